@@ -1,0 +1,72 @@
+"""Cards, as the text that clients see: a rank and a suit, such as `QS`."""
+
+from collections.abc import Iterable
+
+from cardhall_engine.refusal import IllegalMove
+
+Card = str
+Cards = tuple[Card, ...]
+Rank = str
+
+RANKS = "A23456789TJQK"
+JOKERS: Cards = ("BJ", "RJ")
+# This order numbers the cards for the checkable shuffle.
+DECK: Cards = tuple(rank + suit for suit in "HDCS" for rank in RANKS)
+
+_CARDS = {card: card for card in DECK + JOKERS}
+_PLURALS = "aces twos threes fours fives sixes sevens eights nines tens jacks queens kings"
+RANK_NAMES = dict(zip(RANKS, _PLURALS.split(), strict=True))
+
+
+def deck_of(size: int) -> Cards:
+    """One or more whole decks: 52 cards each, or 54 with the jokers."""
+    deck = DECK if size % len(DECK) == 0 else DECK + JOKERS
+    return deck * (size // len(deck))
+
+
+def rank_of(card: Card) -> Rank:
+    """A card's rank. The jokers' are `B` and `R`."""
+    return card[0]
+
+
+def read_card(text: str) -> Card:
+    """The card that a person means by `text`."""
+    card = _CARDS.get(text) or _CARDS.get(_tidy(text))
+    if card is None:
+        raise IllegalMove(
+            "not_a_card",
+            f"{text[:12]!r} is not a card. Write a rank ({RANKS}) and a suit (SHDC), such as QS.",
+        )
+    return card
+
+
+def read_rank(text: str | int) -> Rank:
+    """The rank that a person means by `text`."""
+    rank = _tidy(str(text))
+    rank = "A" if rank == "1" else rank
+    if rank not in RANK_NAMES:
+        raise IllegalMove("not_a_rank", f"{rank[:12]!r} is not a rank. Name one of {RANKS}.")
+    return rank
+
+
+def _tidy(text: str) -> str:
+    return "".join(text.split()).upper().replace("10", "T")
+
+
+def by_rank(cards: Iterable[Card]) -> dict[Rank, Cards]:
+    groups: dict[Rank, Cards] = {}
+    for card in cards:
+        rank = rank_of(card)
+        groups[rank] = (*groups.get(rank, ()), card)
+    return groups
+
+
+def without(hand: Cards, cards: Cards) -> Cards:
+    """What is left of `hand` after playing `cards`. Refuses cards that it doesn't hold."""
+    left = list(hand)
+    for card in cards:
+        if card not in left:
+            fault = f"You named {card} too often" if card in hand else f"You don't hold {card}"
+            raise IllegalMove("not_in_hand", f"{fault}. Your hand is {' '.join(hand)}.")
+        left.remove(card)
+    return tuple(left)

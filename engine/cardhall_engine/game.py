@@ -1,0 +1,125 @@
+"""The interface between a game and the room that runs it.
+
+A game decides, then evolves: `Table.decide` turns a move into events and changes nothing, and the
+table changes only by folding those events. Recovery from the journal is the same fold.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Generic, Self, TypeVar
+
+from msgspec import Struct
+
+from cardhall_engine.cards import Cards, without
+from cardhall_engine.options import Options
+from cardhall_engine.words import Event, Move, Prompt, Seat
+
+T = TypeVar("T")
+
+
+def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    return (*items[:index], item, *items[index + 1 :])
+
+
+class View(Struct, kw_only=True):
+    """What one member sees of a round. The server and the clients fold it with the same code.
+
+    Its fields hold immutable values, so a shallow copy of a view is a whole one.
+    """
+
+    seat: Seat | None = None
+    hand: Cards | None = None
+    counts: tuple[int, ...]
+    phase: str = "playing"
+    turn: Seat | None
+
+    def apply(self, event: Event) -> None:
+        """Fold one event, as this member was shown it."""
+
+    def finish(self) -> None:
+        self.phase, self.turn = "over", None
+
+    def after(self, seat: Seat) -> Seat:
+        return (seat + 1) % len(self.counts)
+
+    def put_down(self, seat: Seat, count: int, cards: Cards) -> None:
+        self.counts = with_item(self.counts, seat, self.counts[seat] - count)
+        if seat == self.seat and self.hand is not None:
+            self.hand = without(self.hand, cards)
+
+    def pick_up(self, seat: Seat, count: int, cards: Cards) -> None:
+        self.counts = with_item(self.counts, seat, self.counts[seat] + count)
+        if seat == self.seat and self.hand is not None:
+            self.hand += cards
+
+
+ViewT = TypeVar("ViewT", bound=View)
+
+
+class Deal(Struct, frozen=True):
+    """Where the cards lie as a round begins. `first` is None until the game has chosen."""
+
+    hands: tuple[Cards, ...]
+    kitty: Cards = ()
+    first: Seat | None = None
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return tuple(map(len, self.hands))
+
+
+class Result(Struct, frozen=True):
+    reason: str
+    winners: tuple[Seat, ...]
+    scores: tuple[int, ...]
+
+
+class Table(Struct, Generic[ViewT], kw_only=True):
+    """One round: the view that is public, and every card that is not."""
+
+    view: ViewT
+    hands: list[Cards]
+
+    @classmethod
+    def opener(cls, deal: Deal, round: int, last_winners: tuple[Seat, ...]) -> Seat:
+        """Who acts first in this round."""
+        return last_winners[0] if last_winners else 0
+
+    @classmethod
+    def begin(cls, deal: Deal, options: Any) -> Self:
+        raise NotImplementedError
+
+    def prompts(self) -> list[Prompt]:
+        """What is being asked now. A seat that is still asked the same kind keeps its prompt."""
+        raise NotImplementedError
+
+    def decide(self, seat: Seat, move: Move) -> list[Event]:
+        """The events that a prompted seat's move causes, or `IllegalMove`. Changes nothing."""
+        raise NotImplementedError
+
+    def evolve(self, event: Event) -> None:
+        """Fold one event. A game extends this to move its hidden cards."""
+        self.view.apply(event)
+
+    def result(self) -> Result | None:
+        """How the round ended, if it has."""
+        raise NotImplementedError
+
+
+# A bot gets its seat's view and prompt, as the gate lets them through, and nothing else.
+Bot = Callable[[Any, Any, Random], Move]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game:
+    """A game's parts, under its name."""
+
+    name: str
+    options: type[Options]
+    table: type[Table[Any]]
+    view: type[View]
+    moves: tuple[type[Move], ...]
+    events: tuple[type[Event], ...]
+    prompts: tuple[type[Prompt], ...]
+    bots: Mapping[str, Bot]

@@ -1,0 +1,140 @@
+"""The rules of Bluff."""
+
+from typing import Annotated, Self
+
+from msgspec import Meta
+
+from cardhall_engine.cards import RANK_NAMES, Cards, Rank, by_rank, rank_of, without
+from cardhall_engine.game import Deal, Result, Table
+from cardhall_engine.games.bluff.view import BluffView
+from cardhall_engine.games.bluff.words import (
+    MOST_CARDS_IN_A_PLAY,
+    Accept,
+    Accepted,
+    Broomed,
+    Object,
+    Objected,
+    ObjectNow,
+    Play,
+    Played,
+    YourTurn,
+)
+from cardhall_engine.options import Options
+from cardhall_engine.refusal import IllegalMove
+from cardhall_engine.words import Event, Move, Pass, Passed, Prompt, Seat
+
+
+class BluffOptions(Options, kw_only=True, frozen=True):
+    max_turns: Annotated[int, Meta(ge=1, le=100_000)] = 1000
+
+    def __post_init__(self) -> None:
+        if self.seats != 4:
+            raise ValueError("Bluff has 4 `seats`")
+
+
+class BluffTable(Table[BluffView], kw_only=True):
+    max_turns: int
+    pile: Cards = ()
+
+    @classmethod
+    def begin(cls, deal: Deal, options: BluffOptions) -> Self:
+        view = BluffView(counts=deal.counts, turn=deal.first)
+        return cls(view=view, hands=list(deal.hands), max_turns=options.max_turns)
+
+    def prompts(self) -> list[Prompt]:
+        view = self.view
+        assert view.turn is not None
+        if view.claim is None or view.last_play is None:
+            default = largest_true_play(self.hands[view.turn])
+            return [YourTurn(to=(view.turn,), moves=("play",), default=default, claim=None)]
+        if view.phase == "following":
+            moves = ("play", "pass")
+            return [YourTurn(to=(view.turn,), moves=moves, default=Pass(), claim=view.claim)]
+        settled = (view.last_play.seat, *view.accepted)
+        return [
+            ObjectNow(
+                to=tuple([seat for seat in range(len(self.hands)) if seat not in settled]),
+                moves=("object", "accept"),
+                default=Accept(),
+                seat=view.last_play.seat,
+                count=view.last_play.count,
+                claim=view.claim,
+            )
+        ]
+
+    def decide(self, seat: Seat, move: Move) -> list[Event]:
+        match self.view.phase, move:
+            case "objections", Accept():
+                return [Accepted(seat)]
+            case "objections", Object():
+                return [self._verdict(seat)]
+            case "objections", _:
+                raise IllegalMove("wrong_move", "Object to the last play, or accept it.")
+            case _, Play():
+                return [self._play(seat, move)]
+            case "following", Pass():
+                return self._pass(seat)
+            case "master", Pass():
+                raise IllegalMove("must_lead", "You lead: play 1 to 4 cards and claim a rank.")
+        raise IllegalMove("wrong_move", "It is your turn to play; no objection is open.")
+
+    def _play(self, seat: Seat, play: Play) -> Played:
+        count = len(play.cards)
+        if not 1 <= count <= MOST_CARDS_IN_A_PLAY:
+            raise IllegalMove("wrong_count", f"Play 1 to 4 cards, not {count}.")
+        without(self.hands[seat], play.cards)
+        return Played(seat, count, self._claim(play), len(self.pile) + count, play.cards)
+
+    def _claim(self, play: Play) -> Rank:
+        standing = self.view.claim
+        if standing is None:
+            if play.claim is None:
+                raise IllegalMove("wrong_claim", "A master play needs a `claim`: any rank.")
+            return str(play.claim)
+        if play.claim not in (None, standing):
+            name = RANK_NAMES[standing]
+            raise IllegalMove("wrong_claim", f"Follow the claim of {name}, or pass.")
+        return standing
+
+    def _pass(self, seat: Seat) -> list[Event]:
+        if len(self.view.passed) + 1 == len(self.hands):
+            return [Passed(seat), Broomed(len(self.pile))]
+        return [Passed(seat)]
+
+    def _verdict(self, seat: Seat) -> Objected:
+        play = self.view.last_play
+        assert play is not None
+        cards = self.pile[-play.count :]
+        bluff = any(rank_of(card) != self.view.claim for card in cards)
+        loser = play.seat if bluff else seat
+        return Objected(seat, play.seat, cards, bluff, loser, len(self.pile), taken=self.pile)
+
+    def evolve(self, event: Event) -> None:
+        self.view.apply(event)
+        match event:
+            case Played():
+                self.hands[event.seat] = without(self.hands[event.seat], event.cards)
+                self.pile += event.cards
+            case Objected():
+                self.hands[event.loser] += event.taken
+                self.pile = ()
+            case Broomed():
+                self.pile = ()
+
+    def result(self) -> Result | None:
+        if self.view.phase == "objections":
+            return None
+        counts = self.view.counts
+        fewest = min(counts)
+        if fewest > 0 and self.view.plays < self.max_turns:
+            return None
+        return Result(
+            reason="turn_cap" if fewest else "won",
+            winners=tuple(seat for seat, count in enumerate(counts) if count == fewest),
+            scores=tuple(int(count == fewest) for count in counts),
+        )
+
+
+def largest_true_play(hand: Cards) -> Play:
+    rank, cards = max(by_rank(hand).items(), key=lambda group: len(group[1]))
+    return Play(cards[:MOST_CARDS_IN_A_PLAY], rank)

@@ -1,0 +1,54 @@
+"""What a member sees of a round of Bluff, and how play moves around the table."""
+
+from msgspec import Struct
+
+from cardhall_engine.cards import Rank
+from cardhall_engine.game import View
+from cardhall_engine.games.bluff.words import Accepted, Broomed, Objected, Played
+from cardhall_engine.words import Event, Passed, Seat
+
+
+class LastPlay(Struct, frozen=True):
+    seat: Seat
+    count: int
+
+
+class BluffView(View, kw_only=True):
+    """While objections are open, `turn` is the seat that follows if all accept."""
+
+    phase: str = "master"
+    claim: Rank | None = None
+    pile: int = 0
+    broomed: int = 0
+    plays: int = 0
+    last_play: LastPlay | None = None
+    accepted: tuple[Seat, ...] = ()
+    passed: tuple[Seat, ...] = ()
+
+    def apply(self, event: Event) -> None:
+        match event:
+            case Accepted():
+                self.accepted += (event.seat,)
+                if len(self.accepted) == len(self.counts) - 1:
+                    self.phase = "following"
+            case Played():
+                self.put_down(event.seat, event.count, event.cards)
+                self.phase, self.turn = "objections", self.after(event.seat)
+                self.claim, self.pile = event.claim, event.pile
+                self.last_play = LastPlay(event.seat, event.count)
+                self.accepted = self.passed = ()
+                self.plays += 1
+            case Passed():
+                self.passed += (event.seat,)
+                self.turn = self.after(event.seat)
+            case Objected():
+                self.pick_up(event.loser, event.count, event.taken)
+                self.turn = event.seat if event.bluff else event.against
+                self._clear_pile()
+            case Broomed():
+                self.broomed += event.count
+                self._clear_pile()
+
+    def _clear_pile(self) -> None:
+        self.phase, self.claim, self.pile, self.last_play = "master", None, 0, None
+        self.accepted = self.passed = ()

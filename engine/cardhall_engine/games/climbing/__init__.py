@@ -1,0 +1,7 @@
+"""What the climbing games share: combinations, tricks, hints and a bot."""
+
+from cardhall_engine.games.climbing.view import ClimbingView
+from cardhall_engine.games.climbing.words import Play, Played, TrickWon, YourTurn
+from cardhall_engine.words import Pass, Passed
+
+__all__ = ["ClimbingView", "Pass", "Passed", "Play", "Played", "TrickWon", "YourTurn"]

@@ -1,0 +1,110 @@
+"""Which cards make a combination, and which combination beats which.
+
+All but the rocket are a body of consecutive ranks, each held `width` times, with or without
+kickers. No set of cards has two readings, so a player never has to say which one is meant.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+from cardhall_engine.cards import Card, Cards, rank_of
+
+Height = int
+
+_HEIGHTS = {rank: height for height, rank in enumerate("3456789TJQKA2BR")}
+ACE, BLACK_JOKER, RED_JOKER = _HEIGHTS["A"], _HEIGHTS["B"], _HEIGHTS["R"]
+
+
+def height_of(card: Card) -> Height:
+    return _HEIGHTS[rank_of(card)]
+
+
+class Shape(NamedTuple):
+    name: str
+    width: int  # cards of each rank in the body
+    lengths: range  # ranks in the body
+    kickers: int = 0  # for each rank in the body
+    kicker_width: int = 0  # 1 for singles, 2 for pairs
+
+    def size(self, length: int) -> int:
+        return length * (self.width + self.kickers * self.kicker_width)
+
+
+_ONE = range(1, 2)
+BOMB = Shape("bomb", 4, _ONE)
+ROCKET = Shape("rocket", 1, range(2, 3))
+PLAIN_SHAPES = (
+    Shape("single", 1, _ONE),
+    Shape("pair", 2, _ONE),
+    Shape("trio", 3, _ONE),
+    Shape("trio_single", 3, _ONE, kickers=1, kicker_width=1),
+    Shape("trio_pair", 3, _ONE, kickers=1, kicker_width=2),
+    Shape("straight", 1, range(5, 13)),
+    Shape("pair_chain", 2, range(3, 11)),
+    Shape("plane", 3, range(2, 7)),
+    Shape("plane_singles", 3, range(2, 6), kickers=1, kicker_width=1),
+    Shape("plane_pairs", 3, range(2, 5), kickers=1, kicker_width=2),
+    Shape("four_singles", 4, _ONE, kickers=2, kicker_width=1),
+    Shape("four_pairs", 4, _ONE, kickers=2, kicker_width=2),
+)
+
+
+class Combo(NamedTuple):
+    shape: Shape
+    body: range  # of heights
+
+    @property
+    def explosive(self) -> bool:
+        return self.shape in (BOMB, ROCKET)
+
+    def beats(self, other: "Combo") -> bool:
+        alike = self.shape is other.shape and len(self.body) == len(other.body)
+        if alike or (self.explosive and other.explosive):
+            return self.body.start > other.body.start
+        return self.explosive
+
+
+THE_ROCKET = Combo(ROCKET, range(BLACK_JOKER, RED_JOKER + 1))
+
+
+def combo_of(cards: Cards) -> Combo | None:
+    held = Counter(map(height_of, cards))
+    if held.keys() == {BLACK_JOKER, RED_JOKER}:
+        return THE_ROCKET
+    for shape, length in _SHAPES_BY_SIZE.get(len(cards), ()):
+        for low in held:
+            body = range(low, low + length)
+            if may_be_body(body) and all(held[height] == shape.width for height in body):
+                kickers = {height: count for height, count in held.items() if height not in body}
+                if _may_kick(kickers, shape, body):
+                    return Combo(shape, body)
+    return None
+
+
+def may_be_body(heights: range) -> bool:
+    return len(heights) == 1 or heights[-1] <= ACE
+
+
+def most_single_kickers(height: Height, body: range) -> int:
+    """Never four alike, nor a trio that would have made the body longer."""
+    lengthens = height <= ACE and height in (body.start - 1, body.stop)
+    return 2 if lengthens else 3
+
+
+def _may_kick(kickers: dict[Height, int], shape: Shape, body: range) -> bool:
+    if shape.kicker_width == 2:
+        return all(count == 2 for count in kickers.values())
+    if BLACK_JOKER in kickers and RED_JOKER in kickers:
+        return False
+    return all(count <= most_single_kickers(height, body) for height, count in kickers.items())
+
+
+def _shapes_by_size() -> dict[int, list[tuple[Shape, int]]]:
+    table: dict[int, list[tuple[Shape, int]]] = {}
+    for shape in (*PLAIN_SHAPES, BOMB):
+        for length in shape.lengths:
+            table.setdefault(shape.size(length), []).append((shape, length))
+    return table
+
+
+_SHAPES_BY_SIZE = _shapes_by_size()

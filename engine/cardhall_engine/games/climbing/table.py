@@ -1,0 +1,67 @@
+"""Tricks: lead any combination, beat it or pass, and lead again when all others have passed."""
+
+from itertools import islice
+
+from cardhall_engine.cards import Cards, without
+from cardhall_engine.game import Table
+from cardhall_engine.games.climbing.combos import combo_of
+from cardhall_engine.games.climbing.hints import plays
+from cardhall_engine.games.climbing.view import ClimbingView
+from cardhall_engine.games.climbing.words import Play, Played, TrickWon, YourTurn
+from cardhall_engine.refusal import IllegalMove
+from cardhall_engine.words import Event, Move, Pass, Passed, Prompt, Seat
+
+MOST_HINTS = 10
+
+
+class ClimbingTable(Table[ClimbingView], kw_only=True):
+    """A climbing game adds its deal, its opener and its scores to this."""
+
+    def prompts(self) -> list[Prompt]:
+        seat, standing = self.view.turn, self.view.to_beat
+        assert seat is not None
+        to_beat = None if standing is None else standing.cards
+        combo = None if to_beat is None else combo_of(to_beat)
+        hints = tuple(islice(plays(self.hands[seat], combo), MOST_HINTS))
+        return [
+            YourTurn(
+                to=(seat,),
+                moves=("play", "pass") if to_beat else ("play",),
+                default=Pass() if to_beat else Play(hints[0]),
+                to_beat=to_beat,
+                hints=hints,
+            )
+        ]
+
+    def decide(self, seat: Seat, move: Move) -> list[Event]:
+        if isinstance(move, Play):
+            return [self._play(seat, move.cards)]
+        standing = self.view.to_beat
+        if standing is None:
+            raise IllegalMove("must_lead", "You lead this trick: play any combination.")
+        if self.view.after(seat) == standing.seat:
+            return [Passed(seat), TrickWon(standing.seat)]
+        return [Passed(seat)]
+
+    def _play(self, seat: Seat, cards: Cards) -> Played:
+        without(self.hands[seat], cards)
+        combo = combo_of(cards)
+        if combo is None:
+            raise IllegalMove(
+                "not_a_combination",
+                f"{' '.join(cards) or 'An empty play'} is not a combination. "
+                "The prompt's `hints` are plays that you can make.",
+            )
+        standing = self.view.to_beat
+        if standing and (to_beat := combo_of(standing.cards)) and not combo.beats(to_beat):
+            answer = "a higher bomb" if to_beat.explosive else "a higher one of that size or a bomb"
+            raise IllegalMove(
+                "too_low",
+                f"Beat the {standing.combo} {' '.join(standing.cards)} with {answer}, or pass.",
+            )
+        return Played(seat, cards, combo.shape.name)
+
+    def evolve(self, event: Event) -> None:
+        self.view.apply(event)
+        if isinstance(event, Played):
+            self.hands[event.seat] = without(self.hands[event.seat], event.cards)

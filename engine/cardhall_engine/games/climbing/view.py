@@ -1,0 +1,41 @@
+"""What a member sees of a climbing game, and how play moves around the table."""
+
+from msgspec import Struct
+
+from cardhall_engine.cards import Cards
+from cardhall_engine.game import View, with_item
+from cardhall_engine.games.climbing.words import Played, TrickWon
+from cardhall_engine.words import Event, Passed, Seat
+
+
+class ToBeat(Struct, frozen=True):
+    seat: Seat
+    cards: Cards
+    combo: str
+
+
+class ClimbingView(View, kw_only=True):
+    """`trick` has, for each seat, its last play in this trick: empty for a pass, None for none."""
+
+    to_beat: ToBeat | None = None
+    trick: tuple[Cards | None, ...] = ()
+    played: tuple[Cards, ...] = ()
+
+    def __post_init__(self) -> None:
+        self.trick = self.trick or (None,) * len(self.counts)
+        self.played = self.played or ((),) * len(self.counts)
+
+    def apply(self, event: Event) -> None:
+        match event:
+            case Played(seat=seat, cards=cards):
+                self.put_down(seat, len(cards), cards)
+                self.to_beat = ToBeat(seat, cards, event.combo)
+                self.trick = with_item(self.trick, seat, cards)
+                self.played = with_item(self.played, seat, self.played[seat] + cards)
+                self.turn = self.after(seat)
+            case Passed(seat=seat):
+                self.trick = with_item(self.trick, seat, ())
+                self.turn = self.after(seat)
+            case TrickWon(seat=seat):
+                self.to_beat, self.trick = None, (None,) * len(self.counts)
+                self.turn = seat

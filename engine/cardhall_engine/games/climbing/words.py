@@ -1,0 +1,28 @@
+"""The moves, events and prompts of the climbing games."""
+
+from cardhall_engine import words
+from cardhall_engine.cards import Cards, read_card
+from cardhall_engine.words import Event, Move, Pass, Seat
+
+
+class Play(Move, tag="play"):
+    cards: Cards
+
+    def __post_init__(self) -> None:
+        self.cards = tuple(map(read_card, self.cards))
+
+
+class Played(Event, tag="played"):
+    seat: Seat
+    cards: Cards
+    combo: str
+
+
+class TrickWon(Event, tag="trick_won"):
+    seat: Seat
+
+
+class YourTurn(words.YourTurn, tag="your_turn", kw_only=True):
+    default: Play | Pass
+    to_beat: Cards | None
+    hints: tuple[Cards, ...]

@@ -1,0 +1,66 @@
+"""Pao De Kuai: a climbing game of each against all, paid by the cards left in hand."""
+
+from typing import Annotated, Self
+
+from msgspec import Meta
+
+from cardhall_engine.cards import Card
+from cardhall_engine.game import Deal, Game, Result
+from cardhall_engine.games.climbing import ClimbingView, Play, Played, TrickWon, YourTurn, bot
+from cardhall_engine.games.climbing.combos import height_of
+from cardhall_engine.games.climbing.table import ClimbingTable
+from cardhall_engine.options import Options
+from cardhall_engine.words import Pass, Passed, Seat
+
+
+class PaoDeKuaiOptions(Options, kw_only=True, frozen=True):
+    seats: Annotated[int, Meta(ge=2, le=4)] = 4
+    hand_size: Annotated[int, Meta(ge=1)] = 13
+
+    def __post_init__(self) -> None:
+        if self.cards_dealt > self.deck_size:
+            most = self.deck_size // self.seats
+            raise ValueError(f"With {self.seats} seats, `hand_size` is at most {most}")
+
+    @property
+    def cards_dealt(self) -> int:
+        return self.seats * self.hand_size
+
+
+class PaoDeKuaiTable(ClimbingTable, kw_only=True):
+    @classmethod
+    def opener(cls, deal: Deal, round: int, last_winners: tuple[Seat, ...]) -> Seat:
+        if last_winners:
+            return last_winners[0]
+        return min(range(len(deal.hands)), key=lambda seat: min(map(_order, deal.hands[seat])))
+
+    @classmethod
+    def begin(cls, deal: Deal, options: Options) -> Self:
+        return cls(view=ClimbingView(counts=deal.counts, turn=deal.first), hands=list(deal.hands))
+
+    def result(self) -> Result | None:
+        counts = self.view.counts
+        if 0 not in counts:
+            return None
+        winner = counts.index(0)
+        scores = [
+            -count * (1 if self.view.played[seat] else 2) for seat, count in enumerate(counts)
+        ]
+        scores[winner] = -sum(scores)
+        return Result("won", (winner,), tuple(scores))
+
+
+def _order(card: Card) -> tuple[int, int]:
+    return height_of(card), "SHCD".index(card[1])
+
+
+GAME = Game(
+    name="paodekuai",
+    options=PaoDeKuaiOptions,
+    table=PaoDeKuaiTable,
+    view=ClimbingView,
+    moves=(Play, Pass),
+    events=(Played, Passed, TrickWon),
+    prompts=(YourTurn,),
+    bots={"normal": bot.normal},
+)

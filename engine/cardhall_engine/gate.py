@@ -1,0 +1,49 @@
+"""The one gate for secrets. Whatever a seat, a spectator or a bot learns has come through here."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar, get_type_hints
+
+from msgspec import structs
+
+from cardhall_engine.game import Table, ViewT
+from cardhall_engine.words import Event, Prompt, Seat
+
+EventT = TypeVar("EventT", bound=Event)
+
+
+@dataclass(frozen=True)
+class SeenBy:
+    """Marks an event's field as a secret of the seat that another of its fields names.
+
+    With `taken: Annotated[Cards, SeenBy("loser")] = ()`, everyone but the loser gets the default,
+    which is left off the wire.
+    """
+
+    seat_field: str
+
+
+def copy_for(event: EventT, seat: Seat | None) -> EventT | None:
+    """The event as `seat` may see it, if at all. A seat of None is a spectator."""
+    if isinstance(event, Prompt):
+        return event if seat in event.to else None
+    for field, seat_field, blank in _secrets_of(type(event)):
+        if seat is None or getattr(event, seat_field) != seat:
+            event = structs.replace(event, **{field: blank})
+    return event
+
+
+def view_for(table: Table[ViewT], seat: Seat | None) -> ViewT:
+    """The table as `seat` may see it: the public view, and its own hand."""
+    return structs.replace(table.view, seat=seat, hand=None if seat is None else table.hands[seat])
+
+
+@cache
+def _secrets_of(kind: type[Event]) -> tuple[tuple[str, str, Any], ...]:
+    hints = get_type_hints(kind, include_extras=True)
+    return tuple(
+        (field.name, mark.seat_field, field.default)
+        for field in structs.fields(kind)
+        for mark in getattr(hints[field.name], "__metadata__", ())
+        if isinstance(mark, SeenBy)
+    )

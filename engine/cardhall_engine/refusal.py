@@ -1,0 +1,9 @@
+"""How the rules say no."""
+
+
+class IllegalMove(Exception):
+    """A move that the rules refuse. `reason` is for programs; the message says what is right."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason

@@ -1,0 +1,6 @@
+"""The games, by name."""
+
+from cardhall_engine.game import Game
+from cardhall_engine.games import bluff, paodekuai
+
+GAMES: dict[str, Game] = {game.name: game for game in (bluff.GAME, paodekuai.GAME)}
