@@ -1,0 +1,3 @@
+"""Cardhall's wire protocol: the messages that every game shares, and their encodings."""
+
+VERSION = 1

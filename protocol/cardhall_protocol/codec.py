@@ -1,0 +1,65 @@
+"""Frames to commands, and messages to frames. Binary is MessagePack, text is JSON."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import msgspec
+
+from cardhall_protocol.commands import COMMANDS, Command, Integer
+from cardhall_protocol.errors import Code, Refused
+
+MAX_FRAME_BYTES = 16 * 1024
+
+
+class Form(NamedTuple):
+    name: str
+    binary: bool
+    encode: Callable[[Any], bytes]
+    decode: Callable[[bytes], Any]
+
+
+MSGPACK = Form("MessagePack", True, msgspec.msgpack.Encoder().encode, msgspec.msgpack.decode)
+JSON = Form("JSON", False, msgspec.json.Encoder().encode, msgspec.json.decode)
+
+
+class BadMessage(Refused):
+    """A frame that is no command. `id` is its id, if that much could be read."""
+
+    def __init__(self, message: str, id: int | None = None) -> None:
+        super().__init__(Code.BAD_MESSAGE, message)
+        self.id = id
+
+
+def read_command(frame: bytes, form: Form) -> Command:
+    """Read a frame as a person might have typed it: nulls, stray spaces, numbers as strings."""
+    try:
+        decoded = form.decode(frame)
+    except RecursionError:
+        raise BadMessage("The message is nested too deeply. Send a flat map.") from None
+    except ValueError as error:
+        hint = "Send MessagePack in a binary frame, or JSON in a text frame."
+        raise BadMessage(f"The frame is not {form.name} ({error}). {hint}") from None
+    if not isinstance(decoded, dict):
+        raise BadMessage('A message is a map with a `t`, such as {"t": "ping"}.')
+
+    fields = {
+        name: value.strip() if isinstance(value, str) else value
+        for name, value in decoded.items()
+        if value is not None
+    }
+    name = fields.pop("t", None)
+    kind = COMMANDS.get(name.lower()) if isinstance(name, str) else None
+    if kind is None:
+        raise BadMessage(f"A message's `t` is one of: {', '.join(COMMANDS)}.", _id_in(fields))
+    try:
+        return msgspec.convert(fields, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise BadMessage(f"In `{name}`: {error}.", _id_in(fields)) from None
+
+
+def _id_in(fields: dict[Any, Any]) -> int | None:
+    try:
+        id: int = msgspec.convert(fields.get("id"), Integer, strict=False)
+    except msgspec.ValidationError:
+        return None
+    return id

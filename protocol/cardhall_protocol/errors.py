@@ -1,0 +1,48 @@
+"""A command's refusal, as an exception on either side of the wire."""
+
+from enum import StrEnum, auto
+
+from cardhall_protocol.messages import Error
+
+
+class Code(StrEnum):
+    BAD_MESSAGE = auto()
+    HELLO_FIRST = auto()
+    BAD_TOKEN = auto()
+    UNKNOWN_GAME = auto()
+    BAD_OPTIONS = auto()
+    NO_SUCH_ROOM = auto()
+    ROOM_FULL = auto()
+    NOT_SEATED = auto()
+    STALE_PROMPT = auto()
+    ILLEGAL_MOVE = auto()
+    FORBIDDEN = auto()
+    RATE_LIMITED = auto()
+    UNAVAILABLE = auto()
+    SERVER_ERROR = auto()
+
+
+class Refused(Exception):
+    """`code` and `reason` are for programs. The message tells a person what would be right."""
+
+    def __init__(
+        self, code: str, message: str, reason: str | None = None, retry_after_ms: int | None = None
+    ) -> None:
+        super().__init__(message)
+        self.code = code
+        self.reason = reason
+        self.retry_after_ms = retry_after_ms
+
+    def reply(self, id: int | None) -> Error:
+        return Error(
+            id=id,
+            code=self.code,
+            message=str(self),
+            reason=self.reason,
+            retry_after_ms=self.retry_after_ms,
+        )
+
+
+def unavailable() -> Refused:
+    message = "The server can't reach its store, so the outcome is unknown. Send it again."
+    return Refused(Code.UNAVAILABLE, message, retry_after_ms=250)

@@ -1,0 +1,103 @@
+"""What the server sends. Fields that are `Any` hold a game's own types."""
+
+from typing import Any
+
+from msgspec import UNSET, Struct, UnsetType
+
+from cardhall_protocol.events import RoundOver, RoundStart, WaitingFor
+
+
+class Message(Struct, tag_field="t", kw_only=True, omit_defaults=True):
+    """`id` is that of the command which this answers."""
+
+    id: int | None = None
+
+
+class Welcome(Message, tag="welcome", kw_only=True):
+    player: str
+    name: str
+    token: str
+    version: int
+    now_ms: int
+    rooms: list[str]
+
+
+class Events(Message, tag="events", kw_only=True):
+    """One step of a room, as one member may see it."""
+
+    room: str
+    seq: int
+    epoch: int
+    events: list[Any]
+
+
+class Seated(Struct):
+    """`left` marks a player who has gone, and whose round a bot is playing out."""
+
+    player: str
+    name: str
+    bot: bool
+    ready: bool
+    connected: bool
+    autoplay: bool
+    score: int
+    left: bool
+
+
+class Snapshot(Message, tag="snapshot", kw_only=True):
+    """The room as one member sees it after step `seq`."""
+
+    room: str
+    seq: int
+    epoch: int
+    game: str
+    options: Any
+    private: bool
+    round: int
+    status: str
+    seat: int | None
+    seats: list[Seated | None]
+    view: Any
+    prompt: Any
+    waiting_for: WaitingFor | None
+    ready_deadline_ms: int | None
+    commitment: str
+    started: RoundStart | None
+    last_round: RoundOver | None
+
+
+class Ok(Message, tag="ok", kw_only=True):
+    """Which fields are there depends on the command."""
+
+    room: str | UnsetType = UNSET
+    now_ms: int | UnsetType = UNSET
+    duplicate: bool | UnsetType = UNSET
+    seq: int | UnsetType = UNSET
+    seat: int | UnsetType | None = UNSET
+    prompt: Any = UNSET
+    waiting_for: WaitingFor | UnsetType | None = UNSET
+
+
+class Error(Message, tag="error", kw_only=True):
+    code: str
+    message: str
+    reason: str | None = None
+    retry_after_ms: int | None = None
+
+
+class Detached(Message, tag="detached", kw_only=True):
+    room: str
+    code: str
+
+
+class Bye(Message, tag="bye", kw_only=True):
+    code: str
+    message: str
+    retry: bool
+    retry_after_ms: int | None = None
+
+
+SERVER_MESSAGES: dict[str, type[Message]] = {
+    str(kind.__struct_config__.tag): kind
+    for kind in (Welcome, Events, Snapshot, Ok, Error, Detached, Bye)
+}
