@@ -1,0 +1,54 @@
+"""An async client for Cardhall. It reconnects, resumes and resends by itself, and checks shuffles.
+
+What this module exports is the whole public interface.
+"""
+
+from cardhall_client.client import Client, connect
+from cardhall_client.decoding import UnknownEvent
+from cardhall_client.errors import Disconnected, UnfairShuffle
+from cardhall_client.room import Room
+from cardhall_engine.games import bluff, climbing
+from cardhall_engine.words import ObjectNow, Prompt, YourTurn
+from cardhall_protocol.errors import Refused
+from cardhall_protocol.events import (
+    Chat,
+    PlayerJoined,
+    PlayerLeft,
+    PlayerReady,
+    Presence,
+    ReadyClock,
+    RoomClosed,
+    RoundOver,
+    RoundStart,
+    TimedOut,
+    WaitingFor,
+)
+from cardhall_protocol.messages import Detached, Snapshot
+
+__all__ = [
+    "Chat",
+    "Client",
+    "Detached",
+    "Disconnected",
+    "ObjectNow",
+    "PlayerJoined",
+    "PlayerLeft",
+    "PlayerReady",
+    "Presence",
+    "Prompt",
+    "ReadyClock",
+    "Refused",
+    "Room",
+    "RoomClosed",
+    "RoundOver",
+    "RoundStart",
+    "Snapshot",
+    "TimedOut",
+    "UnfairShuffle",
+    "UnknownEvent",
+    "WaitingFor",
+    "YourTurn",
+    "bluff",
+    "climbing",
+    "connect",
+]

@@ -1,0 +1,42 @@
+"""Checks each deal against what the server had promised before it."""
+
+import secrets
+
+from cardhall_client.errors import UnfairShuffle
+from cardhall_engine import shuffle
+from cardhall_engine.cards import deck_of
+from cardhall_protocol.events import RoundOver
+from cardhall_protocol.messages import Snapshot
+
+
+class Audit:
+    def __init__(self) -> None:
+        self.checked = 0
+        # The round that we gave entropy to, the commitment that we had seen, and that entropy.
+        self._pledge = (0, "", "")
+
+    def entropy_for(self, state: Snapshot) -> str:
+        """Fresh for each deal, and drawn only after its commitment has been seen."""
+        if self._pledge[0] != state.round + 1:
+            self._pledge = (state.round + 1, state.commitment, secrets.token_hex(32))
+        return self._pledge[2]
+
+    def check(self, state: Snapshot, over: RoundOver) -> None:
+        """`state` is the room just before `over`."""
+        start = state.started
+        if start is None or start.stacked or not state.options["reveal"]:
+            return
+        round, promised, entropy = self._pledge
+        if round != over.round:
+            promised, entropy = state.commitment, ""
+        pool, secret = f"{state.room}-{over.round}", over.secret or ""
+        if shuffle.commitment(pool, secret) != promised:
+            raise UnfairShuffle(f"The secret of {pool} is not the one that was committed to.")
+        if start.hand is not None and state.seat is not None:
+            if entropy and start.entropy[state.seat] != entropy:
+                raise UnfairShuffle(f"Our entropy was left out of {pool}.")
+            order = shuffle.shuffled(deck_of(start.deck_size), pool, secret, start.entropy)
+            hands = shuffle.dealt(order[: sum(start.counts)], len(start.counts))
+            if sorted(hands[state.seat]) != sorted(start.hand):
+                raise UnfairShuffle(f"Our hand in {pool} is not the one that its shuffle gives.")
+        self.checked += 1

@@ -1,0 +1,129 @@
+"""Connecting, and making and joining rooms."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+from cardhall_client.link import Link
+from cardhall_client.room import Room
+from cardhall_client.session import Session, Stats
+from cardhall_protocol import commands
+from cardhall_protocol.errors import Refused
+from cardhall_protocol.messages import Detached, Events, Message, Ok, Snapshot
+
+
+@asynccontextmanager
+async def connect(
+    url: str = "ws://127.0.0.1:8000/ws",
+    *,
+    name: str = "Guest",
+    token: str = "",
+    patience_seconds: float = 60,
+) -> AsyncIterator["Client"]:
+    """Be a new guest, or with `token` an earlier one.
+
+    The first connection is tried once. After that, a lost server or store is waited for up to
+    `patience_seconds`. Closing is not leaving: seats are kept.
+    """
+    client = Client(socket_url(url), patience_seconds)
+    await client._session.open(commands.Hello(name=name, token=token))
+    try:
+        yield client
+    finally:
+        await client._session.close()
+        client._end_rooms(None)
+
+
+def socket_url(address: str) -> str:
+    """`host:8000` and `http://host:8000` both mean `ws://host:8000/ws`."""
+    address = address.strip()
+    url = urlsplit(address if "://" in address else f"ws://{address}")
+    scheme = {"http": "ws", "https": "wss"}.get(url.scheme, url.scheme)
+    return url._replace(scheme=scheme, path=url.path.rstrip("/") or "/ws").geturl()
+
+
+class Client:
+    """One player. `connect` makes it."""
+
+    def __init__(self, url: str, patience_seconds: float) -> None:
+        self._rooms: dict[str, Room] = {}
+        self._session = Session(url, patience_seconds, self._route, self._resume, self._end_rooms)
+
+    @property
+    def player(self) -> str:
+        return self._session.welcome.player
+
+    @property
+    def token(self) -> str:
+        """Keep it to be the same player in another run."""
+        return self._session.welcome.token
+
+    @property
+    def seated_in(self) -> list[str]:
+        """The rooms in which this player had a seat when the client last connected."""
+        return self._session.welcome.rooms
+
+    @property
+    def stats(self) -> Stats:
+        return self._session.stats
+
+    async def create(
+        self,
+        game: str,
+        options: Mapping[str, Any] | None = None,
+        *,
+        private: bool = False,
+        deal: Mapping[str, Any] | None = None,
+    ) -> str:
+        """Make a room, and give its code. That takes no seat: `join` does."""
+        create = commands.Create(
+            game=game,
+            options=dict(options or {}),
+            private=private,
+            deal=None if deal is None else dict(deal),
+            key=secrets.token_hex(16),
+        )
+        reply = await self._session.ask(create)
+        assert isinstance(reply, Ok)
+        return str(reply.room)
+
+    async def join(self, room: str = "", *, game: str = "", watch: bool = False) -> Room:
+        """Sit at, or watch, the room with this code. With `game`, sit at any public table of it."""
+        reply = await self._session.ask(commands.Join(room=room, game=game, watch=watch))
+        assert isinstance(reply, Snapshot)
+        return self._rooms[reply.room]
+
+    def _route(self, message: Message) -> None:
+        if not isinstance(message, Events | Snapshot | Detached):
+            return
+        room = self._rooms.get(message.room)
+        if room is None or room._ended:
+            if isinstance(message, Snapshot):
+                self._rooms = {code: room for code, room in self._rooms.items() if not room._ended}
+                self._rooms[message.room] = Room(self._session.ask, message)
+        elif isinstance(message, Snapshot):
+            room._replace(message)
+        elif isinstance(message, Detached):
+            room._detach(message)
+        elif message.seq == room.state.seq + 1:
+            room._step(message)
+        else:
+            # A new socket resumes from the last step that was in order.
+            self.stats.gaps += 1
+            self._session.link.abort()
+
+    async def _resume(self, link: Link) -> None:
+        async def resume(room: Room) -> None:
+            try:
+                await self._session.insist(link, room._resume())
+            except Refused as refusal:
+                room._end(refusal)
+
+        await asyncio.gather(*(resume(room) for room in self._rooms.values() if not room._ended))
+
+    def _end_rooms(self, error: Exception | None) -> None:
+        for room in self._rooms.values():
+            room._end(error)

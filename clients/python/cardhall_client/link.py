@@ -1,0 +1,105 @@
+"""One socket to the server: commands out, and their replies back."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from typing import Self
+
+from msgspec.structs import replace
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+from cardhall_client.decoding import read_message
+from cardhall_client.errors import Disconnected
+from cardhall_protocol.codec import MAX_FRAME_BYTES, MSGPACK
+from cardhall_protocol.commands import Command
+from cardhall_protocol.errors import Code, Refused
+from cardhall_protocol.messages import Bye, Message
+
+# The server promises a reply within two seconds. A socket that takes this long is given up.
+REPLY_PATIENCE_SECONDS = 10
+_PING_SECONDS = 10
+
+
+class LinkLost(Exception):
+    """The socket closed before the reply came."""
+
+
+class Link:
+    def __init__(self, socket: ClientConnection, on_message: Callable[[Message], None]) -> None:
+        self.bye: Bye | None = None
+        self.missed_a_reply = False
+        self._socket = socket
+        self._on_message = on_message
+        self._ids = count(1)
+        self._replies: dict[int, asyncio.Future[Message | None]] = {}
+        self.reading = asyncio.create_task(self._read())
+
+    @classmethod
+    async def open(cls, url: str, on_message: Callable[[Message], None]) -> Self:
+        try:
+            socket = await connect(
+                url,
+                compression=None,
+                ping_interval=_PING_SECONDS,
+                ping_timeout=_PING_SECONDS,
+                close_timeout=1,
+            )
+        except (OSError, WebSocketException, ValueError) as error:
+            raise Disconnected(f"Can't connect to {url}: {str(error) or 'timed out'}") from None
+        return cls(socket, on_message)
+
+    async def ask(self, command: Command) -> Message:
+        """The reply, after `on_message` has had it. An `error` is a reply too."""
+        id = next(self._ids)
+        frame = MSGPACK.encode(replace(command, id=id))
+        if len(frame) > MAX_FRAME_BYTES:
+            raise Refused(Code.BAD_MESSAGE, f"A message has at most {MAX_FRAME_BYTES} bytes.")
+        loop = asyncio.get_running_loop()
+        waiting: asyncio.Future[Message | None] = loop.create_future()
+        self._replies[id] = waiting
+        timer = loop.call_later(REPLY_PATIENCE_SECONDS, self._give_up)
+        try:
+            await self._socket.send(frame)
+            reply = await waiting
+        except ConnectionClosed:
+            reply = None
+        finally:
+            timer.cancel()
+            del self._replies[id]
+        if reply is None:
+            await asyncio.wait([self.reading])
+            raise LinkLost
+        return reply
+
+    def abort(self) -> None:
+        self._socket.transport.abort()
+
+    async def close(self) -> None:
+        await self._socket.close()
+        await asyncio.wait([self.reading])
+
+    def _give_up(self) -> None:
+        self.missed_a_reply = True
+        self.abort()
+
+    async def _read(self) -> None:
+        try:
+            with suppress(ConnectionClosed):
+                while True:
+                    self._take(read_message(MSGPACK.decode(await self._socket.recv(decode=False))))
+        finally:
+            self.abort()
+            for waiting in self._replies.values():
+                if not waiting.done():
+                    waiting.set_result(None)
+
+    def _take(self, message: Message | None) -> None:
+        if isinstance(message, Bye):
+            self.bye = message
+        elif message is not None:
+            self._on_message(message)
+            waiting = self._replies.get(message.id or 0)
+            if waiting and not waiting.done():
+                waiting.set_result(message)

@@ -1,0 +1,135 @@
+"""Runs a load test: checks first, starts the processes, shows progress, and prints the result."""
+
+import asyncio
+import json
+import math
+import multiprocessing
+import re
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from multiprocessing.connection import Connection, wait
+from time import perf_counter
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+
+from cardhall_client import Disconnected, Refused, connect
+from cardhall_client.load import report, worker
+from cardhall_client.load.files import raise_open_file_limit
+from cardhall_client.load.plan import CannotLoad, Plan
+from cardhall_client.load.tally import Tally
+
+_SPARE_FILES = 64
+
+
+def run_load(plan: Plan, server_command: list[str]) -> int:
+    """Give the exit status. `server_command` is run if the plan names no server."""
+    _check_open_files(plan)
+    with nullcontext(plan.url) if plan.url else _own_server(server_command) as url:
+        asyncio.run(_knock(url))
+        tally, seconds = _measure(plan, url)
+    result = report.summarise(plan, tally, seconds)
+    if plan.json:
+        print(json.dumps(result))
+    else:
+        report.show(result, Console(highlight=False, soft_wrap=True))
+    return int(result["errors"] > 0)
+
+
+def _check_open_files(plan: Plan) -> None:
+    # A server that is started here holds every socket; a process of bots, only its share.
+    tables = math.ceil(plan.tables / plan.processes) if plan.url else plan.tables
+    needed, limit = tables * plan.seats + _SPARE_FILES, raise_open_file_limit()
+    if needed > limit:
+        raise CannotLoad(
+            f"{plan.tables} tables need {needed} open files in one process, and the limit is "
+            f"{limit}. Raise it with `ulimit -n {needed}`, or use fewer --tables."
+        )
+
+
+@contextmanager
+def _own_server(command: list[str]) -> Iterator[str]:
+    # In a process group of its own, it outlives a Ctrl-C long enough for the bots to leave.
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, process_group=0) as server:
+        try:
+            assert server.stdout is not None
+            address = re.search(r"ws://\S+", server.stdout.readline())
+            if address is None:
+                raise CannotLoad("The server for this test did not start.")
+            yield address.group()
+        finally:
+            server.terminate()
+
+
+async def _knock(url: str) -> None:
+    try:
+        async with connect(url, name="Load"):
+            pass
+    except (Disconnected, Refused, ValueError) as error:
+        raise CannotLoad(str(error)) from None
+
+
+def _measure(plan: Plan, url: str) -> tuple[Tally, float]:
+    tally = Tally()
+    counts = tally.counts
+    columns = TextColumn("{task.description}"), BarColumn(), TextColumn("{task.fields[note]}")
+    progress = Progress(*columns, console=Console(stderr=True), transient=True)
+    began = ended = 0.0
+    with _Workers(plan, url, tally) as workers, progress, suppress(KeyboardInterrupt):
+        bar = progress.add_task("Seating", total=plan.tables, note="")
+        while workers.gather(0.1) and counts["seated"] + counts["unseated"] < plan.tables:
+            note = f"{counts['seated']:,} of {plan.tables:,} tables"
+            progress.update(bar, completed=counts["seated"], note=note)
+        workers.tell(worker.MEASURE)
+        began = ended = perf_counter()
+        progress.reset(bar, description="Playing", total=plan.seconds, note="")
+        while (left := began + plan.seconds - ended) > 0 and workers.gather(min(left, 0.1)):
+            ended = perf_counter()
+            rate, errors = counts["moves"] / (ended - began), tally.errors.total()
+            note = f"{rate:,.0f} moves a second, {counts['rounds']:,} rounds, {errors} errors"
+            progress.update(bar, completed=ended - began, note=note)
+    return tally, ended - began
+
+
+class _Workers:
+    """The processes of bots. On exit they are told to stop, and their last tallies are added."""
+
+    def __init__(self, plan: Plan, url: str, tally: Tally) -> None:
+        self._tally = tally
+        self._pipes: dict[Connection, multiprocessing.process.BaseProcess] = {}
+        context = multiprocessing.get_context("spawn")
+        for first in range(min(plan.processes, plan.tables)):
+            ours, theirs = context.Pipe()
+            numbers = range(first, plan.tables, plan.processes)
+            process = context.Process(
+                target=worker.work, args=(plan, url, numbers, theirs), daemon=True
+            )
+            process.start()
+            theirs.close()
+            self._pipes[ours] = process
+
+    def __enter__(self) -> "_Workers":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.tell(worker.STOP)
+        while self.gather(1):
+            pass
+
+    def tell(self, order: str) -> None:
+        for pipe in self._pipes:
+            with suppress(OSError):
+                pipe.send(order)
+
+    def gather(self, seconds: float) -> bool:
+        """Add the tallies that come within `seconds`. False once every process has ended."""
+        readable = wait(self._pipes, seconds) if self._pipes else []
+        for pipe in [pipe for pipe in self._pipes if pipe in readable]:
+            try:
+                self._tally.add(pipe.recv())
+            except (EOFError, OSError):
+                process = self._pipes.pop(pipe)
+                process.join()
+                self._tally.errors["process_died"] += process.exitcode != 0
+        return bool(self._pipes)

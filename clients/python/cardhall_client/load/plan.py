@@ -1,0 +1,54 @@
+"""What a load test is to do. The flags of `cardhall load` are made from this class."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from cardhall_engine.game import Game
+from cardhall_engine.registry import GAMES
+
+
+class CannotLoad(Exception):
+    """Its message is one line, for whoever started the test."""
+
+
+def _number(help: str, min: float = 0) -> Any:
+    return Option(help=help, min=min, max=10**6, metavar="N")
+
+
+@dataclass(frozen=True)
+class Plan:
+    url: Annotated[
+        str | None,
+        Argument(
+            envvar="CARDHALL_URL",
+            metavar="URL",
+            show_default=False,
+            help="The server. Without one, a --dev server is started, set by CARDHALL_* variables.",
+        ),
+    ] = None
+    game: Annotated[str, Option(help=f"One of: {', '.join(GAMES)}.", metavar="NAME")] = "bluff"
+    tables: Annotated[int, _number("Tables, each with a socket for every seat.", min=1)] = 50
+    seconds: Annotated[float, _number("How long to measure, once all are seated.", min=0.1)] = 10
+    think_ms: Annotated[float, _number("The mean time between a table's moves; 0 is flat out.")] = 0
+    ramp_seconds: Annotated[
+        float | None, _number("Seat the tables over this long; by default, 150 a second.")
+    ] = None
+    processes: Annotated[int, _number("Processes that share the tables.", min=1)] = 1
+    json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False
+
+    @property
+    def rules(self) -> Game:
+        game = GAMES.get(self.game.strip().lower())
+        if game is None:
+            raise CannotLoad(f"There is no game {self.game!r}. Choose one of: {', '.join(GAMES)}.")
+        return game
+
+    @property
+    def seats(self) -> int:
+        return self.rules.options().seats
+
+    @property
+    def ramp(self) -> float:
+        return self.tables / 150 if self.ramp_seconds is None else self.ramp_seconds

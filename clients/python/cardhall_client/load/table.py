@@ -1,0 +1,148 @@
+"""One table of bots, each on a socket of its own."""
+
+import asyncio
+import random
+from contextlib import AsyncExitStack
+from time import perf_counter
+
+from cardhall_client import (
+    Client,
+    Detached,
+    Disconnected,
+    Prompt,
+    Refused,
+    Room,
+    RoomClosed,
+    RoundOver,
+    TimedOut,
+    connect,
+)
+from cardhall_client.load.plan import Plan
+from cardhall_client.load.tally import Tally
+
+_CONNECT_TRIES = 4
+_PATIENCE_SECONDS = 20
+
+
+class Run:
+    """What the tables of one process share."""
+
+    def __init__(self, plan: Plan, url: str) -> None:
+        self.plan, self.url = plan, url
+        self.tally = Tally()
+        self.random = random.Random()
+        self.measuring = False
+        self.over = asyncio.Event()
+
+
+class Table:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._bot = run.plan.rules.bots["normal"]
+        self._think_seconds = run.plan.think_ms / 1000
+        self._floor = asyncio.Lock()
+        self._next_move_at = 0.0
+        self._moved_at = perf_counter()
+        # When the latest answer to each of the last two prompts was sent, by the prompt's number.
+        self._answered_at: dict[int, float] = {}
+        self._clients: list[Client] = []
+
+    async def play(self) -> None:
+        """Sit down, play until the run is over, and leave. Whatever goes wrong is counted."""
+        tally, seated = self._run.tally, False
+        try:
+            async with AsyncExitStack() as stack:
+                rooms = await self._sit_down(stack)
+                tally.counts["seated"] += 1
+                seated = True
+                async with asyncio.TaskGroup() as group:
+                    for room in rooms:
+                        group.create_task(self._play_seat(room))
+                    await self._run.over.wait()
+                    if perf_counter() - self._moved_at > 10 + 2 * self._think_seconds:
+                        tally.errors["stalled"] += 1
+                    for room in rooms:
+                        await room.leave()
+        except* Exception as failures:
+            error = failures.exceptions[0]
+            tally.errors[error.code if isinstance(error, Refused) else type(error).__name__] += 1
+        tally.counts["unseated"] += not seated
+        for stats in (client.stats for client in self._clients):
+            tally.counts.update(
+                reconnects=stats.reconnects, failed_reconnects=stats.failed_reconnects
+            )
+            tally.counts.update(unavailable=stats.unavailable, rate_limited=stats.rate_limited)
+            tally.errors.update(gap=stats.gaps, missing_reply=stats.missing_replies)
+
+    async def _sit_down(self, stack: AsyncExitStack) -> list[Room]:
+        plan = self._run.plan
+        for seat in range(plan.seats):
+            self._clients.append(await self._connect(stack, f"Load {seat + 1}"))
+        # The seats of a table think in turn, and none should time out for that.
+        clock = max(20, 2 * plan.seats * self._think_seconds)
+        options = {"turn_seconds": clock, "object_seconds": clock}
+        code = await self._clients[0].create(plan.rules.name, options, private=True)
+        return [await client.join(code) for client in self._clients]
+
+    async def _connect(
+        self, stack: AsyncExitStack, name: str, tries: int = _CONNECT_TRIES
+    ) -> Client:
+        try:
+            client = connect(self._run.url, name=name, patience_seconds=_PATIENCE_SECONDS)
+            return await stack.enter_async_context(client)
+        except Disconnected:
+            self._run.tally.counts["failed_connects"] += 1
+            if tries == 1:
+                raise
+        await asyncio.sleep(random.uniform(0.2, 1))
+        return await self._connect(stack, name, tries - 1)
+
+    async def _play_seat(self, room: Room) -> None:
+        run = self._run
+        await room.ready()
+        async for event in room:
+            if run.over.is_set():
+                return
+            match event:
+                case Prompt():
+                    await self._answer(room, event)
+                case RoundOver():
+                    run.tally.counts["rounds"] += room.seat == 0
+                    self._answered_at.clear()
+                    await room.ready()
+                case TimedOut() if event.seat == room.seat:
+                    run.tally.errors["timed_out"] += 1
+                case Detached() | RoomClosed():
+                    run.tally.errors["put_out"] += 1
+
+    async def _answer(self, room: Room, prompt: Prompt) -> None:
+        run = self._run
+        self._note_arrival(prompt)
+        if self._think_seconds:
+            await self._think(room, prompt)
+        if room.prompt is not prompt or run.over.is_set():
+            return
+        move = self._bot(room.view, prompt, run.random)
+        sent = self._answered_at[prompt.prompt] = perf_counter()
+        taken = await room.move(prompt, move)
+        self._moved_at = perf_counter()
+        if taken and run.measuring:
+            run.tally.counts["moves"] += 1
+            run.tally.reply.record(self._moved_at - sent)
+
+    def _note_arrival(self, prompt: Prompt) -> None:
+        """Time a prompt from the last answer that was sent to the prompt before it."""
+        earlier = max((number for number in self._answered_at if number < prompt.prompt), default=0)
+        if earlier:
+            self._answered_at = {n: at for n, at in self._answered_at.items() if n >= earlier}
+            if self._run.measuring:
+                self._run.tally.prompt.record(perf_counter() - self._answered_at[earlier])
+
+    async def _think(self, room: Room, prompt: Prompt) -> None:
+        """Seats that are asked together take turns, so a table's pace is the same in every game."""
+        async with self._floor:
+            if not self._next_move_at:
+                self._next_move_at = perf_counter() + random.uniform(0, self._think_seconds)
+            await asyncio.sleep(self._next_move_at - perf_counter())
+            if room.prompt is prompt:
+                self._next_move_at = perf_counter() + self._think_seconds * random.uniform(0.5, 1.5)

@@ -1,0 +1,56 @@
+"""One process of bots. It reports over a pipe, and is told over it when to measure and to stop."""
+
+import asyncio
+import gc
+import signal
+from multiprocessing.connection import Connection
+from time import perf_counter
+
+import uvloop
+
+from cardhall_client.load.plan import Plan
+from cardhall_client.load.table import Run, Table
+
+MEASURE, STOP = "measure", "stop"
+_LAG_PROBE_SECONDS = 0.05
+_REPORT_SECONDS = 0.2
+
+
+def work(plan: Plan, url: str, numbers: range, pipe: Connection) -> None:
+    # Ctrl-C is the parent's, who then has every table leave.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A full collection over thousands of sockets would be measured as the server's latency.
+    gc.set_threshold(20_000, 50, 1000)
+    uvloop.run(_work(Run(plan, url), numbers, pipe))
+
+
+async def _work(run: Run, numbers: range, pipe: Connection) -> None:
+    async def table(number: int) -> None:
+        await asyncio.sleep(run.plan.ramp * number / run.plan.tables)
+        await Table(run).play()
+
+    def obey() -> None:
+        try:
+            run.measuring = pipe.recv() == MEASURE
+        except EOFError:
+            run.measuring = False
+        if not run.measuring:
+            asyncio.get_running_loop().remove_reader(pipe.fileno())
+            run.over.set()
+
+    asyncio.get_running_loop().add_reader(pipe.fileno(), obey)
+    tables = asyncio.gather(*map(table, numbers))
+    probe = asyncio.create_task(_probe_lag(run))
+    while not tables.done():
+        await asyncio.wait([tables], timeout=_REPORT_SECONDS)
+        pipe.send(run.tally)
+        run.tally.clear()
+    probe.cancel()
+
+
+async def _probe_lag(run: Run) -> None:
+    while True:
+        began = perf_counter()
+        await asyncio.sleep(_LAG_PROBE_SECONDS)
+        if run.measuring:
+            run.tally.lag.record(perf_counter() - began - _LAG_PROBE_SECONDS)

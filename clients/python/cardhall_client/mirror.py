@@ -1,0 +1,84 @@
+"""Keeps a snapshot current by folding into it the events that follow."""
+
+from typing import Any
+
+from msgspec import convert
+
+from cardhall_client.decoding import read_event
+from cardhall_engine.game import View
+from cardhall_engine.registry import GAMES
+from cardhall_engine.words import Event, Prompt
+from cardhall_protocol import events
+from cardhall_protocol.messages import Seated, Snapshot
+
+
+def typed(snapshot: Snapshot) -> Snapshot:
+    """Give the game's own parts their classes. An unknown game's view stays a dict."""
+    game = GAMES.get(snapshot.game)
+    if game and snapshot.view is not None:
+        snapshot.view = convert(snapshot.view, game.view)
+    if snapshot.prompt is not None:
+        snapshot.prompt = read_event(snapshot.game, snapshot.prompt)
+    return snapshot
+
+
+def fold(state: Snapshot, event: Any) -> None:
+    match event:
+        case events.WaitingFor():
+            state.waiting_for = event if event.seats else None
+            if state.seat not in event.seats:
+                state.prompt = None
+        case Prompt():
+            state.prompt = event
+        case Event():
+            state.view.apply(event)
+        case events.RoundStart():
+            _begin_round(state, event)
+        case events.RoundOver():
+            _end_round(state, event)
+        case events.ReadyClock():
+            state.ready_deadline_ms = event.deadline_ms
+        case events.RoomClosed():
+            state.prompt = state.waiting_for = None
+        case events.PlayerJoined(bot=bot):
+            state.seats[event.seat] = Seated(
+                event.player, event.name, bot, bot, True, False, 0, False
+            )
+            for other in filter(None, state.seats):
+                other.score = 0
+        case events.PlayerLeft():
+            _leave(state, event)
+        case events.PlayerReady() if seated := state.seats[event.seat]:
+            seated.ready = event.ready
+        case events.Presence() if seated := state.seats[event.seat]:
+            seated.connected, seated.autoplay = event.connected, event.autoplay
+
+
+def _begin_round(state: Snapshot, start: events.RoundStart) -> None:
+    state.status, state.round, state.started = "playing", start.round, start
+    game = GAMES.get(state.game)
+    seat = None if start.hand is None else state.seat
+    state.view = game and game.view(
+        seat=seat, hand=start.hand, counts=start.counts, turn=start.first
+    )
+
+
+def _end_round(state: Snapshot, over: events.RoundOver) -> None:
+    state.status, state.last_round, state.commitment = "waiting", over, over.next_commitment
+    if isinstance(state.view, View):
+        state.view.finish()
+    for seat, seated in enumerate(state.seats):
+        if seat in over.left:
+            state.seats[seat] = None
+        elif seated:
+            seated.ready, seated.score = seated.bot, over.totals[seat]
+
+
+def _leave(state: Snapshot, left: events.PlayerLeft) -> None:
+    seated = state.seats[left.seat]
+    if left.plays_on and seated:
+        seated.left, seated.connected, seated.autoplay = True, False, True
+    else:
+        state.seats[left.seat] = None
+    if left.seat == state.seat:
+        state.seat = state.prompt = None

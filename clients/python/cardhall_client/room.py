@@ -1,0 +1,146 @@
+"""A room as a client sees it: its state, its events, and the commands for it."""
+
+import asyncio
+import copy
+import secrets
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, Self
+
+from msgspec import to_builtins
+
+from cardhall_client import mirror
+from cardhall_client.audit import Audit
+from cardhall_client.decoding import read_event
+from cardhall_client.errors import UnfairShuffle
+from cardhall_engine.words import Move, Prompt
+from cardhall_protocol import commands
+from cardhall_protocol.errors import Code, Refused
+from cardhall_protocol.events import RoomClosed, RoundOver
+from cardhall_protocol.messages import Detached, Events, Message, Snapshot
+
+Ask = Callable[[commands.Command], Awaitable[Message]]
+
+
+class Room:
+    """Iterate over it for its events, which end when this player is out of the room.
+
+    A `Snapshot` comes first, and again whenever missed steps can't be had; an open prompt follows
+    it. `state` is always the latest that is known, so it may be ahead of the event in hand.
+    """
+
+    def __init__(self, ask: Ask, snapshot: Snapshot) -> None:
+        self.code = snapshot.room
+        self._ask = ask
+        self._audit = Audit()
+        self._events: asyncio.Queue[Any] = asyncio.Queue()
+        self._ended: BaseException | None = None
+        self._replace(snapshot)
+
+    @property
+    def seat(self) -> int | None:
+        return self.state.seat
+
+    @property
+    def view(self) -> Any:
+        """The game's view, such as a `bluff.BluffView`. None before the first deal."""
+        return self.state.view
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """The prompt that is open for this seat."""
+        prompt: Prompt | None = self.state.prompt
+        return prompt
+
+    @property
+    def shuffles_checked(self) -> int:
+        """How many deals have checked out. One that doesn't raises `UnfairShuffle` in the loop."""
+        return self._audit.checked
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> Any:
+        if self._ended and self._events.empty():
+            raise self._ended
+        event = await self._events.get()
+        if isinstance(event, BaseException):
+            raise event
+        return event
+
+    async def ready(self, ready: bool = True) -> None:
+        """Be ready for the next round, and add fresh entropy to its shuffle."""
+        state = self.state
+        seated = None if state.seat is None else state.seats[state.seat]
+        if state.status == "playing" or (ready and seated and seated.ready):
+            return
+        entropy = self._audit.entropy_for(state) if ready else ""
+        await self._ask(
+            commands.Ready(room=self.code, ready=ready, entropy=entropy, round=state.round + 1)
+        )
+
+    async def move(self, prompt: Prompt, move: Move | Mapping[str, Any]) -> bool:
+        """Answer a prompt. False if it had closed, as when another seat objected first."""
+        try:
+            fields = to_builtins(move)
+            await self._ask(commands.Move(room=self.code, prompt=prompt.prompt, move=fields))
+        except Refused as refusal:
+            if refusal.code != Code.STALE_PROMPT:
+                raise
+            return False
+        return True
+
+    async def add_bot(self, seat: int | None = None, level: str = "") -> None:
+        """Seat a bot, by default in the first free seat."""
+        if seat is None and None in self.state.seats:
+            seat = self.state.seats.index(None)
+        await self._ask(commands.AddBot(room=self.code, seat=seat, level=level))
+
+    async def fill_with_bots(self, level: str = "") -> None:
+        while None in self.state.seats:
+            await self.add_bot(level=level)
+
+    async def remove_bot(self, seat: int) -> None:
+        await self._ask(commands.RemoveBot(room=self.code, seat=seat))
+
+    async def chat(self, text: str) -> None:
+        await self._ask(commands.Chat(room=self.code, text=text, key=secrets.token_hex(8)))
+
+    async def leave(self) -> None:
+        await self._ask(commands.Leave(room=self.code))
+        self._end()
+
+    # The rest is for the client.
+
+    def _resume(self) -> commands.Join:
+        state, watch = self.state, self.seat is None
+        return commands.Join(room=self.code, watch=watch, since=state.seq, epoch=state.epoch)
+
+    def _replace(self, snapshot: Snapshot) -> None:
+        self.state = mirror.typed(snapshot)
+        self._events.put_nowait(copy.deepcopy(snapshot))
+        if snapshot.prompt is not None:
+            self._events.put_nowait(snapshot.prompt)
+
+    def _step(self, step: Events) -> None:
+        state = self.state
+        state.seq, state.epoch = step.seq, step.epoch
+        for fields in step.events:
+            event = read_event(state.game, fields)
+            if isinstance(event, RoundOver):
+                try:
+                    self._audit.check(state, event)
+                except UnfairShuffle as unfair:
+                    self._events.put_nowait(unfair)
+            mirror.fold(state, event)
+            self._events.put_nowait(event)
+            if isinstance(event, RoomClosed):
+                self._end()
+
+    def _detach(self, detached: Detached) -> None:
+        self._events.put_nowait(detached)
+        self._end()
+
+    def _end(self, error: BaseException | None = None) -> None:
+        if self._ended is None:
+            self._ended = error or StopAsyncIteration()
+            self._events.put_nowait(self._ended)

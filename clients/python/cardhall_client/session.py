@@ -1,0 +1,131 @@
+"""A player's presence on a server, across as many sockets as it takes."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from itertools import count
+
+from cardhall_client.errors import Disconnected
+from cardhall_client.link import Link, LinkLost
+from cardhall_protocol.commands import Command, Hello
+from cardhall_protocol.errors import Code, Refused
+from cardhall_protocol.messages import Error, Message, Welcome
+
+_FIRST_BACKOFF_SECONDS, _LONGEST_BACKOFF_SECONDS = 0.1, 3.0
+
+
+@dataclass
+class Stats:
+    """What the client has had to put right by itself."""
+
+    reconnects: int = 0
+    failed_reconnects: int = 0
+    gaps: int = 0
+    missing_replies: int = 0
+    unavailable: int = 0
+    rate_limited: int = 0
+
+
+class Session:
+    def __init__(
+        self,
+        url: str,
+        patience_seconds: float,
+        on_message: Callable[[Message], None],
+        resume: Callable[[Link], Awaitable[None]],
+        on_end: Callable[[Exception], None],
+    ) -> None:
+        self.stats = Stats()
+        self._url = url
+        self._patience_seconds = patience_seconds
+        self._on_message, self._resume, self._on_end = on_message, resume, on_end
+        # Set while commands may be sent, and for good once the session has ended.
+        self._settled = asyncio.Event()
+        self._ended: Exception | None = None
+
+    async def open(self, hello: Hello) -> None:
+        try:
+            await self._dial(hello)
+        except LinkLost:
+            raise self._farewell() from None
+        self._keeping = asyncio.create_task(self._keep())
+
+    async def close(self) -> None:
+        self._keeping.cancel()
+        await asyncio.wait([self._keeping])
+        self._ended = self._ended or Disconnected("The client is closed.")
+        self._settled.set()
+        await self.link.close()
+
+    async def ask(self, command: Command) -> Message:
+        """Send the command, on one socket after another if need be, until its outcome is known."""
+        while True:
+            await self._settled.wait()
+            if self._ended:
+                raise self._ended
+            link = self.link
+            try:
+                return await self.insist(link, command)
+            except LinkLost:
+                if link is self.link and not self._ended:
+                    self._settled.clear()
+
+    async def insist(self, link: Link, command: Command) -> Message:
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + self._patience_seconds
+        while isinstance(reply := await link.ask(command), Error):
+            self.stats.unavailable += reply.code == Code.UNAVAILABLE
+            self.stats.rate_limited += reply.code == Code.RATE_LIMITED
+            if reply.code not in (Code.UNAVAILABLE, Code.RATE_LIMITED) or loop.time() > deadline:
+                raise Refused(reply.code, reply.message, reply.reason, reply.retry_after_ms)
+            await asyncio.sleep((reply.retry_after_ms or 250) / 1000 * random.uniform(1, 2))
+        return reply
+
+    async def _dial(self, hello: Hello) -> None:
+        self.link = link = await Link.open(self._url, self._on_message)
+        try:
+            welcome = await self.insist(link, hello)
+            assert isinstance(welcome, Welcome)
+            self.welcome = welcome
+            await self._resume(link)
+        except BaseException:
+            link.abort()
+            raise
+        self._settled.set()
+
+    async def _keep(self) -> None:
+        try:
+            while True:
+                await asyncio.shield(self.link.reading)
+                self._settled.clear()
+                self.stats.missing_replies += self.link.missed_a_reply
+                await self._redial()
+                self.stats.reconnects += 1
+        except Exception as error:
+            self._ended = error
+            self._settled.set()
+            self._on_end(error)
+
+    async def _redial(self) -> None:
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + self._patience_seconds
+        for attempt in count():
+            bye = self.link.bye
+            if (bye and not bye.retry) or loop.time() > deadline:
+                raise self._farewell()
+            # Jitter keeps the clients of a restarted server from all knocking at once.
+            backoff = min(_FIRST_BACKOFF_SECONDS * 2 ** min(attempt, 10), _LONGEST_BACKOFF_SECONDS)
+            asked = (bye.retry_after_ms or 0) / 1000 if bye else 0
+            await asyncio.sleep(asked + backoff * random.uniform(0.2, 1))
+            try:
+                return await self._dial(Hello(token=self.welcome.token))
+            except (Disconnected, LinkLost):
+                self.stats.failed_reconnects += 1
+        return None
+
+    def _farewell(self) -> Disconnected:
+        bye = self.link.bye
+        if bye and not bye.retry:
+            return Disconnected(bye.message, bye.code)
+        return Disconnected(f"Lost the connection to {self._url}.", bye.code if bye else None)
