@@ -1,0 +1,92 @@
+"""The benchmarks behind docs/performance.md. They need Linux and two cores."""
+
+import json
+import time
+from statistics import median
+from typing import Annotated, Any
+
+import machine
+import typer
+from redis import Redis
+
+from cardhall_server.store import keys
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, no_args_is_help=True, help=__doc__)
+
+Game = Annotated[str, typer.Option(help="The game that the bots play.")]
+
+
+@app.command()
+def transports(game: Game = "bluff", runs: int = 5) -> None:
+    """Server CPU per move at 250 tables playing flat out, tuned against plain, with Redis."""
+    costs: dict[str, list[float]] = {"tuned": [], "plain": []}
+    errors = 0
+    # The machine's speed drifts, so the two take turns and each pair gives one ratio.
+    for _ in range(runs):
+        for transport, cost in costs.items():
+            result = _measure(game, tables=250, think_ms=0, seconds=6, transport=transport)
+            cost.append(result["cpu_us_per_move"])
+            errors += result["errors"]
+    ratios = [tuned / plain for tuned, plain in zip(*costs.values(), strict=True)]
+    _print(
+        cpu_us_per_move={transport: _spread(cost) for transport, cost in costs.items()},
+        tuned_to_plain=_spread(ratios),
+        errors=errors,
+    )
+
+
+@app.command()
+def tables(game: Game = "bluff", tables: int = 1000, seconds: int = 60) -> None:
+    """One process, with Redis, carrying many tables at a move a second each."""
+    _print(**_measure(game, tables, think_ms=1000, seconds=seconds, transport="tuned"))
+
+
+def _measure(game: str, tables: int, think_ms: int, seconds: int, transport: str) -> dict[str, Any]:
+    """CPU is counted over a window inside the run, against the steps journalled in that window."""
+    with (
+        machine.redis() as redis,
+        machine.server("--redis", redis.url, "--transport", transport) as server,
+        Redis.from_url(redis.url) as journal,
+    ):
+        idle_kib = server.memory_kib()
+        bots = machine.load(
+            server, game=game, tables=tables, think_ms=think_ms, seconds=seconds + 3
+        )
+        while _rooms(journal) < tables and bots.poll() is None:
+            time.sleep(0.1)
+        time.sleep(1.5)
+        before = _steps(journal), server.cpu_seconds(), redis.cpu_seconds()
+        time.sleep(seconds)
+        after = _steps(journal), server.cpu_seconds(), redis.cpu_seconds()
+        busy_kib = server.memory_kib()
+        result = machine.result_of(bots)
+    steps, server_cpu, redis_cpu = (end - start for start, end in zip(before, after, strict=True))
+    return result | {
+        "cpu_us_per_move": round(server_cpu / steps * 1e6),
+        "redis_cpu_us_per_move": round(redis_cpu / steps * 1e6),
+        "server_core_share": round(server_cpu / seconds, 2),
+        "kib_per_socket": round((busy_kib - idle_kib) / result["sockets"], 1),
+    }
+
+
+def _rooms(journal: Redis) -> int:
+    return sum(journal.scard(keys.live(partition)) for partition in range(keys.PARTITIONS))
+
+
+def _steps(journal: Redis) -> int:
+    """A move is one step. So is a `ready`, which comes once a seat and round."""
+    return int(journal.info("commandstats")["cmdstat_xadd"]["calls"])
+
+
+def _spread(values: list[float]) -> dict[str, float]:
+    figures = {"median": median(values), "least": min(values), "most": max(values)}
+    return {name: round(figure, 2) for name, figure in figures.items()}
+
+
+def _print(**result: Any) -> None:
+    print(json.dumps(result, indent=2))
+    raise typer.Exit(int(result["errors"] > 0))
+
+
+if __name__ == "__main__":
+    app(prog_name="scripts/bench")

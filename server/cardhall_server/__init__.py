@@ -1,0 +1,1 @@
+"""The Cardhall server. `cardhall_server.app` has what other ASGI servers need."""

@@ -1,0 +1,81 @@
+"""The `cardhall` command."""
+
+import inspect
+import logging
+import math
+import sys
+from collections.abc import Callable
+from importlib.metadata import version as installed_version
+from typing import Annotated, Any, TypeVar, get_type_hints
+
+import typer
+import uvloop
+
+from cardhall_client.load.command import run_load
+from cardhall_client.load.files import raise_open_file_limit
+from cardhall_client.load.plan import CannotLoad, Plan
+from cardhall_server import serving
+from cardhall_server.settings import Settings
+
+T = TypeVar("T")
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def command(name: str, settings: type[T]) -> Callable[[Callable[[T], None]], None]:
+    """Make a command whose flags, and `CARDHALL_*` variables, are the fields of `settings`."""
+
+    def register(run: Callable[[T], None]) -> None:
+        def call(**flags: Any) -> None:
+            for flag, value in flags.items():
+                if isinstance(value, float) and math.isnan(value):
+                    raise typer.BadParameter(f"--{flag.replace('_', '-')} must be a number.")
+            run(settings(**flags))
+
+        call.__signature__ = inspect.signature(settings)  # type: ignore[attr-defined]
+        call.__annotations__ = get_type_hints(settings, include_extras=True)
+        context = {"auto_envvar_prefix": "CARDHALL", "max_content_width": 100}
+        app.command(name, help=run.__doc__, context_settings=context)(call)
+
+    return register
+
+
+@app.callback(invoke_without_command=True)
+def cardhall(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """A real-time server for card games with hidden hands."""
+    if version:
+        typer.echo(f"cardhall {installed_version('cardhall')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())
+
+
+@command("serve", Settings)
+def serve(settings: Settings) -> None:
+    """Run a server. Players connect to ws://HOST:PORT/ws."""
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    raise_open_file_limit()
+    uvloop.run(serving.serve(settings))
+
+
+@command("load", Plan)
+def load(plan: Plan) -> None:
+    """Have tables of bots play real games over sockets, and report how the server held up.
+
+    The exit status is 1 if there was any error.
+    """
+    server = [sys.executable, "-m", "cardhall_server", "serve", "--dev", "--port", "0"]
+    raise typer.Exit(run_load(plan, [*server, "--host", "127.0.0.1"]))
+
+
+def main() -> None:
+    try:
+        sys.exit(app(prog_name="cardhall", standalone_mode=False))
+    except typer.TyperException as error:
+        print(f"cardhall: {error.format_message()}", file=sys.stderr)
+        sys.exit(error.exit_code)
+    except (serving.CannotServe, CannotLoad) as error:
+        sys.exit(f"cardhall: {error}")

@@ -1,0 +1,54 @@
+"""Guests and their tokens.
+
+A token is the guest's id and name, signed with a key that the store keeps. So nothing is stored for
+a guest, and a token holds after a restart.
+"""
+
+import hmac
+import unicodedata
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from random import Random
+from typing import NamedTuple
+
+from cardhall_protocol.errors import Code, Refused
+
+
+class Guest(NamedTuple):
+    player: str
+    name: str
+    token: str
+
+
+class Guests:
+    def __init__(self, signing_key: bytes, random: Random, name_length: int) -> None:
+        self._signing_key = signing_key
+        self._random = random
+        self._name_length = name_length
+
+    def admit(self, name: str) -> Guest:
+        name = " ".join(name.split())
+        if not 1 <= len(name) <= self._name_length:
+            message = (
+                f"Say hello with a `name` of 1 to {self._name_length} characters, or a `token`."
+            )
+            raise Refused(Code.BAD_MESSAGE, message)
+        if any(unicodedata.category(character) == "Cc" for character in name):
+            raise Refused(Code.BAD_MESSAGE, "A `name` can't hold control characters.")
+        player = _text(self._random.randbytes(9))
+        claims = f"{player}.{_text(name.encode())}"
+        return Guest(player, name, f"{claims}.{self._signature(claims)}")
+
+    def recognise(self, token: str) -> Guest:
+        claims, _, signature = token.rpartition(".")
+        if not hmac.compare_digest(signature.encode(), self._signature(claims).encode()):
+            message = "This server did not issue that token. Say hello with a `name` for a new one."
+            raise Refused(Code.BAD_TOKEN, message)
+        player, name = claims.split(".")
+        return Guest(player, urlsafe_b64decode(f"{name}==").decode(), token)
+
+    def _signature(self, claims: str) -> str:
+        return _text(hmac.digest(self._signing_key, f"guest|{claims}".encode(), "sha256"))
+
+
+def _text(data: bytes) -> str:
+    return urlsafe_b64encode(data).decode().rstrip("=")

@@ -1,0 +1,161 @@
+"""Runs one room: gives it the time, commits its steps, and then lets its members hear them."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
+
+from cardhall_protocol.errors import Code, Refused
+from cardhall_protocol.messages import Message
+from cardhall_server.faults import log_fault
+from cardhall_server.hall.audience import Audience
+from cardhall_server.hall.commits import Commits
+from cardhall_server.hall.outbox import Action, Asker, Outbox
+from cardhall_server.room import clocks
+from cardhall_server.room.room import Room
+from cardhall_server.room.state import RoomState
+from cardhall_server.store.base import Append, Outcome
+from cardhall_server.world import World
+
+
+class Keeper(Protocol):
+    """What a runner tells, and asks of, the one who keeps it."""
+
+    def changed(self) -> None:
+        """The room has made steps."""
+
+    def lost_track(self, fenced: bool) -> None:
+        """The room in memory may not be the room in the store."""
+
+
+class Runner:
+    """The room runs ahead of the store; the outbox keeps everyone else from knowing."""
+
+    def __init__(self, world: World, commits: Commits, room: Room, keeper: Keeper) -> None:
+        self._world = world
+        self._commits = commits
+        self._keeper = keeper
+        self._outbox = Outbox(world)
+        self._append: Append | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._timer_ms = 0
+        self.audience = Audience(room.state.code, room.state.game, world.store)
+        self.start(room)
+
+    @property
+    def state(self) -> RoomState:
+        return self.room.state
+
+    def start(self, room: Room) -> None:
+        self.room = room
+        self.running = True
+        self._started_ms = room.now_ms
+        self._outbox.release(room.state.seq)
+
+    def stop(self) -> None:
+        self.running = False
+        self._append = None
+        self._outbox.abandon()
+        self.cancel_timer()
+
+    def act(self, action: Callable[[], None], asker: Asker | None = None) -> None:
+        """Run `action` on the room. Whatever goes wrong in it goes no further than this room."""
+        if not self.running:
+            if asker:
+                asker.say_unavailable()
+            return
+        self.room.now_ms = self._world.now_ms()
+        try:
+            action()
+        except Refused as refusal:
+            assert asker is not None
+            self.reply(asker, refusal.reply(asker.id))
+        except Exception as error:
+            log_fault(f"Closing room {self.state.code} after a fault", error)
+            self.room.close("closed")
+            if asker:
+                fault = Refused(
+                    Code.SERVER_ERROR, "The game's code failed, and the room is closed."
+                )
+                self.reply(asker, fault.reply(asker.id))
+        self.publish()
+
+    def publish(self, asker: Asker | None = None) -> bool:
+        """Send the room's new steps on their way, the last as the reply to `asker`. Any?"""
+        room = self.room
+        if not room.sealed:
+            return False
+        sealed, room.sealed = room.sealed, []
+        append = self._append
+        if append is None:
+            append = self._append = Append(room.state.code, room.epoch, sealed[0].step.seq - 1)
+            self._commits.ask(self)
+        for step, data, checkpoint in sealed:
+            append.steps.append(data)
+            if checkpoint:
+                append.checkpoint, append.checkpoint_seq = checkpoint, step.seq
+            owed = asker if step is sealed[-1].step else None
+            self._outbox.add(step.seq, partial(self.audience.deliver, step, owed), owed)
+        append.closes = room.state.closed
+        self._keeper.changed()
+        return True
+
+    def reply(self, asker: Asker, message: Message) -> None:
+        self.afterwards(partial(asker.client.send, asker.client.form.encode(message)), asker)
+
+    def afterwards(self, action: Action, asker: Asker | None = None) -> None:
+        """Run `action` when all steps so far are committed and delivered."""
+        self.publish()
+        self._outbox.add(self.state.seq, action, asker)
+
+    def take_append(self) -> Append | None:
+        append, self._append = self._append, None
+        return append
+
+    def committed(self, append: Append, outcome: Outcome | None) -> None:
+        if not self.running or append.epoch != self.room.epoch:
+            return
+        if outcome is Outcome.WRITTEN:
+            self._outbox.release(append.last_seq)
+            # Set here rather than after each step, so that bots can't run ahead of the store.
+            self.set_timer()
+        else:
+            self.stop()
+            self._keeper.lost_track(fenced=outcome is Outcome.FENCED)
+
+    def set_timer(self) -> None:
+        """A timer that is set too early is left alone: most prompts are answered long before."""
+        due_ms = self._expiry_ms() or clocks.due_ms(self.state)
+        if due_ms is None or (self._timer and self._timer_ms <= due_ms):
+            return
+        self.cancel_timer()
+        delay = (due_ms - self._world.now_ms()) / 1000
+        self._timer = asyncio.get_running_loop().call_later(delay, self._ring)
+        self._timer_ms = due_ms
+
+    def _expiry_ms(self) -> int | None:
+        state = self.state
+        if state.paused_ms is None or state.closed:
+            return None
+        # Time for which no server had the room doesn't count against it.
+        idle_since_ms = max(state.paused_ms, self._started_ms)
+        return idle_since_ms + round(self._world.settings.idle_seconds * 1000)
+
+    def _ring(self) -> None:
+        self._timer = None
+        seq = self.state.seq
+        self.act(self._tick)
+        if self.state.seq == seq:
+            self.set_timer()
+
+    def _tick(self) -> None:
+        expiry_ms = self._expiry_ms()
+        if expiry_ms is not None and expiry_ms <= self.room.now_ms:
+            self.room.close("expired")
+        else:
+            clocks.tick(self.room)
+
+    def cancel_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None

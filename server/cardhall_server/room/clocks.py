@@ -1,0 +1,73 @@
+"""What a room does when nobody tells it to: bots move, and clocks run out."""
+
+from cardhall_engine.gate import view_for
+from cardhall_engine.words import Event, Seat
+from cardhall_protocol.events import Presence, TimedOut
+from cardhall_server.faults import log_fault
+from cardhall_server.room import prompts, rounds, seating
+from cardhall_server.room.room import Room
+from cardhall_server.room.state import RoomState
+
+TIMEOUTS_BEFORE_AUTOPLAY = 2
+
+
+def due_ms(state: RoomState) -> int | None:
+    """When `tick` next has something to do. While the room is paused, it has nothing."""
+    if state.paused_ms is not None or state.closed:
+        return None
+    if not state.playing:
+        return state.ready_deadline_ms
+    first = _first_due(state)
+    return None if first is None else first[0]
+
+
+def tick(room: Room) -> None:
+    """Make the next step that is due, if one is."""
+    state = room.state
+    due = due_ms(state)
+    if due is None or due > room.now_ms:
+        return
+    first = _first_due(state)
+    if first is None:
+        seating.leave(room, [seat for seat, occupant in state.humans() if not occupant.ready])
+        return
+    seat = first[1]
+    occupant = state.at(seat)
+    if occupant.bot or occupant.autoplay:
+        events = _bots_choice(room, seat)
+    else:
+        room.emit(TimedOut(seat))
+        if occupant.timeouts >= TIMEOUTS_BEFORE_AUTOPLAY:
+            room.emit(Presence(seat, occupant.connected, autoplay=True))
+        events = _default(state, seat)
+    rounds.play(room, seat, events)
+    room.seal()
+
+
+def _first_due(state: RoomState) -> tuple[int, Seat] | None:
+    first = None
+    for seat, prompt in state.prompts.items():
+        due, occupant = prompt.deadline_ms, state.at(seat)
+        if occupant.bot or occupant.autoplay:
+            thought = state.asked_ms + prompts.in_ms(state.options.bot_seconds)
+            due = thought if due is None else min(due, thought)
+        if due is not None and (first is None or due < first[0]):
+            first = due, seat
+    return first
+
+
+def _bots_choice(room: Room, seat: Seat) -> list[Event]:
+    state = room.state
+    assert state.table is not None
+    try:
+        bot = state.game.bots[state.at(seat).level]
+        choice = bot(view_for(state.table, seat), state.prompts[seat], room.random)
+        return state.table.decide(seat, choice)
+    except Exception as error:
+        log_fault(f"A {state.game_name} bot failed in room {state.code}", error)
+        return _default(state, seat)
+
+
+def _default(state: RoomState, seat: Seat) -> list[Event]:
+    assert state.table is not None
+    return state.table.decide(seat, state.prompts[seat].default)

@@ -1,0 +1,86 @@
+"""A member's copy of a step, or of the whole room. Nothing else about a room reaches a client.
+
+A `viewer` is a player's id, or None for someone who only watches.
+"""
+
+from typing import Any
+
+from cardhall_engine import gate, shuffle
+from cardhall_engine.words import Event, Seat
+from cardhall_protocol.events import RoomEvent, RoundStart
+from cardhall_protocol.messages import Events, Ok, Seated, Snapshot
+from cardhall_server.room.records import Pool, Record, Step
+from cardhall_server.room.state import Occupant, RoomState
+
+
+def step_for(viewer: str | None, step: Step[Record], code: str, id: int | None = None) -> Events:
+    """Secrets go by who sat where when it happened, not by who sits there now."""
+    seat = step.players.index(viewer) if viewer in step.players else None
+    events = [copy for record in step.records if (copy := _copy(record, seat)) is not None]
+    return Events(id=id, room=code, seq=step.seq, epoch=step.epoch, events=events)
+
+
+def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) -> Snapshot:
+    seat = None if viewer is None else state.seat_of(viewer)
+    pool = state.pool
+    # Whoever took over a seat since the deal sees that deal as a spectator would.
+    dealt_to = seat if seat is not None and pool and pool.players[seat] == viewer else None
+    deal = state.round if state.playing else state.round + 1
+    return Snapshot(
+        id=id,
+        room=state.code,
+        seq=state.seq,
+        epoch=state.epoch,
+        game=state.game_name,
+        options=state.options,
+        private=state.private,
+        round=state.round,
+        status="playing" if state.playing else "waiting",
+        seat=seat,
+        seats=list(map(_seated, state.seats, state.totals)),
+        view=state.table and gate.view_for(state.table, dealt_to),
+        prompt=None if seat is None else state.prompts.get(seat),
+        waiting_for=state.waiting_for,
+        ready_deadline_ms=state.ready_deadline_ms,
+        commitment=shuffle.commitment(state.pool_id(deal), state.secret),
+        started=_copy(pool, dealt_to) if pool else None,
+        last_round=state.last_round,
+    )
+
+
+def resumed(snapshot: Snapshot) -> Ok:
+    """What follows the missed steps, for a member who needs no snapshot."""
+    return Ok(
+        id=snapshot.id,
+        room=snapshot.room,
+        seat=snapshot.seat,
+        seq=snapshot.seq,
+        prompt=snapshot.prompt,
+        waiting_for=snapshot.waiting_for,
+    )
+
+
+def _copy(record: Record, seat: Seat | None) -> Any:
+    if isinstance(record, Event):
+        return gate.copy_for(record, seat)
+    if isinstance(record, RoomEvent):
+        return record
+    if isinstance(record, Pool):
+        assert record.deal.first is not None
+        return RoundStart(
+            round=record.round,
+            pool=record.id,
+            hand=None if seat is None else record.deal.hands[seat],
+            counts=record.deal.counts,
+            entropy=record.entropy,
+            stacked=record.stacked,
+            first=record.deal.first,
+            deck_size=len(record.cards),
+        )
+    return None
+
+
+def _seated(at: Occupant | None, score: int) -> Seated | None:
+    if at is None:
+        return None
+    return Seated(at.player, at.name, at.bot, at.ready, at.connected, at.autoplay, score, at.left)

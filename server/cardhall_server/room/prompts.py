@@ -1,0 +1,54 @@
+"""Opening, closing and extending prompts. Whatever does so also says who is waited for."""
+
+import math
+
+from msgspec.structs import replace
+
+from cardhall_engine.words import ObjectNow, Prompt, Seat
+from cardhall_protocol.events import ReadyClock, WaitingFor
+from cardhall_server.room.room import Room
+
+
+def in_ms(seconds: float) -> int:
+    return math.ceil(seconds * 1000)
+
+
+def ask(room: Room, wanted: list[Prompt], moved: Seat | None = None) -> None:
+    """Make the open prompts those that the game wants, now that seat `moved` has answered."""
+    state = room.state
+    options = state.options
+    seats: list[Seat] = []
+    for prompt in wanted:
+        seats += prompt.to
+        kind = type(prompt)
+        new = [s for s in prompt.to if s == moved or type(state.prompts.get(s)) is not kind]
+        if new:
+            objecting = isinstance(prompt, ObjectNow)
+            seconds = options.object_seconds if objecting else options.turn_seconds
+            _open(room, prompt, new, room.next_seq, in_ms(seconds) or None)
+    _announce(room, seats)
+
+
+def extend(room: Room, since_ms: int) -> None:
+    """Give every clock back the time that has passed since `since_ms`."""
+    state = room.state
+    if state.ready_deadline_ms is not None:
+        room.emit(ReadyClock(state.ready_deadline_ms + room.now_ms - since_ms))
+    timed = [(seat, p, p.deadline_ms) for seat, p in state.prompts.items() if p.deadline_ms]
+    for seat, prompt, deadline_ms in timed:
+        _open(room, prompt, [seat], prompt.prompt, max(deadline_ms - since_ms, 1))
+    if timed:
+        _announce(room, list(state.prompts))
+
+
+def _open(room: Room, prompt: Prompt, to: list[Seat], number: int, timeout_ms: int | None) -> None:
+    deadline_ms = None if timeout_ms is None else room.now_ms + timeout_ms
+    room.emit(
+        replace(prompt, to=tuple(to), prompt=number, deadline_ms=deadline_ms, timeout_ms=timeout_ms)
+    )
+
+
+def _announce(room: Room, seats: list[Seat]) -> None:
+    prompts = room.state.prompts
+    deadlines = [deadline for seat in seats if (deadline := prompts[seat].deadline_ms)]
+    room.emit(WaitingFor(tuple(seats), min(deadlines) if deadlines else None))

@@ -1,0 +1,74 @@
+"""What the journal holds: steps of records.
+
+A record is a game's event or prompt, a public event of the room, or one of the notes below, which
+no member is sent. All of them are part of the stored format.
+"""
+
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from cardhall_engine.cards import Cards
+from cardhall_engine.game import Deal
+from cardhall_engine.words import Event, Seat
+from cardhall_protocol.events import PublicEvent
+
+
+class Note(Struct, tag_field="t"):
+    """Tags begin with a dot, so that no game's event can clash with one."""
+
+
+class Pool(Note, tag=".pool"):
+    """One shuffle, and how it was dealt. Each member gets a `round_start` in its place."""
+
+    id: str
+    room: str
+    round: int
+    at_ms: int
+    cards: Cards
+    entropy: tuple[str, ...]
+    stacked: bool
+    players: tuple[str, ...]
+    deal: Deal
+
+
+class NextSecret(Note, tag=".secret"):
+    secret: str
+
+
+class Entropy(Note, tag=".entropy"):
+    seat: Seat
+    entropy: str
+
+
+class Answered(Note, tag=".answered"):
+    """A player's own move, as opposed to the clock's or a bot's: a resend is known by this."""
+
+    seat: Seat
+    prompt: int
+    fingerprint: str
+
+
+class ChatKey(Note, tag=".chat_key"):
+    seat: Seat
+    key: str
+
+
+class BotLevel(Note, tag=".bot_level"):
+    seat: Seat
+    level: str
+
+
+RoomRecord = PublicEvent | Pool | NextSecret | Entropy | Answered | ChatKey | BotLevel
+Record = RoomRecord | Event
+RecordT = TypeVar("RecordT")
+
+
+class Step(Struct, Generic[RecordT], array_like=True):
+    """`players` is who sat where, so that a step alone says who may see its secrets."""
+
+    seq: int
+    epoch: int
+    at_ms: int
+    players: tuple[str, ...]
+    records: list[RecordT]

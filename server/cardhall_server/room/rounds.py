@@ -1,0 +1,95 @@
+"""A round from its deal to its result."""
+
+from msgspec.structs import replace
+
+from cardhall_engine import shuffle
+from cardhall_engine.cards import deck_of
+from cardhall_engine.game import Deal, Result
+from cardhall_engine.words import Event, Seat
+from cardhall_protocol.events import RoomClosed, RoundOver
+from cardhall_server.room import prompts
+from cardhall_server.room.founding import new_secret
+from cardhall_server.room.records import NextSecret, Pool
+from cardhall_server.room.room import Room
+
+
+def start_if_ready(room: Room) -> None:
+    state = room.state
+    if state.playing or state.closed or state.paused_ms is not None:
+        return
+    if all(occupant and occupant.ready for occupant in state.seats):
+        room.emit(_pool(room))
+        assert state.table is not None
+        prompts.ask(room, state.table.prompts())
+
+
+def play(room: Room, seat: Seat, events: list[Event]) -> None:
+    """Fold what a move caused, and go on to the next prompts or to the round's end."""
+    table = room.state.table
+    assert table is not None
+    for event in events:
+        room.emit(event)
+    result = table.result()
+    if result is None:
+        prompts.ask(room, table.prompts(), moved=seat)
+    else:
+        _finish(room, result)
+
+
+def abandon(room: Room) -> None:
+    _finish(room, Result("player_left", winners=(), scores=(0,) * len(room.state.seats)))
+
+
+def _pool(room: Room) -> Pool:
+    state = room.state
+    options, round = state.options, state.round + 1
+    occupants = [state.at(seat) for seat in range(options.seats)]
+    pool, entropy = state.pool_id(round), tuple(occupant.entropy for occupant in occupants)
+    if state.stacked is None:
+        cards = shuffle.shuffled(deck_of(options.deck_size), pool, state.secret, entropy)
+        hands = shuffle.dealt(cards[: options.cards_dealt], options.seats)
+        deal = Deal(hands, kitty=cards[options.cards_dealt :])
+    else:
+        deal = state.stacked
+        cards = sum(deal.hands, ()) + deal.kitty
+    if deal.first is None:
+        last_winners = state.last_round.winners if state.last_round else ()
+        deal = replace(deal, first=state.game.table.opener(deal, round, last_winners))
+    return Pool(
+        id=pool,
+        room=state.code,
+        round=round,
+        at_ms=room.now_ms,
+        cards=cards,
+        entropy=entropy,
+        stacked=state.stacked is not None,
+        players=tuple(occupant.player for occupant in occupants),
+        deal=deal,
+    )
+
+
+def _finish(room: Room, result: Result) -> None:
+    state = room.state
+    pool, table, reveal = state.pool, state.table, state.options.reveal
+    assert pool is not None
+    assert table is not None
+    next_secret = new_secret(room.random)
+    prompts.ask(room, [])
+    room.emit(
+        RoundOver(
+            round=pool.round,
+            pool=pool.id,
+            reason=result.reason,
+            players=pool.players,
+            winners=result.winners,
+            left=tuple(seat for seat, at in enumerate(state.seats) if at is None or at.left),
+            scores=result.scores,
+            totals=tuple(map(sum, zip(state.totals, result.scores, strict=True))),
+            secret=state.secret if reveal and not pool.stacked else None,
+            hands=tuple(table.hands) if reveal else None,
+            next_commitment=shuffle.commitment(state.pool_id(pool.round + 1), next_secret),
+        )
+    )
+    room.emit(NextSecret(next_secret))
+    if pool.round == state.options.rounds:
+        room.emit(RoomClosed("finished"))

@@ -1,0 +1,146 @@
+"""Who sits where: joining, leaving, readying, bots and chat. Each call is at most one step."""
+
+import re
+from collections.abc import Container, Iterable
+
+from cardhall_engine.words import Seat
+from cardhall_protocol import commands, events
+from cardhall_protocol.errors import Code, Refused
+from cardhall_server.room import prompts, records, rounds
+from cardhall_server.room.room import Room
+from cardhall_server.room.state import DEFAULT_LEVEL, RoomState
+
+_ENTROPY = re.compile("[0-9a-f]{64}")
+
+
+def sit(room: Room, player: str, name: str, ready: bool) -> None:
+    """Take a free seat, or come back to one's own. It is for the caller to start the round."""
+    state = room.state
+    seat = state.seat_of(player)
+    if seat is None:
+        seat = _free_seat(state)
+        room.emit(events.PlayerJoined(seat, player, name, bot=False))
+    elif not state.at(seat).connected or state.at(seat).autoplay:
+        paused_ms = state.paused_ms
+        room.emit(events.Presence(seat, connected=True, autoplay=False))
+        if paused_ms is not None:
+            prompts.extend(room, since_ms=paused_ms)
+    if ready and not state.playing and not state.at(seat).ready:
+        room.emit(events.PlayerReady(seat, ready=True))
+    _mind_ready_clock(room)
+    room.seal()
+
+
+def disconnect(room: Room, seat: Seat) -> None:
+    room.emit(events.Presence(seat, connected=False, autoplay=room.state.at(seat).autoplay))
+    room.seal()
+
+
+def recover(room: Room, connected: Container[str]) -> None:
+    """Put a room right that was just loaded: who is here now, and clocks as they stood."""
+    state = room.state
+    paused_ms = state.paused_ms
+    for seat, occupant in state.humans():
+        if occupant.connected != (occupant.player in connected):
+            room.emit(events.Presence(seat, not occupant.connected, occupant.autoplay))
+    if paused_ms is None:
+        # When the outage began is unknown, but not before the last step.
+        prompts.extend(room, since_ms=state.at_ms)
+    elif state.paused_ms is None:
+        prompts.extend(room, since_ms=paused_ms)
+    _settle(room)
+
+
+def leave(room: Room, seats: Iterable[Seat]) -> None:
+    state = room.state
+    plays_on = state.playing and state.options.on_leave == "bot"
+    for seat in seats:
+        room.emit(events.PlayerLeft(seat, plays_on))
+    if state.playing and not plays_on:
+        rounds.abandon(room)
+    _settle(room)
+
+
+def set_ready(room: Room, seat: Seat, command: commands.Ready) -> None:
+    state = room.state
+    entropy = command.entropy.lower() if command.ready else ""
+    if entropy and not _ENTROPY.fullmatch(entropy):
+        raise Refused(Code.BAD_MESSAGE, "`entropy` is 64 hex digits. It may also be left out.")
+    if state.playing or command.round not in (None, state.round + 1):
+        return
+    occupant = state.at(seat)
+    if occupant.ready == command.ready and entropy in ("", occupant.entropy):
+        return
+    room.emit(events.PlayerReady(seat, command.ready))
+    if entropy:
+        room.emit(records.Entropy(seat, entropy))
+    _settle(room)
+
+
+def add_bot(room: Room, command: commands.AddBot) -> None:
+    state = room.state
+    level = command.level.lower() or DEFAULT_LEVEL
+    if level not in state.game.bots:
+        raise Refused(Code.BAD_OPTIONS, f"A bot's `level` is one of: {', '.join(state.game.bots)}.")
+    # A resend finds its bot seated, perhaps in the round that the bot's coming started.
+    if command.seat is not None and command.seat in _bot_seats(state):
+        return
+    _check_bot_command(state, command.seat)
+    seat = _free_seat(state) if command.seat is None else command.seat
+    if state.seats[seat] is not None:
+        raise Refused(Code.ROOM_FULL, f"Seat {seat} is taken. Name a free seat, or none.")
+    room.emit(events.PlayerJoined(seat, f"bot-{seat}", f"Bot {seat + 1}", bot=True))
+    room.emit(records.BotLevel(seat, level))
+    _settle(room)
+
+
+def remove_bot(room: Room, command: commands.RemoveBot) -> None:
+    state = room.state
+    _check_bot_command(state, command.seat)
+    bots = [seat for seat in _bot_seats(state) if command.seat in (None, seat)]
+    leave(room, bots[-1:])
+
+
+def chat(room: Room, seat: Seat, command: commands.Chat) -> None:
+    key = str(command.key)
+    if key in room.state.at(seat).chat_keys:
+        return
+    room.emit(events.Chat(seat, command.text))
+    if key:
+        room.emit(records.ChatKey(seat, key))
+    room.seal()
+
+
+def _settle(room: Room) -> None:
+    _mind_ready_clock(room)
+    rounds.start_if_ready(room)
+    room.seal()
+
+
+def _mind_ready_clock(room: Room) -> None:
+    """It runs while a full table has both a ready human and an unready one."""
+    state = room.state
+    readiness = {occupant.ready for _, occupant in state.humans()}
+    runs = state.options.ready_seconds > 0 and all(state.seats) and len(readiness) == 2
+    if runs and state.ready_deadline_ms is None:
+        room.emit(events.ReadyClock(room.now_ms + prompts.in_ms(state.options.ready_seconds)))
+    elif not runs and state.ready_deadline_ms is not None:
+        room.emit(events.ReadyClock(None))
+
+
+def _free_seat(state: RoomState) -> Seat:
+    if all(state.seats):
+        message = f"Every seat of {state.code} is taken. Join with `watch: true` to look on."
+        raise Refused(Code.ROOM_FULL, message)
+    return state.seats.index(None)
+
+
+def _bot_seats(state: RoomState) -> list[Seat]:
+    return [seat for seat, occupant in enumerate(state.seats) if occupant and occupant.bot]
+
+
+def _check_bot_command(state: RoomState, seat: Seat | None) -> None:
+    if seat is not None and seat not in range(len(state.seats)):
+        raise Refused(Code.BAD_MESSAGE, f"`seat` is from 0 to {len(state.seats) - 1}.")
+    if state.playing:
+        raise Refused(Code.FORBIDDEN, "Bots come and go between rounds. Wait for `round_over`.")

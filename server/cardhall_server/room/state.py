@@ -1,0 +1,186 @@
+"""A room's state, which changes only by folding records. A checkpoint is this, encoded."""
+
+from collections.abc import Iterator
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from cardhall_engine.game import Deal, Game, Table
+from cardhall_engine.options import Options
+from cardhall_engine.registry import GAMES
+from cardhall_engine.words import Event, Prompt, Seat, YourTurn
+from cardhall_protocol import events
+from cardhall_server.room import records
+from cardhall_server.room.records import Record, Step
+
+CHAT_KEYS_KEPT = 32
+DEFAULT_LEVEL = "normal"
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+TableT = TypeVar("TableT", bound=Table[Any])
+PromptT = TypeVar("PromptT", bound=Prompt)
+
+
+class Occupant(Struct):
+    player: str
+    name: str
+    bot: bool
+    ready: bool
+    level: str = DEFAULT_LEVEL
+    connected: bool = True
+    autoplay: bool = False
+    left: bool = False
+    timeouts: int = 0
+    entropy: str = ""
+    answered: records.Answered | None = None
+    answered_seq: int = 0
+    chat_keys: tuple[str, ...] = ()
+
+    @property
+    def human(self) -> bool:
+        return not (self.bot or self.left)
+
+
+class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
+    code: str
+    game_name: str
+    options: OptionsT
+    creator: str
+    private: bool
+    stacked: Deal | None
+    secret: str  # of the running deal, or else of the next
+    seats: list[Occupant | None]
+    totals: tuple[int, ...]
+
+    # Of the last step.
+    seq: int = 0
+    epoch: int = 0
+    at_ms: int
+
+    paused_ms: int | None  # since when no seated human has been connected
+    ready_deadline_ms: int | None = None
+    closed: bool = False
+
+    playing: bool = False
+    pool: records.Pool | None = None
+    table: TableT | None = None
+    prompts: dict[Seat, PromptT] = {}
+    asked_ms: int = 0
+    waiting_for: events.WaitingFor | None = None
+    last_round: events.RoundOver | None = None
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.game_name]
+
+    @property
+    def round(self) -> int:
+        return 0 if self.pool is None else self.pool.round
+
+    def pool_id(self, round: int) -> str:
+        return f"{self.code}-{round}"
+
+    def humans(self) -> Iterator[tuple[Seat, Occupant]]:
+        return ((seat, at) for seat, at in enumerate(self.seats) if at and at.human)
+
+    def players(self) -> tuple[str, ...]:
+        """Who may see each seat's secrets; "" where that is nobody."""
+        return tuple([at.player if at and not (at.bot or at.left) else "" for at in self.seats])
+
+    def seat_of(self, player: str) -> Seat | None:
+        for seat, occupant in enumerate(self.seats):
+            if occupant and occupant.player == player and occupant.human:
+                return seat
+        return None
+
+    def at(self, seat: Seat) -> Occupant:
+        occupant = self.seats[seat]
+        assert occupant is not None
+        return occupant
+
+    def fold(self, step: Step[Record]) -> None:
+        for record in step.records:
+            self.apply(record, step.at_ms)
+        self.advance(step)
+
+    def advance(self, step: Step[Record]) -> None:
+        """End a step whose records have been applied."""
+        self.seq, self.epoch, self.at_ms = step.seq, step.epoch, step.at_ms
+
+    def apply(self, record: Record, at_ms: int) -> None:
+        match record:
+            case Prompt():
+                self.prompts.update(dict.fromkeys(record.to, record))  # type: ignore[arg-type]
+                self.asked_ms = at_ms
+            case Event():
+                assert self.table is not None
+                self.table.evolve(record)
+            case events.WaitingFor():
+                self.prompts = {seat: self.prompts[seat] for seat in record.seats}
+                self.waiting_for = record if record.seats else None
+            case records.Answered():
+                occupant = self.at(record.seat)
+                occupant.answered, occupant.answered_seq = record, self.seq + 1
+                if isinstance(self.prompts[record.seat], YourTurn):
+                    occupant.timeouts = 0
+            case events.TimedOut():
+                if isinstance(self.prompts[record.seat], YourTurn):
+                    self.at(record.seat).timeouts += 1
+            case records.Pool():
+                self._begin_round(record)
+            case events.RoundOver():
+                self._end_round(record)
+            case records.NextSecret():
+                self.secret = record.secret
+            case events.ReadyClock():
+                self.ready_deadline_ms = record.deadline_ms
+            case events.RoomClosed():
+                self.closed, self.prompts, self.waiting_for = True, {}, None
+            case _:
+                self._apply_to_seat(record, at_ms)
+
+    def _apply_to_seat(self, record: Record, at_ms: int) -> None:
+        match record:
+            case events.PlayerJoined(bot=bot):
+                self.seats[record.seat] = Occupant(record.player, record.name, bot, ready=bot)
+                self.totals = (0,) * len(self.seats)
+            case events.PlayerLeft(plays_on=True):
+                occupant = self.at(record.seat)
+                occupant.left, occupant.connected, occupant.autoplay = True, False, True
+            case events.PlayerLeft():
+                self.seats[record.seat] = None
+            case events.PlayerReady():
+                occupant = self.at(record.seat)
+                occupant.ready, occupant.entropy = record.ready, ""
+            case events.Presence():
+                occupant = self.at(record.seat)
+                if occupant.autoplay != record.autoplay:
+                    occupant.timeouts = 0
+                occupant.connected, occupant.autoplay = record.connected, record.autoplay
+            case records.Entropy():
+                self.at(record.seat).entropy = record.entropy
+            case records.BotLevel():
+                self.at(record.seat).level = record.level
+            case records.ChatKey():
+                occupant = self.at(record.seat)
+                occupant.chat_keys = (*occupant.chat_keys, record.key)[-CHAT_KEYS_KEPT:]
+        if any(occupant.connected for _, occupant in self.humans()):
+            self.paused_ms = None
+        elif self.paused_ms is None:
+            self.paused_ms = at_ms
+
+    def _begin_round(self, pool: records.Pool) -> None:
+        self.playing, self.pool = True, pool
+        self.table = self.game.table.begin(pool.deal, self.options)  # type: ignore[assignment]
+
+    def _end_round(self, over: events.RoundOver) -> None:
+        assert self.table is not None
+        self.table.view.finish()
+        self.playing, self.last_round, self.totals = False, over, over.totals
+        for seat in over.left:
+            self.seats[seat] = None
+        for _, occupant in self.humans():
+            occupant.ready, occupant.entropy = False, ""
+
+
+RoomState = State[Options, Table[Any], Prompt]

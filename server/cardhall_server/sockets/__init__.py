@@ -1,0 +1,1 @@
+"""The edge: one connection class, on either of two transports."""

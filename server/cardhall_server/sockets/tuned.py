@@ -1,0 +1,108 @@
+"""The tuned transport: uvicorn's WebSocket protocol, with a callback in and one write out.
+
+Starlette still routes and accepts, and `websockets` still parses. What is skipped is a queue, a
+task switch and a system call for every message. This leans on uvicorn's internals, which is why
+pyproject.toml bounds its version.
+"""
+
+import struct
+from typing import Any
+
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import CloseCode
+from websockets.http11 import Request
+from websockets.protocol import State
+
+from cardhall_server.sockets import link
+from cardhall_server.sockets.link import CLOSE_PATIENCE_SECONDS, Peer
+
+EXTENSION = "cardhall.tuned"
+
+_FINAL_TEXT, _FINAL_BINARY = 0x81, 0x82
+_SHORT, _MEDIUM, _LONG = (struct.Struct(layout).pack for layout in ("!BB", "!BBH", "!BBQ"))
+
+
+class TunedLink(WebSocketsSansIOProtocol):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._peer: Peer | None = None
+        self._unsent = b""
+
+    async def carry(self, peer: Peer, queue_bytes: int) -> None:
+        self._peer = peer
+        self.transport.set_write_buffer_limits(high=queue_bytes)
+        try:
+            while (await self.receive())["type"] != "websocket.disconnect":
+                pass
+        finally:
+            self._peer = None
+            self._abort_later()
+
+    def write(self, frame: bytes, binary: bool) -> None:
+        if not self._unsent:
+            # All that one commit has for this socket leaves in one system call.
+            self.loop.call_soon(self._flush)
+        kind, size = _FINAL_BINARY if binary else _FINAL_TEXT, len(frame)
+        if size < 126:
+            self._unsent += _SHORT(kind, size) + frame
+        elif size < 65536:
+            self._unsent += _MEDIUM(kind, 126, size) + frame
+        else:
+            self._unsent += _LONG(kind, 127, size) + frame
+
+    def close(self, code: int) -> None:
+        self._flush()
+        if self.close_sent or self.transport.is_closing():
+            return
+        self.close_sent = True
+        self.stop_keepalive()
+        if self.conn.state is State.OPEN:
+            self.conn.send_close(code)
+        self.transport.write(b"".join(self.conn.data_to_send()))
+        self._abort_later()
+
+    def _flush(self) -> None:
+        unsent, self._unsent = self._unsent, b""
+        if not self.close_sent and not self.transport.is_closing():
+            self.transport.write(unsent)
+
+    def _abort_later(self) -> None:
+        """A transport's own `close` waits for ever on a peer that doesn't read."""
+        if self.close_timer is None and not self.disconnected:
+            self.close_timer = self.loop.call_later(CLOSE_PATIENCE_SECONDS, self.transport.abort)
+
+    # What follows overrides uvicorn.
+
+    def handle_connect(self, event: Request) -> None:
+        super().handle_connect(event)
+        if self.response.status_code == 101:
+            self.scope["extensions"][EXTENSION] = {"link": self}
+
+    def send_receive_event_to_app(self) -> None:
+        if self._peer is None:
+            return super().send_receive_event_to_app()
+        frame, self.frames = b"".join(self.frames), []
+        return self._peer.receive(frame, self.curr_msg_data_type == "bytes")
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        if self._peer:
+            self.loop.call_soon(self._peer.part, link.TOO_SLOW)
+
+    def keepalive_timeout(self) -> None:
+        if self._peer is None:
+            return super().keepalive_timeout()
+        return self._peer.part(link.SILENT)
+
+    def handle_parser_exception(self) -> None:
+        if self._peer is None:
+            return super().handle_parser_exception()
+        if self.close_sent:
+            return None
+        self.handle_events()
+        too_large = self.conn.close_sent and self.conn.close_sent.code == CloseCode.MESSAGE_TOO_BIG
+        self._peer.part(link.TOO_LARGE if too_large else link.BAD_FRAME)
+        # Closing with the rest of the frame unread would reset the connection, and lose the `bye`.
+        if not self.transport.is_closing() and self.transport.can_write_eof():
+            self.transport.write_eof()
+        return None
