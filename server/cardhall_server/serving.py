@@ -36,6 +36,8 @@ async def serve(settings: Settings) -> None:
         async with serving(node) as url:
             # What start-up made lives for ever, so the collector need never walk it again.
             gc.freeze()
+            # Steps live until their commit. At the usual 700, every batch is walked and aged.
+            gc.set_threshold(20_000)
             print(_start_up_line(node, url), flush=True)
             await stop.wait()
     except StoreError as error:

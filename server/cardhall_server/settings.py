@@ -39,7 +39,7 @@ class Settings:
     history_steps: Annotated[int, _number("The latest steps stored of a room.", min=1000)] = 10_000
     commit_window_ms: Annotated[
         float, _number("The least time between two commits to Redis.", min=0, max=100)
-    ] = 3
+    ] = 5
 
     idle_seconds: Annotated[
         float, _number("A room closes after this long with no player connected.", min=0.1)

@@ -13,13 +13,13 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 from cardhall_client.decoding import read_message
 from cardhall_client.errors import Disconnected
 from cardhall_protocol.codec import MAX_FRAME_BYTES, MSGPACK
-from cardhall_protocol.commands import Command
+from cardhall_protocol.commands import Command, Ping
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.messages import Bye, Message
 
 # The server promises a reply within two seconds. A socket that takes this long is given up.
 REPLY_PATIENCE_SECONDS = 10
-_PING_SECONDS = 10
+QUIET_SECONDS = 10
 
 
 class LinkLost(Exception):
@@ -33,19 +33,14 @@ class Link:
         self._socket = socket
         self._on_message = on_message
         self._ids = count(1)
+        self._heard = False
         self._replies: dict[int, asyncio.Future[Message | None]] = {}
         self.reading = asyncio.create_task(self._read())
 
     @classmethod
     async def open(cls, url: str, on_message: Callable[[Message], None]) -> Self:
         try:
-            socket = await connect(
-                url,
-                compression=None,
-                ping_interval=_PING_SECONDS,
-                ping_timeout=_PING_SECONDS,
-                close_timeout=1,
-            )
+            socket = await connect(url, compression=None, ping_interval=None, close_timeout=1)
         except (OSError, WebSocketException, ValueError) as error:
             raise Disconnected(f"Can't connect to {url}: {str(error) or 'timed out'}") from None
         return cls(socket, on_message)
@@ -84,18 +79,30 @@ class Link:
         self.missed_a_reply = True
         self.abort()
 
+    async def _beat(self) -> None:
+        """A link that has died without closing is found out by a `ping` that gets no reply."""
+        with suppress(LinkLost):
+            while True:
+                self._heard = False
+                await asyncio.sleep(QUIET_SECONDS)
+                if not self._heard:
+                    await self.ask(Ping())
+
     async def _read(self) -> None:
+        beating = asyncio.create_task(self._beat())
         try:
             with suppress(ConnectionClosed):
                 while True:
                     self._take(read_message(MSGPACK.decode(await self._socket.recv(decode=False))))
         finally:
+            beating.cancel()
             self.abort()
             for waiting in self._replies.values():
                 if not waiting.done():
                     waiting.set_result(None)
 
     def _take(self, message: Message | None) -> None:
+        self._heard = True
         if isinstance(message, Bye):
             self.bye = message
         elif message is not None:

@@ -31,7 +31,9 @@ class Connection:
         self._link = transport
         self._spoken = False
         self._backlog: deque[tuple[commands.Command, float]] | None = None
-        self._allowance = Allowance(world.settings.messages_per_second, world.now_ms())
+        rate = world.settings.messages_per_second
+        self._messages = Allowance(rate, burst=2 * rate)
+        self._refusals = Allowance(rate, burst=10 * rate)
 
     async def run(self) -> None:
         settings = self._world.settings
@@ -49,17 +51,18 @@ class Connection:
         form = MSGPACK if binary else JSON
         if not self._spoken:
             self._spoken, self.form = True, form
-        wait_ms = 0 if self._world.settings.dev else self._allowance.spend(self._world.now_ms())
         if len(frame) > MAX_FRAME_BYTES:
             return self.part(link.TOO_LARGE)
-        if wait_ms and self._allowance.flooded:
+        now_ms = self._world.now_ms()
+        allowed = self._world.settings.dev or self._messages.take(now_ms)
+        if not allowed and not self._refusals.take(now_ms):
             return self.part(link.FLOOD)
         try:
             command = read_command(frame, form)
         except BadMessage as refusal:
             return self.say(refusal.reply(refusal.id))
-        if wait_ms:
-            return self.say(self._too_fast(wait_ms).reply(command.id))
+        if not allowed:
+            return self.say(self._too_fast().reply(command.id))
         return self._take(command)
 
     def say(self, message: Message) -> None:
@@ -117,10 +120,10 @@ class Connection:
                 self.say(Refused(Code.SERVER_ERROR, "The server failed on this.").reply(command.id))
         self._backlog = None
 
-    def _too_fast(self, wait_ms: int) -> Refused:
+    def _too_fast(self) -> Refused:
         rate = self._world.settings.messages_per_second
-        message = f"Send at most {rate} messages a second. Try this one again in {wait_ms} ms."
-        return Refused(Code.RATE_LIMITED, message, retry_after_ms=wait_ms)
+        message = f"Send at most {rate} messages a second. Try this one again in a second."
+        return Refused(Code.RATE_LIMITED, message, retry_after_ms=1000)
 
     def _expect_hello(self) -> None:
         if not self.player:

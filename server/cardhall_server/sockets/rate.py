@@ -1,24 +1,20 @@
-"""How fast one socket may send."""
-
-import math
+"""How often something may happen."""
 
 
 class Allowance:
-    """A token bucket in which refused messages count too, so that a flood digs a visible hole."""
+    """A token bucket."""
 
     __slots__ = ("_at_ms", "_burst", "_left", "_per_ms")
 
-    def __init__(self, per_second: float, now_ms: int) -> None:
+    def __init__(self, per_second: float, burst: float) -> None:
         self._per_ms = per_second / 1000
-        self._left = self._burst = 2 * per_second
-        self._at_ms = now_ms
+        self._left = self._burst = burst
+        self._at_ms = 0
 
-    def spend(self, now_ms: int) -> int:
-        """Count one message. If it is one too many, give the ms until the next is allowed."""
+    def take(self, now_ms: int) -> bool:
         earned = max(now_ms - self._at_ms, 0) * self._per_ms
-        self._left, self._at_ms = min(self._left + earned, self._burst) - 1, now_ms
-        return 0 if self._left >= 0 else math.ceil((1 - self._left) / self._per_ms)
-
-    @property
-    def flooded(self) -> bool:
-        return self._left < -5 * self._burst
+        self._left, self._at_ms = min(self._left + earned, self._burst), now_ms
+        if self._left < 1:
+            return False
+        self._left -= 1
+        return True
