@@ -1,0 +1,61 @@
+import os
+
+import pytest
+import uvloop
+from hypothesis import settings
+
+pytest.register_assert_rewrite("support")
+
+from support.processes import Processes  # noqa: E402
+from support.servers import Servers  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_asyncio_loop_factories(config, item):
+    return {"uvloop": uvloop.new_event_loop}
+
+
+@pytest.fixture(autouse=True)
+def _no_settings_from_outside(monkeypatch):
+    for name in [name for name in os.environ if name.startswith("CARDHALL_")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def processes(tmp_path):
+    with Processes(tmp_path) as processes:
+        yield processes
+
+
+@pytest.fixture(scope="session")
+def shared_redis(tmp_path_factory):
+    with Processes(tmp_path_factory.mktemp("redis")) as processes:
+        yield processes.redis()
+
+
+@pytest.fixture
+def redis(shared_redis):
+    """A real Redis, empty."""
+    shared_redis.command("FLUSHALL")
+    return shared_redis
+
+
+@pytest.fixture
+async def servers():
+    async with Servers() as servers:
+        yield servers
+
+
+@pytest.fixture(params=["memory-tuned", "memory-plain", "redis-tuned", "redis-plain"])
+def start(request, servers):
+    """Starts a server in this process, on each store and each transport."""
+    store, transport = request.param.split("-")
+    url = request.getfixturevalue("redis").url if store == "redis" else None
+    return lambda **settings: servers.start(redis=url, transport=transport, **settings)
+
+
+@pytest.fixture
+async def server(start):
+    return await start()

@@ -1,0 +1,93 @@
+"""Nobody hears of a step before the store has it, and a failed commit loses nothing."""
+
+import pytest
+
+from support.waiting import until
+from support.wire import HANDS
+
+
+async def heard_so_far(player):
+    """A `ping` is answered at once, so whatever was sent before it has been read by then."""
+    before = len(player.messages)
+    await player.do("ping")
+    return player.messages[before:-1]
+
+
+async def test_no_step_snapshot_duplicate_or_refusal_overtakes_a_commit(server):
+    table, watcher = await server.table(hands=HANDS), await server.player()
+    move = table[0].default_move()
+    server.store.hold()
+    await table[0].send("move", **move)
+    await until(lambda: server.store.batches)
+
+    resend = await table[0].send("move", **move)
+    late = await table[1].send("move", **move)
+    watch = await watcher.send("join", room=table.room, watch=True)
+    assert [await heard_so_far(player) for player in (*table, watcher)] == [[]] * 5
+    server.store.release()
+
+    assert (await table[0].reply_to(resend))["duplicate"]
+    assert (await table[1].reply_to(late))["code"] == "stale_prompt"
+    assert (await watcher.reply_to(watch))["view"]["pile"] == 2
+    assert len(table[1].seen("played")) == 1
+
+
+async def test_what_arrives_during_a_commit_goes_in_one_batch(server):
+    tables = [await server.table("paodekuai", seats=2) for _ in range(4)]
+    server.store.hold()
+    await tables[0][0].send("chat", room=tables[0].room, text="first")
+    await until(lambda: server.store.batches)
+
+    for table in tables[1:]:
+        for player in table:
+            await player.send("chat", room=table.room, text="meanwhile")
+            await player.do("ping")
+    server.store.release()
+    await tables[3][0].wait_for("chat", 2)
+
+    assert [[len(append.steps) for append in batch] for batch in server.store.batches] == [
+        [1],
+        [2, 2, 2],
+    ]
+
+
+@pytest.mark.parametrize(("lost", "resent"), [("request", "events"), ("reply", "ok")])
+async def test_a_move_whose_outcome_is_unknown_counts_once(server, lost, resent):
+    table = await server.table(hands=HANDS)
+    move = table[0].default_move()
+    server.store.spoil_next = lost
+
+    assert await table[0].refusal("move", **move) == "unavailable"
+    assert (await table[0].do("move", **move))["t"] == resent
+
+    await table.catch_up()
+    assert [len(player.seen("played")) for player in table] == [1] * 4
+    await table.play_defaults()
+    assert table[0].seen("round_over")[0]["reason"] == "won"
+
+
+@pytest.mark.parametrize("lost", ["request", "reply"])
+async def test_a_join_and_a_leave_whose_outcome_is_unknown_can_be_resent(server, lost):
+    ann, bob = await server.player(), await server.player()
+    room = await ann.create()
+    await ann.do("join", room=room)
+
+    for command in ("join", "leave"):
+        server.store.spoil_next = lost
+        assert await bob.refusal(command, room=room) == "unavailable"
+        await bob.do(command, room=room)
+
+    await ann.wait_for("player_left")
+    assert len(ann.seen("player_joined")) == 1
+
+
+async def test_a_commit_that_hangs_is_answered_unavailable(servers):
+    server = await servers.start()
+    table = await server.table()
+    server.store.hold()
+
+    assert await table[0].refusal("move", **table[0].default_move()) == "unavailable"
+    server.store.release()
+
+    await table.play_defaults(1)
+    assert len(table[3].seen("played")) == 1
