@@ -1,14 +1,32 @@
+x-node: &node
+  build: .
+  environment:
+    CARDHALL_REDIS: redis://redis:6379
+    # The nodes publish no port, so only the proxy reaches them.
+    CARDHALL_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+  ulimits:
+    nofile: 65536
+  depends_on:
+    redis: { condition: service_healthy }
+  stop_grace_period: 20s
+  restart: unless-stopped
+
 services:
-  cardhall:
-    build: .
+  proxy:
+    image: haproxy:2.8-alpine
     ports: ["8000:8000"]
     environment:
-      CARDHALL_REDIS: redis://redis:6379
+      LISTEN: ":8000"
+      NODE_1: node1:8000
+      NODE_2: node2:8000
+    volumes: ["./haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
     ulimits:
       nofile: 65536
-    depends_on:
-      redis: { condition: service_healthy }
+    depends_on: [node1, node2]
     restart: unless-stopped
+
+  node1: *node
+  node2: *node
 
   redis:
     image: redis:7.4-alpine

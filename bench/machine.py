@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -43,7 +44,7 @@ def _running(core: int, command: list[str], ready: str) -> Iterator[tuple[str, i
             found = next(match for line in process.stdout if (match := re.search(ready, line)))
             yield found.group(), process.pid
         finally:
-            process.terminate()
+            process.send_signal(signal.SIGINT)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The benchmarks behind docs/performance.md. They need Linux and two cores."""
 
+import asyncio
 import json
 import time
 from statistics import median
@@ -7,11 +8,16 @@ from typing import Annotated, Any
 
 import machine
 import typer
+import uvloop
 from redis import Redis
 
-from cardhall_server.store import keys
+from cardhall_client import Prompt, connect
+from cardhall_server.store.base import PARTITIONS
+from cardhall_server.store.redis import keys
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, no_args_is_help=True, help=__doc__)
+
+_WARM_UP_ROOMS = 1000
 
 Game = Annotated[str, typer.Option(help="The game that the bots play.")]
 
@@ -39,6 +45,43 @@ def transports(game: Game = "bluff", runs: int = 5) -> None:
 def tables(game: Game = "bluff", tables: int = 1000, seconds: int = 60) -> None:
     """One process, with Redis, carrying many tables at a move a second each."""
     _print(**_measure(game, tables, think_ms=1000, seconds=seconds, transport="tuned"))
+
+
+@app.command()
+def churn(rooms: int = 10_000) -> None:
+    """The server's memory and Redis's keys before and after many rooms have come and gone."""
+    with (
+        machine.redis() as redis,
+        machine.server("--redis", redis.url, "--retention-hours", "0") as server,
+        Redis.from_url(redis.url) as journal,
+    ):
+
+        def after(count: int) -> dict[str, int]:
+            uvloop.run(_come_and_go(server.url, count))
+            time.sleep(3)
+            return {"memory_kib": server.memory_kib(), "redis_keys": journal.dbsize()}
+
+        # The first rooms pay once for what all later ones use again.
+        cold, warm, end = after(0), after(_WARM_UP_ROOMS), after(rooms)
+    ratio = round(end["memory_kib"] / warm["memory_kib"], 3)
+    _print(at_start=cold, warmed_up=warm, at_end=end, memory_end_to_warm=ratio)
+
+
+async def _come_and_go(url: str, rooms: int) -> None:
+    """Each room has a new guest on a new socket, who plays one short round against a bot."""
+
+    async def one_after_another(count: int) -> None:
+        for _ in range(count):
+            async with connect(url) as client:
+                options = {"seats": 2, "hand_size": 3, "rounds": 1}
+                room = await client.join(await client.create("paodekuai", options))
+                await room.add_bot()
+                await room.ready()
+                async for event in room:
+                    if isinstance(event, Prompt):
+                        await room.move(event, event.default)
+
+    await asyncio.gather(*(one_after_another(len(range(n, rooms, 20))) for n in range(20)))
 
 
 def _measure(game: str, tables: int, think_ms: int, seconds: int, transport: str) -> dict[str, Any]:
@@ -70,7 +113,7 @@ def _measure(game: str, tables: int, think_ms: int, seconds: int, transport: str
 
 
 def _rooms(journal: Redis) -> int:
-    return sum(journal.scard(keys.live(partition)) for partition in range(keys.PARTITIONS))
+    return sum(journal.hlen(keys.owners(partition)) for partition in range(PARTITIONS))
 
 
 def _steps(journal: Redis) -> int:
@@ -85,7 +128,7 @@ def _spread(values: list[float]) -> dict[str, float]:
 
 def _print(**result: Any) -> None:
     print(json.dumps(result, indent=2))
-    raise typer.Exit(int(result["errors"] > 0))
+    raise typer.Exit(int(result.get("errors", 0) > 0))
 
 
 if __name__ == "__main__":

@@ -6,8 +6,10 @@ from hypothesis import settings
 
 pytest.register_assert_rewrite("support")
 
+from support.live import Live  # noqa: E402
 from support.processes import Processes  # noqa: E402
 from support.servers import Servers  # noqa: E402
+from support.topologies import RedisCluster  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -42,6 +44,20 @@ def redis(shared_redis):
     return shared_redis
 
 
+@pytest.fixture(scope="session")
+def shared_redis_cluster(tmp_path_factory):
+    with Processes(tmp_path_factory.mktemp("cluster")) as processes:
+        yield RedisCluster(processes)
+
+
+@pytest.fixture
+def redis_cluster(shared_redis_cluster):
+    """A real Redis Cluster of three masters, empty."""
+    for master in shared_redis_cluster.masters:
+        master.command("FLUSHALL")
+    return shared_redis_cluster
+
+
 @pytest.fixture
 async def servers():
     async with Servers() as servers:
@@ -57,5 +73,22 @@ def start(request, servers):
 
 
 @pytest.fixture
-async def server(start):
-    return await start()
+async def nodes(servers, redis):
+    """Two nodes of one cluster, in this process."""
+    return await servers.cluster(redis=redis.url)
+
+
+@pytest.fixture(params=["memory-tuned", "memory-plain", "redis-tuned", "redis-plain", "relayed"])
+async def server(request, servers):
+    """As `start`. When relayed, one node has the sockets and another owns every room."""
+    if request.param == "relayed":
+        return await servers.relayed(redis=request.getfixturevalue("redis").url)
+    store, transport = request.param.split("-")
+    url = request.getfixturevalue("redis").url if store == "redis" else None
+    return await servers.start(redis=url, transport=transport)
+
+
+@pytest.fixture
+async def live():
+    async with Live() as live:
+        yield live

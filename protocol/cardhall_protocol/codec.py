@@ -1,6 +1,6 @@
 """Frames to commands, and messages to frames. Binary is MessagePack, text is JSON."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 import msgspec
@@ -8,14 +8,12 @@ import msgspec
 from cardhall_protocol.commands import COMMANDS, Command, Integer
 from cardhall_protocol.errors import Code, Refused
 
-MAX_FRAME_BYTES = 16 * 1024
-
 
 class Form(NamedTuple):
     name: str
     binary: bool
     encode: Callable[[Any], bytes]
-    decode: Callable[[bytes], Any]
+    decode: Callable[[Any], Any]
 
 
 MSGPACK = Form("MessagePack", True, msgspec.msgpack.Encoder().encode, msgspec.msgpack.decode)
@@ -30,12 +28,12 @@ class BadMessage(Refused):
         self.id = id
 
 
-def read_command(frame: bytes, form: Form) -> Command:
+def read_command(frame: bytes, form: Form, nesting: int | None = None) -> Command:
     """Read a frame as a person might have typed it: nulls, stray spaces, numbers as strings."""
     try:
         decoded = form.decode(frame)
     except RecursionError:
-        raise BadMessage("The message is nested too deeply. Send a flat map.") from None
+        raise BadMessage(_too_deep(nesting)) from None
     except ValueError as error:
         hint = "Send MessagePack in a binary frame, or JSON in a text frame."
         raise BadMessage(f"The frame is not {form.name} ({error}). {hint}") from None
@@ -47,6 +45,8 @@ def read_command(frame: bytes, form: Form) -> Command:
         for name, value in decoded.items()
         if value is not None
     }
+    if nesting is not None and _deeper_than(nesting, decoded):
+        raise BadMessage(_too_deep(nesting), _id_in(fields))
     name = fields.pop("t", None)
     kind = COMMANDS.get(name.lower()) if isinstance(name, str) else None
     if kind is None:
@@ -55,6 +55,20 @@ def read_command(frame: bytes, form: Form) -> Command:
         return msgspec.convert(fields, kind, strict=False)
     except msgspec.ValidationError as error:
         raise BadMessage(f"In `{name}`: {error}.", _id_in(fields)) from None
+
+
+def _deeper_than(levels: int, container: Collection[Any]) -> bool:
+    if levels == 0:
+        return True
+    # MessagePack lets an array be a key, which is read as a tuple.
+    for item in (*container, *container.values()) if isinstance(container, dict) else container:
+        if type(item) in (dict, list, tuple) and _deeper_than(levels - 1, item):
+            return True
+    return False
+
+
+def _too_deep(nesting: int | None) -> str:
+    return f"The message is nested too deeply. Maps and lists may go {nesting} deep."
 
 
 def _id_in(fields: dict[Any, Any]) -> int | None:

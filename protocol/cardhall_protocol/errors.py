@@ -44,5 +44,5 @@ class Refused(Exception):
 
 
 def unavailable() -> Refused:
-    message = "The server can't reach its store, so the outcome is unknown. Send it again."
-    return Refused(Code.UNAVAILABLE, message, retry_after_ms=250)
+    message = "The room or its store is out of reach, so the outcome is unknown. Send it again."
+    return Refused(Code.UNAVAILABLE, message, retry_after_ms=100)

@@ -53,6 +53,8 @@ class Snapshot(Message, tag="snapshot", kw_only=True):
     game: str
     options: Any
     private: bool
+    stacked: bool
+    closed: bool
     round: int
     status: str
     seat: int | None

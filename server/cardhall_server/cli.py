@@ -1,7 +1,6 @@
 """The `cardhall` command."""
 
 import inspect
-import logging
 import math
 import sys
 from collections.abc import Callable
@@ -9,13 +8,12 @@ from importlib.metadata import version as installed_version
 from typing import Annotated, Any, TypeVar, get_type_hints
 
 import typer
-import uvloop
 
 from cardhall_client.load.command import run_load
 from cardhall_client.load.files import raise_open_file_limit
 from cardhall_client.load.plan import CannotLoad, Plan
-from cardhall_server import serving
-from cardhall_server.settings import Settings
+from cardhall_server import workers
+from cardhall_server.settings import BadSetting, Settings
 
 T = TypeVar("T")
 
@@ -56,9 +54,8 @@ def cardhall(
 @command("serve", Settings)
 def serve(settings: Settings) -> None:
     """Run a server. Players connect to ws://HOST:PORT/ws."""
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     raise_open_file_limit()
-    uvloop.run(serving.serve(settings))
+    workers.run(settings)
 
 
 @command("load", Plan)
@@ -77,5 +74,5 @@ def main() -> None:
     except typer.TyperException as error:
         print(f"cardhall: {error.format_message()}", file=sys.stderr)
         sys.exit(error.exit_code)
-    except (serving.CannotServe, CannotLoad) as error:
+    except (BadSetting, CannotLoad) as error:
         sys.exit(f"cardhall: {error}")

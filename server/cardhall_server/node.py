@@ -1,68 +1,84 @@
-"""One running server, from opening its store to seeing its sockets off."""
+"""One running server, from joining the cluster to seeing its sockets off."""
 
 import asyncio
-from contextlib import suppress
+import math
 
+from cardhall_server.cluster.membership import Membership
 from cardhall_server.guests import Guests
 from cardhall_server.hall.hall import Hall
-from cardhall_server.settings import Settings
+from cardhall_server.lease import Lease
 from cardhall_server.sockets import link
+from cardhall_server.sockets.addresses import Addresses
 from cardhall_server.sockets.connection import Connection
 from cardhall_server.sockets.desk import Desk
-from cardhall_server.store.base import Store
-from cardhall_server.store.memory import MemoryStore
-from cardhall_server.store.redis import RedisStore
 from cardhall_server.world import World
 
-_STOP_PATIENCE_SECONDS = 2
-
-
-def store_for(settings: Settings) -> Store:
-    retention_seconds = settings.retention_hours * 3600
-    if settings.redis:
-        return RedisStore(settings.redis.strip(), settings.history_steps, retention_seconds)
-    return MemoryStore(settings.history_steps, retention_seconds)
+_TICK_SECONDS = 0.05
+_FEWEST_AT_ONCE = 4
 
 
 class Node:
     def __init__(self, world: World) -> None:
         self.world = world
-        self._connections: set[Connection] = set()
+        self._handing_over: asyncio.Task[None] | None = None
+        self._addresses = Addresses(world.settings)
+        self._connections: dict[Connection, None] = {}
 
-    async def start(self) -> None:
-        """Raises `StoreError`."""
+    @property
+    def ready(self) -> bool:
+        return self.hall.lease.holds(self.world.now_ms())
+
+    @property
+    def draining(self) -> bool:
+        return self._handing_over is not None
+
+    async def start(self, place: str) -> None:
+        """Raises `StoreError`. `place` is as for `Lease`."""
         world = self.world
         try:
-            signing_key = await world.store.open(world.random.randbytes(32))
-            self.hall = Hall(world, signing_key)
-            await self.hall.open()
+            signing_key = await world.store.journal.open(world.random.randbytes(32))
+            self.hall = Hall(world, Lease(world, place), signing_key)
+            self.membership = Membership(world, self.hall, signing_key)
+            await self.membership.join()
         except BaseException:
             await self._wind_up()
             raise
         guests = Guests(signing_key, world.random, world.settings.name_length)
-        self._desk = Desk(world, guests, self.hall)
+        self._desk = Desk(world, guests, self.hall, self.membership.relay)
 
-    async def serve(self, transport: link.Link) -> None:
-        connection = Connection(self._desk, transport)
-        self._connections.add(connection)
+    async def serve(self, transport: link.Link, host: str) -> None:
+        address, unwelcome = self._addresses.arrive(host)
+        connection = Connection(self._desk, transport, address)
+        self._connections[connection] = None
         try:
-            await connection.run()
+            await connection.run(link.RESTART if self.draining else unwelcome)
         finally:
-            self._connections.discard(connection)
+            del self._connections[connection]
+            self._addresses.depart(address, admitted=unwelcome is None)
+
+    async def drain(self, seconds: float = 0) -> None:
+        """Hand the rooms over at once. Then send the sockets away, within `seconds`.
+
+        Until its turn comes a socket is relayed, so no table waits on a crowd that is reconnecting.
+        """
+        self._handing_over = self._handing_over or self.world.spawn(self.membership.hand_over())
+        await asyncio.shield(self._handing_over)
+        connections = list(self._connections)
+        ticks = math.floor(seconds / _TICK_SECONDS) if self.hall.lease.alive else 0
+        at_once = max(math.ceil(len(connections) / max(ticks, 1)), _FEWEST_AT_ONCE)
+        for number, connection in enumerate(connections):
+            if number and number % at_once == 0:
+                await asyncio.sleep(_TICK_SECONDS)
+            connection.part(link.RESTART)
 
     async def stop(self) -> None:
-        """Say `bye`, and journal that everyone has gone, which stops the clocks where they are."""
-        for connection in list(self._connections):
-            connection.part(link.RESTART)
-        await asyncio.sleep(0)
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self.hall.commits.idle.wait(), _STOP_PATIENCE_SECONDS)
-        for host in list(self.hall.hosts.values()):
-            host.shut(None)
+        await self.drain()
+        await self.membership.leave()
         await self._wind_up()
 
     async def _wind_up(self) -> None:
-        for task in self.world.tasks:
-            task.cancel()
-        await asyncio.gather(*self.world.tasks, return_exceptions=True)
+        while tasks := list(self.world.tasks):
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
         await self.world.store.close()

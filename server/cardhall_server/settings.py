@@ -1,10 +1,17 @@
 """Every setting of a server. The flags of `cardhall serve` are made from this class."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from ipaddress import ip_network
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 from typer import Option
+
+
+class BadSetting(ValueError):
+    """Its message is one line, for whoever started the server."""
 
 
 class Transport(StrEnum):
@@ -12,8 +19,16 @@ class Transport(StrEnum):
     PLAIN = auto()
 
 
+# A default that a dataclass may share, and that Typer takes for an empty list.
+_NONE: Any = ()
+
+
 def _number(help: str, min: float = 1, max: float = 10**6) -> Any:
     return Option(help=help, min=min, max=max, metavar="N")
+
+
+def _list(help: str, metavar: str) -> Any:
+    return Option(help=f"{help} Repeat it, or use commas.", metavar=metavar, show_default=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,19 +50,73 @@ class Settings:
         Transport, Option(help="plain is standard ASGI, and costs more CPU.", case_sensitive=False)
     ] = Transport.TUNED
 
+    workers: Annotated[int, _number("Processes, each a node. Needs --redis.", max=1024)] = 1
+    drain_seconds: Annotated[
+        float, _number("After SIGTERM, the most time for sending sockets away.", min=0)
+    ] = 8
+
+    redis_replicas: Annotated[int, _number("Replicas that each commit waits for.", min=0)] = 0
     retention_hours: Annotated[float, _number("How long a closed room is stored.", min=0)] = 24
     history_steps: Annotated[int, _number("The latest steps stored of a room.", min=1000)] = 10_000
     commit_window_ms: Annotated[
         float, _number("The least time between two commits to Redis.", min=0, max=100)
     ] = 5
 
-    idle_seconds: Annotated[
-        float, _number("A room closes after this long with no player connected.", min=0.1)
-    ] = 600
-    hello_seconds: Annotated[float, _number("A new socket's time to say hello.", min=0.1)] = 60
-    messages_per_second: Annotated[int, _number("From one socket; bursts may be double.")] = 100
-    rooms_per_player: Annotated[int, _number("Rooms that a player is in or has just made.")] = 20
-    spectators: Annotated[int, _number("Spectators in one room.", min=0)] = 100
+    origins: Annotated[list[str], _list("Another site whose pages may connect, or *.", "URL")] = (
+        _NONE
+    )
+    trusted_proxies: Annotated[list[str], _list("Believe their X-Forwarded-For.", "CIDR")] = _NONE
+    unlimited_from: Annotated[list[str], _list("Lift rate limits and quotas for it.", "CIDR")] = (
+        _NONE
+    )
+
+    frame_kib: Annotated[int, _number("The largest message.", max=1024)] = 16
+    nesting: Annotated[int, _number("Maps and lists within each other.", min=4, max=100)] = 8
     name_length: Annotated[int, _number("Characters in a name.", max=1000)] = 40
     chat_length: Annotated[int, _number("Characters in a chat message.")] = 500
     send_queue_kib: Annotated[int, _number("Unread output at which a socket is closed.")] = 1024
+    hello_seconds: Annotated[float, _number("A new socket's time to say hello.", min=0.1)] = 30
+    ping_seconds: Annotated[float, _number("Between pings, and to answer one.", min=0.1)] = 20
+    idle_seconds: Annotated[
+        float, _number("A room closes after this long with no player connected.", min=0.1)
+    ] = 600
+
+    messages_per_second: Annotated[int, _number("From one socket; bursts may be double.")] = 100
+    sockets_per_address: Annotated[int, _number("Open sockets from one address.")] = 256
+    guests_per_minute: Annotated[int, _number("New guests from one address.")] = 300
+    rooms_per_minute: Annotated[int, _number("New rooms from one address.")] = 100
+    wrong_codes_per_minute: Annotated[int, _number("Wrong room codes from one address.")] = 30
+    rooms_per_player: Annotated[int, _number("Rooms that a player is in or has just made.")] = 20
+    spectators: Annotated[int, _number("Spectators in one room.", min=0)] = 100
+    sockets_per_node: Annotated[int, _number("Open sockets in one process.")] = 20_000
+    rooms_per_node: Annotated[int, _number("Rooms past which a process makes no more.")] = 20_000
+
+    def __post_init__(self) -> None:
+        if self.workers > 1 and not self.redis:
+            raise BadSetting("--workers needs --redis, through which the workers share rooms.")
+        for name, read in _LISTS.items():
+            items = [
+                item for text in getattr(self, name) or () for item in re.findall(r"[^,\s]+", text)
+            ]
+            try:
+                object.__setattr__(self, name, [read(item) for item in items])
+            except ValueError as error:
+                raise BadSetting(
+                    f"Invalid value for '--{name.replace('_', '-')}': {error}"
+                ) from None
+
+
+def _network(text: str) -> str:
+    return str(ip_network(text, strict=False))
+
+
+def _origin(text: str) -> str:
+    """As a browser sends it."""
+    url = urlsplit(text.lower())
+    if text != "*" and not (url.scheme and url.netloc):
+        raise ValueError(f"{text!r} is not like https://example.com")
+    usual_port = {"http": ":80", "https": ":443"}.get(url.scheme, "")
+    return text if text == "*" else f"{url.scheme}://{url.netloc.removesuffix(usual_port)}"
+
+
+_LISTS = {"origins": _origin, "trusted_proxies": _network, "unlimited_from": _network}

@@ -1,4 +1,4 @@
-"""What a server takes from outside itself, in one place, so that a test can stand in for it."""
+"""What a server takes from outside itself, in one place, so that a simulation can stand in."""
 
 import asyncio
 import time
@@ -7,27 +7,48 @@ from dataclasses import dataclass, field
 from random import Random, SystemRandom
 from typing import Any, TypeVar
 
+from cardhall_protocol.errors import Refused
+from cardhall_server.faults import log_fault
 from cardhall_server.settings import Settings
-from cardhall_server.store.base import Store
+from cardhall_server.store.base import Store, StoreError
+from cardhall_server.store.memory import memory_store
+from cardhall_server.store.redis import redis_store
 
 T = TypeVar("T")
-
-
-def _unix_ms() -> int:
-    return time.time_ns() // 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
 class World:
     settings: Settings
     store: Store
-    now_ms: Callable[[], int] = _unix_ms
-    random: Random = field(default_factory=SystemRandom)
-    tasks: set[asyncio.Task[Any]] = field(default_factory=set)
+    now_ms: Callable[[], int]
+    random: Random
+    tasks: dict[asyncio.Task[Any], None] = field(default_factory=dict)
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Run `work` until it ends or the server stops."""
         task = asyncio.create_task(work)
-        self.tasks.add(task)
-        task.add_done_callback(self.tasks.discard)
+        self.tasks[task] = None
+        task.add_done_callback(self._ended)
         return task
+
+    def _ended(self, task: asyncio.Task[Any]) -> None:
+        del self.tasks[task]
+        # Whoever awaited the task may have given up, and asyncio's own report quotes the message.
+        error = None if task.cancelled() else task.exception()
+        if error and not isinstance(error, StoreError | Refused):
+            log_fault("A task failed", error)
+
+
+def real_world(settings: Settings) -> World:
+    """Raises `StoreError` for a bad Redis URL."""
+    kept = settings.history_steps, settings.retention_hours * 3600
+    if settings.redis:
+        store = redis_store(settings.redis, *kept, settings.redis_replicas)
+    else:
+        store = memory_store(*kept, _unix_ms)
+    return World(settings, store, _unix_ms, SystemRandom())
+
+
+def _unix_ms() -> int:
+    return time.time_ns() // 1_000_000

@@ -1,4 +1,5 @@
 import json
+import os
 import resource
 import subprocess
 
@@ -33,7 +34,7 @@ async def test_its_rooms_are_private_and_left_afterwards(processes, redis):
     assert "moves a second" in run.stdout
     assert "errors 0" in run.stdout
     codes = [
-        code for key in redis.command("KEYS", "*:live") for code in redis.command("SMEMBERS", key)
+        code for key in redis.command("KEYS", "*:owners") for code in redis.command("HKEYS", key)
     ]
     player = await Player.open(server.url)
     await player.hello("Ada")
@@ -54,6 +55,31 @@ def test_a_server_that_forgets_its_games_is_an_error(processes, redis):
 
         assert json.loads(run.stdout.read())["errors"] > 0
     assert run.returncode == 1
+
+
+@pytest.mark.parametrize(
+    "flags", [[], ["--unlimited-from", "127.0.0.0/8"]], ids=["limited", "let in"]
+)
+def test_when_it_is_refused_it_names_the_flag_that_lets_it_in(processes, flags):
+    server = processes.server("--sockets-per-address", 6, *flags)
+
+    run = cardhall("load", server.url, "--tables", 2, "--seconds", 0.5, "--think-ms", 100)
+
+    assert (run.returncode, "--unlimited-from" in run.stderr) == (
+        (0, False) if flags else (1, True)
+    )
+
+
+def test_a_signal_ends_it_early_with_a_report_and_stops_its_server(redis):
+    command = [*CARDHALL, "load", "--ramp-seconds", "9000", "--think-ms", "900000", "--json"]
+    environment = os.environ | {"CARDHALL_REDIS": redis.url}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as run:
+        wait_until(lambda: redis.command("KEYS", "*:steps"))
+
+        run.terminate()
+
+        assert json.loads(run.stdout.read())["errors"] == 0
+    assert redis.command("ZCARD", "cardhall:nodes") == 0
 
 
 def test_too_few_open_files_are_named_before_anything_starts():

@@ -44,6 +44,10 @@ def test_an_unreachable_redis_gets_one_line_without_its_password():
         (["--transport", "fast"], "tuned"),
         (["--port", "0", "--redis", "localhost"], "redis://"),
         (["--prot", "1"], "--port"),
+        (["--workers", "2"], "--redis"),
+        (["--unlimited-from", "office"], "--unlimited-from"),
+        (["--origins", "example.com"], "https://example.com"),
+        (["--port", "0", "--workers", "2", "--redis", "redis+sentinel://localhost"], "MASTER"),
     ],
 )
 def test_a_bad_setting_gets_one_line_that_names_it(flags, named):

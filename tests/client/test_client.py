@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 import cardhall_client as sdk
 from cardhall_client import connect, link
@@ -77,9 +78,19 @@ def drop_the_entropy(monkeypatch):
     monkeypatch.setattr(rounds, "_pool", pool)
 
 
+def call_it_stacked(monkeypatch):
+    honest = rounds._pool
+    monkeypatch.setattr(rounds, "_pool", lambda room: replace(honest(room), stacked=True))
+
+
 @pytest.mark.parametrize(
     ("cheat", "complaint"),
-    [(stack_the_deck, "Our hand"), (change_the_secret, "secret"), (drop_the_entropy, "entropy")],
+    [
+        (stack_the_deck, "Our hand"),
+        (change_the_secret, "secret"),
+        (drop_the_entropy, "entropy"),
+        (call_it_stacked, "not the deal"),
+    ],
 )
 async def test_a_server_that_cheats_is_found_out(servers, monkeypatch, cheat, complaint):
     cheat(monkeypatch)
@@ -136,6 +147,18 @@ async def test_unavailable_and_rate_limited_are_resent(servers):
         assert sorted(map(int, said)) == list(range(25))
         assert client.stats.unavailable > 0
         assert client.stats.rate_limited > 0
+
+
+async def test_a_seat_that_is_lost_while_the_link_is_down_ends_the_events(servers):
+    server = await servers.start()
+    async with connect(server.url) as client:
+        room = await solo(client)
+        client._session.link._socket.transport.pause_reading()
+        await (await server.player(token=client.token)).do("leave", room=room.code)
+
+        client._session.link.abort()
+
+        assert [event async for event in room][-1] == sdk.Detached(room=room.code, code="removed")
 
 
 async def test_a_replaced_client_does_not_fight_for_the_seat(servers):

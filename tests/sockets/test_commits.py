@@ -7,10 +7,14 @@ from support.wire import HANDS
 
 
 async def heard_so_far(player):
-    """A `ping` is answered at once, so whatever was sent before it has been read by then."""
+    """Making a room takes a trip to the store but no commit, so all that was sent comes first."""
     before = len(player.messages)
-    await player.do("ping")
+    await player.create()
     return player.messages[before:-1]
+
+
+def seq_in_memory(server, table):
+    return server.node.hall.hosts[table.room].runner.state.seq
 
 
 async def test_no_step_snapshot_duplicate_or_refusal_overtakes_a_commit(server):
@@ -41,7 +45,7 @@ async def test_what_arrives_during_a_commit_goes_in_one_batch(server):
     for table in tables[1:]:
         for player in table:
             await player.send("chat", room=table.room, text="meanwhile")
-            await player.do("ping")
+        await until(lambda table=table: seq_in_memory(server, table) == table[0].seq + 2)
     server.store.release()
     await tables[3][0].wait_for("chat", 2)
 

@@ -1,8 +1,9 @@
 import asyncio
 import json
-from urllib.request import ProxyHandler, build_opener
 
 import pytest
+
+from support.live import status_of
 
 
 async def test_hello_comes_first_and_may_be_repeated(server):
@@ -83,6 +84,9 @@ async def test_a_quick_match_takes_only_a_public_table_with_default_options(serv
     await host.create(options={"turn_seconds": 5})
     await host.create(deal={"hands": [["AS"], ["2S"], ["3S"], ["4S"]]})
     await host.create("paodekuai")
+    abandoned = await host.create()
+    for command in ("join", "add_bot", "leave"):
+        await host.do(command, room=abandoned)
     public = await host.create(options={"turn_seconds": 20})
 
     assert (await player.do("join", game="bluff"))["room"] == public
@@ -109,7 +113,4 @@ async def test_commands_sent_without_waiting_are_taken_in_order(server):
 
 
 async def test_healthz(server):
-    url = server.url.replace("ws://", "http://").replace("/ws", "/healthz")
-
-    with await asyncio.to_thread(build_opener(ProxyHandler({})).open, url) as reply:
-        assert json.load(reply) == {"status": "ok"}
+    assert await asyncio.to_thread(status_of, server, "/healthz") == 200

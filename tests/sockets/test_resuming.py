@@ -1,6 +1,7 @@
 import pytest
 from websockets.exceptions import ConnectionClosedOK
 
+from support.waiting import until
 from support.wire import HANDS
 
 
@@ -93,7 +94,8 @@ async def test_a_player_may_watch_its_own_table_without_giving_up_the_seat(serve
     screen = await server.player(token=table[0].token)
 
     snapshot = await screen.do("join", room=table.room, watch=True)
-    await screen.do("leave", room=table.room)
+    for _ in range(2):
+        await screen.do("leave", room=table.room)
 
     assert (snapshot["seat"], snapshot["view"]["hand"]) == (None, None)
     assert (await table[0].do("move", **table[0].default_move()))["t"] == "events"
@@ -121,3 +123,30 @@ async def test_the_end_of_a_closed_room_can_still_be_resumed_and_resent(server):
     assert (await back.do("move", **move))["duplicate"] is True
     assert await back.refusal("ready", room=table.room) == "no_such_room"
     assert server.node.hall.hosts == {}
+
+
+async def test_a_replaced_socket_cannot_take_the_seat_back_before_it_is_told(server):
+    table = await server.table()
+    older, newer = table[0], await server.player(token=table[0].token)
+    server.store.hold()
+    await table[1].send("chat", room=table.room, text="holding up the commits")
+    await until(lambda: server.store.batches)
+    joining = await newer.send("join", room=table.room)
+    await newer.create()
+
+    await older.send("join", room=table.room)
+    await older.create()
+    server.store.release()
+
+    assert (await older.next("bye"))["code"] == "replaced"
+    await newer.reply_to(joining)
+    assert (await newer.do("move", **newer.default_move()))["t"] == "events"
+
+
+async def test_a_snapshot_of_a_closed_room_says_so(server):
+    table = await server.table("paodekuai", ["3S", "4S"], seats=2, rounds=1)
+    await table.play_defaults()
+
+    snapshot = await (await server.player(token=table[0].token)).resume(table[0], epoch=99)
+
+    assert (snapshot["closed"], snapshot["last_round"]["winners"]) == (True, [0])

@@ -1,27 +1,32 @@
-"""One suite for both stores."""
+"""One suite for every store."""
+
+import asyncio
+import time
 
 import pytest
+from msgspec.structs import replace
 
-from cardhall_server.store import keys
-from cardhall_server.store.base import Append, Claim, Outcome, StoreError
-from cardhall_server.store.memory import MemoryStore
-from cardhall_server.store.redis import RedisStore
+from cardhall_server.store.base import PARTITIONS, Append, Claim, Created, Listing, StoreError
+from cardhall_server.store.memory import directory as memory_directory
+from cardhall_server.store.memory import memory_store
+from cardhall_server.store.redis import directory as redis_directory
+from cardhall_server.store.redis import keys, redis_store
 from support.waiting import until_async
 
 ROOM = "BCDFGH"
 
 
-@pytest.fixture(params=["memory", "redis"])
-async def make(request, redis):
+@pytest.fixture(params=["memory", "redis", "redis_cluster"])
+async def make(request):
+    url = None if request.param == "memory" else request.getfixturevalue(request.param).url
     stores = []
 
     async def make(history_steps=1000, retention_seconds=3600):
-        limits = history_steps, retention_seconds
-        store = RedisStore(redis.url, *limits) if request.param == "redis" else MemoryStore(*limits)
+        kept = history_steps, retention_seconds
+        store = redis_store(url, *kept) if url else memory_store(*kept, lambda: time.time() * 1000)
         stores.append(store)
-        await store.open(b"key")
-        await store.create(ROOM, "ann|1", b"empty")
-        await store.claim(ROOM)
+        await store.journal.open(b"key")
+        await store.journal.create(ROOM, "ann|1", b"empty", "a")
         return store
 
     yield make
@@ -29,45 +34,60 @@ async def make(request, redis):
         await store.close()
 
 
-async def test_the_first_signing_key_stays(make):
-    assert await (await make()).open(b"another") == b"key"
+@pytest.fixture
+async def journal(make):
+    return (await make()).journal
 
 
-async def test_a_code_belongs_to_its_first_founding(make):
-    store = await make()
-
-    assert await store.create(ROOM, "ann|1", b"again")
-    assert not await store.create(ROOM, "bob|1", b"other")
-    assert await store.claim(ROOM) == Claim(2, b"empty", [])
-    assert await store.claim("XXXXXX") is None
+@pytest.fixture
+async def directory(make):
+    return (await make()).directory
 
 
-async def test_a_claim_gives_the_last_checkpoint_and_the_steps_after_it(make):
-    store = await make()
-
-    await store.append([Append(ROOM, 1, 0, [b"1", b"2", b"\x00\xff"], b"at 2", 2)])
-    await store.append([Append(ROOM, 1, 3, [b"4"])])
-
-    assert await store.claim(ROOM) == Claim(2, b"at 2", [b"\x00\xff", b"4"])
-    assert await store.read(ROOM, 2, 3) == [b"2", b"\x00\xff"]
+async def test_the_first_signing_key_stays(journal):
+    assert await journal.open(b"another") == b"key"
 
 
-async def test_an_append_that_is_repeated_counts_once(make):
-    store = await make()
+async def test_a_code_belongs_to_its_first_founding(journal):
+    assert await journal.create(ROOM, "ann|1", b"again", "b") is Created.BEFORE
+    assert await journal.create(ROOM, "bob|1", b"other", "b") is Created.BY_ANOTHER
+    assert (await journal.claim(ROOM, "a", ["a"])).checkpoint == b"empty"
+    assert await journal.claim("XXXXXX", "a", ["a"]) is None
+
+
+async def test_a_claim_gives_the_last_checkpoint_and_the_steps_after_it(journal):
+    await journal.append([Append(ROOM, 1, 0, [b"1", b"2", b"\x00\xff"], b"at 2", 2)])
+    await journal.append([Append(ROOM, 1, 3, [b"4"])])
+
+    claim = await journal.claim(ROOM, "a", ["a"])
+
+    assert (claim.epoch > 1, claim.checkpoint, claim.steps) == (True, b"at 2", [b"\x00\xff", b"4"])
+    assert await journal.read(ROOM, 2, 3) == [b"2", b"\x00\xff"]
+
+
+async def test_a_room_is_taken_only_from_a_dead_owner_who_can_then_write_nothing(journal):
+    assert await journal.claim(ROOM, "b", ["b", "a"]) == "a"
+
+    claim = await journal.claim(ROOM, "b", ["b", "aa"])
+
+    assert await journal.owners(range(PARTITIONS)) == {ROOM: "b"}
+    assert await journal.append([Append(ROOM, 1, 0, [b"stale"])]) == [False]
+    assert await journal.append([Append(ROOM, claim.epoch, 0, [b"fresh"])]) == [True]
+
+
+async def test_an_append_that_is_repeated_counts_once(journal):
     append = Append(ROOM, 1, 0, [b"1", b"2"])
 
-    assert await store.append([append]) == await store.append([append]) == [Outcome.WRITTEN]
-    assert await store.read(ROOM, 1, 9) == [b"1", b"2"]
+    assert await journal.append([append]) == await journal.append([append]) == [True]
+    assert await journal.read(ROOM, 1, 9) == [b"1", b"2"]
 
 
-async def test_each_room_of_a_batch_stands_or_falls_alone(make):
-    store = await make()
+async def test_each_room_of_a_batch_stands_or_falls_alone(journal):
     for code in ("FENCED", "GAPPED"):
-        await store.create(code, code, b"empty")
-        await store.claim(code)
-    await store.claim("FENCED")
+        await journal.create(code, code, b"empty", "a")
+    await journal.claim("FENCED", "b", [])
 
-    outcomes = await store.append(
+    written = await journal.append(
         [
             Append("FENCED", 1, 0, [b"1"], b"checkpoint", 1),
             Append("GAPPED", 1, 1, [b"2"]),
@@ -76,47 +96,112 @@ async def test_each_room_of_a_batch_stands_or_falls_alone(make):
         ]
     )
 
-    assert outcomes == [Outcome.FENCED, Outcome.DIVERGED, Outcome.DIVERGED, Outcome.WRITTEN]
-    assert [await store.read(code, 1, 9) for code in ("FENCED", "GAPPED", ROOM)] == [[], [], [b"1"]]
+    assert written == [False, False, False, True]
+    assert [await journal.read(code, 1, 9) for code in ("FENCED", "GAPPED", ROOM)] == [
+        [],
+        [],
+        [b"1"],
+    ]
 
 
-async def test_only_the_latest_steps_are_kept(make):
-    store = await make(history_steps=1000)
+async def test_only_the_latest_steps_are_kept(journal):
+    await journal.append([Append(ROOM, 1, 0, [b"%d" % seq for seq in range(1, 2001)])])
 
-    await store.append([Append(ROOM, 1, 0, [b"%d" % seq for seq in range(1, 2001)])])
-
-    assert await store.read(ROOM, 1, 800) == []
-    assert await store.read(ROOM, 1001, 1002) == [b"1001", b"1002"]
+    assert await journal.read(ROOM, 1, 800) == []
+    assert await journal.read(ROOM, 1001, 1002) == [b"1001", b"1002"]
 
 
-async def test_a_closed_room_is_kept_for_its_retention_and_then_is_gone(make):
-    kept = await make()
-    await kept.append([Append(ROOM, 1, 0, [b"1"], closes=True)])
-    assert (await kept.live_rooms(), await kept.read(ROOM, 1, 1)) == ([], [b"1"])
+async def test_a_retired_room_has_no_owner_and_can_be_read_by_any_node(journal):
+    await journal.append([Append(ROOM, 1, 0, [b"1"])])
 
-    store = await make(retention_seconds=0.01)
-    await store.create("BRIEFS", "brief", b"empty")
-    await store.claim("BRIEFS")
-    await store.append([Append("BRIEFS", 1, 0, [b"1"], closes=True)])
+    await journal.retire([ROOM])
+
+    assert await journal.claim(ROOM, "b", ["a", "b"]) == Claim(None, b"empty", [b"1"])
+    assert await journal.owners(range(PARTITIONS)) == {}
+
+
+async def test_a_retired_room_is_gone_after_its_retention(make):
+    journal = (await make(retention_seconds=0.01)).journal
+    await journal.append([Append(ROOM, 1, 0, [b"1"])])
+
+    await journal.retire([ROOM])
 
     async def gone():
-        return await store.claim("BRIEFS") is None and await store.read("BRIEFS", 1, 1) == []
+        return await journal.claim(ROOM, "a", []) is None and await journal.read(ROOM, 1, 1) == []
 
     assert await until_async(gone)
 
 
+def table(code, *players, **fields):
+    fields = {"quick": True, "free": 4 - len(players), "waiting": len(players), **fields}
+    return Listing(code, "bluff", players, **fields)
+
+
+async def test_the_directory_keeps_the_newest_listing_until_the_room_closes(directory):
+    newest = table(ROOM, "ann", "bob", epoch=2, seq=5)
+
+    await directory.post([table(ROOM, creator="cy"), newest, table(ROOM, "cy", epoch=1, seq=9)])
+
+    assert [await directory.rooms_of(player) for player in ("ann", "an", "cy")] == [
+        [newest],
+        [],
+        [],
+    ]
+    await directory.post([replace(newest, closed=True)])
+    assert await directory.rooms_of("ann") == []
+    assert await directory.match("bluff", "di", may_hold=True) is None
+
+
+async def test_matches_hold_seats_at_the_fullest_table_first(directory):
+    await directory.post(
+        [table("SPARSE", "a"), table("FULLER", "b", "c"), table("SECRET", quick=False)]
+    )
+
+    codes = [await directory.match("bluff", player, may_hold=True) for player in "ppqrstub"]
+
+    assert codes == [*["FULLER"] * 3, *["SPARSE"] * 3, None, "FULLER"]
+    assert await directory.match("paodekuai", "p", may_hold=True) is None
+    assert await directory.rooms_of("p") == []
+
+
+async def test_a_seat_that_is_held_and_not_taken_is_offered_again(directory, monkeypatch):
+    for module in (redis_directory, memory_directory):
+        monkeypatch.setattr(module, "HOLD_MS", 20)
+    await directory.post([table(ROOM, "a", "b", "c")])
+    assert await directory.match("bluff", "late", may_hold=False) is None
+    await directory.match("bluff", "gone", may_hold=True)
+
+    assert await until_async(lambda: directory.match("bluff", "next", may_hold=True)) == ROOM
+
+
+async def test_a_lease_holds_until_it_lapses_or_is_released(make):
+    switchboard = (await make()).switchboard
+    await switchboard.renew("released", 60_000)
+    unbroken, nodes = await switchboard.renew("brief", 20)
+    assert (unbroken, sorted(nodes)) == (False, ["brief", "released"])
+
+    await switchboard.release("released")
+
+    async def alone():
+        return await switchboard.renew("a", 60_000) == (True, ["a"])
+
+    assert await until_async(alone)
+
+
+async def test_a_node_gets_its_own_messages_in_order(make):
+    switchboard = (await make()).switchboard
+    async with switchboard.subscribe("a") as next_message, asyncio.timeout(60):
+        await switchboard.publish([("a", b"1"), ("b", b"2"), ("a", b"\xff")])
+
+        assert [await next_message(), await next_message()] == [b"1", b"\xff"]
+
+
 async def test_a_store_of_another_format_is_refused_and_left_alone(redis):
     redis.command("HSET", keys.META, "format", keys.FORMAT + 1, "signing_key", "theirs")
-    store = RedisStore(redis.url, 1000, 1)
+    store = redis_store(redis.url, 1000, 1)
 
     with pytest.raises(StoreError, match="Upgrade Cardhall"):
-        await store.open(b"ours")
+        await store.journal.open(b"ours")
 
     await store.close()
     assert redis.command("HGET", keys.META, "signing_key") == b"theirs"
-
-
-def test_a_rooms_keys_share_one_slot_on_redis_cluster(processes):
-    cluster = processes.redis("--cluster-enabled", "yes")
-
-    assert len({cluster.command("CLUSTER", "KEYSLOT", key) for key in keys.of_room(ROOM)}) == 1

@@ -15,6 +15,6 @@ async def play_defaults(room, on_taken=lambda prompt: None):
             events.append(event)
             if isinstance(event, Prompt) and await room.move(event, event.default):
                 on_taken(event)
-            elif isinstance(event, RoundOver) and event.round != room.state.options["rounds"]:
+            elif isinstance(event, RoundOver):
                 await room.ready()
     return events

@@ -1,21 +1,29 @@
 """Real processes on loopback: Redis, and `cardhall` itself."""
 
+import os
 import signal
 import socket
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import redis
 
 from support.waiting import PATIENCE_SECONDS, wait_until
 
+ROOT = Path(__file__).parents[2]
 CARDHALL = [sys.executable, "-m", "cardhall_server"]
 
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
+
+
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def cardhall(*args, **more):
@@ -26,15 +34,21 @@ def cardhall(*args, **more):
 
 
 class Process:
-    def __init__(self, command, log, ready, port):
-        self.argv, self.log, self.ready, self.port = command, log, ready, port
+    def __init__(self, argv, log, ready, port, env=None):
+        self.argv, self.log, self.ready, self.port, self.env = argv, log, ready, port, env
+        self.log.touch()
 
     def start(self):
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(self.argv, stdout=log, stderr=subprocess.STDOUT)
-        wait_until(lambda: self.ready in self.output or self.process.poll() is not None)
-        assert self.process.poll() is None, self.output
+        earlier = self.output.count(self.ready)
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(self.argv, stdout=log, stderr=log, env=self.env)
+        wait_until(lambda: self.output.count(self.ready) > earlier or not self.running)
+        assert self.running, self.output
         return self
+
+    @property
+    def running(self):
+        return self.process.poll() is None
 
     @property
     def output(self):
@@ -54,7 +68,7 @@ class Redis(Process):
         return f"redis://127.0.0.1:{self.port}"
 
     def command(self, *words):
-        with redis.Redis(host="127.0.0.1", port=self.port) as client:
+        with redis.Redis(host="127.0.0.1", port=self.port, protocol=2, retry=None) as client:
             return client.execute_command(*words)
 
 
@@ -69,18 +83,38 @@ class Processes(ExitStack):
         super().__init__()
         self.folder = folder
 
-    def redis(self, *flags):
-        port = free_port()
+    def redis(self, *flags, port=None):
+        port = port or free_port()
         folder = self.folder / str(port)
         folder.mkdir()
         command = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--dir", folder]
-        return self._start(Redis, [*command, "--save", "", *flags], "Ready to accept", port)
+        command += ["--save", "", "--repl-diskless-sync-delay", 0, *flags]
+        return self._start(Redis, command, "Ready to accept", port)
+
+    def sentinel(self, *lines):
+        port = free_port()
+        config = self.folder / f"{port}.conf"
+        config.write_text("\n".join(["bind 127.0.0.1", f"port {port}", *lines, ""]))
+        return self._start(Redis, ["redis-server", config, "--sentinel"], "+monitor", port)
 
     def server(self, *flags):
         port = free_port()
         return self._start(Server, [*CARDHALL, "serve", "--port", port, *flags], "ws://", port)
 
-    def _start(self, kind, command, ready, port):
-        process = kind(list(map(str, command)), self.folder / f"{port}.log", ready, port)
+    def proxy(self, first, second, *more):
+        """The project's own HAProxy configuration, on loopback."""
+        port = free_port()
+        config = self.folder / f"{port}.cfg"
+        added = "".join(f"    server node{node.port} 127.0.0.1:{node.port}\n" for node in more)
+        config.write_text((ROOT / "haproxy.cfg").read_text() + added)
+        addresses = {"LISTEN": port, "NODE_1": first.port, "NODE_2": second.port}
+        env = os.environ | {name: f"127.0.0.1:{port}" for name, port in addresses.items()}
+        env["MOST_SOCKETS"] = "2000"
+        return self._start(Server, ["haproxy", "-db", "-V", "-f", config], "Using", port, env)
+
+    def _start(self, kind, command, ready, port, env=None):
+        process = kind(list(map(str, command)), self.folder / f"{port}.log", ready, port, env)
         self.callback(process.kill)
-        return process.start()
+        process.start()
+        wait_until(lambda: listening(port))
+        return process

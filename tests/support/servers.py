@@ -2,17 +2,20 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from dataclasses import replace
 
-from cardhall_server.node import Node, store_for
+from cardhall_server.listening import address_of, listen
+from cardhall_server.node import Node
 from cardhall_server.serving import serving
 from cardhall_server.settings import Settings, Transport
 from cardhall_server.store.base import StoreError
-from cardhall_server.world import World
+from cardhall_server.world import real_world
+from support.waiting import until
 from support.wire import Player, Table
 
 
 class Valve:
-    """A real store, whose commits a test may hold up or spoil."""
+    """A real journal, whose commits a test may hold up or spoil."""
 
     def __init__(self, store):
         self.store = store
@@ -44,10 +47,11 @@ class Valve:
 
 
 class Server(AsyncExitStack):
-    def __init__(self, settings, sockets, store=None):
+    def __init__(self, settings, sockets):
         super().__init__()
-        self.store = Valve(store or store_for(settings))
-        self.node = Node(World(settings, self.store))
+        world = real_world(settings)
+        self.store = Valve(world.store.journal)
+        self.node = Node(replace(world, store=replace(world.store, journal=self.store)))
         self.sockets = sockets
 
     async def socket(self, text=False, **more):
@@ -75,9 +79,23 @@ class Servers(AsyncExitStack):
         await self.sockets.aclose()
         return await super().__aexit__(*details)
 
-    async def start(self, transport="tuned", store=None, **settings):
+    async def start(self, transport="tuned", **settings):
         settings = {"port": 0, "dev": True, "commit_window_ms": 0, **settings}
-        server = Server(Settings(transport=Transport(transport), **settings), self.sockets, store)
+        settings = Settings(transport=Transport(transport), **settings)
+        server, (listener,) = Server(settings, self.sockets), listen(settings)
+        server.url = f"ws://{address_of(listener)}/ws"
         await self.enter_async_context(server)
-        server.url = await server.enter_async_context(serving(server.node))
+        await server.enter_async_context(serving(server.node, listener))
         return server
+
+    async def cluster(self, **settings):
+        nodes = [await self.start(**settings) for _ in range(2)]
+        await until(lambda: all(len(server.node.hall.lease.alive) == 2 for server in nodes))
+        return nodes
+
+    async def relayed(self, **settings):
+        """A node for sockets. Its `node` and `store` are those of another, which has the rooms."""
+        owner, edge = await self.cluster(**settings)
+        edge.node.hall.create = owner.node.hall.create
+        edge.node, edge.store = owner.node, owner.store
+        return edge

@@ -5,7 +5,9 @@ import itertools
 import json
 
 import msgpack
+import pytest
 from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed
 
 from support.waiting import PATIENCE_SECONDS
 
@@ -60,6 +62,13 @@ class Player:
         while (message := await self.read())["t"] != t:
             pass
         return message
+
+    async def goodbye(self):
+        """The `bye`, which must be the last that the socket brings."""
+        bye = await self.next("bye")
+        with pytest.raises(ConnectionClosed):
+            await self.read()
+        return bye["code"], bye["retry"]
 
     async def reply_to(self, id):
         while (message := await self.read()).get("id") != id:

@@ -5,7 +5,7 @@ import secrets
 from cardhall_client.errors import UnfairShuffle
 from cardhall_engine import shuffle
 from cardhall_engine.cards import deck_of
-from cardhall_protocol.events import RoundOver
+from cardhall_protocol.events import RoundOver, RoundStart
 from cardhall_protocol.messages import Snapshot
 
 
@@ -21,15 +21,21 @@ class Audit:
             self._pledge = (state.round + 1, state.commitment, secrets.token_hex(32))
         return self._pledge[2]
 
-    def check(self, state: Snapshot, over: RoundOver) -> None:
-        """`state` is the room just before `over`."""
+    def check(self, state: Snapshot, event: RoundStart | RoundOver) -> None:
+        """`state` is the room just before `event`."""
+        if isinstance(event, RoundOver):
+            self._check_deal(state, event.secret or "")
+        elif (event.round, event.stacked) != (state.round + 1, state.stacked):
+            raise UnfairShuffle(f"{event.pool} is not the deal that was committed to.")
+
+    def _check_deal(self, state: Snapshot, secret: str) -> None:
         start = state.started
-        if start is None or start.stacked or not state.options["reveal"]:
+        if start is None or state.stacked or not state.options["reveal"]:
             return
         round, promised, entropy = self._pledge
-        if round != over.round:
+        if round != state.round:
             promised, entropy = state.commitment, ""
-        pool, secret = f"{state.room}-{over.round}", over.secret or ""
+        pool = f"{state.room}-{state.round}"
         if shuffle.commitment(pool, secret) != promised:
             raise UnfairShuffle(f"The secret of {pool} is not the one that was committed to.")
         if start.hand is not None and state.seat is not None:

@@ -12,14 +12,13 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from cardhall_client.decoding import read_message
 from cardhall_client.errors import Disconnected
-from cardhall_protocol.codec import MAX_FRAME_BYTES, MSGPACK
+from cardhall_protocol.codec import JSON, MSGPACK
 from cardhall_protocol.commands import Command, Ping
-from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.messages import Bye, Message
 
 # The server promises a reply within two seconds. A socket that takes this long is given up.
-REPLY_PATIENCE_SECONDS = 10
-QUIET_SECONDS = 10
+REPLY_PATIENCE_SECONDS = 5
+QUIET_SECONDS = 5
 
 
 class LinkLost(Exception):
@@ -40,7 +39,13 @@ class Link:
     @classmethod
     async def open(cls, url: str, on_message: Callable[[Message], None]) -> Self:
         try:
-            socket = await connect(url, compression=None, ping_interval=None, close_timeout=1)
+            socket = await connect(
+                url,
+                compression=None,
+                ping_interval=None,
+                open_timeout=REPLY_PATIENCE_SECONDS,
+                close_timeout=1,
+            )
         except (OSError, WebSocketException, ValueError) as error:
             raise Disconnected(f"Can't connect to {url}: {str(error) or 'timed out'}") from None
         return cls(socket, on_message)
@@ -49,8 +54,6 @@ class Link:
         """The reply, after `on_message` has had it. An `error` is a reply too."""
         id = next(self._ids)
         frame = MSGPACK.encode(replace(command, id=id))
-        if len(frame) > MAX_FRAME_BYTES:
-            raise Refused(Code.BAD_MESSAGE, f"A message has at most {MAX_FRAME_BYTES} bytes.")
         loop = asyncio.get_running_loop()
         waiting: asyncio.Future[Message | None] = loop.create_future()
         self._replies[id] = waiting
@@ -93,7 +96,10 @@ class Link:
         try:
             with suppress(ConnectionClosed):
                 while True:
-                    self._take(read_message(MSGPACK.decode(await self._socket.recv(decode=False))))
+                    frame = await self._socket.recv()
+                    # A `bye` that comes before our first frame is in JSON.
+                    form = JSON if isinstance(frame, str) else MSGPACK
+                    self._take(read_message(form.decode(frame)))
         finally:
             beating.cancel()
             self.abort()

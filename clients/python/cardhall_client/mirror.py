@@ -39,13 +39,9 @@ def fold(state: Snapshot, event: Any) -> None:
         case events.ReadyClock():
             state.ready_deadline_ms = event.deadline_ms
         case events.RoomClosed():
-            state.prompt = state.waiting_for = None
-        case events.PlayerJoined(bot=bot):
-            state.seats[event.seat] = Seated(
-                event.player, event.name, bot, bot, True, False, 0, False
-            )
-            for other in filter(None, state.seats):
-                other.score = 0
+            state.closed, state.prompt, state.waiting_for = True, None, None
+        case events.PlayerJoined():
+            _sit(state, event)
         case events.PlayerLeft():
             _leave(state, event)
         case events.PlayerReady() if seated := state.seats[event.seat]:
@@ -72,6 +68,21 @@ def _end_round(state: Snapshot, over: events.RoundOver) -> None:
             state.seats[seat] = None
         elif seated:
             seated.ready, seated.score = seated.bot, over.totals[seat]
+
+
+def _sit(state: Snapshot, joined: events.PlayerJoined) -> None:
+    state.seats[joined.seat] = Seated(
+        player=joined.player,
+        name=joined.name,
+        bot=joined.bot,
+        ready=joined.bot,
+        connected=True,
+        autoplay=False,
+        score=0,
+        left=False,
+    )
+    for seated in filter(None, state.seats):
+        seated.score = 0
 
 
 def _leave(state: Snapshot, left: events.PlayerLeft) -> None:

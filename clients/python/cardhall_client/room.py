@@ -15,7 +15,7 @@ from cardhall_client.errors import UnfairShuffle
 from cardhall_engine.words import Move, Prompt
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
-from cardhall_protocol.events import RoomClosed, RoundOver
+from cardhall_protocol.events import RoundOver, RoundStart
 from cardhall_protocol.messages import Detached, Events, Message, Snapshot
 
 Ask = Callable[[commands.Command], Awaitable[Message]]
@@ -71,7 +71,7 @@ class Room:
         """Be ready for the next round, and add fresh entropy to its shuffle."""
         state = self.state
         seated = None if state.seat is None else state.seats[state.seat]
-        if state.status == "playing" or (ready and seated and seated.ready):
+        if state.closed or state.status == "playing" or (ready and seated and seated.ready):
             return
         entropy = self._audit.entropy_for(state) if ready else ""
         await self._ask(
@@ -120,21 +120,23 @@ class Room:
         self._events.put_nowait(copy.deepcopy(snapshot))
         if snapshot.prompt is not None:
             self._events.put_nowait(snapshot.prompt)
+        if snapshot.closed:
+            self._end()
 
     def _step(self, step: Events) -> None:
         state = self.state
         state.seq, state.epoch = step.seq, step.epoch
         for fields in step.events:
             event = read_event(state.game, fields)
-            if isinstance(event, RoundOver):
+            if isinstance(event, RoundStart | RoundOver):
                 try:
                     self._audit.check(state, event)
                 except UnfairShuffle as unfair:
                     self._events.put_nowait(unfair)
             mirror.fold(state, event)
             self._events.put_nowait(event)
-            if isinstance(event, RoomClosed):
-                self._end()
+        if state.closed:
+            self._end()
 
     def _detach(self, detached: Detached) -> None:
         self._events.put_nowait(detached)

@@ -2,17 +2,14 @@
 
 import asyncio
 import random
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
-from itertools import count
 
 from cardhall_client.errors import Disconnected
 from cardhall_client.link import Link, LinkLost
 from cardhall_protocol.commands import Command, Hello
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.messages import Error, Message, Welcome
-
-_FIRST_BACKOFF_SECONDS, _LONGEST_BACKOFF_SECONDS = 0.1, 3.0
 
 
 @dataclass
@@ -74,12 +71,15 @@ class Session:
     async def insist(self, link: Link, command: Command) -> Message:
         loop = asyncio.get_running_loop()
         deadline = loop.time() + self._patience_seconds
+        backoffs = _backoffs(longest_seconds=1)
         while isinstance(reply := await link.ask(command), Error):
             self.stats.unavailable += reply.code == Code.UNAVAILABLE
             self.stats.rate_limited += reply.code == Code.RATE_LIMITED
             if reply.code not in (Code.UNAVAILABLE, Code.RATE_LIMITED) or loop.time() > deadline:
                 raise Refused(reply.code, reply.message, reply.reason, reply.retry_after_ms)
-            await asyncio.sleep((reply.retry_after_ms or 250) / 1000 * random.uniform(1, 2))
+            await asyncio.wait(
+                [link.reading], timeout=(reply.retry_after_ms or 0) / 1000 + next(backoffs)
+            )
         return reply
 
     async def _dial(self, hello: Hello) -> None:
@@ -110,22 +110,28 @@ class Session:
     async def _redial(self) -> None:
         loop = asyncio.get_running_loop()
         deadline = loop.time() + self._patience_seconds
-        for attempt in count():
+        backoffs = _backoffs(longest_seconds=3)
+        while True:
             bye = self.link.bye
             if (bye and not bye.retry) or loop.time() > deadline:
                 raise self._farewell()
-            # Jitter keeps the clients of a restarted server from all knocking at once.
-            backoff = min(_FIRST_BACKOFF_SECONDS * 2 ** min(attempt, 10), _LONGEST_BACKOFF_SECONDS)
             asked = (bye.retry_after_ms or 0) / 1000 if bye else 0
-            await asyncio.sleep(asked + backoff * random.uniform(0.2, 1))
+            await asyncio.sleep(asked + next(backoffs))
             try:
                 return await self._dial(Hello(token=self.welcome.token))
             except (Disconnected, LinkLost):
                 self.stats.failed_reconnects += 1
-        return None
 
     def _farewell(self) -> Disconnected:
         bye = self.link.bye
-        if bye and not bye.retry:
+        if bye and bye.code != "restart":
             return Disconnected(bye.message, bye.code)
-        return Disconnected(f"Lost the connection to {self._url}.", bye.code if bye else None)
+        return Disconnected(f"Lost the connection to {self._url}.")
+
+
+def _backoffs(longest_seconds: float) -> Iterator[float]:
+    """Doubling pauses, with jitter so that the clients of one server don't all knock at once."""
+    seconds = 0.1
+    while True:
+        yield seconds * random.uniform(0.1, 1)
+        seconds = min(2 * seconds, longest_seconds)

@@ -2,19 +2,18 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from cardhall_engine.game import Game
-from cardhall_server.hall.client import Client
+from cardhall_server.frames import STORE_SECONDS
+from cardhall_server.hall.client import Client, Member
 from cardhall_server.hall.outbox import Asker
 from cardhall_server.room import stored
 from cardhall_server.room.copies import step_for
 from cardhall_server.room.records import Record, Step
-from cardhall_server.store.base import Store, StoreError
+from cardhall_server.store.base import Journal, StoreError
 
 RESUMABLE_STEPS = 500
-_READ_PATIENCE_SECONDS = 1.0
 
 
 class Mark(NamedTuple):
@@ -24,31 +23,24 @@ class Mark(NamedTuple):
     epoch: int | None
 
 
-@dataclass(slots=True)
-class Member:
-    viewer: str | None  # whose secrets it is shown
-    seated: bool
-    seq: int  # of the last step that it was sent
-    epoch: int
-
-
 class Arrival(NamedTuple):
     """A member who is to be brought up to date, and the two ways in which that may end."""
 
     client: Client
     member: Member
     since: Mark | None
+    asked_at: float
     resumed: bytes | None  # follows the missed steps
     snapshot: bytes  # comes in their place
 
 
 class Audience:
-    __slots__ = ("_code", "_game", "_store", "members")
+    __slots__ = ("_code", "_game", "_journal", "members")
 
-    def __init__(self, code: str, game: Game, store: Store) -> None:
+    def __init__(self, code: str, game: Game, journal: Journal) -> None:
         self._code = code
         self._game = game
-        self._store = store
+        self._journal = journal
         self.members: dict[Client, Member] = {}
 
     def deliver(self, step: Step[Record], asker: Asker | None) -> None:
@@ -69,7 +61,10 @@ class Audience:
 
     async def _resume(self, arrival: Arrival, since: Mark, then: Callable[[], None]) -> None:
         client, member = arrival.client, arrival.member
-        missed = await self._steps_after(since, member.seq)
+        # For a socket that has every step, only the one that it names is read, to check its epoch.
+        up_to_date = client in self.members and self.members[client].seq == member.seq
+        last_seq = since.seq if up_to_date else member.seq
+        missed = await self._steps_after(since, last_seq, arrival.asked_at)
         earlier = self.members.get(client)
         if missed is None or (earlier and earlier.viewer != member.viewer):
             client.send(arrival.snapshot)
@@ -81,12 +76,14 @@ class Audience:
                 client.send(arrival.resumed)
         then()
 
-    async def _steps_after(self, since: Mark, last_seq: int) -> list[Step[Record]] | None:
+    async def _steps_after(
+        self, since: Mark, last_seq: int, asked_at: float
+    ) -> list[Step[Record]] | None:
         """None if they can't be had, or if they don't follow from the step that was last seen."""
         first_seq = max(since.seq, 1)
         try:
-            async with asyncio.timeout(_READ_PATIENCE_SECONDS):
-                data = await self._store.read(self._code, first_seq, last_seq)
+            async with asyncio.timeout_at(asked_at + STORE_SECONDS):
+                data = await self._journal.read(self._code, first_seq, last_seq)
             steps = stored.decode_steps(self._game, data)
         except (StoreError, TimeoutError, ValueError):
             return None

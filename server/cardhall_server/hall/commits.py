@@ -1,22 +1,26 @@
 """Group commit: one batch in flight, holding all the steps that were made meanwhile."""
 
 import asyncio
+from dataclasses import dataclass
 from typing import Protocol
 
 from cardhall_server.faults import log
-from cardhall_server.store.base import Append, Outcome, StoreError
+from cardhall_server.frames import STORE_SECONDS
+from cardhall_server.store.base import Append, Listing, StoreError
 from cardhall_server.world import World
 
-# Every command is answered within two seconds, if only with `unavailable`.
-_PATIENCE_SECONDS = 1.7
+
+@dataclass(slots=True)
+class Write(Append):
+    listing: Listing | None = None  # if the steps change it
 
 
 class Writer(Protocol):
-    def take_append(self) -> Append | None:
+    def take_write(self) -> Write | None:
         """All the steps that were made since the last call."""
 
-    def committed(self, append: Append, outcome: Outcome | None) -> None:
-        """An outcome of None is unknown."""
+    def committed(self, write: Write, written: bool) -> None:
+        """What is not known to be written may still have been."""
 
 
 class Commits:
@@ -53,17 +57,24 @@ class Commits:
 
     async def _commit(self) -> None:
         writers, self._waiting = self._waiting, {}
-        batch = {writer: append for writer in writers if (append := writer.take_append())}
+        batch = {writer: write for writer in writers if (write := writer.take_write())}
         if not batch:
             return
-        outcomes: list[Outcome | None]
         try:
-            async with asyncio.timeout_at(self._waiting_since + _PATIENCE_SECONDS):
-                outcomes = [*await self._store.append(list(batch.values()))]
+            async with asyncio.timeout_at(self._waiting_since + STORE_SECONDS):
+                outcomes = await self._store_all(list(batch.values()))
         except (StoreError, TimeoutError) as error:
-            log.warning(
-                "A commit failed (%s). Reloading %d rooms.", str(error) or "timeout", len(batch)
-            )
-            outcomes = [None] * len(batch)
-        for (writer, append), outcome in zip(batch.items(), outcomes, strict=True):
-            writer.committed(append, outcome)
+            log.warning("A commit for %d rooms failed: %s", len(batch), str(error) or "timeout")
+            outcomes = [False] * len(batch)
+        for (writer, write), written in zip(batch.items(), outcomes, strict=True):
+            writer.committed(write, written)
+
+    async def _store_all(self, writes: list[Write]) -> list[bool]:
+        """A room is retired last, so that a crash between these leaves it to an owner to finish."""
+        outcomes = await self._store.journal.append([*writes])
+        listings = [w.listing for w, ok in zip(writes, outcomes, strict=True) if ok and w.listing]
+        if listings:
+            await self._store.directory.post(listings)
+        if closed := [listing.code for listing in listings if listing.closed]:
+            await self._store.journal.retire(closed)
+        return outcomes

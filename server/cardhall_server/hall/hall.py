@@ -1,150 +1,185 @@
-"""All the rooms of one process: making them, finding them, and loading them from the store."""
+"""The rooms that this node owns: making them, finding them, and taking them from the store."""
 
 import asyncio
 from itertools import count, islice
 
-from cardhall_engine.game import Game
 from cardhall_protocol.commands import Create
 from cardhall_protocol.errors import Code, Refused
-from cardhall_server.faults import log, log_fault
-from cardhall_server.hall.codes import code_for, no_such_room
+from cardhall_server.faults import log_fault
+from cardhall_server.hall.codes import code_for
 from cardhall_server.hall.commits import Commits
 from cardhall_server.hall.host import Host
-from cardhall_server.hall.lobby import Lobby
+from cardhall_server.hall.listings import listing_of
+from cardhall_server.lease import Lease
 from cardhall_server.room import stored
 from cardhall_server.room.founding import found
 from cardhall_server.room.room import Room
-from cardhall_server.store.base import StoreError
+from cardhall_server.store.base import Claim, Created, StoreError
 from cardhall_server.world import World
 
-_LOADS_AT_ONCE = 16
-_RELOAD_PAUSE_SECONDS = 0.2
+_LOADS_AT_ONCE = 64
+_RETRY_SECONDS = 0.2
+_LINGER_SECONDS = 2
+
+# Here; with the node of this name; or nowhere.
+Whereabouts = Host | str | None
 
 
 class Hall:
-    def __init__(self, world: World, signing_key: bytes) -> None:
-        self.lobby = Lobby()
+    def __init__(self, world: World, lease: Lease, signing_key: bytes) -> None:
+        self.lease = lease
         self.commits = Commits(world)
         self.hosts: dict[str, Host] = {}
+        # Closed rooms, kept for a moment for the leaves and resends that are on their way.
+        self.closed_lately: dict[str, Host] = {}
         self._world = world
         self._signing_key = signing_key
-        self._loads: dict[str, asyncio.Task[Host | None]] = {}
-        self._astray: dict[Host, None] = {}
-        # For each game, the table that is being made for quick matches, and its seats unspoken for.
-        self._coming: dict[str, tuple[asyncio.Task[str], int]] = {}
+        self._loads: dict[str, asyncio.Task[Whereabouts]] = {}
+        self._to_load: dict[str, None] = {}
+        self._loading = False
+        self._unreadable: set[str] = set()
 
-    async def open(self) -> None:
-        """Load every live room, so that those which only wait on a clock go on too."""
-        codes = await self._world.store.live_rooms()
-        for start in range(0, len(codes), _LOADS_AT_ONCE):
-            loads = map(self.find, codes[start : start + _LOADS_AT_ONCE])
-            for outcome in await asyncio.gather(*loads, return_exceptions=True):
-                if isinstance(outcome, StoreError):
-                    raise outcome
-
-    def code_of(self, create: Create, player: str) -> str | None:
+    def code_of(self, create: Create, player: str) -> str:
         """The room that an earlier `create` with this key most likely made."""
-        return (
-            None if create.key == "" else code_for(self._signing_key, f"{player}|{create.key}", 0)
-        )
+        return code_for(self._signing_key, _founding(player, create.key), 0)
 
     async def create(self, create: Create, player: str) -> str:
         world = self._world
+        if len(self.hosts) >= world.settings.rooms_per_node and not world.settings.dev:
+            message = "This server has as many rooms as it may. Try again later."
+            raise Refused(Code.RATE_LIMITED, message, reason="server_full", retry_after_ms=5000)
         key = world.random.randbytes(16).hex() if create.key == "" else create.key
-        founding = f"{player}|{key}"
-        for attempt in count():
-            code = code_for(self._signing_key, founding, attempt)
-            state = found(code, create, player, world.random, world.now_ms())
-            if await world.store.create(code, founding, stored.encode(state)):
-                break
-        await self.find(code)
-        return code
-
-    async def find(self, code: str) -> Host:
-        """A closed room is found too, while its journal is kept, for the sake of late resumes."""
-        host = self.hosts.get(code)
-        if host is None:
-            if code not in self._loads:
-                self._loads[code] = self._world.spawn(self._load(code))
-            host = await asyncio.shield(self._loads[code])
-        if host is None:
-            raise no_such_room(code)
-        return host
-
-    async def match(self, game: Game, player: str) -> Host:
-        """A public table with a seat for this player, to be joined before anything is awaited."""
+        founding = _founding(player, key)
+        codes = (code_for(self._signing_key, founding, attempt) for attempt in count())
         while True:
-            code = self.lobby.quick_seat(player, game.name) or self.lobby.best_open(game.name)
-            if code is not None:
-                return self.hosts[code]
-            coming, seats = self._coming.get(game.name, (None, 0))
-            if coming is None or coming.done() or seats == 0:
-                coming = self._world.spawn(self.create(Create(game=game.name), player))
-                seats = game.options().seats
-            self._coming[game.name] = coming, seats - 1
-            await asyncio.shield(coming)
+            code = next(codes)
+            state = found(code, create, player, world.random, world.now_ms())
+            term = self._term()
+            try:
+                checkpoint = stored.encode(state)
+                created = await world.store.journal.create(
+                    code, founding, checkpoint, self.lease.node
+                )
+                if created is Created.BY_ANOTHER:
+                    continue
+                if created is Created.BEFORE:
+                    return code
+                listing = listing_of(state, epoch=1)
+                await world.store.directory.post([listing])
+                if self._term() == term and code not in self.hosts and code not in self._loads:
+                    room = Room(state, 1, world.random, world.now_ms())
+                    self._host(room).recover(listed=listing)
+                return code
+            finally:
+                # Whatever went wrong, the store may now have this node as the room's owner.
+                self.load_soon(code)
 
-    def reseated(self, host: Host) -> None:
-        self.lobby.update(host.runner.state)
+    async def find(self, code: str) -> Whereabouts:
+        """A closed room is found too, while its journal is kept, for the sake of late resumes."""
+        if not self.lease.given_up:
+            return self.here(code) or await asyncio.shield(self._load_once(code))
+        owner = await self._world.store.journal.owner(code)
+        if owner not in self.lease.alive or owner == self.lease.node:
+            raise StoreError("no other node has taken the room yet")
+        return owner
+
+    def here(self, code: str) -> Host | None:
+        return self.hosts.get(code) or self.closed_lately.get(code)
+
+    def load_soon(self, code: str) -> None:
+        """Take the room, unless it is running here or a live node has it. Tries until it knows."""
+        if self._runs(code) or code in self._unreadable or self.lease.given_up:
+            return
+        self._to_load[code] = None
+        if not self._loading:
+            self._loading = True
+            self._world.spawn(self._load_all())
+
+    def doubt_all(self) -> None:
+        """The lease has lapsed, so any room may have been taken, and its clocks ran for nothing."""
+        for host in self.hosts.values():
+            host.runner.stop()
+            self.load_soon(host.code)
+
+    def let_go_of_all(self) -> None:
+        self._to_load.clear()
+        for host in list(self.hosts.values()):
+            host.runner.stop()
+            host.shut(moved=True)
 
     def forget(self, host: Host) -> None:
         if self.hosts.get(host.code) is host:
             del self.hosts[host.code]
-            self.lobby.remove(host.runner.state)
+            if host.runner.running:
+                self.closed_lately[host.code] = host
+                loop = asyncio.get_running_loop()
+                loop.call_later(_LINGER_SECONDS, self.closed_lately.pop, host.code, None)
 
-    def reload(self, host: Host) -> None:
-        self.lobby.remove(host.runner.state)
-        if not self._astray:
-            self._world.spawn(self._reload_all())
-        self._astray[host] = None
+    def _runs(self, code: str) -> bool:
+        return code in self.hosts and self.hosts[code].runner.running
 
-    async def _load(self, code: str) -> Host | None:
-        try:
-            room = await self._claim(code)
-        finally:
-            del self._loads[code]
-        if room is None:
-            return None
-        host = self.hosts[code] = Host(self._world, self.commits, self, room)
-        host.recover()
+    def _term(self) -> int:
+        if not self.lease.holds(self._world.now_ms()):
+            raise StoreError("this node has no lease")
+        return self.lease.term
+
+    def _host(self, room: Room) -> Host:
+        host = self.hosts[room.state.code] = Host(self._world, self.lease, self.commits, self, room)
         return host
 
-    async def _claim(self, code: str) -> Room | None:
-        world = self._world
-        claim = await world.store.claim(code)
-        if claim is None:
-            return None
+    async def _load_all(self) -> None:
+        """One task tries for all rooms, so that a store that is down is not asked by each."""
+        while codes := list(islice(self._to_load, _LOADS_AT_ONCE)):
+            failed = not self.lease.holds(self._world.now_ms())
+            if not failed:
+                for code in codes:
+                    del self._to_load[code]
+                loads = [self._load_once(code) for code in codes if not self._runs(code)]
+                outcomes = await asyncio.gather(*loads, return_exceptions=True)
+                failed = any(isinstance(outcome, StoreError) for outcome in outcomes)
+            if failed:
+                await asyncio.sleep(_RETRY_SECONDS)
+        self._loading = False
+
+    def _load_once(self, code: str) -> asyncio.Task[Whereabouts]:
+        if code not in self._loads:
+            self._loads[code] = self._world.spawn(self._load(code, self._term()))
+        return self._loads[code]
+
+    async def _load(self, code: str, term: int) -> Whereabouts:
+        lease = self.lease
+        try:
+            claim = await self._world.store.journal.claim(code, lease.node, lease.alive)
+            if self._term() != term:
+                raise StoreError("this node's lease lapsed meanwhile")
+        except StoreError:
+            self.load_soon(code)
+            raise
+        finally:
+            del self._loads[code]
+        if isinstance(claim, Claim):
+            return self._start(code, claim)
+        if stopped := self.hosts.get(code):
+            stopped.shut(moved=claim is not None)
+        return claim
+
+    def _start(self, code: str, claim: Claim) -> Host:
+        world, host = self._world, self.hosts.get(code)
         try:
             state = stored.restore(claim.checkpoint, claim.steps)
         except Exception as error:
             log_fault(f"Room {code} can't be loaded, and is left in the store as it is", error)
+            self._unreadable.add(code)
+            if host:
+                host.shut(moved=False)
             raise Refused(Code.SERVER_ERROR, f"This server can't read room {code}.") from None
-        return Room(state, claim.epoch, world.random, world.now_ms())
-
-    async def _reload_all(self) -> None:
-        """One task tries for all rooms, so that a store that is down is not asked by each."""
-        while True:
-            hosts = list(islice(self._astray, _LOADS_AT_ONCE))
-            reloaded = await asyncio.gather(*map(self._reload, hosts))
-            for host in (host for host, done in zip(hosts, reloaded, strict=True) if done):
-                if host.runner.running or host.code not in self.hosts:
-                    del self._astray[host]
-            if not self._astray:
-                log.info("Every room is back.")
-                return
-            if not all(reloaded):
-                await asyncio.sleep(_RELOAD_PAUSE_SECONDS)
-
-    async def _reload(self, host: Host) -> bool:
-        try:
-            room = await self._claim(host.code)
-        except StoreError:
-            return False
-        except Refused:
-            room = None
-        if room is None:
-            host.shut("removed")
-        else:
+        room = Room(state, claim.epoch or state.epoch, world.random, world.now_ms())
+        if host:
             host.runner.start(room)
-            host.recover()
-        return True
+        host = host or self._host(room)
+        host.recover(listed=None if claim.epoch else listing_of(state, room.epoch))
+        return host
+
+
+def _founding(player: str, key: str | int) -> str:
+    return f"{player}|{key}"

@@ -1,89 +1,103 @@
 """A room's host: takes its sockets' commands, and knows which socket speaks for which seat."""
 
+import asyncio
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol
+from weakref import WeakSet
 
 from cardhall_engine.words import Seat
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.messages import Ok
-from cardhall_server.hall.audience import Arrival, Mark, Member
-from cardhall_server.hall.client import Client
+from cardhall_server.hall.audience import Arrival, Mark
+from cardhall_server.hall.client import Client, Command, Member, Rejoin, replaced
 from cardhall_server.hall.codes import no_such_room
 from cardhall_server.hall.commits import Commits
 from cardhall_server.hall.outbox import Asker
 from cardhall_server.hall.runner import Runner
+from cardhall_server.lease import Lease
 from cardhall_server.room import copies, moves, rounds, seating
 from cardhall_server.room.room import Room
+from cardhall_server.store.base import Listing
 from cardhall_server.world import World
 
-Command = commands.Join | commands.RoomCommand
+_HANDOVER_SECONDS = 2
 
 
 class Management(Protocol):
-    def reseated(self, host: "Host") -> None:
-        """Someone has sat down or got up."""
-
-    def reload(self, host: "Host") -> None: ...
+    def load_soon(self, code: str) -> None: ...
 
     def forget(self, host: "Host") -> None: ...
+
+
+class Holder(NamedTuple):
+    """The socket that speaks for a seat."""
+
+    client: Client
+    joined_ms: int
 
 
 class Host:
     """`_holders` and `_watchers` run ahead with the room; the audience follows the commits."""
 
-    def __init__(self, world: World, commits: Commits, hall: Management, room: Room) -> None:
+    def __init__(
+        self, world: World, lease: Lease, commits: Commits, hall: Management, room: Room
+    ) -> None:
         self.code = room.state.code
-        self.runner = Runner(world, commits, room, self)
+        self.runner = Runner(world, lease, commits, room, self)
         self._settings = world.settings
+        self._lease = lease
         self._hall = hall
-        self._holders: dict[str, Client] = {}
+        self._holders: dict[str, Holder] = {}
         self._watchers: set[Client] = set()
-        self._seats: list[object] = []
+        # Sockets that have lost their seat to a newer one, but may not have been told yet.
+        self._displaced: WeakSet[Client] | None = None
 
     def obey(self, client: Client, command: Command) -> None:
         asker = Asker(client, command.id)
         self.runner.act(partial(self._obey, asker, command), asker)
 
     def drop(self, client: Client) -> None:
-        """The socket has gone. That is not leaving: the seat is kept."""
         self.runner.audience.members.pop(client, None)
         self._watchers.discard(client)
-        if self._holders.get(client.player) is client:
+        if self._holds(client):
             del self._holders[client.player]
             self.runner.act(partial(self._disconnect, client.player))
 
-    def recover(self) -> None:
+    def recover(self, listed: Listing | None) -> None:
         """Go on with a room that was just loaded, and bring its members into line with it."""
-        members = self.runner.audience.members
-        self._holders = {client.player: client for client, m in members.items() if m.seated}
-        self._watchers = {client for client, m in members.items() if not m.seated}
+        members = self.runner.audience.members.items()
+        self._holders = {c.player: Holder(c, m.joined_ms) for c, m in members if m.seated}
+        self._watchers = {client for client, member in members if not member.seated}
+        self._displaced = None
+        self.runner.listed = listed
         self.runner.act(self._recover)
         self.runner.set_timer()
 
-    def shut(self, why: str | None) -> None:
-        self.runner.stop()
-        self.runner.audience.dismiss_all(why)
+    def shut(self, moved: bool) -> None:
+        """Another node has the room now, or else the store has lost it."""
         self._hall.forget(self)
+        audience = self.runner.audience
+        while moved and audience.members:
+            client, member = audience.members.popitem()
+            client.moved(self.code, member)
+        audience.dismiss_all("removed")
 
-    def changed(self) -> None:
+    def reseated(self) -> None:
         runner = self.runner
-        state = runner.state
-        seats: list[object] = [at and (at.player, at.left) for at in state.seats]
-        if seats != self._seats:
-            self._seats = seats
-            for player in self._holders.keys() - set(state.players()):
-                del self._holders[player]
-                runner.afterwards(partial(runner.audience.dismiss_seat, player, "removed"))
-            self._hall.reseated(self)
-        if state.closed:
+        players = runner.state.players()
+        for player in [player for player in self._holders if player not in players]:
+            del self._holders[player]
+            runner.afterwards(partial(runner.audience.dismiss_seat, player, "removed"))
+        if runner.state.closed:
             runner.afterwards(self._retire)
 
-    def lost_track(self, fenced: bool) -> None:
-        if fenced:
-            self.shut("moved")
-        else:
-            self._hall.reload(self)
+    def lost_track(self) -> None:
+        self._hall.load_soon(self.code)
+
+    def _holds(self, client: Client) -> bool:
+        holder = self._holders.get(client.player)
+        return holder is not None and holder.client is client
 
     def _obey(self, asker: Asker, command: Command) -> None:
         runner = self.runner
@@ -123,7 +137,7 @@ class Host:
         if state.closed:
             raise no_such_room(self.code)
         seat = state.seat_of(client.player)
-        if seat is None or self._holders.get(client.player) is not client:
+        if seat is None or not self._holds(client):
             message = f"This socket has no seat in {self.code}. Join the room first."
             raise Refused(Code.NOT_SEATED, message)
         return seat
@@ -139,27 +153,42 @@ class Host:
     def _join(self, asker: Asker, join: commands.Join) -> None:
         client, room = asker.client, self.runner.room
         player, state = client.player, room.state
-        holds = self._holders.get(player) is client
+        holds = self._holds(client)
         viewer = None if join.watch and not holds else player
         since = None if join.since is None else Mark(join.since, join.epoch)
         sits = viewer is not None and (since is None or state.seat_of(player) is not None)
+        joined_ms = join.joined_ms if isinstance(join, Rejoin) else room.now_ms
+        if join.game and (state.closed or (all(state.seats) and state.seat_of(player) is None)):
+            message = "The table filled as you came. Send this again for another."
+            raise Refused(Code.UNAVAILABLE, message, retry_after_ms=50)
         if state.closed:
             if since is None:
                 raise no_such_room(self.code)
         elif sits:
-            seating.sit(room, player, client.name, join.ready)
-            self._holders[player] = client
-            self._watchers.discard(client)
+            self._take_seat(client, join, joined_ms)
         else:
             self._admit_watcher(client)
-        self._greet(asker, Member(viewer, sits, state.seq, state.epoch), since)
+        self._greet(asker, Member(viewer, sits, joined_ms, state.seq, state.epoch), since)
         # A step of its own, after the snapshot, so that the last to come gets `round_start` too.
         rounds.start_if_ready(room)
         room.seal()
 
+    def _take_seat(self, client: Client, join: commands.Join, joined_ms: int) -> None:
+        holder, unasked = self._holders.get(client.player), isinstance(join, Rejoin)
+        if client in (self._displaced or ()) or (
+            unasked and holder and holder.joined_ms > joined_ms
+        ):
+            raise replaced()
+        seating.sit(self.runner.room, client.player, client.name, join.ready, unasked)
+        if holder and holder.client is not client:
+            self._displaced = self._displaced or WeakSet()
+            self._displaced.add(holder.client)
+        self._holders[client.player] = Holder(client, joined_ms)
+        self._watchers.discard(client)
+
     def _admit_watcher(self, client: Client) -> None:
         most = self._settings.spectators
-        if len(self._watchers - {client}) >= most and not self._settings.dev:
+        if len(self._watchers - {client}) >= most and not client.unlimited:
             raise Refused(Code.ROOM_FULL, f"{self.code} has its {most} spectators. Try later.")
         self._watchers.add(client)
 
@@ -167,7 +196,8 @@ class Host:
         runner, client = self.runner, asker.client
         snapshot = copies.snapshot_for(member.viewer, runner.state, asker.id)
         resumed = client.form.encode(copies.resumed(snapshot)) if since and reply else None
-        arrival = Arrival(client, member, since, resumed, client.form.encode(snapshot))
+        asked_at = asyncio.get_running_loop().time()
+        arrival = Arrival(client, member, since, asked_at, resumed, client.form.encode(snapshot))
         admit = partial(self._admit, client, member, closed=runner.state.closed)
         runner.afterwards(partial(runner.audience.greet, arrival, admit), asker if reply else None)
 
@@ -181,14 +211,14 @@ class Host:
             self.drop(client)
         else:
             audience.members[client] = member
-            client.entered(self)
+            client.entered(self, member)
 
     def _leave(self, asker: Asker) -> None:
         runner, client = self.runner, asker.client
         seat = runner.state.seat_of(client.player)
-        holds = self._holders.get(client.player) is client
+        holds = self._holds(client)
         # Leaving needs no join, but a socket that only watches or was just replaced has no say.
-        speaks = holds or not (client in self._watchers or client in runner.audience.members)
+        speaks = client not in self._watchers and client not in (self._displaced or ())
         self._watchers.discard(client)
         if holds:
             del self._holders[client.player]
@@ -208,12 +238,22 @@ class Host:
         state = runner.state
         for client, was in list(runner.audience.members.items()):
             if (was.seq, was.epoch) != (state.seq, state.epoch):
-                member = Member(was.viewer, was.seated, state.seq, state.epoch)
+                member = Member(was.viewer, was.seated, was.joined_ms, state.seq, state.epoch)
                 self._greet(Asker(client, None), member, Mark(was.seq, was.epoch), reply=False)
-        self._seats = []
-        self.changed()
-        if not state.closed:
+        runner.note_seating()
+        if state.closed:
+            return
+        if not self._lease.leaving:
             seating.recover(runner.room, self._holders)
+            return
+        # In a handover the sockets are on their way here, so nobody is said to have gone just yet.
+        seating.recover(runner.room, {*self._holders, *state.connected()})
+        asyncio.get_running_loop().call_later(_HANDOVER_SECONDS, self._call_the_roll)
+
+    def _call_the_roll(self) -> None:
+        for player in self.runner.state.connected():
+            if player not in self._holders:
+                self.runner.act(partial(self._disconnect, player))
 
     def _retire(self) -> None:
         """The room is closed, and everyone has heard. What is left in the outbox still goes out."""

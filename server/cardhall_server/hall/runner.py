@@ -9,37 +9,45 @@ from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.messages import Message
 from cardhall_server.faults import log_fault
 from cardhall_server.hall.audience import Audience
-from cardhall_server.hall.commits import Commits
+from cardhall_server.hall.commits import Commits, Write
+from cardhall_server.hall.listings import listing_of, says_more
 from cardhall_server.hall.outbox import Action, Asker, Outbox
-from cardhall_server.room import clocks
+from cardhall_server.lease import Lease
+from cardhall_server.room import clocks, stored
 from cardhall_server.room.room import Room
 from cardhall_server.room.state import RoomState
-from cardhall_server.store.base import Append, Outcome
+from cardhall_server.store.base import Listing
 from cardhall_server.world import World
+
+_STALL_SECONDS = 0.2
 
 
 class Keeper(Protocol):
-    """What a runner tells, and asks of, the one who keeps it."""
+    """What a runner tells the one who keeps it."""
 
-    def changed(self) -> None:
-        """The room has made steps."""
+    def reseated(self) -> None:
+        """Someone has come or gone, or the room has closed."""
 
-    def lost_track(self, fenced: bool) -> None:
+    def lost_track(self) -> None:
         """The room in memory may not be the room in the store."""
 
 
 class Runner:
     """The room runs ahead of the store; the outbox keeps everyone else from knowing."""
 
-    def __init__(self, world: World, commits: Commits, room: Room, keeper: Keeper) -> None:
+    def __init__(
+        self, world: World, lease: Lease, commits: Commits, room: Room, keeper: Keeper
+    ) -> None:
         self._world = world
+        self._lease = lease
         self._commits = commits
         self._keeper = keeper
         self._outbox = Outbox(world)
-        self._append: Append | None = None
+        self._write: Write | None = None
+        self.listed: Listing | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._timer_ms = 0
-        self.audience = Audience(room.state.code, room.state.game, world.store)
+        self.audience = Audience(room.state.code, room.state.game, world.store.journal)
         self.start(room)
 
     @property
@@ -54,17 +62,22 @@ class Runner:
 
     def stop(self) -> None:
         self.running = False
-        self._append = None
+        self._write = None
         self._outbox.abandon()
         self.cancel_timer()
 
     def act(self, action: Callable[[], None], asker: Asker | None = None) -> None:
         """Run `action` on the room. Whatever goes wrong in it goes no further than this room."""
+        self.room.now_ms = self._world.now_ms()
+        if self.running and not self._lease.holds(self.room.now_ms):
+            # Nothing more is said from memory. The reply still takes its turn, though.
+            if asker:
+                self._outbox.add(self.state.seq, asker.say_unavailable, asker)
+            return
         if not self.running:
             if asker:
                 asker.say_unavailable()
             return
-        self.room.now_ms = self._world.now_ms()
         try:
             action()
         except Refused as refusal:
@@ -86,19 +99,37 @@ class Runner:
         if not room.sealed:
             return False
         sealed, room.sealed = room.sealed, []
-        append = self._append
-        if append is None:
-            append = self._append = Append(room.state.code, room.epoch, sealed[0].step.seq - 1)
-            self._commits.ask(self)
+        write = self._next_write(after_seq=sealed[0].step.seq - 1)
         for step, data, checkpoint in sealed:
-            append.steps.append(data)
+            write.steps.append(data)
             if checkpoint:
-                append.checkpoint, append.checkpoint_seq = checkpoint, step.seq
+                write.checkpoint, write.checkpoint_seq = checkpoint, step.seq
             owed = asker if step is sealed[-1].step else None
             self._outbox.add(step.seq, partial(self.audience.deliver, step, owed), owed)
-        append.closes = room.state.closed
-        self._keeper.changed()
+        if room.reseated:
+            self.note_seating()
         return True
+
+    def note_seating(self) -> None:
+        room = self.room
+        room.reseated = False
+        listing = listing_of(room.state, room.epoch)
+        if says_more(listing, self.listed):
+            self.listed = self._next_write(after_seq=room.state.seq).listing = listing
+        self._keeper.reseated()
+
+    def checkpoint(self) -> None:
+        """Spare the next owner the folding of all the steps since the last."""
+        state = self.state
+        if self.running and state.seq and not state.closed:
+            write = self._next_write(after_seq=state.seq)
+            write.checkpoint, write.checkpoint_seq = stored.encode(state), state.seq
+
+    def _next_write(self, after_seq: int) -> Write:
+        if self._write is None:
+            self._write = Write(self.state.code, self.room.epoch, after_seq)
+            self._commits.ask(self)
+        return self._write
 
     def reply(self, asker: Asker, message: Message) -> None:
         self.afterwards(partial(asker.client.send, asker.client.form.encode(message)), asker)
@@ -108,20 +139,20 @@ class Runner:
         self.publish()
         self._outbox.add(self.state.seq, action, asker)
 
-    def take_append(self) -> Append | None:
-        append, self._append = self._append, None
-        return append
+    def take_write(self) -> Write | None:
+        write, self._write = self._write, None
+        return write
 
-    def committed(self, append: Append, outcome: Outcome | None) -> None:
-        if not self.running or append.epoch != self.room.epoch:
+    def committed(self, write: Write, written: bool) -> None:
+        if not self.running or write.epoch != self.room.epoch:
             return
-        if outcome is Outcome.WRITTEN:
-            self._outbox.release(append.last_seq)
+        if written:
+            self._outbox.release(write.last_seq)
             # Set here rather than after each step, so that bots can't run ahead of the store.
             self.set_timer()
         else:
             self.stop()
-            self._keeper.lost_track(fenced=outcome is Outcome.FENCED)
+            self._keeper.lost_track()
 
     def set_timer(self) -> None:
         """A timer that is set too early is left alone: most prompts are answered long before."""
@@ -142,6 +173,11 @@ class Runner:
         return idle_since_ms + round(self._world.settings.idle_seconds * 1000)
 
     def _ring(self) -> None:
+        now_ms = self._world.now_ms()
+        if self._lease.late(now_ms) or not self._lease.holds(now_ms):
+            # A move that the stall held up gets its chance before the clock does.
+            self._timer = asyncio.get_running_loop().call_later(_STALL_SECONDS, self._ring)
+            return
         self._timer = None
         seq = self.state.seq
         self.act(self._tick)

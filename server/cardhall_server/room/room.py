@@ -3,12 +3,13 @@
 from random import Random
 from typing import NamedTuple
 
-from cardhall_protocol.events import RoomClosed, RoundOver
+from cardhall_protocol.events import PlayerJoined, PlayerLeft, Presence, RoomClosed, RoundOver
 from cardhall_server.room import stored
 from cardhall_server.room.records import Record, Step
 from cardhall_server.room.state import RoomState
 
 CHECKPOINT_STEPS = 500
+_RESEATING = frozenset({PlayerJoined, PlayerLeft, Presence, RoundOver, RoomClosed})
 
 
 class Sealed(NamedTuple):
@@ -22,14 +23,14 @@ class Sealed(NamedTuple):
 class Room:
     """The caller sets `now_ms`, calls into `seating`, `rounds` or `clocks`, and takes `sealed`."""
 
-    __slots__ = ("_checkpoint_due", "_draft", "epoch", "now_ms", "random", "sealed", "state")
-
     def __init__(self, state: RoomState, epoch: int, random: Random, now_ms: int) -> None:
         self.state = state
         self.epoch = epoch
         self.random = random
         self.now_ms = now_ms
         self.sealed: list[Sealed] = []
+        # Whether who is here may have changed. The caller clears it.
+        self.reseated = False
         self._draft: list[Record] = []
         self._checkpoint_due = False
 
@@ -40,8 +41,9 @@ class Room:
     def emit(self, record: Record) -> None:
         self.state.apply(record, self.now_ms)
         self._draft.append(record)
-        if type(record) is RoundOver:
-            self._checkpoint_due = True
+        if type(record) in _RESEATING:
+            self.reseated = True
+            self._checkpoint_due |= type(record) is RoundOver
 
     def seal(self) -> None:
         """Make one step of all that was emitted since the last, if anything was."""
@@ -53,10 +55,9 @@ class Room:
         due, self._checkpoint_due = self._checkpoint_due, False
         state.advance(step)
         self._draft = []
-        self.sealed.append(Sealed(step, data, None))
         # A closed room's state may be the half-made one that a faulty game left.
-        if (due or step.seq % CHECKPOINT_STEPS == 0) and not state.closed:
-            self.sealed[-1] = Sealed(step, data, stored.encode(state))
+        due = (due or step.seq % CHECKPOINT_STEPS == 0) and not state.closed
+        self.sealed.append(Sealed(step, data, stored.encode(state) if due else None))
 
     def close(self, reason: str) -> None:
         """Drop whatever is not sealed, and end the room."""

@@ -13,19 +13,21 @@ from cardhall_server.room.state import DEFAULT_LEVEL, RoomState
 _ENTROPY = re.compile("[0-9a-f]{64}")
 
 
-def sit(room: Room, player: str, name: str, ready: bool) -> None:
+def sit(room: Room, player: str, name: str, ready: bool, keeps_autoplay: bool = False) -> None:
     """Take a free seat, or come back to one's own. It is for the caller to start the round."""
     state = room.state
     seat = state.seat_of(player)
     if seat is None:
         seat = _free_seat(state)
         room.emit(events.PlayerJoined(seat, player, name, bot=False))
-    elif not state.at(seat).connected or state.at(seat).autoplay:
+    occupant = state.at(seat)
+    autoplay = occupant.autoplay and keeps_autoplay
+    if not occupant.connected or occupant.autoplay != autoplay:
         paused_ms = state.paused_ms
-        room.emit(events.Presence(seat, connected=True, autoplay=False))
+        room.emit(events.Presence(seat, connected=True, autoplay=autoplay))
         if paused_ms is not None:
             prompts.extend(room, since_ms=paused_ms)
-    if ready and not state.playing and not state.at(seat).ready:
+    if ready and not state.playing and not occupant.ready:
         room.emit(events.PlayerReady(seat, ready=True))
     _mind_ready_clock(room)
     room.seal()

@@ -83,6 +83,9 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
     def humans(self) -> Iterator[tuple[Seat, Occupant]]:
         return ((seat, at) for seat, at in enumerate(self.seats) if at and at.human)
 
+    def connected(self) -> list[str]:
+        return [occupant.player for _, occupant in self.humans() if occupant.connected]
+
     def players(self) -> tuple[str, ...]:
         """Who may see each seat's secrets; "" where that is nobody."""
         return tuple([at.player if at and not (at.bot or at.left) else "" for at in self.seats])
@@ -164,7 +167,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
             case records.ChatKey():
                 occupant = self.at(record.seat)
                 occupant.chat_keys = (*occupant.chat_keys, record.key)[-CHAT_KEYS_KEPT:]
-        if any(occupant.connected for _, occupant in self.humans()):
+        if self.connected():
             self.paused_ms = None
         elif self.paused_ms is None:
             self.paused_ms = at_ms

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple, Protocol
 
-from cardhall_protocol.codec import MAX_FRAME_BYTES
 from cardhall_protocol.messages import Bye
 
 
@@ -13,23 +12,31 @@ class Parting(NamedTuple):
     bye: Bye
 
 
-def _parting(close_code: int, code: str, message: str, retry: bool) -> Parting:
-    return Parting(close_code, Bye(code=code, message=message, retry=retry))
+def _final(close_code: int, code: str, message: str) -> Parting:
+    return Parting(close_code, Bye(code=code, message=message, retry=False))
 
 
-REPLACED = _parting(1000, "replaced", "A newer socket of yours has taken the seat.", False)
-NO_HELLO = _parting(1008, "hello_first", "No `hello` came in time. Send it first.", False)
-BAD_FRAME = _parting(1002, "bad_frame", "That was not a valid WebSocket frame.", False)
-TOO_LARGE = _parting(1009, "too_large", f"A frame has at most {MAX_FRAME_BYTES} bytes.", False)
-FLOOD = _parting(1008, "rate_limited", "Too many messages. Heed `retry_after_ms`.", False)
-TOO_SLOW = _parting(1008, "too_slow", "You read too slowly. Reconnect, and resume.", True)
-SILENT = _parting(1011, "silent", "WebSocket pings went unanswered. Reconnect, and resume.", True)
-MOVED = _parting(1012, "moved", "Another server has taken your room. Reconnect, and resume.", True)
-RESTART = _parting(1012, "restart", "The server is stopping. Reconnect, and resume.", True)
+def _for_now(close_code: int, code: str, message: str, wait_ms: int | None = None) -> Parting:
+    return Parting(close_code, Bye(code=code, message=message, retry=True, retry_after_ms=wait_ms))
+
+
+REPLACED = _final(1000, "replaced", "A newer socket of yours has taken the seat.")
+NO_HELLO = _final(1008, "hello_first", "No `hello` came in time. Send it first.")
+BAD_FRAME = _final(1002, "bad_frame", "That was not a valid WebSocket frame.")
+TOO_LARGE = _final(1009, "too_large", "That message was larger than this server takes.")
+FLOOD = _final(1008, "rate_limited", "Too many messages. Heed `retry_after_ms`.")
+TOO_SLOW = _for_now(1008, "too_slow", "You read too slowly. Reconnect, and resume.")
+SILENT = _for_now(1011, "silent", "WebSocket pings went unanswered. Reconnect, and resume.")
+RESTART = _for_now(1012, "restart", "This server is stopping. Reconnect, and resume.")
+NODE_FULL = _for_now(1013, "server_full", "This server has as many sockets as it may.", 2000)
+ADDRESS_FULL = _for_now(1013, "too_many_sockets", "Your address has too many sockets open.", 2000)
 
 
 class Peer(Protocol):
     def receive(self, frame: bytes, binary: bool) -> None: ...
+
+    def count_frame(self) -> bool:
+        """Count a frame against the rate limit, and say whether it is within it."""
 
     def part(self, parting: Parting) -> None: ...
 

@@ -11,10 +11,17 @@ class Allowance:
         self._left = self._burst = burst
         self._at_ms = 0
 
-    def take(self, now_ms: int) -> bool:
+    def has_some(self, now_ms: int) -> bool:
         earned = max(now_ms - self._at_ms, 0) * self._per_ms
         self._left, self._at_ms = min(self._left + earned, self._burst), now_ms
-        if self._left < 1:
+        return self._left >= 1
+
+    def charge(self, extra: int) -> None:
+        """For something that was allowed, and costs more than most."""
+        self._left -= extra
+
+    def take(self, now_ms: int) -> bool:
+        if not self.has_some(now_ms):
             return False
         self._left -= 1
         return True

@@ -9,15 +9,15 @@ import struct
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import CloseCode
+from websockets.frames import CloseCode, Frame
 from websockets.http11 import Request
-from websockets.protocol import State
 
 from cardhall_server.sockets import link
 from cardhall_server.sockets.link import CLOSE_PATIENCE_SECONDS, Peer
 
 EXTENSION = "cardhall.tuned"
 
+_SLICE_BYTES = 4096
 _FINAL_TEXT, _FINAL_BINARY = 0x81, 0x82
 _SHORT, _MEDIUM, _LONG = (struct.Struct(layout).pack for layout in ("!BB", "!BBH", "!BBQ"))
 
@@ -56,9 +56,12 @@ class TunedLink(WebSocketsSansIOProtocol):
             return
         self.close_sent = True
         self.stop_keepalive()
-        if self.conn.state is State.OPEN:
-            self.conn.send_close(code)
+        # From here on, what arrives is read but not parsed. Closing with it unread would reset
+        # the connection, and lose the `bye`.
+        self.conn.fail(code)
         self.transport.write(b"".join(self.conn.data_to_send()))
+        if self.transport.can_write_eof():
+            self.transport.write_eof()
         self._abort_later()
 
     def _flush(self) -> None:
@@ -71,7 +74,32 @@ class TunedLink(WebSocketsSansIOProtocol):
         if self.close_timer is None and not self.disconnected:
             self.close_timer = self.loop.call_later(CLOSE_PATIENCE_SECONDS, self.transport.abort)
 
+    def _count_frame(self) -> None:
+        """For frames that carry no message, and so escape both the rate and the size limit."""
+        if self._peer:
+            self._peer.count_frame()
+
     # What follows overrides uvicorn.
+
+    def data_received(self, data: bytes) -> None:
+        # One read may hold ten thousand frames, of which a flooder is owed the parsing of few.
+        for start in range(0, len(data), _SLICE_BYTES):
+            if not (self.close_sent and self._peer):
+                super().data_received(data[start : start + _SLICE_BYTES])
+
+    def handle_ping(self) -> None:
+        if not self.close_sent:
+            super().handle_ping()
+        self._count_frame()
+
+    def handle_pong(self, event: Frame) -> None:
+        super().handle_pong(event)
+        self._count_frame()
+
+    def handle_cont(self, event: Frame) -> None:
+        super().handle_cont(event)
+        if not event.data:
+            self._count_frame()
 
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
@@ -97,12 +125,6 @@ class TunedLink(WebSocketsSansIOProtocol):
     def handle_parser_exception(self) -> None:
         if self._peer is None:
             return super().handle_parser_exception()
-        if self.close_sent:
-            return None
         self.handle_events()
         too_large = self.conn.close_sent and self.conn.close_sent.code == CloseCode.MESSAGE_TOO_BIG
-        self._peer.part(link.TOO_LARGE if too_large else link.BAD_FRAME)
-        # Closing with the rest of the frame unread would reset the connection, and lose the `bye`.
-        if not self.transport.is_closing() and self.transport.can_write_eof():
-            self.transport.write_eof()
-        return None
+        return self._peer.part(link.TOO_LARGE if too_large else link.BAD_FRAME)

@@ -1,8 +1,20 @@
-"""The interface of a store."""
+"""The interfaces of a store. Every method is safe to repeat, and raises only `StoreError`."""
 
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple, Protocol
+from zlib import crc32
+
+from msgspec import Struct
+
+# Part of the stored format.
+PARTITIONS = 64
+
+
+def partition_of(code: str) -> int:
+    return crc32(code.encode()) % PARTITIONS
 
 
 class StoreError(Exception):
@@ -19,44 +31,105 @@ class Append:
     steps: list[bytes] = field(default_factory=list)
     checkpoint: bytes = b""
     checkpoint_seq: int = 0
-    closes: bool = False
 
     @property
     def last_seq(self) -> int:
         return self.after_seq + len(self.steps)
 
 
-class Outcome(IntEnum):
-    WRITTEN = 0  # now, or by an earlier try
-    FENCED = 1  # another owner has claimed the room
-    DIVERGED = 2  # the store's journal is not the one that the steps follow
+class Created(IntEnum):
+    NOW = 0  # under epoch 1
+    BEFORE = 1
+    BY_ANOTHER = 2
 
 
 class Claim(NamedTuple):
-    epoch: int
+    epoch: int | None  # None for a retired room, which anyone may read and nobody writes
     checkpoint: bytes
     steps: list[bytes]  # those after the checkpoint
 
 
-class Store(Protocol):
-    """Every method is safe to repeat, and raises only `StoreError`."""
+class Journal(Protocol):
+    """Each room's steps, and who may add to them."""
 
     async def open(self, new_signing_key: bytes) -> bytes:
         """Check the store's format, and give its signing key: the one offered, if it had none."""
 
-    async def close(self) -> None: ...
+    async def create(self, code: str, founding: str, checkpoint: bytes, node: str) -> Created:
+        """Begin a journal that `node` owns, unless the code has one."""
 
-    async def create(self, code: str, founding: str, checkpoint: bytes) -> bool:
-        """Begin a journal. False if the code is taken by a room of another `founding`."""
+    async def claim(self, code: str, node: str, alive: Sequence[str]) -> Claim | str | None:
+        """Own the room under a new epoch; or give its owner, if that is another of `alive`."""
 
-    async def live_rooms(self) -> list[str]:
-        """The codes of all rooms that have not closed."""
-
-    async def claim(self, code: str) -> Claim | None:
-        """Become the room's only writer, under a new epoch."""
-
-    async def append(self, appends: list[Append]) -> list[Outcome]:
-        """Write each room's steps, all or none."""
+    async def append(self, appends: list[Append]) -> list[bool]:
+        """Write each room's steps, all or none. True if they are there, by now or from before."""
 
     async def read(self, code: str, first_seq: int, last_seq: int) -> list[bytes]:
         """Those of these steps that are still kept."""
+
+    async def retire(self, codes: list[str]) -> None:
+        """These rooms have closed: they need no owner, and their retention begins."""
+
+    async def owner(self, code: str) -> str | None: ...
+
+    async def owners(self, partitions: Sequence[int]) -> dict[str, str]:
+        """The owner of each room in these partitions that is not retired."""
+
+
+class Listing(Struct, frozen=True):
+    """What the directory knows of a room."""
+
+    code: str
+    game: str
+    players: tuple[str, ...] = ()
+    creator: str = ""  # until the room is first used
+    quick: bool = False  # whether quick matches may fill it
+    free: int = 0
+    waiting: int = 0  # connected people, while quick matches may fill it
+    closed: bool = False
+    # An older listing never replaces a newer one.
+    epoch: int = 0
+    seq: int = 0
+
+
+# How long a quick match's seat is held for it to be taken.
+HOLD_MS = 5000
+
+
+class Directory(Protocol):
+    """Who is in which room, across all nodes. It follows the journal, which alone is the truth."""
+
+    async def post(self, listings: list[Listing]) -> None:
+        """A closed room's listing is removed."""
+
+    async def rooms_of(self, player: str) -> list[Listing]:
+        """The rooms in which the player has a seat, or that it made and nobody has used."""
+
+    async def match(self, game: str, player: str, may_hold: bool) -> str | None:
+        """The player's quick-match table; else, holding a seat there, the fullest with one free."""
+
+
+class Roll(NamedTuple):
+    unbroken: bool  # whether the store had the node's last lease, still running
+    nodes: list[str]  # those whose leases hold
+
+
+class Switchboard(Protocol):
+    """Which nodes are alive, and messages between them. A message may be lost."""
+
+    async def renew(self, node: str, lease_ms: int) -> Roll: ...
+
+    async def release(self, node: str) -> None: ...
+
+    async def publish(self, messages: list[tuple[str, bytes]]) -> None: ...
+
+    def subscribe(self, node: str) -> AbstractAsyncContextManager[Callable[[], Awaitable[bytes]]]:
+        """Gives a function that waits for the node's next message."""
+
+
+@dataclass(frozen=True)
+class Store:
+    journal: Journal
+    directory: Directory
+    switchboard: Switchboard
+    close: Callable[[], Awaitable[None]]

@@ -5,7 +5,9 @@ import json
 import math
 import multiprocessing
 import re
+import signal
 import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from multiprocessing.connection import Connection, wait
@@ -26,6 +28,8 @@ _SPARE_FILES = 64
 def run_load(plan: Plan, server_command: list[str]) -> int:
     """Give the exit status. `server_command` is run if the plan names no server."""
     _check_open_files(plan)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
     with nullcontext(plan.url) if plan.url else _own_server(server_command) as url:
         asyncio.run(_knock(url))
         tally, seconds = _measure(plan, url)
@@ -34,6 +38,8 @@ def run_load(plan: Plan, server_command: list[str]) -> int:
         print(json.dumps(result))
     else:
         report.show(result, Console(highlight=False, soft_wrap=True))
+    for advice in report.advice(result):
+        print(advice, file=sys.stderr)
     return int(result["errors"] > 0)
 
 
@@ -59,15 +65,16 @@ def _own_server(command: list[str]) -> Iterator[str]:
                 raise CannotLoad("The server for this test did not start.")
             yield address.group()
         finally:
-            server.terminate()
+            server.send_signal(signal.SIGINT)
 
 
 async def _knock(url: str) -> None:
     try:
-        async with connect(url, name="Load"):
+        async with connect(url, name="Load", patience_seconds=0):
             pass
     except (Disconnected, Refused, ValueError) as error:
-        raise CannotLoad(str(error)) from None
+        limited = getattr(error, "code", None) in report.LIMITS
+        raise CannotLoad(f"{error} {report.LIMITED}" if limited else str(error)) from None
 
 
 def _measure(plan: Plan, url: str) -> tuple[Tally, float]:

@@ -1,5 +1,6 @@
 """A load test's result, for programs and for people."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from rich.console import Console
@@ -9,6 +10,8 @@ from cardhall_client.load.plan import Plan
 from cardhall_client.load.tally import Tally
 
 _BUSY_LAG_MS = 50
+LIMITS = {"rate_limited", "too_many_sockets", "too_many_guests", "too_many_new_rooms"}
+LIMITED = "The server limits this address. Start it with --unlimited-from CIDR to admit the bots."
 
 
 def summarise(plan: Plan, tally: Tally, seconds: float) -> dict[str, Any]:
@@ -54,9 +57,12 @@ def show(result: dict[str, Any], console: Console) -> None:
     colour = "red" if kinds else "green"
     errors = f"errors {result['errors']}{kinds and f' ({kinds})'}"
     console.print(f"rounds {result['rounds']:,}, [bold {colour}]{errors}[/]")
+
+
+def advice(result: dict[str, Any]) -> Iterator[str]:
+    if result["rate_limited"] or LIMITS & result["errors_by_kind"].keys():
+        yield LIMITED
     if (result["lag_ms"]["p99"] or 0) > _BUSY_LAG_MS:
-        console.print(
-            "[yellow]The bots were short of CPU, which adds to the times. See --processes."
-        )
-    if result["rate_limited"]:
-        console.print("[yellow]The server's rate limit held the bots back. --dev lifts it.")
+        yield "The bots were short of CPU, which adds to the times. See --processes."
+    if result["tables"] and not result["moves"]:
+        yield "No move was made while the test measured. Try more --seconds, or less --think-ms."

@@ -3,6 +3,7 @@
 import asyncio
 import random
 from contextlib import AsyncExitStack
+from dataclasses import asdict
 from time import perf_counter
 
 from cardhall_client import (
@@ -22,6 +23,7 @@ from cardhall_client.load.tally import Tally
 
 _CONNECT_TRIES = 4
 _PATIENCE_SECONDS = 20
+_LEAVE_PATIENCE_SECONDS = 8
 
 
 class Run:
@@ -54,25 +56,24 @@ class Table:
             async with AsyncExitStack() as stack:
                 rooms = await self._sit_down(stack)
                 tally.counts["seated"] += 1
-                seated = True
+                seated, self._moved_at = True, perf_counter()
                 async with asyncio.TaskGroup() as group:
-                    for room in rooms:
-                        group.create_task(self._play_seat(room))
+                    seats = [group.create_task(self._play_seat(room)) for room in rooms]
                     await self._run.over.wait()
-                    if perf_counter() - self._moved_at > 10 + 2 * self._think_seconds:
-                        tally.errors["stalled"] += 1
+                    for seat in seats:
+                        seat.cancel()
+                if perf_counter() - self._moved_at > 10 + 2 * self._think_seconds:
+                    tally.errors["stalled"] += 1
+                async with asyncio.timeout(_LEAVE_PATIENCE_SECONDS):
                     for room in rooms:
                         await room.leave()
         except* Exception as failures:
-            error = failures.exceptions[0]
-            tally.errors[error.code if isinstance(error, Refused) else type(error).__name__] += 1
+            tally.errors[_kind_of(failures.exceptions[0])] += 1
         tally.counts["unseated"] += not seated
-        for stats in (client.stats for client in self._clients):
-            tally.counts.update(
-                reconnects=stats.reconnects, failed_reconnects=stats.failed_reconnects
-            )
-            tally.counts.update(unavailable=stats.unavailable, rate_limited=stats.rate_limited)
-            tally.errors.update(gap=stats.gaps, missing_reply=stats.missing_replies)
+        for client in self._clients:
+            stats = asdict(client.stats)
+            tally.errors.update(gap=stats.pop("gaps"), missing_reply=stats.pop("missing_replies"))
+            tally.counts.update(stats)
 
     async def _sit_down(self, stack: AsyncExitStack) -> list[Room]:
         plan = self._run.plan
@@ -90,9 +91,9 @@ class Table:
         try:
             client = connect(self._run.url, name=name, patience_seconds=_PATIENCE_SECONDS)
             return await stack.enter_async_context(client)
-        except Disconnected:
+        except Disconnected as error:
             self._run.tally.counts["failed_connects"] += 1
-            if tries == 1:
+            if tries == 1 or error.code:
                 raise
         await asyncio.sleep(random.uniform(0.2, 1))
         return await self._connect(stack, name, tries - 1)
@@ -101,8 +102,6 @@ class Table:
         run = self._run
         await room.ready()
         async for event in room:
-            if run.over.is_set():
-                return
             match event:
                 case Prompt():
                     await self._answer(room, event)
@@ -120,7 +119,7 @@ class Table:
         self._note_arrival(prompt)
         if self._think_seconds:
             await self._think(room, prompt)
-        if room.prompt is not prompt or run.over.is_set():
+        if room.prompt is not prompt:
             return
         move = self._bot(room.view, prompt, run.random)
         sent = self._answered_at[prompt.prompt] = perf_counter()
@@ -146,3 +145,13 @@ class Table:
             await asyncio.sleep(self._next_move_at - perf_counter())
             if room.prompt is prompt:
                 self._next_move_at = perf_counter() + self._think_seconds * random.uniform(0.5, 1.5)
+
+
+def _kind_of(error: Exception) -> str:
+    if isinstance(error, TimeoutError):
+        return "could_not_leave"
+    if isinstance(error, Refused):
+        return error.reason or error.code
+    return (
+        (error.code or "disconnected") if isinstance(error, Disconnected) else type(error).__name__
+    )

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from time import perf_counter
 
@@ -26,13 +27,15 @@ def work(plan: Plan, url: str, numbers: range, pipe: Connection) -> None:
 
 async def _work(run: Run, numbers: range, pipe: Connection) -> None:
     async def table(number: int) -> None:
-        await asyncio.sleep(run.plan.ramp * number / run.plan.tables)
-        await Table(run).play()
+        try:
+            await asyncio.wait_for(run.over.wait(), run.plan.ramp * number / run.plan.tables)
+        except TimeoutError:
+            await Table(run).play()
 
     def obey() -> None:
         try:
             run.measuring = pipe.recv() == MEASURE
-        except EOFError:
+        except (EOFError, OSError):
             run.measuring = False
         if not run.measuring:
             asyncio.get_running_loop().remove_reader(pipe.fileno())
@@ -43,7 +46,8 @@ async def _work(run: Run, numbers: range, pipe: Connection) -> None:
     probe = asyncio.create_task(_probe_lag(run))
     while not tables.done():
         await asyncio.wait([tables], timeout=_REPORT_SECONDS)
-        pipe.send(run.tally)
+        with suppress(OSError):
+            pipe.send(run.tally)
         run.tally.clear()
     probe.cancel()
 

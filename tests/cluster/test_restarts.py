@@ -10,34 +10,28 @@ from cardhall_client import RoundOver, Snapshot, connect
 from cardhall_engine.registry import GAMES
 from cardhall_server.room import stored
 from cardhall_server.room.records import Answered
-from cardhall_server.store import keys
+from cardhall_server.store.redis import keys
 from support.bots import play_defaults
 from support.waiting import until
-from support.wire import Player, Table
+from support.wire import Table
 
 
-async def player_at(server, token=None):
-    player = await Player.open(server.url)
-    await player.hello("Ada", token)
-    return player
-
-
-async def test_rooms_seats_scores_tokens_and_clocks_are_back_after_a_kill(processes, redis):
+async def test_rooms_seats_scores_tokens_and_clocks_are_back_after_a_kill(processes, redis, live):
     server = processes.server("--redis", redis.url)
-    players = [await player_at(server) for _ in range(2)]
+    players = [await live.player(server) for _ in range(2)]
     table = await Table.start(players, "paodekuai", options={"turn_seconds": 600})
     await table.play_defaults()
     for player in table:
         await player.do("ready", room=table.room)
     await table.play_defaults(3)
     before = [await player.do("join", room=table.room) for player in table]
-    stranger = await player_at(server)
+    stranger = await live.player(server)
     waiting = (await stranger.do("join", game="bluff"))["room"]
 
     server.kill()
     server.start()
 
-    back = [await player_at(server, player.token) for player in table]
+    back = [await live.player(server, player.token) for player in table]
     assert [player.welcome["rooms"] for player in back] == [[table.room]] * 2
     for player, earlier in zip(back, table, strict=True):
         assert (await player.resume(earlier))["t"] == "ok"
@@ -48,8 +42,6 @@ async def test_rooms_seats_scores_tokens_and_clocks_are_back_after_a_kill(proces
         assert now["waiting_for"]["deadline_ms"] > was["waiting_for"]["deadline_ms"]
     assert (await back[0].do("join", game="bluff"))["room"] == waiting
     assert not any(player.token in server.output for player in table)
-    for player in (*players, *back, stranger):
-        await player.close()
 
 
 def journalled_answers(redis, game, code):

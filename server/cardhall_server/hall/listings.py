@@ -1,0 +1,30 @@
+"""What the directory is told of a room."""
+
+from msgspec.structs import replace
+
+from cardhall_server.room.state import RoomState
+from cardhall_server.store.base import Listing
+
+
+def listing_of(state: RoomState, epoch: int) -> Listing:
+    free = state.seats.count(None)
+    humans = [occupant for _, occupant in state.humans()]
+    left_to_bots = not humans and any(state.seats)
+    usual = not state.stacked and state.options == state.game.options()
+    quick = usual and not state.private and not left_to_bots
+    return Listing(
+        code=state.code,
+        game=state.game_name,
+        players=tuple(occupant.player for occupant in humans),
+        creator=state.creator if state.seq == 0 else "",
+        quick=quick,
+        free=free,
+        waiting=sum(occupant.connected for occupant in humans) if quick and free else 0,
+        closed=state.closed,
+        epoch=epoch,
+        seq=state.seq,
+    )
+
+
+def says_more(new: Listing, old: Listing | None) -> bool:
+    return old is None or replace(new, seq=old.seq) != old

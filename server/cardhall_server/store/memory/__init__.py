@@ -1,0 +1,16 @@
+"""A store that lasts as long as its process."""
+
+from collections.abc import Callable
+
+from cardhall_server.store.base import Store
+from cardhall_server.store.memory.directory import MemoryDirectory
+from cardhall_server.store.memory.journal import MemoryJournal
+from cardhall_server.store.memory.switchboard import MemorySwitchboard
+
+
+def memory_store(history_steps: int, retention_seconds: float, now_ms: Callable[[], int]) -> Store:
+    async def close() -> None:
+        pass
+
+    journal = MemoryJournal(history_steps, retention_seconds)
+    return Store(journal, MemoryDirectory(now_ms), MemorySwitchboard(now_ms), close)

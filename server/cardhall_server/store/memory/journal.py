@@ -1,0 +1,87 @@
+"""Journals in memory."""
+
+import asyncio
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from cardhall_server.store.base import Append, Claim, Created, partition_of
+
+
+@dataclass(slots=True)
+class _Room:
+    founding: str
+    owner: str | None
+    checkpoint: bytes
+    steps: deque[bytes]
+    checkpoint_seq: int = 0
+    seq: int = 0
+    epoch: int = 1
+
+    def between(self, first_seq: int, last_seq: int) -> list[bytes]:
+        oldest = self.seq - len(self.steps) + 1
+        return list(islice(self.steps, max(first_seq - oldest, 0), max(last_seq - oldest + 1, 0)))
+
+
+class MemoryJournal:
+    def __init__(self, history_steps: int, retention_seconds: float) -> None:
+        self._history_steps = history_steps
+        self._retention_seconds = retention_seconds
+        self._rooms: dict[str, _Room] = {}
+        self._signing_key = b""
+
+    async def open(self, new_signing_key: bytes) -> bytes:
+        self._signing_key = self._signing_key or new_signing_key
+        return self._signing_key
+
+    async def create(self, code: str, founding: str, checkpoint: bytes, node: str) -> Created:
+        if room := self._rooms.get(code):
+            return Created.BEFORE if room.founding == founding else Created.BY_ANOTHER
+        self._rooms[code] = _Room(founding, node, checkpoint, deque(maxlen=self._history_steps))
+        return Created.NOW
+
+    async def claim(self, code: str, node: str, alive: Sequence[str]) -> Claim | str | None:
+        room = self._rooms.get(code)
+        if room is None:
+            return None
+        if room.owner != node and room.owner in alive:
+            return room.owner
+        steps = room.between(room.checkpoint_seq + 1, room.seq)
+        if room.owner is None:
+            return Claim(None, room.checkpoint, steps)
+        room.owner, room.epoch = node, room.epoch + 1
+        return Claim(room.epoch, room.checkpoint, steps)
+
+    async def append(self, appends: list[Append]) -> list[bool]:
+        return [self._append(append) for append in appends]
+
+    async def read(self, code: str, first_seq: int, last_seq: int) -> list[bytes]:
+        room = self._rooms.get(code)
+        return room.between(first_seq, last_seq) if room else []
+
+    async def retire(self, codes: list[str]) -> None:
+        for code in codes:
+            if (room := self._rooms.get(code)) and room.owner:
+                room.owner = None
+                loop = asyncio.get_running_loop()
+                loop.call_later(self._retention_seconds, self._rooms.pop, code)
+
+    async def owner(self, code: str) -> str | None:
+        return self._rooms[code].owner if code in self._rooms else None
+
+    async def owners(self, partitions: Sequence[int]) -> dict[str, str]:
+        rooms, wanted = self._rooms.items(), set(partitions)
+        return {code: r.owner for code, r in rooms if r.owner and partition_of(code) in wanted}
+
+    def _append(self, append: Append) -> bool:
+        room = self._rooms.get(append.code)
+        if room is None or room.epoch != append.epoch:
+            return False
+        if room.seq != append.after_seq:
+            return room.seq == append.last_seq
+        room.steps += append.steps
+        room.seq = append.last_seq
+        if append.checkpoint:
+            room.checkpoint, room.checkpoint_seq = append.checkpoint, append.checkpoint_seq
+        return True

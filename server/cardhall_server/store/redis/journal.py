@@ -1,0 +1,82 @@
+"""Journals in Redis: one script call for each change."""
+
+import math
+from collections.abc import Sequence
+
+from cardhall_server.store.base import Append, Claim, Created, StoreError, partition_of
+from cardhall_server.store.redis import keys
+from cardhall_server.store.redis.line import Call, Script, Word
+from cardhall_server.store.redis.masters import Lane, Masters
+
+_OPEN, _CREATE, _CLAIM = Script("open"), Script("create"), Script("claim")
+_APPEND, _RETIRE = Script("append"), Script("retire")
+
+
+class RedisJournal:
+    def __init__(self, redis: Masters, history_steps: int, retention_seconds: float) -> None:
+        self._redis = redis
+        self._history_steps = history_steps
+        self._retention_ms = math.ceil(retention_seconds * 1000)
+
+    async def open(self, new_signing_key: bytes) -> bytes:
+        call = _OPEN([keys.META], keys.FORMAT, new_signing_key)
+        format, signing_key = await self._redis.call(Lane.CLAIMS, call)
+        if int(format) != keys.FORMAT:
+            raise StoreError(
+                f"it holds format {int(format)} and this Cardhall reads format {keys.FORMAT}. "
+                "Upgrade Cardhall, or use another database."
+            )
+        return bytes(signing_key)
+
+    async def create(self, code: str, founding: str, checkpoint: bytes, node: str) -> Created:
+        call = _CREATE(keys.of_room(code), code, founding, checkpoint, node)
+        return Created(await self._redis.call(Lane.CLAIMS, call))
+
+    async def claim(self, code: str, node: str, alive: Sequence[str]) -> Claim | str | None:
+        call = _CLAIM(keys.of_room(code), code, node, " ".join(alive))
+        stored = await self._redis.call(Lane.CLAIMS, call)
+        if isinstance(stored, list):
+            return Claim(stored[0] or None, stored[1], stored[2:])
+        return stored.decode() if stored else None
+
+    async def append(self, appends: list[Append]) -> list[bool]:
+        # On Redis Cluster a script may touch only one partition. Elsewhere one call takes all.
+        groups: dict[int, list[Append]] = {}
+        for append in appends:
+            partition = partition_of(append.code) if self._redis.sharded else 0
+            groups.setdefault(partition, []).append(append)
+        calls = list(map(self._append_call, groups.values()))
+        refused = {code for codes in await self._redis.calls(Lane.COMMITS, calls) for code in codes}
+        return [append.code.encode() not in refused for append in appends]
+
+    async def read(self, code: str, first_seq: int, last_seq: int) -> list[bytes]:
+        key = keys.of_room(code).steps
+        entries = await self._redis.call(Lane.READS, ("XRANGE", key, first_seq, last_seq))
+        return [step for _, (_, step) in entries]
+
+    async def retire(self, codes: list[str]) -> None:
+        calls = [_RETIRE(keys.of_room(code), code, self._retention_ms) for code in codes]
+        await self._redis.calls(Lane.COMMITS, calls)
+
+    async def owner(self, code: str) -> str | None:
+        key = keys.of_room(code).owners
+        node = await self._redis.call(Lane.READS, ("HGET", key, code))
+        return node.decode() if node else None
+
+    async def owners(self, partitions: Sequence[int]) -> dict[str, str]:
+        calls: list[Call] = [("HGETALL", key) for key in map(keys.owners, partitions)]
+        words = [
+            word.decode() for table in await self._redis.calls(Lane.READS, calls) for word in table
+        ]
+        return dict(zip(words[::2], words[1::2], strict=True))
+
+    def _append_call(self, appends: list[Append]) -> Call:
+        names: list[str] = []
+        args: list[Word] = []
+        for a in appends:
+            names += keys.of_room(a.code)[:2]
+            args.append(f"{a.code} {a.epoch} {a.after_seq} {len(a.steps)} {a.checkpoint_seq}")
+            args += a.steps
+            if a.checkpoint:
+                args.append(a.checkpoint)
+        return _APPEND(names, self._history_steps, *args)

@@ -1,0 +1,27 @@
+-- The player's quick-match table; or else, holding a seat there, the fullest with one free.
+local open = KEYS[4]
+local game, player, hold_ms = ARGV[1], ARGV[2], tonumber(ARGV[3])
+
+for _, code in ipairs(codes_of(player)) do
+  local room = read(rooms, code)
+  if room.quick and room.game == game then
+    for _, seated in ipairs(room.players) do
+      if seated == player then
+        return code
+      end
+    end
+    if ((read(holds, code) or {})[player] or 0) > now_ms then
+      return code
+    end
+  end
+end
+
+local code = redis.call('ZRANGEBYSCORE', open, '-inf', now_ms, 'LIMIT', 0, 1)[1]
+if not code or hold_ms == 0 then
+  return false
+end
+local room, held = read(rooms, code), read(holds, code) or {}
+unindex(open, room, held)
+held[player] = now_ms + hold_ms
+index(open, room, held)
+return code

@@ -1,0 +1,172 @@
+"""Real Redis, in each of its forms and with each of its faults, under two real nodes."""
+
+import asyncio
+import signal
+
+import pytest
+import trustme
+
+from cardhall_server.store.redis import keys
+from cardhall_server.store.redis.address import read_address, without_secrets
+from support.live import finish, status_of
+from support.processes import cardhall, free_port
+from support.topologies import APPEND_ONLY, RedisCluster, Sentinels
+from support.waiting import until
+
+
+async def table_on(processes, live, url, *flags):
+    nodes = [processes.server("--dev", "--redis", url, *flags) for _ in range(2)]
+    table = await live.table(*nodes, turn_seconds=60)
+    await table.play_defaults(3)
+    return table, nodes
+
+
+async def all_are_told_unavailable(table):
+    for player in table:
+        assert await player.refusal("chat", room=table.room, text="anyone?") == "unavailable"
+
+
+async def test_redis_restarts(processes, live):
+    redis = processes.redis(*APPEND_ONLY)
+    table, nodes = await table_on(processes, live, redis.url)
+
+    redis.kill()
+    await all_are_told_unavailable(table)
+    await until(lambda: status_of(nodes[0], "/readyz") == 503)
+    redis.start()
+
+    await finish(table)
+    await until(lambda: status_of(nodes[0], "/readyz") == 200)
+
+
+async def test_a_hello_that_redis_holds_up_does_not_run_out_of_time(processes, live):
+    redis = processes.redis(*APPEND_ONLY)
+    server = processes.server("--redis", redis.url, "--hello-seconds", 2)
+    token = (await live.player(server)).token
+    redis.kill()
+
+    returning = asyncio.create_task(live.player(server, token))
+    await until(lambda: status_of(server, "/readyz") == 503)
+    await asyncio.to_thread(redis.start)
+
+    assert (await returning).token == token
+
+
+async def test_redis_stalls(processes, live):
+    redis = processes.redis()
+    table, _ = await table_on(processes, live, redis.url)
+
+    redis.signal(signal.SIGSTOP)
+    await all_are_told_unavailable(table)
+    redis.signal(signal.SIGCONT)
+
+    await finish(table)
+
+
+async def test_redis_fills_up(processes, live):
+    redis = processes.redis()
+    table, nodes = await table_on(processes, live, redis.url)
+
+    redis.command("CONFIG", "SET", "maxmemory", 1)
+    await all_are_told_unavailable(table)
+    redis.command("CONFIG", "SET", "maxmemory", 0)
+
+    await finish(table)
+    assert "maxmemory" in nodes[0].output
+    assert "EVALSHA" not in nodes[0].output
+
+
+@pytest.mark.parametrize(
+    "fault", ["SCRIPT FLUSH", "CLIENT KILL TYPE pubsub", "CLIENT KILL TYPE normal"]
+)
+async def test_redis_forgets_its_scripts_or_drops_its_clients(processes, live, redis, fault):
+    table, _ = await table_on(processes, live, redis.url)
+
+    redis.command(*fault.split())
+
+    await finish(table)
+
+
+async def test_sentinel_fails_over_and_nothing_that_a_replica_confirmed_is_lost(processes, live):
+    redis = Sentinels(processes)
+    table, _ = await table_on(processes, live, redis.url, "--redis-replicas", 1)
+    old = redis.master
+
+    old.kill()
+    await all_are_told_unavailable(table)
+    await until(lambda: redis.master is not old)
+    await all_are_told_unavailable(table)
+    redis.bring_back(old)
+
+    await finish(table)
+    assert [message["t"] for message in table[1].messages].count("snapshot") == 1
+
+
+async def test_a_tail_that_a_lagging_replica_lacks_is_put_right_by_a_snapshot(processes, live):
+    redis = Sentinels(processes, sentinels=1)
+    table, _ = await table_on(processes, live, redis.url)
+    old, replica = redis.servers
+    steps = keys.of_room(table.room).steps
+    await until(lambda: replica.command("XLEN", steps) == table[0].seq)
+    before = (await table[0].do("join", room=table.room))["view"]
+    replica.command("CONFIG", "SET", "masterauth", "cannot come back")
+    old.command("CLIENT", "KILL", "TYPE", "replica")
+    await table.play_defaults(2)
+
+    old.kill()
+    await until(lambda: redis.master is replica)
+    await table[0].send("chat", room=table.room, text="what now?")
+
+    snapshots = [await player.next("snapshot") for player in table]
+    assert snapshots[0]["view"] == before
+    await finish(table)
+
+
+async def test_a_redis_cluster_loses_the_master_of_a_room(processes, live):
+    cluster = RedisCluster(processes, replicas=True)
+    table, nodes = await table_on(processes, live, cluster.url)
+    others = [await live.table(*nodes[::-1]) for _ in range(4)]
+    head = keys.of_room(table.room).head.encode()
+    shard = next(
+        n for n, master in enumerate(cluster.masters) if head in master.command("KEYS", "*")
+    )
+    offset = cluster.masters[shard].command("INFO", "replication")["master_repl_offset"]
+    replica = cluster.replicas[shard]
+    await until(lambda: replica.command("INFO", "replication")["slave_repl_offset"] >= offset)
+
+    cluster.masters[shard].kill()
+
+    await asyncio.gather(*map(finish, [table, *others]))
+    assert replica.command("INFO", "replication")["role"] == "master"
+
+
+async def test_a_password_and_tls_come_through_the_url(processes, live, tmp_path):
+    authority, port = trustme.CA(), free_port()
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    pem = tmp_path / "redis.pem"
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    tls = ("--tls-port", port, "--tls-cert-file", pem, "--tls-key-file", pem)
+    processes.redis(*tls, "--tls-auth-clients", "no", "--requirepass", "p@ss/word")
+    url = f"rediss://:p%40ss%2Fword@127.0.0.1:{port}/2?ssl_ca_certs={tmp_path}/ca.pem"
+
+    table, nodes = await table_on(processes, live, url)
+
+    await finish(table)
+    assert "%2Fword" not in nodes[0].output
+    for wrong, cause in [
+        (url.replace("%2Fword", "x"), "password"),
+        (url.partition("?")[0], "certificate"),
+    ]:
+        (line,) = cardhall("serve", "--port", 0, "--redis", wrong).stderr.splitlines()
+        assert cause in line
+
+
+def test_a_sentinel_url_names_hosts_a_master_and_two_passwords():
+    url = "REDIS+SENTINEL://me:one@a, b:2/cards/3?sentinel_password=two"
+
+    address = read_address(url)
+
+    assert (address.hosts, address.master_name) == ([("a", 26379), ("b", 2)], "cards")
+    assert address.options == {"username": "me", "password": "one", "db": 3}
+    assert address.sentinel_options == {"username": None, "password": "two", "db": 0}
+    assert without_secrets(url) == "REDIS+SENTINEL://a, b:2/cards/3"

@@ -1,0 +1,85 @@
+"""Redis under Sentinel, and Redis Cluster: real ones, quick to notice a dead master."""
+
+from support.processes import free_port
+from support.waiting import wait_until
+
+APPEND_ONLY = ("--appendonly", "yes")
+
+
+def in_step(replica):
+    return replica.command("INFO", "replication").get("master_link_status") == "up"
+
+
+class Sentinels:
+    """A master and one replica."""
+
+    def __init__(self, processes, sentinels=3, down_after_ms=1000):
+        master = processes.redis(*APPEND_ONLY)
+        follows = ("--replicaof", "127.0.0.1", master.port)
+        self.servers = [master, processes.redis(*APPEND_ONLY, *follows)]
+        wait_until(lambda: in_step(self.servers[1]))
+        lines = [
+            f"sentinel monitor cards 127.0.0.1 {master.port} {sentinels // 2 + 1}",
+            f"sentinel down-after-milliseconds cards {down_after_ms}",
+            "sentinel failover-timeout cards 3000",
+        ]
+        self.sentinels = [processes.sentinel(*lines) for _ in range(sentinels)]
+        hosts = ",".join(f"127.0.0.1:{sentinel.port}" for sentinel in self.sentinels)
+        self.url = f"redis+sentinel://{hosts}/cards"
+        wait_until(self.settled)
+
+    @property
+    def master(self):
+        _, port = self.sentinels[-1].command("sentinel", "get-master-addr-by-name", "cards")
+        return next(server for server in self.servers if server.port == int(port))
+
+    def settled(self):
+        """Whether a failover could begin now."""
+        master = self.master
+        known = [sentinel.command("INFO", "sentinel")["master0"] for sentinel in self.sentinels]
+        return all(in_step(server) for server in self.servers if server is not master) and all(
+            (view["status"], view["slaves"], view["sentinels"])
+            == ("ok", len(self.servers) - 1, len(self.sentinels))
+            for view in known
+        )
+
+    def bring_back(self, server):
+        """Start a killed server again: as the master if it still is, or else as its replica."""
+        if "--replicaof" in server.argv:
+            del server.argv[-3:]
+        if self.master is not server:
+            server.argv += ["--replicaof", "127.0.0.1", str(self.master.port)]
+        server.start()
+
+
+class RedisCluster:
+    def __init__(self, processes, replicas=False):
+        def start():
+            bus = free_port()
+            flags = ("--cluster-enabled", "yes", "--cluster-port", bus)
+            server = processes.redis(*flags, "--cluster-node-timeout", 1500)
+            server.bus = bus
+            return server
+
+        self.masters = [start() for _ in range(3)]
+        self.replicas = [start() for _ in range(3 * replicas)]
+        servers = self.masters + self.replicas
+        for number, (first, last) in enumerate([(0, 5000), (5001, 10_000), (10_001, 16_383)]):
+            self.masters[number].command("cluster", "addslotsrange", first, last)
+            self.masters[number].command("cluster", "set-config-epoch", number + 1)
+        for server in servers[1:]:
+            server.command("cluster", "meet", "127.0.0.1", servers[0].port, servers[0].bus)
+        self._agree(servers, 3)
+        for master, replica in zip(self.masters, self.replicas, strict=False):
+            replica.command("cluster", "replicate", master.command("cluster", "myid"))
+            master.command("CONFIG", "SET", "repl-ping-replica-period", 1)
+        self._agree(servers, len(servers))
+        wait_until(lambda: all(map(in_step, self.replicas)))
+        self.url = self.masters[0].url
+
+    def _agree(self, servers, holders):
+        def agrees(server):
+            named = sum(len(held) - 2 for held in server.command("cluster", "slots"))
+            return named == holders and b"cluster_state:ok" in server.command("cluster", "info")
+
+        wait_until(lambda: all(map(agrees, servers)))
