@@ -1,0 +1,117 @@
+"""A real cluster on loopback, and the things that can be done to it."""
+
+import asyncio
+import random
+import signal
+from itertools import cycle
+from time import monotonic
+
+from redis.asyncio import Redis
+
+from cardhall_server.store.base import PARTITIONS
+from cardhall_server.store.redis import keys
+from support.topologies import Sentinels
+from support.waiting import PATIENCE_SECONDS, wait_until
+
+OWNS_A_ROOM = """
+for _, key in ipairs(KEYS) do
+  if string.find(table.concat(redis.call('HVALS', key)), ARGV[1], 1, true) then return 1 end
+end
+"""
+
+
+async def off_the_loop(*steps):
+    for step in steps:
+        await asyncio.to_thread(step)
+
+
+class Cluster:
+    def __init__(self, processes):
+        # Long enough that a stall or a restart of Redis is not taken for its death.
+        self.redis = Sentinels(processes, down_after_ms=5000)
+        flags = ("--redis", self.redis.url, "--redis-replicas", 1, "--unlimited-from", "127.0.0.1")
+        self.nodes = [processes.server(*flags) for _ in range(3)]
+        self.proxy = processes.proxy(*self.nodes)
+        self.clients, self.takeovers, self._victims = [], [], cycle(self.nodes)
+
+    def journal(self, code):
+        entries = self.redis.master.command("XRANGE", keys.of_room(code).steps, "-", "+")
+        return [fields[b"s"] for _, fields in entries]
+
+    async def _strike(self, number):
+        """Signal the next node in turn, and time how long it takes until it owns no room."""
+        node, tables = next(self._victims), list(map(keys.owners, range(PARTITIONS)))
+        async with Redis(host="127.0.0.1", port=self.redis.master.port) as redis:
+            began = monotonic()
+            node.signal(number)
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                while await redis.eval(OWNS_A_ROOM, PARTITIONS, *tables, f":{node.port}/"):  # noqa: ASYNC110
+                    await asyncio.sleep(0.05)
+        self.takeovers.append((signal.Signals(number).name, monotonic() - began))
+        return node
+
+    async def kill_a_node(self):
+        node = await self._strike(signal.SIGKILL)
+        await off_the_loop(node.process.wait, node.start)
+
+    async def freeze_a_node(self):
+        node = await self._strike(signal.SIGSTOP)
+        await asyncio.sleep(0.5)
+        node.signal(signal.SIGCONT)
+
+    async def restart_a_node(self):
+        node = await self._strike(signal.SIGTERM)
+        await off_the_loop(node.process.wait, node.start)
+
+    async def restart_redis(self):
+        master = self.redis.master
+        await off_the_loop(master.kill, lambda: self.redis.bring_back(master))
+
+    async def fail_over(self):
+        old = self.redis.master
+        await off_the_loop(
+            lambda: wait_until(self.redis.settled),
+            old.kill,
+            lambda: wait_until(lambda: self.redis.master is not old),
+            lambda: self.redis.bring_back(old),
+        )
+
+    async def stall_redis(self):
+        master = self.redis.master
+        master.signal(signal.SIGSTOP)
+        await asyncio.sleep(random.uniform(1, 3.5))
+        master.signal(signal.SIGCONT)
+
+    async def fill_redis(self):
+        self.redis.master.command("CONFIG", "SET", "maxmemory", 1)
+        await asyncio.sleep(2)
+        self.redis.master.command("CONFIG", "SET", "maxmemory", 0)
+
+    async def flush_scripts(self):
+        self.redis.master.command("SCRIPT", "FLUSH")
+
+    async def drop_subscribers(self):
+        self.redis.master.command("CLIENT", "KILL", "TYPE", "pubsub")
+
+    async def silence_links(self):
+        for client in random.sample(self.clients, max(len(self.clients) // 20, 1)):
+            client._session.link._socket.transport.pause_reading()
+
+    async def drop_all_links(self):
+        for client in self.clients:
+            client._session.link.abort()
+
+
+FAULTS = [
+    Cluster.restart_a_node,
+    Cluster.kill_a_node,
+    Cluster.freeze_a_node,
+    Cluster.restart_redis,
+    Cluster.fail_over,
+    Cluster.stall_redis,
+    Cluster.fill_redis,
+    Cluster.flush_scripts,
+    Cluster.drop_subscribers,
+    Cluster.silence_links,
+    Cluster.drop_all_links,
+]

@@ -1,0 +1,94 @@
+"""Tables of bots that keep account of all that they are told."""
+
+import asyncio
+import random
+from collections import Counter
+from time import monotonic
+
+from msgspec import msgpack
+
+from cardhall_client import Prompt, RoundOver, TimedOut, connect
+from cardhall_engine.registry import GAMES
+from cardhall_server.room import stored
+from cardhall_server.room.copies import step_for
+from cardhall_server.room.records import Answered
+
+THINK_SECONDS = 1.5
+
+
+def digest(step):
+    return hash((step.epoch, msgpack.encode(step.events)))
+
+
+class Table:
+    def __init__(self, game):
+        self.game = GAMES[game]
+        self.clients, self.rooms, self.playing = [], [], []
+        self.acknowledged, self.told = set(), []
+        self.rounds = self.timed_out = 0
+        self.moved_at, self.longest_pause = monotonic(), 0
+
+    async def sit_down(self, url, stack):
+        for _ in range(4):
+            self.clients.append(await stack.enter_async_context(connect(url, patience_seconds=120)))
+        self.code = await self.clients[0].create(self.game.name, private=True)
+        for client in self.clients:
+            room = await client.join(self.code)
+            self.rooms.append(room)
+            self._overhear(client, room)
+            self.playing.append(asyncio.create_task(self._play(room)))
+
+    def _overhear(self, client, room):
+        fold = room._step
+
+        def note(step):
+            self.told.append((client.player, step.seq, digest(step)))
+            fold(step)
+
+        room._step = note
+
+    async def _play(self, room):
+        await asyncio.sleep(random.uniform(0, THINK_SECONDS))
+        await room.ready()
+        async for event in room:
+            if isinstance(event, Prompt) and event is room.prompt:
+                await self._answer(room)
+            elif isinstance(event, RoundOver):
+                self.rounds += room.seat == 0
+                await room.ready()
+            elif isinstance(event, TimedOut):
+                self.timed_out += event.seat == room.seat
+
+    async def _answer(self, room):
+        await asyncio.sleep(self.moved_at + THINK_SECONDS - monotonic())
+        prompt, bot = room.prompt, self.game.bots["normal"]
+        if prompt and await room.move(prompt, bot(room.view, prompt, random)):
+            self.acknowledged.add((room.seat, prompt.prompt))
+            now = monotonic()
+            self.longest_pause = max(self.longest_pause, now - self.moved_at - THINK_SECONDS)
+            self.moved_at = now
+
+    def has_recovered(self, since):
+        """It has moved, and every seat has been told of that."""
+        return self.moved_at > since and len({room.state.seq for room in self.rooms}) == 1
+
+    def audit(self, stored_steps):
+        """Hold what the clients were told against the journal."""
+        steps = {step.seq: step for step in stored.decode_steps(self.game, stored_steps)}
+        records = (record for step in steps.values() for record in step.records)
+        answers = Counter((r.seat, r.prompt) for r in records if isinstance(r, Answered))
+        untrue = sum(
+            seq not in steps or digest(step_for(player, steps[seq], self.code)) != told
+            for player, seq, told in self.told
+        )
+        # A client counts a step that comes twice, or out of order, as a gap.
+        gaps = sum(client.stats.gaps for client in self.clients)
+        return Counter(
+            acknowledged=len(self.acknowledged),
+            steps_compared=len(self.told),
+            lost=len(self.acknowledged - answers.keys()) + untrue,
+            repeated=answers.total() - len(answers) + gaps,
+            rounds=self.rounds,
+            timed_out=self.timed_out,
+            reconnects=sum(client.stats.reconnects for client in self.clients),
+        )

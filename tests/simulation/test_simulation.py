@@ -1,0 +1,136 @@
+"""Seeded lives of a cluster. To replay one: scripts/test tests/simulation -k seed_17_"""
+
+from collections import Counter
+
+import msgpack
+import pytest
+
+from cardhall_engine.registry import GAMES
+from cardhall_protocol.codec import MSGPACK
+from cardhall_protocol.events import RoundOver
+from cardhall_server.hall.outbox import Outbox
+from cardhall_server.room import stored
+from cardhall_server.room.copies import step_for
+from cardhall_server.room.records import Answered, Pool
+from cardhall_server.store.memory.journal import MemoryJournal
+from support.simulation import Simulation
+
+SEEDS = 300
+
+
+def check(simulation):
+    assert simulation.findings == []
+    for table in simulation.tables:
+        players = [player for player in simulation.players if player.table is table]
+        journal = stored.decode_steps(GAMES[table.game], simulation.journals[table.code])
+        there_is_one_history(table, journal, players)
+        what_was_acknowledged_happened_once(journal, players)
+        no_secret_leaked(table, journal, players)
+        every_game_ended(table, journal, players)
+    every_reply_came_once_and_in_time(simulation.players)
+
+
+def there_is_one_history(table, journal, players):
+    assert [step.seq for step in journal] == list(range(1, len(journal) + 1))
+    assert [step.epoch for step in journal] == sorted(step.epoch for step in journal)
+    for player in players:
+        assert player.complaints == []
+        for told in player.steps:
+            assert told["seq"] <= len(journal)
+            copy = step_for(player.id, journal[told["seq"] - 1], table.code, told.get("id"))
+            assert told == msgpack.unpackb(MSGPACK.encode(copy))
+        for snapshot in player.snapshots:
+            assert snapshot["seq"] <= len(journal)
+            assert snapshot["epoch"] == [0, *(step.epoch for step in journal)][snapshot["seq"]]
+
+
+def what_was_acknowledged_happened_once(journal, players):
+    answers = [
+        (record.seat, record.prompt, step.seq)
+        for step in journal
+        for record in step.records
+        if isinstance(record, Answered)
+    ]
+    assert set(Counter(answer[:2] for answer in answers).values()) == {1}
+    for player in players:
+        assert {(player.seat, *move) for move in player.acknowledged} <= set(answers)
+
+
+def no_secret_leaked(table, journal, players):
+    pools = [record for step in journal for record in step.records if isinstance(record, Pool)]
+    for player in players:
+        for event in (event for step in player.steps for event in step["events"]):
+            match event:
+                case {"t": "round_start", "hand": [*hand]}:
+                    assert tuple(hand) == pools[event["round"] - 1].deal.hands[player.seat]
+                case {"t": "played", "cards": _} if table.game == "bluff":
+                    assert event["seat"] == player.seat
+                case {"t": "objected", "taken": _}:
+                    assert event["loser"] == player.seat
+                case {"t": "your_turn" | "object_now"}:
+                    assert player.seat in event["to"]
+                case {"t": t}:
+                    assert not t.startswith(".")
+
+
+def every_game_ended(table, journal, players):
+    ends = [r.reason for step in journal for r in step.records if isinstance(r, RoundOver)]
+    assert len(ends) == table.options["rounds"]
+    assert "player_left" not in ends
+    assert all(player.done for player in players)
+
+
+def every_reply_came_once_and_in_time(players):
+    for player in players:
+        for asked_at, answered_at, frozen_until in player.replies:
+            assert asked_at is not None
+            assert answered_at - asked_at <= 2 or frozen_until >= asked_at
+
+
+@pytest.mark.parametrize("seed", range(SEEDS), ids="seed_{}_".format)
+def test_under_faults(seed, caplog):
+    simulation = Simulation(seed).run()
+    print(*simulation.story, sep="\n")
+
+    check(simulation)
+    assert [record for record in caplog.records if record.levelname == "ERROR"] == []
+
+
+def test_a_seed_gives_the_same_run_again():
+    first, second = Simulation(7).run(), Simulation(7).run()
+
+    assert first.journals == second.journals
+    assert [player.replies for player in first.players] == [p.replies for p in second.players]
+
+
+def drop_the_fence(monkeypatch):
+    append = MemoryJournal._append
+
+    def unfenced(journal, write):
+        room = journal._rooms[write.code]
+        write.epoch, kept = room.epoch, write.epoch
+        written = append(journal, write)
+        write.epoch = kept
+        return written
+
+    monkeypatch.setattr(MemoryJournal, "_append", unfenced)
+
+
+def send_before_the_commit(monkeypatch):
+    add = Outbox.add
+    monkeypatch.setattr(Outbox, "add", lambda outbox, seq, *rest: add(outbox, 0, *rest))
+
+
+@pytest.mark.parametrize("plant", [drop_the_fence, send_before_the_commit])
+def test_a_planted_bug_is_found(plant, monkeypatch):
+    plant(monkeypatch)
+
+    def fails(seed):
+        simulation = Simulation(seed).run()
+        try:
+            check(simulation)
+        except AssertionError:
+            return True
+        return False
+
+    assert any(map(fails, range(SEEDS)))
