@@ -1,5 +1,6 @@
 """The one gate for secrets. Whatever a seat, a spectator or a bot learns has come through here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar, get_type_hints
@@ -31,6 +32,14 @@ def copy_for(event: EventT, seat: Seat | None) -> EventT | None:
         if seat is None or getattr(event, seat_field) != seat:
             event = structs.replace(event, **{field: blank})
     return event
+
+
+def privy_to(event: Event) -> Sequence[Seat]:
+    """The seats that may see more of the event than a spectator."""
+    if isinstance(event, Prompt):
+        return event.to
+    secrets = _secrets_of(type(event))
+    return [getattr(event, seat_field) for _, seat_field, _ in secrets] if secrets else ()
 
 
 def view_for(table: Table[ViewT], seat: Seat | None) -> ViewT:

@@ -44,7 +44,8 @@ async def serve(
             # What start-up made lives for ever, so the collector need never walk it again.
             gc.freeze()
             # Steps live until their commit. At the usual 700, every batch is walked and aged.
-            gc.set_threshold(20_000)
+            # The older generations come round sooner for it, or closed sockets would pile up.
+            gc.set_threshold(10_000, 1, 1)
             started()
             await stop.wait()
             if settings.redis and not hurry.is_set():

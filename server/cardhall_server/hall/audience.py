@@ -9,7 +9,7 @@ from cardhall_server.frames import STORE_SECONDS
 from cardhall_server.hall.client import Client, Member
 from cardhall_server.hall.outbox import Asker
 from cardhall_server.room import stored
-from cardhall_server.room.copies import step_for
+from cardhall_server.room.copies import privy_to, step_for
 from cardhall_server.room.records import Record, Step
 from cardhall_server.store.base import Journal, StoreError
 
@@ -45,9 +45,18 @@ class Audience:
 
     def deliver(self, step: Step[Record], asker: Asker | None) -> None:
         replying_to, id = asker or (None, None)
+        privy = privy_to(step)
+        # Most members get just what a spectator gets, so that is encoded once for each form.
+        public: dict[bool, bytes] = {}
         for client, member in self.members.items():
-            copy = step_for(member.viewer, step, self._code, id if client is replying_to else None)
-            client.send(client.form.encode(copy))
+            form = client.form
+            if client is replying_to or member.viewer in privy:
+                own_id = id if client is replying_to else None
+                client.send(form.encode(step_for(member.viewer, step, self._code, own_id)))
+            else:
+                if form.binary not in public:
+                    public[form.binary] = form.encode(step_for(None, step, self._code))
+                client.send(public[form.binary])
             member.seq, member.epoch = step.seq, step.epoch
 
     def greet(self, arrival: Arrival, then: Callable[[], None]) -> Coroutine[Any, Any, None] | None:

@@ -20,6 +20,17 @@ def step_for(viewer: str | None, step: Step[Record], code: str, id: int | None =
     return Events(id=id, room=code, seq=step.seq, epoch=step.epoch, events=events)
 
 
+def privy_to(step: Step[Record]) -> list[str]:
+    """The players whose copies may differ from a spectator's. To miss one would leak nothing."""
+    players: list[str] = []
+    for record in step.records:
+        if isinstance(record, Event):
+            players += map(step.players.__getitem__, gate.privy_to(record))
+        elif type(record) is Pool:
+            players += step.players
+    return players
+
+
 def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) -> Snapshot:
     seat = None if viewer is None else state.seat_of(viewer)
     pool = state.pool

@@ -1,8 +1,8 @@
 """The tuned transport: uvicorn's WebSocket protocol, with a callback in and one write out.
 
-Starlette still routes and accepts, and `websockets` still parses. What is skipped is a queue, a
-task switch and a system call for every message. This leans on uvicorn's internals, which is why
-pyproject.toml bounds its version.
+Starlette still routes and accepts, and `websockets` parses all but the usual short message. What is
+skipped is a queue, a task switch and a system call for every message. This leans on uvicorn's
+internals, which is why pyproject.toml bounds its version.
 """
 
 import struct
@@ -11,6 +11,7 @@ from typing import Any
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import CloseCode, Frame
 from websockets.http11 import Request
+from websockets.speedups import apply_mask
 
 from cardhall_server.sockets import link
 from cardhall_server.sockets.link import CLOSE_PATIENCE_SECONDS, Peer
@@ -19,6 +20,7 @@ EXTENSION = "cardhall.tuned"
 
 _SLICE_BYTES = 4096
 _FINAL_TEXT, _FINAL_BINARY = 0x81, 0x82
+_FINAL = _MASKED = 0x80
 _SHORT, _MEDIUM, _LONG = (struct.Struct(layout).pack for layout in ("!BB", "!BBH", "!BBQ"))
 
 
@@ -27,9 +29,13 @@ class TunedLink(WebSocketsSansIOProtocol):
         super().__init__(*args, **kwargs)
         self._peer: Peer | None = None
         self._unsent = b""
+        # Once a read has ended inside a message, only `websockets` knows where the next begins.
+        self._between_frames = False
+        self._reads = 0
 
     async def carry(self, peer: Peer, queue_bytes: int) -> None:
         self._peer = peer
+        self._between_frames = self._reads <= 1 and not self.conn.reader.buffer  # the handshake
         self.transport.set_write_buffer_limits(high=queue_bytes)
         try:
             while (await self.receive())["type"] != "websocket.disconnect":
@@ -82,6 +88,14 @@ class TunedLink(WebSocketsSansIOProtocol):
     # What follows overrides uvicorn.
 
     def data_received(self, data: bytes) -> None:
+        # Nearly every read is one short frame, whole: two bytes, a mask of four, and the message.
+        if self._peer and self._between_frames:
+            short = 6 <= len(data) < 6 + 126 and data[1] == _MASKED | len(data) - 6
+            if short and data[0] in (_FINAL_BINARY, _FINAL_TEXT):
+                self._peer.receive(apply_mask(data[6:], data[2:6]), data[0] == _FINAL_BINARY)
+                return
+            self._between_frames = _whole_frames(data)
+        self._reads += 1
         # One read may hold ten thousand frames, of which a flooder is owed the parsing of few.
         for start in range(0, len(data), _SLICE_BYTES):
             if not (self.close_sent and self._peer):
@@ -128,3 +142,12 @@ class TunedLink(WebSocketsSansIOProtocol):
         self.handle_events()
         too_large = self.conn.close_sent and self.conn.close_sent.code == CloseCode.MESSAGE_TOO_BIG
         return self._peer.part(link.TOO_LARGE if too_large else link.BAD_FRAME)
+
+
+def _whole_frames(data: bytes) -> bool:
+    """Whether this is a short run of frames, none of them cut off or a fragment."""
+    at = 0
+    while at + 6 <= len(data) <= _SLICE_BYTES and data[at] & _FINAL and data[at + 1] != 0xFF:
+        size = data[at + 1] & ~_MASKED
+        at += 6 + size if size < 126 else 8 + int.from_bytes(data[at + 2 : at + 4])
+    return at == len(data)
