@@ -57,7 +57,7 @@ def shuffled(kinds, random):
 
 async def run(cluster, faults, table_count):
     tables = [Table(("bluff", "paodekuai")[number % 2]) for number in range(table_count)]
-    pauses, stuck = defaultdict(list), set()
+    pauses, timed_out, stuck = defaultdict(list), Counter(), set()
     async with AsyncExitStack() as stack:
         for start in range(0, table_count, 10):
             seating = tables[start : start + 10]
@@ -68,6 +68,7 @@ async def run(cluster, faults, table_count):
             await fault(cluster)
             pause = await all_move_again(tables, stuck)
             pauses[fault.__name__].append(pause)
+            timed_out[fault.__name__] += sum(t.timed_out for t in tables) - timed_out.total()
             print(f"{number}/{len(faults)} {fault.__name__}: {pause:.2f} s", file=sys.stderr)
         playing = [(table, task) for table in tables for task in table.playing]
         for table, task in playing:
@@ -85,6 +86,7 @@ async def run(cluster, faults, table_count):
         "tables": table_count,
         **counts,
         "stuck": len(stuck),
+        "timed_out": dict(+timed_out),
         "pause_seconds": spreads(pauses),
         "takeover_seconds": spreads(takeovers),
     }
@@ -112,7 +114,7 @@ def spreads(times):
 
 def in_words(result):
     for name, value in result.items():
-        if isinstance(value, dict):
+        if name.endswith("_seconds"):
             yield f"{name} (median, max)"
             yield from (
                 f"  {kind:18}{s['median']:6.2f}{s['max']:7.2f}" for kind, s in value.items()

@@ -94,8 +94,11 @@ class Cluster:
         self.redis.master.command("CLIENT", "KILL", "TYPE", "pubsub")
 
     async def silence_links(self):
-        for client in random.sample(self.clients, max(len(self.clients) // 20, 1)):
-            client._session.link._socket.transport.pause_reading()
+        silenced = random.sample(self.clients, max(len(self.clients) // 20, 1))
+        links = [client._session.link for client in silenced]
+        for link in links:
+            link._socket.transport.pause_reading()
+        await asyncio.wait([link.reading for link in links], timeout=PATIENCE_SECONDS)
 
     async def drop_all_links(self):
         for client in self.clients:

@@ -89,6 +89,5 @@ class Table:
             lost=len(self.acknowledged - answers.keys()) + untrue,
             repeated=answers.total() - len(answers) + gaps,
             rounds=self.rounds,
-            timed_out=self.timed_out,
             reconnects=sum(client.stats.reconnects for client in self.clients),
         )
