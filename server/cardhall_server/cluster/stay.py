@@ -12,10 +12,11 @@ from typing import NamedTuple, Protocol
 from msgspec.structs import replace
 
 from cardhall_protocol.codec import MSGPACK, BadMessage
-from cardhall_protocol.errors import Code, Refused, unavailable
+from cardhall_protocol.errors import Code, Refused
 from cardhall_server.cluster import letters
 from cardhall_server.frames import REPLY_SECONDS, Heading, heading_of, without_id
 from cardhall_server.hall.client import Client, Command, Member
+from cardhall_server.hall.outbox import Asker
 from cardhall_server.store.base import StoreError
 from cardhall_server.world import World
 
@@ -60,14 +61,14 @@ class Stay:
 
     def obey(self, client: Client, command: Command) -> None:
         if self.owner is None or self._returning:
-            return self._refuse(command.id)
+            return Asker(client, command.id).say_unavailable()
         # Every command travels with an id, so that its reply can be told from other frames. And it
         # travels as MessagePack, which holds all that JSON does but for its huge integers.
         try:
             frame = MSGPACK.encode(replace(command, id=0) if command.id is None else command)
         except OverflowError:
             refusal = BadMessage("A number in the message is too large.")
-            return client.send(client.form.encode(refusal.reply(command.id)))
+            return Asker(client, command.id).refuse(refusal)
         return self._ask(letters.Ask(self._number, frame), command.id)
 
     def drop(self, client: Client) -> None:
@@ -96,7 +97,7 @@ class Stay:
     def mend(self) -> None:
         for pending in self._pending:
             if not pending.ours:
-                self._refuse(pending.id)
+                Asker(self.client, pending.id).say_unavailable()
         if self.member is None:
             self._end()
             return
@@ -167,9 +168,6 @@ class Stay:
         if self.member:
             self.client.exited(self.code, why)
         self.member, self._returning = None, False
-
-    def _refuse(self, id: int | None) -> None:
-        self.client.send(self.client.form.encode(unavailable().reply(id)))
 
     def _hang_up(self) -> None:
         self._pending.clear()

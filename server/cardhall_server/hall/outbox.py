@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Coroutine
 from typing import Any, NamedTuple
 
-from cardhall_protocol.errors import unavailable
+from cardhall_protocol.errors import Refused, unavailable
 from cardhall_server.faults import log_fault
 from cardhall_server.hall.client import Client
 from cardhall_server.world import World
@@ -17,8 +17,11 @@ class Asker(NamedTuple):
     client: Client
     id: int | None
 
+    def refuse(self, refusal: Refused) -> None:
+        self.client.send(self.client.form.encode(refusal.reply(self.id)))
+
     def say_unavailable(self) -> None:
-        self.client.send(self.client.form.encode(unavailable().reply(self.id)))
+        self.refuse(unavailable())
 
 
 # An action that has to read the journal gives a coroutine, and what follows waits for it.

@@ -69,14 +69,14 @@ class Runner:
     def act(self, action: Callable[[], None], asker: Asker | None = None) -> None:
         """Run `action` on the room. Whatever goes wrong in it goes no further than this room."""
         self.room.now_ms = self._world.now_ms()
-        if self.running and not self._lease.holds(self.room.now_ms):
-            # Nothing more is said from memory. The reply still takes its turn, though.
-            if asker:
-                self._outbox.add(self.state.seq, asker.say_unavailable, asker)
-            return
         if not self.running:
             if asker:
                 asker.say_unavailable()
+            return
+        if not self._lease.holds(self.room.now_ms):
+            # Nothing more is said from memory. The reply still takes its turn, though.
+            if asker:
+                self._outbox.add(self.state.seq, asker.say_unavailable, asker)
             return
         try:
             action()

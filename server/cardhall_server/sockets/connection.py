@@ -91,8 +91,8 @@ class Connection:
     def send(self, frame: bytes) -> None:
         if self._overdue and self._overdue.watched:
             self._overdue.pass_on(frame)
-        elif not self.closed:
-            self._link.write(frame, self.form.binary)
+        else:
+            self._write(frame)
 
     def part(self, parting: Parting) -> None:
         if self.closed:
