@@ -4,20 +4,24 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-Seconds = Annotated[float, Meta(ge=0, le=86_400)]
+
+def _seconds(description: str) -> Meta:
+    return Meta(ge=0, le=86_400, description=description)
 
 
 class Options(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
     """A game subclasses this to bound `seats`, to add its own options and to choose its cards."""
 
-    seats: int = 4
-    turn_seconds: Seconds = 20.0
-    object_seconds: Seconds = 10.0
-    ready_seconds: Seconds = 60.0
-    bot_seconds: Seconds = 0.0
-    rounds: Annotated[int, Meta(ge=0, le=1_000_000)] = 0
-    on_leave: Literal["end", "bot"] = "end"
-    reveal: bool = True
+    seats: Annotated[int, Meta(ge=1, le=16, description="Players at the table")] = 4
+    turn_seconds: Annotated[float, _seconds("Seconds for a turn; 0 for no clock")] = 20.0
+    object_seconds: Annotated[float, _seconds("Seconds to object; 0 for no clock")] = 10.0
+    ready_seconds: Annotated[float, _seconds("Seconds to get ready; 0 for no clock")] = 60.0
+    bot_seconds: Annotated[float, _seconds("Seconds that a bot waits to move")] = 0.0
+    rounds: Annotated[int, Meta(ge=0, le=1_000_000, description="Rounds; 0 for no end")] = 0
+    on_leave: Annotated[
+        Literal["end", "bot"], Meta(description="Leaving ends the round, or a bot plays on")
+    ] = "end"
+    reveal: Annotated[bool, Meta(description="Show the hands and the shuffle afterwards")] = True
 
     @property
     def deck_size(self) -> int:

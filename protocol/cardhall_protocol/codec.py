@@ -33,7 +33,7 @@ def read_command(frame: bytes, form: Form, nesting: int | None = None) -> Comman
     try:
         decoded = form.decode(frame)
     except RecursionError:
-        raise BadMessage(_too_deep(nesting)) from None
+        raise BadMessage(too_deep(nesting)) from None
     except ValueError as error:
         hint = "Send MessagePack in a binary frame, or JSON in a text frame."
         raise BadMessage(f"The frame is not {form.name} ({error}). {hint}") from None
@@ -45,8 +45,8 @@ def read_command(frame: bytes, form: Form, nesting: int | None = None) -> Comman
         for name, value in decoded.items()
         if value is not None
     }
-    if nesting is not None and _deeper_than(nesting, decoded):
-        raise BadMessage(_too_deep(nesting), _id_in(fields))
+    if nesting is not None and deeper_than(nesting, decoded):
+        raise BadMessage(too_deep(nesting), _id_in(fields))
     name = fields.pop("t", None)
     kind = COMMANDS.get(name.lower()) if isinstance(name, str) else None
     if kind is None:
@@ -57,17 +57,17 @@ def read_command(frame: bytes, form: Form, nesting: int | None = None) -> Comman
         raise BadMessage(f"In `{name}`: {error}.", _id_in(fields)) from None
 
 
-def _deeper_than(levels: int, container: Collection[Any]) -> bool:
+def deeper_than(levels: int, container: Collection[Any]) -> bool:
     if levels == 0:
         return True
     # MessagePack lets an array be a key, which is read as a tuple.
     for item in (*container, *container.values()) if isinstance(container, dict) else container:
-        if type(item) in (dict, list, tuple) and _deeper_than(levels - 1, item):
+        if type(item) in (dict, list, tuple) and deeper_than(levels - 1, item):
             return True
     return False
 
 
-def _too_deep(nesting: int | None) -> str:
+def too_deep(nesting: int | None) -> str:
     return f"The message is nested too deeply. Maps and lists may go {nesting} deep."
 
 

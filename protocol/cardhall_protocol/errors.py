@@ -33,6 +33,10 @@ class Refused(Exception):
         self.reason = reason
         self.retry_after_ms = retry_after_ms
 
+    @staticmethod
+    def of(error: Error) -> "Refused":
+        return Refused(error.code, error.message, error.reason, error.retry_after_ms)
+
     def reply(self, id: int | None) -> Error:
         return Error(
             id=id,
@@ -46,3 +50,7 @@ class Refused(Exception):
 def unavailable() -> Refused:
     message = "The room or its store is out of reach, so the outcome is unknown. Send it again."
     return Refused(Code.UNAVAILABLE, message, retry_after_ms=100)
+
+
+def server_error() -> Refused:
+    return Refused(Code.SERVER_ERROR, "The server failed on this.")

@@ -12,6 +12,7 @@ import typer
 from cardhall_client.load.command import run_load
 from cardhall_client.load.files import raise_open_file_limit
 from cardhall_client.load.plan import CannotLoad, Plan
+from cardhall_client.verify import CannotVerify, Inquiry, verify
 from cardhall_server import workers
 from cardhall_server.settings import BadSetting, Settings
 
@@ -65,7 +66,20 @@ def load(plan: Plan) -> None:
     The exit status is 1 if there was any error.
     """
     server = [sys.executable, "-m", "cardhall_server", "serve", "--dev", "--port", "0"]
-    raise typer.Exit(run_load(plan, [*server, "--host", "127.0.0.1"]))
+    raise typer.Exit(run_load(plan, [*server, "--host", "127.0.0.1", "--log-level", "warning"]))
+
+
+@command("verify", Inquiry)
+def check_shuffle(inquiry: Inquiry) -> None:
+    """Check that a finished round was dealt as its server had promised.
+
+    The exit status is 1 if it was not, and 2 if it can't be checked.
+    """
+    try:
+        raise typer.Exit(verify(inquiry))
+    except CannotVerify as error:
+        print(f"cardhall: {error}", file=sys.stderr)
+        raise typer.Exit(2) from None
 
 
 def main() -> None:

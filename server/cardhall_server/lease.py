@@ -3,6 +3,7 @@
 Leases decide only who should own a room. That no two nodes write one is the epoch's doing.
 """
 
+from cardhall_server.store.base import PARTITIONS
 from cardhall_server.world import World
 
 LEASE_MS = 3000
@@ -16,7 +17,7 @@ _LEAVING = "!"
 
 class Lease:
     def __init__(self, world: World, place: str) -> None:
-        """`place` is what no two running nodes can share, such as a host's name and a port."""
+        """`place` is what no two running nodes can share, ending in `/` and a worker's number."""
         self._world = world
         self._place = f"{place}/"
         self.node = f"{self._place}{world.random.randbytes(6).hex()}"
@@ -28,6 +29,13 @@ class Lease:
         self.term = 0
         self._renewed_ms: int | None = None
         self._lenient_until_ms = 0
+
+    @property
+    def share(self) -> range:
+        """The partitions that this node looks after."""
+        if self.node not in self.alive:
+            return range(0)
+        return range(self.alive.index(self.node), PARTITIONS, len(self.alive))
 
     def holds(self, now_ms: int) -> bool:
         renewed_ms = self._renewed_ms

@@ -10,7 +10,7 @@ BACKLOG = 4096
 
 def listen(settings: Settings) -> list[socket.socket]:
     """One for each worker. On Linux, the kernel spreads connections over them."""
-    host = settings.host.strip()
+    host = settings.host
     try:
         family, *_, address = socket.getaddrinfo(host, settings.port, type=socket.SOCK_STREAM)[0]
         alone = socket.create_server(address, family=family, backlog=BACKLOG)

@@ -2,59 +2,96 @@
 
 import asyncio
 import math
+import time
 
 from cardhall_server.cluster.membership import Membership
-from cardhall_server.guests import Guests
+from cardhall_server.desk.addresses import Address, Addresses
+from cardhall_server.desk.desk import Desk
+from cardhall_server.desk.guests import Guests
+from cardhall_server.desk.studio import Studio
 from cardhall_server.hall.hall import Hall
 from cardhall_server.lease import Lease
+from cardhall_server.logs import log
+from cardhall_server.meters import Figures
 from cardhall_server.sockets import link
-from cardhall_server.sockets.addresses import Addresses
 from cardhall_server.sockets.connection import Connection
-from cardhall_server.sockets.desk import Desk
+from cardhall_server.webhook import Webhook
 from cardhall_server.world import World
 
 _TICK_SECONDS = 0.05
 _FEWEST_AT_ONCE = 4
+_LAG_PROBE_MS = 250
 
 
 class Node:
     def __init__(self, world: World) -> None:
+        """Raises `BadSetting`."""
         self.world = world
+        self.addresses = Addresses(world.settings)
+        self.told_to_drain = asyncio.Event()  # by the admin API
+        self._studio = Studio(world.settings) if world.settings.has_jwt else None
         self._handing_over: asyncio.Task[None] | None = None
-        self._addresses = Addresses(world.settings)
         self._connections: dict[Connection, None] = {}
+        self._admitted = 0
+        self._started_ms = world.now_ms()
 
     @property
-    def ready(self) -> bool:
-        return self.hall.lease.holds(self.world.now_ms())
+    def status(self) -> str:
+        if self.draining:
+            return "draining"
+        return "ok" if self.hall.lease.holds(self.world.now_ms()) else "no_store"
 
     @property
     def draining(self) -> bool:
-        return self._handing_over is not None
+        return self._handing_over is not None or self.told_to_drain.is_set()
 
     async def start(self, place: str) -> None:
         """Raises `StoreError`. `place` is as for `Lease`."""
         world = self.world
         try:
             signing_key = await world.store.journal.open(world.random.randbytes(32))
-            self.hall = Hall(world, Lease(world, place), signing_key)
-            self.membership = Membership(world, self.hall, signing_key)
+            lease = Lease(world, place)
+            self.hall = Hall(world, lease, signing_key, Webhook(world, lease))
+            self.membership = Membership(world, self.hall, signing_key, self)
             await self.membership.join()
         except BaseException:
             await self._wind_up()
             raise
         guests = Guests(signing_key, world.random, world.settings.name_length)
-        self._desk = Desk(world, guests, self.hall, self.membership.relay)
+        self.desk = Desk(world, guests, self._studio, self.hall, self.membership.relay)
+        world.spawn(self._probe_lag())
 
     async def serve(self, transport: link.Link, host: str) -> None:
-        address, unwelcome = self._addresses.arrive(host)
-        connection = Connection(self._desk, transport, address)
-        self._connections[connection] = None
-        try:
-            await connection.run(link.RESTART if self.draining else unwelcome)
-        finally:
-            del self._connections[connection]
-            self._addresses.depart(address, admitted=unwelcome is None)
+        with self.addresses.visit(host) as address:
+            unwelcome = self._unwelcome(address)
+            admitted = unwelcome is None
+            connection = Connection(self.desk, transport, address)
+            self._connections[connection] = None
+            address.sockets += admitted
+            self._admitted += admitted
+            try:
+                await connection.run(unwelcome)
+            finally:
+                del self._connections[connection]
+                address.sockets -= admitted
+                self._admitted -= admitted
+
+    def figures(self) -> Figures:
+        return Figures(
+            node=self.hall.lease.node,
+            status=self.status,
+            sockets=self._admitted,
+            rooms=len(self.hall.hosts),
+            started_ms=self._started_ms,
+            cpu_seconds=time.process_time(),
+            meters=self.world.meters,
+        )
+
+    def begin_draining(self) -> None:
+        if not self.draining:
+            log.info("draining")
+            self.told_to_drain.set()
+            self.world.spawn(self.drain(self.world.settings.drain_seconds))
 
     async def drain(self, seconds: float = 0) -> None:
         """Hand the rooms over at once. Then send the sockets away, within `seconds`.
@@ -75,6 +112,22 @@ class Node:
         await self.drain()
         await self.membership.leave()
         await self._wind_up()
+
+    def _unwelcome(self, address: Address) -> link.Parting | None:
+        settings = self.world.settings
+        if self.draining:
+            return link.RESTART
+        if not address.unlimited and address.sockets >= settings.sockets_per_address:
+            return link.ADDRESS_FULL
+        if not settings.dev and self._admitted >= settings.sockets_per_node:
+            return link.NODE_FULL
+        return None
+
+    async def _probe_lag(self) -> None:
+        while True:
+            due_ms = self.world.now_ms() + _LAG_PROBE_MS
+            await asyncio.sleep(_LAG_PROBE_MS / 1000)
+            self.world.meters.loop_lag.observe(self.world.now_ms() - due_ms)
 
     async def _wind_up(self) -> None:
         while tasks := list(self.world.tasks):

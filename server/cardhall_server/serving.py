@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import logging
 import signal
 import socket
 from collections.abc import AsyncIterator, Callable, Iterator
@@ -13,6 +12,7 @@ import uvicorn
 
 from cardhall_server.app import app_for
 from cardhall_server.listening import BACKLOG, address_of
+from cardhall_server.logs import start_logging
 from cardhall_server.node import Node
 from cardhall_server.settings import BadSetting, Settings, Transport
 from cardhall_server.sockets.link import CLOSE_PATIENCE_SECONDS
@@ -29,7 +29,7 @@ async def serve(
     settings: Settings, listener: socket.socket, worker: int, started: Callable[[], None]
 ) -> None:
     """Serve until SIGINT or SIGTERM."""
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    start_logging(settings.log_level.name)
     stop, hurry, loop = asyncio.Event(), asyncio.Event(), asyncio.get_running_loop()
 
     def interrupt() -> None:
@@ -47,6 +47,9 @@ async def serve(
             # The older generations come round sooner for it, or closed sockets would pile up.
             gc.set_threshold(10_000, 1, 1)
             started()
+            if settings.workers > 1:
+                # A drained worker would go on turning away its share of the port's callers.
+                node.world.spawn(node.told_to_drain.wait()).add_done_callback(lambda _: stop.set())
             await stop.wait()
             if settings.redis and not hurry.is_set():
                 waits = node.world.spawn(_drain(node)), node.world.spawn(hurry.wait())

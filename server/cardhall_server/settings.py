@@ -1,9 +1,12 @@
 """Every setting of a server. The flags of `cardhall serve` are made from this class."""
 
 import re
-from dataclasses import dataclass
+from base64 import b64decode
+from contextlib import suppress
+from dataclasses import dataclass, fields
 from enum import StrEnum, auto
 from ipaddress import ip_network
+from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
@@ -19,12 +22,24 @@ class Transport(StrEnum):
     PLAIN = auto()
 
 
+class LogLevel(StrEnum):
+    INFO = auto()
+    WARNING = auto()
+    ERROR = auto()
+
+
+_SHORTEST_ADMIN_TOKEN = 16
+_SHORTEST_WEBHOOK_KEY = 24
 # A default that a dataclass may share, and that Typer takes for an empty list.
 _NONE: Any = ()
 
 
 def _number(help: str, min: float = 1, max: float = 10**6) -> Any:
     return Option(help=help, min=min, max=max, metavar="N")
+
+
+def _text(help: str, metavar: str) -> Any:
+    return Option(help=help, metavar=metavar, show_default=False)
 
 
 def _list(help: str, metavar: str) -> Any:
@@ -50,6 +65,23 @@ class Settings:
         Transport, Option(help="plain is standard ASGI, and costs more CPU.", case_sensitive=False)
     ] = Transport.TUNED
 
+    log_level: Annotated[
+        LogLevel, Option(help="The least that is logged.", case_sensitive=False)
+    ] = LogLevel.INFO
+
+    admin_token: Annotated[str, _text("Turns the admin routes on.", "TOKEN")] = ""
+    jwt_secret: Annotated[str, _text("Take players' tokens signed with this.", "SECRET")] = ""
+    jwt_public_key: Annotated[Path | None, _text("Or those that this key checks.", "PEM")] = None
+    jwt_algorithm: Annotated[str, _text("By default HS256, or the key's usual one.", "NAME")] = ""
+    jwt_audience: Annotated[str, _text("The `aud` that tokens must have.", "TEXT")] = ""
+    jwt_issuer: Annotated[str, _text("The `iss` that tokens must have.", "TEXT")] = ""
+    guests: Annotated[bool, Option(help="Let anyone play under a name alone.")] = True
+
+    webhook_url: Annotated[str, _text("Post each round's result here.", "URL")] = ""
+    webhook_secret: Annotated[str, _text("Signs those posts: whsec_ and base64.", "SECRET")] = ""
+    webhook_seconds: Annotated[float, _number("A post's time to be answered.", min=0.1)] = 10
+    webhook_hours: Annotated[float, _number("How long a result is tried for.", min=0)] = 72
+
     workers: Annotated[int, _number("Processes, each a node. Needs --redis.", max=1024)] = 1
     drain_seconds: Annotated[
         float, _number("After SIGTERM, the most time for sending sockets away.", min=0)
@@ -70,7 +102,7 @@ class Settings:
         _NONE
     )
 
-    frame_kib: Annotated[int, _number("The largest message.", max=1024)] = 16
+    frame_kib: Annotated[int, _number("The largest message or request body.", max=1024)] = 16
     nesting: Annotated[int, _number("Maps and lists within each other.", min=4, max=100)] = 8
     name_length: Annotated[int, _number("Characters in a name.", max=1000)] = 40
     chat_length: Annotated[int, _number("Characters in a chat message.")] = 500
@@ -80,8 +112,12 @@ class Settings:
     idle_seconds: Annotated[
         float, _number("A room closes after this long with no player connected.", min=0.1)
     ] = 600
+    calling_seconds: Annotated[
+        float, _number("An HTTP player is connected for this long after each call.", min=0.1)
+    ] = 60
 
     messages_per_second: Annotated[int, _number("From one socket; bursts may be double.")] = 100
+    requests_per_second: Annotated[int, _number("HTTP requests from one address.")] = 100
     sockets_per_address: Annotated[int, _number("Open sockets from one address.")] = 256
     guests_per_minute: Annotated[int, _number("New guests from one address.")] = 300
     rooms_per_minute: Annotated[int, _number("New rooms from one address.")] = 100
@@ -91,7 +127,20 @@ class Settings:
     sockets_per_node: Annotated[int, _number("Open sockets in one process.")] = 20_000
     rooms_per_node: Annotated[int, _number("Rooms past which a process makes no more.")] = 20_000
 
+    @property
+    def has_jwt(self) -> bool:
+        return bool(self.jwt_secret or self.jwt_public_key)
+
+    @property
+    def webhook_key(self) -> bytes:
+        return b64decode(self.webhook_secret.removeprefix("whsec_") + "==")
+
     def __post_init__(self) -> None:
+        for field in fields(self):
+            if type(value := getattr(self, field.name)) is str:
+                object.__setattr__(self, field.name, value.strip())
+        self._check_sign_in()
+        self._check_webhook()
         if self.workers > 1 and not self.redis:
             raise BadSetting("--workers needs --redis, through which the workers share rooms.")
         for name, read in _LISTS.items():
@@ -104,6 +153,27 @@ class Settings:
                 raise BadSetting(
                     f"Invalid value for '--{name.replace('_', '-')}': {error}"
                 ) from None
+
+    def _check_sign_in(self) -> None:
+        if 0 < len(self.admin_token) < _SHORTEST_ADMIN_TOKEN:
+            raise BadSetting(f"--admin-token needs {_SHORTEST_ADMIN_TOKEN} characters or more.")
+        if self.jwt_secret and self.jwt_public_key:
+            raise BadSetting("Give --jwt-secret or --jwt-public-key, not both.")
+        if not (self.guests or self.has_jwt):
+            raise BadSetting("--no-guests needs --jwt-secret or --jwt-public-key.")
+
+    def _check_webhook(self) -> None:
+        if not self.webhook_url:
+            return
+        if not re.fullmatch(r"https?://[^\s/?#]+\S*", self.webhook_url, re.IGNORECASE):
+            raise BadSetting("--webhook-url is not like https://example.com/results")
+        with suppress(ValueError):
+            if len(self.webhook_key) >= _SHORTEST_WEBHOOK_KEY:
+                return
+        raise BadSetting(
+            f"--webhook-url needs a --webhook-secret of {_SHORTEST_WEBHOOK_KEY} bytes or more in "
+            'base64, such as "whsec_$(openssl rand -base64 32)".'
+        )
 
 
 def _network(text: str) -> str:

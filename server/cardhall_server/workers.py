@@ -12,8 +12,8 @@ from multiprocessing.process import BaseProcess
 
 import uvloop
 
-from cardhall_server.faults import log
 from cardhall_server.listening import listen
+from cardhall_server.logs import log, start_logging
 from cardhall_server.serving import serve, start_up_line
 from cardhall_server.settings import BadSetting, Settings
 
@@ -27,6 +27,7 @@ def run(settings: Settings) -> None:
     if settings.workers == 1:
         uvloop.run(serve(settings, listeners[0], 0, lambda: print(line, flush=True)))
         return
+    start_logging(settings.log_level.name)
     _Supervisor(settings, listeners).run(line)
 
 
@@ -64,7 +65,7 @@ class _Supervisor:
             time.sleep(0 if self._stopping else _RESTART_SECONDS)
             for number, worker in self._workers.items():
                 if not (worker.is_alive() or self._stopping):
-                    log.warning("Worker %d has ended. Starting another.", number)
+                    log.warning("worker_replaced", extra={"worker": number})
                     self._start(number).close()
 
     def _start(self, number: int) -> Connection:

@@ -8,7 +8,8 @@ from random import Random, SystemRandom
 from typing import Any, TypeVar
 
 from cardhall_protocol.errors import Refused
-from cardhall_server.faults import log_fault
+from cardhall_server.logs import log_fault
+from cardhall_server.meters import Meters
 from cardhall_server.settings import Settings
 from cardhall_server.store.base import Store, StoreError
 from cardhall_server.store.memory import memory_store
@@ -23,6 +24,7 @@ class World:
     store: Store
     now_ms: Callable[[], int]
     random: Random
+    meters: Meters = field(default_factory=Meters)
     tasks: dict[asyncio.Task[Any], None] = field(default_factory=dict)
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
@@ -37,7 +39,7 @@ class World:
         # Whoever awaited the task may have given up, and asyncio's own report quotes the message.
         error = None if task.cancelled() else task.exception()
         if error and not isinstance(error, StoreError | Refused):
-            log_fault("A task failed", error)
+            log_fault("task_failed", error)
 
 
 def real_world(settings: Settings) -> World:

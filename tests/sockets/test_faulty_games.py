@@ -6,7 +6,12 @@ import pytest
 
 from cardhall_engine.games.bluff.table import BluffTable
 from cardhall_engine.registry import GAMES
+from cardhall_server.logs import JsonLines
 from support.wire import HANDS
+
+
+def logged(caplog):
+    return "".join(map(JsonLines().format, caplog.records))
 
 
 def broken(*args):
@@ -23,8 +28,8 @@ async def test_a_bug_in_judging_a_move_changes_nothing(server, monkeypatch, capl
     await table.play_defaults()
 
     assert table[0].seen("round_over")[0]["reason"] == "won"
-    assert "KeyError" in caplog.text
-    assert "QS" not in caplog.text
+    assert "KeyError" in logged(caplog)
+    assert "QS" not in logged(caplog).replace(table.room, "")
 
 
 @pytest.mark.parametrize("part", ["evolve", "prompts", "result"])
@@ -38,7 +43,7 @@ async def test_a_bug_after_a_move_closes_that_room_alone(server, monkeypatch, ca
     assert doomed[1].seen("played") == []
     await other.play_defaults()
     assert other[0].seen("round_over")[0]["reason"] == "won"
-    assert "QS" not in caplog.text
+    assert "QS" not in logged(caplog).replace(doomed.room, "")
 
 
 async def test_a_bug_in_the_clocks_move_closes_the_room(server, monkeypatch):

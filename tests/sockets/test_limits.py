@@ -6,7 +6,7 @@ import msgpack
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from cardhall_server.sockets.rate import Allowance
+from cardhall_server.desk.rate import Allowance
 from support.waiting import until
 
 

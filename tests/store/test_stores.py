@@ -6,7 +6,17 @@ import time
 import pytest
 from msgspec.structs import replace
 
-from cardhall_server.store.base import PARTITIONS, Append, Claim, Created, Listing, StoreError
+from cardhall_server.store.base import (
+    ALL_ROOMS,
+    PARTITIONS,
+    Append,
+    Claim,
+    Created,
+    Ending,
+    Listing,
+    StoreError,
+    public_rooms,
+)
 from cardhall_server.store.memory import directory as memory_directory
 from cardhall_server.store.memory import memory_store
 from cardhall_server.store.redis import directory as redis_directory
@@ -132,8 +142,67 @@ async def test_a_retired_room_is_gone_after_its_retention(make):
     assert await until_async(gone)
 
 
+async def test_endings_are_written_with_their_steps_or_not_at_all(journal):
+    await journal.create("FENCED", "FENCED", b"empty", "a")
+    endings = Ending(1, b"first"), Ending(2, b"second", b"won")
+    batch = [
+        Append("FENCED", 7, 0, [b"1"], endings=endings),
+        Append(ROOM, 1, 0, [b"1"], b"c", 1, endings),
+    ]
+
+    assert await journal.append(batch) == await journal.append(batch) == [False, True]
+
+    assert await journal.rounds(ROOM, 1, 9) == [b"first", b"second"]
+    assert await journal.rounds(ROOM, 2, 1) == [b"second"]
+    assert await journal.rounds("FENCED", 1, 9) == []
+    assert [result.data for result in await journal.results_due(range(PARTITIONS), 5, 9)] == [
+        b"won"
+    ]
+
+
+async def test_a_result_is_held_by_one_node_until_it_falls_due_again(journal):
+    await journal.append([Append(ROOM, 1, 0, [b"1"], endings=(Ending(1, b"entry", b"won"),))])
+    (result,) = await journal.results_due(range(PARTITIONS), 5, 9)
+
+    assert [await journal.put_off(result, 100, if_due_ms=5) for _ in range(2)] == [True, False]
+
+    assert await journal.results_due([result.partition], 99, 9) == []
+    assert await journal.results_due([result.partition], 100, 9) == [result]
+    await journal.settle(result)
+    assert not await journal.put_off(result, 200)
+
+
+async def test_a_shelf_has_its_open_rooms_in_order(directory):
+    rooms = [table("C"), table("A"), table("B", private=True), Listing("D", "other"), table("E")]
+    await directory.post([*rooms, Listing("E", "", queue="bluff", closed=True)])
+
+    async def codes(*page):
+        return "".join(room.code for room in await directory.page(*page))
+
+    assert await codes(ALL_ROOMS, "", 9) == "ABCD"
+    assert await codes(public_rooms(), "A", 9) == "CD"
+    assert await codes(public_rooms("bluff"), "", 1) == "A"
+
+
+async def test_a_bookmark_is_kept_for_its_time(directory):
+    await directory.bookmark("player/{a b}", ROOM, 60_000)
+    await directory.bookmark("brief", ROOM, 1)
+
+    async def lapsed():
+        return await directory.bookmarked("brief") is None
+
+    assert await until_async(lapsed)
+    assert await directory.bookmarked("player/{a b}") == ROOM
+
+
 def table(code, *players, **fields):
-    fields = {"quick": True, "free": 4 - len(players), "waiting": len(players), **fields}
+    fields = {
+        "queue": "bluff",
+        "quick": True,
+        "free": 4 - len(players),
+        "waiting": len(players),
+        **fields,
+    }
     return Listing(code, "bluff", players, **fields)
 
 

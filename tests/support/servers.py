@@ -82,7 +82,8 @@ class Servers(AsyncExitStack):
     async def start(self, transport="tuned", **settings):
         settings = {"port": 0, "dev": True, "commit_window_ms": 0, **settings}
         settings = Settings(transport=Transport(transport), **settings)
-        server, (listener,) = Server(settings, self.sockets), listen(settings)
+        server = Server(settings, self.sockets)
+        (listener,) = listen(settings)
         server.url = f"ws://{address_of(listener)}/ws"
         await self.enter_async_context(server)
         await server.enter_async_context(serving(server.node, listener))

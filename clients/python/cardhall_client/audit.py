@@ -1,12 +1,23 @@
 """Checks each deal against what the server had promised before it."""
 
+import re
 import secrets
+from collections.abc import Sequence
 
 from cardhall_client.errors import UnfairShuffle
 from cardhall_engine import shuffle
-from cardhall_engine.cards import deck_of
+from cardhall_engine.cards import Cards, deck_of
 from cardhall_protocol.events import RoundOver, RoundStart
 from cardhall_protocol.messages import Snapshot
+
+
+def check_shuffle(
+    pool: str, commitment: str, secret: str, entropy: Sequence[str], deck_size: int
+) -> Cards:
+    """The order of the pool, if the secret is the one that was committed to."""
+    if shuffle.commitment(pool, secret) != commitment or not re.fullmatch("[0-9a-f]{64}", secret):
+        raise UnfairShuffle(f"The secret of {pool} is not the one that was committed to.")
+    return shuffle.shuffled(deck_of(deck_size), pool, secret, entropy)
 
 
 class Audit:
@@ -36,12 +47,10 @@ class Audit:
         if round != state.round:
             promised, entropy = state.commitment, ""
         pool = f"{state.room}-{state.round}"
-        if shuffle.commitment(pool, secret) != promised:
-            raise UnfairShuffle(f"The secret of {pool} is not the one that was committed to.")
+        order = check_shuffle(pool, promised, secret, start.entropy, start.deck_size)
         if start.hand is not None and state.seat is not None:
             if entropy and start.entropy[state.seat] != entropy:
                 raise UnfairShuffle(f"Our entropy was left out of {pool}.")
-            order = shuffle.shuffled(deck_of(start.deck_size), pool, secret, start.entropy)
             hands = shuffle.dealt(order[: sum(start.counts)], len(start.counts))
             if sorted(hands[state.seat]) != sorted(start.hand):
                 raise UnfairShuffle(f"Our hand in {pool} is not the one that its shuffle gives.")

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from cardhall_client.link import Link
 from cardhall_client.room import Room
-from cardhall_client.session import Session, Stats
+from cardhall_client.session import Session, Stats, TokenSource
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.messages import Detached, Events, Message, Ok, Snapshot
@@ -20,16 +20,16 @@ async def connect(
     url: str = "ws://127.0.0.1:8000/ws",
     *,
     name: str = "Guest",
-    token: str = "",
+    token: str | TokenSource = "",
     patience_seconds: float = 60,
 ) -> AsyncIterator["Client"]:
-    """Be a new guest, or with `token` an earlier one.
+    """Be a new guest, or the player of `token`. A function is asked for one at each connection.
 
     The first connection is tried once. After that, a lost server or store is waited for up to
     `patience_seconds`. Closing is not leaving: seats are kept.
     """
     client = Client(socket_url(url), patience_seconds)
-    await client._session.open(commands.Hello(name=name, token=token))
+    await client._session.open(name, token)
     try:
         yield client
     finally:

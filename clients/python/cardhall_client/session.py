@@ -1,6 +1,7 @@
 """A player's presence on a server, across as many sockets as it takes."""
 
 import asyncio
+import inspect
 import random
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from cardhall_client.link import Link, LinkLost
 from cardhall_protocol.commands import Command, Hello
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.messages import Error, Message, Welcome
+
+TokenSource = Callable[[], str | Awaitable[str]]
 
 
 @dataclass
@@ -41,9 +44,11 @@ class Session:
         self._settled = asyncio.Event()
         self._ended: Exception | None = None
 
-    async def open(self, hello: Hello) -> None:
+    async def open(self, name: str, token: str | TokenSource) -> None:
+        self._token_source = None if isinstance(token, str) else token
+        token = token if isinstance(token, str) else await _token_from(token)
         try:
-            await self._dial(hello)
+            await self._dial(Hello(name=name, token=token))
         except LinkLost:
             raise self._farewell() from None
         self._keeping = asyncio.create_task(self._keep())
@@ -76,7 +81,7 @@ class Session:
             self.stats.unavailable += reply.code == Code.UNAVAILABLE
             self.stats.rate_limited += reply.code == Code.RATE_LIMITED
             if reply.code not in (Code.UNAVAILABLE, Code.RATE_LIMITED) or loop.time() > deadline:
-                raise Refused(reply.code, reply.message, reply.reason, reply.retry_after_ms)
+                raise Refused.of(reply)
             await asyncio.wait(
                 [link.reading], timeout=(reply.retry_after_ms or 0) / 1000 + next(backoffs)
             )
@@ -118,15 +123,33 @@ class Session:
             asked = (bye.retry_after_ms or 0) / 1000 if bye else 0
             await asyncio.sleep(asked + next(backoffs))
             try:
-                return await self._dial(Hello(token=self.welcome.token))
+                return await self._dial(Hello(token=await self._next_token()))
             except (Disconnected, LinkLost):
                 self.stats.failed_reconnects += 1
+
+    async def _next_token(self) -> str:
+        if self._token_source is None:
+            return self.welcome.token
+        try:
+            async with asyncio.timeout(self._patience_seconds):
+                return await _token_from(self._token_source)
+        except Exception as error:
+            # Whatever cut us off from the server may have cut us off from the backend too.
+            raise Disconnected("The function that gives tokens failed.") from error
 
     def _farewell(self) -> Disconnected:
         bye = self.link.bye
         if bye and bye.code != "restart":
             return Disconnected(bye.message, bye.code)
         return Disconnected(f"Lost the connection to {self._url}.")
+
+
+async def _token_from(source: TokenSource) -> str:
+    token = source()
+    token = await token if inspect.isawaitable(token) else token
+    if not (isinstance(token, str) and token.strip()):
+        raise ValueError("The function that gives tokens gave none.")
+    return token
 
 
 def _backoffs(longest_seconds: float) -> Iterator[float]:

@@ -14,8 +14,8 @@ from cardhall_engine.words import Pass, Passed, Seat
 
 
 class PaoDeKuaiOptions(Options, kw_only=True, frozen=True):
-    seats: Annotated[int, Meta(ge=2, le=4)] = 4
-    hand_size: Annotated[int, Meta(ge=1)] = 13
+    seats: Annotated[int, Meta(ge=2, le=4, description="Players at the table")] = 4
+    hand_size: Annotated[int, Meta(ge=1, le=26, description="Cards in a hand")] = 13
 
     def __post_init__(self) -> None:
         if self.cards_dealt > self.deck_size:

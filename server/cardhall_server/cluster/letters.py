@@ -1,9 +1,11 @@
 """What nodes send each other. Nodes of two releases meet during a rolling restart, so add only.
 
-Each letter is about one stay: one socket in one room, between the socket's node and the room's.
+Most letters are about one stay: one socket in one room, between the socket's node and the room's.
 """
 
 from msgspec import Struct
+
+from cardhall_server.meters import Figures
 
 
 class Letter(Struct, array_like=True):
@@ -55,8 +57,24 @@ class Gone(Letter, tag=8):
     """This node doesn't have the room, or has lost track of the stay."""
 
 
-ToOwner = Open | Ask | Return | Drop
+class Send(Letter, tag=9):
+    errand: bytes  # as MessagePack
+
+
+class Inquiry(Struct, array_like=True, tag=10):
+    number: int
+    drain: bool
+
+
+class Account(Struct, array_like=True, tag=11):
+    number: int
+    figures: Figures
+
+
+ToOwner = Open | Ask | Send | Return | Drop
 ToSocket = Frame | Entered | Exited | Gone
+ToNode = Inquiry | Account
+Mail = ToOwner | ToSocket | ToNode
 
 
 class Batch(Struct, array_like=True):
@@ -65,5 +83,5 @@ class Batch(Struct, array_like=True):
     sender: str
     stream: int
     number: int
-    letters: list[ToOwner | ToSocket]
+    letters: list[Mail]
     leaving: bool = False

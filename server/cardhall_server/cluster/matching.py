@@ -5,7 +5,6 @@ from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any
 
-from cardhall_engine.game import Game
 from cardhall_server.store.base import Listing
 from cardhall_server.world import World
 
@@ -25,20 +24,22 @@ class Matchmaker:
         self._world = world
         self._coming: dict[str, _Coming] = {}
 
-    async def table_for(self, game: Game, player: str, make: MakeTable | None) -> str | None:
+    async def table_for(
+        self, queue: str, seats: int, player: str, make: MakeTable | None
+    ) -> str | None:
         """Without `make`, only a table at which the player already sits."""
         directory = self._world.store.directory
-        while not (code := await directory.match(game.name, player, make is not None)) and make:
-            coming = self._coming.get(game.name)
+        while not (code := await directory.match(queue, player, make is not None)) and make:
+            coming = self._coming.get(queue)
             if coming and coming.seats_left and not coming.making.done():
                 coming.seats_left -= 1
                 await asyncio.wait([coming.making])  # a refusal is for its maker alone
             else:
                 making = self._world.spawn(make())
-                self._coming[game.name] = _Coming(making, game.options().seats - 1)
+                self._coming[queue] = _Coming(making, seats - 1)
                 await asyncio.shield(making)
         return code
 
-    async def unlist(self, game: Game, code: str) -> None:
+    async def unlist(self, queue: str, code: str) -> None:
         """For a table that the directory offered and that is not there."""
-        await self._world.store.directory.post([Listing(code, game.name, closed=True)])
+        await self._world.store.directory.post([Listing(code, "", queue=queue, closed=True)])

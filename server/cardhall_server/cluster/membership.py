@@ -3,11 +3,12 @@
 import asyncio
 from contextlib import suppress
 
+from cardhall_server.cluster.census import Staff
 from cardhall_server.cluster.relay import Relay
-from cardhall_server.faults import log
 from cardhall_server.hall.hall import Hall
 from cardhall_server.lease import BEAT_MS
-from cardhall_server.store.base import PARTITIONS, StoreError
+from cardhall_server.logs import log
+from cardhall_server.store.base import StoreError
 from cardhall_server.world import World
 
 _RENEW_PATIENCE_SECONDS = 1.5
@@ -17,14 +18,14 @@ _SEARCH_SECONDS = 15
 
 
 class Membership:
-    def __init__(self, world: World, hall: Hall, signing_key: bytes) -> None:
+    def __init__(self, world: World, hall: Hall, signing_key: bytes, staff: Staff) -> None:
         self._world = world
         self._hall = hall
         self._lease = hall.lease
         self._signing_key = signing_key
         self._stamped_term = 0
         self._beat_now, self._search_now = asyncio.Event(), asyncio.Event()
-        self.relay = Relay(world, hall, self._roll_changed)
+        self.relay = Relay(world, hall, staff, self._roll_changed)
 
     async def join(self) -> None:
         """Raises `StoreError`."""
@@ -71,7 +72,7 @@ class Membership:
         term, alive = lease.term, lease.alive
         await lease.renew()
         if lease.term != term and not lease.given_up:
-            log.warning("This node's lease had lapsed. Reloading %d rooms.", len(self._hall.hosts))
+            log.warning("lease_lapsed", extra={"rooms": len(self._hall.hosts)})
             self._hall.doubt_all()
         if (lease.term, lease.alive) != (term, alive):
             self._search_now.set()
@@ -79,7 +80,7 @@ class Membership:
         if self._stamped_term != lease.term:
             # If the store came back empty, the next node to start must not make a key of its own.
             if await self._world.store.journal.open(self._signing_key) != self._signing_key:
-                log.error("The store has another signing key now. Restart this node.")
+                log.error("signing_key_changed", extra={"advice": "Restart this node."})
             self._stamped_term = lease.term
 
     async def _keep_beating(self) -> None:
@@ -91,11 +92,11 @@ class Membership:
                     await self._beat()
             except (StoreError, TimeoutError) as error:
                 if not failing:
-                    log.warning("The store is away: %s", str(error) or "timeout")
+                    log.warning("store_away", extra={"why": str(error) or "timeout"})
                 failing = True
             else:
                 if failing:
-                    log.info("The store is back.")
+                    log.info("store_back")
                 failing = False
 
     async def _keep_searching(self) -> None:
@@ -103,7 +104,7 @@ class Membership:
         lease = self._lease
         while True:
             await _wait(self._search_now, _SEARCH_SECONDS)
-            share = range(lease.alive.index(lease.node), PARTITIONS, len(lease.alive))
+            share = lease.share
             try:
                 owners = await self._world.store.journal.owners(share)
             except StoreError:

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from msgspec import DecodeError, msgpack
 
-from cardhall_server.cluster.letters import Batch, ToOwner, ToSocket
+from cardhall_server.cluster.letters import Batch, Mail
 from cardhall_server.store.base import StoreError
 from cardhall_server.world import World
 
@@ -20,7 +20,7 @@ _decode = msgpack.Decoder(Batch).decode
 
 
 class Recipient(Protocol):
-    def take(self, sender: str, letters: list[ToOwner | ToSocket]) -> None: ...
+    def take(self, sender: str, letters: list[Mail]) -> None: ...
 
     def lost(self, sender: str) -> None:
         """Letters from this node may be missing."""
@@ -38,15 +38,15 @@ class Post:
         self._streams = count(1)
         self._sent: dict[str, tuple[int, int]] = {}
         self._heard: dict[str, tuple[int, int]] = {}
-        self._outgoing: dict[str, list[ToOwner | ToSocket]] = {}
-        self._own: list[ToOwner | ToSocket] = []
+        self._outgoing: dict[str, list[Mail]] = {}
+        self._own: list[Mail] = []
         self.leaving = False
         self._work = asyncio.Event()
         self._sending = asyncio.Lock()
         world.spawn(self._listen())
         world.spawn(self._send_all())
 
-    def send(self, node: str, letter: ToOwner | ToSocket) -> None:
+    def send(self, node: str, letter: Mail) -> None:
         if node != self._node:
             self._outgoing.setdefault(node, []).append(letter)
             self._work.set()

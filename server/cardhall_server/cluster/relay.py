@@ -4,21 +4,25 @@ from collections.abc import Callable
 from itertools import count
 
 from cardhall_server.cluster import letters
+from cardhall_server.cluster.census import Census, Staff
 from cardhall_server.cluster.post import Post
 from cardhall_server.cluster.stay import Stay
 from cardhall_server.cluster.visitors import Visitors
-from cardhall_server.faults import log_fault
 from cardhall_server.hall.client import Client, Door, Member
 from cardhall_server.hall.hall import Hall
 from cardhall_server.hall.host import Host
+from cardhall_server.logs import log_fault
 from cardhall_server.world import World
 
 
 class Relay:
-    def __init__(self, world: World, hall: Hall, roll_changed: Callable[[str, bool], None]) -> None:
+    def __init__(
+        self, world: World, hall: Hall, staff: Staff, roll_changed: Callable[[str, bool], None]
+    ) -> None:
         self.roll_changed = roll_changed
         self.post = Post(world, hall.lease.node, self)
         self.visitors = Visitors(hall, self.post)
+        self.census = Census(self.post, staff)
         self.stays: dict[tuple[Client, str], Stay] = {}
         self._world = world
         self._hall = hall
@@ -49,9 +53,12 @@ class Relay:
 
     # For the post.
 
-    def take(self, sender: str, batch: list[letters.ToOwner | letters.ToSocket]) -> None:
+    def take(self, sender: str, batch: list[letters.Mail]) -> None:
         touched: dict[Stay, None] = {}
         for letter in batch:
+            if isinstance(letter, letters.ToNode):
+                self.census.take(sender, letter)
+                continue
             try:
                 if isinstance(letter, letters.ToOwner):
                     self.visitors.take(sender, letter)
@@ -59,7 +66,7 @@ class Relay:
                     touched[stay] = None
                     stay.take(letter)
             except Exception as error:
-                log_fault("A letter from another node failed", error)
+                log_fault("letter_failed", error)
                 if isinstance(letter, letters.ToOwner):
                     self.visitors.send_away(sender, letter.stay)
                 elif stay:

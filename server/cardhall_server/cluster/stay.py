@@ -9,13 +9,16 @@ import asyncio
 from collections import deque
 from typing import NamedTuple, Protocol
 
+from msgspec import convert
 from msgspec.structs import replace
 
 from cardhall_protocol.codec import MSGPACK, BadMessage
 from cardhall_protocol.errors import Code, Refused
+from cardhall_protocol.messages import Error
 from cardhall_server.cluster import letters
 from cardhall_server.frames import REPLY_SECONDS, Heading, heading_of, without_id
 from cardhall_server.hall.client import Client, Command, Member
+from cardhall_server.hall.errands import Errand
 from cardhall_server.hall.outbox import Asker
 from cardhall_server.store.base import StoreError
 from cardhall_server.world import World
@@ -69,7 +72,8 @@ class Stay:
         except OverflowError:
             refusal = BadMessage("A number in the message is too large.")
             return Asker(client, command.id).refuse(refusal)
-        return self._ask(letters.Ask(self._number, frame), command.id)
+        kind = letters.Send if isinstance(command, Errand) else letters.Ask
+        return self._ask(kind(self._number, frame), command.id)
 
     def drop(self, client: Client) -> None:
         self._end()
@@ -123,7 +127,7 @@ class Stay:
         letter = letters.Return(self._number, watch, member.joined_ms, member.seq, member.epoch)
         return self._ask(letter, None)
 
-    def _ask(self, letter: letters.Ask | letters.Return, id: int | None) -> None:
+    def _ask(self, letter: letters.Ask | letters.Send | letters.Return, id: int | None) -> None:
         assert self.owner is not None
         loop = asyncio.get_running_loop()
         self._pending.append(_Pending(id, loop.time() + REPLY_SECONDS, self._returning))
@@ -146,6 +150,10 @@ class Stay:
             pending = self._pending.popleft()
             if pending.ours and heading.t != "snapshot":
                 return self._heed(heading)
+            if heading.t == "error":
+                return self.client.refuse(
+                    Refused.of(convert(form.decode(frame), Error)), pending.id
+                )
             if pending.id is None:
                 frame = without_id(frame, form)
         return self.client.send(frame)

@@ -3,12 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec import msgpack
+
 from cardhall_protocol import commands
 from cardhall_protocol.codec import JSON, MSGPACK, read_command
+from cardhall_protocol.errors import Refused
 from cardhall_server.cluster import letters
 from cardhall_server.cluster.post import Post
 from cardhall_server.hall.client import Door, Member, Rejoin
+from cardhall_server.hall.errands import Errand
 from cardhall_server.hall.hall import Hall
+
+_read_errand = msgpack.Decoder(Errand).decode
 
 
 class Visitor:
@@ -23,6 +29,9 @@ class Visitor:
 
     def send(self, frame: bytes) -> None:
         self._write(letters.Frame(self._stay, frame))
+
+    def refuse(self, refusal: Refused, id: int | None) -> None:
+        self.send(self.form.encode(refusal.reply(id)))
 
     def entered(self, door: Door, member: Member) -> None:
         self._door = door
@@ -71,7 +80,9 @@ class Visitors:
             visitor.close()
         self._post.send(node, letters.Gone(stay))
 
-    def _serve(self, node: str, visitor: Visitor, letter: letters.Ask | letters.Return) -> None:
+    def _serve(
+        self, node: str, visitor: Visitor, letter: letters.Ask | letters.Send | letters.Return
+    ) -> None:
         host = self._hall.here(visitor.code)
         if host is None:
             self._hall.load_soon(visitor.code)
@@ -80,6 +91,8 @@ class Visitors:
             r = letter
             rejoin = Rejoin(id=0, watch=r.watch, since=r.seq, epoch=r.epoch, joined_ms=r.joined_ms)
             host.obey(visitor, rejoin)
+        elif isinstance(letter, letters.Send):
+            host.obey(visitor, _read_errand(letter.errand))
         else:
             command = read_command(letter.command, MSGPACK)
             assert isinstance(command, commands.Join | commands.RoomCommand)

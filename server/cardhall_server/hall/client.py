@@ -6,6 +6,7 @@ from typing import Protocol
 from cardhall_protocol import commands
 from cardhall_protocol.codec import Form
 from cardhall_protocol.errors import Code, Refused
+from cardhall_server.hall.errands import Errand
 
 
 class Rejoin(commands.Join, kw_only=True):
@@ -14,7 +15,7 @@ class Rejoin(commands.Join, kw_only=True):
     joined_ms: int
 
 
-Command = commands.Join | commands.RoomCommand
+Command = commands.Join | commands.RoomCommand | Errand
 
 
 def replaced() -> Refused:
@@ -53,6 +54,8 @@ class Client(Protocol):
     closed: bool
 
     def send(self, frame: bytes) -> None: ...
+
+    def refuse(self, refusal: Refused, id: int | None) -> None: ...
 
     def entered(self, door: Door, member: Member) -> None:
         """From now on the door is to be told when this client goes."""

@@ -4,15 +4,18 @@ import asyncio
 from dataclasses import dataclass
 from typing import Protocol
 
-from cardhall_server.faults import log
 from cardhall_server.frames import STORE_SECONDS
-from cardhall_server.store.base import Append, Listing, StoreError
+from cardhall_server.logs import log
+from cardhall_server.store.base import Append, Listing, Result, StoreError, partition_of
+from cardhall_server.webhook import Webhook
 from cardhall_server.world import World
 
 
 @dataclass(slots=True)
 class Write(Append):
     listing: Listing | None = None  # if the steps change it
+    made_ms: int = 0  # the first of them
+    moves: int = 0
 
 
 class Writer(Protocol):
@@ -24,8 +27,10 @@ class Writer(Protocol):
 
 
 class Commits:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, webhook: Webhook) -> None:
+        self._world = world
         self._store = world.store
+        self._webhook = webhook
         self._window_seconds = world.settings.commit_window_ms / 1000 if world.settings.redis else 0
         self._loop = asyncio.get_running_loop()
         self._waiting: dict[Writer, None] = {}
@@ -60,14 +65,33 @@ class Commits:
         batch = {writer: write for writer in writers if (write := writer.take_write())}
         if not batch:
             return
+        now_ms, meters = self._world.now_ms, self._world.meters
+        began_ms = now_ms()
         try:
             async with asyncio.timeout_at(self._waiting_since + STORE_SECONDS):
                 outcomes = await self._store_all(list(batch.values()))
         except (StoreError, TimeoutError) as error:
-            log.warning("A commit for %d rooms failed: %s", len(batch), str(error) or "timeout")
+            why = str(error) or "timeout"
+            log.warning("commit_failed", extra={"rooms": len(batch), "why": why})
+            meters.failed_commits += 1
             outcomes = [False] * len(batch)
+        meters.commit.observe(now_ms() - began_ms)
         for (writer, write), written in zip(batch.items(), outcomes, strict=True):
             writer.committed(write, written)
+            if written and write.steps:
+                self._account_for(write)
+
+    def _account_for(self, write: Write) -> None:
+        meters = self._world.meters
+        meters.moves += write.moves
+        meters.delivery.observe(self._world.now_ms() - write.made_ms)
+        for ending in write.endings:
+            meters.rounds += 1
+            log.info("round_over", extra={"room": write.code, "round": ending.round})
+            if ending.result:
+                self._webhook.offer(Result(partition_of(write.code), ending.result))
+        if write.listing and write.listing.closed:
+            log.info("room_closed", extra={"room": write.code})
 
     async def _store_all(self, writes: list[Write]) -> list[bool]:
         """A room is retired last, so that a crash between these leaves it to an owner to finish."""

@@ -5,16 +5,17 @@ from itertools import count, islice
 
 from cardhall_protocol.commands import Create
 from cardhall_protocol.errors import Code, Refused
-from cardhall_server.faults import log_fault
 from cardhall_server.hall.codes import code_for
 from cardhall_server.hall.commits import Commits
 from cardhall_server.hall.host import Host
 from cardhall_server.hall.listings import listing_of
 from cardhall_server.lease import Lease
+from cardhall_server.logs import log, log_fault
 from cardhall_server.room import stored
 from cardhall_server.room.founding import found
 from cardhall_server.room.room import Room
 from cardhall_server.store.base import Claim, Created, StoreError
+from cardhall_server.webhook import Webhook
 from cardhall_server.world import World
 
 _LOADS_AT_ONCE = 64
@@ -26,9 +27,9 @@ Whereabouts = Host | str | None
 
 
 class Hall:
-    def __init__(self, world: World, lease: Lease, signing_key: bytes) -> None:
+    def __init__(self, world: World, lease: Lease, signing_key: bytes, webhook: Webhook) -> None:
         self.lease = lease
-        self.commits = Commits(world)
+        self.commits = Commits(world, webhook)
         self.hosts: dict[str, Host] = {}
         # Closed rooms, kept for a moment for the leaves and resends that are on their way.
         self.closed_lately: dict[str, Host] = {}
@@ -64,6 +65,7 @@ class Hall:
                     continue
                 if created is Created.BEFORE:
                     return code
+                log.info("room_opened", extra={"room": code, "game": state.game_name})
                 listing = listing_of(state, epoch=1)
                 await world.store.directory.post([listing])
                 if self._term() == term and code not in self.hosts and code not in self._loads:
@@ -168,7 +170,7 @@ class Hall:
         try:
             state = stored.restore(claim.checkpoint, claim.steps)
         except Exception as error:
-            log_fault(f"Room {code} can't be loaded, and is left in the store as it is", error)
+            log_fault("room_unreadable", error, room=code)
             self._unreadable.add(code)
             if host:
                 host.shut(moved=False)
@@ -176,10 +178,14 @@ class Hall:
         room = Room(state, claim.epoch or state.epoch, world.random, world.now_ms())
         if host:
             host.runner.start(room)
+        elif claim.epoch:
+            world.meters.takeovers += 1
+            log.info("room_taken_over", extra={"room": code, "seq": state.seq})
         host = host or self._host(room)
         host.recover(listed=None if claim.epoch else listing_of(state, room.epoch))
         return host
 
 
 def _founding(player: str, key: str | int) -> str:
-    return f"{player}|{key}"
+    # Both are the player's own text, so the length says where one ends.
+    return f"{len(player)}|{player}|{key}"

@@ -10,9 +10,11 @@ from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.messages import Ok
 from cardhall_server.hall.audience import Arrival, Mark
+from cardhall_server.hall.clerk import Clerk
 from cardhall_server.hall.client import Client, Command, Member, Rejoin, replaced
 from cardhall_server.hall.codes import no_such_room
 from cardhall_server.hall.commits import Commits
+from cardhall_server.hall.errands import Errand
 from cardhall_server.hall.outbox import Asker
 from cardhall_server.hall.runner import Runner
 from cardhall_server.lease import Lease
@@ -45,6 +47,7 @@ class Host:
     ) -> None:
         self.code = room.state.code
         self.runner = Runner(world, lease, commits, room, self)
+        self._clerk = Clerk(self.runner, lease.node, world.settings.calling_seconds, self._miss)
         self._settings = world.settings
         self._lease = lease
         self._hall = hall
@@ -62,7 +65,7 @@ class Host:
         self._watchers.discard(client)
         if self._holds(client):
             del self._holders[client.player]
-            self.runner.act(partial(self._disconnect, client.player))
+            self._miss(client.player)
 
     def recover(self, listed: Listing | None) -> None:
         """Go on with a room that was just loaded, and bring its members into line with it."""
@@ -128,6 +131,8 @@ class Host:
             case commands.RemoveBot():
                 self._seat(asker.client)
                 seating.remove_bot(room, command)
+            case _ if isinstance(command, Errand):
+                return self._clerk.run(asker, command)
         if not runner.publish(asker):
             runner.reply(asker, Ok(id=asker.id))
         return None
@@ -158,9 +163,8 @@ class Host:
         since = None if join.since is None else Mark(join.since, join.epoch)
         sits = viewer is not None and (since is None or state.seat_of(player) is not None)
         joined_ms = join.joined_ms if isinstance(join, Rejoin) else room.now_ms
-        if join.game and (state.closed or (all(state.seats) and state.seat_of(player) is None)):
-            message = "The table filled as you came. Send this again for another."
-            raise Refused(Code.UNAVAILABLE, message, retry_after_ms=50)
+        if join.game:
+            seating.check_match(state, player)
         if state.closed:
             if since is None:
                 raise no_such_room(self.code)
@@ -227,10 +231,15 @@ class Host:
         runner.afterwards(partial(runner.audience.dismiss, client))
         runner.reply(asker, Ok(id=asker.id))
 
+    def _miss(self, player: str) -> None:
+        """The player is connected no more, unless in another way."""
+        if player not in self._holders and player not in self._clerk.calling:
+            self.runner.act(partial(self._disconnect, player))
+
     def _disconnect(self, player: str) -> None:
         state = self.runner.state
         seat = state.seat_of(player)
-        if seat is not None and not state.closed:
+        if seat is not None and state.at(seat).connected and not state.closed:
             seating.disconnect(self.runner.room, seat)
 
     def _recover(self) -> None:
@@ -243,17 +252,17 @@ class Host:
         runner.note_seating()
         if state.closed:
             return
+        present = {*self._holders, *self._clerk.calling}
         if not self._lease.leaving:
-            seating.recover(runner.room, self._holders)
+            seating.recover(runner.room, present)
             return
         # In a handover the sockets are on their way here, so nobody is said to have gone just yet.
-        seating.recover(runner.room, {*self._holders, *state.connected()})
+        seating.recover(runner.room, {*present, *state.connected()})
         asyncio.get_running_loop().call_later(_HANDOVER_SECONDS, self._call_the_roll)
 
     def _call_the_roll(self) -> None:
         for player in self.runner.state.connected():
-            if player not in self._holders:
-                self.runner.act(partial(self._disconnect, player))
+            self._miss(player)
 
     def _retire(self) -> None:
         """The room is closed, and everyone has heard. What is left in the outbox still goes out."""

@@ -10,17 +10,22 @@ def listing_of(state: RoomState, epoch: int) -> Listing:
     free = state.seats.count(None)
     humans = [occupant for _, occupant in state.humans()]
     left_to_bots = not humans and any(state.seats)
-    usual = not state.stacked and state.options == state.game.options()
-    quick = usual and not state.private and not left_to_bots
+    quick = state.queue != "" and not left_to_bots
     return Listing(
         code=state.code,
         game=state.game_name,
         players=tuple(occupant.player for occupant in humans),
         creator=state.creator if state.seq == 0 else "",
+        queue=state.queue,
         quick=quick,
         free=free,
         waiting=sum(occupant.connected for occupant in humans) if quick and free else 0,
         closed=state.closed,
+        private=state.private,
+        status=state.status,
+        round=state.round,
+        names=tuple(at.name if at else None for at in state.seats),
+        options=state.options,
         epoch=epoch,
         seq=state.seq,
     )

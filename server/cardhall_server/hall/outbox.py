@@ -6,8 +6,8 @@ from collections.abc import Callable, Coroutine
 from typing import Any, NamedTuple
 
 from cardhall_protocol.errors import Refused, unavailable
-from cardhall_server.faults import log_fault
 from cardhall_server.hall.client import Client
+from cardhall_server.logs import log_fault
 from cardhall_server.world import World
 
 
@@ -18,7 +18,7 @@ class Asker(NamedTuple):
     id: int | None
 
     def refuse(self, refusal: Refused) -> None:
-        self.client.send(self.client.form.encode(refusal.reply(self.id)))
+        self.client.refuse(refusal, self.id)
 
     def say_unavailable(self) -> None:
         self.refuse(unavailable())
@@ -69,7 +69,7 @@ class Outbox:
             try:
                 rest = queue[0][1]()
             except Exception as error:
-                log_fault("A room failed to deliver", error)
+                log_fault("delivery_failed", error)
                 rest = None
             if rest is not None:
                 self._reading = self._world.spawn(rest)
@@ -81,7 +81,7 @@ class Outbox:
     def _has_read(self, task: asyncio.Task[None]) -> None:
         if task is self._reading and not task.cancelled():
             if error := task.exception():
-                log_fault("A room failed to resume a member", error)
+                log_fault("resume_failed", error)
             self._queue.popleft()
             self._reading, self._busy = None, False
             self._run()

@@ -7,16 +7,17 @@ from typing import Protocol
 
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.messages import Message
-from cardhall_server.faults import log_fault
 from cardhall_server.hall.audience import Audience
 from cardhall_server.hall.commits import Commits, Write
 from cardhall_server.hall.listings import listing_of, says_more
 from cardhall_server.hall.outbox import Action, Asker, Outbox
 from cardhall_server.lease import Lease
+from cardhall_server.logs import log_fault
 from cardhall_server.room import clocks, stored
 from cardhall_server.room.room import Room
 from cardhall_server.room.state import RoomState
-from cardhall_server.store.base import Listing
+from cardhall_server.store.base import Ending, Listing
+from cardhall_server.webhook import result_of
 from cardhall_server.world import World
 
 _STALL_SECONDS = 0.2
@@ -82,15 +83,15 @@ class Runner:
             action()
         except Refused as refusal:
             assert asker is not None
-            self.reply(asker, refusal.reply(asker.id))
+            self.afterwards(partial(asker.refuse, refusal), asker)
         except Exception as error:
-            log_fault(f"Closing room {self.state.code} after a fault", error)
+            log_fault("room_failed", error, room=self.state.code, game=self.state.game_name)
             self.room.close("closed")
             if asker:
                 fault = Refused(
                     Code.SERVER_ERROR, "The game's code failed, and the room is closed."
                 )
-                self.reply(asker, fault.reply(asker.id))
+                self.afterwards(partial(asker.refuse, fault), asker)
         self.publish()
 
     def publish(self, asker: Asker | None = None) -> bool:
@@ -100,8 +101,13 @@ class Runner:
             return False
         sealed, room.sealed = room.sealed, []
         write = self._next_write(after_seq=sealed[0].step.seq - 1)
-        for step, data, checkpoint in sealed:
+        write.moves, room.moves = write.moves + room.moves, 0
+        for step, data, checkpoint, ended in sealed:
             write.steps.append(data)
+            if ended:
+                posted = self._world.settings.webhook_url
+                result = result_of(room.state, ended) if posted else b""
+                write.endings += (Ending(ended.pool.round, stored.encode(ended), result),)
             if checkpoint:
                 write.checkpoint, write.checkpoint_seq = checkpoint, step.seq
             owed = asker if step is sealed[-1].step else None
@@ -127,7 +133,8 @@ class Runner:
 
     def _next_write(self, after_seq: int) -> Write:
         if self._write is None:
-            self._write = Write(self.state.code, self.room.epoch, after_seq)
+            room = self.room
+            self._write = Write(room.state.code, room.epoch, after_seq, made_ms=room.now_ms)
             self._commits.ask(self)
         return self._write
 

@@ -3,7 +3,7 @@
 from cardhall_engine.gate import view_for
 from cardhall_engine.words import Event, Seat
 from cardhall_protocol.events import Presence, TimedOut
-from cardhall_server.faults import log_fault
+from cardhall_server.logs import log_fault
 from cardhall_server.room import prompts, rounds, seating
 from cardhall_server.room.room import Room
 from cardhall_server.room.state import RoomState
@@ -64,7 +64,7 @@ def _bots_choice(room: Room, seat: Seat) -> list[Event]:
         choice = bot(view_for(state.table, seat), state.prompts[seat], room.random)
         return state.table.decide(seat, choice)
     except Exception as error:
-        log_fault(f"A {state.game_name} bot failed in room {state.code}", error)
+        log_fault("bot_failed", error, room=state.code, game=state.game_name)
         return _default(state, seat)
 
 

@@ -7,9 +7,10 @@ from typing import Any
 
 from cardhall_engine import gate, shuffle
 from cardhall_engine.words import Event, Seat
+from cardhall_protocol import history
 from cardhall_protocol.events import RoomEvent, RoundStart
 from cardhall_protocol.messages import Events, Ok, Seated, Snapshot
-from cardhall_server.room.records import Pool, Record, Step
+from cardhall_server.room.records import Pool, Record, Round, Step
 from cardhall_server.room.state import Occupant, RoomState
 
 
@@ -48,7 +49,7 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         stacked=state.stacked is not None,
         closed=state.closed,
         round=state.round,
-        status="playing" if state.playing else "waiting",
+        status=state.status,
         seat=seat,
         seats=list(map(_seated, state.seats, state.totals)),
         view=state.table and gate.view_for(state.table, dealt_to),
@@ -58,6 +59,30 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         commitment=shuffle.commitment(state.pool_id(deal), state.secret),
         started=_copy(pool, dealt_to) if pool else None,
         last_round=state.last_round,
+    )
+
+
+def round_for(viewer: str | None, round: Round) -> history.Round:
+    """The pool is shown to all once the round is over, if its table reveals."""
+    pool, over = round.pool, round.over
+    seat = pool.players.index(viewer) if viewer in pool.players else None
+    return history.Round(
+        room=pool.room,
+        round=pool.round,
+        pool=pool.id,
+        started_ms=pool.at_ms,
+        ended_ms=round.ended_ms,
+        players=pool.players,
+        names=pool.names,
+        result=over,
+        commitment=pool.commitment,
+        entropy=pool.entropy,
+        stacked=pool.stacked,
+        counts=pool.deal.counts,
+        seat=seat,
+        hand=None if seat is None else pool.deal.hands[seat],
+        cards=pool.cards if over and over.hands is not None else None,
+        secret=over.secret if over else None,
     )
 
 

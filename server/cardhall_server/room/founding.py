@@ -8,7 +8,15 @@ from cardhall_engine.refusal import IllegalMove
 from cardhall_engine.registry import GAMES
 from cardhall_protocol.commands import Create
 from cardhall_protocol.errors import Code, Refused
-from cardhall_server.room.state import RoomState, State
+from cardhall_server.room.state import RoomState, State, bot_joining
+
+
+class Charter(Create, kw_only=True):
+    """A `create` that the server makes itself, with what no client may ask for."""
+
+    queue: str = ""
+    reserved: tuple[str, ...] = ()
+    ref: str | None = None
 
 
 def game_named(name: str) -> Game:
@@ -30,16 +38,27 @@ def found(code: str, create: Create, creator: str, random: Random, now_ms: int) 
         stacked = None if create.deal is None else read_deal(options, create.deal)
     except (ValueError, IllegalMove) as error:
         raise Refused(Code.BAD_OPTIONS, f"{str(error).rstrip('.')}.") from None
-    return State(
+    charter = create if isinstance(create, Charter) else Charter(game=game.name)
+    usual = options == game.options() and not (stacked or create.private)
+    state: RoomState = State(
         code=code,
         game_name=game.name,
         options=options,
         creator=creator,
         private=create.private,
         stacked=stacked,
+        queue=charter.queue or (game.name if usual else ""),
+        reserved=charter.reserved,
+        ref=charter.ref,
+        participants=charter.reserved or (creator,),
         secret=new_secret(random),
         seats=[None] * options.seats,
         totals=(0,) * options.seats,
         at_ms=now_ms,
         paused_ms=now_ms,
     )
+    if len(state.reserved) > options.seats:
+        raise Refused(Code.BAD_OPTIONS, f"There are more `players` than {options.seats} `seats`.")
+    for seat in range(len(state.reserved) or options.seats, options.seats):
+        state.apply(bot_joining(seat), now_ms)
+    return state

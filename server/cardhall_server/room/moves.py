@@ -10,7 +10,7 @@ from cardhall_engine.words import Event, Move, Seat
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import Presence
-from cardhall_server.faults import log_fault
+from cardhall_server.logs import log_fault
 from cardhall_server.room import rounds
 from cardhall_server.room.records import Answered
 from cardhall_server.room.room import Room
@@ -64,6 +64,6 @@ def _judge(state: RoomState, seat: Seat, command: commands.Move) -> tuple[Move, 
         raise Refused(Code.BAD_MESSAGE, f"In `move`: {error}.") from None
     except Exception as error:
         # Deciding changes nothing, so the round can go on with another move.
-        log_fault(f"{state.game_name} failed to judge a move in room {state.code}", error)
+        log_fault("judging_failed", error, room=state.code, game=state.game_name)
         message = "The game's code failed on this move. Nothing has changed; try another."
         raise Refused(Code.SERVER_ERROR, message) from None

@@ -11,7 +11,7 @@ from msgspec import Struct
 from cardhall_engine.cards import Cards
 from cardhall_engine.game import Deal
 from cardhall_engine.words import Event, Seat
-from cardhall_protocol.events import PublicEvent
+from cardhall_protocol.events import PublicEvent, RoundOver
 
 
 class Note(Struct, tag_field="t"):
@@ -26,9 +26,11 @@ class Pool(Note, tag=".pool"):
     round: int
     at_ms: int
     cards: Cards
+    commitment: str
     entropy: tuple[str, ...]
     stacked: bool
     players: tuple[str, ...]
+    names: tuple[str, ...]
     deal: Deal
 
 
@@ -59,7 +61,16 @@ class BotLevel(Note, tag=".bot_level"):
     level: str
 
 
-RoomRecord = PublicEvent | Pool | NextSecret | Entropy | Answered | ChatKey | BotLevel
+class Drawn(Note, tag=".drawn"):
+    """A stretch of a dealt hand that was given out over HTTP. A resend is known by its `key`."""
+
+    seat: Seat
+    start: int
+    stop: int
+    key: str
+
+
+RoomRecord = PublicEvent | Pool | NextSecret | Entropy | Answered | ChatKey | BotLevel | Drawn
 Record = RoomRecord | Event
 RecordT = TypeVar("RecordT")
 
@@ -72,3 +83,13 @@ class Step(Struct, Generic[RecordT], array_like=True):
     at_ms: int
     players: tuple[str, ...]
     records: list[RecordT]
+
+
+class Round(Struct):
+    """A round's entry in its room's history, which outlasts its steps."""
+
+    pool: Pool
+    first_seq: int
+    last_seq: int
+    ended_ms: int | None = None
+    over: RoundOver | None = None

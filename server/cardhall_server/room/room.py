@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from cardhall_protocol.events import PlayerJoined, PlayerLeft, Presence, RoomClosed, RoundOver
 from cardhall_server.room import stored
-from cardhall_server.room.records import Record, Step
+from cardhall_server.room.records import Pool, Record, Round, Step
 from cardhall_server.room.state import RoomState
 
 CHECKPOINT_STEPS = 500
-_RESEATING = frozenset({PlayerJoined, PlayerLeft, Presence, RoundOver, RoomClosed})
+_RESEATING = frozenset({PlayerJoined, PlayerLeft, Presence, Pool, RoundOver, RoomClosed})
 
 
 class Sealed(NamedTuple):
@@ -18,6 +18,7 @@ class Sealed(NamedTuple):
     step: Step[Record]
     data: bytes
     checkpoint: bytes | None
+    ended: Round | None
 
 
 class Room:
@@ -29,10 +30,11 @@ class Room:
         self.random = random
         self.now_ms = now_ms
         self.sealed: list[Sealed] = []
-        # Whether who is here may have changed. The caller clears it.
+        # Whether who is here, or what they are at, may have changed. The caller clears it.
         self.reseated = False
+        self.moves = 0  # likewise
         self._draft: list[Record] = []
-        self._checkpoint_due = False
+        self._ended: Round | None = None
 
     @property
     def next_seq(self) -> int:
@@ -43,7 +45,8 @@ class Room:
         self._draft.append(record)
         if type(record) in _RESEATING:
             self.reseated = True
-            self._checkpoint_due |= type(record) is RoundOver
+            if type(record) is RoundOver and (pool := self.state.pool):
+                self._ended = Round(pool, self.state.pool_seq, self.next_seq, self.now_ms, record)
 
     def seal(self) -> None:
         """Make one step of all that was emitted since the last, if anything was."""
@@ -52,16 +55,16 @@ class Room:
         state = self.state
         step = Step(state.seq + 1, self.epoch, self.now_ms, state.players(), self._draft)
         data = stored.encode(step)
-        due, self._checkpoint_due = self._checkpoint_due, False
+        ended, self._ended = self._ended, None
         state.advance(step)
         self._draft = []
         # A closed room's state may be the half-made one that a faulty game left.
-        due = (due or step.seq % CHECKPOINT_STEPS == 0) and not state.closed
-        self.sealed.append(Sealed(step, data, stored.encode(state) if due else None))
+        due = (ended or step.seq % CHECKPOINT_STEPS == 0) and not state.closed
+        self.sealed.append(Sealed(step, data, stored.encode(state) if due else None, ended))
 
     def close(self, reason: str) -> None:
         """Drop whatever is not sealed, and end the room."""
-        self._draft = []
+        self._draft, self._ended = [], None
         if not self.state.closed:
             self.emit(RoomClosed(reason))
             self.seal()

@@ -27,6 +27,7 @@ def play(room: Room, seat: Seat, events: list[Event]) -> None:
     """Fold what a move caused, and go on to the next prompts or to the round's end."""
     table = room.state.table
     assert table is not None
+    room.moves += 1
     for event in events:
         room.emit(event)
     result = table.result()
@@ -61,9 +62,11 @@ def _pool(room: Room) -> Pool:
         round=round,
         at_ms=room.now_ms,
         cards=cards,
+        commitment=shuffle.commitment(pool, state.secret),
         entropy=entropy,
         stacked=state.stacked is not None,
         players=tuple(occupant.player for occupant in occupants),
+        names=tuple(occupant.name for occupant in occupants),
         deal=deal,
     )
 

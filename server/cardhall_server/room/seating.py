@@ -8,7 +8,7 @@ from cardhall_protocol import commands, events
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room import prompts, records, rounds
 from cardhall_server.room.room import Room
-from cardhall_server.room.state import DEFAULT_LEVEL, RoomState
+from cardhall_server.room.state import DEFAULT_LEVEL, RoomState, bot_joining
 
 _ENTROPY = re.compile("[0-9a-f]{64}")
 
@@ -18,7 +18,7 @@ def sit(room: Room, player: str, name: str, ready: bool, keeps_autoplay: bool = 
     state = room.state
     seat = state.seat_of(player)
     if seat is None:
-        seat = _free_seat(state)
+        seat = _reserved_seat(state, player) if state.reserved else _free_seat(state)
         room.emit(events.PlayerJoined(seat, player, name, bot=False))
     occupant = state.at(seat)
     autoplay = occupant.autoplay and keeps_autoplay
@@ -31,6 +31,13 @@ def sit(room: Room, player: str, name: str, ready: bool, keeps_autoplay: bool = 
         room.emit(events.PlayerReady(seat, ready=True))
     _mind_ready_clock(room)
     room.seal()
+
+
+def check_match(state: RoomState, player: str) -> None:
+    """A table that a quick match was offered may have gone by the time that it gets there."""
+    if state.closed or (all(state.seats) and state.seat_of(player) is None):
+        message = "The table filled as you came. Send this again for another."
+        raise Refused(Code.UNAVAILABLE, message, retry_after_ms=50)
 
 
 def disconnect(room: Room, seat: Seat) -> None:
@@ -91,7 +98,7 @@ def add_bot(room: Room, command: commands.AddBot) -> None:
     seat = _free_seat(state) if command.seat is None else command.seat
     if state.seats[seat] is not None:
         raise Refused(Code.ROOM_FULL, f"Seat {seat} is taken. Name a free seat, or none.")
-    room.emit(events.PlayerJoined(seat, f"bot-{seat}", f"Bot {seat + 1}", bot=True))
+    room.emit(bot_joining(seat))
     room.emit(records.BotLevel(seat, level))
     _settle(room)
 
@@ -137,6 +144,16 @@ def _free_seat(state: RoomState) -> Seat:
     return state.seats.index(None)
 
 
+def _reserved_seat(state: RoomState, player: str) -> Seat:
+    if player not in state.reserved:
+        message = f"{state.code} is reserved for others. Join with `watch: true` to look on."
+        raise Refused(Code.FORBIDDEN, message, reason="reserved")
+    seat = state.reserved.index(player)
+    if state.seats[seat] is not None:
+        raise Refused(Code.ROOM_FULL, "A bot is playing out the round that you left. Join after.")
+    return seat
+
+
 def _bot_seats(state: RoomState) -> list[Seat]:
     return [seat for seat, occupant in enumerate(state.seats) if occupant and occupant.bot]
 
@@ -144,5 +161,8 @@ def _bot_seats(state: RoomState) -> list[Seat]:
 def _check_bot_command(state: RoomState, seat: Seat | None) -> None:
     if seat is not None and seat not in range(len(state.seats)):
         raise Refused(Code.BAD_MESSAGE, f"`seat` is from 0 to {len(state.seats) - 1}.")
+    if state.reserved:
+        message = "Who sits at a reserved table is for the one who reserved it to say."
+        raise Refused(Code.FORBIDDEN, message, reason="reserved")
     if state.playing:
         raise Refused(Code.FORBIDDEN, "Bots come and go between rounds. Wait for `round_over`.")

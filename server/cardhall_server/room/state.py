@@ -14,6 +14,7 @@ from cardhall_server.room import records
 from cardhall_server.room.records import Record, Step
 
 CHAT_KEYS_KEPT = 32
+PARTICIPANTS_KEPT = 256
 DEFAULT_LEVEL = "normal"
 
 OptionsT = TypeVar("OptionsT", bound=Options)
@@ -35,10 +36,15 @@ class Occupant(Struct):
     answered: records.Answered | None = None
     answered_seq: int = 0
     chat_keys: tuple[str, ...] = ()
+    drawn: records.Drawn | None = None
 
     @property
     def human(self) -> bool:
         return not (self.bot or self.left)
+
+
+def bot_joining(seat: Seat) -> events.PlayerJoined:
+    return events.PlayerJoined(seat, f"bot-{seat}", f"Bot {seat + 1}", bot=True)
 
 
 class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
@@ -48,9 +54,13 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
     creator: str
     private: bool
     stacked: Deal | None
+    queue: str  # of the quick matches that may fill it; "" for none
+    reserved: tuple[str, ...]  # by seat, the only players who may sit
+    ref: str | None  # a studio's own name for a reserved table
     secret: str  # of the running deal, or else of the next
     seats: list[Occupant | None]
     totals: tuple[int, ...]
+    participants: tuple[str, ...]  # who may read a private room's history
 
     # Of the last step.
     seq: int = 0
@@ -63,6 +73,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
 
     playing: bool = False
     pool: records.Pool | None = None
+    pool_seq: int = 0
     table: TableT | None = None
     prompts: dict[Seat, PromptT] = {}
     asked_ms: int = 0
@@ -76,6 +87,10 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
     @property
     def round(self) -> int:
         return 0 if self.pool is None else self.pool.round
+
+    @property
+    def status(self) -> str:
+        return "playing" if self.playing else "waiting"
 
     def pool_id(self, round: int) -> str:
         return f"{self.code}-{round}"
@@ -147,6 +162,8 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
             case events.PlayerJoined(bot=bot):
                 self.seats[record.seat] = Occupant(record.player, record.name, bot, ready=bot)
                 self.totals = (0,) * len(self.seats)
+                if not bot and record.player not in self.participants:
+                    self.participants = (*self.participants, record.player)[-PARTICIPANTS_KEPT:]
             case events.PlayerLeft(plays_on=True):
                 occupant = self.at(record.seat)
                 occupant.left, occupant.connected, occupant.autoplay = True, False, True
@@ -164,6 +181,8 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
                 self.at(record.seat).entropy = record.entropy
             case records.BotLevel():
                 self.at(record.seat).level = record.level
+            case records.Drawn():
+                self.at(record.seat).drawn = record
             case records.ChatKey():
                 occupant = self.at(record.seat)
                 occupant.chat_keys = (*occupant.chat_keys, record.key)[-CHAT_KEYS_KEPT:]
@@ -173,7 +192,9 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
             self.paused_ms = at_ms
 
     def _begin_round(self, pool: records.Pool) -> None:
-        self.playing, self.pool = True, pool
+        self.playing, self.pool, self.pool_seq = True, pool, self.seq + 1
+        for _, occupant in self.humans():
+            occupant.drawn = None
         self.table = self.game.table.begin(pool.deal, self.options)  # type: ignore[assignment]
 
     def _end_round(self, over: events.RoundOver) -> None:

@@ -8,7 +8,7 @@ from msgspec import Struct, msgpack
 
 from cardhall_engine.game import Game
 from cardhall_engine.registry import GAMES
-from cardhall_server.room.records import Record, RoomRecord, Step
+from cardhall_server.room.records import Record, RoomRecord, Round, Step
 from cardhall_server.room.state import RoomState, State
 
 encode = msgpack.Encoder().encode
@@ -16,6 +16,10 @@ encode = msgpack.Encoder().encode
 
 def decode_steps(game: Game, steps: Iterable[bytes]) -> list[Step[Record]]:
     return list(map(_step_decoder(game).decode, steps))
+
+
+def decode_round(entry: bytes) -> Round:
+    return msgpack.decode(entry, type=Round)
 
 
 def restore(checkpoint: bytes, steps: Iterable[bytes]) -> RoomState:

@@ -5,17 +5,18 @@ from collections import deque
 
 from cardhall_protocol import commands
 from cardhall_protocol.codec import JSON, MSGPACK, BadMessage, read_command
-from cardhall_protocol.errors import Code, Refused, unavailable
+from cardhall_protocol.errors import Code, Refused, server_error, unavailable
 from cardhall_protocol.messages import Detached, Message
-from cardhall_server.faults import log_fault
+from cardhall_server.desk.addresses import Address
+from cardhall_server.desk.desk import Desk
+from cardhall_server.desk.rate import Allowance
 from cardhall_server.frames import REPLY_SECONDS, STORE_SECONDS
 from cardhall_server.hall.client import Command, Door, Member
+from cardhall_server.logs import log_fault
+from cardhall_server.meters import count
 from cardhall_server.sockets import link
-from cardhall_server.sockets.addresses import Address
-from cardhall_server.sockets.desk import Desk
 from cardhall_server.sockets.link import Link, Parting
 from cardhall_server.sockets.overdue import Overdue
-from cardhall_server.sockets.rate import Allowance
 from cardhall_server.store.base import StoreError
 
 # A socket that is to be turned away has this long to show in which form it reads its `bye`.
@@ -73,9 +74,9 @@ class Connection:
         try:
             command = read_command(frame, form, settings.nesting)
         except BadMessage as refusal:
-            return self.say(refusal.reply(refusal.id))
+            return self.refuse(refusal, refusal.id)
         if not allowed:
-            return self.say(self._too_fast().reply(command.id))
+            return self.refuse(self._too_fast(), command.id)
         return self._take(command)
 
     def count_frame(self) -> bool:
@@ -87,6 +88,10 @@ class Connection:
 
     def say(self, message: Message) -> None:
         self.send(self.form.encode(message))
+
+    def refuse(self, refusal: Refused, id: int | None) -> None:
+        count(self._world.meters.refusals, refusal.code)
+        self.say(refusal.reply(id))
 
     def send(self, frame: bytes) -> None:
         if self._overdue and self._overdue.watched:
@@ -160,12 +165,12 @@ class Connection:
                 else:
                     self._hand_over(*outcome, asked_at)
             except Refused as refusal:
-                self.say(refusal.reply(command.id))
+                self.refuse(refusal, command.id)
             except (StoreError, TimeoutError):
-                self.say(unavailable().reply(command.id))
+                self.refuse(unavailable(), command.id)
             except Exception as error:
-                log_fault("A command failed", error)
-                self.say(Refused(Code.SERVER_ERROR, "The server failed on this.").reply(command.id))
+                log_fault("command_failed", error)
+                self.refuse(server_error(), command.id)
         self._backlog = None
 
     def _hand_over(self, door: Door, command: Command, asked_at: float) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 from zlib import crc32
 
 from msgspec import Struct
@@ -21,6 +21,25 @@ class StoreError(Exception):
     """The store did not answer, or refused. What was asked of it may or may not have been done."""
 
 
+class Ending(NamedTuple):
+    """A finished round: its entry in the history, and its result if the webhook is to post one."""
+
+    round: int
+    entry: bytes
+    result: bytes = b""
+
+
+def rounds_kept(history_steps: int) -> int:
+    return history_steps // 10
+
+
+class Result(NamedTuple):
+    """One that waits to be posted."""
+
+    partition: int
+    data: bytes
+
+
 @dataclass(slots=True)
 class Append:
     """Steps for one room, to be written only if it is still at `epoch` and `after_seq`."""
@@ -31,6 +50,7 @@ class Append:
     steps: list[bytes] = field(default_factory=list)
     checkpoint: bytes = b""
     checkpoint_seq: int = 0
+    endings: tuple[Ending, ...] = ()
 
     @property
     def last_seq(self) -> int:
@@ -67,6 +87,18 @@ class Journal(Protocol):
     async def read(self, code: str, first_seq: int, last_seq: int) -> list[bytes]:
         """Those of these steps that are still kept."""
 
+    async def rounds(self, code: str, first: int, count: int) -> list[bytes]:
+        """The entries that are still kept of finished rounds, from number `first` on."""
+
+    async def results_due(self, partitions: Sequence[int], now_ms: int, most: int) -> list[Result]:
+        """At `most` so many from each partition. A new result is due at once."""
+
+    async def put_off(self, result: Result, until_ms: int, if_due_ms: int | None = None) -> bool:
+        """With `if_due_ms` it succeeds for only one of those who find the result due by then."""
+
+    async def settle(self, result: Result) -> None:
+        """Forget it."""
+
     async def retire(self, codes: list[str]) -> None:
         """These rooms have closed: they need no owner, and their retention begins."""
 
@@ -83,13 +115,28 @@ class Listing(Struct, frozen=True):
     game: str
     players: tuple[str, ...] = ()
     creator: str = ""  # until the room is first used
-    quick: bool = False  # whether quick matches may fill it
+    queue: str = ""  # of the quick matches that it is for. It never changes.
+    quick: bool = False  # whether they may fill it now
     free: int = 0
     waiting: int = 0  # connected people, while quick matches may fill it
     closed: bool = False
+    # For those who browse.
+    private: bool = False
+    status: str = "waiting"
+    round: int = 0
+    names: tuple[str | None, ...] = ()
+    options: Any = None
     # An older listing never replaces a newer one.
     epoch: int = 0
     seq: int = 0
+
+
+ALL_ROOMS = "all"
+
+
+def public_rooms(game: str = "") -> str:
+    """The name of a shelf, as `ALL_ROOMS` is. post.lua makes the same names."""
+    return f"public:{game}"
 
 
 # How long a quick match's seat is held for it to be taken.
@@ -105,8 +152,16 @@ class Directory(Protocol):
     async def rooms_of(self, player: str) -> list[Listing]:
         """The rooms in which the player has a seat, or that it made and nobody has used."""
 
-    async def match(self, game: str, player: str, may_hold: bool) -> str | None:
+    async def match(self, queue: str, player: str, may_hold: bool) -> str | None:
         """The player's quick-match table; else, holding a seat there, the fullest with one free."""
+
+    async def page(self, shelf: str, after: str, count: int) -> list[Listing]:
+        """The shelf's next rooms, in the order of their codes."""
+
+    async def bookmark(self, name: str, code: str, keep_ms: int) -> None:
+        """Remember a room under a name, also after it has closed."""
+
+    async def bookmarked(self, name: str) -> str | None: ...
 
 
 class Roll(NamedTuple):

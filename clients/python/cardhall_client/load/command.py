@@ -28,10 +28,11 @@ _SPARE_FILES = 64
 def run_load(plan: Plan, server_command: list[str]) -> int:
     """Give the exit status. `server_command` is run if the plan names no server."""
     _check_open_files(plan)
+    token = plan.logins[0]
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
     with nullcontext(plan.url) if plan.url else _own_server(server_command) as url:
-        asyncio.run(_knock(url))
+        asyncio.run(_knock(url, token))
         tally, seconds = _measure(plan, url)
     result = report.summarise(plan, tally, seconds)
     if plan.json:
@@ -68,9 +69,9 @@ def _own_server(command: list[str]) -> Iterator[str]:
             server.send_signal(signal.SIGINT)
 
 
-async def _knock(url: str) -> None:
+async def _knock(url: str, token: str) -> None:
     try:
-        async with connect(url, name="Load", patience_seconds=0):
+        async with connect(url, name="Load", token=token, patience_seconds=0):
             pass
     except (Disconnected, Refused, ValueError) as error:
         limited = getattr(error, "code", None) in report.LIMITS

@@ -1,6 +1,8 @@
 """What a load test is to do. The flags of `cardhall load` are made from this class."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -36,6 +38,9 @@ class Plan:
         float | None, _number("Seat the tables over this long; by default, 150 a second.")
     ] = None
     processes: Annotated[int, _number("Processes that share the tables.", min=1)] = 1
+    tokens: Annotated[
+        Path | None, Option(help="Sign in with these, one a line, not as guests.", metavar="FILE")
+    ] = None
     json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False
 
     @property
@@ -52,3 +57,22 @@ class Plan:
     @property
     def ramp(self) -> float:
         return self.tables / 150 if self.ramp_seconds is None else self.ramp_seconds
+
+    @cached_property
+    def logins(self) -> list[str]:
+        """A token for each seat of each table; "" for a guest."""
+        needed = self.tables * self.seats
+        if self.tokens is None:
+            return [""] * needed
+        try:
+            lines = self.tokens.read_text("utf-8-sig").splitlines()
+        except (OSError, ValueError) as error:
+            raise CannotLoad(f"Can't read --tokens as text in UTF-8: {error}") from None
+        # The last word, as a line may have been copied from a header: "Bearer ...".
+        tokens = list(dict.fromkeys(line.split()[-1] for line in lines if line.strip()))
+        if len(tokens) < needed:
+            raise CannotLoad(
+                f"{self.tables} tables need {needed} different tokens, one for each player, and "
+                f"{self.tokens} has {len(tokens)}."
+            )
+        return tokens

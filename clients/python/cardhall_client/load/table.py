@@ -38,8 +38,9 @@ class Run:
 
 
 class Table:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, number: int) -> None:
         self._run = run
+        self._tokens = run.plan.logins[number * run.plan.seats : (number + 1) * run.plan.seats]
         self._bot = run.plan.rules.bots["normal"]
         self._think_seconds = run.plan.think_ms / 1000
         self._floor = asyncio.Lock()
@@ -78,7 +79,7 @@ class Table:
     async def _sit_down(self, stack: AsyncExitStack) -> list[Room]:
         plan = self._run.plan
         for seat in range(plan.seats):
-            self._clients.append(await self._connect(stack, f"Load {seat + 1}"))
+            self._clients.append(await self._connect(stack, seat))
         # The seats of a table think in turn, and none should time out for that.
         clock = max(20, 2 * plan.seats * self._think_seconds)
         options = {"turn_seconds": clock, "object_seconds": clock}
@@ -86,17 +87,20 @@ class Table:
         return [await client.join(code) for client in self._clients]
 
     async def _connect(
-        self, stack: AsyncExitStack, name: str, tries: int = _CONNECT_TRIES
+        self, stack: AsyncExitStack, seat: int, tries: int = _CONNECT_TRIES
     ) -> Client:
         try:
-            client = connect(self._run.url, name=name, patience_seconds=_PATIENCE_SECONDS)
+            name, token = f"Load {seat + 1}", self._tokens[seat]
+            client = connect(
+                self._run.url, name=name, token=token, patience_seconds=_PATIENCE_SECONDS
+            )
             return await stack.enter_async_context(client)
         except Disconnected as error:
             self._run.tally.counts["failed_connects"] += 1
             if tries == 1 or error.code:
                 raise
         await asyncio.sleep(random.uniform(0.2, 1))
-        return await self._connect(stack, name, tries - 1)
+        return await self._connect(stack, seat, tries - 1)
 
     async def _play_seat(self, room: Room) -> None:
         run = self._run

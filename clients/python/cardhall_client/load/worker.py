@@ -30,7 +30,7 @@ async def _work(run: Run, numbers: range, pipe: Connection) -> None:
         try:
             await asyncio.wait_for(run.over.wait(), run.plan.ramp * number / run.plan.tables)
         except TimeoutError:
-            await Table(run).play()
+            await Table(run, number).play()
 
     def obey() -> None:
         try:

@@ -25,11 +25,10 @@ from cardhall_engine.words import Event, Move, Pass, Passed, Prompt, Seat
 
 
 class BluffOptions(Options, kw_only=True, frozen=True):
-    max_turns: Annotated[int, Meta(ge=1, le=100_000)] = 1000
-
-    def __post_init__(self) -> None:
-        if self.seats != 4:
-            raise ValueError("Bluff has 4 `seats`")
+    seats: Annotated[int, Meta(ge=4, le=4, description="Players at the table")] = 4
+    max_turns: Annotated[
+        int, Meta(ge=1, le=100_000, description="Plays after which the fewest cards win")
+    ] = 1000
 
 
 class BluffTable(Table[BluffView], kw_only=True):

@@ -1,9 +1,10 @@
 """The directory in memory."""
 
-from collections import defaultdict
+import heapq
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable
 
-from cardhall_server.store.base import HOLD_MS, Listing
+from cardhall_server.store.base import ALL_ROOMS, HOLD_MS, Listing, public_rooms
 
 
 class MemoryDirectory:
@@ -13,6 +14,7 @@ class MemoryDirectory:
         self._rooms_of: defaultdict[str, dict[str, Listing]] = defaultdict(dict)
         # For each table that a quick match may fill: who has a seat held, and until when.
         self._open: dict[str, dict[str, int]] = {}
+        self._bookmarks: OrderedDict[str, tuple[str, int]] = OrderedDict()
 
     async def post(self, listings: list[Listing]) -> None:
         for new in listings:
@@ -23,22 +25,38 @@ class MemoryDirectory:
     async def rooms_of(self, player: str) -> list[Listing]:
         return list(self._rooms_of.get(player, {}).values())
 
-    async def match(self, game: str, player: str, may_hold: bool) -> str | None:
+    async def match(self, queue: str, player: str, may_hold: bool) -> str | None:
         for room in await self.rooms_of(player):
-            if room.quick and room.game == game and player in room.players:
+            if room.quick and room.queue == queue and player in room.players:
                 return room.code
         now_ms, choices = self._now_ms(), {}
         for code, holds in self._open.items():
             room, held = self._rooms[code], [who for who, ms in holds.items() if ms > now_ms]
-            if room.game == game and player in held:
+            if room.queue == queue and player in held:
                 return code
-            if room.game == game and len(held) < room.free:
+            if room.queue == queue and len(held) < room.free:
                 choices[code] = room.waiting + len(held)
         if not (choices and may_hold):
             return None
         code = max(choices, key=choices.__getitem__)
         self._open[code][player] = now_ms + HOLD_MS
         return code
+
+    async def page(self, shelf: str, after: str, count: int) -> list[Listing]:
+        rooms = self._rooms
+        codes = (code for code in rooms if code > after and shelf in _shelves_of(rooms[code]))
+        return [rooms[code] for code in heapq.nsmallest(count, codes)]
+
+    async def bookmark(self, name: str, code: str, keep_ms: int) -> None:
+        bookmarks, now_ms = self._bookmarks, self._now_ms()
+        while bookmarks and next(iter(bookmarks.values()))[1] <= now_ms:
+            bookmarks.popitem(last=False)
+        bookmarks[name] = code, now_ms + keep_ms
+        bookmarks.move_to_end(name)
+
+    async def bookmarked(self, name: str) -> str | None:
+        code, until_ms = self._bookmarks.get(name, (None, 0))
+        return code if until_ms > self._now_ms() else None
 
     def _replace(self, old: Listing | None, new: Listing) -> None:
         code = new.code
@@ -59,3 +77,7 @@ class MemoryDirectory:
 
 def _tied_to(room: Listing) -> tuple[str, ...]:
     return (room.creator,) if room.creator else room.players
+
+
+def _shelves_of(room: Listing) -> tuple[str, ...]:
+    return (ALL_ROOMS,) if room.private else (ALL_ROOMS, public_rooms(), public_rooms(room.game))

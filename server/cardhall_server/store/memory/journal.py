@@ -6,7 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from cardhall_server.store.base import Append, Claim, Created, partition_of
+from cardhall_server.store.base import (
+    Append,
+    Claim,
+    Created,
+    Ending,
+    Result,
+    partition_of,
+    rounds_kept,
+)
 
 
 @dataclass(slots=True)
@@ -15,6 +23,7 @@ class _Room:
     owner: str | None
     checkpoint: bytes
     steps: deque[bytes]
+    endings: deque[Ending]
     checkpoint_seq: int = 0
     seq: int = 0
     epoch: int = 1
@@ -29,6 +38,7 @@ class MemoryJournal:
         self._history_steps = history_steps
         self._retention_seconds = retention_seconds
         self._rooms: dict[str, _Room] = {}
+        self._results: dict[Result, int] = {}  # and when each is due
         self._signing_key = b""
 
     async def open(self, new_signing_key: bytes) -> bytes:
@@ -38,7 +48,10 @@ class MemoryJournal:
     async def create(self, code: str, founding: str, checkpoint: bytes, node: str) -> Created:
         if room := self._rooms.get(code):
             return Created.BEFORE if room.founding == founding else Created.BY_ANOTHER
-        self._rooms[code] = _Room(founding, node, checkpoint, deque(maxlen=self._history_steps))
+        steps, rounds = self._history_steps, rounds_kept(self._history_steps)
+        self._rooms[code] = _Room(
+            founding, node, checkpoint, deque(maxlen=steps), deque(maxlen=rounds)
+        )
         return Created.NOW
 
     async def claim(self, code: str, node: str, alive: Sequence[str]) -> Claim | str | None:
@@ -59,6 +72,27 @@ class MemoryJournal:
     async def read(self, code: str, first_seq: int, last_seq: int) -> list[bytes]:
         room = self._rooms.get(code)
         return room.between(first_seq, last_seq) if room else []
+
+    async def rounds(self, code: str, first: int, count: int) -> list[bytes]:
+        endings = self._rooms[code].endings if code in self._rooms else ()
+        return [ending.entry for ending in endings if ending.round >= first][:count]
+
+    async def results_due(self, partitions: Sequence[int], now_ms: int, most: int) -> list[Result]:
+        due: dict[int, list[Result]] = {partition: [] for partition in partitions}
+        for result, due_ms in self._results.items():
+            if due_ms <= now_ms and result.partition in due:
+                due[result.partition].append(result)
+        return [result for results in due.values() for result in results[:most]]
+
+    async def put_off(self, result: Result, until_ms: int, if_due_ms: int | None = None) -> bool:
+        due_ms = self._results.get(result)
+        if due_ms is None or (if_due_ms is not None and due_ms > if_due_ms):
+            return False
+        self._results[result] = until_ms
+        return True
+
+    async def settle(self, result: Result) -> None:
+        self._results.pop(result, None)
 
     async def retire(self, codes: list[str]) -> None:
         for code in codes:
@@ -84,4 +118,8 @@ class MemoryJournal:
         room.seq = append.last_seq
         if append.checkpoint:
             room.checkpoint, room.checkpoint_seq = append.checkpoint, append.checkpoint_seq
+        for ending in append.endings:
+            room.endings.append(ending)
+            if ending.result:
+                self._results[Result(partition_of(append.code), ending.result)] = 0
         return True

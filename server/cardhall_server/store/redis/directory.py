@@ -8,7 +8,7 @@ from cardhall_server.store.redis.line import Script
 from cardhall_server.store.redis.masters import Lane, Masters
 
 _POST, _ROOMS_OF = Script("directory", "post"), Script("directory", "rooms_of")
-_MATCH = Script("directory", "match")
+_MATCH, _PAGE = Script("directory", "match"), Script("directory", "page")
 
 
 class RedisDirectory:
@@ -16,7 +16,7 @@ class RedisDirectory:
         self._redis = redis
 
     async def post(self, listings: list[Listing]) -> None:
-        names = [*keys.DIRECTORY, *(keys.open_tables(listing.game) for listing in listings)]
+        names = [*keys.DIRECTORY, *(keys.open_tables(listing.queue) for listing in listings)]
         call = _POST(names, *map(msgpack.encode, listings))
         await self._redis.call(Lane.COMMITS, call)
 
@@ -25,9 +25,20 @@ class RedisDirectory:
         listings = [msgpack.decode(listing, type=Listing) for listing in stored]
         return [room for room in listings if player in (room.creator, *room.players)]
 
-    async def match(self, game: str, player: str, may_hold: bool) -> str | None:
-        names = [*keys.DIRECTORY, keys.open_tables(game)]
+    async def match(self, queue: str, player: str, may_hold: bool) -> str | None:
+        names = [*keys.DIRECTORY, keys.open_tables(queue)]
         code = await self._redis.call(
-            Lane.READS, _MATCH(names, game, player, HOLD_MS if may_hold else 0)
+            Lane.READS, _MATCH(names, queue, player, HOLD_MS if may_hold else 0)
         )
+        return code.decode() if code else None
+
+    async def page(self, shelf: str, after: str, count: int) -> list[Listing]:
+        stored = await self._redis.call(Lane.READS, _PAGE(keys.DIRECTORY, shelf, after, count))
+        return [msgpack.decode(listing, type=Listing) for listing in stored]
+
+    async def bookmark(self, name: str, code: str, keep_ms: int) -> None:
+        await self._redis.call(Lane.READS, ("SET", keys.bookmark(name), code, "PX", keep_ms))
+
+    async def bookmarked(self, name: str) -> str | None:
+        code = await self._redis.call(Lane.READS, ("GET", keys.bookmark(name)))
         return code.decode() if code else None

@@ -2,14 +2,23 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 
-from cardhall_server.store.base import Append, Claim, Created, StoreError, partition_of
+from cardhall_server.store.base import (
+    Append,
+    Claim,
+    Created,
+    Result,
+    StoreError,
+    partition_of,
+    rounds_kept,
+)
 from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.line import Call, Script, Word
 from cardhall_server.store.redis.masters import Lane, Masters
 
 _OPEN, _CREATE, _CLAIM = Script("open"), Script("create"), Script("claim")
-_APPEND, _RETIRE = Script("append"), Script("retire")
+_APPEND, _RETIRE, _PUT_OFF = Script("append"), Script("retire"), Script("put_off")
 
 
 class RedisJournal:
@@ -54,6 +63,27 @@ class RedisJournal:
         entries = await self._redis.call(Lane.READS, ("XRANGE", key, first_seq, last_seq))
         return [step for _, (_, step) in entries]
 
+    async def rounds(self, code: str, first: int, count: int) -> list[bytes]:
+        key = keys.of_room(code).rounds
+        entries = await self._redis.call(Lane.READS, ("XRANGE", key, first, "+", "COUNT", count))
+        return [entry for _, (_, entry) in entries]
+
+    async def results_due(self, partitions: Sequence[int], now_ms: int, most: int) -> list[Result]:
+        calls: list[Call] = [
+            ("ZRANGE", key, 0, now_ms, "BYSCORE", "LIMIT", 0, most)
+            for key in map(keys.results, partitions)
+        ]
+        found = zip(partitions, await self._redis.calls(Lane.READS, calls), strict=True)
+        return [Result(partition, data) for partition, due in found for data in due]
+
+    async def put_off(self, result: Result, until_ms: int, if_due_ms: int | None = None) -> bool:
+        condition = () if if_due_ms is None else (if_due_ms,)
+        call = _PUT_OFF([keys.results(result.partition)], result.data, until_ms, *condition)
+        return bool(await self._redis.call(Lane.READS, call))
+
+    async def settle(self, result: Result) -> None:
+        await self._redis.call(Lane.READS, ("ZREM", keys.results(result.partition), result.data))
+
     async def retire(self, codes: list[str]) -> None:
         calls = [_RETIRE(keys.of_room(code), code, self._retention_ms) for code in codes]
         await self._redis.calls(Lane.COMMITS, calls)
@@ -74,9 +104,14 @@ class RedisJournal:
         names: list[str] = []
         args: list[Word] = []
         for a in appends:
-            names += keys.of_room(a.code)[:2]
-            args.append(f"{a.code} {a.epoch} {a.after_seq} {len(a.steps)} {a.checkpoint_seq}")
+            room = keys.of_room(a.code)
+            names += room.head, room.steps
+            counts = f"{len(a.steps)} {a.checkpoint_seq} {len(a.endings)}"
+            args.append(f"{a.code} {a.epoch} {a.after_seq} {counts}")
             args += a.steps
             if a.checkpoint:
                 args.append(a.checkpoint)
-        return _APPEND(names, self._history_steps, *args)
+            if a.endings:
+                names += room.rounds, keys.results(partition_of(a.code))
+                args += chain(*a.endings)
+        return _APPEND(names, self._history_steps, rounds_kept(self._history_steps), *args)

@@ -4,6 +4,7 @@ The keys that one script uses share a hash tag, so that they share a slot on Red
 """
 
 from typing import NamedTuple
+from urllib.parse import quote
 
 from cardhall_server.store.base import partition_of
 
@@ -11,27 +12,36 @@ FORMAT = 1
 
 META = "cardhall:meta"
 NODES = "cardhall:nodes"
-DIRECTORY = ("cardhall:{lobby}:rooms", "cardhall:{lobby}:players", "cardhall:{lobby}:holds")
+DIRECTORY = [f"cardhall:{{lobby}}:{name}" for name in ("rooms", "players", "holds", "shelves")]
 
 
 class RoomKeys(NamedTuple):
     head: str
     steps: str
     owners: str
+    rounds: str
 
 
 def owners(partition: int) -> str:
     return f"cardhall:{{{partition}}}:owners"
 
 
+def results(partition: int) -> str:
+    return f"cardhall:{{{partition}}}:results"
+
+
 def of_room(code: str) -> RoomKeys:
     partition = partition_of(code)
     head = f"cardhall:{{{partition}}}:room:{code}"
-    return RoomKeys(head, f"{head}:steps", owners(partition))
+    return RoomKeys(head, f"{head}:steps", owners(partition), f"{head}:rounds")
 
 
-def open_tables(game: str) -> str:
-    return f"cardhall:{{lobby}}:open:{game}"
+def open_tables(queue: str) -> str:
+    return f"cardhall:{{lobby}}:open:{queue}"
+
+
+def bookmark(name: str) -> str:
+    return f"cardhall:bookmark:{quote(name)}"
 
 
 def channel(node: str) -> str:

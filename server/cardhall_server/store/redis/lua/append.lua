@@ -1,18 +1,20 @@
 -- Append steps to any number of rooms, each on the condition of its epoch and its last seq.
 -- Gives the codes of the rooms that were refused.
 --
--- KEYS: for each room, its head and its steps.
--- ARGV: how many steps a room keeps. Then for each room "code epoch after_seq count checkpoint_seq",
---       its steps, and its checkpoint if checkpoint_seq is not 0. Each argument costs the caller
---       time, hence the joined fields.
-local history_steps = ARGV[1]
-local refused, at = {}, 2
+-- KEYS: for each room, its head and its steps; and if it has endings, its rounds and the results.
+-- ARGV: how many steps a room keeps, and how many rounds. Then for each room:
+--       "code epoch after_seq count checkpoint_seq endings" (joined, as each argument costs time),
+--       its steps, its checkpoint if checkpoint_seq is not 0, and the three parts of each ending.
+local history_steps, history_rounds = ARGV[1], ARGV[2]
+local refused, k, at = {}, 1, 3
 
-for k = 1, #KEYS, 2 do
-  local head, steps = KEYS[k], KEYS[k + 1]
-  local code, epoch, after_seq, count, checkpoint_seq =
-    string.match(ARGV[at], '(%S+) (%d+) (%d+) (%d+) (%d+)')
+while k <= #KEYS do
+  local head, steps, rounds, results = KEYS[k], KEYS[k + 1], KEYS[k + 2], KEYS[k + 3]
+  local code, epoch, after_seq, count, checkpoint_seq, endings =
+    string.match(ARGV[at], '(%S+) (%d+) (%d+) (%d+) (%d+) (%d+)')
   local last_seq, has_checkpoint = after_seq + count, checkpoint_seq ~= '0'
+  local endings_at = at + 1 + count + (has_checkpoint and 1 or 0)
+  local next_at = endings_at + 3 * endings
   local stored = redis.call('HMGET', head, 'epoch', 'seq')
 
   if stored[1] == epoch and stored[2] == after_seq then
@@ -23,6 +25,12 @@ for k = 1, #KEYS, 2 do
     if has_checkpoint then
       redis.call('HSET', head, 'checkpoint', ARGV[at + count + 1], 'checkpoint_seq', checkpoint_seq)
     end
+    for i = endings_at, next_at - 1, 3 do
+      redis.call('XADD', rounds, 'MAXLEN', history_rounds, ARGV[i], 'r', ARGV[i + 1])
+      if ARGV[i + 2] ~= '' then
+        redis.call('ZADD', results, 0, ARGV[i + 2])
+      end
+    end
   elseif stored[1] == epoch and tonumber(stored[2]) == last_seq then
     -- A repeat: an epoch has one writer, who never writes a seq twice. It writes something all the
     -- same, because WAIT waits only for what its own connection wrote.
@@ -31,6 +39,6 @@ for k = 1, #KEYS, 2 do
     refused[#refused + 1] = code
   end
 
-  at = at + 1 + count + (has_checkpoint and 1 or 0)
+  k, at = k + (endings == '0' and 2 or 4), next_at
 end
 return refused

@@ -3,9 +3,10 @@
 -- rooms:   code -> listing
 -- players: "player\0code" for each seat, held seat and unused room, in lexical order
 -- holds:   code -> { player = until_ms }, the seats that are held for quick matches
--- open:    a game's quick-match tables with a free seat. The more people wait at one, the further
+-- shelves: "shelf\0code" for each list that a room is in, in lexical order
+-- open:    a queue's quick-match tables with a free seat. The more people wait at one, the further
 --          below 0 its score is; if all its free seats are held, it is when the first hold lapses.
-local rooms, players, holds = KEYS[1], KEYS[2], KEYS[3]
+local rooms, players, holds, shelves = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local time = redis.call('TIME')
 local now_ms = time[1] * 1000 + math.floor(time[2] / 1000)
 
@@ -14,12 +15,17 @@ local function read(hash, code)
   return packed and cmsgpack.unpack(packed)
 end
 
-local function codes_of(player)
-  local codes = redis.call('ZRANGEBYLEX', players, '[' .. player .. '\0', '(' .. player .. '\1')
+local function filed_under(index, name, after, count)
+  local from, to = '(' .. name .. '\0' .. after, '(' .. name .. '\1'
+  local codes = redis.call('ZRANGEBYLEX', index, from, to, 'LIMIT', 0, count)
   for i, member in ipairs(codes) do
-    codes[i] = string.sub(member, #player + 2)
+    codes[i] = string.sub(member, #name + 2)
   end
   return codes
+end
+
+local function codes_of(player)
+  return filed_under(players, player, '', -1)
 end
 
 local function members(room, held)

@@ -1,10 +1,10 @@
 -- The player's quick-match table; or else, holding a seat there, the fullest with one free.
-local open = KEYS[4]
-local game, player, hold_ms = ARGV[1], ARGV[2], tonumber(ARGV[3])
+local open = KEYS[5]
+local queue, player, hold_ms = ARGV[1], ARGV[2], tonumber(ARGV[3])
 
 for _, code in ipairs(codes_of(player)) do
   local room = read(rooms, code)
-  if room.quick and room.game == game then
+  if room.quick and room.queue == queue then
     for _, seated in ipairs(room.players) do
       if seated == player then
         return code

@@ -1,6 +1,14 @@
--- Replace the listings in ARGV. KEYS goes on with the open tables of each one's game.
+-- Replace the listings in ARGV. KEYS goes on with the open tables of each one's queue.
+local function shelved(room)
+  local all = { 'all\0' .. room.code }
+  if not room.private then
+    all[2], all[3] = 'public:\0' .. room.code, 'public:' .. room.game .. '\0' .. room.code
+  end
+  return all
+end
+
 for i, packed in ipairs(ARGV) do
-  local open, new = KEYS[3 + i], cmsgpack.unpack(packed)
+  local open, new = KEYS[4 + i], cmsgpack.unpack(packed)
   local old, held = read(rooms, new.code), read(holds, new.code) or {}
   local outdated = old and (old.epoch > new.epoch or old.epoch == new.epoch and old.seq > new.seq)
   if old and (new.closed or not outdated) then
@@ -8,7 +16,11 @@ for i, packed in ipairs(ARGV) do
   end
   if new.closed then
     redis.call('HDEL', rooms, new.code)
+    redis.call('ZREM', shelves, unpack(shelved(old or new)))
   elseif not outdated then
+    for _, member in ipairs(old and {} or shelved(new)) do
+      redis.call('ZADD', shelves, 0, member)
+    end
     redis.call('HSET', rooms, new.code, packed)
     index(open, new, held)
   end

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from cardhall_protocol.errors import Code, Refused
 
 
-class Guest(NamedTuple):
+class Identity(NamedTuple):
     player: str
     name: str
     token: str
@@ -25,29 +25,31 @@ class Guests:
         self._random = random
         self._name_length = name_length
 
-    def admit(self, name: str) -> Guest:
+    def admit(self, name: str) -> Identity:
         name = " ".join(name.split())
         if not 1 <= len(name) <= self._name_length:
-            message = (
-                f"Say hello with a `name` of 1 to {self._name_length} characters, or a `token`."
-            )
+            message = f"Give a `name` of 1 to {self._name_length} characters, or a `token`."
             raise Refused(Code.BAD_MESSAGE, message)
-        if any(unicodedata.category(character) == "Cc" for character in name):
+        if not is_plain(name):
             raise Refused(Code.BAD_MESSAGE, "A `name` can't hold control characters.")
         player = _text(self._random.randbytes(9))
         claims = f"{player}.{_text(name.encode())}"
-        return Guest(player, name, f"{claims}.{self._signature(claims)}")
+        return Identity(player, name, f"{claims}.{self._signature(claims)}")
 
-    def recognise(self, token: str) -> Guest:
+    def recognise(self, token: str) -> Identity | None:
         claims, _, signature = token.rpartition(".")
         if not hmac.compare_digest(signature.encode(), self._signature(claims).encode()):
-            message = "This server did not issue that token. Say hello with a `name` for a new one."
-            raise Refused(Code.BAD_TOKEN, message)
+            return None
         player, name = claims.split(".")
-        return Guest(player, urlsafe_b64decode(f"{name}==").decode(), token)
+        return Identity(player, urlsafe_b64decode(f"{name}==").decode(), token)
 
     def _signature(self, claims: str) -> str:
         return _text(hmac.digest(self._signing_key, f"guest|{claims}".encode(), "sha256"))
+
+
+def is_plain(text: str) -> bool:
+    """Whether it is free of control characters, and of halves of characters."""
+    return not any(unicodedata.category(character) in ("Cc", "Cs") for character in text)
 
 
 def _text(data: bytes) -> str:

@@ -1,4 +1,4 @@
-"""The front desk: who a socket is, and which room its command is for."""
+"""The front desk: who a caller is, and which room its command is for."""
 
 from functools import partial
 from typing import Protocol
@@ -10,12 +10,14 @@ from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Message, Ok, Welcome
 from cardhall_server.cluster.matching import Matchmaker
 from cardhall_server.cluster.relay import Relay
-from cardhall_server.guests import Guests
+from cardhall_server.desk.addresses import Address
+from cardhall_server.desk.guests import Guests, Identity
+from cardhall_server.desk.studio import Studio
 from cardhall_server.hall.client import Client, Command, Door, replaced
 from cardhall_server.hall.codes import no_such_room, read_code
 from cardhall_server.hall.hall import Hall
-from cardhall_server.room.founding import game_named
-from cardhall_server.sockets.addresses import Address
+from cardhall_server.room.founding import Charter, game_named
+from cardhall_server.store.base import Listing
 from cardhall_server.world import World
 
 # By when a join has been answered.
@@ -33,10 +35,13 @@ class Caller(Client, Protocol):
 
 
 class Desk:
-    def __init__(self, world: World, guests: Guests, hall: Hall, relay: Relay) -> None:
+    def __init__(
+        self, world: World, guests: Guests, studio: Studio | None, hall: Hall, relay: Relay
+    ) -> None:
         self.world = world
         self.relay = relay
         self._guests = guests
+        self._studio = studio
         self._hall = hall
         self._matchmaker = Matchmaker(world)
 
@@ -50,38 +55,57 @@ class Desk:
             case commands.Create():
                 return Ok(id=command.id, room=await self._create(caller, command))
             case commands.Join() if command.room:
-                return await self._join(caller, replace(command, game=""))
+                return await self.door_to_join(caller, command), replace(command, game="")
             case commands.Join():
-                return await self._match(caller, command)
+                return await self.match(caller, command), command
             case commands.Leave():
                 return await self._leave(caller, command)
             case commands.RoomCommand():
-                return await self._door(caller, read_code(command.room)), command
+                return await self.door(caller, read_code(command.room)), command
         return Ok(id=command.id, now_ms=self.world.now_ms())  # to a ping
 
+    def recognise(self, token: str) -> Identity:
+        guests = self.world.settings.guests
+        if guests and (guest := self._guests.recognise(token)):
+            return guest
+        if self._studio:
+            return self._studio.recognise(token)
+        message = "This server did not issue that token. Give a `name` instead, for a new one."
+        raise Refused(Code.BAD_TOKEN, message)
+
+    def admit(self, address: Address, name: str) -> Identity:
+        if not self.world.settings.guests:
+            message = "This server takes no guests. Sign in, and give that `token`."
+            raise Refused(Code.FORBIDDEN, message, reason="no_guests")
+        guest = self._guests.admit(name)
+        if not (address.unlimited or address.guests.take(self.world.now_ms())):
+            raise too_many("guests", "Your address has made too many guests. Keep your token.")
+        return guest
+
+    async def seats_of(self, player: str) -> list[Listing]:
+        rooms = await self.world.store.directory.rooms_of(player)
+        return [room for room in rooms if player in room.players]
+
     async def _welcome(self, caller: Caller, hello: commands.Hello) -> Welcome:
-        seated_in = []
+        seats = []
         if token := hello.token or caller.token:
-            guest = self._guests.recognise(token)
-            if caller.player not in ("", guest.player):
+            who = self.recognise(token)
+            if caller.player not in ("", who.player):
                 raise Refused(
                     Code.FORBIDDEN, "A socket is one player. Open another for that token."
                 )
-            rooms = await self.world.store.directory.rooms_of(guest.player)
-            seated_in = [room.code for room in rooms if guest.player in room.players]
+            seats = await self.seats_of(who.player)
         else:
-            guest = self._guests.admit(hello.name)
-            if not (caller.unlimited or caller.address.guests.take(self.world.now_ms())):
-                raise _too_many("guests", "Your address has made too many guests. Keep your token.")
-        caller.player, caller.name, caller.token = guest
+            who = self.admit(caller.address, hello.name)
+        caller.player, caller.name, caller.token = who
         return Welcome(
             id=hello.id,
-            player=guest.player,
-            name=guest.name,
-            token=guest.token,
+            player=who.player,
+            name=who.name,
+            token=who.token,
             version=VERSION,
             now_ms=self.world.now_ms(),
-            rooms=seated_in,
+            rooms=[room.code for room in seats],
         )
 
     async def _create(self, caller: Caller, create: commands.Create) -> str:
@@ -95,27 +119,34 @@ class Desk:
 
     async def _make_room(self, caller: Caller, create: commands.Create) -> str:
         if not (caller.unlimited or caller.address.rooms.take(self.world.now_ms())):
-            raise _too_many("new_rooms", "Your address has made too many rooms. Wait a little.")
+            raise too_many("new_rooms", "Your address has made too many rooms. Wait a little.")
         return await self._hall.create(create, caller.player)
 
-    async def _join(self, caller: Caller, join: commands.Join) -> Referral:
+    async def door_to_join(self, caller: Caller, join: commands.Join) -> Door:
         code = read_code(join.room)
         _check_not_replaced(caller, code, join)
         if await self._at_quota(caller, code):
             raise self._over_quota()
-        door = await self._door(caller, code)
+        door = await self.door(caller, code)
         if not caller.unlimited:
             caller.joining[code] = self.world.now_ms()
-        return door, join
+        return door
 
-    async def _match(self, caller: Caller, join: commands.Join) -> Referral:
+    async def match(
+        self, caller: Caller, join: commands.Join, charter: Charter | None = None
+    ) -> Door:
+        """A quick match: at a table with the default options, or else at one of the charter's."""
         if not join.game or join.watch or join.since is not None:
             message = "Name a `room`, or a `game` for a quick match. To watch or resume, a room."
             raise Refused(Code.BAD_MESSAGE, message)
         game = game_named(join.game)
-        make = partial(self._make_room, caller, commands.Create(game=game.name))
+        charter = charter or Charter(game=game.name, queue=game.name)
+        queue, seats = charter.queue, game.options().seats
+        make = partial(self._make_room, caller, charter)
         at_quota = await self._at_quota(caller, "")
-        code = await self._matchmaker.table_for(game, caller.player, None if at_quota else make)
+        code = await self._matchmaker.table_for(
+            queue, seats, caller.player, None if at_quota else make
+        )
         if code is None:
             raise self._over_quota()
         _check_not_replaced(caller, code, join)
@@ -124,25 +155,25 @@ class Desk:
         except Refused:
             door = None
         if door is None or code in self._hall.closed_lately:
-            await self._matchmaker.unlist(game, code)
+            await self._matchmaker.unlist(queue, code)
             raise unavailable()
-        return door, join
+        return door
 
     async def _leave(self, caller: Caller, leave: commands.Leave) -> Ok | Referral:
         try:
             code = read_code(leave.room)
             has_no_say = code in caller.no_say_in and code not in caller.rooms
-            door = None if has_no_say else await self._door(caller, code)
+            door = None if has_no_say else await self.door(caller, code)
         except Refused:
             door = None
         return Ok(id=leave.id) if door is None else (door, leave)
 
-    async def _door(self, caller: Caller, code: str) -> Door:
+    async def door(self, caller: Caller, code: str) -> Door:
         """After too many wrong codes right ones are refused too, or guessing could just go on."""
         wrong_codes = caller.address.wrong_codes
         may_guess = caller.unlimited or wrong_codes.has_some(self.world.now_ms())
         if not may_guess and code not in await self._rooms_of(caller):
-            raise _too_many("wrong_codes", "Your address has tried too many wrong room codes.")
+            raise too_many("wrong_codes", "Your address has tried too many wrong room codes.")
         door = await self.relay.door(caller, code)
         if door is None:
             wrong_codes.take(self.world.now_ms())
@@ -162,7 +193,7 @@ class Desk:
         if code in rooms or code in caller.joining:
             return False
         if len(rooms) < most <= len(rooms.union(caller.joining)):
-            raise _too_many("joins", "Wait for the replies to your other joins.")
+            raise too_many("joins", "Wait for the replies to your other joins.")
         return len(rooms) >= most
 
     def _over_quota(self) -> Refused:
@@ -176,5 +207,5 @@ def _check_not_replaced(caller: Caller, code: str, join: commands.Join) -> None:
         raise replaced()
 
 
-def _too_many(what: str, message: str) -> Refused:
-    return Refused(Code.RATE_LIMITED, message, reason=f"too_many_{what}", retry_after_ms=5000)
+def too_many(what: str, message: str, retry_after_ms: int = 5000) -> Refused:
+    return Refused(Code.RATE_LIMITED, message, f"too_many_{what}", retry_after_ms)

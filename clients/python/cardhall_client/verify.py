@@ -1,0 +1,103 @@
+"""`cardhall verify`: checks a finished round's shuffle from its public record."""
+
+import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import httpx
+from msgspec import ValidationError, convert
+from typer import Argument, Option
+
+from cardhall_client.audit import check_shuffle
+from cardhall_client.errors import UnfairShuffle
+from cardhall_engine.shuffle import dealt
+from cardhall_protocol.history import Round
+
+_DECK_SIZES = (52, 54, 104, 108)
+
+
+class CannotVerify(Exception):
+    """Its message is one line, for whoever asked."""
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    record: Annotated[
+        str,
+        Argument(
+            metavar="RECORD",
+            help="A round's URL, like http://HOST/api/rooms/K7PQ2M/rounds/1; a file of it; or -.",
+        ),
+    ]
+    commitment: Annotated[
+        str, Option(help="The one that you saw before the deal.", metavar="HEX", show_default=False)
+    ] = ""
+    entropy: Annotated[
+        str, Option(help="What you sent with `ready`.", metavar="HEX", show_default=False)
+    ] = ""
+    token: Annotated[
+        str, Option(help="A player's, for a private room.", metavar="TOKEN", show_default=False)
+    ] = ""
+
+
+def verify(inquiry: Inquiry) -> int:
+    """Print the finding, and give the exit status."""
+    round = _read(inquiry)
+    if round.cards is None or round.secret is None:
+        raise CannotVerify(f"{round.pool} can't be checked: {_why_not(round)}.")
+    promised, entropy = inquiry.commitment.strip().lower(), inquiry.entropy.strip().lower()
+    try:
+        if round.pool != f"{round.room}-{round.round}" or len(round.cards) not in _DECK_SIZES:
+            raise UnfairShuffle(f"{round.pool} is not the pool of a round of {round.room}.")
+        if entropy and entropy not in round.entropy:
+            raise UnfairShuffle(f"That entropy was left out of {round.pool}.")
+        commitment = promised or round.commitment
+        order = check_shuffle(round.pool, commitment, round.secret, round.entropy, len(round.cards))
+        if order != round.cards:
+            raise UnfairShuffle(f"The cards of {round.pool} are not in its shuffle's order.")
+        hands = dealt(order[: sum(round.counts)], len(round.counts))
+        if round.hand is not None and round.hand != dict(enumerate(hands)).get(round.seat or 0):
+            raise UnfairShuffle(f"Your hand in {round.pool} is not the one that its shuffle gives.")
+    except UnfairShuffle as unfair:
+        print(f"UNFAIR: {unfair}")
+        return 1
+    print(f"{round.pool} checks out: its cards follow from its secret and the players' entropy.")
+    for seat, hand in enumerate(hands):
+        print(f"  seat {seat}: {' '.join(hand)}")
+    if not promised:
+        print(f"Its commitment, which you should have seen before the deal: {round.commitment}")
+    return 0
+
+
+def _why_not(round: Round) -> str:
+    if round.stacked:
+        return "its deal was stacked"
+    return "its table does not reveal" if round.result else "it is not over"
+
+
+def _read(inquiry: Inquiry) -> Round:
+    source = inquiry.record.strip()
+    try:
+        if source.lower().startswith(("http://", "https://")):
+            data = _fetch(source, inquiry.token.strip())
+        else:
+            data = sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes()
+        return convert(json.loads(data), Round, strict=False)
+    except (OSError, httpx.HTTPError, httpx.InvalidURL) as error:
+        raise CannotVerify(f"Can't read {source}: {error}") from None
+    except (ValueError, ValidationError, RecursionError) as error:
+        hint = "That is what /api/rooms/ROOM/rounds/N gives."
+        raise CannotVerify(f"{source} is not a round's record ({error}). {hint}") from None
+
+
+def _fetch(url: str, token: str) -> bytes:
+    reply = httpx.get(
+        url, headers={"Authorization": f"Bearer {token}"} if token else {}, timeout=15
+    )
+    if reply.status_code in (401, 403):
+        raise CannotVerify("That room is private. Give the --token of one of its players.")
+    if not reply.is_success:
+        raise CannotVerify(f"The server answered {reply.status_code}: {reply.text[:200]!r}")
+    return reply.content

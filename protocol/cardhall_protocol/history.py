@@ -1,0 +1,26 @@
+"""A round's record, as the HTTP API serves it and `cardhall verify` reads it."""
+
+from msgspec import Struct
+
+from cardhall_protocol.events import Cards, RoundOver
+
+
+class Round(Struct, kw_only=True):
+    """`seat` and `hand`, as dealt, are the caller's. `cards` is the whole pool, once revealed."""
+
+    room: str
+    round: int
+    pool: str
+    started_ms: int
+    ended_ms: int | None
+    players: tuple[str, ...]
+    names: tuple[str, ...]
+    result: RoundOver | None
+    commitment: str
+    entropy: tuple[str, ...]
+    stacked: bool
+    counts: tuple[int, ...]
+    seat: int | None
+    hand: Cards | None
+    cards: Cards | None
+    secret: str | None

@@ -1,0 +1,63 @@
+"""Limits by network address. Each node counts for itself."""
+
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from ipaddress import IPv6Address, IPv6Network, ip_address, ip_network
+
+from cardhall_server.desk.rate import Allowance
+from cardhall_server.settings import Settings
+
+# Addresses that have left are remembered, or leaving would refill their allowances.
+_MOST_REMEMBERED = 50_000
+
+
+class Address:
+    __slots__ = ("guests", "requests", "rooms", "sockets", "unlimited", "visits", "wrong_codes")
+
+    def __init__(self, unlimited: bool, settings: Settings) -> None:
+        self.unlimited = unlimited
+        self.sockets = 0  # that were admitted
+        self.visits = 0  # sockets and requests that are open
+        self.requests = Allowance(settings.requests_per_second, 2 * settings.requests_per_second)
+        self.guests = _per_minute(settings.guests_per_minute)
+        self.rooms = _per_minute(settings.rooms_per_minute)
+        self.wrong_codes = _per_minute(settings.wrong_codes_per_minute)
+
+
+def _per_minute(times: int) -> Allowance:
+    return Allowance(times / 60, burst=times)
+
+
+class Addresses:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._unlimited = [ip_network(text, strict=False) for text in settings.unlimited_from]
+        self._present: dict[str, Address] = {}
+        self._past: OrderedDict[str, Address] = OrderedDict()
+
+    @contextmanager
+    def visit(self, host: str) -> Iterator[Address]:
+        key, unlimited = self._identify(host)
+        address = self._present.get(key) or self._past.pop(key, None)
+        address = self._present[key] = address or Address(unlimited, self._settings)
+        address.visits += 1
+        try:
+            yield address
+        finally:
+            address.visits -= 1
+            if address.visits == 0:
+                self._past[key] = self._present.pop(key)
+                if len(self._past) > _MOST_REMEMBERED:
+                    self._past.popitem(last=False)
+
+    def _identify(self, host: str) -> tuple[str, bool]:
+        with suppress(ValueError):
+            ip = ip_address(host)
+            if isinstance(ip, IPv6Address) and ip.ipv4_mapped:
+                ip = ip.ipv4_mapped
+            if self._settings.dev or any(ip in network for network in self._unlimited):
+                return f"unlimited {ip}", True
+            # One IPv6 subscriber has a whole /64.
+            return str(ip if ip.version == 4 else IPv6Network((int(ip), 64), strict=False)), False
+        return "unknown", self._settings.dev

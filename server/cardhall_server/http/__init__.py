@@ -1,0 +1,1 @@
+"""The HTTP routes: thin fronts on the same rooms as the sockets. None holds a rule."""

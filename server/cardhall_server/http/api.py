@@ -1,0 +1,178 @@
+"""The API for front ends: the games, the public rooms, and each room's history."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+from msgspec import Meta, Struct, json, structs, to_builtins
+
+from cardhall_engine.game import Game
+from cardhall_engine.registry import GAMES
+from cardhall_protocol import commands, history
+from cardhall_protocol.errors import Code, Refused
+from cardhall_protocol.messages import Error, Events
+from cardhall_server.hall.codes import read_code
+from cardhall_server.hall.errands import Look, Report
+from cardhall_server.http.fields import Fields
+from cardhall_server.http.front import Front
+from cardhall_server.http.journal import read_round, read_rounds, read_steps
+from cardhall_server.http.visit import Visit
+from cardhall_server.room.copies import round_for
+from cardhall_server.room.founding import game_named
+from cardhall_server.store.base import Listing, public_rooms
+
+# A page counts against the rate limit as one more request for each so many of its entries.
+_ENTRIES_IN_A_REQUEST = 20
+
+T = TypeVar("T")
+CursorT = TypeVar("CursorT")
+PageSize = Annotated[int, Meta(ge=1, le=200)]
+
+
+def _refusal(refused: Refused) -> Error:
+    return refused.reply(None)
+
+
+front = Front("API", _refusal)
+
+
+class RoomsWanted(Fields, kw_only=True):
+    game: str = ""
+    after: str = ""
+    limit: PageSize = 100
+
+
+class RoundsWanted(Fields, kw_only=True):
+    room: str
+    after: Annotated[int, Meta(ge=0, le=2**53)] = 0
+    limit: PageSize = 100
+
+
+class RoundWanted(Fields, kw_only=True):
+    room: str
+    n: commands.Count
+    after: commands.Count = 0
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 1000
+
+
+class GameEntry(Struct):
+    game: str
+    options: dict[str, Any]
+    moves: list[str]
+    bots: list[str]
+
+
+class Games(Struct):
+    games: list[GameEntry]
+    next: str | None
+
+
+class RoomEntry(Struct):
+    room: str
+    game: str
+    status: str
+    free: int
+    round: int
+    names: tuple[str | None, ...]
+    options: dict[str, Any]
+
+
+class Rooms(Struct):
+    rooms: list[RoomEntry]
+    next: str | None
+
+
+class Rounds(Struct):
+    room: str
+    game: str
+    rounds: list[history.Round]
+    next: int | None
+
+
+class Replay(history.Round, kw_only=True):
+    """`complete` is false once the round's first steps are no longer stored."""
+
+    game: str
+    options: dict[str, Any]
+    complete: bool
+    steps: list[Events]
+    next: int | None
+
+
+@front.route("GET", "/api/games")
+async def list_games(visit: Visit, asked: Fields) -> Games:
+    """Each game, with its options as JSON Schema."""
+    return Games(list(map(_game_entry, GAMES.values())), None)
+
+
+@front.route("GET", "/api/rooms")
+async def list_rooms(visit: Visit, asked: RoomsWanted) -> Rooms:
+    """The public rooms of the whole cluster."""
+    shelf = public_rooms(asked.game and game_named(asked.game).name)
+    listings, next = await read_shelf(visit, shelf, asked.after, asked.limit)
+    return Rooms(list(map(room_entry, listings)), next)
+
+
+@front.route("GET", "/api/rooms/{room}/rounds")
+async def list_rounds(visit: Visit, asked: RoundsWanted) -> Rounds:
+    """Each round's pool, time and result, the oldest first."""
+    report = await _open_history(visit, asked.room)
+    found = await read_rounds(visit, report, asked.after + 1, asked.limit + 1)
+    rounds = [round_for(visit.player, round) for round in found]
+    page = _page(visit, rounds, asked.limit, lambda round: round.round)
+    return Rounds(report.snapshot.room, report.snapshot.game, *page)
+
+
+@front.route("GET", "/api/rooms/{room}/rounds/{n}")
+async def replay_round(visit: Visit, asked: RoundWanted) -> Replay:
+    """One round, and its steps as the caller was allowed to see them."""
+    report = await _open_history(visit, asked.room)
+    round = await read_round(visit, report, asked.n)
+    first_seq = max(round.first_seq, asked.after + 1)
+    last_seq = min(round.last_seq, first_seq + asked.limit - 1)
+    steps = await read_steps(visit, report, first_seq, last_seq)
+    visit.address.requests.charge(len(steps) // _ENTRIES_IN_A_REQUEST)
+    return Replay(
+        **structs.asdict(round_for(visit.player, round)),
+        game=report.snapshot.game,
+        options=report.snapshot.options,
+        complete=len(steps) > last_seq - first_seq,
+        steps=steps,
+        next=last_seq if last_seq < round.last_seq else None,
+    )
+
+
+async def read_shelf(
+    visit: Visit, shelf: str, after: str, limit: int
+) -> tuple[list[Listing], str | None]:
+    listings = await visit.world.store.directory.page(shelf, after.upper(), limit + 1)
+    return _page(visit, listings, limit, lambda listing: listing.code)
+
+
+def room_entry(room: Listing) -> RoomEntry:
+    options = to_builtins(room.options)
+    return RoomEntry(room.code, room.game, room.status, room.free, room.round, room.names, options)
+
+
+def _page(
+    visit: Visit, found: list[T], limit: int, cursor_of: Callable[[T], CursorT]
+) -> tuple[list[T], CursorT | None]:
+    visit.address.requests.charge(len(found) // _ENTRIES_IN_A_REQUEST)
+    return found[:limit], cursor_of(found[limit - 1]) if len(found) > limit else None
+
+
+async def _open_history(visit: Visit, room: str) -> Report:
+    """The admin is shown what a spectator was."""
+    if not visit.is_admin:
+        visit.recognise()
+    report = await visit.ask(read_code(room), Look())
+    if report.snapshot.private and not visit.is_admin:
+        visit.insist_on_player()
+        if visit.player not in report.participants:
+            raise Refused(Code.FORBIDDEN, "A private room's history is for those who took part.")
+    return report
+
+
+def _game_entry(game: Game) -> GameEntry:
+    (reference,), schemas = json.schema_components([game.options], ref_template="{name}")
+    moves = [str(move.__struct_config__.tag) for move in game.moves]
+    return GameEntry(game.name, schemas[reference["$ref"]], moves, list(game.bots))

@@ -1,0 +1,269 @@
+"""The nine routes of an older Bluff server, in its words: players from 1, cards by number."""
+
+from typing import Any, ClassVar, Literal
+
+from msgspec import Struct, field
+
+from cardhall_engine.cards import DECK, Card, rank_of, read_rank
+from cardhall_engine.games import bluff
+from cardhall_engine.refusal import IllegalMove
+from cardhall_protocol import commands
+from cardhall_protocol.errors import Code, Refused
+from cardhall_protocol.events import RoundOver
+from cardhall_protocol.messages import Snapshot
+from cardhall_server.hall.errands import Call, Report
+from cardhall_server.http import tables
+from cardhall_server.http.fields import Fields, bad
+from cardhall_server.http.front import Access, Front
+from cardhall_server.http.journal import read_steps
+from cardhall_server.http.visit import Visit
+from cardhall_server.room.founding import Charter
+
+_GAME = bluff.GAME.name
+# People type these requests by hand, so their tables have no clocks.
+_BY_HAND = Charter(
+    game=_GAME,
+    queue=f"{_GAME}/by-hand",
+    options={"turn_seconds": 0, "object_seconds": 0, "ready_seconds": 0, "rounds": 1},
+)
+_NEWEST = "newest-by-hand"
+_FIGURES = {"A": "1", "T": "10"}
+_CLASSES = {"H": "heart", "D": "diamond", "C": "club", "S": "spade"}
+
+Cid = int | str | None
+
+
+class BluffRefusal(Struct):
+    errormesg: str
+    code: str
+
+
+def _refusal(refusal: Refused) -> BluffRefusal:
+    return BluffRefusal(str(refusal), refusal.code)
+
+
+front = Front("Bluff routes", _refusal, old_prefix="/index.php")
+
+
+class AtBluff(Fields, kw_only=True):
+    room: str = ""
+    token: str = ""
+
+
+class NewPlayer(AtBluff, kw_only=True):
+    name: str = ""
+
+
+class Following(AtBluff, kw_only=True):
+    decisive: ClassVar[tuple[str, ...]] = ("c1", "c2", "c3", "c4")
+
+    c1: Cid = None
+    c2: Cid = None
+    c3: Cid = None
+    c4: Cid = None
+    s: str = ""
+    prompt: commands.Integer | None = None
+
+
+class MasterPlay(Following, kw_only=True):
+    s: str
+
+
+class Objection(AtBluff, kw_only=True):
+    do_it: Any = field(name="DoIt", default=None)
+    prompt: commands.Integer | None = None
+
+
+class Success(Struct, omit_defaults=True):
+    success: str
+
+
+class PlayerAdded(Success):
+    token: str
+    room: str
+
+
+class Verdict(Success):
+    bluff: Literal["TRUE", "FALSE"] | None
+    winner: int | None = None
+
+
+class HeldCard(Struct, rename="pascal"):
+    cid: int
+    figure: str
+    suit: str = field(name="Class")
+
+
+class Claim(Struct):
+    mesg: str | None
+    mesh: str | None
+
+
+class Username(Struct, rename="pascal"):
+    username: str
+
+
+class GameStatus(Struct, rename="pascal", omit_defaults=True):
+    status: Literal["Not active", "Waiting", "Playing", "Finished"]
+    result: str | None = None
+
+
+@front.route("POST", "/AddPlayer")
+async def add_player(visit: Visit, asked: NewPlayer) -> PlayerAdded:
+    """Seat the caller, ready: in `room`, or else at the next table to fill."""
+    await tables.sign_in(visit, asked.name, asked.token)
+    room = asked.room
+    table = await _find(visit, room)
+    if table and not room and table.snapshot.seat is not None:
+        if _status(table.snapshot).status in ("Waiting", "Playing"):
+            room = table.snapshot.room
+        else:
+            await visit.ask(table.snapshot.room, Call(deed=commands.Leave(room="")))
+    join = commands.Join(room=room, game="" if room else _GAME, ready=True)
+    snapshot = (await tables.sit(visit, join, _BY_HAND)).snapshot
+    if not room and snapshot.seat == 0:
+        await tables.bookmark(visit, _NEWEST, snapshot.room)
+    return PlayerAdded("Player added", visit.token, snapshot.room)
+
+
+@front.route("POST", "/Play", Access.PLAYER)
+async def play(visit: Visit, asked: MasterPlay) -> Success:
+    """A master play: up to four cards, and the claim `s`."""
+    await _play(visit, asked, master=True)
+    return Success("Cards played")
+
+
+@front.route("POST", "/PlaySameRound", Access.PLAYER)
+async def play_same_round(visit: Visit, asked: Following) -> Success:
+    """Follow the claim. No cards is a pass."""
+    return Success("Cards played" if await _play(visit, asked, master=False) else "Passed")
+
+
+@front.route("POST", "/Objection", Access.PLAYER)
+async def objection(visit: Visit, asked: Objection) -> Verdict:
+    """Object to the last play with a `DoIt` of 1. Anything else accepts it."""
+    move = {"t": "object" if asked.do_it in (1, "1") else "accept"}
+    table = await _seat(visit, asked.room)
+    report = await tables.answer(visit, table, asked.prompt, move, _spell)
+    names = [seated.name if seated else "" for seated in table.snapshot.seats]
+    verdict = Verdict("You accepted the play.", bluff=None)
+    for step in await read_steps(visit, report, report.move_seq, report.move_seq):
+        for event in step.events:
+            if isinstance(event, bluff.Objected):
+                truth = "was bluffing" if event.bluff else "told the truth"
+                taken = f"{names[event.loser]} takes the pile of {event.count}"
+                verdict.success = f"{names[event.against]} {truth}, so {taken}."
+                verdict.bluff = "TRUE" if event.bluff else "FALSE"
+            elif isinstance(event, RoundOver) and event.winners:
+                verdict.success += f" {names[event.winners[0]]} wins."
+                verdict.winner = event.winners[0] + 1
+    return verdict
+
+
+@front.route("GET", "/GetPlayersHand", Access.PLAYER)
+async def get_players_hand(visit: Visit, asked: AtBluff) -> list[HeldCard]:
+    """The caller's cards, by `Cid`."""
+    view = (await _seat(visit, asked.room)).snapshot.view
+    hand = sorted((view and view["hand"]) or (), key=_cid)
+    return [HeldCard(_cid(card), _figure(rank_of(card)), _CLASSES[card[1]]) for card in hand]
+
+
+@front.route("GET", "/HeSaidWhat")
+async def he_said_what(visit: Visit, asked: AtBluff) -> Claim:
+    """The claim that stands, under both keys."""
+    snapshot = await _watch(visit, asked)
+    claim = snapshot.view["claim"] if snapshot and snapshot.view else None
+    figure = claim and _figure(claim)
+    return Claim(figure, figure)
+
+
+@front.route("GET", "/WhoPlaysNext")
+async def who_plays_next(visit: Visit, asked: AtBluff) -> int:
+    """While objections are open, who follows if all accept. Between rounds, who opens."""
+    snapshot = await _watch(visit, asked)
+    if snapshot and snapshot.status == "playing":
+        return int(snapshot.view["turn"]) + 1
+    winners = snapshot.last_round.winners if snapshot and snapshot.last_round else ()
+    return winners[0] + 1 if winners else 1
+
+
+@front.route("GET", "/ShowUsernames")
+async def show_usernames(visit: Visit, asked: AtBluff) -> list[Username]:
+    """In seat order."""
+    snapshot = await _watch(visit, asked)
+    return [Username(seated.name) for seated in (snapshot.seats if snapshot else ()) if seated]
+
+
+@front.route("GET", "/ShowGamesStatus")
+async def show_games_status(visit: Visit, asked: AtBluff) -> list[GameStatus]:
+    """A list of one."""
+    snapshot = await _watch(visit, asked)
+    return [_status(snapshot) if snapshot else GameStatus("Not active")]
+
+
+async def _find(visit: Visit, room: str) -> Report | None:
+    table = await tables.find_table(visit, room, _GAME)
+    if table and table.snapshot.game != _GAME:
+        raise bad(f"That `room` is a table of {table.snapshot.game}, not of Bluff.")
+    return table
+
+
+async def _seat(visit: Visit, room: str) -> Report:
+    return tables.seated(await _find(visit, room), "POST /AddPlayer")
+
+
+async def _watch(visit: Visit, asked: AtBluff) -> Snapshot | None:
+    """The caller's table, or else the newest that /AddPlayer opened."""
+    table = await _find(visit, asked.room) if visit.recognise(asked.token) or asked.room else None
+    if table is None:
+        newest = await visit.world.store.directory.bookmarked(_NEWEST)
+        table = await tables.call_if_there(visit, newest)
+    return table.snapshot if table else None
+
+
+async def _play(visit: Visit, asked: Following, master: bool) -> list[Card]:
+    cards = [card for name in asked.decisive if (card := _card(name, getattr(asked, name)))]
+    try:
+        claim = read_rank(asked.s) if asked.s else None
+    except IllegalMove:
+        raise bad("`s` is a figure: 1 to 10, J, Q or K.") from None
+    table = await _seat(visit, asked.room)
+    prompt = table.snapshot.prompt
+    is_to_play = prompt and "play" in prompt["moves"] and asked.prompt in (None, prompt["prompt"])
+    if is_to_play and master != (prompt["claim"] is None):
+        advice = "Follow the claim with /PlaySameRound." if master else "You lead, with /Play."
+        raise Refused(Code.ILLEGAL_MOVE, advice, "wrong_move")
+    move = {"t": "play", "cards": cards, "claim": claim} if cards or master else {"t": "pass"}
+    await tables.answer(visit, table, asked.prompt, move, _spell)
+    return cards
+
+
+def _status(snapshot: Snapshot) -> GameStatus:
+    over = snapshot.last_round
+    own = None if snapshot.seat is None else snapshot.seats[snapshot.seat]
+    if snapshot.status == "playing":
+        return GameStatus("Not active" if snapshot.closed else "Playing")
+    if over and (snapshot.closed or not (own and own.ready)):
+        return GameStatus("Finished", f"P{over.winners[0] + 1}" if over.winners else None)
+    return GameStatus("Not active" if snapshot.closed else "Waiting")
+
+
+def _card(name: str, cid: Cid) -> Card | None:
+    text = str(cid or 0).lower().lstrip("0")
+    if text in ("", "null"):
+        return None
+    if text not in map(str, range(1, len(DECK) + 1)):
+        raise bad(f"`{name}` is a Cid from 1 to {len(DECK)}, or null.")
+    return DECK[int(text) - 1]
+
+
+def _cid(card: Card) -> int:
+    return DECK.index(card) + 1
+
+
+def _spell(card: Card) -> str:
+    return str(_cid(card))
+
+
+def _figure(rank: str) -> str:
+    return _FIGURES.get(rank, rank)

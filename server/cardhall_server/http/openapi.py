@@ -1,0 +1,117 @@
+"""The OpenAPI document, made from the types and docstrings of the routes."""
+
+import re
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any, get_type_hints
+
+from msgspec import Struct, json
+
+from cardhall_server.http.front import Access, Front, Operation
+from cardhall_server.http.visit import COOKIE
+from cardhall_server.webhook import RoundResult
+
+Json = dict[str, Any]
+
+_SECURITY: dict[Access, list[Json]] = {
+    Access.ANYONE: [{}, {"player": []}, {"cookie": []}],
+    Access.PLAYER: [{"player": []}, {"cookie": []}],
+    Access.ADMIN: [{"admin": []}],
+}
+
+
+class Health(Struct):
+    status: str
+
+
+def document(fronts: Sequence[Front[Any]]) -> Json:
+    operations = [op for f in fronts for ops in f.paths.values() for op in ops.values()]
+    types = [Health, RoundResult, *map(_refusal_of, fronts)]
+    types += (kind for operation in operations for kind in (operation.fields, operation.reply))
+    references, components = json.schema_components(
+        types, ref_template="#/components/schemas/{name}"
+    )
+    schemas = dict(zip(types, references, strict=True))
+
+    paths: Json = {}
+    for front in fronts:
+        for route, by_method in front.paths.items():
+            path = route.replace(":path}", "}")
+            for method, operation in by_method.items():
+                fields = components[schemas[operation.fields]["$ref"].rpartition("/")[2]]
+                described = _describe(front, operation, schemas) | _inputs(
+                    front, method, path, fields
+                )
+                if len(by_method) > 1:
+                    described["operationId"] += f"_{method.lower()}"
+                paths.setdefault(path, {})[method.lower()] = described
+    health = _json("The node's status", schemas[Health])
+    metrics = {"description": "Prometheus's text format", "content": {"text/plain": {}}}
+    paths["/healthz"] = _probe("Whether the process is alive", {"200": health})
+    paths["/readyz"] = _probe("Whether it takes players", {"200": health, "503": health})
+    paths["/metrics"] = _probe("The node's metrics", {"200": metrics})
+    result = {
+        "summary": "A finished round, signed as Standard Webhooks describes",
+        "requestBody": _json("The result", schemas[RoundResult]),
+        "responses": {"2XX": {"description": "Taken. After anything else it comes again."}},
+    }
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "Cardhall", "version": version("cardhall")},
+        "paths": paths,
+        "webhooks": {"round_over": {"post": result}},
+        "components": {
+            "schemas": components,
+            "securitySchemes": {
+                "player": {"type": "http", "scheme": "bearer"},
+                "admin": {"type": "http", "scheme": "bearer"},
+                "cookie": {"type": "apiKey", "in": "cookie", "name": COOKIE},
+            },
+        },
+    }
+
+
+def _describe(front: Front[Any], operation: Operation, schemas: dict[Any, Json]) -> Json:
+    refusal = schemas[_refusal_of(front)]
+    return {
+        "tags": [front.name],
+        "operationId": operation.handler.__name__,
+        "summary": operation.handler.__doc__,
+        "security": _SECURITY[operation.access],
+        "responses": {
+            "200": _json("Done", schemas[operation.reply]),
+            "4XX": _json("Refused", refusal),
+            "503": _json("The outcome is unknown", refusal),
+        },
+    }
+
+
+def _inputs(front: Front[Any], method: str, path: str, fields: Json) -> Json:
+    in_path, required = re.findall(r"{(\w+)}", path), fields["required"]
+    properties = {name: schema for name, schema in fields["properties"].items() if name != "token"}
+    places = {name: "path" if name in in_path else "query" for name in properties}
+    parameters = [
+        {"name": name, "in": place, "required": name in required, "schema": properties[name]}
+        for name, place in places.items()
+        if place == "path" or method != "POST"
+    ]
+    in_body = {name: schema for name, schema in properties.items() if name not in in_path}
+    if method != "POST" or not in_body:
+        return {"parameters": parameters}
+    needed = [name for name in required if name in in_body]
+    body = {"schema": {"type": "object", "properties": in_body, "required": needed}}
+    kinds = ["application/json", *["application/x-www-form-urlencoded"] * front.forms]
+    request = {"required": bool(needed), "content": dict.fromkeys(kinds, body)}
+    return {"parameters": parameters, "requestBody": request}
+
+
+def _refusal_of(front: Front[Any]) -> Any:
+    return get_type_hints(front.refusal)["return"]
+
+
+def _json(description: str, schema: Json) -> Json:
+    return {"description": description, "content": {"application/json": {"schema": schema}}}
+
+
+def _probe(summary: str, responses: Json) -> Json:
+    return {"get": {"tags": ["Operations"], "summary": summary, "responses": responses}}
