@@ -1,0 +1,145 @@
+import asyncio
+import json
+import time
+
+import jwt
+import pytest
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
+
+from cardhall_client import connect
+from cardhall_server.settings import BadSetting
+from support.calls import JWT_SECRET, studio_token
+from support.processes import cardhall
+from support.waiting import until
+
+
+def public_pem(key):
+    form = serialization.PublicFormat.SubjectPublicKeyInfo
+    return key.public_key().public_bytes(serialization.Encoding.PEM, form)
+
+
+async def test_one_token_serves_sockets_and_http(server, caller):
+    token = studio_token("user/7 {é}", name="  Λία   <i>李</i> ")
+    joined = await caller(server, token).do("/room/join", name="Ignored")
+
+    welcome = (await server.player(token=token)).welcome
+
+    assert (welcome["player"], welcome["name"]) == ("user/7 {é}", "Λία <i>李</i>")
+    assert welcome["rooms"] == [joined["Roomid"]]
+    assert (await server.player("A guest too")).id
+
+
+async def test_a_numeric_sub_and_a_missing_or_long_name_will_do(servers):
+    server = await servers.start(jwt_secret=JWT_SECRET, name_length=5)
+
+    unnamed = await server.player(token=studio_token(42))
+    long = await server.player(token=studio_token("a", name="Max\x00imilian"))
+
+    assert (unnamed.id, unnamed.welcome["name"], long.welcome["name"]) == ("42", "42", "Maxim")
+
+
+@pytest.mark.parametrize(
+    ("token", "cause"),
+    [
+        (lambda: studio_token("a", exp=time.time() - 1), "expired"),
+        (lambda: studio_token("a", exp=None), "exp"),
+        (lambda: studio_token("a", exp=[]), "not valid"),
+        (lambda: studio_token(None), "sub"),
+        (lambda: studio_token("a\x00b"), "`sub`"),
+        (lambda: studio_token("bot-1"), "`sub`"),
+        (lambda: studio_token("a", key=JWT_SECRET + "!"), "Signature"),
+        (lambda: studio_token("a", key=None, algorithm="none"), "HS256"),
+        (lambda: studio_token("a", key=JWT_SECRET * 2, algorithm="HS512"), "HS256"),
+        (lambda: studio_token("a", aud="another service"), "udience"),
+        (lambda: "not.a.token", "not valid"),
+    ],
+)
+async def test_a_bad_token_is_refused_with_its_cause(servers, caller, token, cause):
+    server = await servers.start(jwt_secret=JWT_SECRET)
+
+    error = await (await server.socket()).ask("hello", token=token())
+
+    assert (error["code"], cause in error["message"]) == ("bad_token", True), error
+    assert (await caller(server, token()).refusal("/room/join"))[:2] == (401, "bad_token")
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "make_key"),
+    [
+        ("RS256", lambda: rsa.generate_private_key(65537, 2048)),
+        ("ES256", lambda: ec.generate_private_key(ec.SECP256R1())),
+        ("EdDSA", ed25519.Ed25519PrivateKey.generate),
+    ],
+)
+async def test_a_public_key_takes_its_own_algorithm_alone(servers, tmp_path, algorithm, make_key):
+    key, file = make_key(), tmp_path / "studio.pem"
+    file.write_bytes(public_pem(key))
+    server = await servers.start(jwt_public_key=file, jwt_audience="cards", jwt_issuer="studio")
+    claims = {"aud": "cards", "iss": "studio"}
+
+    assert (await server.player(token=studio_token("a", key, algorithm, **claims))).id == "a"
+
+    # Signed by HMAC with the public key, which anyone may have.
+    unsigned = studio_token("a", **claims).rpartition(".")[0]
+    signature = jwt.get_algorithm_by_name("HS256").sign(unsigned.encode(), public_pem(key))
+    confused = f"{unsigned}.{jwt.utils.base64url_encode(signature).decode()}"
+    for token in (confused, studio_token("a", key, algorithm, **claims | {"iss": "other"})):
+        assert await (await server.socket()).refusal("hello", token=token) == "bad_token"
+
+
+@pytest.mark.parametrize(
+    ("settings", "named"),
+    [
+        ({"jwt_secret": "short"}, "--jwt-secret is too short"),
+        ({"jwt_secret": JWT_SECRET, "jwt_algorithm": "none"}, "--jwt-secret"),
+        ({"jwt_secret": JWT_SECRET, "jwt_algorithm": "rs256"}, "RS256"),
+        ({"guests": False}, "--no-guests"),
+        ({"admin_token": "admin"}, "--admin-token"),
+        ({"webhook_url": "example.com"}, "https://"),
+        ({"webhook_url": "http://127.0.0.1:1"}, "--webhook-secret"),
+    ],
+)
+async def test_a_setting_that_would_be_unsafe_is_refused(servers, settings, named):
+    with pytest.raises(BadSetting, match=named):
+        await servers.start(**settings)
+
+
+async def test_without_guests_no_name_and_no_earlier_guest_gets_in(servers, redis, caller):
+    guest = await (await servers.start(redis=redis.url)).player()
+    server = await servers.start(redis=redis.url, jwt_secret=JWT_SECRET, guests=False)
+
+    assert await (await server.socket()).refusal("hello", name="Ada") == "forbidden"
+    assert await (await server.socket()).refusal("hello", token=guest.token) == "bad_token"
+    assert (await caller(server).refusal("/AddPlayer", name="Ada"))[0] == 403
+
+
+async def test_the_client_asks_for_a_fresh_token_at_each_connection(servers):
+    server, given = await servers.start(jwt_secret=JWT_SECRET), []
+
+    async def fresh():
+        given.append(studio_token("ann", name=f"Ann {len(given)}"))
+        if len(given) == 2:
+            raise OSError("the backend is out of reach too")
+        return given[-1]
+
+    async with connect(server.url, token=fresh) as client:
+        client._session.link.abort()
+
+        await until(lambda: client.stats.reconnects)
+        assert (client.token, client.stats.failed_reconnects) == (given[2], 1)
+
+
+async def test_the_load_tester_signs_in_from_a_file(servers, tmp_path):
+    server = await servers.start(jwt_secret=JWT_SECRET, guests=False)
+    file = tmp_path / "tokens.txt"
+    lines = [f" Bearer {studio_token(number)} \r\n\r\n" for number in range(8)]
+    file.write_text("".join(lines), "utf-8-sig")
+
+    def load(tables):
+        flags = "--tokens", file, "--tables", tables, "--seconds", 0.5, "--json"
+        return asyncio.to_thread(cardhall, "load", server.url, *flags)
+
+    result = json.loads((await load(2)).stdout)
+    assert (result["tables"], result["errors"]) == (2, 0)
+    assert "need 12 different tokens" in (await load(3)).stderr
