@@ -73,7 +73,7 @@ async def _come_and_go(url: str, rooms: int) -> None:
     async def one_after_another(count: int) -> None:
         for _ in range(count):
             async with connect(url) as client:
-                options = {"seats": 2, "hand_size": 3, "rounds": 1}
+                options = {"seats": 2, "hand_size": 3, "rounds": 1, "bot_seconds": 0}
                 room = await client.join(await client.create("paodekuai", options))
                 await room.add_bot()
                 await room.ready()

@@ -113,9 +113,14 @@ Bot = Callable[[Any, Any, Random], Move]
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
-    """A game's parts, under its name."""
+    """A game's parts, under its name.
+
+    `rules` is for players: a line on what the game is, and then a paragraph to a line.
+    """
 
     name: str
+    title: str
+    rules: str
     options: type[Options]
     table: type[Table[Any]]
     view: type[View]
@@ -123,3 +128,5 @@ class Game:
     events: tuple[type[Event], ...]
     prompts: tuple[type[Prompt], ...]
     bots: Mapping[str, Bot]
+    # Whether the SDKs know how to fold its events into its view. If not, each move sends the view.
+    known_to_clients: bool = False

@@ -16,7 +16,7 @@ class Options(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
     turn_seconds: Annotated[float, _seconds("Seconds for a turn; 0 for no clock")] = 20.0
     object_seconds: Annotated[float, _seconds("Seconds to object; 0 for no clock")] = 10.0
     ready_seconds: Annotated[float, _seconds("Seconds to get ready; 0 for no clock")] = 60.0
-    bot_seconds: Annotated[float, _seconds("Seconds that a bot waits to move")] = 0.0
+    bot_seconds: Annotated[float, _seconds("Seconds that a bot thinks, roughly")] = 1.0
     rounds: Annotated[int, Meta(ge=0, le=1_000_000, description="Rounds; 0 for no end")] = 0
     on_leave: Annotated[
         Literal["end", "bot"], Meta(description="Leaving ends the round, or a bot plays on")

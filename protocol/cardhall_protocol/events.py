@@ -1,6 +1,6 @@
 """The events of a room, whatever its game. A game's own events and prompts are the engine's."""
 
-from typing import get_args
+from typing import Any, get_args
 
 from msgspec import Struct
 
@@ -53,6 +53,12 @@ class RoundStart(RoomEvent, tag="round_start"):
     deck_size: int
 
 
+class ViewChanged(RoomEvent, tag="view"):
+    """The member's whole view, in a game whose events the SDKs can't fold."""
+
+    view: dict[str, Any]
+
+
 class WaitingFor(RoomEvent, tag="waiting_for"):
     seats: tuple[int, ...]
     deadline_ms: int | None
@@ -85,7 +91,7 @@ class RoomClosed(RoomEvent, tag="room_closed"):
     reason: str
 
 
-# The events that every member gets alike. `RoundStart` is not one: it holds a hand.
+# The events that every member gets alike. Those that hold a hand are not among them.
 PublicEvent = (
     PlayerJoined
     | PlayerLeft
@@ -98,4 +104,4 @@ PublicEvent = (
     | Chat
     | RoomClosed
 )
-ROOM_EVENTS: tuple[type[RoomEvent], ...] = (*get_args(PublicEvent), RoundStart)
+ROOM_EVENTS: tuple[type[RoomEvent], ...] = (*get_args(PublicEvent), RoundStart, ViewChanged)

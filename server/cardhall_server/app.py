@@ -16,6 +16,7 @@ from cardhall_server.node import Node
 from cardhall_server.settings import Settings
 from cardhall_server.sockets import tuned
 from cardhall_server.sockets.plain import PlainLink
+from cardhall_server.web import web_routes
 from cardhall_server.world import real_world
 
 __all__ = ["Settings", "create_app"]
@@ -49,7 +50,7 @@ def app_for(node: Node) -> Starlette:
         return await node.serve(transport, websocket.client.host if websocket.client else "")
 
     return Starlette(
-        routes=[WebSocketRoute("/ws", socket), *routes_of(node)],
+        routes=[WebSocketRoute("/ws", socket), *routes_of(node), *web_routes()],
         middleware=[Middleware(Cors, origins=node.world.settings.origins)],
         exception_handlers={404: not_found},
         lifespan=lifespan,

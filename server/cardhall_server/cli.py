@@ -14,6 +14,7 @@ from cardhall_client.load.files import raise_open_file_limit
 from cardhall_client.load.plan import CannotLoad, Plan
 from cardhall_client.verify import CannotVerify, Inquiry, verify
 from cardhall_server import workers
+from cardhall_server.schema.command import schema
 from cardhall_server.settings import BadSetting, Settings
 
 T = TypeVar("T")
@@ -80,6 +81,9 @@ def check_shuffle(inquiry: Inquiry) -> None:
     except CannotVerify as error:
         print(f"cardhall: {error}", file=sys.stderr)
         raise typer.Exit(2) from None
+
+
+app.command()(schema)
 
 
 def main() -> None:

@@ -88,7 +88,8 @@ def start_up_line(settings: Settings, listener: socket.socket) -> str:
         notes.append(f"{settings.workers} workers")
     if settings.dev:
         notes.append("--dev is on")
-    return f"Cardhall is at ws://{address_of(listener)}/ws - {'; '.join(notes)}"
+    address = address_of(listener)
+    return f"Play at http://{address}/ or connect to ws://{address}/ws - {'; '.join(notes)}"
 
 
 class _Server(uvicorn.Server):

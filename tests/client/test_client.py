@@ -18,8 +18,9 @@ from support.processes import free_port
 from support.waiting import until
 
 
-async def solo(client, game="bluff", **fields):
-    room = await client.join(await client.create(game, **fields))
+async def solo(client, game="bluff", options=(), **fields):
+    code = await client.create(game, {"bot_seconds": 0, **dict(options)}, **fields)
+    room = await client.join(code)
     await room.fill_with_bots()
     return room
 

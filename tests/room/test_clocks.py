@@ -1,6 +1,7 @@
 import pytest
 
 from cardhall_protocol.errors import Refused
+from cardhall_server.room import clocks
 from support.rooms import PLAYERS, START_MS, Bench
 from support.wire import HANDS
 
@@ -106,16 +107,25 @@ def test_missed_turns_that_are_not_in_a_row_bring_no_autoplay():
     assert (len(room.seen("timed_out")), room.seen("presence")) == (2, [])
 
 
-def test_a_bot_takes_bot_seconds_to_move():
-    room = Bench("paodekuai", ["4S 5S", "3S 6S"], seats=2, bot_seconds=1.5)
+def test_bots_pause_unevenly_and_longest_over_a_lead():
+    room = Bench("paodekuai", bot_seconds=2)
     room.sit("ann", ready=True)
-    room.add_bot()
-    room.wait(1.499)
-    assert room.seen("played") == []
+    for _ in range(3):
+        room.add_bot()
+    pauses = {("play",): set(), ("play", "pass"): set()}
 
-    room.wait(0.001)
+    while room.state.playing:
+        ((seat, prompt),) = room.state.prompts.items()
+        if seat == 0:
+            room.move(0)
+        else:
+            pause_ms = clocks.due_ms(room.state) - room.room.now_ms
+            pauses[prompt.moves].add(pause_ms)
+            room.wait(pause_ms / 1000)
 
-    assert room.seen("played")[0]["seat"] == 1
+    leads, follows = pauses.values()
+    assert 1400 <= min(follows) < max(follows) <= 2601 < min(leads)
+    assert room.seen("timed_out") == []
 
 
 def test_a_lost_socket_keeps_its_seat_and_its_clock_runs():

@@ -58,7 +58,7 @@ async def test_a_bot_with_a_bug_plays_the_default(server, monkeypatch):
     monkeypatch.setitem(GAMES, "paodekuai", game)
     player = await server.player()
     deal = {"hands": [["9S"], ["3S", "3H"]]}
-    room = await player.create("paodekuai", options={"seats": 2}, deal=deal)
+    room = await player.create("paodekuai", options={"seats": 2, "bot_seconds": 0}, deal=deal)
     await player.do("join", room=room, ready=True)
 
     await player.do("add_bot", room=room)

@@ -40,7 +40,9 @@ async def test_a_resent_move_is_a_duplicate(server):
 
 async def test_clocks_and_bots_move_without_being_asked(server):
     player = await server.player()
-    room = await player.create(options={"turn_seconds": 0.01, "object_seconds": 0.01})
+    room = await player.create(
+        options={"turn_seconds": 0.01, "object_seconds": 0.01, "bot_seconds": 0}
+    )
     await player.do("join", room=room, ready=True)
     for _ in range(3):
         await player.do("add_bot", room=room)

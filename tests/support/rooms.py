@@ -21,7 +21,7 @@ class Bench:
     def __init__(self, game="bluff", hands=None, first=None, seed=0, **options):
         hands = hands and [hand.split() if isinstance(hand, str) else hand for hand in hands]
         deal = hands and {"hands": hands, "first": first}
-        create = commands.Create(game=game, options=options, deal=deal)
+        create = commands.Create(game=game, options={"bot_seconds": 0} | options, deal=deal)
         random = Random(seed)
         state = found("BCDFGH", create, "ann", random, START_MS)
         self.first_checkpoint = stored.encode(state)

@@ -12,7 +12,7 @@ from websockets.exceptions import ConnectionClosed
 from support.waiting import PATIENCE_SECONDS
 
 HANDS = ["QS QH 2C", "3C 4C 5C", "6C 7C 8C", "9C TC JC"]
-NO_CLOCKS = {"turn_seconds": 0, "object_seconds": 0, "ready_seconds": 0}
+NO_CLOCKS = {"turn_seconds": 0, "object_seconds": 0, "ready_seconds": 0, "bot_seconds": 0}
 
 
 class Player:

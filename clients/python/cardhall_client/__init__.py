@@ -21,6 +21,7 @@ from cardhall_protocol.events import (
     RoundOver,
     RoundStart,
     TimedOut,
+    ViewChanged,
     WaitingFor,
 )
 from cardhall_protocol.messages import Detached, Snapshot
@@ -46,6 +47,7 @@ __all__ = [
     "TimedOut",
     "UnfairShuffle",
     "UnknownEvent",
+    "ViewChanged",
     "WaitingFor",
     "YourTurn",
     "bluff",

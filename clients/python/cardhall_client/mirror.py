@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import convert
 
 from cardhall_client.decoding import read_event
-from cardhall_engine.game import View
+from cardhall_engine.game import Game, View
 from cardhall_engine.registry import GAMES
 from cardhall_engine.words import Event, Prompt
 from cardhall_protocol import events
@@ -30,8 +30,11 @@ def fold(state: Snapshot, event: Any) -> None:
                 state.prompt = None
         case Prompt():
             state.prompt = event
-        case Event():
+        case Event() if _folded(state.game):
             state.view.apply(event)
+        case events.ViewChanged():
+            game = GAMES.get(state.game)
+            state.view = convert(event.view, game.view) if game else event.view
         case events.RoundStart():
             _begin_round(state, event)
         case events.RoundOver():
@@ -50,9 +53,14 @@ def fold(state: Snapshot, event: Any) -> None:
             seated.connected, seated.autoplay = event.connected, event.autoplay
 
 
+def _folded(name: str) -> Game | None:
+    game = GAMES.get(name)
+    return game if game and game.known_to_clients else None
+
+
 def _begin_round(state: Snapshot, start: events.RoundStart) -> None:
     state.status, state.round, state.started = "playing", start.round, start
-    game = GAMES.get(state.game)
+    game = _folded(state.game)
     seat = None if start.hand is None else state.seat
     state.view = game and game.view(
         seat=seat, hand=start.hand, counts=start.counts, turn=start.first
@@ -63,6 +71,8 @@ def _end_round(state: Snapshot, over: events.RoundOver) -> None:
     state.status, state.last_round, state.commitment = "waiting", over, over.next_commitment
     if isinstance(state.view, View):
         state.view.finish()
+    elif state.view:
+        state.view = {**state.view, "phase": "over", "turn": None}
     for seat, seated in enumerate(state.seats):
         if seat in over.left:
             state.seats[seat] = None

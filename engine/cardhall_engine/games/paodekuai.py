@@ -8,7 +8,7 @@ from cardhall_engine.cards import Card
 from cardhall_engine.game import Deal, Game, Result
 from cardhall_engine.games.climbing import ClimbingView, Play, Played, TrickWon, YourTurn, bot
 from cardhall_engine.games.climbing.combos import height_of
-from cardhall_engine.games.climbing.table import ClimbingTable
+from cardhall_engine.games.climbing.table import TRICKS, ClimbingTable
 from cardhall_engine.options import Options
 from cardhall_engine.words import Pass, Passed, Seat
 
@@ -56,6 +56,12 @@ def _order(card: Card) -> tuple[int, int]:
 
 GAME = Game(
     name="paodekuai",
+    title="Pao De Kuai",
+    rules=(
+        "Beat the last play or pass, and be the first to run out of cards.\n"
+        f"{TRICKS}\n"
+        "Each loser pays the winner a point for every card left, or two if they never played."
+    ),
     options=PaoDeKuaiOptions,
     table=PaoDeKuaiTable,
     view=ClimbingView,
@@ -63,4 +69,5 @@ GAME = Game(
     events=(Played, Passed, TrickWon),
     prompts=(YourTurn,),
     bots={"normal": bot.normal},
+    known_to_clients=True,
 )

@@ -55,9 +55,13 @@ class RoundWanted(Fields, kw_only=True):
 
 
 class GameEntry(Struct):
+    """`options` and each of `moves` are JSON Schema. `rules` are paragraphs for players."""
+
     game: str
+    title: str
+    rules: list[str]
     options: dict[str, Any]
-    moves: list[str]
+    moves: dict[str, Any]
     bots: list[str]
 
 
@@ -173,6 +177,14 @@ async def _open_history(visit: Visit, room: str) -> Report:
 
 
 def _game_entry(game: Game) -> GameEntry:
-    (reference,), schemas = json.schema_components([game.options], ref_template="{name}")
-    moves = [str(move.__struct_config__.tag) for move in game.moves]
-    return GameEntry(game.name, schemas[reference["$ref"]], moves, list(game.bots))
+    moves = {str(move.__struct_config__.tag): _schema_of(move) for move in game.moves}
+    rules, options = game.rules.splitlines(), _schema_of(game.options)
+    return GameEntry(game.name, game.title, rules, options, moves, list(game.bots))
+
+
+def _schema_of(kind: type[Struct]) -> dict[str, Any]:
+    """With its own fields at the top, where the maker of a form looks for them."""
+    schema = json.schema(kind)
+    own: dict[str, Any] = schema["$defs"].pop(schema.pop("$ref").rpartition("/")[2])
+    own.pop("description", None)
+    return own | schema

@@ -1,7 +1,7 @@
 """What a room does when nobody tells it to: bots move, and clocks run out."""
 
 from cardhall_engine.gate import view_for
-from cardhall_engine.words import Event, Seat
+from cardhall_engine.words import Event, ObjectNow, Prompt, Seat
 from cardhall_protocol.events import Presence, TimedOut
 from cardhall_server.logs import log_fault
 from cardhall_server.room import prompts, rounds, seating
@@ -49,11 +49,24 @@ def _first_due(state: RoomState) -> tuple[int, Seat] | None:
     for seat, prompt in state.prompts.items():
         due, occupant = prompt.deadline_ms, state.at(seat)
         if occupant.bot or occupant.autoplay:
-            thought = state.asked_ms + prompts.in_ms(state.options.bot_seconds)
+            thought = state.asked_ms + _thinking_ms(state.options.bot_seconds, seat, prompt)
             due = thought if due is None else min(due, thought)
         if due is not None and (first is None or due < first[0]):
             first = due, seat
     return first
+
+
+def _thinking_ms(seconds: float, seat: Seat, prompt: Prompt) -> int:
+    """Like a person's: uneven, short over an objection, and long over a lead.
+
+    The long one also leaves time to take in how the last trick or objection ended.
+    """
+    if isinstance(prompt, ObjectNow):
+        seconds *= 0.7
+    elif len(prompt.moves) == 1:
+        seconds *= 2.5
+    whim = (prompt.prompt * 7 + seat * 3) % 11 / 10
+    return prompts.in_ms(seconds * (0.7 + 0.6 * whim))
 
 
 def _bots_choice(room: Room, seat: Seat) -> list[Event]:

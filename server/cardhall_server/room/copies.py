@@ -8,9 +8,9 @@ from typing import Any
 from cardhall_engine import gate, shuffle
 from cardhall_engine.words import Event, Seat
 from cardhall_protocol import history
-from cardhall_protocol.events import RoomEvent, RoundStart
+from cardhall_protocol.events import RoomEvent, RoundStart, ViewChanged
 from cardhall_protocol.messages import Events, Ok, Seated, Snapshot
-from cardhall_server.room.records import Pool, Record, Round, Step
+from cardhall_server.room.records import Pool, Record, Round, Shown, Step
 from cardhall_server.room.state import Occupant, RoomState
 
 
@@ -27,7 +27,7 @@ def privy_to(step: Step[Record]) -> list[str]:
     for record in step.records:
         if isinstance(record, Event):
             players += map(step.players.__getitem__, gate.privy_to(record))
-        elif type(record) is Pool:
+        elif type(record) in (Pool, Shown):
             players += step.players
     return players
 
@@ -103,6 +103,9 @@ def _copy(record: Record, seat: Seat | None) -> Any:
         return gate.copy_for(record, seat)
     if isinstance(record, RoomEvent):
         return record
+    if isinstance(record, Shown):
+        hand = None if seat is None else record.hands[seat]
+        return ViewChanged({**record.view, "seat": seat, "hand": hand})
     if isinstance(record, Pool):
         assert record.deal.first is not None
         return RoundStart(

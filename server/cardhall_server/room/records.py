@@ -4,7 +4,7 @@ A record is a game's event or prompt, a public event of the room, or one of the 
 no member is sent. All of them are part of the stored format.
 """
 
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
@@ -61,6 +61,13 @@ class BotLevel(Note, tag=".bot_level"):
     level: str
 
 
+class Shown(Note, tag=".shown"):
+    """The public view, and the hands. Each member gets a `view` in its place."""
+
+    view: dict[str, Any]
+    hands: tuple[Cards, ...]
+
+
 class Drawn(Note, tag=".drawn"):
     """A stretch of a dealt hand that was given out over HTTP. A resend is known by its `key`."""
 
@@ -70,7 +77,9 @@ class Drawn(Note, tag=".drawn"):
     key: str
 
 
-RoomRecord = PublicEvent | Pool | NextSecret | Entropy | Answered | ChatKey | BotLevel | Drawn
+RoomRecord = (
+    PublicEvent | Pool | NextSecret | Entropy | Answered | ChatKey | BotLevel | Shown | Drawn
+)
 Record = RoomRecord | Event
 RecordT = TypeVar("RecordT")
 

@@ -1,15 +1,18 @@
 """A round from its deal to its result."""
 
+from typing import Any
+
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from cardhall_engine import shuffle
 from cardhall_engine.cards import deck_of
-from cardhall_engine.game import Deal, Result
+from cardhall_engine.game import Deal, Result, Table
 from cardhall_engine.words import Event, Seat
 from cardhall_protocol.events import RoomClosed, RoundOver
 from cardhall_server.room import prompts
 from cardhall_server.room.founding import new_secret
-from cardhall_server.room.records import NextSecret, Pool
+from cardhall_server.room.records import NextSecret, Pool, Shown
 from cardhall_server.room.room import Room
 
 
@@ -20,6 +23,7 @@ def start_if_ready(room: Room) -> None:
     if all(occupant and occupant.ready for occupant in state.seats):
         room.emit(_pool(room))
         assert state.table is not None
+        _show(room, state.table)
         prompts.ask(room, state.table.prompts())
 
 
@@ -30,6 +34,7 @@ def play(room: Room, seat: Seat, events: list[Event]) -> None:
     room.moves += 1
     for event in events:
         room.emit(event)
+    _show(room, table)
     result = table.result()
     if result is None:
         prompts.ask(room, table.prompts(), moved=seat)
@@ -39,6 +44,11 @@ def play(room: Room, seat: Seat, events: list[Event]) -> None:
 
 def abandon(room: Room) -> None:
     _finish(room, Result("player_left", winners=(), scores=(0,) * len(room.state.seats)))
+
+
+def _show(room: Room, table: Table[Any]) -> None:
+    if not room.state.game.known_to_clients:
+        room.emit(Shown(to_builtins(table.view), tuple(table.hands)))
 
 
 def _pool(room: Room) -> Pool:

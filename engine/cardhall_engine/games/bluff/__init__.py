@@ -35,6 +35,16 @@ __all__ = [
 
 GAME = Game(
     name="bluff",
+    title="Bluff",
+    rules=(
+        "Play cards face down, say what they are, and hope that nobody doubts you.\n"
+        "The leader puts down one to four cards and claims a rank. The claim may be a lie.\n"
+        "Anyone may object. Then those cards are shown: a liar picks up the whole pile, and so "
+        "does an objector who was wrong. Whoever was right leads.\n"
+        "If all accept, the next player puts down cards under the same claim, or passes.\n"
+        "When all have passed in a row, the broom sweeps the pile out of the game.\n"
+        "The first to get rid of every card, and not be caught on the last, wins the round."
+    ),
     options=BluffOptions,
     table=BluffTable,
     view=BluffView,
@@ -42,4 +52,5 @@ GAME = Game(
     events=(Played, Accepted, Passed, Objected, Broomed),
     prompts=(YourTurn, ObjectNow),
     bots={"normal": bot.normal},
+    known_to_clients=True,
 )

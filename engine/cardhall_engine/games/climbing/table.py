@@ -12,6 +12,15 @@ from cardhall_engine.refusal import IllegalMove
 from cardhall_engine.words import Event, Move, Pass, Passed, Prompt, Seat
 
 MOST_HINTS = 10
+TRICKS = (
+    "Ranks rise from 3 to king, then ace, then 2. Suits don't count.\n"
+    "The leader plays a single, a pair, a trio (alone, or with a single or a pair), a straight of "
+    "five or more, three or more pairs in a row, two or more trios in a row (alone, or with a "
+    "single or a pair for each), or four alike with two singles or two pairs. A run ends at ace.\n"
+    "In turn, play a higher one of the same kind and size, or pass. Four alike are a bomb, which "
+    "beats any other kind.\n"
+    "When all the others have passed, the last to play leads again."
+)
 
 
 class ClimbingTable(Table[ClimbingView], kw_only=True):

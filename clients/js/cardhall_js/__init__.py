@@ -1,0 +1,1 @@
+"""The JavaScript SDK is a Python package too, so that the wheel has it for the page."""

@@ -1,0 +1,159 @@
+// Connecting, and making and joining rooms.
+
+import { randomHex } from "./audit.js";
+import { CardhallError } from "./errors.js";
+import { Listeners } from "./listeners.js";
+import { Room } from "./room.js";
+import { Session } from "./session.js";
+
+/** @import * as Api from "./index.js" */
+/** @import {Link} from "./link.js" */
+
+/** @type {typeof Api.connect} */
+export const connect = (url, options = {}) => Client.open(url, options);
+
+/**
+ * `host:8000` and `http://host:8000` both mean `ws://host:8000/ws`.
+ * @param {string} address
+ */
+function socketUrl(address) {
+  const url = new URL(
+    (address.includes("://") ? address : `ws://${address}`).replace(/^http/i, "ws"),
+  );
+  url.pathname = url.pathname.replace(/\/+$/, "") || "/ws";
+  url.hash = "";
+  return url.href;
+}
+
+/** @implements {Api.Client} */
+class Client {
+  /** @type {Map<string, Room>} */
+  #rooms = new Map();
+  /** @type {Listeners<{status: Api.Status, error?: CardhallError}>} */
+  #listeners = new Listeners();
+  #session;
+
+  /** @type {typeof Api.connect} */
+  static async open(url, options = {}) {
+    const client = new Client(socketUrl(String(url).trim()), options);
+    await client.#session.open();
+    return client;
+  }
+
+  /**
+   * @param {string} url
+   * @param {Api.ConnectOptions} options
+   */
+  constructor(url, options) {
+    this.#session = new Session(url, options, {
+      take: (message) => this.#route(message),
+      resume: (link) => Promise.all(this.#open().map((room) => this.#resume(room, link))),
+      changed: (status, error) => this.#announce(status, error),
+    });
+  }
+
+  get player() {
+    return this.#session.welcome.player;
+  }
+
+  get name() {
+    return this.#session.welcome.name;
+  }
+
+  get token() {
+    return this.#session.welcome.token;
+  }
+
+  get seatedIn() {
+    return this.#session.welcome.rooms;
+  }
+
+  get status() {
+    return this.#session.status;
+  }
+
+  /** @type {Api.Client["on"]} */
+  on(type, listener) {
+    return this.#listeners.add(listener);
+  }
+
+  /** @type {Api.Client["create"]} */
+  async create(game, options = {}, more = {}) {
+    const key = randomHex(16);
+    const reply = await this.#session.ask({ ...more, t: "create", game, options, key });
+    return /** @type {{room: string}} */ (reply).room;
+  }
+
+  /** @type {Api.Client["join"]} */
+  join(code, { watch = false } = {}) {
+    return this.#join({ t: "join", room: code, watch });
+  }
+
+  /** @type {Api.Client["quickMatch"]} */
+  quickMatch(game) {
+    return this.#join({ t: "join", game });
+  }
+
+  close() {
+    this.#session.close();
+  }
+
+  /**
+   * @param {Api.JoinCommand} join
+   * @returns {Promise<any>}
+   */
+  async #join(join) {
+    const snapshot = /** @type {Api.SnapshotMessage} */ (await this.#session.ask(join));
+    return this.#rooms.get(snapshot.room);
+  }
+
+  #open() {
+    return [...this.#rooms.values()].filter((room) => !room.state.ended);
+  }
+
+  /** @param {Api.Message} message */
+  #route(message) {
+    if (message.t !== "events" && message.t !== "snapshot" && message.t !== "detached") return;
+    const room = this.#rooms.get(message.room);
+    if (!room || room.state.ended) {
+      if (message.t !== "snapshot") return;
+      this.#rooms = new Map(this.#open().map((open) => [open.code, open]));
+      this.#rooms.set(message.room, new Room(this.#session, message));
+    } else if (message.t === "snapshot") room._replace(message);
+    else if (message.t === "detached") room._end(message.code);
+    else if (message.seq === room.state.seq + 1) room._step(message);
+    else this.#session.startAfresh();
+  }
+
+  /**
+   * @param {Room} room
+   * @param {Link} link
+   */
+  async #resume(room, link) {
+    const { seat, seq, epoch } = room.state;
+    const watch = seat === null;
+    try {
+      await this.#session.insist(link, { t: "join", room: room.code, watch, since: seq, epoch });
+      if (!watch && room.state.seat === null && !room.state.ended) {
+        // The seat was lost meanwhile, so the resume has made us a spectator.
+        room._end("removed");
+        await this.#session.insist(link, { t: "leave", room: room.code });
+      }
+    } catch (error) {
+      if (!(error instanceof CardhallError)) throw error;
+      room._end(error.code);
+    }
+  }
+
+  /**
+   * @param {Api.Status} status
+   * @param {CardhallError} [error]
+   */
+  #announce(status, error) {
+    for (const room of this.#open()) {
+      if (status === "closed") room._end(error?.code ?? "disconnected");
+      else room._update({ online: status === "connected" });
+    }
+    this.#listeners.tell({ status, error });
+  }
+}

@@ -1,0 +1,137 @@
+// The whole public interface.
+
+import type * as Wire from "./protocol.js";
+
+export type * from "./protocol.js";
+
+/** Any game, as far as all games are alike. */
+export interface AnyGame {
+  options: Record<string, any>;
+  view: Wire.View & Record<string, any>;
+  moves: { t: string; [field: string]: unknown };
+  events: { t: string; [field: string]: any };
+  prompts: (Wire.YourTurn | Wire.ObjectNow) & { default: AnyGame["moves"] } & Record<string, any>;
+}
+
+type Parts<G> = G extends keyof Wire.Games ? Wire.Games[G] : AnyGame;
+
+export interface ConnectOptions {
+  /** For a new guest. */
+  name?: string;
+  /** An earlier guest's, or a studio's. A function is asked for one at each connection. */
+  token?: string | (() => string | Promise<string>);
+  /** The module `@msgpack/msgpack`, to speak MessagePack. Without it, JSON is spoken. */
+  codec?: Codec;
+  /** How long a lost server is waited for. A minute by default; it may be `Infinity`. */
+  patienceMs?: number;
+}
+
+export interface Codec {
+  encode(message: unknown): Uint8Array;
+  decode(frame: Uint8Array): unknown;
+}
+
+/** Tries once. From then on the client reconnects, resumes and resends by itself. */
+export function connect(url: string | URL, options?: ConnectOptions): Promise<Client>;
+
+/** A refusal, with the server's `code`; or the end of the connection, with `disconnected`. */
+export class CardhallError extends Error {
+  constructor(details: { code: string; message: string; reason?: string | null });
+  readonly code: Wire.ErrorCode | "disconnected" | (string & {});
+  readonly reason: string | null;
+}
+
+export type Status = "connected" | "reconnecting" | "closed";
+
+export interface Client {
+  readonly player: string;
+  readonly name: string;
+  /** Keep it to be the same player again. */
+  readonly token: string;
+  /** The rooms in which the player had a seat at the latest connection. */
+  readonly seatedIn: readonly string[];
+  readonly status: Status;
+  /** `error` says why, if the client has closed by itself. Gives a function that unsubscribes. */
+  on(
+    type: "status",
+    listener: (change: { status: Status; error?: CardhallError }) => void,
+  ): () => void;
+  /** Make a room, and give its code. That takes no seat. */
+  create<G extends string>(
+    game: G,
+    options?: Partial<Parts<G>["options"]>,
+    more?: { private?: boolean; deal?: Wire.CreateCommand["deal"] },
+  ): Promise<string>;
+  join<G extends string = string>(code: string, how?: { watch?: boolean }): Promise<Room<G>>;
+  quickMatch<G extends string>(game: G): Promise<Room<G>>;
+  /** Closing is not leaving: seats are kept. */
+  close(): void;
+}
+
+/** The snapshot, kept current. It is never changed, only replaced. */
+export interface RoomState<G extends string = string> extends Omit<
+  Wire.SnapshotMessage,
+  "t" | "id" | "game" | "options" | "view" | "prompt"
+> {
+  game: G;
+  options: Parts<G>["options"];
+  view: Parts<G>["view"] | null;
+  prompt: Parts<G>["prompts"] | null;
+  /** False while the client reconnects. */
+  online: boolean;
+  /** Of the latest round whose end this client saw. */
+  shuffle: ShuffleChecked | null;
+  ended: Ended | null;
+}
+
+/** `unchecked` is for a deal that is stacked or not revealed, and for a page without HTTPS. */
+export interface ShuffleChecked {
+  t: "shuffle_checked";
+  round: number;
+  verdict: "fair" | "unfair" | "unchecked";
+  message: string;
+}
+
+/** This player is out of the room. `reason` may also be the code of an error. */
+export interface Ended {
+  t: "ended";
+  reason: "left" | "closed" | "replaced" | "removed" | "disconnected" | (string & {});
+}
+
+/** What a room tells its listeners, besides the game's own events. */
+type Told<G> = Wire.RoomEvent | Parts<G>["prompts"] | Wire.SnapshotMessage | ShuffleChecked | Ended;
+export type EventOf<G extends string = string> = Told<G> | Parts<G>["events"];
+type Named<G extends string, T> = [Extract<EventOf<G>, { t: T }>] extends [never]
+  ? EventOf<G> & Record<string, any>
+  : Extract<EventOf<G>, { t: T }>;
+
+export interface Room<G extends string = string> {
+  readonly code: string;
+  readonly state: RoomState<G>;
+  /** This and `getState` fit `useSyncExternalStore`. Gives a function that unsubscribes. */
+  readonly subscribe: (listener: (state: RoomState<G>) => void) => () => void;
+  readonly getState: () => RoomState<G>;
+  /** `"*"` hears all. A listener that is added while a prompt is open hears that prompt. */
+  on<T extends EventOf<G>["t"] | "*">(type: T, listener: (event: Named<G, T>) => void): () => void;
+  /** By the server's clock, until the deadline: by default, of whoever is waited for. */
+  msLeft(deadlineMs?: number | null): number | null;
+  /** Be ready for the next round, and add fresh entropy to its shuffle. */
+  ready(ready?: boolean): Promise<void>;
+  /** False if the prompt had closed, as when another seat objected first. */
+  move(prompt: { prompt: number }, move: Parts<G>["moves"]): Promise<boolean>;
+  addBot(bot?: { seat?: number; level?: string }): Promise<void>;
+  fillWithBots(level?: string): Promise<void>;
+  removeBot(seat: number): Promise<void>;
+  chat(text: string): Promise<void>;
+  leave(): Promise<void>;
+}
+
+/** What `GET /api/rooms/ROOM/rounds/N` gives, with the steps of all its pages. */
+export interface RoundRecord extends Wire.Round {
+  game: string;
+  options: Record<string, unknown>;
+  steps: readonly Wire.EventsMessage[];
+}
+
+/** The table after each step of a round. */
+export function replay(record: RoundRecord): { events: readonly EventOf[]; state: RoomState }[];

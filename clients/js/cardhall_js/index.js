@@ -1,0 +1,3 @@
+export { connect } from "./client.js";
+export { CardhallError } from "./errors.js";
+export { replay } from "./replay.js";

@@ -1,0 +1,111 @@
+// One socket to the server: commands out, and their replies back.
+
+/** @import {ByeMessage, Codec, Command, Message} from "./index.js" */
+
+// The server promises a reply within two seconds. Together these leave part of an objection's ten.
+const QUIET_MS = 2500;
+const REPLY_MS = 4000;
+const OPEN_MS = 6000;
+
+/** The socket closed before the reply came. */
+export class LinkLost extends Error {}
+
+export class Link {
+  /** @type {ByeMessage | undefined} */
+  bye;
+  /** The server's clock, less ours. */
+  offsetMs = 0;
+  #bestTripMs = Infinity;
+  #socket;
+  #codec;
+  #onMessage;
+  #lastId = 0;
+  /** @type {Map<number, (reply?: Message) => void>} */
+  #waiting = new Map();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+  #closed = false;
+  #markLost = () => {};
+
+  /**
+   * @param {typeof WebSocket} Socket
+   * @param {string} url
+   * @param {Codec | undefined} codec
+   * @param {(message: Message) => void} onMessage
+   */
+  constructor(Socket, url, codec, onMessage) {
+    this.#codec = codec;
+    this.#onMessage = onMessage;
+    const socket = (this.#socket = new Socket(url));
+    socket.binaryType = "arraybuffer";
+    socket.onmessage = ({ data }) => this.#take(data);
+    socket.onclose = socket.onerror = () => this.close();
+    this.#timer = setTimeout(() => this.close(), OPEN_MS);
+    /** @type {Promise<void>} */
+    this.lost = new Promise((resolve) => (this.#markLost = resolve));
+    /** Settles when the socket has opened, or has failed to. */
+    this.opened = Promise.race([this.lost, new Promise((resolve) => (socket.onopen = resolve))]);
+  }
+
+  /**
+   * The reply, after `onMessage` has had it. An `error` is a reply too.
+   * @param {Command} command
+   * @returns {Promise<Message>}
+   */
+  async ask(command) {
+    if (this.#closed) throw new LinkLost();
+    const id = ++this.#lastId;
+    const sentMs = Date.now();
+    const message = { ...command, id };
+    const frame = this.#codec ? this.#codec.encode(message) : JSON.stringify(message);
+    this.#socket.send(/** @type {string | Uint8Array<ArrayBuffer>} */ (frame));
+    const overdue = setTimeout(() => this.close(), REPLY_MS);
+    /** @type {Message | undefined} */
+    const reply = await new Promise((resolve) => this.#waiting.set(id, resolve));
+    clearTimeout(overdue);
+    this.#waiting.delete(id);
+    if (!reply) throw new LinkLost();
+    if ("now_ms" in reply && reply.now_ms) this.#setClock(reply.now_ms, sentMs);
+    return reply;
+  }
+
+  /** At once: a dead link would never finish its closing handshake. */
+  close() {
+    if (this.#closed) return;
+    this.#closed = true;
+    clearTimeout(this.#timer);
+    const socket = /** @type {WebSocket & {terminate?: () => void}} */ (this.#socket);
+    if (socket.terminate) socket.terminate();
+    else socket.close();
+    this.#markLost();
+    for (const resolve of this.#waiting.values()) resolve();
+  }
+
+  /** @param {string | ArrayBuffer} frame */
+  #take(frame) {
+    if (this.#closed) return;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.ask({ t: "ping" }).catch(() => {}), QUIET_MS);
+    // A `bye` that comes before our first frame is in JSON, whatever the codec.
+    const message = /** @type {Message} */ (
+      typeof frame === "string" ? JSON.parse(frame) : this.#codec?.decode(new Uint8Array(frame))
+    );
+    if (message.t === "bye") this.bye = message;
+    else this.#onMessage(message);
+    this.#waiting.get(message.id ?? 0)?.(message);
+  }
+
+  /**
+   * The quickest round trip tells the time best, unless our own clock has been set since.
+   * @param {number} serverMs
+   * @param {number} sentMs
+   */
+  #setClock(serverMs, sentMs) {
+    const tripMs = Date.now() - sentMs;
+    const offsetMs = serverMs - (sentMs + tripMs / 2);
+    if (tripMs <= this.#bestTripMs || Math.abs(offsetMs - this.offsetMs) > tripMs) {
+      this.#bestTripMs = tripMs;
+      this.offsetMs = offsetMs;
+    }
+  }
+}

@@ -1,0 +1,172 @@
+// A room as a client sees it: its state, its events, and the commands for it.
+
+import { Audit, randomHex } from "./audit.js";
+import { CardhallError } from "./errors.js";
+import { Listeners } from "./listeners.js";
+import { fold } from "./mirror.js";
+
+/** @import * as Api from "./index.js" */
+/** @import {Session} from "./session.js" */
+
+/** @implements {Api.Room} */
+export class Room {
+  #session;
+  #audit = new Audit();
+  /** @type {Listeners<Api.RoomState>} */
+  #subscribers = new Listeners();
+  /** @type {Listeners<Api.EventOf>} */
+  #listeners = new Listeners();
+  /** @type {Api.EventOf | null} The latest prompt that the listeners were told of. */
+  #told = null;
+  /** @type {Promise<void>} */
+  #checking = Promise.resolve();
+  state = /** @type {Api.RoomState} */ ({ online: true, shuffle: null, ended: null });
+
+  /**
+   * @param {Session} session
+   * @param {Api.SnapshotMessage} snapshot
+   */
+  constructor(session, snapshot) {
+    this.#session = session;
+    this.code = snapshot.room;
+    this._replace(snapshot);
+  }
+
+  /** @type {Api.Room["subscribe"]} */
+  subscribe = (listener) => this.#subscribers.add(listener);
+
+  getState = () => this.state;
+
+  /**
+   * @param {string} type
+   * @param {(event: any) => void} listener
+   */
+  on(type, listener) {
+    /** @type {((event: Api.EventOf) => void) | undefined} */
+    let hear = (event) => void ((type === event.t || type === "*") && listener(event));
+    const { prompt } = this.state;
+    if (prompt && prompt === this.#told) {
+      queueMicrotask(() => this.state.prompt === prompt && hear?.(prompt));
+    }
+    const remove = this.#listeners.add(hear);
+    return () => {
+      hear = undefined;
+      remove();
+    };
+  }
+
+  /** @type {Api.Room["msLeft"]} */
+  msLeft(deadlineMs = this.state.waiting_for?.deadline_ms ?? this.state.ready_deadline_ms) {
+    return deadlineMs === null ? null : Math.max(deadlineMs - this.#session.serverMs, 0);
+  }
+
+  async ready(ready = true) {
+    const { state } = this;
+    const already = ready && state.seat !== null && state.seats[state.seat]?.ready;
+    if (state.closed || state.status === "playing" || already) return;
+    const entropy = ready ? this.#audit.entropyFor(state) : "";
+    await this.#session.ask({
+      t: "ready",
+      room: this.code,
+      ready,
+      entropy,
+      round: state.round + 1,
+    });
+  }
+
+  /** @type {Api.Room["move"]} */
+  async move({ prompt }, move) {
+    try {
+      await this.#session.ask({ t: "move", room: this.code, prompt, move });
+      return true;
+    } catch (error) {
+      if (error instanceof CardhallError && error.code === "stale_prompt") return false;
+      throw error;
+    }
+  }
+
+  /** @type {Api.Room["addBot"]} */
+  async addBot({ seat = this.state.seats.indexOf(null), level } = {}) {
+    // A bot whose seat is named comes once, however often this is resent.
+    await this.#session.ask({ t: "add_bot", room: this.code, seat: seat < 0 ? null : seat, level });
+  }
+
+  /** @type {Api.Room["fillWithBots"]} */
+  async fillWithBots(level) {
+    while (this.state.seats.includes(null) && !this.state.ended) await this.addBot({ level });
+  }
+
+  /** @type {Api.Room["removeBot"]} */
+  async removeBot(seat) {
+    await this.#session.ask({ t: "remove_bot", room: this.code, seat });
+  }
+
+  /** @type {Api.Room["chat"]} */
+  async chat(text) {
+    await this.#session.ask({ t: "chat", room: this.code, text, key: randomHex(8) });
+  }
+
+  async leave() {
+    await this.#session.ask({ t: "leave", room: this.code });
+    this._end("left");
+  }
+
+  // The rest is for the client.
+
+  /** @param {Partial<Api.RoomState>} changes */
+  _update(changes) {
+    this.state = { ...this.state, ...changes };
+    this.#subscribers.tell(this.state);
+  }
+
+  /** @param {Api.SnapshotMessage} snapshot */
+  _replace(snapshot) {
+    const fields = Object.entries(snapshot).filter(([name]) => name !== "t" && name !== "id");
+    this._update(Object.fromEntries(fields));
+    this.#tell(this.state.prompt ? [snapshot, this.state.prompt] : [snapshot]);
+  }
+
+  /** @param {Api.EventsMessage} step */
+  _step({ seq, epoch, events }) {
+    let state = this.state;
+    for (const event of /** @type {Api.RoomEvent[]} */ (events)) {
+      if (event.t === "round_over") this.#check(state, event);
+      state = fold(state, event);
+    }
+    this._update({ ...state, seq, epoch });
+    this.#tell(/** @type {Api.EventOf[]} */ (events));
+  }
+
+  /** @param {string} reason */
+  _end(reason) {
+    if (this.state.ended) return;
+    /** @type {Api.Ended} */
+    const ended = { t: "ended", reason };
+    this._update({ ended, prompt: null });
+    // The last shuffle's verdict comes first, as this is where a program stops listening.
+    this.#checking.then(() => this.#listeners.tell(ended));
+  }
+
+  /** @param {readonly Api.EventOf[]} events */
+  #tell(events) {
+    for (const event of events) {
+      if (event === this.state.prompt) this.#told = event;
+      this.#listeners.tell(event);
+    }
+    if (this.state.closed) this._end("closed");
+  }
+
+  /**
+   * @param {Api.RoomState} before
+   * @param {Api.RoundOver} over
+   */
+  #check(before, over) {
+    this.#checking = Promise.all([this.#audit.check(before, over), this.#checking]).then(
+      ([shuffle]) => {
+        if (shuffle.verdict === "unfair") console.warn(`Cardhall: ${shuffle.message}`);
+        this._update({ shuffle });
+        this.#listeners.tell(shuffle);
+      },
+    );
+  }
+}

@@ -1,0 +1,31 @@
+"""`cardhall schema`."""
+
+import json
+from collections.abc import Callable
+from enum import StrEnum, auto
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from cardhall_engine.registry import GAMES
+from cardhall_server.schema.export import Json, export
+from cardhall_server.schema.typescript import typescript
+
+
+class Language(StrEnum):
+    JSON = auto()
+    TYPESCRIPT = auto()
+
+
+_WRITERS: dict[Language, Callable[[Json], str]] = {
+    Language.JSON: partial(json.dumps, indent=2),
+    Language.TYPESCRIPT: typescript,
+}
+
+
+def schema(
+    language: Annotated[Language, typer.Option(case_sensitive=False)] = Language.JSON,
+) -> None:
+    """Print the types of the protocol and of the games: as JSON Schema, or as code for an SDK."""
+    print(_WRITERS[language](export(GAMES.values())))

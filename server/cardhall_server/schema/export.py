@@ -1,0 +1,101 @@
+"""One document with every message, and each game's options, view, moves, events and prompts."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct, json
+
+from cardhall_engine.game import Game, View
+from cardhall_engine.words import ObjectNow, YourTurn
+from cardhall_protocol import VERSION
+from cardhall_protocol.commands import COMMANDS, Command
+from cardhall_protocol.errors import Code
+from cardhall_protocol.events import ROOM_EVENTS
+from cardhall_protocol.history import Round
+from cardhall_protocol.messages import SERVER_MESSAGES, Message
+
+Json = dict[str, Any]
+
+_REFERENCE = "#/$defs/"
+
+
+def export(games: Iterable[Game]) -> Json:
+    """Each type is a `$ref`. What all games share is under `game`, and their own under `games`."""
+    outline: Json = {
+        "commands": list(COMMANDS.values()),
+        "messages": list(SERVER_MESSAGES.values()),
+        "events": list(ROOM_EVENTS),
+        "round": Round,
+        "game": {"view": View, "prompts": [YourTurn, ObjectNow]},
+        "games": {game.name: _parts_of(game) for game in games},
+    }
+    kinds = list(dict.fromkeys(_kinds_in(outline)))
+    references, found = json.schema_components(kinds)
+    keys = {kind: name_in(reference) for kind, reference in zip(kinds, references, strict=True)}
+    names = {key: _name_of(kind) for kind, key in keys.items()}
+    for kind, key in keys.items():
+        if not kind.__struct_config__.omit_defaults:
+            found[key]["required"] = list(found[key]["properties"])
+
+    def named(part: Any) -> Any:
+        if isinstance(part, type):
+            return {"$ref": _REFERENCE + _name_of(part)}
+        if isinstance(part, dict):
+            return {key: named(value) for key, value in part.items() if key != "title"}
+        if isinstance(part, list):
+            return list(map(named, part))
+        if isinstance(part, str) and part.startswith(_REFERENCE):
+            key = part.removeprefix(_REFERENCE)
+            return _REFERENCE + names.get(key, key)
+        return part
+
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "version": VERSION,
+        "error_codes": list(Code),
+        **named(outline),
+        "$defs": {names.get(key, key): named(schema) for key, schema in found.items()},
+    }
+
+
+def name_in(reference: Json) -> str:
+    return str(reference["$ref"]).removeprefix(_REFERENCE)
+
+
+def tag_of(schema: Json) -> str | None:
+    tag: str | None = schema["properties"].get("t", {}).get("enum", [None])[0]
+    return tag
+
+
+def pascal(name: str) -> str:
+    return "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", name))
+
+
+def _parts_of(game: Game) -> Json:
+    return {
+        "options": game.options,
+        "view": game.view,
+        "moves": list(game.moves),
+        "events": list(game.events),
+        "prompts": list(game.prompts),
+    }
+
+
+def _kinds_in(part: Any) -> Iterable[type[Struct]]:
+    if isinstance(part, type):
+        yield part
+        return
+    for each in part.values() if isinstance(part, dict) else part:
+        yield from _kinds_in(each)
+
+
+def _name_of(kind: type) -> str:
+    """Games reuse names, such as `Play`, so each game's have its package's name in front."""
+    name, module = kind.__name__, kind.__module__
+    if issubclass(kind, Command | Message):
+        return name + ("Command" if issubclass(kind, Command) else "Message")
+    if module.startswith("cardhall_") and ".games." not in module:
+        return name
+    package = pascal(module.removeprefix("cardhall_engine.games.").partition(".")[0])
+    return name if name.lower().startswith(package.lower()) else package + name

@@ -1,0 +1,40 @@
+"""The table in the browser: `page`, and the JavaScript SDK that it is built on."""
+
+from pathlib import Path
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+import cardhall_js
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    # Each module is checked at each load, so that an upgrade never mixes old ones with new.
+    "Cache-Control": "no-cache",
+}
+
+
+class _Files(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(_HEADERS)
+        return response
+
+
+def web_routes() -> list[BaseRoute]:
+    page = _Files(directory=Path(__file__).with_name("page"))
+
+    async def index(request: Request) -> Response:
+        return await page.get_response("index.html", request.scope)
+
+    sdk = _Files(directory=Path(cardhall_js.__file__).parent)
+    return [Route("/", index), Mount("/page", page), Mount("/cardhall_js", sdk)]

@@ -1,0 +1,47 @@
+// Inputs that are made from a JSON Schema, for a table's options and an unknown game's moves.
+
+import { h } from "./dom.js";
+import { spelledOut } from "./words.js";
+
+/** @typedef {Record<string, any>} Schema */
+
+/**
+ * Of a value that may also be null, the part that isn't.
+ * @param {Schema} schema
+ * @returns {Schema}
+ */
+export const plain = (schema) => ({ ...schema.anyOf?.[0], ...schema });
+
+/** @type {(name: string, schema: Schema) => HTMLElement | null} */
+export function field(name, schema) {
+  const { type, enum: choices, minimum, maximum, default: value, description } = plain(schema);
+  if (minimum !== undefined && minimum === maximum) return null;
+  let input;
+  if (choices) {
+    const options = choices.map((/** @type {string} */ each) =>
+      h("option", { selected: each === value }, each),
+    );
+    input = h("select", { name }, options);
+  } else if (type === "boolean") {
+    input = h("input", { name, type: "checkbox", checked: value === true });
+  } else if (type === "integer" || type === "number") {
+    const step = type === "integer" ? 1 : "any";
+    input = h("input", { name, type: "number", min: minimum, max: maximum, step, value });
+  } else {
+    input = h("input", { name, type: "text", value: typeof value === "string" ? value : null });
+  }
+  return h("label.field", {}, h("span", {}, description ?? spelledOut(name)), input);
+}
+
+/**
+ * The server reads numbers from text, and takes its default for what is left empty.
+ * @param {HTMLFormElement} form
+ */
+export function valuesOf(form) {
+  const inputs = /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]"));
+  const entries = [...inputs].map(({ name, type, checked, value }) => [
+    name,
+    type === "checkbox" ? checked : value,
+  ]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== ""));
+}

@@ -1,0 +1,30 @@
+// A skin is how the page shows one game.
+
+import { bluff } from "./bluff.js";
+import { climbing } from "./climbing.js";
+import { generic } from "./generic.js";
+
+/** @import {EventOf, RoomState} from "../../cardhall_js/index.js" */
+/** @import {Child} from "../dom.js" */
+/** @import {TableScreen} from "../table/screen.js" */
+
+/**
+ * @typedef {object} Skin
+ * @property {string[]} emblem cards that stand for the game in the lobby
+ * @property {string} ranks the order of a hand
+ * @property {(state: RoomState, latest: readonly EventOf[]) => Child} centre
+ * @property {(state: RoomState, seat: number, latest: readonly EventOf[]) => string | undefined} saying
+ * @property {(state: RoomState, seat: number) => string | undefined} [role]
+ * @property {(event: any, state: RoomState) => string | undefined} narrate
+ * @property {(event: any) => void} animate
+ * @property {(prompt: any, state: RoomState) => string} question
+ * @property {(screen: TableScreen, prompt: any) => Child} controls
+ */
+
+const SKINS = new Map([
+  ["bluff", bluff],
+  ["paodekuai", climbing],
+]);
+
+/** @param {string} game */
+export const skinOf = (game) => SKINS.get(game) ?? generic;

@@ -1,0 +1,129 @@
+// The table itself: its seats, and whatever the game puts in the middle.
+
+import { card } from "../cards.js";
+import { h } from "../dom.js";
+import { some } from "../words.js";
+
+/** @import {EventOf, RoomState, Seated} from "../../cardhall_js/index.js" */
+/** @import {Child} from "../dom.js" */
+
+/**
+ * @typedef {object} Scene
+ * @property {RoomState} state
+ * @property {import("../skins/index.js").Skin} skin
+ * @property {readonly EventOf[]} latest the events of the latest move
+ * @property {number | null} [msLeft]
+ * @property {Map<number, string>} [chats] what has just been said, by seat
+ */
+
+const HURRY_MS = 5000;
+
+/** @type {(scene: Scene, overlay?: Child) => HTMLElement} */
+export function felt(scene, overlay) {
+  const { state, skin, latest } = scene;
+  return h(
+    "section.felt",
+    { "aria-label": "The table", "data-crowded": state.seats.length > 5 },
+    h(".cloth"),
+    h(
+      "ul.seats",
+      {},
+      state.seats.map((at, seat) => seatAt(scene, seat, at)),
+    ),
+    h(".centre", {}, state.view && skin.centre(state, latest)),
+    overlay,
+  );
+}
+
+/** @type {(scene: Scene, seat: number, at: Seated | null) => HTMLElement} */
+function seatAt({ state, skin, latest, msLeft = null, chats }, seat, at) {
+  const playing = state.status === "playing";
+  const waitedFor = playing
+    ? state.waiting_for?.seats.includes(seat)
+    : state.ready_deadline_ms !== null && !at?.ready;
+  const count = playing ? state.view?.counts[seat] : undefined;
+  const saying = playing ? skin.saying(state, seat, latest) : at?.ready && !at.bot && "Ready";
+  const chat = chats?.get(seat);
+  const { x, y } = placeOf(seat - (state.seat ?? 0), state.seats.length);
+  return h(
+    "li.seat",
+    {
+      key: seat,
+      "data-seat": seat,
+      "data-own": seat === state.seat,
+      "data-empty": !at,
+      "data-away": at ? !at.connected : false,
+      "data-waited-for": waitedFor ?? false,
+      "data-side": y > 0.9 ? "bottom" : y < -0.9 ? "top" : x < 0 ? "left" : "right",
+      "--x": x.toFixed(3),
+      "--y": y.toFixed(3),
+      "--hue": (seat * 137 + 28) % 360,
+    },
+    h(
+      ".portrait",
+      {},
+      h(".face", { "aria-hidden": true }, at ? initial(at) : ""),
+      waitedFor && msLeft !== null && clock(state, msLeft),
+    ),
+    count !== undefined &&
+      h(
+        ".count",
+        { role: "img", "aria-label": some(count, "card") },
+        card("back"),
+        h("b", {}, count),
+      ),
+    h(
+      ".plate",
+      {},
+      h("bdi.name", {}, at?.name ?? "Free seat"),
+      at && h(".standing", {}, standing(state, skin.role?.(state, seat), at)),
+    ),
+    chat
+      ? h("bdi.bubble.chatting", { key: chat }, chat)
+      : saying && h(".bubble", { key: saying }, saying),
+  );
+}
+
+/**
+ * Clockwise from the bottom, on a rounded square, which fills a phone better than an oval.
+ * @type {(steps: number, seats: number) => {x: number, y: number}}
+ */
+function placeOf(steps, seats) {
+  const angle = (2 * Math.PI * steps) / seats;
+  const [x, y] = [-Math.sin(angle), Math.cos(angle)];
+  const reach = (x ** 4 + y ** 4) ** -0.25;
+  return { x: x * reach, y: y * reach };
+}
+
+/** @param {Seated} at */
+const initial = ({ name, bot }) => (bot ? "♠\uFE0E" : ([...name.toUpperCase()][0] ?? ""));
+
+/** @type {(state: RoomState, role: string | undefined, at: Seated) => string} */
+function standing(state, role, at) {
+  if (at.left) return "left";
+  if (at.autoplay) return "bot plays";
+  if (!at.connected) return "away";
+  return role ?? some(at.score, "point").replace("-", "−");
+}
+
+/** @type {(state: RoomState, msLeft: number) => HTMLElement} */
+function clock({ status, options, view }, msLeft) {
+  const seconds =
+    status !== "playing"
+      ? options.ready_seconds
+      : view?.phase === "objections"
+        ? options.object_seconds
+        : options.turn_seconds;
+  const left = Math.ceil(msLeft / 1000);
+  const share = Math.min(msLeft / 1000 / seconds, 1).toFixed(3);
+  return h(
+    ".clock",
+    {
+      role: "timer",
+      "aria-label": `${some(left, "second")} left`,
+      "data-hurry": msLeft < HURRY_MS,
+      "--share": share,
+    },
+    h("b", {}, left),
+  );
+}

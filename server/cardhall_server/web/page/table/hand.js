@@ -1,0 +1,98 @@
+// The player's hand: sorted, and chosen from by pointer, or by arrow keys and the space bar.
+
+import { card, sorted } from "../cards.js";
+import { h } from "../dom.js";
+import { cardName } from "../words.js";
+
+export class Hand {
+  /** @type {string[]} A card and a number, as two decks have each card twice. */
+  #held = [];
+  /** @type {Set<string>} */
+  #chosen = new Set();
+  #cursor = 0;
+  #onChoice;
+
+  /** @param {() => void} onChoice */
+  constructor(onChoice) {
+    this.#onChoice = onChoice;
+  }
+
+  get chosen() {
+    return this.#held.filter((key) => this.#chosen.has(key)).map(cardOf);
+  }
+
+  /**
+   * @param {readonly string[]} cards
+   * @param {string} ranks from the lowest
+   */
+  hold(cards, ranks) {
+    const held = keysOf(sorted(cards, ranks));
+    if (held.join() !== this.#held.join()) this.#chosen.clear();
+    this.#held = held;
+    this.#cursor = Math.max(Math.min(this.#cursor, held.length - 1), 0);
+  }
+
+  /** @param {readonly string[]} cards */
+  choose(cards) {
+    this.#chosen = new Set(keysOf(cards));
+    this.#onChoice();
+  }
+
+  draw() {
+    const cards = this.#held.map((key, at) =>
+      h(
+        "button.held",
+        {
+          key,
+          type: "button",
+          "aria-label": cardName(cardOf(key)),
+          "aria-pressed": this.#chosen.has(key),
+          tabindex: at === this.#cursor ? 0 : -1,
+          onclick: () => this.#toggle(key, at),
+        },
+        card(cardOf(key)),
+      ),
+    );
+    const onkeydown = (/** @type {KeyboardEvent} */ event) => this.#steer(event);
+    return h(
+      ".hand",
+      { role: "toolbar", "aria-label": "Your hand", "--count": cards.length, onkeydown },
+      cards,
+    );
+  }
+
+  /**
+   * @param {string} key
+   * @param {number} at
+   */
+  #toggle(key, at) {
+    if (!this.#chosen.delete(key)) this.#chosen.add(key);
+    this.#cursor = at;
+    this.#onChoice();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #steer(event) {
+    const last = this.#held.length - 1;
+    /** @type {Record<string, number>} */
+    const targets = {
+      ArrowLeft: this.#cursor - 1,
+      ArrowRight: this.#cursor + 1,
+      Home: 0,
+      End: last,
+    };
+    if (!Object.hasOwn(targets, event.key)) return;
+    event.preventDefault();
+    this.#cursor = (targets[event.key] + last + 1) % (last + 1);
+    const hand = /** @type {HTMLElement} */ (event.currentTarget);
+    /** @type {HTMLElement} */ (hand.children[this.#cursor]).focus();
+    this.#onChoice();
+  }
+}
+
+/** @param {string} key */
+const cardOf = (key) => key.slice(0, 2);
+
+/** @param {readonly string[]} cards */
+const keysOf = (cards) =>
+  cards.map((name, at) => name + cards.slice(0, at).filter((other) => other === name).length);

@@ -1,0 +1,118 @@
+// What lies on the table between rounds: the invitation, the result, and the way to the next deal.
+
+import { row, sorted } from "../cards.js";
+import { button, h } from "../dom.js";
+import { signed, spelledOut } from "../words.js";
+import { nameAt, outcome } from "./narration.js";
+
+/** @import {RoundOver, ShuffleChecked} from "../../cardhall_js/index.js" */
+/** @import {TableScreen} from "./screen.js" */
+
+const MARKS = {
+  fair: "✓ Shuffle checked",
+  unfair: "⚠ Unfair shuffle",
+  unchecked: "Shuffle not checked",
+};
+
+/** @type {(shuffle: ShuffleChecked | null, brief?: boolean) => HTMLElement | null} */
+export function shuffleMark(shuffle, brief = false) {
+  if (!shuffle || (brief && shuffle.verdict === "unchecked")) return null;
+  const { verdict, message } = shuffle;
+  const detail = !brief && verdict !== "fair" && `. ${message}`;
+  return h("p.mark", { "data-verdict": verdict, title: message }, MARKS[verdict], detail);
+}
+
+/** @param {TableScreen} screen */
+export function interval(screen) {
+  const { state } = screen.room;
+  if (state.status === "playing" && !state.closed) return null;
+  const over = state.status === "playing" ? null : state.last_round;
+  const invites = state.seats.includes(null) && !state.closed;
+  return h(
+    "section.interval",
+    {
+      key: over?.round ?? 0,
+      "data-result": over !== null,
+      "aria-label": over ? "The result" : "Before the round",
+    },
+    over
+      ? result(screen, over)
+      : h("h2", {}, state.closed ? "Closed" : invites ? "Invite friends" : "All seated"),
+    invites && invitation(screen),
+    h(".actions", {}, actions(screen, over)),
+  );
+}
+
+/** @type {(screen: TableScreen, over: RoundOver) => HTMLElement[]} */
+function result({ room: { state }, skin }, over) {
+  const lines = over.scores.map((score, seat) => {
+    const hand = over.hands?.[seat] ?? [];
+    const stayed = state.seats[seat]?.player === over.players[seat];
+    return h(
+      "tr",
+      { "data-won": over.winners.includes(seat) },
+      h("th", { scope: "row" }, h("bdi", {}, stayed ? nameAt(state, seat) : "(left)")),
+      h("td", {}, hand.length > 0 && row(sorted(hand, skin.ranks), "tiny")),
+      h("td", {}, signed(score)),
+    );
+  });
+  const mark = state.shuffle?.round === over.round ? shuffleMark(state.shuffle) : null;
+  return [
+    h("h2", {}, outcome(state, over)),
+    h("table.result", {}, h("tbody", {}, lines)),
+    h("div", {}, mark),
+  ];
+}
+
+/** @param {TableScreen} screen */
+function invitation(screen) {
+  const link = new URL(`#${screen.room.code}`, location.href).href;
+  const select = () => document.querySelector(".invitation")?.querySelector("input")?.select();
+  async function copy() {
+    select();
+    // There is no clipboard without HTTPS, and then the link is at least selected.
+    await navigator.clipboard?.writeText(link);
+    screen.notes.copied = "clipboard" in navigator;
+  }
+  return h(
+    ".invitation",
+    {},
+    h("input", { readonly: true, value: link, "aria-label": "Invitation link", onclick: select }),
+    button(screen.notes.copied ? "Copied" : "Copy link", () => screen.attempt(copy())),
+  );
+}
+
+/** @type {(screen: TableScreen, over: RoundOver | null) => import("../dom.js").Child} */
+function actions(screen, over) {
+  const { room, game } = screen;
+  const { seats, seat, closed } = room.state;
+  const replay = over && button("Replay", () => screen.panel.replay(over.round));
+  if (closed)
+    return [
+      button("To the lobby", () => screen.toLobby(), "primary", { "data-first": true }),
+      replay,
+    ];
+  if (seat === null)
+    return [
+      seats.includes(null) && button("Take a seat", () => screen.sitDown(), "primary"),
+      replay,
+    ];
+  const ready = seats[seat]?.ready;
+  const bot = seats.findLastIndex((at) => at?.bot);
+  /** @param {string} level */
+  const fill = (level) => {
+    const label = game.bots.length > 1 ? `${spelledOut(level)} bots` : "Fill with bots";
+    return button(label, () => screen.attempt(room.fillWithBots(level)), "", { key: level });
+  };
+  return [
+    button(
+      ready ? "Not ready" : over ? "Play again" : "I'm ready",
+      () => screen.attempt(room.ready(!ready)),
+      ready ? "" : "primary",
+      { key: "ready", "data-first": true },
+    ),
+    seats.includes(null) && game.bots.map(fill),
+    replay,
+    bot >= 0 && !ready && button("Free a seat", () => screen.attempt(room.removeBot(bot)), "quiet"),
+  ];
+}

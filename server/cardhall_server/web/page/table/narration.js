@@ -1,0 +1,52 @@
+// What happens at a table, in sentences: for the caption, for screen readers and for replays.
+
+import { listed } from "../words.js";
+
+/** @import {RoomState, RoundOver} from "../../cardhall_js/index.js" */
+/** @import {Skin} from "../skins/index.js" */
+
+/** @type {(state: RoomState, seat: number) => string} */
+export function nameAt(state, seat) {
+  const name = state.seats[seat]?.name;
+  // Isolated, so that a name in a right-to-left script can't turn the sentence around.
+  return name === undefined
+    ? `Seat ${seat + 1}`
+    : /^[ -~]*$/.test(name)
+      ? name
+      : `\u2068${name}\u2069`;
+}
+
+/**
+ * "Ada passes", or "You pass".
+ * @type {(state: RoomState, seat: number, verb: string) => string}
+ */
+export const does = (state, seat, verb) =>
+  seat === state.seat
+    ? `You ${verb}`
+    : `${nameAt(state, seat)} ${verb}${verb.endsWith("s") ? "es" : "s"}`;
+
+/** @type {(state: RoomState, over: RoundOver) => string} */
+export function outcome(state, { reason, winners }) {
+  if (winners.length === 1) return `${does(state, winners[0], "win")}!`;
+  if (winners.length)
+    return `${listed(winners.map((seat) => (seat === state.seat ? "You" : nameAt(state, seat))))} win!`;
+  return reason === "player_left" ? "A player left." : "Nobody wins.";
+}
+
+/** @type {(skin: Skin, event: any, state: RoomState) => string | undefined} */
+export function narrate(skin, event, state) {
+  switch (event.t) {
+    case "round_start":
+      return "The cards are dealt.";
+    case "round_over":
+      return outcome(state, event);
+    case "timed_out":
+      return `${does(state, event.seat, "run")} out of time.`;
+    case "passed":
+      return `${does(state, event.seat, "pass")}.`;
+    case "player_joined":
+      return `${does(state, event.seat, "sit")} down.`;
+    default:
+      return skin.narrate(event, state);
+  }
+}

@@ -1,0 +1,256 @@
+// The screen of one table: what it remembers besides the room's state, and how it is laid out.
+
+import { messageOf, openDialog, showRules } from "../dialogs.js";
+import { button, h } from "../dom.js";
+import { skinOf } from "../skins/index.js";
+import { listed } from "../words.js";
+import { felt } from "./felt.js";
+import { Hand } from "./hand.js";
+import { interval, shuffleMark } from "./interval.js";
+import { deal } from "./motion.js";
+import { narrate, nameAt } from "./narration.js";
+import { Panel } from "./panel.js";
+
+/** @import {EventOf, Room} from "../../cardhall_js/index.js" */
+/** @import {Page} from "../main.js" */
+/** @import {GameEntry} from "../server.js" */
+
+const TICK_MS = 250;
+
+export class TableScreen {
+  hand = new Hand(() => this.#chose());
+  /** @type {Record<string, any>} What the game's controls remember while a prompt is open. */
+  notes = {};
+  problem = "";
+  /** @type {EventOf[]} Of the latest move. */
+  #latest = [];
+  #caption = "";
+  #seq = 0;
+  #asked = 0;
+  #answered = 0;
+  #drawing = false;
+  #stopped = new AbortController();
+  #page;
+
+  /**
+   * @param {Page} page
+   * @param {Room} room
+   * @param {string} token
+   */
+  constructor(page, room, token) {
+    this.#page = page;
+    this.room = room;
+    this.skin = skinOf(room.state.game);
+    this.game = /** @type {GameEntry} */ (page.games.find(({ game }) => game === room.state.game));
+    this.panel = new Panel(this, token);
+    room.subscribe(() => this.drawSoon());
+    room.on("*", (event) => this.#hear(event));
+
+    const { signal } = this.#stopped;
+    const timer = setInterval(() => room.msLeft() === null || this.#draw(), TICK_MS);
+    signal.addEventListener("abort", () => clearInterval(timer));
+    page.left.addEventListener("abort", () => this.stop());
+    addEventListener("keydown", pressShortcut, { signal });
+    this.#draw();
+  }
+
+  stop() {
+    this.#stopped.abort();
+  }
+
+  /** Once for all that one step causes. */
+  drawSoon() {
+    if (this.#drawing) return;
+    this.#drawing = true;
+    queueMicrotask(() => {
+      this.#drawing = false;
+      this.#draw();
+    });
+  }
+
+  /**
+   * A refusal is shown to the player.
+   * @param {Promise<unknown>} command
+   */
+  async attempt(command) {
+    this.problem = "";
+    this.problem = await command.then(() => this.problem, messageOf);
+    this.drawSoon();
+  }
+
+  /** @param {{t: string, [field: string]: unknown}} move */
+  async move(move) {
+    const { prompt } = this.room.state;
+    if (!prompt || this.#answered === prompt.prompt) return;
+    this.#answered = prompt.prompt;
+    await this.attempt(this.room.move(prompt, move));
+    if (this.#answered === prompt.prompt) this.#answered = 0;
+  }
+
+  #chose() {
+    this.problem = "";
+    this.drawSoon();
+  }
+
+  /** @param {EventOf} event */
+  #hear(event) {
+    const { state } = this.room;
+    if (event.t === "snapshot" || event.t === "round_start")
+      [this.#latest, this.#caption] = [[], ""];
+    if (event.t === "round_start") {
+      this.hand.choose([]);
+      queueMicrotask(() => deal(state.seats.length));
+    }
+    const line = narrate(this.skin, event, state);
+    if (line) {
+      if (this.#seq !== state.seq) [this.#latest, this.#caption, this.#seq] = [[], "", state.seq];
+      this.#latest.push(event);
+      this.#caption = `${this.#caption} ${line}`.trim();
+    }
+    if (state.online) this.skin.animate(event);
+    this.panel.hear(event);
+  }
+
+  #draw() {
+    if (this.#stopped.signal.aborted) return;
+    const { state } = this.room;
+    const asked = state.prompt?.prompt ?? 0;
+    const isNew = asked !== this.#asked;
+    if (isNew) [this.#asked, this.notes, this.problem] = [asked, {}, ""];
+    this.hand.hold(state.status === "playing" ? (state.view?.hand ?? []) : [], this.skin.ranks);
+    const mood = state.prompt?.t === "object_now" ? "objecting" : state.prompt ? "asked" : "calm";
+    const call = { objecting: "Object? · ", asked: "Your turn · ", calm: "" }[mood];
+    document.title = `${call}${this.game.title} · Cardhall`;
+
+    const scene = {
+      state,
+      skin: this.skin,
+      latest: this.#latest,
+      msLeft: this.room.msLeft(),
+      chats: this.panel.recentChats(),
+    };
+    this.#page.draw(
+      h(
+        ".room",
+        { "data-mood": mood, "data-panel": this.panel.open },
+        this.#bar(),
+        h("main.stage", {}, felt(scene, interval(this)), this.#tray()),
+        this.panel.draw(),
+      ),
+    );
+    this.panel.settle();
+    if (isNew || (byKeyboard && document.activeElement === document.body)) moveFocus();
+  }
+
+  #bar() {
+    const { state } = this.room;
+    return h(
+      "header.bar",
+      {},
+      button("Leave", () => this.#leave(), "quiet"),
+      h(
+        "h1",
+        {},
+        this.game.title,
+        h("small", {}, state.room, state.round > 0 && ` · round ${state.round}`),
+      ),
+      state.status === "playing" && shuffleMark(state.shuffle, true),
+      button("Rules", () => showRules(this.game), "quiet"),
+      this.panel.toggle(),
+    );
+  }
+
+  #tray() {
+    const { state } = this.room;
+    const own = state.seat === null ? null : state.seats[state.seat];
+    const takeBack = () => this.attempt(this.room.move({ prompt: 0 }, { t: "pass" }));
+    return h(
+      "section.tray",
+      { "aria-label": "Your hand and moves" },
+      h("p.caption", { "aria-live": "polite" }, this.#caption),
+      h("p.question", { "aria-live": "polite", "data-offline": !state.online }, this.#question()),
+      h(
+        ".controls",
+        { key: `${state.prompt?.t} ${state.prompt?.prompt}` },
+        own?.autoplay && !state.closed
+          ? button("I'm back", takeBack, "primary", { "data-first": true })
+          : state.prompt && this.skin.controls(this, state.prompt),
+      ),
+      h("p.problem", { role: "alert" }, this.problem),
+      this.hand.draw(),
+    );
+  }
+
+  #question() {
+    const { state } = this.room;
+    if (!state.online) return "Reconnecting…";
+    if (state.closed) return "This table has closed.";
+    if (state.seat !== null && state.seats[state.seat]?.autoplay)
+      return "A bot is playing for you.";
+    if (state.prompt) return this.skin.question(state.prompt, state);
+    const names = (state.waiting_for?.seats ?? []).map((seat) => nameAt(state, seat));
+    const waiting =
+      names.length > 2
+        ? "Waiting for the others…"
+        : names.length
+          ? `Waiting for ${listed(names)}…`
+          : "";
+    return state.seat === null ? `You are watching. ${waiting}` : waiting;
+  }
+
+  #leave() {
+    const { state } = this.room;
+    if (state.closed || !state.online) return this.#page.go({});
+    const leave = () => this.attempt(this.room.leave());
+    if (state.status !== "playing" || state.seat === null) return leave();
+    const outcome =
+      state.options.on_leave === "bot"
+        ? "A bot will play your hand out."
+        : "The round will end for everyone.";
+    openDialog("Leave in the middle of a round?", (close) => [
+      h("p", {}, outcome),
+      h(
+        ".actions",
+        {},
+        button("Stay", close, "", { autofocus: true }),
+        button("Leave the table", leave, "danger"),
+      ),
+    ]);
+  }
+
+  toLobby() {
+    this.#page.go({});
+  }
+
+  sitDown() {
+    this.#page.go({ code: this.room.code });
+  }
+}
+
+let byKeyboard = false;
+addEventListener("keydown", () => (byKeyboard = true));
+addEventListener("pointerdown", () => (byKeyboard = false));
+
+const isBusyElsewhere = () => document.activeElement?.closest("input, select, dialog");
+
+/** To whatever answers the prompt, so that a keyboard is never far from the next move. */
+function moveFocus() {
+  if (isBusyElsewhere()) return;
+  const first =
+    document.querySelector("[data-first]") ?? document.querySelector('.hand [tabindex="0"]');
+  if (first instanceof HTMLElement) first.focus({ preventScroll: true });
+}
+
+/** @param {KeyboardEvent} event */
+function pressShortcut(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || isBusyElsewhere()) return;
+  if (event.key === "Enter" && !document.activeElement?.closest(".hand")) return;
+  const buttons = /** @type {NodeListOf<HTMLButtonElement>} */ (
+    document.querySelectorAll("[aria-keyshortcuts]:enabled")
+  );
+  for (const each of buttons) {
+    if (each.ariaKeyShortcuts?.toLowerCase() !== event.key.toLowerCase()) continue;
+    event.preventDefault();
+    each.click();
+  }
+}

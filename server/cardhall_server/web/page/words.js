@@ -1,0 +1,39 @@
+// Cards, ranks and counts, as one would say them.
+
+export const RANKS = [..."A23456789TJQK"];
+const RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king".split(" ");
+
+/** @type {Record<string, string>} */
+const SUIT_NAMES = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
+
+/** @type {Record<string, string>} */
+const JOKER_NAMES = { BJ: "black joker", RJ: "red joker" };
+
+/** @type {(value: unknown) => value is string} */
+export const isCard = (value) =>
+  typeof value === "string" && /^([A2-9TJQK][SHDC]|[BR]J)$/.test(value);
+
+/** @param {string} rank */
+export const rankIndex = (rank) => (rank === "T" ? "10" : rank);
+
+/** @param {string} rank */
+export const rankName = (rank) => RANK_NAMES[RANKS.indexOf(rank)];
+
+/** @param {string} card */
+export const cardName = (card) =>
+  JOKER_NAMES[card] ?? `${rankName(card[0])} of ${SUIT_NAMES[card[1]]}`;
+
+/** @param {string} noun */
+export const plural = (noun) => noun + (noun.endsWith("x") ? "es" : "s");
+
+/** @type {(count: number, noun: string) => string} */
+export const some = (count, noun) => `${count} ${count === 1 ? noun : plural(noun)}`;
+
+/** @param {string} name such as `trio_pair` */
+export const spelledOut = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+/** @param {readonly string[]} items */
+export const listed = (items) => new Intl.ListFormat("en").format(items);
+
+/** @param {number} score */
+export const signed = (score) => (score > 0 ? `+${score}` : String(score).replace("-", "−"));
