@@ -59,7 +59,8 @@ async def test_kills_in_the_thick_of_play_lose_and_repeat_no_acknowledged_move(p
     games, acknowledged, playing = {}, set(), []
     async with AsyncExitStack() as stack:
         for game in [*GAMES] * 6:
-            clients = [await stack.enter_async_context(connect(server.url)) for _ in range(4)]
+            seats = range(GAMES[game].options().seats)
+            clients = [await stack.enter_async_context(connect(server.url)) for _ in seats]
             code = await clients[0].create(game, {"rounds": 1})
             games[code] = game
             playing += [await client.join(code) for client in clients]
@@ -77,7 +78,8 @@ async def test_kills_in_the_thick_of_play_lose_and_repeat_no_acknowledged_move(p
 
     journalled = [a for code, game in games.items() for a in journalled_answers(redis, game, code)]
     assert sorted(journalled) == sorted(acknowledged)
-    for events in histories:
-        assert [event.reason for event in events if isinstance(event, RoundOver)] == ["won"]
+    for room, events in zip(playing, histories, strict=True):
+        reason = "no_bid" if games[room.code] == "doudizhu" else "won"
+        assert [event.reason for event in events if isinstance(event, RoundOver)] == [reason]
         assert sum(isinstance(event, Snapshot) for event in events) == 1
     assert [room.shuffles_checked for room in playing] == [1] * len(playing)

@@ -2,9 +2,10 @@ from random import Random
 
 import pytest
 
-from cardhall_engine.cards import DECK
+from cardhall_engine.cards import deck_of
 from cardhall_engine.gate import view_for
 from cardhall_engine.registry import GAMES
+from cardhall_engine.shuffle import dealt
 from support.felt import Felt
 
 ROUNDS = 60
@@ -16,8 +17,11 @@ def echo(view, prompt, random):
 
 def play(name, bots, seed):
     random = Random(seed)
-    deck = random.sample(DECK, len(DECK))
-    felt = Felt(name, *(" ".join(deck[seat::4]) for seat in range(4)), first=seed % 4)
+    options = GAMES[name].options()
+    deck = random.sample(deck_of(options.deck_size), options.deck_size)
+    hands = map(" ".join, dealt(deck[: options.cards_dealt], options.seats))
+    kitty = " ".join(deck[options.cards_dealt :])
+    felt = Felt(name, *hands, kitty=kitty, first=seed % options.seats)
     while felt.to_move:
         seat = random.choice(felt.to_move)
         move = bots[seat](view_for(felt.table, seat), felt.prompt, random)
@@ -34,7 +38,10 @@ def test_a_table_of_bots_plays_legal_moves_until_one_wins(name):
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_a_bot_mostly_beats_three_seats_that_only_play_the_default(name):
+def test_a_bot_mostly_beats_seats_that_only_play_the_default(name):
     bots = [GAMES[name].bots["normal"], echo, echo, echo]
 
-    assert sum(0 in play(name, bots, seed).winners for seed in range(ROUNDS)) > 0.7 * ROUNDS
+    # An auction in which all pass has no winner.
+    decided = [winners for seed in range(ROUNDS) if (winners := play(name, bots, seed).winners)]
+    assert len(decided) > ROUNDS / 3
+    assert sum(0 in winners for winners in decided) > 0.7 * len(decided)

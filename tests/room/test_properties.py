@@ -10,9 +10,10 @@ from msgspec import convert
 
 from cardhall_client import mirror
 from cardhall_client.decoding import read_event
-from cardhall_engine.cards import DECK, RANKS
+from cardhall_engine.cards import RANKS, deck_of
 from cardhall_engine.gate import view_for
 from cardhall_engine.registry import GAMES
+from cardhall_engine.shuffle import dealt
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.messages import Snapshot
 from cardhall_server.room import stored
@@ -74,7 +75,7 @@ def test_every_card_is_in_exactly_one_place(game, seed):
         table = room.state.table
         if table is None:
             continue
-        places = [*table.hands, room.state.pool.deal.kitty]
+        places = [*table.hands, table.kitty if game == "doudizhu" else room.state.pool.deal.kitty]
         if game == "bluff":
             broomed, pile = broomed_cards(room)
             places += [table.pile, broomed]
@@ -82,7 +83,7 @@ def test_every_card_is_in_exactly_one_place(game, seed):
         else:
             places += table.view.played
 
-        assert sorted(sum(places, ())) == sorted(DECK)
+        assert sorted(sum(places, ())) == sorted(deck_of(room.state.options.deck_size))
         assert table.view.counts == tuple(map(len, table.hands))
 
 
@@ -137,12 +138,14 @@ def test_a_snapshot_equals_the_one_built_from_events(game, seed):
 def test_what_a_seat_receives_does_not_depend_on_cards_hidden_from_it(game, seed):
     """Play a round, then again with the cards that one member never saw changing places."""
     random = Random(seed)
-    deck = random.sample(DECK, len(DECK))
-    viewer = random.choice([*PLAYERS, None])
+    options = GAMES[game].options()
+    deck = random.sample(deck_of(options.deck_size), options.deck_size)
+    viewer = random.choice([*PLAYERS[: options.seats], None])
 
     def deal(swap):
-        hands = [[swap.get(card, card) for card in deck[seat::4]] for seat in range(4)]
-        room = Bench(game, hands, reveal=False, first=0)
+        cards = [swap.get(card, card) for card in deck]
+        hands = dealt(cards[: options.cards_dealt], options.seats)
+        room = Bench(game, hands, kitty=cards[options.cards_dealt :], reveal=False, first=0)
         return room.begin()
 
     room, script, received = deal({}), [], []
@@ -177,5 +180,7 @@ def shown_by_the_rules(room, viewer):
                 yield from record.deal.hands[seat]
             case "played" if room.state.game_name != "bluff":
                 yield from record.cards
+            case "landlord":
+                yield from record.kitty
             case "objected":
                 yield from record.taken if record.loser == seat else record.cards

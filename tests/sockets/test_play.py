@@ -7,11 +7,12 @@ from support.wire import HANDS
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("text", [False, True], ids=["msgpack", "json"])
 async def test_echoing_the_default_finishes_a_game_with_one_reply_for_each_id(server, game, text):
-    table = await server.table(game, text=text)
+    table = await server.table(game, seats=GAMES[game].options().seats, text=text)
 
     await table.play_defaults()
 
-    assert {player.seen("round_over")[0]["reason"] for player in table} == {"won"}
+    reason = "no_bid" if game == "doudizhu" else "won"
+    assert {player.seen("round_over")[0]["reason"] for player in table} == {reason}
     for player in table:
         ids = [message["id"] for message in player.messages if "id" in message]
         assert ids == list(range(1, next(player.ids)))

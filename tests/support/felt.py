@@ -6,12 +6,12 @@ from cardhall_engine.registry import GAMES
 
 
 class Felt:
-    def __init__(self, name, *hands, first=None, **options):
+    def __init__(self, name, *hands, kitty="", first=None, **options):
         self.game = GAMES[name]
         deal = Deal(tuple(tuple(hand.split()) for hand in hands))
         first = self.game.table.opener(deal, 1, ()) if first is None else first
         options = read_options(self.game, {"seats": len(hands), **options})
-        self.table = self.game.table.begin(Deal(deal.hands, first=first), options)
+        self.table = self.game.table.begin(Deal(deal.hands, tuple(kitty.split()), first), options)
         self.view = self.table.view
 
     def move(self, seat, t, **fields):

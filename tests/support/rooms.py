@@ -18,9 +18,9 @@ def on_the_wire(message):
 
 
 class Bench:
-    def __init__(self, game="bluff", hands=None, first=None, seed=0, **options):
+    def __init__(self, game="bluff", hands=None, first=None, seed=0, kitty=(), **options):
         hands = hands and [hand.split() if isinstance(hand, str) else hand for hand in hands]
-        deal = hands and {"hands": hands, "first": first}
+        deal = hands and {"hands": hands, "kitty": kitty, "first": first}
         create = commands.Create(game=game, options={"bot_seconds": 0} | options, deal=deal)
         random = Random(seed)
         state = found("BCDFGH", create, "ann", random, START_MS)

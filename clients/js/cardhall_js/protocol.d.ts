@@ -66,6 +66,13 @@ export interface Games {
     events: ClimbingPlayed | Passed | ClimbingTrickWon;
     prompts: ClimbingYourTurn;
   };
+  "doudizhu": {
+    options: DouDizhuOptions;
+    view: DouDizhuView;
+    moves: DoudizhuBid | ClimbingPlay | Pass;
+    events: DoudizhuBidMade | DoudizhuLandlord | ClimbingPlayed | Passed | ClimbingTrickWon;
+    prompts: ClimbingYourTurn;
+  };
 }
 
 export interface HelloCommand {
@@ -568,4 +575,59 @@ export interface ClimbingYourTurn {
   timeout_ms: number | null;
   to_beat: readonly string[] | null;
   hints: readonly (readonly string[])[];
+}
+
+export interface DouDizhuOptions {
+  /** Players at the table */
+  seats: number;
+  /** Seconds for a turn; 0 for no clock */
+  turn_seconds: number;
+  /** Seconds to object; 0 for no clock */
+  object_seconds: number;
+  /** Seconds to get ready; 0 for no clock */
+  ready_seconds: number;
+  /** Seconds that a bot thinks, roughly */
+  bot_seconds: number;
+  /** Rounds; 0 for no end */
+  rounds: number;
+  /** Leaving ends the round, or a bot plays on */
+  on_leave: "bot" | "end";
+  /** Show the hands and the shuffle afterwards */
+  reveal: boolean;
+}
+
+/** `bid` is the highest so far, and `calls` each seat's last: 0 for a pass, None for none yet. */
+export interface DouDizhuView {
+  seat: number | null;
+  hand: readonly string[] | null;
+  counts: readonly number[];
+  phase: string;
+  turn: number | null;
+  to_beat: ToBeat | null;
+  trick: readonly (readonly string[] | null)[];
+  played: readonly (readonly string[])[];
+  bid: number;
+  calls: readonly (number | null)[];
+  landlord: number | null;
+  kitty: readonly string[];
+  turns: readonly (readonly string[])[];
+  bombs: number;
+}
+
+export interface DoudizhuBid {
+  t: "bid";
+  points: number;
+}
+
+export interface DoudizhuBidMade {
+  t: "bid";
+  seat: number;
+  points: number;
+}
+
+export interface DoudizhuLandlord {
+  t: "landlord";
+  seat: number;
+  points: number;
+  kitty: readonly string[];
 }

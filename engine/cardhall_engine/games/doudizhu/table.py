@@ -1,0 +1,95 @@
+"""The auction for the kitty, and what a round of Dou Dizhu pays."""
+
+from typing import Annotated, Self
+
+from msgspec import Meta
+
+from cardhall_engine.cards import Cards
+from cardhall_engine.game import Deal, Result
+from cardhall_engine.games.climbing import YourTurn
+from cardhall_engine.games.climbing.table import ClimbingTable
+from cardhall_engine.games.doudizhu.view import DouDizhuView
+from cardhall_engine.games.doudizhu.words import HIGHEST_BID, Bid, BidMade, Landlord
+from cardhall_engine.options import Options
+from cardhall_engine.refusal import IllegalMove
+from cardhall_engine.words import Event, Move, Pass, Passed, Prompt, Seat
+
+SEATS = 3
+
+
+class DouDizhuOptions(Options, kw_only=True, frozen=True):
+    seats: Annotated[int, Meta(ge=SEATS, le=SEATS, description="Players at the table")] = SEATS
+
+    @property
+    def deck_size(self) -> int:
+        return 54
+
+    @property
+    def cards_dealt(self) -> int:
+        return 51
+
+
+class DouDizhuTable(ClimbingTable, kw_only=True):
+    view: DouDizhuView
+    kitty: Cards
+
+    @classmethod
+    def opener(cls, deal: Deal, round: int, last_winners: tuple[Seat, ...]) -> Seat:
+        return (round - 1) % SEATS
+
+    @classmethod
+    def begin(cls, deal: Deal, options: Options) -> Self:
+        view = DouDizhuView(counts=deal.counts, turn=deal.first)
+        return cls(view=view, hands=list(deal.hands), kitty=deal.kitty)
+
+    def prompts(self) -> list[Prompt]:
+        if self.view.landlord is not None:
+            return super().prompts()
+        seat = self.view.turn
+        assert seat is not None
+        return [YourTurn(to=(seat,), moves=("bid", "pass"), default=Pass(), to_beat=None, hints=())]
+
+    def decide(self, seat: Seat, move: Move) -> list[Event]:
+        if self.view.landlord is None:
+            return self._call(seat, move)
+        if isinstance(move, Bid):
+            raise IllegalMove("wrong_move", "The auction is over. It is your turn to play cards.")
+        return super().decide(seat, move)
+
+    def _call(self, seat: Seat, move: Move) -> list[Event]:
+        view = self.view
+        if isinstance(move, Pass):
+            next_seat = view.after(seat)
+            if view.bid and view.calls[next_seat] == view.bid:
+                return [Passed(seat), Landlord(next_seat, view.bid, self.kitty)]
+            return [Passed(seat)]
+        advice = f"Bid {' or '.join(map(str, range(view.bid + 1, HIGHEST_BID + 1)))}, or pass."
+        if not isinstance(move, Bid):
+            raise IllegalMove("wrong_move", f"The auction comes first. {advice}")
+        if not view.bid < move.points <= HIGHEST_BID:
+            raise IllegalMove("bad_bid", advice)
+        if move.points == HIGHEST_BID:
+            return [BidMade(seat, move.points), Landlord(seat, move.points, self.kitty)]
+        return [BidMade(seat, move.points)]
+
+    def evolve(self, event: Event) -> None:
+        super().evolve(event)
+        if isinstance(event, Landlord):
+            self.hands[event.seat] += self.kitty
+            self.kitty = ()
+
+    def result(self) -> Result | None:
+        view = self.view
+        if view.calls == (0,) * SEATS:
+            return Result("no_bid", winners=(), scores=(0,) * SEATS)
+        if view.landlord is None or 0 not in view.counts:
+            return None
+        unit = view.bid * 2 ** (view.bombs + self._spring())
+        won = unit if view.counts[view.landlord] == 0 else -unit
+        scores = tuple(2 * won if seat == view.landlord else -won for seat in range(SEATS))
+        return Result("won", tuple(seat for seat in range(SEATS) if scores[seat] > 0), scores)
+
+    def _spring(self) -> bool:
+        """The peasants never played, or the landlord played only the opening."""
+        landlord, *peasants = (self.view.turns[place::SEATS] for place in range(SEATS))
+        return not any(map(any, peasants)) or not any(landlord[1:])

@@ -1,0 +1,21 @@
+"""What the auction adds to the moves and events of a climbing game."""
+
+from cardhall_engine.cards import Cards
+from cardhall_engine.words import Event, Move, Seat
+
+HIGHEST_BID = 3
+
+
+class Bid(Move, tag="bid"):
+    points: int
+
+
+class BidMade(Event, tag="bid"):
+    seat: Seat
+    points: int
+
+
+class Landlord(Event, tag="landlord"):
+    seat: Seat
+    points: int
+    kitty: Cards
