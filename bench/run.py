@@ -15,9 +15,18 @@ from cardhall_client import Prompt, connect
 from cardhall_server.store.base import PARTITIONS
 from cardhall_server.store.redis import keys
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, no_args_is_help=True, help=__doc__)
+# scripts/bench runs these from their own folders.
+_OTHERS = """\b
+With a --help of their own:
+  peers       Cardhall against Colyseus and boardgame.io: CPU, memory and latency.
+  bots        How well the bots play."""
+
+app = typer.Typer(
+    add_completion=False, rich_markup_mode=None, no_args_is_help=True, help=__doc__, epilog=_OTHERS
+)
 
 _WARM_UP_ROOMS = 1000
+_BUSY_TABLES, _BUSY_SECONDS = 250, 6
 
 Game = Annotated[str, typer.Option(help="The game that the bots play.")]
 
@@ -30,21 +39,15 @@ def transports(game: Game = "bluff", runs: int = 5) -> None:
     # The machine's speed drifts, so the two take turns and each pair gives one ratio.
     for _ in range(runs):
         for transport, cost in costs.items():
-            result = _measure(game, tables=250, think_ms=0, seconds=6, transport=transport)
-            cost.append(result["cpu_us_per_move"])
-            errors += result["errors"]
+            cpu_us_per_move, failures = _measure(game, transport)
+            cost.append(cpu_us_per_move)
+            errors += failures
     ratios = [tuned / plain for tuned, plain in zip(*costs.values(), strict=True)]
     _print(
         cpu_us_per_move={transport: _spread(cost) for transport, cost in costs.items()},
         tuned_to_plain=_spread(ratios),
         errors=errors,
     )
-
-
-@app.command()
-def tables(game: Game = "bluff", tables: int = 1000, seconds: int = 60) -> None:
-    """One process, with Redis, carrying many tables at a move a second each."""
-    _print(**_measure(game, tables, think_ms=1000, seconds=seconds, transport="tuned"))
 
 
 @app.command()
@@ -84,32 +87,23 @@ async def _come_and_go(url: str, rooms: int) -> None:
     await asyncio.gather(*(one_after_another(len(range(n, rooms, 20))) for n in range(20)))
 
 
-def _measure(game: str, tables: int, think_ms: int, seconds: int, transport: str) -> dict[str, Any]:
-    """CPU is counted over a window inside the run, against the steps journalled in that window."""
+def _measure(game: str, transport: str) -> tuple[int, int]:
+    """µs of CPU for each step journalled in a window inside the run, and the run's errors."""
     with (
         machine.redis() as redis,
         machine.server("--redis", redis.url, "--transport", transport) as server,
         Redis.from_url(redis.url) as journal,
     ):
-        idle_kib = server.memory_kib()
         bots = machine.load(
-            server, game=game, tables=tables, think_ms=think_ms, seconds=seconds + 3
+            server, game=game, tables=_BUSY_TABLES, think_ms=0, seconds=_BUSY_SECONDS + 3
         )
-        while _rooms(journal) < tables and bots.poll() is None:
+        while _rooms(journal) < _BUSY_TABLES and bots.poll() is None:
             time.sleep(0.1)
         time.sleep(1.5)
-        before = _steps(journal), server.cpu_seconds(), redis.cpu_seconds()
-        time.sleep(seconds)
-        after = _steps(journal), server.cpu_seconds(), redis.cpu_seconds()
-        busy_kib = server.memory_kib()
-        result = machine.result_of(bots)
-    steps, server_cpu, redis_cpu = (end - start for start, end in zip(before, after, strict=True))
-    return result | {
-        "cpu_us_per_move": round(server_cpu / steps * 1e6),
-        "redis_cpu_us_per_move": round(redis_cpu / steps * 1e6),
-        "server_core_share": round(server_cpu / seconds, 2),
-        "kib_per_socket": round((busy_kib - idle_kib) / result["sockets"], 1),
-    }
+        steps, cpu_seconds = _steps(journal), server.cpu_seconds()
+        time.sleep(_BUSY_SECONDS)
+        cost = (server.cpu_seconds() - cpu_seconds) / (_steps(journal) - steps)
+        return round(cost * 1e6), machine.result_of(bots)["errors"]
 
 
 def _rooms(journal: Redis) -> int:

@@ -1,0 +1,1 @@
+"""The same Bluff on Cardhall, Colyseus and boardgame.io, under the same load."""

@@ -1,0 +1,96 @@
+"""From an entry's slices to the figures that are reported."""
+
+from collections.abc import Iterable
+from statistics import median
+from typing import Self
+
+from msgspec import Struct
+
+from peers.scenarios import FEW_TABLES, MANY_TABLES, SEATS, Record, Records
+
+
+class Spread(Struct):
+    median: float
+    least: float
+    most: float
+
+    @classmethod
+    def of(cls, values: Iterable[float]) -> Self:
+        ordered = sorted(values)
+        return cls(*(round(value, 2) for value in (median(ordered), ordered[0], ordered[-1])))
+
+
+class Times(Struct):
+    """Over the moves of all slices, as a median of slices would hide the rare long pause."""
+
+    p50: float
+    p99: float
+    max: float
+
+    @classmethod
+    def of(cls, record: Record, kind: str) -> Self:
+        ordered = sorted(ms for each in record.slices for ms in each.times_ms[kind])
+        return cls(*(round(ordered[int(at * (len(ordered) - 1))], 1) for at in (0.5, 0.99, 1)))
+
+
+class Figures(Struct):
+    moves: int
+    errors: dict[str, int]
+    moves_per_second: Spread
+    cpu_us_per_move: Spread
+    redis_cpu_us_per_move: Spread | None
+    generator_cpu_us_per_move: Spread
+    server_core_percent: Spread
+    other_core_percent: Spread
+    reply_ms: Times
+    prompt_ms: Times
+    other_step_ms: Times
+    memory_mib: Spread
+    bytes_in_per_move: int
+    bytes_out_per_move: int
+    redis_bytes_per_move: int | None
+
+    @classmethod
+    def of(cls, record: Record) -> Self:
+        slices = record.slices
+        moves = sum(each.moves for each in slices)
+        stores = any(each.redis_seconds for each in slices)
+        redis = Spread.of(s.redis_seconds / s.moves * 1e6 for s in slices)
+        return cls(
+            moves=moves,
+            errors=dict(record.errors),
+            moves_per_second=Spread.of(s.moves / s.seconds for s in slices),
+            cpu_us_per_move=Spread.of(costs(record)),
+            redis_cpu_us_per_move=redis if stores else None,
+            generator_cpu_us_per_move=Spread.of(
+                s.generator_seconds / s.moves * 1e6 for s in slices
+            ),
+            server_core_percent=Spread.of(s.server_seconds / s.wall_seconds * 100 for s in slices),
+            other_core_percent=Spread.of(
+                100 - s.other_core_idle_seconds / s.wall_seconds * 100 for s in slices
+            ),
+            reply_ms=Times.of(record, "reply"),
+            prompt_ms=Times.of(record, "prompt"),
+            other_step_ms=Times.of(record, "other"),
+            memory_mib=Spread.of(kib / 1024 for kib in record.memory_kib),
+            bytes_in_per_move=sum(s.bytes_in for s in slices) // moves,
+            bytes_out_per_move=sum(s.bytes_out for s in slices) // moves,
+            redis_bytes_per_move=record.stored_bytes // moves if stores else None,
+        )
+
+
+def costs(record: Record) -> list[float]:
+    """The server's CPU per move in each slice, in µs."""
+    return [each.server_seconds / each.moves * 1e6 for each in record.slices]
+
+
+def kib_per_player(crowd: Records, contender: str) -> list[float]:
+    """What more players add at the same rate of play, so that neither runtime's base counts."""
+    many, few = crowd[contender].memory_kib, crowd[f"{contender} {FEW_TABLES}"].memory_kib
+    players = (MANY_TABLES - FEW_TABLES) * SEATS
+    return [(more - less) / players for more, less in zip(many, few, strict=True)]
+
+
+def ratios(above: list[float], below: list[float]) -> Spread:
+    """Turn by turn, since the machine's speed drifts."""
+    return Spread.of(a / b for a, b in zip(above, below, strict=True))

@@ -1,0 +1,85 @@
+// Checks that a peer plays Cardhall's game: node check.js PEER PEER_URL CARDHALL_URL
+//
+// Both get the same deals and moves, the peer through its official client.
+
+import assert from "node:assert/strict";
+import { DECK, RANKS, dealt, without } from "../servers/cards.js";
+import * as boardgame from "./official/boardgame.js";
+import * as colyseus from "./official/colyseus.js";
+import { choose, pick, seeded } from "./play.js";
+import * as cardhall from "./raw/cardhall.js";
+import { Rehearsal, known } from "./rehearsal.js";
+
+const SEEDS = [1, 2, 3];
+const ROUNDS = 2;
+
+async function seated({ sit, url }, random, clockSeconds) {
+  const table = new Rehearsal();
+  const stacked = dealt((count) => Math.floor(random() * count));
+  await sit(table.seats, Array(4).fill(url), { clockSeconds, stacked });
+  return table;
+}
+
+/** What every seat knew after each move, and who won. A wrong move comes before each right one. */
+async function rounds(server, seed) {
+  const random = seeded(seed);
+  const table = await seated(server, random, 600);
+  const { seats } = table;
+  const story = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    await table.begin();
+    let [lastPlay, shown] = [[], []];
+    while (seats[0].waiting.length) {
+      const seat = seats[pick(seats[0].waiting, random)];
+      const move = choose(seat, random);
+      await table.refuses(...pick(wrongMoves(seats, seat, move), random));
+      lastPlay = move.cards ?? lastPlay;
+      // boardgame.io sends an objection's cards again with the refusal that follows.
+      shown = move.t === "object" ? lastPlay : shown;
+      await table.takes(seat, move, shown);
+      if (move.t !== "object") shown = [];
+      story.push({ move, seats: seats.map(known) });
+    }
+    story.push({ winners: seats.map(({ winners }) => winners) });
+  }
+  return story;
+}
+
+function wrongMoves(seats, seat, move) {
+  const { hand, prompt, objecting } = seat;
+  const claim = seat.claim ?? "A";
+  const play = (cards, said = claim) => [seat, { t: "play", cards, claim: said }, prompt];
+  const unasked = seats.filter(({ number }) => !seat.waiting.includes(number));
+  return [
+    [seat, move, prompt - 1000],
+    ...unasked.map((late) => [late, { t: "object" }, late.prompt]),
+    [seat, { t: objecting || seat.claim === null ? "pass" : "accept" }, prompt],
+    play([]),
+    play([hand[0], hand[0]]),
+    play([...hand, ...DECK].slice(0, 5)),
+    play([without(DECK, hand)[0]]),
+    play([hand[0]], seat.claim === null ? "X" : without(RANKS, [claim])[0]),
+  ];
+}
+
+/** The prompts at a table where nobody answers, up to the second seat that has to follow. */
+async function clocks(server) {
+  const table = await seated(server, seeded(0), 0.5);
+  await table.begin();
+  await table.until(() => table.prompts.length >= 6, "move by the clock");
+  return table.prompts.slice(0, 6).sort((a, b) => a.number - b.number);
+}
+
+const everything = (server) =>
+  Promise.all([clocks(server), ...SEEDS.map((seed) => rounds(server, seed))]);
+
+const [name, peerUrl, cardhallUrl] = process.argv.slice(2);
+const { sit } = { colyseus, "boardgame.io": boardgame }[name];
+const [ours, theirs] = await Promise.all([
+  everything({ sit: cardhall.sit, url: cardhallUrl }),
+  everything({ sit, url: peerUrl }),
+]);
+assert.deepEqual(theirs, ours);
+const moves = theirs.flat().filter(({ move }) => move).length;
+console.log(JSON.stringify({ rounds: SEEDS.length * ROUNDS, moves }));
+process.exit();

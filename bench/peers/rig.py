@@ -1,0 +1,120 @@
+"""A contender's processes, with a load generator that is seated at them and plays when told to."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from subprocess import Popen
+
+import machine
+from machine import OTHER_CORE, SERVER_CORE, Service
+from redis import Redis
+
+HERE = Path(__file__).parent
+
+
+class Contender(StrEnum):
+    CARDHALL = "cardhall"
+    COLYSEUS = "colyseus"
+    BOARDGAME = "boardgame.io"
+
+
+@dataclass
+class Slice:
+    """A spell of play, with all that it cost until its last step had reached every seat."""
+
+    times_ms: dict[str, list[float]]
+    errors: dict[str, int]
+    bytes_in: int
+    bytes_out: int
+    seconds: float
+    wall_seconds: float
+    server_seconds: float
+    redis_seconds: float
+    generator_seconds: float
+    other_core_idle_seconds: float
+
+    @property
+    def moves(self) -> int:
+        return len(self.times_ms["reply"])
+
+
+@dataclass
+class Rig:
+    servers: list[Service]
+    redis: Service | None
+    generator: Popen[str]
+
+    def play(self, seconds: float, rate: int | None) -> Slice:
+        """At `rate` moves a second, or else as fast as the server answers."""
+        before = self._clocks()
+        order = json.dumps({"seconds": seconds, "rate": rate})
+        print(order, file=self.generator.stdin, flush=True)
+        _line_from(self.generator)
+        spent = {name: now - before[name] for name, now in self._clocks().items()}
+        played = Slice(**json.loads(_line_from(self.generator)) | spent, seconds=seconds)
+        if not played.moves:
+            raise ChildProcessError(f"No move was answered. The errors: {played.errors}.")
+        return played
+
+    def memory_kib(self) -> int:
+        return sum(server.memory_kib() for server in self.servers)
+
+    def stored_bytes(self) -> int:
+        if self.redis is None:
+            return 0
+        with Redis.from_url(self.redis.url) as journal:
+            return int(journal.info("memory")["used_memory"])
+
+    def _clocks(self) -> dict[str, float]:
+        return {
+            "wall_seconds": time.monotonic(),
+            "server_seconds": sum(server.cpu_seconds() for server in self.servers),
+            "redis_seconds": self.redis.cpu_seconds() if self.redis else 0,
+            "generator_seconds": machine.cpu_seconds(self.generator.pid),
+            "other_core_idle_seconds": machine.idle_seconds(OTHER_CORE),
+        }
+
+
+@contextmanager
+def seated(contender: Contender, tables: int, nodes: int) -> Iterator[Rig]:
+    with ExitStack() as stack:
+        if contender is Contender.CARDHALL:
+            redis = stack.enter_context(machine.redis())
+            started = [machine.server("--redis", redis.url) for _ in range(nodes)]
+        else:
+            redis, started = None, [_peer(contender)]
+        servers = [stack.enter_context(server) for server in started]
+        load = _node("players/load.js", contender, str(tables), *(each.url for each in servers))
+        generator = stack.enter_context(machine.running(OTHER_CORE, load))
+        _line_from(generator)
+        yield Rig(servers, redis, generator)
+
+
+def check(peer: Contender) -> dict[str, int]:
+    """How much was played to show that the peer's game is Cardhall's. Raises if it is not."""
+    with (
+        machine.server() as ours,
+        _peer(peer) as theirs,
+        machine.running(OTHER_CORE, _node("players/check.js", peer, theirs.url, ours.url)) as run,
+    ):
+        played: dict[str, int] = json.loads(_line_from(run))
+        return played
+
+
+def _peer(peer: Contender) -> AbstractContextManager[Service]:
+    return machine.serving(SERVER_CORE, _node(f"servers/{peer.removesuffix('.io')}/serve.js"))
+
+
+def _node(script: str, *words: str) -> list[str]:
+    return ["env", "NODE_ENV=production", "node", str(HERE / script), *words]
+
+
+def _line_from(players: Popen[str]) -> str:
+    assert players.stdout is not None
+    if line := players.stdout.readline():
+        return str(line)
+    raise ChildProcessError("The players gave up, for the reason above.")

@@ -1,0 +1,10 @@
+import { defineRoom, defineServer } from "@colyseus/core";
+import { WebSocketTransport } from "@colyseus/ws-transport";
+import { BluffRoom } from "./room.js";
+
+// It would ping every socket in one burst, which at 10,000 sockets would decide its p99.
+const transport = new WebSocketTransport({ pingInterval: 0 });
+const server = defineServer({ transport, greet: false, rooms: { bluff: defineRoom(BluffRoom) } });
+
+await server.listen(0, "127.0.0.1");
+console.log(`ws://127.0.0.1:${transport.server.address().port}`);

@@ -1,0 +1,96 @@
+"""What Cardhall must reach, what it aims for, and how a run did."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from peers.figures import Figures, Spread, costs, kib_per_player, ratios
+from peers.scenarios import Name, Record, Records
+
+_MOST_OTHER_CORE_PERCENT = 70
+_LEAST_SHARE_OF_RATE = 0.95
+_FLAT = 1.1
+
+
+class Verdict(Struct):
+    """With a `doubt`, the run can't tell whether the target is met."""
+
+    measure: str
+    value: float
+    spread: Spread | None
+    must: str
+    must_met: bool | None
+    aim: str
+    aim_met: bool | None
+    doubt: str | None
+
+
+@dataclass
+class Target:
+    measure: str
+    must: float
+    aim: float
+    more_is_better: bool = False
+
+    def judge(self, found: Spread | float, *records: Record, doubt: str | None = None) -> Verdict:
+        value, spread = (found.median, found) if isinstance(found, Spread) else (found, None)
+        failed = any(record.errors for record in records)
+
+        def against(bound: float) -> tuple[str, bool | None]:
+            sign, within = ("≥", value >= bound) if self.more_is_better else ("≤", value <= bound)
+            return f"{sign} {bound:g}", None if doubt and not failed else within and not failed
+
+        return Verdict(self.measure, value, spread, *against(self.must), *against(self.aim), doubt)
+
+
+_BUSY = {
+    "colyseus": Target("Moves per CPU-second, busy, to Colyseus's", 1.25, 2, more_is_better=True),
+    "boardgame.io": Target("The same, to boardgame.io's", 4, 8, more_is_better=True),
+}
+_PACED = Target("CPU per move at 1,000 a second, to Colyseus's", 1.3, 1)
+_MEMORY = Target("Memory per player, to Colyseus's", 2, 1)
+_REPLY = Target("p99 to a reply at 2,500 tables, ms over Colyseus's", 10, 0)
+_PROMPT = Target("The same, to the next prompt", 10, 0)
+_SCALE = Target("CPU per move at 2,500 tables, to that at 250", 1.3, _FLAT)
+_RELAY = Target("CPU per move relayed, to that of one node", 2.5, 1.5)
+
+
+def verdicts(run: dict[Name, Records]) -> Iterator[Verdict]:
+    """For each target whose entries were all in the run."""
+    busy, paced, crowd, relay = (run.get(name, {}) for name in Name)
+    for peer, target in _BUSY.items():
+        yield from _by_cost(target, busy, peer, "cardhall")
+    yield from _by_cost(_PACED, paced, "cardhall", "colyseus")
+    if {"cardhall", "colyseus"} <= crowd.keys():
+        memory = ratios(kib_per_player(crowd, "cardhall"), kib_per_player(crowd, "colyseus"))
+        yield _MEMORY.judge(memory, *crowd.values())
+        yield from _by_latency(crowd["cardhall"], crowd["colyseus"])
+    yield from _by_cost(_SCALE, crowd, "cardhall", "cardhall 250")
+    yield from _by_cost(_RELAY, relay, "relayed", "local")
+
+
+def _by_cost(target: Target, records: Records, above: str, below: str) -> Iterator[Verdict]:
+    if {above, below} <= records.keys():
+        pair = records[above], records[below]
+        doubt = "the pace was not kept" if any(map(_fell_behind, pair)) else None
+        yield target.judge(ratios(*map(costs, pair)), *pair, doubt=doubt)
+
+
+def _by_latency(*pair: Record) -> Iterator[Verdict]:
+    ours, theirs = map(Figures.of, pair)
+    load = max(ours.other_core_percent.median, theirs.other_core_percent.median)
+    doubt = f"the generator's core was {load:.0f}% busy"
+    for target, over in (
+        (_REPLY, ours.reply_ms.p99 - theirs.reply_ms.p99),
+        (_PROMPT, ours.prompt_ms.p99 - theirs.prompt_ms.p99),
+    ):
+        yield target.judge(
+            round(over, 1), *pair, doubt=doubt if load >= _MOST_OTHER_CORE_PERCENT else None
+        )
+
+
+def _fell_behind(record: Record) -> bool:
+    """A server that is behind works in larger batches, which makes each move look cheaper."""
+    rate = Figures.of(record).moves_per_second.median
+    return record.rate is not None and rate < record.rate * _LEAST_SHARE_OF_RATE
