@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
+import httpx
 from typer import Option
 
 
@@ -165,7 +166,7 @@ class Settings:
     def _check_webhook(self) -> None:
         if not self.webhook_url:
             return
-        if not re.fullmatch(r"https?://[^\s/?#]+\S*", self.webhook_url, re.IGNORECASE):
+        if not _is_web_address(self.webhook_url):
             raise BadSetting("--webhook-url is not like https://example.com/results")
         with suppress(ValueError):
             if len(self.webhook_key) >= _SHORTEST_WEBHOOK_KEY:
@@ -174,6 +175,14 @@ class Settings:
             f"--webhook-url needs a --webhook-secret of {_SHORTEST_WEBHOOK_KEY} bytes or more in "
             'base64, such as "whsec_$(openssl rand -base64 32)".'
         )
+
+
+def _is_web_address(text: str) -> bool:
+    with suppress(httpx.InvalidURL, ValueError):
+        url = httpx.URL(text)
+        reachable = url.host != "" and (url.port or 80) in range(65536)
+        return url.scheme in ("http", "https") and reachable and " " not in text
+    return False
 
 
 def _network(text: str) -> str:

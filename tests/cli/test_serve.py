@@ -77,7 +77,7 @@ def test_a_bad_variable_gets_one_line():
 @pytest.mark.parametrize("transport", ["tuned", "plain"])
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 async def test_a_signal_says_bye_and_stops_cleanly(processes, transport, number):
-    server = processes.server("--transport", transport)
+    server = processes.server("--transport", transport, "--log-level", "warning")
     player = await Player.open(server.url)
     await player.hello("Ada")
     await player.do("join", game="bluff")

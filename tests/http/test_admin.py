@@ -72,6 +72,7 @@ async def test_spare_seats_of_a_reserved_table_get_bots(server, admin, caller):
         ({"players": ["a"]}, "`options.seats`"),
         ({"game": "paodekuai", "options": {"Seats": 2}}, "more `players`"),
         ({"options": {"sets": 4}}, "sets"),
+        ({"rounds": 1}, "rounds"),
         ({"ref": None}, "`ref`"),
         ({"game": "chess"}, "chess"),
     ],

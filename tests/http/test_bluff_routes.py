@@ -34,7 +34,8 @@ async def test_a_bluff_is_called(four):
     verdict = await cy.do("/Objection", DoIt="1")
 
     assert verdict == {"success": "Ann was bluffing, so Ann takes the pile of 2.", "bluff": "TRUE"}
-    assert await bob.refusal("/Objection", DoIt=1) == (409, "stale_prompt", "Not your turn.")
+    late = 409, "stale_prompt", "No play is waiting for your answer."
+    assert await bob.refusal("/Objection", DoIt=1) == late
     assert await bob.read("/WhoPlaysNext") == 3
     assert await ann.read("/GetPlayersHand") == [
         {"Cid": 12, "Figure": "Q", "Class": "heart"},

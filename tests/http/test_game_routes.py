@@ -142,3 +142,44 @@ async def test_a_player_at_several_tables_is_asked_which(server, caller):
     assert (status, all(room in message for room in rooms)) == (400, True)
     await calls.do("/game/prepare", room=rooms[1])
     assert (await ada.wait_for("player_ready"))["ready"]
+
+
+async def test_leaving_twice_leaves_one_table(server, caller):
+    li = caller(server)
+    kept = await li.do("/room/join", name="Li", roomId=0)
+    await li.do("/room/join", game="bluff")
+
+    await li.do("/room/leave")
+    status, _, message = await li.refusal("/room/leave")
+
+    assert (status, kept["Roomid"] in message) == (400, True)
+    assert (await server.player(token=kept["token"])).welcome["rooms"] == [kept["Roomid"]]
+
+
+async def test_the_game_routes_pass_over_a_later_table_of_bluff(server, caller):
+    li, ada = await mixed_table(server, caller)
+    await li.do("/AddPlayer")
+
+    await li.do("/game/stepcards", cards="1_3 2_3")
+
+    assert (await ada.wait_for("played"))["combo"] == "pair"
+
+
+async def test_a_play_that_was_cut_off_is_no_pass(server, caller):
+    li, ada = await mixed_table(server, caller, deal=DEAL | {"first": 1})
+    await ada.do("move", **ada.default_move())
+    body = b'--x\r\nContent-Disposition: form-data; name="cards"\r\n\r\n4_1'
+    headers = {"Content-Type": "multipart/form-data; boundary=x"}
+
+    reply = await li.post("/game/stepcards", content=body, headers=headers)
+
+    assert (reply.status_code, (await li.read("/game/getcards"))["turn"]) == (400, 0)
+
+
+async def test_another_rooms_pool_and_a_closed_room_are_refused(server, caller, admin):
+    li, ada = await mixed_table(server, caller)
+    assert (await li.refusal("/game/getcards", roomId=ada.room, poolId="BBBBBB-1"))[0] == 400
+
+    await admin.delete(f"/api/admin/rooms/{ada.room}")
+
+    assert (await li.refusal("/game/roundover"))[:2] == (404, "no_such_room")

@@ -194,3 +194,21 @@ async def test_the_served_document_is_valid_openapi(server, caller):
 
     validate(served)
     assert served == DOCUMENT
+
+
+@pytest.mark.parametrize(
+    ("path", "fields", "named"),
+    [
+        ("/Play", {"c1": 1, "c5": 2, "s": "Q"}, "c5"),
+        ("/PlaySameRound", {"c1": 1, "card2": 2}, "card2"),
+        ("/Objection", {"Do": 1}, "DoIt"),
+        ("/AddPlayer?name=%FF", {}, "UTF-8"),
+    ],
+)
+async def test_what_would_be_misread_is_refused(server, caller, path, fields, named):
+    ann = caller(server)
+    await ann.do("/AddPlayer", name="Ann")
+
+    status, _, message = await ann.refusal(path, **fields)
+
+    assert (status, named in message) == (400, True), message

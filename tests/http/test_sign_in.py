@@ -44,15 +44,15 @@ async def test_a_numeric_sub_and_a_missing_or_long_name_will_do(servers):
     [
         (lambda: studio_token("a", exp=time.time() - 1), "expired"),
         (lambda: studio_token("a", exp=None), "exp"),
-        (lambda: studio_token("a", exp=[]), "not valid"),
+        (lambda: studio_token("a", exp=[]), "well-formed"),
         (lambda: studio_token(None), "sub"),
         (lambda: studio_token("a\x00b"), "`sub`"),
         (lambda: studio_token("bot-1"), "`sub`"),
-        (lambda: studio_token("a", key=JWT_SECRET + "!"), "Signature"),
+        (lambda: studio_token("a", key=JWT_SECRET + "!"), "signature"),
         (lambda: studio_token("a", key=None, algorithm="none"), "HS256"),
         (lambda: studio_token("a", key=JWT_SECRET * 2, algorithm="HS512"), "HS256"),
         (lambda: studio_token("a", aud="another service"), "udience"),
-        (lambda: "not.a.token", "not valid"),
+        (lambda: "not.a.token", "well-formed"),
     ],
 )
 async def test_a_bad_token_is_refused_with_its_cause(servers, caller, token, cause):
@@ -143,3 +143,12 @@ async def test_the_load_tester_signs_in_from_a_file(servers, tmp_path):
     result = json.loads((await load(2)).stdout)
     assert (result["tables"], result["errors"]) == (2, 0)
     assert "need 12 different tokens" in (await load(3)).stderr
+
+
+async def test_an_expired_cookie_and_a_bare_token_make_no_guest(server, caller):
+    expired, bare = caller(server), caller(server)
+    expired.cookies["cardhall"] = studio_token("a", exp=time.time() - 1)
+    bare.headers["Authorization"] = studio_token("a")
+
+    assert "expired" in (await expired.refusal("/AddPlayer", name="Ann"))[2]
+    assert "Bearer" in (await bare.refusal("/AddPlayer", name="Ann"))[2]

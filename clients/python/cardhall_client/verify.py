@@ -57,7 +57,9 @@ def verify(inquiry: Inquiry) -> int:
         order = check_shuffle(round.pool, commitment, round.secret, round.entropy, len(round.cards))
         if order != round.cards:
             raise UnfairShuffle(f"The cards of {round.pool} are not in its shuffle's order.")
-        hands = dealt(order[: sum(round.counts)], len(round.counts))
+        hands = dealt(order[: sum(round.counts)], len(round.players))
+        if tuple(map(len, hands)) != round.counts:
+            raise UnfairShuffle(f"The hands of {round.pool} are not of the sizes that it deals.")
         if round.hand is not None and round.hand != dict(enumerate(hands)).get(round.seat or 0):
             raise UnfairShuffle(f"Your hand in {round.pool} is not the one that its shuffle gives.")
     except UnfairShuffle as unfair:
@@ -96,7 +98,7 @@ def _fetch(url: str, token: str) -> bytes:
     reply = httpx.get(
         url, headers={"Authorization": f"Bearer {token}"} if token else {}, timeout=15
     )
-    if reply.status_code in (401, 403):
+    if reply.status_code in (401, 403) and not token:
         raise CannotVerify("That room is private. Give the --token of one of its players.")
     if not reply.is_success:
         raise CannotVerify(f"The server answered {reply.status_code}: {reply.text[:200]!r}")

@@ -40,6 +40,11 @@ class Studio:
         except jwt.InvalidAlgorithmError:
             message = f"This server takes tokens that are signed with {self._algorithm}."
             raise Refused(Code.BAD_TOKEN, message) from None
+        except jwt.InvalidSignatureError:
+            raise Refused(Code.BAD_TOKEN, "That token's signature is wrong.") from None
+        except jwt.DecodeError:
+            message = "That token is neither a well-formed JWT nor a guest's of this server."
+            raise Refused(Code.BAD_TOKEN, message) from None
         except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
             raise Refused(Code.BAD_TOKEN, f"That token is not valid: {error!s:.100}.") from None
         player = player_id(claims["sub"])

@@ -1,6 +1,6 @@
 """The routes behind the admin token. They show a room as a spectator sees it."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta, Struct, structs
 
@@ -25,6 +25,8 @@ front = api.front
 
 
 class Reservation(Fields, kw_only=True):
+    never_ignored: ClassVar[str] = ".*"
+
     game: str
     options: dict[str, Any] = {}
     players: Annotated[list[str | int], Meta(min_length=1, max_length=16)]
@@ -52,6 +54,7 @@ class Reserved(Struct):
     room: str
     ref: str | None
     game: str
+    options: dict[str, Any]
     players: tuple[str, ...]
     closed: bool
 
@@ -116,7 +119,8 @@ async def reserve_room(visit: Visit, asked: Reservation) -> Reserved:
             raise Refused(refusal.code, f"{refusal} {advice}") from None
         raise
     report = await visit.ask(code, Look())
-    return Reserved(code, report.ref, report.snapshot.game, report.reserved, report.snapshot.closed)
+    table = report.snapshot
+    return Reserved(code, report.ref, table.game, table.options, report.reserved, table.closed)
 
 
 @front.route("GET", "/api/admin/rooms", Access.ADMIN)
@@ -173,9 +177,12 @@ async def drain_node(visit: Visit, asked: OneNode) -> NodeEntry:
     name = names.get(asked.node.lower())
     if name is None:
         raise bad(f"There is no such node. There are: {', '.join(names)}.", "not_found")
-    if lease.alive == [name]:
-        raise Refused(Code.FORBIDDEN, "That is the only node, so its rooms would have no other.")
-    figures = await visit.desk.relay.census.ask(name, drain=True)
+    census = visit.desk.relay.census
+    # The leases lag behind a drain that has only just begun, so the others are asked.
+    others = await census.ask_all(other for other in lease.alive if other != name)
+    if not any(other and other.status == "ok" for other in others):
+        raise Refused(Code.FORBIDDEN, "No other node is ready, so its rooms would have nowhere.")
+    figures = await census.ask(name, drain=True)
     if figures is None:
         raise unavailable()
     return _node_entry(name, figures)

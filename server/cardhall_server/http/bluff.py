@@ -19,11 +19,11 @@ from cardhall_server.http.journal import read_steps
 from cardhall_server.http.visit import Visit
 from cardhall_server.room.founding import Charter
 
-_GAME = bluff.GAME.name
+GAME = bluff.GAME.name
 # People type these requests by hand, so their tables have no clocks.
 _BY_HAND = Charter(
-    game=_GAME,
-    queue=f"{_GAME}/by-hand",
+    game=GAME,
+    queue=f"{GAME}/by-hand",
     options={"turn_seconds": 0, "object_seconds": 0, "ready_seconds": 0, "rounds": 1},
 )
 _NEWEST = "newest-by-hand"
@@ -56,6 +56,7 @@ class NewPlayer(AtBluff, kw_only=True):
 
 class Following(AtBluff, kw_only=True):
     decisive: ClassVar[tuple[str, ...]] = ("c1", "c2", "c3", "c4")
+    never_ignored: ClassVar[str] = r"c(ard|id)?s?\d*"
 
     c1: Cid = None
     c2: Cid = None
@@ -70,6 +71,8 @@ class MasterPlay(Following, kw_only=True):
 
 
 class Objection(AtBluff, kw_only=True):
+    decisive: ClassVar[tuple[str, ...]] = ("DoIt",)
+
     do_it: Any = field(name="DoIt", default=None)
     prompt: commands.Integer | None = None
 
@@ -119,7 +122,7 @@ async def add_player(visit: Visit, asked: NewPlayer) -> PlayerAdded:
             room = table.snapshot.room
         else:
             await visit.ask(table.snapshot.room, Call(deed=commands.Leave(room="")))
-    join = commands.Join(room=room, game="" if room else _GAME, ready=True)
+    join = commands.Join(room=room, game="" if room else GAME, ready=True)
     snapshot = (await tables.sit(visit, join, _BY_HAND)).snapshot
     if not room and snapshot.seat == 0:
         await tables.bookmark(visit, _NEWEST, snapshot.room)
@@ -142,7 +145,8 @@ async def play_same_round(visit: Visit, asked: Following) -> Success:
 @front.route("POST", "/Objection", Access.PLAYER)
 async def objection(visit: Visit, asked: Objection) -> Verdict:
     """Object to the last play with a `DoIt` of 1. Anything else accepts it."""
-    move = {"t": "object" if asked.do_it in (1, "1") else "accept"}
+    objects = asked.do_it == 1 or str(asked.do_it).lower() in ("1", "true")
+    move = {"t": "object" if objects else "accept"}
     table = await _seat(visit, asked.room)
     report = await tables.answer(visit, table, asked.prompt, move, _spell)
     names = [seated.name if seated else "" for seated in table.snapshot.seats]
@@ -202,10 +206,12 @@ async def show_games_status(visit: Visit, asked: AtBluff) -> list[GameStatus]:
 
 
 async def _find(visit: Visit, room: str) -> Report | None:
-    table = await tables.find_table(visit, room, _GAME)
-    if table and table.snapshot.game != _GAME:
+    table = await tables.find_table(visit, room, lambda game: game == GAME)
+    if table is None or table.snapshot.game == GAME:
+        return table
+    if room:
         raise bad(f"That `room` is a table of {table.snapshot.game}, not of Bluff.")
-    return table
+    return None
 
 
 async def _seat(visit: Visit, room: str) -> Report:

@@ -1,5 +1,6 @@
 """The room and game routes of an older climbing game, in its words: cards as `suit_rank`."""
 
+import re
 from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
@@ -8,8 +9,9 @@ from msgspec import Meta, Struct, field
 from cardhall_engine.cards import RANKS, Card
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
+from cardhall_server.hall.codes import read_code
 from cardhall_server.hall.errands import Call, Draw, Report
-from cardhall_server.http import tables
+from cardhall_server.http import bluff, tables
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.front import Access, Front
 from cardhall_server.http.journal import read_round
@@ -20,7 +22,7 @@ _SPELLINGS = {
     rank + suit: f"{suit_number}_{rank_number}"
     for suit_number, suit in enumerate("SHCD", 1)
     for rank_number, rank in enumerate(RANKS, 1)
-}
+} | {"BJ": "5_1", "RJ": "5_2"}
 _CARDS = {spelling: card for card, spelling in _SPELLINGS.items()}
 
 
@@ -39,6 +41,10 @@ front = Front("Room and game routes", _refusal, forms=True, old_prefix="/index.p
 class AtTable(Fields, kw_only=True):
     room: str = field(name="roomId", default="")
     token: str = ""
+
+    def __post_init__(self) -> None:
+        # A client whose ids were numbers says "none" so.
+        self.room = "" if self.room.lower() in ("0", "null") else self.room
 
 
 class Joining(AtTable, kw_only=True):
@@ -123,6 +129,8 @@ async def prepare(visit: Visit, asked: Preparing) -> Done:
 async def get_cards(visit: Visit, asked: Drawing) -> Hand:
     """The caller's hand as it is now; or with `cardsCount`, dealt cards not given before."""
     room, number = _read_pool(asked.pool_id) if asked.pool_id else ("", 0)
+    if room and asked.room and read_code(room) != read_code(asked.room):
+        raise bad("`poolId` is a pool of another room than `roomId`.")
     table = await _seat(visit, asked.room or room)
     snapshot = table.snapshot
     if snapshot.round == 0:
@@ -178,13 +186,30 @@ async def round_over(visit: Visit, asked: AtTable) -> Outcome:
 @front.route("POST", "/room/leave", Access.PLAYER)
 async def leave_room(visit: Visit, asked: AtTable) -> Done:
     """Give up the seat, if the caller has one."""
-    if table := await tables.find_table(visit, asked.room):
-        await visit.ask(table.snapshot.room, Call(deed=commands.Leave(room="")))
+    if code := read_code(asked.room) if asked.room else await _table_to_leave(visit):
+        await visit.ask(code, Call(deed=commands.Leave(room="")))
     return Done(error_msg="Leave Room Success")
 
 
+async def _table_to_leave(visit: Visit) -> str | None:
+    """A request that is sent twice must not leave two tables."""
+    seats = [at.code for at in await visit.desk.seats_of(visit.player)]
+    if not seats:
+        return None
+    latest = await tables.latest_table(visit) or tables.only_one(seats)
+    if latest not in seats:
+        raise bad(f"You are out of {latest}. To leave {' or '.join(seats)}, name it as `roomId`.")
+    return latest
+
+
 async def _seat(visit: Visit, room: str) -> Report:
-    return tables.seated(await tables.find_table(visit, room), "POST /room/join")
+    table = await tables.find_table(visit, room, lambda game: game != bluff.GAME)
+    table = tables.seated(table, "POST /room/join")
+    if table.snapshot.closed and table.snapshot.status == "playing":
+        raise Refused(
+            Code.NO_SUCH_ROOM, f"{table.snapshot.room} was closed before its round ended."
+        )
+    return table
 
 
 def _read_pool(text: str) -> tuple[str, int]:
@@ -195,7 +220,7 @@ def _read_pool(text: str) -> tuple[str, int]:
 
 
 def _read(text: str) -> list[Card]:
-    spellings = [spelling for spelling in "".join(text.split()).split("|") if spelling]
+    spellings = re.findall(r"[^|,\s]+", re.sub(r"\s*_\s*", "_", text))
     if text.lower() == "null":
         return []
     for spelling in spellings:

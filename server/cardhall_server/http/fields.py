@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import AsyncGenerator, Iterable
 from functools import cache
 from typing import Any, ClassVar, TypeVar
@@ -25,6 +26,8 @@ Pairs = Iterable[tuple[str, Any]]
 class Fields(Struct, kw_only=True):
     # Leaving all of these out is a move too, so a misspelt one must not pass for that.
     decisive: ClassVar[tuple[str, ...]] = ()
+    # A pattern of unknown names that the sender surely meant something by.
+    never_ignored: ClassVar[str | None] = None
 
 
 FieldsT = TypeVar("FieldsT", bound=Fields)
@@ -38,7 +41,10 @@ async def read_fields(
     request: Request, kind: type[FieldsT], settings: Settings, forms: bool
 ) -> FieldsT:
     """From the path, the query and the body. The body is JSON, or with `forms` may be a form."""
-    query = request.query_params.multi_items()
+    try:
+        query = _form_pairs(request.scope["query_string"])
+    except ValueError:
+        raise bad("The query is not percent-encoded UTF-8.") from None
     if any(_plain(name) == "token" for name, _ in query):
         raise bad("A `token` in a URL ends up in logs. Send `Authorization: Bearer TOKEN`.")
     body = await _read_body(request, settings.frame_kib)
@@ -48,6 +54,10 @@ async def read_fields(
     for name, value in (*request.path_params.items(), *query, *in_body):
         field = known.get(_plain(name))
         if field is None:
+            meant = kind.never_ignored and value not in (None, "", "null", 0, "0")
+            if meant and re.fullmatch(kind.never_ignored or "", _plain(name)):
+                names = ", ".join(f"`{name}`" for name in kind.__struct_encode_fields__)
+                raise bad(f"There is no field {name[:40]!r}. This route takes {names}.")
             unknown.append(name)
             continue
         named.add(field.encode_name)
@@ -86,10 +96,18 @@ async def _pairs_in(request: Request, body: bytes, nesting: int, forms: bool) ->
     try:
         if "multipart/form-data" in request.headers.get("content-type", "").lower():
             parser = MultiPartParser(request.headers, _stream_of(body), max_files=0)
-            return (await parser.parse()).multi_items()
-        return parse_qsl(body.decode("utf-8-sig"), keep_blank_values=True, errors="strict")
+            pairs = (await parser.parse()).multi_items()
+            # The parser drops a part that was cut off, and a play without it may be a pass.
+            if body.rstrip().endswith(b"--"):
+                return pairs
+            raise bad("The multipart body is cut off: it has no closing boundary.")
+        return _form_pairs(body)
     except (ValueError, LookupError, MultiPartException):
         raise bad("The body is neither JSON nor a form of text fields in UTF-8.") from None
+
+
+def _form_pairs(data: bytes) -> list[tuple[str, str]]:
+    return parse_qsl(data.decode("utf-8-sig"), keep_blank_values=True, errors="strict")
 
 
 def _json_pairs(body: bytes, nesting: int) -> Pairs:

@@ -15,7 +15,7 @@ from cardhall_server.http.fields import bad
 from cardhall_server.http.visit import Visit, insist
 from cardhall_server.room.founding import Charter
 
-_CARD = re.compile(r"\b[A2-9TJQK][SHDC]\b")
+_CARD = re.compile(r"\b([A2-9TJQK][SHDC]|[BR]J)\b")
 
 
 async def sign_in(visit: Visit, name: str, token: str) -> None:
@@ -48,19 +48,29 @@ async def sit(visit: Visit, join: commands.Join, charter: Charter | None = None)
     return report
 
 
-async def find_table(visit: Visit, room: str, game: str = "") -> Report | None:
-    """The named table; else the caller's latest; else its only one; else one that has closed."""
+async def find_table(visit: Visit, room: str, suits: Callable[[str], bool]) -> Report | None:
+    """The named table; else the caller's latest; else its only one; else one that has closed.
+
+    Where the caller sits at a game that `suits` the route, its other tables don't count.
+    """
     if room:
         return await visit.ask(read_code(room), Call())
-    seats = [at.code for at in await visit.desk.seats_of(visit.player) if game in ("", at.game)]
-    latest = await visit.world.store.directory.bookmarked(_of_player(visit))
+    seats = [at.code for at in await visit.desk.seats_of(visit.player) if suits(at.game)]
+    latest = await latest_table(visit)
     if seats and latest not in seats:
-        if len(seats) > 1:
-            raise bad(f"You sit at several tables. Name one as `room`: {', '.join(seats)}.")
-        latest = seats[0]
+        latest = only_one(seats)
         await bookmark(visit, _of_player(visit), latest)
-    report = await call_if_there(visit, latest)
-    return report if report and game in ("", report.snapshot.game) else None
+    return await call_if_there(visit, latest)
+
+
+async def latest_table(visit: Visit) -> str | None:
+    return await visit.world.store.directory.bookmarked(_of_player(visit))
+
+
+def only_one(seats: list[str]) -> str:
+    if len(seats) > 1:
+        raise bad(f"You sit at several tables. Name one as `room`: {', '.join(seats)}.")
+    return seats[0]
 
 
 async def call_if_there(visit: Visit, code: str | None) -> Report | None:
@@ -101,7 +111,9 @@ async def answer(
         message = str(refusal)
         if refusal.code == Code.STALE_PROMPT and prompt is None:
             playing = snapshot.status == "playing" and not snapshot.closed
-            message = "Not your turn." if playing else "No round is being played."
+            objects = move["t"] in ("object", "accept")
+            late = "No play is waiting for your answer." if objects else "Not your turn."
+            message = late if playing else "No round is being played."
         elif refusal.code == Code.ILLEGAL_MOVE:
             message = _CARD.sub(lambda card: spell(card.group()), message)
         raise Refused(refusal.code, message, refusal.reason, refusal.retry_after_ms) from None

@@ -3,7 +3,6 @@
 import asyncio
 import hmac
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial
 from itertools import count
 from typing import TypeVar
@@ -72,9 +71,15 @@ class Visit:
         """Learn who is calling. A cookie that holds no more counts as none."""
         if token := token or self.bearer:
             self.become(self.desk.recognise(token))
+        elif len(self._request.headers.get("authorization", "").split()) == 1:
+            raise Refused(Code.BAD_TOKEN, "The header is `Authorization: Bearer TOKEN`.")
         elif self.may_use_cookie and (cookie := self._request.cookies.get(COOKIE)):
-            with suppress(Refused):
+            try:
                 self.become(self.desk.recognise(cookie))
+            except Refused as refusal:
+                # A studio's player must not go on as a new guest.
+                if refusal.reason == "expired":
+                    raise
         return self.player != ""
 
     def insist_on_player(self, token: str = "") -> None:
