@@ -80,7 +80,8 @@ export class Room {
       await this.#session.ask({ t: "move", room: this.code, prompt, move });
       return true;
     } catch (error) {
-      if (error instanceof CardhallError && error.code === "stale_prompt") return false;
+      const over = ["left", "closed"].includes(this.state.ended?.reason ?? "");
+      if (error instanceof CardhallError && (over || error.code === "stale_prompt")) return false;
       throw error;
     }
   }

@@ -13,6 +13,7 @@ import { listed, some, spelledOut } from "./words.js";
 
 const REFRESH_MS = 5000;
 const TABLES_SHOWN = 12;
+const FINE_POINTS = /^((object|ready|bot)_seconds|on_leave|reveal|max_turns)$/;
 
 /** @param {Page} page */
 export function showLobby(page) {
@@ -61,12 +62,16 @@ export function showLobby(page) {
         (error) => (refusal.textContent = messageOf(error)),
       ),
     );
-    const fields = Object.entries(game.options.properties).map(([option, schema]) =>
-      field(option, schema),
-    );
+    const options = Object.entries(game.options.properties);
+    /** @param {boolean} fine */
+    const fields = (fine) =>
+      options
+        .filter(([option]) => FINE_POINTS.test(option) === fine)
+        .map(([option, schema]) => field(option, schema));
+    const more = h("details", {}, h("summary", {}, "More options"), fields(true));
     const submit = h("button.button.primary", { autofocus: true }, "Open the table");
     openDialog(`A private table of ${game.title}`, () =>
-      h("form.options", { onsubmit }, fields, refusal, submit),
+      h("form.options", { onsubmit }, fields(false), more, refusal, submit),
     );
   }
 

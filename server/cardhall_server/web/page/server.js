@@ -26,6 +26,9 @@ export const me = {
     return storage().getItem("cardhall.token") ?? "";
   },
 
+  get named() {
+    return storage().getItem("cardhall.name") !== null;
+  },
   get name() {
     return storage().getItem("cardhall.name") ?? `${anyOf(MOODS)} ${anyOf(BEASTS)}`;
   },

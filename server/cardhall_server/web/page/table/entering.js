@@ -22,7 +22,7 @@ const ENDINGS = {
 
 /** @type {(page: Page, destination: Destination) => Promise<void>} */
 export async function showTable(page, destination) {
-  if (destination.code && !destination.watch && !me.token) await askName(page, destination.code);
+  if (destination.code && !destination.watch && !me.named) await askName(page, destination.code);
   page.draw(notice("Taking a seat…", ""));
   while (!page.left.aborted) {
     try {

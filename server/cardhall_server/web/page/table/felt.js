@@ -75,7 +75,7 @@ function seatAt({ state, skin, latest, msLeft = null, chats }, seat, at) {
     h(
       ".plate",
       {},
-      h("bdi.name", {}, at?.name ?? "Free seat"),
+      h("bdi.name", {}, at?.name ?? "Free"),
       at && h(".standing", {}, standing(state, skin.role?.(state, seat), at)),
     ),
     chat

@@ -68,10 +68,15 @@ export class Panel {
       [this.open, this.#unread, this.#grown] = [!this.open, 0, true];
       this.#screen.drawSoon();
     };
-    const label = this.open
-      ? "Table"
-      : ["Chat", this.#unread > 0 && h("b.badge", {}, this.#unread)];
-    return button(label, onclick, "quiet.toggle", { "aria-expanded": this.open });
+    const props = { key: "toggle", "aria-expanded": this.open };
+    if (!this.open) {
+      const badge = this.#unread > 0 && h("b.badge", {}, this.#unread);
+      return button(["Chat", badge], onclick, "quiet.toggle", props);
+    }
+    // The table is out of sight, so this has to call the player back.
+    const { prompt } = this.#screen.room.state;
+    const call = prompt?.t === "object_now" ? "Object?" : prompt && "Your turn";
+    return button(call ? h("b.badge", {}, call) : "Table", onclick, "quiet.toggle", props);
   }
 
   draw() {

@@ -7,6 +7,7 @@ import { listed } from "../words.js";
 import { felt } from "./felt.js";
 import { Hand } from "./hand.js";
 import { interval, shuffleMark } from "./interval.js";
+import { keepFocus, pressShortcut } from "./keyboard.js";
 import { deal } from "./motion.js";
 import { narrate, nameAt } from "./narration.js";
 import { Panel } from "./panel.js";
@@ -132,14 +133,14 @@ export class TableScreen {
     this.#page.draw(
       h(
         ".room",
-        { "data-mood": mood, "data-panel": this.panel.open },
+        { "data-mood": mood, "data-panel": this.panel.open, "data-status": state.status },
         this.#bar(),
         h("main.stage", {}, felt(scene, interval(this)), this.#tray()),
         this.panel.draw(),
       ),
     );
     this.panel.settle();
-    if (isNew || (byKeyboard && document.activeElement === document.body)) moveFocus();
+    keepFocus(isNew);
   }
 
   #bar() {
@@ -224,33 +225,5 @@ export class TableScreen {
 
   sitDown() {
     this.#page.go({ code: this.room.code });
-  }
-}
-
-let byKeyboard = false;
-addEventListener("keydown", () => (byKeyboard = true));
-addEventListener("pointerdown", () => (byKeyboard = false));
-
-const isBusyElsewhere = () => document.activeElement?.closest("input, select, dialog");
-
-/** To whatever answers the prompt, so that a keyboard is never far from the next move. */
-function moveFocus() {
-  if (isBusyElsewhere()) return;
-  const first =
-    document.querySelector("[data-first]") ?? document.querySelector('.hand [tabindex="0"]');
-  if (first instanceof HTMLElement) first.focus({ preventScroll: true });
-}
-
-/** @param {KeyboardEvent} event */
-function pressShortcut(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || isBusyElsewhere()) return;
-  if (event.key === "Enter" && !document.activeElement?.closest(".hand")) return;
-  const buttons = /** @type {NodeListOf<HTMLButtonElement>} */ (
-    document.querySelectorAll("[aria-keyshortcuts]:enabled")
-  );
-  for (const each of buttons) {
-    if (each.ariaKeyShortcuts?.toLowerCase() !== event.key.toLowerCase()) continue;
-    event.preventDefault();
-    each.click();
   }
 }

@@ -1,0 +1,20 @@
+import * as msgpack from "@msgpack/msgpack";
+import { connect } from "cardhall";
+
+const client = await connect("localhost:8000", { codec: msgpack });
+const room = await client.quickMatch("bluff");
+
+room.on("object_now", (prompt) => room.move(prompt, { t: prompt.count > 2 ? "object" : "accept" }));
+room.on("objected", (event) => event.cards.map((card) => card.toLowerCase()));
+export const pile: number | undefined = room.state.view?.pile;
+
+// @ts-expect-error Bluff has no tricks.
+room.on("trick_won", () => {});
+// @ts-expect-error A play needs its cards.
+room.move({ prompt: 1 }, { t: "play" });
+// @ts-expect-error There is no such option.
+client.create("bluff", { hand_size: 3 });
+
+const other = await client.quickMatch("eights");
+other.on("drew", (event) => event.anything);
+other.on("your_turn", (prompt) => other.move(prompt, prompt.default));
