@@ -1,1 +1,39 @@
-"""The rules of the games: no I/O, no clock, and no randomness but what the caller hands in."""
+"""The rules of the games: no I/O, no clock, and no randomness but what the caller hands in.
+
+What is exported here is all that a game of your own needs, and is kept compatible.
+"""
+
+from cardhall_engine.cards import Card, Cards, rank_of, without
+from cardhall_engine.checking import Fault, check
+from cardhall_engine.game import Deal, Game, Listener, Result, Table, View
+from cardhall_engine.gate import FaceUp, SeenBy
+from cardhall_engine.options import Options
+from cardhall_engine.refusal import IllegalMove
+from cardhall_engine.words import Event, Move, ObjectNow, Pass, Passed, Prompt, Seat, YourTurn
+
+__all__ = [
+    "Card",
+    "Cards",
+    "Deal",
+    "Event",
+    "FaceUp",
+    "Fault",
+    "Game",
+    "IllegalMove",
+    "Listener",
+    "Move",
+    "ObjectNow",
+    "Options",
+    "Pass",
+    "Passed",
+    "Prompt",
+    "Result",
+    "Seat",
+    "SeenBy",
+    "Table",
+    "View",
+    "YourTurn",
+    "check",
+    "rank_of",
+    "without",
+]

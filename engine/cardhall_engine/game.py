@@ -5,7 +5,7 @@ table changes only by folding those events. Recovery from the journal is the sam
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Generic, Self, TypeVar
 
@@ -13,7 +13,8 @@ from msgspec import Struct
 
 from cardhall_engine.cards import Cards, without
 from cardhall_engine.options import Options
-from cardhall_engine.words import Event, Move, Prompt, Seat
+from cardhall_engine.shuffle import dealt
+from cardhall_engine.words import Event, Move, Prompt, Seat, YourTurn
 
 T = TypeVar("T")
 
@@ -64,6 +65,11 @@ class Deal(Struct, frozen=True):
     kitty: Cards = ()
     first: Seat | None = None
 
+    @classmethod
+    def of(cls, cards: Cards, options: Options) -> "Deal":
+        """One card at a time from seat 0. What is not dealt is the kitty."""
+        return cls(dealt(cards[: options.cards_dealt], options.seats), cards[options.cards_dealt :])
+
     @property
     def counts(self) -> tuple[int, ...]:
         return tuple(map(len, self.hands))
@@ -102,6 +108,15 @@ class Table(Struct, Generic[ViewT], kw_only=True):
         """Fold one event. A game extends this to move its hidden cards."""
         self.view.apply(event)
 
+    def put_down(self, seat: Seat, cards: Cards) -> None:
+        """For `evolve`: take cards out of a hand, and keep the view's `counts` right."""
+        self.hands[seat] = without(self.hands[seat], cards)
+        self.view.put_down(seat, len(cards), cards)
+
+    def pick_up(self, seat: Seat, cards: Cards) -> None:
+        self.hands[seat] += cards
+        self.view.pick_up(seat, len(cards), cards)
+
     def result(self) -> Result | None:
         """How the round ended, if it has."""
         raise NotImplementedError
@@ -109,6 +124,20 @@ class Table(Struct, Generic[ViewT], kw_only=True):
 
 # A bot gets its seat's view and prompt, as the gate lets them through, and nothing else.
 Bot = Callable[[Any, Any, Random], Move]
+DEFAULT_LEVEL = "normal"
+
+
+class Listener:
+    """A bot with a memory, which is not stored: a room that moves to another node gets new ones."""
+
+    def begin(self, view: Any) -> None:
+        """A round begins, or this bot comes to one that has."""
+
+    def hear(self, event: Any) -> None:
+        """An event of the game, as this seat may see it."""
+
+    def __call__(self, view: Any, prompt: Any, random: Random) -> Move:
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -126,7 +155,12 @@ class Game:
     view: type[View]
     moves: tuple[type[Move], ...]
     events: tuple[type[Event], ...]
-    prompts: tuple[type[Prompt], ...]
-    bots: Mapping[str, Bot]
+    prompts: tuple[type[Prompt], ...] = (YourTurn,)
+    bots: Mapping[str, Bot | type[Listener]] = field(default_factory=dict)
     # Whether the SDKs know how to fold its events into its view. If not, each move sends the view.
     known_to_clients: bool = False
+
+    @property
+    def levels(self) -> list[str]:
+        """A game with no bot of its own has one that tries moves until it finds a legal one."""
+        return list(dict.fromkeys([DEFAULT_LEVEL, *self.bots]))

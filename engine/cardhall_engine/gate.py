@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar, get_type_hints
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from cardhall_engine.game import Table, ViewT
 from cardhall_engine.words import Event, Prompt, Seat
@@ -22,6 +22,13 @@ class SeenBy:
     """
 
     seat_field: str
+
+
+class FaceUp:
+    """Marks a field that shows hidden cards on purpose: `cards: Annotated[Cards, FaceUp]`.
+
+    The gate lets it through as any other. `check` takes a card in an unmarked field for a leak.
+    """
 
 
 def copy_for(event: EventT, seat: Seat | None) -> EventT | None:
@@ -48,11 +55,19 @@ def view_for(table: Table[ViewT], seat: Seat | None) -> ViewT:
 
 
 @cache
-def _secrets_of(kind: type[Event]) -> tuple[tuple[str, str, Any], ...]:
+def marks_of(kind: type[Struct]) -> tuple[tuple[structs.FieldInfo, Any], ...]:
     hints = get_type_hints(kind, include_extras=True)
     return tuple(
-        (field.name, mark.seat_field, field.default)
+        (field, mark)
         for field in structs.fields(kind)
         for mark in getattr(hints[field.name], "__metadata__", ())
+    )
+
+
+@cache
+def _secrets_of(kind: type[Event]) -> tuple[tuple[str, str, Any], ...]:
+    return tuple(
+        (field.name, mark.seat_field, field.default)
+        for field, mark in marks_of(kind)
         if isinstance(mark, SeenBy)
     )

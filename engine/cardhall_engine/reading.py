@@ -5,22 +5,33 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from msgspec import convert
+from msgspec import Struct, convert, inspect, to_builtins
 
 from cardhall_engine.cards import deck_of, read_card
 from cardhall_engine.game import Deal, Game
 from cardhall_engine.options import Options
 from cardhall_engine.refusal import IllegalMove
-from cardhall_engine.words import Move
+from cardhall_engine.words import Move, Prompt
+
+_FEW = 32
 
 
 def read_move(game: Game, fields: Mapping[str, Any]) -> Move:
     """Raises `IllegalMove`, or `ValueError` for a field of the wrong shape."""
-    kinds = _moves_of(game)
-    kind = kinds.get(_tidy(fields["t"])) if isinstance(fields.get("t"), str) else None
+    kinds, t = moves_of(game), fields.get("t")
+    kind = kinds.get(_tidy(t)) if isinstance(t, str) else None
     if kind is None:
         raise IllegalMove("wrong_move", f"A move's `t` is one of: {', '.join(kinds)}.")
-    return convert({**fields, "t": kind.__struct_config__.tag}, kind, strict=False)
+    given = {**fields, "t": kind.__struct_config__.tag}
+    for name, choices in _choices_of(kind):
+        if isinstance(given.get(name), str):
+            given[name] = choices.get(_tidy(given[name]), given[name])
+    return convert(given, kind, strict=False)
+
+
+def default_of(game: Game, prompt: Prompt) -> Move:
+    """As a client would send it back. A prompt that was stored may have lost its move's class."""
+    return read_move(game, to_builtins(prompt.default))
 
 
 def read_options(game: Game, fields: Mapping[str, Any]) -> Options:
@@ -51,5 +62,37 @@ def _tidy(value: Any) -> Any:
 
 
 @cache
-def _moves_of(game: Game) -> dict[str, type[Move]]:
+def moves_of(game: Game) -> dict[str, type[Move]]:
     return {str(kind.__struct_config__.tag): kind for kind in game.moves}
+
+
+@cache
+def _choices_of(kind: type[Move]) -> tuple[tuple[str, dict[Any, Any]], ...]:
+    """The fields that take one of a few words, which may come in any letter case."""
+    return tuple(
+        (field.encode_name, {_tidy(value): value for value in choices})
+        for field in fields_of(kind)
+        if (choices := choices_in(field.type))
+    )
+
+
+def fields_of(kind: type[Struct]) -> tuple[inspect.Field, ...]:
+    described = inspect.type_info(kind)
+    assert isinstance(described, inspect.StructType)
+    return described.fields
+
+
+def choices_in(kind: inspect.Type) -> tuple[Any, ...]:
+    """Every value of a type that has few; else none."""
+    match kind:
+        case inspect.Metadata():
+            return choices_in(kind.type)
+        case inspect.UnionType():
+            return sum(map(choices_in, kind.types), ())
+        case inspect.LiteralType():
+            return tuple(kind.values)
+        case inspect.BoolType():
+            return False, True
+        case inspect.IntType(ge=int(least), le=int(most)) if most - least < _FEW:
+            return tuple(range(least, most + 1))
+    return ()

@@ -1,6 +1,71 @@
-"""The games, by name."""
+"""The games, by name: the built-in ones, and those that are loaded."""
+
+import re
+from importlib.metadata import entry_points
+from pkgutil import resolve_name
+
+from msgspec import NODEFAULT
 
 from cardhall_engine.game import Game
 from cardhall_engine.games import bluff, doudizhu, paodekuai
+from cardhall_engine.gate import SeenBy, marks_of
 
 GAMES: dict[str, Game] = {game.name: game for game in (bluff.GAME, paodekuai.GAME, doudizhu.GAME)}
+
+_ENTRY_POINTS = "cardhall.games"
+_ROOMS_OWN = re.compile(
+    r"\..*|player_(joined|left|ready)|presence|ready_clock|round_(start|over)|view|waiting_for"
+    r"|timed_out|chat|room_closed|your_turn|object_now|snapshot|ended|shuffle_checked"
+)
+
+
+class BadGame(Exception):
+    """Its message is one line, for whoever named the game."""
+
+
+def load_installed() -> None:
+    for entry in entry_points(group=_ENTRY_POINTS):
+        _load(entry.module, entry.attr or "GAME")
+
+
+def game_from(text: str) -> Game:
+    """The game of that name, or the one at `module:Name`, which is then loaded."""
+    module, colon, name = (part.strip() for part in text.partition(":"))
+    if colon:
+        return _load(module.removesuffix(".py"), name)
+    if module.lower() not in GAMES:
+        load_installed()
+    if module.lower() not in GAMES:
+        names = ", ".join(GAMES)
+        raise BadGame(f"There is no game {module!r}. Choose one of: {names}; or give module:Name.")
+    return GAMES[module.lower()]
+
+
+def _load(module: str, name: str) -> Game:
+    try:
+        game = resolve_name(f"{module}:{name}")
+    except Exception as error:
+        raise BadGame(f"Can't load {module}:{name}: {type(error).__name__}: {error}") from error
+    if not isinstance(game, Game):
+        raise BadGame(f"{module}:{name} is not a cardhall_engine.Game.")
+    _vet(game)
+    if GAMES.setdefault(game.name, game) is not game:
+        raise BadGame(f"{module}:{name} is named {game.name!r}, and so is another game.")
+    return game
+
+
+def _vet(game: Game) -> None:
+    """What would otherwise go wrong only in the middle of a round, or after a restart."""
+    if not all(re.fullmatch("[a-z][a-z0-9_]{0,31}", name) for name in (game.name, *game.bots)):
+        raise BadGame(f"In {game.name!r}, write the name and the bots' levels like crazy_eights.")
+    for kinds in game.moves, game.events, game.prompts:
+        tags = [str(kind.__struct_config__.tag) for kind in kinds]
+        for kind, tag in zip(kinds, tags, strict=True):
+            taken = _ROOMS_OWN.fullmatch(tag) if kinds is game.events else None
+            if tags.count(tag) > 1 or tag != tag.lower() or taken:
+                raise BadGame(f"Give {kind.__name__} a lower-case `tag` of its own, not {tag!r}.")
+    for event in game.events:
+        for field, mark in marks_of(event):
+            if isinstance(mark, SeenBy) and field.default is NODEFAULT:
+                where = f"{event.__name__}.{field.name}"
+                raise BadGame(f"{where} needs a default, such as (), which the other seats get.")

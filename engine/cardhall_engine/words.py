@@ -7,11 +7,19 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from cardhall_engine.cards import read_card
+
 Seat = int
 
 
 class Move(Struct, tag_field="t", omit_defaults=True):
-    """A seat's answer to a prompt. `__post_init__` is the place to tidy what was typed."""
+    """A seat's answer to a prompt. A field named `card` or `cards` is read as people type cards."""
+
+    def __post_init__(self: Any) -> None:
+        if "card" in self.__struct_fields__ and self.card is not None:
+            self.card = read_card(self.card)
+        if "cards" in self.__struct_fields__ and self.cards is not None:
+            self.cards = tuple(map(read_card, self.cards))
 
     def fingerprint(self) -> str:
         """Equal for the same move, in whatever order it names its cards."""

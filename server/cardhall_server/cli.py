@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import os
 import sys
 from collections.abc import Callable
 from importlib.metadata import version as installed_version
@@ -13,7 +14,8 @@ from cardhall_client.load.command import run_load
 from cardhall_client.load.files import raise_open_file_limit
 from cardhall_client.load.plan import CannotLoad, Plan
 from cardhall_client.verify import CannotVerify, Inquiry, verify
-from cardhall_server import workers
+from cardhall_engine.registry import BadGame
+from cardhall_server import workers, workshop
 from cardhall_server.schema.command import schema
 from cardhall_server.settings import BadSetting, Settings
 
@@ -67,6 +69,7 @@ def load(plan: Plan) -> None:
     The exit status is 1 if there was any error.
     """
     server = [sys.executable, "-m", "cardhall_server", "serve", "--dev", "--port", "0"]
+    server += ["--game", plan.game]
     raise typer.Exit(run_load(plan, [*server, "--host", "127.0.0.1", "--log-level", "warning"]))
 
 
@@ -83,14 +86,30 @@ def check_shuffle(inquiry: Inquiry) -> None:
         raise typer.Exit(2) from None
 
 
+@command("check", workshop.Checkup)
+def check_game(asked: workshop.Checkup) -> None:
+    """Play seeded rounds of a game, and look for leaks, lost cards and other faults.
+
+    The exit status is 1 if there is one.
+    """
+    raise typer.Exit(workshop.run_check(asked))
+
+
+@command("simulate", workshop.Contest)
+def simulate(asked: workshop.Contest) -> None:
+    """Have bots play each other with no server, and print how often each wins."""
+    workshop.run_contest(asked)
+
+
 app.command()(schema)
 
 
 def main() -> None:
+    sys.path.append(os.getcwd())  # for a game that is named as MODULE:NAME
     try:
         sys.exit(app(prog_name="cardhall", standalone_mode=False))
     except typer.TyperException as error:
         print(f"cardhall: {error.format_message()}", file=sys.stderr)
         sys.exit(error.exit_code)
-    except (BadSetting, CannotLoad) as error:
+    except (BadGame, BadSetting, CannotLoad) as error:
         sys.exit(f"cardhall: {error}")

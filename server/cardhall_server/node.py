@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 
+from cardhall_engine import registry
 from cardhall_server.cluster.membership import Membership
 from cardhall_server.desk.addresses import Address, Addresses
 from cardhall_server.desk.desk import Desk
@@ -13,6 +14,7 @@ from cardhall_server.hall.hall import Hall
 from cardhall_server.lease import Lease
 from cardhall_server.logs import log
 from cardhall_server.meters import Figures
+from cardhall_server.settings import BadSetting
 from cardhall_server.sockets import link
 from cardhall_server.sockets.connection import Connection
 from cardhall_server.webhook import Webhook
@@ -26,6 +28,7 @@ _LAG_PROBE_MS = 250
 class Node:
     def __init__(self, world: World) -> None:
         """Raises `BadSetting`."""
+        _load_games(world.settings.game)
         self.world = world
         self.addresses = Addresses(world.settings)
         self.told_to_drain = asyncio.Event()  # by the admin API
@@ -135,3 +138,12 @@ class Node:
                 task.cancel()
             await asyncio.wait(tasks)
         await self.world.store.close()
+
+
+def _load_games(named: list[str]) -> None:
+    try:
+        registry.load_installed()
+        for text in named:
+            registry.game_from(text)
+    except registry.BadGame as error:
+        raise BadSetting(str(error)) from error

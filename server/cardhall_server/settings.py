@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64decode
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from enum import StrEnum, auto
@@ -62,6 +63,7 @@ class Settings:
     dev: Annotated[
         bool, Option("--dev", help="Take stacked deals, and lift rate limits and quotas.")
     ] = False
+    game: Annotated[list[str], _list("A game of your own to load.", "MODULE:NAME")] = _NONE
     transport: Annotated[
         Transport, Option(help="plain is standard ASGI, and costs more CPU.", case_sensitive=False)
     ] = Transport.TUNED
@@ -198,4 +200,9 @@ def _origin(text: str) -> str:
     return text if text == "*" else f"{url.scheme}://{url.netloc.removesuffix(usual_port)}"
 
 
-_LISTS = {"origins": _origin, "trusted_proxies": _network, "unlimited_from": _network}
+_LISTS: dict[str, Callable[[str], str]] = {
+    "game": str,
+    "origins": _origin,
+    "trusted_proxies": _network,
+    "unlimited_from": _network,
+}

@@ -163,3 +163,37 @@ def test_cards_played_and_picked_up_are_shown_to_their_holder_alone():
     assert [copy_for(objected, seat).taken for seat in (0, 1, None)] == [("2C",), (), ()]
     assert [copy_for(prompt, seat) for seat in (0, 1, None)] == [None, prompt, None]
     assert [view_for(table.table, seat).hand for seat in (1, None)] == [("3C", "4C", "5C"), None]
+
+
+def test_ascending_claims_rise_with_every_play_and_nobody_passes():
+    table = bluff(claims="ascending")
+    assert (table.prompt.claim, table.prompt.moves) == ("A", ("play",))
+    table.play(0, "QS")
+    table.all_accept()
+
+    assert refusal(table.move, 1, "pass") == "must_lead"
+    assert refusal(table.play, 1, "3C", claim="A") == "wrong_claim"
+    table.play(1, "4C", claim="2")
+    table.object(0)
+
+    assert table.hand(1) == "3C 5C QS 4C"
+    assert (table.to_move, table.prompt.claim) == ([2], "3")
+
+
+def test_the_ascending_default_is_true_where_it_can_be():
+    table = Felt("bluff", "AS 5C AH", "3C 4C", "6C", claims="ascending")
+    assert table.prompt.default == Play(("AS", "AH"), "A")
+
+    table.play(0, "AS")
+    table.all_accept()
+
+    assert table.prompt.default == Play(("3C",), "2")
+
+
+def test_two_decks_have_a_card_twice_but_not_three_times():
+    table = Felt("bluff", "QS QS 2C", "3C", "4C", "5C", "6C", "7C", "8C", "9C", decks=2)
+
+    assert refusal(table.play, 0, "QS QS QS", claim="Q") == "not_in_hand"
+    table.play(0, "QS QS", claim="Q")
+
+    assert (table.to_move, table.object(7).bluff) == ([1, 2, 3, 4, 5, 6, 7], False)

@@ -30,7 +30,8 @@ async def test_the_program_in_the_docs_plays_a_round(server, project, node):
     ("game", "options", "form"),
     [
         ("bluff", {"max_turns": 25}, "json"),
-        ("bluff", {"max_turns": 25}, "msgpack"),
+        ("bluff", {"max_turns": 25, "seats": 5, "decks": 2, "claims": "ascending"}, "msgpack"),
+        ("doudizhu", {}, "json"),
         ("paodekuai", {"seats": 3, "hand_size": 16}, "msgpack"),
         ("mystery", {}, "json"),
     ],

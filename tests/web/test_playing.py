@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from cardhall_engine.games import paodekuai
 from cardhall_engine.registry import GAMES
-from support.browser import PHONE, by_the_hints, honestly
+from support.browser import CORNER, PHONE, by_the_hints, honestly
 from support.wire import HANDS
 
 BOTS = "(Fill with|Normal) bots"
@@ -145,5 +145,37 @@ async def test_a_game_that_the_page_does_not_know(server, visit, stacked, monkey
     await ada.pick("king of diamonds")
     assert await ada.barriers() == []
     await ada.press("Play$")
+
+    await expect(ada.result).to_contain_text("You win!")
+
+
+async def test_dou_dizhu_from_the_auction_to_the_result(server, visit):
+    ada = await visit(server, PHONE)
+    await ada.open_table("Dou Dizhu", bot_seconds=0)
+    await ada.press(BOTS)
+    await ada.press("I'm ready")
+
+    await expect(ada.cards).to_have_count(17)
+    await ada.press("Bid 3")
+    await expect(ada.cards).to_have_count(20)
+    await ada.sees("Stake 3")
+    assert await ada.barriers() == []
+    await ada.play_out(by_the_hints)
+
+    await ada.sees("Shuffle checked")
+
+
+async def test_ascending_claims_with_a_card_that_is_held_twice(server, visit, stacked):
+    hands = ["3C", "2C", "AS AS"]
+    room, (first, _) = await stacked("bluff", hands, 2, first=2, decks=2, claims="ascending")
+    ada = await visit(server)
+    await ada.sit(room)
+
+    await ada.sees("Play aces")
+    for card in await ada.cards.all():
+        await card.click(position=CORNER)
+    await ada.press("Claim 2 aces")
+    await first.wait_for("object_now")
+    await first.do("move", **first.default_move() | {"move": {"t": "object"}})
 
     await expect(ada.result).to_contain_text("You win!")

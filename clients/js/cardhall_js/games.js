@@ -1,25 +1,26 @@
 // How the built-in games' events change a view. Any other game sends its view with each move.
 
-/** @import {BluffView, ClimbingView, Games, View} from "./index.js" */
+/** @import {BluffView, ClimbingView, DouDizhuView, Games, View} from "./index.js" */
 
 /**
  * @typedef {object} Folding
- * @property {(seats: number) => object} begin the view's own fields, at the deal
- * @property {(view: any, event: any, options: any) => object | undefined} apply those that change
+ * @property {(seats: number, options: any) => object} begin the view's own fields, at the deal
+ * @property {(view: any, event: any) => object | undefined} apply those that change
  */
 
-const NO_PILE = {
-  phase: "master",
+/** @param {string} claims */
+const noPile = (claims) => ({
+  phase: claims === "ascending" ? "following" : "master",
   claim: null,
   pile: 0,
   last_play: null,
   accepted: [],
   passed: [],
-};
+});
 
 /** @type {Folding} */
 const bluff = {
-  begin: () => ({ ...NO_PILE, broomed: 0, plays: 0 }),
+  begin: (_, { decks, claims }) => ({ ...noPile(claims), decks, claims, broomed: 0, plays: 0 }),
 
   /** @type {(view: BluffView, event: Games["bluff"]["events"]) => Partial<BluffView> | undefined} */
   apply(view, event) {
@@ -47,12 +48,12 @@ const bluff = {
         return { passed: [...view.passed, event.seat], turn: after(view, event.seat) };
       case "objected":
         return {
-          ...NO_PILE,
+          ...noPile(view.claims),
           ...pickUp(view, event.loser, event.count, event.taken),
-          turn: event.bluff ? event.seat : event.against,
+          ...(view.claims !== "ascending" && { turn: event.bluff ? event.seat : event.against }),
         };
       case "broomed":
-        return { ...NO_PILE, broomed: view.broomed + event.count };
+        return { ...noPile(view.claims), broomed: view.broomed + event.count };
     }
   },
 };
@@ -85,9 +86,44 @@ const climbing = {
   },
 };
 
+/** @type {Folding} */
+const doudizhu = {
+  begin: (seats, options) => ({
+    ...climbing.begin(seats, options),
+    ...{ phase: "auction", bid: 0, calls: Array(seats).fill(null), landlord: null, kitty: [] },
+    ...{ turns: [], bombs: 0 },
+  }),
+
+  /** @type {(view: DouDizhuView, event: Games["doudizhu"]["events"]) => Partial<DouDizhuView> | undefined} */
+  apply(view, event) {
+    const { seat } = event;
+    /** @param {number} points */
+    const call = (points) => ({ calls: view.calls.with(seat, points), turn: after(view, seat) });
+    switch (event.t) {
+      case "bid":
+        return { ...call(event.points), bid: event.points };
+      case "landlord": {
+        const { kitty } = event;
+        const taken = pickUp(view, seat, kitty.length, kitty);
+        return { ...taken, phase: "playing", landlord: seat, turn: seat, kitty };
+      }
+      case "passed":
+        if (view.landlord === null) return call(0);
+        return { ...climbing.apply(view, event), turns: [...view.turns, []] };
+      case "played": {
+        const bombs = view.bombs + Number(event.combo === "bomb" || event.combo === "rocket");
+        return { ...climbing.apply(view, event), turns: [...view.turns, event.cards], bombs };
+      }
+      default:
+        return climbing.apply(view, event);
+    }
+  },
+};
+
 export const GAMES = new Map([
   ["bluff", bluff],
   ["paodekuai", climbing],
+  ["doudizhu", doudizhu],
 ]);
 
 /** @type {(view: View, seat: number) => number} */

@@ -62,9 +62,9 @@ function changes(state, event) {
  * @param {RoomState} state
  * @param {any} event
  */
-function inGame({ game, view, options }, event) {
+function inGame({ game, view }, event) {
   if ("prompt" in event && "moves" in event) return { prompt: event };
-  const changed = view && GAMES.get(game)?.apply(view, event, options);
+  const changed = view && GAMES.get(game)?.apply(view, event);
   return changed ? { view: { ...view, ...changed } } : {};
 }
 
@@ -80,7 +80,7 @@ function begin(state, start) {
     counts,
     phase: "playing",
     turn: first,
-    ...GAMES.get(state.game)?.begin(counts.length),
+    ...GAMES.get(state.game)?.begin(counts.length, state.options),
   };
   return { status: "playing", round: start.round, started: start, view };
 }

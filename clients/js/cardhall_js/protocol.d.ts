@@ -407,6 +407,10 @@ export interface BluffOptions {
   on_leave: "bot" | "end";
   /** Show the hands and the shuffle afterwards */
   reveal: boolean;
+  /** Decks of cards */
+  decks: number;
+  /** Claims stay the same, or rise from ace */
+  claims: "ascending" | "same";
   /** Plays after which the fewest cards win */
   max_turns: number;
 }
@@ -418,6 +422,8 @@ export interface BluffView {
   counts: readonly number[];
   phase: string;
   turn: number | null;
+  decks: number;
+  claims: string;
   claim: string | null;
   pile: number;
   broomed: number;

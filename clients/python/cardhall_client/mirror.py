@@ -62,9 +62,13 @@ def _begin_round(state: Snapshot, start: events.RoundStart) -> None:
     state.status, state.round, state.started = "playing", start.round, start
     game = _folded(state.game)
     seat = None if start.hand is None else state.seat
-    state.view = game and game.view(
-        seat=seat, hand=start.hand, counts=start.counts, turn=start.first
-    )
+    state.view = None
+    if game:
+        # A view has the options that its folding depends on, under their own names.
+        options = {k: v for k, v in state.options.items() if k in game.view.__struct_fields__}
+        state.view = game.view(
+            seat=seat, hand=start.hand, counts=start.counts, turn=start.first, **options
+        )
 
 
 def _end_round(state: Snapshot, over: events.RoundOver) -> None:

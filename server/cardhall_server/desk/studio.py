@@ -42,8 +42,8 @@ class Studio:
             raise Refused(Code.BAD_TOKEN, message) from None
         except jwt.InvalidSignatureError:
             raise Refused(Code.BAD_TOKEN, "That token's signature is wrong.") from None
-        except jwt.DecodeError:
-            message = "That token is neither a well-formed JWT nor a guest's of this server."
+        except jwt.DecodeError as error:
+            message = f"That token is neither a guest's nor a well-formed JWT ({error!s:.80})."
             raise Refused(Code.BAD_TOKEN, message) from None
         except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
             raise Refused(Code.BAD_TOKEN, f"That token is not valid: {error!s:.100}.") from None

@@ -179,7 +179,7 @@ async def _open_history(visit: Visit, room: str) -> Report:
 def _game_entry(game: Game) -> GameEntry:
     moves = {str(move.__struct_config__.tag): _schema_of(move) for move in game.moves}
     rules, options = game.rules.splitlines(), _schema_of(game.options)
-    return GameEntry(game.name, game.title, rules, options, moves, list(game.bots))
+    return GameEntry(game.name, game.title, rules, options, moves, game.levels)
 
 
 def _schema_of(kind: type[Struct]) -> dict[str, Any]:

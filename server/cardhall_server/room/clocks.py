@@ -1,6 +1,6 @@
 """What a room does when nobody tells it to: bots move, and clocks run out."""
 
-from cardhall_engine.gate import view_for
+from cardhall_engine.reading import default_of
 from cardhall_engine.words import Event, ObjectNow, Prompt, Seat
 from cardhall_protocol.events import Presence, TimedOut
 from cardhall_server.logs import log_fault
@@ -73,8 +73,8 @@ def _bots_choice(room: Room, seat: Seat) -> list[Event]:
     state = room.state
     assert state.table is not None
     try:
-        bot = state.game.bots[state.at(seat).level]
-        choice = bot(view_for(state.table, seat), state.prompts[seat], room.random)
+        level, prompt = state.at(seat).level, state.prompts[seat]
+        choice = room.bots.choose(level, state.table, seat, prompt, room.random)
         return state.table.decide(seat, choice)
     except Exception as error:
         log_fault("bot_failed", error, room=state.code, game=state.game_name)
@@ -83,4 +83,4 @@ def _bots_choice(room: Room, seat: Seat) -> list[Event]:
 
 def _default(state: RoomState, seat: Seat) -> list[Event]:
     assert state.table is not None
-    return state.table.decide(seat, state.prompts[seat].default)
+    return state.table.decide(seat, default_of(state.game, state.prompts[seat]))

@@ -3,6 +3,7 @@
 from random import Random
 from typing import NamedTuple
 
+from cardhall_engine.bots import Bots
 from cardhall_protocol.events import PlayerJoined, PlayerLeft, Presence, RoomClosed, RoundOver
 from cardhall_server.room import stored
 from cardhall_server.room.records import Pool, Record, Round, Step
@@ -29,6 +30,7 @@ class Room:
         self.epoch = epoch
         self.random = random
         self.now_ms = now_ms
+        self.bots = Bots(state.game)
         self.sealed: list[Sealed] = []
         # Whether who is here, or what they are at, may have changed. The caller clears it.
         self.reseated = False
@@ -45,6 +47,8 @@ class Room:
         self._draft.append(record)
         if type(record) in _RESEATING:
             self.reseated = True
+            if type(record) is PlayerJoined:
+                self.bots.listeners.clear()  # what they had learnt was of other players
             if type(record) is RoundOver and (pool := self.state.pool):
                 self._ended = Round(pool, self.state.pool_seq, self.next_seq, self.now_ms, record)
 

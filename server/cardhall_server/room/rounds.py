@@ -1,6 +1,7 @@
 """A round from its deal to its result."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from msgspec import to_builtins
 from msgspec.structs import replace
@@ -10,10 +11,13 @@ from cardhall_engine.cards import deck_of
 from cardhall_engine.game import Deal, Result, Table
 from cardhall_engine.words import Event, Seat
 from cardhall_protocol.events import RoomClosed, RoundOver
+from cardhall_server.logs import log_fault
 from cardhall_server.room import prompts
 from cardhall_server.room.founding import new_secret
 from cardhall_server.room.records import NextSecret, Pool, Shown
 from cardhall_server.room.room import Room
+
+T = TypeVar("T")
 
 
 def start_if_ready(room: Room) -> None:
@@ -23,6 +27,7 @@ def start_if_ready(room: Room) -> None:
     if all(occupant and occupant.ready for occupant in state.seats):
         room.emit(_pool(room))
         assert state.table is not None
+        _tell_bots(room, room.bots.begin, state.table)
         _show(room, state.table)
         prompts.ask(room, state.table.prompts())
 
@@ -34,6 +39,8 @@ def play(room: Room, seat: Seat, events: list[Event]) -> None:
     room.moves += 1
     for event in events:
         room.emit(event)
+    if room.bots.listeners:
+        _tell_bots(room, room.bots.hear, events)
     _show(room, table)
     result = table.result()
     if result is None:
@@ -44,6 +51,14 @@ def play(room: Room, seat: Seat, events: list[Event]) -> None:
 
 def abandon(room: Room) -> None:
     _finish(room, Result("player_left", winners=(), scores=(0,) * len(room.state.seats)))
+
+
+def _tell_bots(room: Room, tell: Callable[[T], None], news: T) -> None:
+    try:
+        tell(news)
+    except Exception as error:
+        log_fault("bot_failed", error, room=room.state.code, game=room.state.game_name)
+        room.bots.listeners.clear()
 
 
 def _show(room: Room, table: Table[Any]) -> None:
@@ -58,8 +73,7 @@ def _pool(room: Room) -> Pool:
     pool, entropy = state.pool_id(round), tuple(occupant.entropy for occupant in occupants)
     if state.stacked is None:
         cards = shuffle.shuffled(deck_of(options.deck_size), pool, state.secret, entropy)
-        hands = shuffle.dealt(cards[: options.cards_dealt], options.seats)
-        deal = Deal(hands, kitty=cards[options.cards_dealt :])
+        deal = Deal.of(cards, options)
     else:
         deal = state.stacked
         cards = sum(deal.hands, ()) + deal.kitty

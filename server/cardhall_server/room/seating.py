@@ -3,12 +3,13 @@
 import re
 from collections.abc import Container, Iterable
 
+from cardhall_engine.game import DEFAULT_LEVEL
 from cardhall_engine.words import Seat
 from cardhall_protocol import commands, events
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room import prompts, records, rounds
 from cardhall_server.room.room import Room
-from cardhall_server.room.state import DEFAULT_LEVEL, RoomState, bot_joining
+from cardhall_server.room.state import RoomState, bot_joining
 
 _ENTROPY = re.compile("[0-9a-f]{64}")
 
@@ -89,8 +90,10 @@ def set_ready(room: Room, seat: Seat, command: commands.Ready) -> None:
 def add_bot(room: Room, command: commands.AddBot) -> None:
     state = room.state
     level = command.level.lower() or DEFAULT_LEVEL
-    if level not in state.game.bots:
-        raise Refused(Code.BAD_OPTIONS, f"A bot's `level` is one of: {', '.join(state.game.bots)}.")
+    if level not in state.game.levels:
+        raise Refused(
+            Code.BAD_OPTIONS, f"A bot's `level` is one of: {', '.join(state.game.levels)}."
+        )
     # A resend finds its bot seated, perhaps in the round that the bot's coming started.
     if command.seat is not None and command.seat in _bot_seats(state):
         return

@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from cardhall_engine.game import Deal, Game, Table
+from cardhall_engine.game import DEFAULT_LEVEL, Deal, Game, Table
 from cardhall_engine.options import Options
 from cardhall_engine.registry import GAMES
 from cardhall_engine.words import Event, Prompt, Seat, YourTurn
@@ -15,7 +15,6 @@ from cardhall_server.room.records import Record, Step
 
 CHAT_KEYS_KEPT = 32
 PARTICIPANTS_KEPT = 256
-DEFAULT_LEVEL = "normal"
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 TableT = TypeVar("TableT", bound=Table[Any])

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from cardhall_engine.game import Game
-from cardhall_engine.registry import GAMES
+from cardhall_engine.registry import GAMES, game_from
 
 
 class CannotLoad(Exception):
@@ -30,7 +30,7 @@ class Plan:
             help="The server. Without one, a --dev server is started, set by CARDHALL_* variables.",
         ),
     ] = None
-    game: Annotated[str, Option(help=f"One of: {', '.join(GAMES)}.", metavar="NAME")] = "bluff"
+    game: Annotated[str, Option(help=f"{', '.join(GAMES)}, or your own.", metavar="NAME")] = "bluff"
     tables: Annotated[int, _number("Tables, each with a socket for every seat.", min=1)] = 50
     seconds: Annotated[float, _number("How long to measure, once all are seated.", min=0.1)] = 10
     think_ms: Annotated[float, _number("The mean time between a table's moves; 0 is flat out.")] = 0
@@ -45,10 +45,7 @@ class Plan:
 
     @property
     def rules(self) -> Game:
-        game = GAMES.get(self.game.strip().lower())
-        if game is None:
-            raise CannotLoad(f"There is no game {self.game!r}. Choose one of: {', '.join(GAMES)}.")
-        return game
+        return game_from(self.game)
 
     @property
     def seats(self) -> int:

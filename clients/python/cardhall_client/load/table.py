@@ -41,7 +41,9 @@ class Table:
     def __init__(self, run: Run, number: int) -> None:
         self._run = run
         self._tokens = run.plan.logins[number * run.plan.seats : (number + 1) * run.plan.seats]
-        self._bot = run.plan.rules.bots["normal"]
+        # A bot that needs a memory or the table itself can't play from here.
+        bot = run.plan.rules.bots.get("normal")
+        self._bot = None if isinstance(bot, type) else bot
         self._think_seconds = run.plan.think_ms / 1000
         self._floor = asyncio.Lock()
         self._next_move_at = 0.0
@@ -125,7 +127,7 @@ class Table:
             await self._think(room, prompt)
         if room.prompt is not prompt:
             return
-        move = self._bot(room.view, prompt, run.random)
+        move = self._bot(room.view, prompt, run.random) if self._bot else prompt.default
         sent = self._answered_at[prompt.prompt] = perf_counter()
         taken = await room.move(prompt, move)
         self._moved_at = perf_counter()

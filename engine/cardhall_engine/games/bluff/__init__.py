@@ -2,6 +2,7 @@
 
 from cardhall_engine.game import Game
 from cardhall_engine.games.bluff import bot
+from cardhall_engine.games.bluff.sharp import Sharp
 from cardhall_engine.games.bluff.table import BluffOptions, BluffTable
 from cardhall_engine.games.bluff.view import BluffView
 from cardhall_engine.games.bluff.words import (
@@ -43,7 +44,9 @@ GAME = Game(
         "does an objector who was wrong. Whoever was right leads.\n"
         "If all accept, the next player puts down cards under the same claim, or passes.\n"
         "When all have passed in a row, the broom sweeps the pile out of the game.\n"
-        "The first to get rid of every card, and not be caught on the last, wins the round."
+        "The first to get rid of every card, and not be caught on the last, wins the round.\n"
+        "At a table with ascending claims, each play claims the next rank, from ace to king and "
+        "round again. Nobody passes, and the turn always moves on."
     ),
     options=BluffOptions,
     table=BluffTable,
@@ -51,6 +54,6 @@ GAME = Game(
     moves=(Play, Pass, Object, Accept),
     events=(Played, Accepted, Passed, Objected, Broomed),
     prompts=(YourTurn, ObjectNow),
-    bots={"normal": bot.normal},
+    bots={"normal": bot.normal, "hard": Sharp},
     known_to_clients=True,
 )

@@ -6,6 +6,7 @@ from cardhall_engine.cards import Cards, Rank, by_rank
 from cardhall_engine.games.bluff.view import BluffView
 from cardhall_engine.games.bluff.words import (
     MOST_CARDS_IN_A_PLAY,
+    SUITS,
     Accept,
     Object,
     ObjectNow,
@@ -14,7 +15,6 @@ from cardhall_engine.games.bluff.words import (
 )
 from cardhall_engine.words import Move, Pass
 
-_CARDS_OF_A_RANK = 4
 _SMALL_PILE = 5
 
 
@@ -27,6 +27,8 @@ def normal(view: BluffView, prompt: YourTurn | ObjectNow, random: Random) -> Mov
         return _lead(ranks, random)
     if prompt.claim in ranks:
         return Play(ranks[prompt.claim][:MOST_CARDS_IN_A_PLAY])
+    if view.ascending:
+        return Play(_stray(ranks))
     # Last cards are always objected to, so a lie can't win.
     if len(ranks) > 1 and view.pile <= _SMALL_PILE and random.random() < 0.5:
         return Play(_stray(ranks))
@@ -35,9 +37,9 @@ def normal(view: BluffView, prompt: YourTurn | ObjectNow, random: Random) -> Mov
 
 def _doubt(view: BluffView, play: ObjectNow, held: int) -> float:
     """The chance of objecting, given how many cards of the claimed rank are in our own hand."""
-    if view.counts[play.seat] == 0 or held + play.count > _CARDS_OF_A_RANK:
+    if view.counts[play.seat] == 0 or held + play.count > SUITS * view.decks:
         return 1.0
-    if held + view.pile > _CARDS_OF_A_RANK:
+    if held + view.pile > SUITS * view.decks:
         return 0.2
     return 0.03
 

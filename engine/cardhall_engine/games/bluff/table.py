@@ -1,6 +1,6 @@
 """The rules of Bluff."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta
 
@@ -25,30 +25,39 @@ from cardhall_engine.words import Event, Move, Pass, Passed, Prompt, Seat
 
 
 class BluffOptions(Options, kw_only=True, frozen=True):
-    seats: Annotated[int, Meta(ge=4, le=4, description="Players at the table")] = 4
+    seats: Annotated[int, Meta(ge=3, le=8, description="Players at the table")] = 4
+    decks: Annotated[int, Meta(ge=1, le=2, description="Decks of cards")] = 1
+    claims: Annotated[
+        Literal["same", "ascending"], Meta(description="Claims stay the same, or rise from ace")
+    ] = "same"
     max_turns: Annotated[
         int, Meta(ge=1, le=100_000, description="Plays after which the fewest cards win")
     ] = 1000
+
+    @property
+    def deck_size(self) -> int:
+        return 52 * self.decks
 
 
 class BluffTable(Table[BluffView], kw_only=True):
     max_turns: int
     pile: Cards = ()
+    swept: Cards = ()
 
     @classmethod
     def begin(cls, deal: Deal, options: BluffOptions) -> Self:
-        view = BluffView(counts=deal.counts, turn=deal.first)
+        view = BluffView(
+            counts=deal.counts, turn=deal.first, decks=options.decks, claims=options.claims
+        )
         return cls(view=view, hands=list(deal.hands), max_turns=options.max_turns)
 
     def prompts(self) -> list[Prompt]:
         view = self.view
         assert view.turn is not None
-        if view.claim is None or view.last_play is None:
-            default = largest_true_play(self.hands[view.turn])
-            return [YourTurn(to=(view.turn,), moves=("play",), default=default, claim=None)]
-        if view.phase == "following":
-            moves = ("play", "pass")
-            return [YourTurn(to=(view.turn,), moves=moves, default=Pass(), claim=view.claim)]
+        if view.phase != "objections":
+            return [self._your_turn(view.turn)]
+        assert view.last_play is not None
+        assert view.claim is not None
         settled = (view.last_play.seat, *view.accepted)
         return [
             ObjectNow(
@@ -61,6 +70,13 @@ class BluffTable(Table[BluffView], kw_only=True):
             )
         ]
 
+    def _your_turn(self, seat: Seat) -> YourTurn:
+        claim = self.view.claim_due
+        if claim is not None and not self.view.ascending:
+            return YourTurn(to=(seat,), moves=("play", "pass"), default=Pass(), claim=claim)
+        default = truest_play(self.hands[seat], claim)
+        return YourTurn(to=(seat,), moves=("play",), default=default, claim=claim)
+
     def decide(self, seat: Seat, move: Move) -> list[Event]:
         match self.view.phase, move:
             case "objections", Accept():
@@ -71,6 +87,8 @@ class BluffTable(Table[BluffView], kw_only=True):
                 raise IllegalMove("wrong_move", "Object to the last play, or accept it.")
             case _, Play():
                 return [self._play(seat, move)]
+            case "following", Pass() if self.view.ascending:
+                raise IllegalMove("must_lead", "Nobody passes when claims rise. Play 1 to 4 cards.")
             case "following", Pass():
                 return self._pass(seat)
             case "master", Pass():
@@ -85,13 +103,15 @@ class BluffTable(Table[BluffView], kw_only=True):
         return Played(seat, count, self._claim(play), len(self.pile) + count, play.cards)
 
     def _claim(self, play: Play) -> Rank:
-        standing = self.view.claim
+        standing = self.view.claim_due
         if standing is None:
             if play.claim is None:
                 raise IllegalMove("wrong_claim", "A master play needs a `claim`: any rank.")
             return str(play.claim)
         if play.claim not in (None, standing):
             name = RANK_NAMES[standing]
+            if self.view.ascending:
+                raise IllegalMove("wrong_claim", f"The claim has risen to {name}.")
             raise IllegalMove("wrong_claim", f"Follow the claim of {name}, or pass.")
         return standing
 
@@ -118,7 +138,7 @@ class BluffTable(Table[BluffView], kw_only=True):
                 self.hands[event.loser] += event.taken
                 self.pile = ()
             case Broomed():
-                self.pile = ()
+                self.swept, self.pile = self.swept + self.pile, ()
 
     def result(self) -> Result | None:
         if self.view.phase == "objections":
@@ -134,6 +154,8 @@ class BluffTable(Table[BluffView], kw_only=True):
         )
 
 
-def largest_true_play(hand: Cards) -> Play:
-    rank, cards = max(by_rank(hand).items(), key=lambda group: len(group[1]))
-    return Play(cards[:MOST_CARDS_IN_A_PLAY], rank)
+def truest_play(hand: Cards, claim: Rank | None) -> Play:
+    """All that is held of the claim, or of the commonest rank if the claim is free; or one card."""
+    ranks = by_rank(hand)
+    claim = claim or max(ranks, key=lambda rank: len(ranks[rank]))
+    return Play(ranks.get(claim, hand[:1])[:MOST_CARDS_IN_A_PLAY], claim)

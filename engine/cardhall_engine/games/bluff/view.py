@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from cardhall_engine.cards import Rank
+from cardhall_engine.cards import RANKS, Rank
 from cardhall_engine.game import View
 from cardhall_engine.games.bluff.words import Accepted, Broomed, Objected, Played
 from cardhall_engine.words import Event, Passed, Seat
@@ -16,6 +16,8 @@ class LastPlay(Struct, frozen=True):
 class BluffView(View, kw_only=True):
     """While objections are open, `turn` is the seat that follows if all accept."""
 
+    decks: int = 1
+    claims: str = "same"
     phase: str = "master"
     claim: Rank | None = None
     pile: int = 0
@@ -24,6 +26,19 @@ class BluffView(View, kw_only=True):
     last_play: LastPlay | None = None
     accepted: tuple[Seat, ...] = ()
     passed: tuple[Seat, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.ascending and self.phase == "master":
+            self.phase = "following"
+
+    @property
+    def ascending(self) -> bool:
+        return self.claims == "ascending"
+
+    @property
+    def claim_due(self) -> Rank | None:
+        """What the next play must claim, if it may not choose."""
+        return RANKS[self.plays % len(RANKS)] if self.ascending else self.claim
 
     def apply(self, event: Event) -> None:
         match event:
@@ -43,12 +58,14 @@ class BluffView(View, kw_only=True):
                 self.turn = self.after(event.seat)
             case Objected():
                 self.pick_up(event.loser, event.count, event.taken)
-                self.turn = event.seat if event.bluff else event.against
+                if not self.ascending:
+                    self.turn = event.seat if event.bluff else event.against
                 self._clear_pile()
             case Broomed():
                 self.broomed += event.count
                 self._clear_pile()
 
     def _clear_pile(self) -> None:
-        self.phase, self.claim, self.pile, self.last_play = "master", None, 0, None
+        self.phase = "following" if self.ascending else "master"
+        self.claim, self.pile, self.last_play = None, 0, None
         self.accepted = self.passed = ()

@@ -3,11 +3,12 @@
 from typing import Annotated
 
 from cardhall_engine import words
-from cardhall_engine.cards import Cards, Rank, read_card, read_rank
-from cardhall_engine.gate import SeenBy
+from cardhall_engine.cards import Cards, Rank, read_rank
+from cardhall_engine.gate import FaceUp, SeenBy
 from cardhall_engine.words import Event, Move, Pass, Seat
 
 MOST_CARDS_IN_A_PLAY = 4
+SUITS = 4
 
 
 class Play(Move, tag="play"):
@@ -15,7 +16,7 @@ class Play(Move, tag="play"):
     claim: Rank | int | None = None
 
     def __post_init__(self) -> None:
-        self.cards = tuple(map(read_card, self.cards))
+        super().__post_init__()
         self.claim = None if self.claim is None or self.claim == "" else read_rank(self.claim)
 
 
@@ -42,7 +43,7 @@ class Accepted(Event, tag="accepted"):
 class Objected(Event, tag="objected"):
     seat: Seat
     against: Seat
-    cards: Cards
+    cards: Annotated[Cards, FaceUp]
     bluff: bool
     loser: Seat
     count: int

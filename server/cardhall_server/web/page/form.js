@@ -21,7 +21,7 @@ export function field(name, schema) {
     const options = choices.map((/** @type {string} */ each) =>
       h("option", { selected: each === value }, each),
     );
-    input = h("select", { name }, options);
+    input = h("select", { name }, value === null && h("option"), options);
   } else if (type === "boolean") {
     input = h("input", { name, type: "checkbox", checked: value === true });
   } else if (type === "integer" || type === "number") {

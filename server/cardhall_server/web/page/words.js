@@ -7,7 +7,7 @@ const RANK_NAMES = "ace two three four five six seven eight nine ten jack queen 
 const SUIT_NAMES = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
 
 /** @type {Record<string, string>} */
-const JOKER_NAMES = { BJ: "black joker", RJ: "red joker" };
+const JOKER_NAMES = { BJ: "black joker", RJ: "red joker", back: "a hidden card" };
 
 /** @type {(value: unknown) => value is string} */
 export const isCard = (value) =>

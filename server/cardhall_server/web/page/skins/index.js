@@ -2,6 +2,7 @@
 
 import { bluff } from "./bluff.js";
 import { climbing } from "./climbing.js";
+import { doudizhu } from "./doudizhu.js";
 import { generic } from "./generic.js";
 
 /** @import {EventOf, RoomState} from "../../cardhall_js/index.js" */
@@ -24,6 +25,7 @@ import { generic } from "./generic.js";
 const SKINS = new Map([
   ["bluff", bluff],
   ["paodekuai", climbing],
+  ["doudizhu", doudizhu],
 ]);
 
 /** @param {string} game */

@@ -30,6 +30,7 @@ export function outcome(state, { reason, winners }) {
   if (winners.length === 1) return `${does(state, winners[0], "win")}!`;
   if (winners.length)
     return `${listed(winners.map((seat) => (seat === state.seat ? "You" : nameAt(state, seat))))} win!`;
+  if (reason === "no_bid") return "Nobody bid.";
   return reason === "player_left" ? "A player left." : "Nobody wins.";
 }
 

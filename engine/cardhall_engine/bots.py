@@ -1,0 +1,39 @@
+"""The bots at one table. Nothing reaches one but through the gate."""
+
+from random import Random
+from typing import Any
+
+from cardhall_engine.game import Game, Listener, Table
+from cardhall_engine.gate import copy_for, view_for
+from cardhall_engine.guessing import legal_move
+from cardhall_engine.words import Event, Move, Prompt, Seat
+
+
+class Bots:
+    __slots__ = ("_game", "listeners")
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self.listeners: dict[Seat, Listener] = {}
+
+    def begin(self, table: Table[Any]) -> None:
+        for seat, listener in self.listeners.items():
+            listener.begin(view_for(table, seat))
+
+    def hear(self, events: list[Event]) -> None:
+        for seat, listener in self.listeners.items():
+            for event in events:
+                listener.hear(copy_for(event, seat))
+
+    def choose(
+        self, level: str, table: Table[Any], seat: Seat, prompt: Prompt, random: Random
+    ) -> Move:
+        bot, view = self._game.bots.get(level), view_for(table, seat)
+        if bot is None:
+            return legal_move(self._game, table, seat, prompt, random)
+        if not isinstance(bot, type):
+            return bot(view, prompt, random)
+        if type(self.listeners.get(seat)) is not bot:
+            self.listeners[seat] = bot()
+            self.listeners[seat].begin(view_for(table, seat))
+        return self.listeners[seat](view, prompt, random)

@@ -1,0 +1,48 @@
+"""Plays a game many times over, and watches for what would go wrong at a real table."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from cardhall_engine.checking.fault import Fault
+from cardhall_engine.checking.trial import Trial
+from cardhall_engine.dealer import MOST_MOVES
+from cardhall_engine.game import Game
+from cardhall_engine.options import Options
+from cardhall_engine.reading import choices_in, fields_of, read_options
+
+__all__ = ["Fault", "check"]
+
+
+def check(
+    game: Game, rounds: int = 2000, seed: int = 0, *, progress: Callable[[], Any] = lambda: None
+) -> None:
+    """Play a round for each seed from `seed` on. Raises the `Fault` with the shortest story."""
+    shortest: Fault | None = None
+    for number in range(seed, seed + rounds):
+        random = Random(number)
+        try:
+            trial = Trial(game, _some_options(game, random), number, random)
+            trial.run(MOST_MOVES if shortest is None else shortest.moves - 1)
+        except Fault as fault:
+            if shortest is None or fault.moves < shortest.moves:
+                shortest = fault
+            if fault.moves in (0, MOST_MOVES):
+                break
+        progress()
+    if shortest:
+        raise shortest
+
+
+def _some_options(game: Game, random: Random) -> Options:
+    """Half of the time the defaults, and else any that a client could ask for."""
+    chosen = {
+        field.encode_name: random.choice(choices)
+        for field in fields_of(game.options)
+        if field.name == "seats" or field.name not in Options.__struct_fields__
+        if (choices := choices_in(field.type))
+    }
+    try:
+        return read_options(game, chosen if random.random() < 0.5 else {})
+    except ValueError:
+        return game.options()

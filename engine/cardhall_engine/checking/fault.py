@@ -1,0 +1,22 @@
+"""What a check finds."""
+
+_LINES_AT_EACH_END = 15
+
+
+class Fault(AssertionError):
+    """`kind` is `leak`, `lost_card`, `illegal_default`, `endless`, `journal` or `crash`.
+
+    `story` has the deal and then each move, up to the one after which it showed.
+    """
+
+    def __init__(self, kind: str, finding: str) -> None:
+        self.kind, self.finding = kind, finding
+        self.seed = self.moves = 0
+        self.story: list[str] = []
+
+    def __str__(self) -> str:
+        lines, ends = self.story, _LINES_AT_EACH_END
+        if len(lines) > 3 * ends:
+            lines = [*lines[:ends], f"({len(lines) - 2 * ends:,} more)", *lines[-ends:]]
+        story = "".join(f"\n  {line}" for line in lines)
+        return f"{self.kind}: {self.finding}\nWith seed {self.seed}:{story}"

@@ -1,0 +1,131 @@
+"""Two ways to find a leak: look for hidden cards in what is sent, and change the hidden cards."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from random import Random
+from typing import Any
+
+from msgspec import Struct, json
+
+from cardhall_engine.cards import Card
+from cardhall_engine.checking.fault import Fault
+from cardhall_engine.game import Deal, Game, Table
+from cardhall_engine.gate import FaceUp, copy_for, marks_of, privy_to, view_for
+from cardhall_engine.options import Options
+from cardhall_engine.reading import read_move
+from cardhall_engine.refusal import IllegalMove
+from cardhall_engine.words import Event, Move, Prompt, Seat
+
+_CARD = re.compile(r'(?<=["\s])([A2-9TJQK][SHDC]|[BR]J)(?=["\s,.])')
+_ADVICE = "Mark the field `SeenBy` a seat, or `FaceUp` if it is shown on purpose."
+
+
+def cards_in(anything: Any) -> set[Card]:
+    return set(_CARD.findall(json.encode(anything).decode()))
+
+
+class Witnesses:
+    """What each seat, and a spectator, has a right to know."""
+
+    def __init__(self, game: Game, deal: Deal, options: Options, random: Random) -> None:
+        self._game, self._deal, self._options = game, deal, options
+        self._known: dict[Seat | None, set[Card]] = {None: set()}
+        self._known |= {seat: set(hand) for seat, hand in enumerate(deal.hands)}
+        # One of them keeps all that it was sent, and what it knew by then.
+        self._keeper = random.choice(list(self._known))
+        self._kept: list[tuple[list[Struct], frozenset[Card]]] = []
+
+    def watch(self, table: Table[Any], events: list[Event], prompts: list[Prompt]) -> None:
+        for event in events:
+            self._show(None, copy_for(event, None))
+            for seat in privy_to(event):
+                self._known[seat].update(table.hands[seat])
+                self._show(seat, copy_for(event, seat))
+        self._show(None, table.view)
+        for prompt in prompts:
+            for seat in prompt.to:
+                self._known[seat].update(table.hands[seat])
+                self._show(seat, prompt)
+        if self._keeper is not None:
+            self._known[self._keeper].update(table.hands[self._keeper])
+        if prompts:  # once the round is over, all may be told
+            known = frozenset(self._known[None] | self._known[self._keeper])
+            self._kept.append((self._scene(table, events, prompts), known))
+
+    def _show(self, seat: Seat | None, sent: Any) -> None:
+        if shown := _face_up(sent):
+            self._known[seat] |= cards_in(shown)
+        if leaked := cards_in(sent) - self._known[seat] - self._known[None]:
+            name = next(
+                name for name in sent.__struct_fields__ if cards_in(getattr(sent, name)) & leaked
+            )
+            where = f"{type(sent).__name__}.{name}"
+            raise Fault("leak", f"{where} shows {min(leaked)} to {_who(seat)}. {_ADVICE}")
+
+    def compare_with_another_deal(
+        self, story: list[tuple[Seat, Move, list[Event]]], random: Random
+    ) -> None:
+        """Play the same moves with the unseen cards changed about. Nothing else may change."""
+        moves = random.randrange(len(self._kept))
+        unseen = sorted(cards_in(self._deal) - self._kept[moves][1])
+        swaps = dict(zip(unseen, random.sample(unseen, len(unseen)), strict=True))
+
+        def swapped(anything: Any) -> str:
+            text = json.encode(anything).decode()
+            return _CARD.sub(lambda card: swaps.get(card[0], card[0]), text)
+
+        table = self._game.table.begin(json.decode(swapped(self._deal), type=Deal), self._options)
+        events: list[Event] = []
+        for number in range(moves + 1):
+            if (
+                not self._alike(self._scene(table, events, table.prompts()), number)
+                or number == moves
+            ):
+                return
+            seat, move, _ = story[number]
+            if not any(seat in prompt.to for prompt in table.prompts()):
+                return
+            try:
+                events = table.decide(seat, read_move(self._game, json.decode(swapped(move))))
+            except IllegalMove:
+                return
+            for event in events:
+                table.evolve(event)
+            if table.result():
+                return
+
+    def _alike(self, scene: list[Struct], moves: int) -> bool:
+        """False if the two rounds have parted ways in a manner that the rules make public."""
+        kept = self._kept[moves][0]
+        if _outline(scene) != _outline(kept):
+            return False
+        for one, other in zip(kept, scene, strict=True):
+            for name in one.__struct_fields__:
+                if getattr(one, name) != getattr(other, name):
+                    where, who = f"{type(one).__name__}.{name}", _who(self._keeper)
+                    fault = Fault("leak", f"{where} tells {who} about unseen cards. {_ADVICE}")
+                    fault.moves = moves
+                    raise fault
+        return True
+
+    def _scene(self, table: Table[Any], events: list[Event], prompts: list[Prompt]) -> list[Struct]:
+        copies = [copy_for(event, self._keeper) for event in (*events, *prompts)]
+        return [*filter(None, copies), view_for(table, self._keeper)]
+
+
+def _outline(scene: Iterable[Any]) -> list[Any]:
+    return [(type(sent), _face_up(sent), getattr(sent, "turn", None)) for sent in scene]
+
+
+def _face_up(sent: Struct) -> list[Any]:
+    return [getattr(sent, name) for name in _face_up_fields(type(sent))]
+
+
+@cache
+def _face_up_fields(kind: type[Struct]) -> list[str]:
+    return [field.name for field, mark in marks_of(kind) if FaceUp in (mark, type(mark))]
+
+
+def _who(seat: Seat | None) -> str:
+    return "everyone" if seat is None else f"seat {seat}"

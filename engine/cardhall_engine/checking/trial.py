@@ -1,0 +1,160 @@
+"""One round, played as a room would play it, with a check after every move."""
+
+from collections import Counter
+from functools import cache, reduce
+from operator import or_
+from random import Random
+from typing import Any
+
+from msgspec import ValidationError, json, msgpack, structs
+
+from cardhall_engine import dealer
+from cardhall_engine.bots import Bots
+from cardhall_engine.checking.fault import Fault
+from cardhall_engine.checking.leaks import Witnesses, cards_in
+from cardhall_engine.game import Game
+from cardhall_engine.guessing import legal_move
+from cardhall_engine.options import Options
+from cardhall_engine.reading import default_of, moves_of
+from cardhall_engine.refusal import IllegalMove
+from cardhall_engine.words import Event, Move, Prompt, Seat
+
+_CHECKPOINT_MOVES = 8
+
+
+class Trial:
+    def __init__(self, game: Game, options: Options, seed: int, random: Random) -> None:
+        self._game, self._options, self._seed, self._random = game, options, seed, random
+        self._story: list[tuple[Seat, Move, list[Event]]] = []
+        self._opening: list[str] = [f"options: {_changes(options, game.options())}"]
+        self._bots = Bots(game)
+        self._levels = [random.choice(game.levels), *game.levels[:1] * (options.seats - 1)]
+        random.shuffle(self._levels)
+        # A table of absent players must come to an end too.
+        self._all_absent = seed % 10 == 1
+
+    def run(self, most_moves: int) -> None:
+        try:
+            self._begin()
+            while len(self._story) < most_moves and not self._move():
+                pass
+            if len(self._story) == dealer.MOST_MOVES:
+                who = "all echo the default" if self._all_absent else "bots play"
+                raise Fault("endless", f"When {who}, a round goes on past {most_moves:,} moves.")
+            self._witnesses.compare_with_another_deal(self._story, self._random)
+        except Fault as fault:
+            raise self._told(fault) from None
+        except Exception as error:
+            raise self._told(Fault("crash", f"{type(error).__name__}: {error}")) from error
+
+    def _begin(self) -> None:
+        game, options, random = self._game, self._options, self._random
+        winners = tuple(random.sample(range(options.seats), random.randint(0, 1)))
+        deal = dealer.deal(game, options, random, len(winners) + 1, winners)
+        self._opening += (f"seat {n} holds {' '.join(hand)}" for n, hand in enumerate(deal.hands))
+        self._table = game.table.begin(deal, options)
+        # As another node would have it: made of nothing but what was stored.
+        self._twin = game.table.begin(deal, options)
+        self._dealt = Counter(sum(deal.hands, deal.kitty))
+        self._in_play = {*sum(deal.hands, ()), *cards_in(self._table)}
+        self._witnesses = Witnesses(game, deal, options, random)
+        self._inspect([])
+
+    def _move(self) -> bool:
+        """Whether that ended the round."""
+        table = self._table
+        seat, prompt = dealer.quickest(self._prompts, self._random)
+        move = self._choose(seat, prompt)
+        events = table.decide(seat, move)
+        self._story.append((seat, move, events))
+        for event in events:
+            table.evolve(event)
+        self._bots.hear(events)
+        return self._inspect(events)
+
+    def _choose(self, seat: Seat, prompt: Prompt) -> Move:
+        chance = self._random.random()
+        if self._all_absent or chance < 0.1:
+            return default_of(self._game, prompt)
+        if chance < 0.2:
+            return legal_move(self._game, self._table, seat, prompt, self._random)
+        return self._bots.choose(self._levels[seat], self._table, seat, prompt, self._random)
+
+    def _inspect(self, events: list[Event]) -> bool:
+        table = self._table
+        result = table.result() if self._story else None
+        self._prompts = [] if result else table.prompts()
+        if not (result or any(prompt.to for prompt in self._prompts)):
+            raise Fault("endless", "The round has no result, and nobody is asked to move.")
+        if result and len(result.scores) != self._options.seats:
+            raise ValueError("a result needs a score for each seat")
+        self._try_defaults()
+        self._count_cards()
+        self._fold(events)
+        self._witnesses.watch(table, events, self._prompts)
+        return result is not None
+
+    def _try_defaults(self) -> None:
+        for prompt in self._prompts:
+            if unknown := set(prompt.moves) - moves_of(self._game).keys():
+                raise ValueError(
+                    f"a prompt offers {min(unknown)!r}, which is not among the `moves`"
+                )
+            try:
+                default = default_of(self._game, prompt)
+                if default.__struct_config__.tag not in prompt.moves:
+                    raise IllegalMove("wrong_move", "It is not among the prompt's `moves`.")
+                for seat in prompt.to:
+                    self._table.decide(seat, default)
+            except (IllegalMove, ValidationError, AttributeError) as refusal:
+                whose = f"Seat {prompt.to[0]}'s default, {_said(prompt.default)},"
+                raise Fault("illegal_default", f"{whose} is refused: {refusal}") from None
+
+    def _count_cards(self) -> None:
+        table = self._table
+        if lost := self._in_play - cards_in(table):
+            advice = "Keep cards that leave the game in a field of the table."
+            raise Fault("lost_card", f"{' '.join(sorted(lost))} went nowhere. {advice}")
+        held = [card for hand in table.hands for card in hand]
+        if len(self._dealt.keys() & held) < len(held) and (extra := Counter(held) - self._dealt):
+            raise Fault("lost_card", f"The hands hold more of {' '.join(extra)} than was dealt.")
+        if (counts := tuple(map(len, table.hands))) != table.view.counts:
+            shown = f"the view's `counts` are {table.view.counts}"
+            raise Fault("lost_card", f"The hands have {counts} cards, but {shown}.")
+
+    def _fold(self, events: list[Event]) -> None:
+        try:
+            for event in _records(self._game).decode(msgpack.encode([*events, *self._prompts])):
+                if not isinstance(event, Prompt):
+                    self._twin.evolve(event)
+            if len(self._story) % _CHECKPOINT_MOVES == 0:
+                self._twin = msgpack.decode(msgpack.encode(self._twin), type=self._game.table)
+        except (ValidationError, TypeError) as error:
+            raise Fault("journal", f"What was stored can't be read back: {error}.") from None
+        if self._twin != self._table:
+            advice = "Change the table in `evolve` alone, by nothing but the event."
+            parts = ", ".join(_changes(self._table, self._twin))
+            raise Fault("journal", f"The stored events fold to another {parts}. {advice}")
+
+    def _told(self, fault: Fault) -> Fault:
+        fault.seed, fault.moves = self._seed, fault.moves or len(self._story)
+        fault.story = self._opening + [
+            f"seat {seat}: {_said(move)} -> {'; '.join(map(_said, events))}"
+            for seat, move, events in self._story[: fault.moves]
+        ]
+        return fault
+
+
+@cache
+def _records(game: Game) -> msgpack.Decoder[Any]:
+    return msgpack.Decoder(list[reduce(or_, (*game.events, *game.prompts))])  # type: ignore[misc]
+
+
+def _changes(one: Any, other: Any) -> dict[str, Any]:
+    return {
+        name: value for name, value in structs.asdict(one).items() if value != getattr(other, name)
+    }
+
+
+def _said(word: Any) -> str:
+    return json.format(json.encode(word, enc_hook=repr), indent=0).decode().replace('"', "")

@@ -1,0 +1,123 @@
+"""The hard Bluff player: weighs every move by how far it leaves each seat from going out.
+
+All worths are in turns, as an honest player needs about one for each rank in hand.
+"""
+
+import math
+from collections.abc import Iterator
+from random import Random
+
+from cardhall_engine.cards import RANKS, Cards, Rank, by_rank, without
+from cardhall_engine.games.bluff.reader import Reader
+from cardhall_engine.games.bluff.view import BluffView
+from cardhall_engine.games.bluff.words import (
+    MOST_CARDS_IN_A_PLAY,
+    Accept,
+    Object,
+    ObjectNow,
+    Play,
+    YourTurn,
+)
+from cardhall_engine.words import Move, Pass, Seat
+
+_A_CARD = 0.25
+_THE_LEAD = 1.0
+_A_RIVALS_LOSS = 0.6
+_THE_WIN = 100
+_WHIM = 0.05
+# A hand of more ranks than this has its smallest ones left out of the reckoning of a lead.
+_CLAIMS_WEIGHED = 6
+
+Hand = dict[Rank, Cards]
+
+
+class Sharp(Reader):
+    def __call__(self, view: BluffView, prompt: YourTurn | ObjectNow, random: Random) -> Move:
+        hand = by_rank(view.hand or ())
+        if isinstance(prompt, ObjectNow):
+            return Object() if self._objection_pays(hand, prompt) else Accept()
+        largest_first = sorted(hand, key=lambda rank: -len(hand[rank]))
+        claims = [prompt.claim] if prompt.claim else largest_first[:_CLAIMS_WEIGHED]
+        worth, play = max(
+            (
+                (worth + _WHIM * random.random(), play)
+                for claim in claims
+                for worth, play in self._plays(hand, claim)
+            ),
+            key=lambda weighed: weighed[0],
+        )
+        return Pass() if worth < 0 and "pass" in prompt.moves else play
+
+    def _objection_pays(self, hand: Hand, play: ObjectNow) -> bool:
+        if self.view.counts[play.seat] == 0:
+            return True
+        if self.open is None:
+            return False
+        lie, lead = self.open.lie, self._lead_worth(hand)
+        if_right = lead + self._rivals_loss(play.seat, self.view.pile)
+        if_wrong = self._pick_up_cost(hand, self.view.pile, play.claim) + _A_RIVALS_LOSS * lead
+        return lie * if_right > (1 - lie) * if_wrong
+
+    def _plays(self, hand: Hand, claim: Rank) -> Iterator[tuple[float, Play]]:
+        """The truth, the truth padded with strays, and strays alone; each with its worth."""
+        view, true = self.view, hand.get(claim, ())[:MOST_CARDS_IN_A_PLAY]
+        loneliest_first = sorted(
+            hand.keys() - {claim}, key=lambda rank: (len(hand[rank]) / self._burden(rank), rank)
+        )
+        strays = tuple(card for rank in loneliest_first for card in hand[rank])
+        rivals = [seat for seat in range(len(view.counts)) if seat != view.seat]
+        cost_now = self._cost(hand)
+        for count in range(1, min(len(view.hand or ()), MOST_CARDS_IN_A_PLAY) + 1):
+            pile, unchallenged = view.pile + count, 1.0
+            for seat in rivals:
+                unchallenged *= 1 - self.doubt(seat, claim, count, pile)
+            for cards in dict.fromkeys([(true + strays)[:count], strays[:count]]):
+                if len(cards) < count:
+                    continue
+                left = by_rank(without(view.hand or (), cards))
+                gain = cost_now - self._cost(left)
+                if cards == true[:count]:
+                    if_doubted = gain + self._lead_worth(left) + self._rivals_loss(rivals[0], pile)
+                    if not left:
+                        gain = if_doubted = _THE_WIN
+                else:
+                    if_doubted = -self._pick_up_cost(
+                        hand, view.pile, claim
+                    ) - _A_RIVALS_LOSS * self._lead_worth(hand)
+                    gain = gain if left else if_doubted
+                yield unchallenged * gain + (1 - unchallenged) * if_doubted, Play(cards, claim)
+
+    def _cost(self, hand: Hand) -> float:
+        return sum(self._burden(rank) + _A_CARD * len(cards) for rank, cards in hand.items())
+
+    def _burden(self, rank: Rank) -> float:
+        """With rising claims, a rank weighs the more the longer it is until we may claim it."""
+        view = self.view
+        if not view.ascending:
+            return 1
+        seats = len(view.counts)
+        ours = view.plays + ((view.seat or 0) - (view.turn or 0)) % seats
+        if view.phase != "objections":
+            ours += seats  # what is not played in this turn waits for a later one
+        waits = (n for n in range(len(RANKS)) if RANKS[(ours + n * seats) % len(RANKS)] == rank)
+        return 0.2 + next(waits) / 6
+
+    def _pick_up_cost(self, hand: Hand, pile: int, claim: Rank) -> float:
+        traced = self.tally.pile
+        new = sum(
+            min(count, 1) * self._burden(rank) for rank, count in traced.items() if rank not in hand
+        )
+        new += claim not in hand and claim not in traced
+        untraced = max(
+            self.view.pile - sum(traced.values()) - (self.open.play.count if self.open else 0), 0
+        )
+        return new + untraced * (1 - len(hand) / len(RANKS)) + _A_CARD * pile
+
+    def _lead_worth(self, hand: Hand) -> float:
+        if self.view.ascending:
+            return 0
+        return _THE_LEAD * (5 if len(hand) == 1 else 1)
+
+    def _rivals_loss(self, seat: Seat, pile: int) -> float:
+        """It counts for more, the nearer that rival is to going out."""
+        return _A_RIVALS_LOSS * math.sqrt(pile) * 6 / (self.view.counts[seat] + 3)

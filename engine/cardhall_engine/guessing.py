@@ -1,0 +1,55 @@
+"""Finds a legal move in any game, by making some up from the types of its moves."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from random import Random
+from typing import Any
+
+from msgspec import ValidationError
+
+from cardhall_engine.cards import RANKS, Cards, by_rank
+from cardhall_engine.game import Game, Table
+from cardhall_engine.reading import choices_in, default_of, fields_of, moves_of, read_move
+from cardhall_engine.refusal import IllegalMove
+from cardhall_engine.words import Move, Prompt, Seat
+
+_MOST_TRIES = 60
+# For a field whose type says too little.
+_COMMON_VALUES = (*RANKS, *"SHDC", *range(9))
+
+
+def legal_move(game: Game, table: Table[Any], seat: Seat, prompt: Prompt, random: Random) -> Move:
+    """One that gets rid of cards if that can be found, else any other, else the default."""
+    kinds = random.sample(prompt.moves, len(prompt.moves))
+    for t in sorted(kinds, key=lambda t: _choices_of(game, t).keys().isdisjoint({"card", "cards"})):
+        for fields in _guesses(_choices_of(game, t), table.hands[seat], random):
+            with suppress(IllegalMove, ValidationError):
+                move = read_move(game, {"t": t, **fields})
+                table.decide(seat, move)
+                return move
+    return default_of(game, prompt)
+
+
+def _guesses(
+    choices: dict[str, tuple[Any, ...]], hand: Cards, random: Random
+) -> Iterator[dict[str, Any]]:
+    cards, ranks = random.sample(hand, len(hand)), by_rank(hand)
+    for number in range(_MOST_TRIES if choices else 1):
+        fields = {name: random.choice(values) for name, values in choices.items()}
+        if cards:
+            card = cards[number % len(cards)]
+            alike = ranks[card[0]]
+            several = random.sample(cards, random.randint(1, min(len(cards), 5)))
+            fields["card"] = card
+            fields["cards"] = random.choice([[card], alike[: random.randint(2, 4)], several])
+        yield {name: fields[name] for name in choices}
+
+
+@cache
+def _choices_of(game: Game, t: str) -> dict[str, tuple[Any, ...]]:
+    return {
+        field.encode_name: choices_in(field.type)
+        or (_COMMON_VALUES if field.required else (*_COMMON_VALUES, *[None] * 20))
+        for field in fields_of(moves_of(game)[t])
+    }
