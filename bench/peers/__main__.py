@@ -39,9 +39,9 @@ def peers(
         raise typer.BadParameter(f"There is no folder {svg.parent} for the chart.")
 
     checked = {}
-    for peer in sorted(entered - {Contender.CARDHALL}):
-        print(f"Checking {peer}'s game against Cardhall's", file=sys.stderr)
-        checked[peer] = rig.check(peer)
+    if others := sorted(entered - {Contender.CARDHALL}):
+        print("Checking that the peers play Cardhall's game", file=sys.stderr)
+        checked = rig.check(others)
     run: dict[Name, Records] = {}
     for name in names:
         print(SCENARIOS[name].title, file=sys.stderr)

@@ -6,7 +6,11 @@ from typing import Self
 
 from msgspec import Struct
 
+from peers.rig import Slice
 from peers.scenarios import FEW_TABLES, MANY_TABLES, SEATS, Record, Records
+
+# On a busier core, the generator would be timing its own queue.
+CALM_PERCENT = 70
 
 
 class Spread(Struct):
@@ -21,15 +25,15 @@ class Spread(Struct):
 
 
 class Times(Struct):
-    """Over the moves of all slices, as a median of slices would hide the rare long pause."""
+    """Over all the moves, as a median of slices would hide the rare long pause."""
 
     p50: float
     p99: float
     max: float
 
     @classmethod
-    def of(cls, record: Record, kind: str) -> Self:
-        ordered = sorted(ms for each in record.slices for ms in each.times_ms[kind])
+    def of(cls, slices: list[Slice], kind: str) -> Self:
+        ordered = sorted(ms for each in slices for ms in each.times_ms[kind])
         return cls(*(round(ordered[int(at * (len(ordered) - 1))], 1) for at in (0.5, 0.99, 1)))
 
 
@@ -42,6 +46,7 @@ class Figures(Struct):
     generator_cpu_us_per_move: Spread
     server_core_percent: Spread
     other_core_percent: Spread
+    times_comparable: bool
     reply_ms: Times
     prompt_ms: Times
     other_step_ms: Times
@@ -56,22 +61,24 @@ class Figures(Struct):
         moves = sum(each.moves for each in slices)
         stores = any(each.redis_seconds for each in slices)
         redis = Spread.of(s.redis_seconds / s.moves * 1e6 for s in slices)
+        calm = [each for each in slices if each.other_core_percent < CALM_PERCENT]
+        comparable = len(calm) > len(slices) / 2
+        timed = calm if comparable else slices
         return cls(
             moves=moves,
             errors=dict(record.errors),
-            moves_per_second=Spread.of(s.moves / s.seconds for s in slices),
+            moves_per_second=Spread.of(s.moves / s.seconds_to_last_reply for s in slices),
             cpu_us_per_move=Spread.of(costs(record)),
             redis_cpu_us_per_move=redis if stores else None,
             generator_cpu_us_per_move=Spread.of(
                 s.generator_seconds / s.moves * 1e6 for s in slices
             ),
             server_core_percent=Spread.of(s.server_seconds / s.wall_seconds * 100 for s in slices),
-            other_core_percent=Spread.of(
-                100 - s.other_core_idle_seconds / s.wall_seconds * 100 for s in slices
-            ),
-            reply_ms=Times.of(record, "reply"),
-            prompt_ms=Times.of(record, "prompt"),
-            other_step_ms=Times.of(record, "other"),
+            other_core_percent=Spread.of(s.other_core_percent for s in slices),
+            times_comparable=comparable,
+            reply_ms=Times.of(timed, "reply"),
+            prompt_ms=Times.of(timed, "prompt"),
+            other_step_ms=Times.of(timed, "other"),
             memory_mib=Spread.of(kib / 1024 for kib in record.memory_kib),
             bytes_in_per_move=sum(s.bytes_in for s in slices) // moves,
             bytes_out_per_move=sum(s.bytes_out for s in slices) // moves,

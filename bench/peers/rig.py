@@ -30,7 +30,7 @@ class Slice:
     errors: dict[str, int]
     bytes_in: int
     bytes_out: int
-    seconds: float
+    seconds_to_last_reply: float
     wall_seconds: float
     server_seconds: float
     redis_seconds: float
@@ -40,6 +40,10 @@ class Slice:
     @property
     def moves(self) -> int:
         return len(self.times_ms["reply"])
+
+    @property
+    def other_core_percent(self) -> float:
+        return 100 - self.other_core_idle_seconds / self.wall_seconds * 100
 
 
 @dataclass
@@ -55,7 +59,7 @@ class Rig:
         print(order, file=self.generator.stdin, flush=True)
         _line_from(self.generator)
         spent = {name: now - before[name] for name, now in self._clocks().items()}
-        played = Slice(**json.loads(_line_from(self.generator)) | spent, seconds=seconds)
+        played = Slice(**json.loads(_line_from(self.generator)) | spent)
         if not played.moves:
             raise ChildProcessError(f"No move was answered. The errors: {played.errors}.")
         return played
@@ -94,15 +98,14 @@ def seated(contender: Contender, tables: int, nodes: int) -> Iterator[Rig]:
         yield Rig(servers, redis, generator)
 
 
-def check(peer: Contender) -> dict[str, int]:
-    """How much was played to show that the peer's game is Cardhall's. Raises if it is not."""
-    with (
-        machine.server() as ours,
-        _peer(peer) as theirs,
-        machine.running(OTHER_CORE, _node("players/check.js", peer, theirs.url, ours.url)) as run,
-    ):
-        played: dict[str, int] = json.loads(_line_from(run))
-        return played
+def check(peers: list[Contender]) -> dict[Contender, dict[str, int]]:
+    """How much was played to show that each peer's game is Cardhall's. Raises if it is not."""
+    with ExitStack() as stack:
+        ours = stack.enter_context(machine.server()).url
+        theirs = [f"{peer}={stack.enter_context(_peer(peer)).url}" for peer in peers]
+        command = _node("players/check.js", ours, *theirs)
+        played = _line_from(stack.enter_context(machine.running(OTHER_CORE, command)))
+        return dict.fromkeys(peers, json.loads(played))
 
 
 def _peer(peer: Contender) -> AbstractContextManager[Service]:

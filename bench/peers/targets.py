@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from peers.figures import Figures, Spread, costs, kib_per_player, ratios
+from peers.figures import CALM_PERCENT, Figures, Spread, costs, kib_per_player, ratios
 from peers.scenarios import Name, Record, Records
 
-_MOST_OTHER_CORE_PERCENT = 70
 _LEAST_SHARE_OF_RATE = 0.95
 _FLAT = 1.1
 
@@ -79,15 +78,10 @@ def _by_cost(target: Target, records: Records, above: str, below: str) -> Iterat
 
 def _by_latency(*pair: Record) -> Iterator[Verdict]:
     ours, theirs = map(Figures.of, pair)
-    load = max(ours.other_core_percent.median, theirs.other_core_percent.median)
-    doubt = f"the generator's core was {load:.0f}% busy"
-    for target, over in (
-        (_REPLY, ours.reply_ms.p99 - theirs.reply_ms.p99),
-        (_PROMPT, ours.prompt_ms.p99 - theirs.prompt_ms.p99),
-    ):
-        yield target.judge(
-            round(over, 1), *pair, doubt=doubt if load >= _MOST_OTHER_CORE_PERCENT else None
-        )
+    comparable = ours.times_comparable and theirs.times_comparable
+    doubt = None if comparable else f"the other core was over {CALM_PERCENT}% busy"
+    yield _REPLY.judge(round(ours.reply_ms.p99 - theirs.reply_ms.p99, 1), *pair, doubt=doubt)
+    yield _PROMPT.judge(round(ours.prompt_ms.p99 - theirs.prompt_ms.p99, 1), *pair, doubt=doubt)
 
 
 def _fell_behind(record: Record) -> bool:

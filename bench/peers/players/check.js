@@ -1,6 +1,6 @@
-// Checks that a peer plays Cardhall's game: node check.js PEER PEER_URL CARDHALL_URL
+// Checks that the peers play Cardhall's game: node check.js CARDHALL_URL PEER=URL...
 //
-// Both get the same deals and moves, the peer through its official client.
+// All get the same deals and moves, each peer through its official client.
 
 import assert from "node:assert/strict";
 import { DECK, RANKS, dealt, without } from "../servers/cards.js";
@@ -28,16 +28,13 @@ async function rounds(server, seed) {
   const story = [];
   for (let round = 0; round < ROUNDS; round++) {
     await table.begin();
-    let [lastPlay, shown] = [[], []];
+    let lastPlay = [];
     while (seats[0].waiting.length) {
       const seat = seats[pick(seats[0].waiting, random)];
       const move = choose(seat, random);
       await table.refuses(...pick(wrongMoves(seats, seat, move), random));
       lastPlay = move.cards ?? lastPlay;
-      // boardgame.io sends an objection's cards again with the refusal that follows.
-      shown = move.t === "object" ? lastPlay : shown;
-      await table.takes(seat, move, shown);
-      if (move.t !== "object") shown = [];
+      await table.takes(seat, move, move.t === "object" ? lastPlay : []);
       story.push({ move, seats: seats.map(known) });
     }
     story.push({ winners: seats.map(({ winners }) => winners) });
@@ -73,13 +70,14 @@ async function clocks(server) {
 const everything = (server) =>
   Promise.all([clocks(server), ...SEEDS.map((seed) => rounds(server, seed))]);
 
-const [name, peerUrl, cardhallUrl] = process.argv.slice(2);
-const { sit } = { colyseus, "boardgame.io": boardgame }[name];
-const [ours, theirs] = await Promise.all([
-  everything({ sit: cardhall.sit, url: cardhallUrl }),
-  everything({ sit, url: peerUrl }),
+const OFFICIAL = { colyseus, "boardgame.io": boardgame };
+const [url, ...words] = process.argv.slice(2);
+const peers = words.map((word) => word.split("="));
+const [ours, ...theirs] = await Promise.all([
+  everything({ sit: cardhall.sit, url }),
+  ...peers.map(([name, url]) => everything({ sit: OFFICIAL[name].sit, url })),
 ]);
-assert.deepEqual(theirs, ours);
-const moves = theirs.flat().filter(({ move }) => move).length;
+for (const each of theirs) assert.deepEqual(each, ours);
+const moves = ours.flat().filter(({ move }) => move).length;
 console.log(JSON.stringify({ rounds: SEEDS.length * ROUNDS, moves }));
 process.exit();

@@ -73,9 +73,10 @@ await seatAll();
 console.log("seated");
 for await (const line of createInterface({ input: process.stdin })) {
   const { seconds, rate } = JSON.parse(line);
+  tally.begin();
   await (rate ? paced(seconds * 1000, rate) : flatOut(seconds * 1000));
   await rest();
   console.log("played");
-  console.log(JSON.stringify(tally.take()));
+  console.log(JSON.stringify(tally.end()));
 }
 process.exit();

@@ -13,6 +13,7 @@ export class Rehearsal {
   #news = new EventEmitter();
   #sighted = SEATS.map(() => []);
   #refused = new Set();
+  #lastShown = [];
 
   received(seat, message) {
     const text = JSON.stringify(message);
@@ -50,10 +51,12 @@ export class Rehearsal {
     seat.send(move, seat.prompt);
     await this.until(() => this.seats.every((each) => each.seq === seq), `step for ${move.t}`);
     for (const { number, hand } of this.seats) {
-      const allowed = [...held[number], ...hand, ...shown];
+      // With a refusal, boardgame.io sends the last step again.
+      const allowed = [...held[number], ...hand, ...shown, ...this.#lastShown];
       const leaked = this.#sighted[number].splice(0).filter((card) => !allowed.includes(card));
       assert.deepEqual(leaked, [], `Seat ${number} was sent the hidden cards ${leaked}.`);
     }
+    this.#lastShown = shown;
   }
 
   async begin() {

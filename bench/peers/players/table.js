@@ -54,7 +54,7 @@ export class Table {
     }
     this.#unheard--;
     const [mover, prompted] = [seat === sent.seat, seat.promptedAt === seat.seq];
-    if (sent.move !== READY) this.tally.timed(performance.now() - sent.at, mover, prompted);
+    if (sent.move !== READY) this.tally.timed(sent.at, mover, prompted);
     if (mover) this.#reply(sent.move, seat.waiting);
     this.#go();
   }

@@ -1,31 +1,40 @@
 import { traffic } from "./raw/socket.js";
 
-/** What the tables have seen since it was last taken. Times run from the sending of a move. */
+/** What the tables have seen in a slice. Times run from the sending of a move. */
 export class Tally {
   constructor() {
-    this.#reset();
+    this.errors = {};
+    this.begin();
   }
 
-  timed(ms, mover, prompted) {
-    if (mover) this.times.reply.push(ms);
-    if (prompted) this.times.prompt.push(ms);
-    if (!mover && !prompted) this.times.other.push(ms);
+  begin() {
+    this.times = { reply: [], prompt: [], other: [] };
+    this.begunAt = this.lastReplyAt = performance.now();
+    traffic.sent = traffic.received = 0;
+  }
+
+  timed(sentAt, mover, prompted) {
+    const now = performance.now();
+    if (mover) this.lastReplyAt = now;
+    if (mover) this.times.reply.push(now - sentAt);
+    if (prompted) this.times.prompt.push(now - sentAt);
+    if (!mover && !prompted) this.times.other.push(now - sentAt);
   }
 
   failed(why) {
     this.errors[why] = (this.errors[why] ?? 0) + 1;
   }
 
-  take() {
-    const { times, errors } = this;
-    const taken = { times_ms: times, errors, bytes_in: traffic.sent, bytes_out: traffic.received };
-    this.#reset();
-    return taken;
-  }
-
-  #reset() {
-    this.times = { reply: [], prompt: [], other: [] };
+  /** Errors from between two slices count with the second. */
+  end() {
+    const { errors } = this;
     this.errors = {};
-    traffic.sent = traffic.received = 0;
+    return {
+      errors,
+      times_ms: this.times,
+      seconds_to_last_reply: (this.lastReplyAt - this.begunAt) / 1000,
+      bytes_in: traffic.sent,
+      bytes_out: traffic.received,
+    };
   }
 }
