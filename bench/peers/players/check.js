@@ -67,8 +67,10 @@ async function clocks(server) {
   return table.prompts.slice(0, 6).sort((a, b) => a.number - b.number);
 }
 
-const everything = (server) =>
-  Promise.all([clocks(server), ...SEEDS.map((seed) => rounds(server, seed))]);
+async function everything(server) {
+  const stories = await Promise.all([clocks(server), ...SEEDS.map((seed) => rounds(server, seed))]);
+  return stories.flat();
+}
 
 const OFFICIAL = { colyseus, "boardgame.io": boardgame };
 const [url, ...words] = process.argv.slice(2);
@@ -77,7 +79,8 @@ const [ours, ...theirs] = await Promise.all([
   everything({ sit: cardhall.sit, url }),
   ...peers.map(([name, url]) => everything({ sit: OFFICIAL[name].sit, url })),
 ]);
-for (const each of theirs) assert.deepEqual(each, ours);
-const moves = ours.flat().filter(({ move }) => move).length;
+// A move at a time, as the difference of two whole stories is too large to work out.
+for (const story of theirs) ours.forEach((step, at) => assert.deepEqual(story[at], step));
+const moves = ours.filter(({ move }) => move).length;
 console.log(JSON.stringify({ rounds: SEEDS.length * ROUNDS, moves }));
 process.exit();
