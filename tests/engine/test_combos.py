@@ -13,7 +13,7 @@ RANKS = "3456789TJQKA2BR"
 
 
 def combo(ranks):
-    return combo_of(tuple(f"{rank}S" for rank in ranks))
+    return combo_of(tuple(rank + ("J" if rank in "BR" else "S") for rank in ranks))
 
 
 def name(ranks):

@@ -29,7 +29,8 @@ def normal(view: ClimbingView, prompt: YourTurn, random: Random) -> Move:
 
 def _lead(hand: Cards, stacks: Stacks) -> Cards:
     """The play that gets rid of the lowest card, and of the most others at the least harm."""
-    lowest = min(stacks, key=lambda height: len(stacks[height]) == BOMB.width)
+    held = [height for height, stack in enumerate(stacks) if stack]
+    lowest = min(held, key=lambda height: len(stacks[height]) == BOMB.width)
     choices = [cards for cards in plays(hand, None) if lowest in map(height_of, cards)]
     return max(choices, key=lambda cards: len(cards) - 2 * _harm(cards, stacks))
 

@@ -5,34 +5,38 @@ kickers. No set of cards has two readings, so a player never has to say which on
 """
 
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import lru_cache
 
-from cardhall_engine.cards import Card, Cards, rank_of
+from msgspec import Struct
+
+from cardhall_engine.cards import Card, Cards, deck_of, rank_of
 
 Height = int
 
 _HEIGHTS = {rank: height for height, rank in enumerate("3456789TJQKA2BR")}
-ACE, BLACK_JOKER, RED_JOKER = _HEIGHTS["A"], _HEIGHTS["B"], _HEIGHTS["R"]
+HEIGHTS = range(len(_HEIGHTS))
+ACE, TWO, BLACK_JOKER, RED_JOKER = HEIGHTS[-4:]
+
+# Every turn asks this of a whole hand, and a dict's own method is the quickest to call.
+height_of: Callable[[Card], Height] = {c: _HEIGHTS[rank_of(c)] for c in deck_of(54)}.__getitem__
 
 
-def height_of(card: Card) -> Height:
-    return _HEIGHTS[rank_of(card)]
-
-
-class Shape(NamedTuple):
+class Shape(Struct, eq=False):
     name: str
     width: int  # cards of each rank in the body
     lengths: range  # ranks in the body
     kickers: int = 0  # for each rank in the body
     kicker_width: int = 0  # 1 for singles, 2 for pairs
+    explosive: bool = False  # beats every other shape
 
     def size(self, length: int) -> int:
         return length * (self.width + self.kickers * self.kicker_width)
 
 
 _ONE = range(1, 2)
-BOMB = Shape("bomb", 4, _ONE)
-ROCKET = Shape("rocket", 1, range(2, 3))
+BOMB = Shape("bomb", 4, _ONE, explosive=True)
+ROCKET = Shape("rocket", 1, range(2, 3), explosive=True)
 PLAIN_SHAPES = (
     Shape("single", 1, _ONE),
     Shape("pair", 2, _ONE),
@@ -49,39 +53,47 @@ PLAIN_SHAPES = (
 )
 
 
-class Combo(NamedTuple):
+class Combo(Struct, frozen=True):
     shape: Shape
     body: range  # of heights
 
     @property
-    def explosive(self) -> bool:
-        return self.shape in (BOMB, ROCKET)
+    def size(self) -> int:
+        return self.shape.size(len(self.body))
 
     def beats(self, other: "Combo") -> bool:
         alike = self.shape is other.shape and len(self.body) == len(other.body)
-        if alike or (self.explosive and other.explosive):
+        if alike or (self.shape.explosive and other.shape.explosive):
             return self.body.start > other.body.start
-        return self.explosive
+        return self.shape.explosive
 
 
 THE_ROCKET = Combo(ROCKET, range(BLACK_JOKER, RED_JOKER + 1))
 
 
+# A play is read again on every turn that it stands.
+@lru_cache(maxsize=2048)
 def combo_of(cards: Cards) -> Combo | None:
-    held = Counter(map(height_of, cards))
+    return _read(bytes(sorted(map(height_of, cards))))
+
+
+# And with their suits gone, the same few plays come up at every table.
+@lru_cache(maxsize=2048)
+def _read(heights: bytes) -> Combo | None:
+    held = Counter(heights)
     if held.keys() == {BLACK_JOKER, RED_JOKER}:
         return THE_ROCKET
-    for shape, length in _SHAPES_BY_SIZE.get(len(cards), ()):
+    for shape, length in _SHAPES_BY_SIZE.get(len(heights), ()):
         for low in held:
             body = range(low, low + length)
-            if may_be_body(body) and all(held[height] == shape.width for height in body):
+            if _may_be_body(body) and all(held[height] == shape.width for height in body):
                 kickers = {height: count for height, count in held.items() if height not in body}
                 if _may_kick(kickers, shape, body):
                     return Combo(shape, body)
     return None
 
 
-def may_be_body(heights: range) -> bool:
+def _may_be_body(heights: range) -> bool:
     return len(heights) == 1 or heights[-1] <= ACE
 
 

@@ -1,82 +1,120 @@
 """The plays that a hand can make: one for each body, with the kickers it would miss least."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 
 from cardhall_engine.cards import Cards
 from cardhall_engine.games.climbing.combos import (
     BLACK_JOKER,
     BOMB,
+    HEIGHTS,
     PLAIN_SHAPES,
     RED_JOKER,
     THE_ROCKET,
+    TWO,
     Combo,
     Height,
     Shape,
     height_of,
-    may_be_body,
     most_single_kickers,
 )
 
-Stacks = dict[Height, Cards]
+# The cards that a hand has of each height.
+Stacks = list[Cards]
+
+_BOMBS = [Combo(BOMB, range(height, height + 1)) for height in HEIGHTS]
 
 
 def stacks_of(hand: Cards) -> Stacks:
-    """The hand by rank, lowest first."""
-    stacks: Stacks = {}
-    for card in sorted(hand, key=height_of):
-        height = height_of(card)
-        stacks[height] = (*stacks.get(height, ()), card)
+    stacks: Stacks = [()] * len(HEIGHTS)
+    for card in hand:
+        stacks[height_of(card)] += (card,)
     return stacks
 
 
 def plays(hand: Cards, to_beat: Combo | None) -> Iterator[Cards]:
     """Legal plays, weakest first: by their body's lowest rank, then bombs, then the rocket."""
     stacks = stacks_of(hand)
-    for combo in _combos(stacks, to_beat):
-        if to_beat is not None and not combo.beats(to_beat):
-            continue
-        body = [card for height in combo.body for card in stacks[height][: combo.shape.width]]
-        cards = (*body, *_kickers(stacks, combo))
-        if len(cards) == combo.shape.size(len(combo.body)):
-            yield cards
+    for combo in combos(stacks, to_beat):
+        if not combo.shape.kickers:
+            yield body_of(combo, stacks)
+        elif kickers := kickers_for(combo, stacks, sorted(HEIGHTS, key=lambda h: len(stacks[h]))):
+            yield body_of(combo, stacks) + kickers
 
 
-def _combos(stacks: Stacks, to_beat: Combo | None) -> Iterator[Combo]:
-    """Each body that the hand holds and that is worth trying against `to_beat`."""
-    shapes = [shape for shape in PLAIN_SHAPES if to_beat is None or shape is to_beat.shape]
-    for low, stack in stacks.items():
-        for shape in shapes:
-            if len(stack) >= shape.width:
-                yield from _bodies_from(low, shape, stacks)
-    for height, stack in stacks.items():
-        if len(stack) == BOMB.width:
-            yield Combo(BOMB, range(height, height + 1))
-    if BLACK_JOKER in stacks and RED_JOKER in stacks:
-        yield THE_ROCKET
+def combos(stacks: Stacks, to_beat: Combo | None) -> list[Combo]:
+    """Each body that the hand holds and that beats `to_beat`. It may lack the kickers."""
+    counts = [*map(len, stacks)]
+    found = _leads(counts) if to_beat is None else _higher(counts, to_beat)
+    if BOMB.width in counts:
+        bombs = [_BOMBS[height] for height in HEIGHTS if counts[height] == BOMB.width]
+        found += [bomb for bomb in bombs if to_beat is None or bomb.beats(to_beat)]
+    if counts[BLACK_JOKER] and counts[RED_JOKER] and to_beat != THE_ROCKET:
+        found.append(THE_ROCKET)
+    return found
 
 
-def _bodies_from(low: Height, shape: Shape, stacks: Stacks) -> Iterator[Combo]:
-    for length in range(1, shape.lengths.stop):
-        body = range(low, low + length)
-        if len(stacks.get(body[-1], ())) < shape.width or not may_be_body(body):
-            return
-        if length in shape.lengths:
-            yield Combo(shape, body)
+def body_of(combo: Combo, stacks: Stacks) -> Cards:
+    body, width = combo.body, combo.shape.width
+    if len(body) == 1:
+        return stacks[body.start][:width]
+    return tuple([card for height in body for card in stacks[height][:width]])
 
 
-def _kickers(stacks: Stacks, combo: Combo) -> list[str]:
-    """As many kickers as the body wants, or as the hand has: small sets first, then low ones."""
-    shape, body = combo
+def kickers_for(combo: Combo, stacks: Stacks, order: Iterable[Height]) -> Cards:
+    """The first kickers that these heights give the body, or none if they have too few."""
+    shape, body = combo.shape, combo.body
     wanted = shape.kickers * shape.kicker_width * len(body)
-    if not wanted:
-        return []
-    kickers: list[str] = []
-    for height in sorted(stacks, key=lambda height: len(stacks[height])):
+    kickers: Cards = ()
+    for height in order:
         stack = stacks[height]
-        if height in body or (height == RED_JOKER and BLACK_JOKER in stacks):
+        if len(stack) < shape.kicker_width or height in body:
             continue
-        if shape.kicker_width == 1:
-            kickers += stack[: most_single_kickers(height, body)]
-        elif len(stack) >= 2:
+        if shape.kicker_width == 2:
             kickers += stack[:2]
-    return kickers[:wanted]
+        elif height != RED_JOKER or not stacks[BLACK_JOKER]:
+            kickers += stack[: most_single_kickers(height, body)]
+        if len(kickers) >= wanted:
+            return kickers[:wanted]
+    return ()
+
+
+def _leads(counts: list[int]) -> list[Combo]:
+    found: list[Combo] = []
+    for low, width in enumerate(counts):
+        stop = low + 1
+        while width:
+            found += _on_body(low, stop, width)
+            if stop >= TWO:
+                break
+            if counts[stop] < width:
+                width = counts[stop]
+            stop += 1
+    return found
+
+
+def _higher(counts: list[int], to_beat: Combo) -> list[Combo]:
+    shape, length = to_beat.shape, len(to_beat.body)
+    found = []
+    for low, combo in _ladder(shape, length)[to_beat.body.start + 1 :]:
+        if counts[low] >= shape.width and (
+            length == 1 or min(counts[low : low + length]) >= shape.width
+        ):
+            found.append(combo)
+    return found
+
+
+@cache
+def _on_body(low: Height, stop: Height, width: int) -> tuple[Combo, ...]:
+    """What these heights make, with `width` or more cards of each."""
+    shapes = [shape for shape in PLAIN_SHAPES if shape.width <= width]
+    return tuple(Combo(shape, range(low, stop)) for shape in shapes if stop - low in shape.lengths)
+
+
+@cache
+def _ladder(shape: Shape, length: int) -> tuple[tuple[Height, Combo], ...]:
+    """All of one plain kind and size, from the lowest up."""
+    if shape.explosive:
+        return ()
+    lows = HEIGHTS if length == 1 else range(TWO - length + 1)
+    return tuple((low, Combo(shape, range(low, low + length))) for low in lows)

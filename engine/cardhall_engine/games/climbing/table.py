@@ -63,7 +63,11 @@ class ClimbingTable(Table[ClimbingView], kw_only=True):
             )
         standing = self.view.to_beat
         if standing and (to_beat := combo_of(standing.cards)) and not combo.beats(to_beat):
-            answer = "a higher bomb" if to_beat.explosive else "a higher one of that size or a bomb"
+            answer = (
+                "a higher bomb"
+                if to_beat.shape.explosive
+                else "a higher one of that size or a bomb"
+            )
             raise IllegalMove(
                 "too_low",
                 f"Beat the {standing.combo} {' '.join(standing.cards)} with {answer}, or pass.",

@@ -27,15 +27,16 @@ class ClimbingView(View, kw_only=True):
 
     def apply(self, event: Event) -> None:
         match event:
-            case Played(seat=seat, cards=cards):
+            case Passed():
+                self.trick = with_item(self.trick, event.seat, ())
+                self.turn = self.after(event.seat)
+            case Played():
+                seat, cards = event.seat, event.cards
                 self.put_down(seat, len(cards), cards)
                 self.to_beat = ToBeat(seat, cards, event.combo)
                 self.trick = with_item(self.trick, seat, cards)
                 self.played = with_item(self.played, seat, self.played[seat] + cards)
                 self.turn = self.after(seat)
-            case Passed(seat=seat):
-                self.trick = with_item(self.trick, seat, ())
-                self.turn = self.after(seat)
-            case TrickWon(seat=seat):
+            case TrickWon():
                 self.to_beat, self.trick = None, (None,) * len(self.counts)
-                self.turn = seat
+                self.turn = event.seat

@@ -15,6 +15,7 @@ from cardhall_engine.refusal import IllegalMove
 from cardhall_engine.words import Event, Move, Pass, Passed, Prompt, Seat
 
 SEATS = 3
+_NO_BID = Result("no_bid", winners=(), scores=(0,) * SEATS)
 
 
 class DouDizhuOptions(Options, kw_only=True, frozen=True):
@@ -80,9 +81,9 @@ class DouDizhuTable(ClimbingTable, kw_only=True):
 
     def result(self) -> Result | None:
         view = self.view
-        if view.calls == (0,) * SEATS:
-            return Result("no_bid", winners=(), scores=(0,) * SEATS)
-        if view.landlord is None or 0 not in view.counts:
+        if view.landlord is None:
+            return _NO_BID if view.calls.count(0) == SEATS else None
+        if 0 not in view.counts:
             return None
         unit = view.bid * 2 ** (view.bombs + self._spring())
         won = unit if view.counts[view.landlord] == 0 else -unit

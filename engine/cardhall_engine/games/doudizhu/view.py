@@ -24,16 +24,20 @@ class DouDizhuView(ClimbingView, kw_only=True):
     bombs: int = 0
 
     def apply(self, event: Event) -> None:
+        if self.landlord is None:
+            self._follow_auction(event)
+            return
+        super().apply(event)
+        if isinstance(event, Passed):
+            self.turns += ((),)
+        elif isinstance(event, Played):
+            self.turns += (event.cards,)
+            self.bombs += event.combo in (BOMB.name, ROCKET.name)
+
+    def _follow_auction(self, event: Event) -> None:
         match event:
-            case Played():
-                super().apply(event)
-                self.turns += (event.cards,)
-                self.bombs += event.combo in (BOMB.name, ROCKET.name)
-            case Passed() if self.landlord is None:
-                self._call(event.seat, 0)
             case Passed():
-                super().apply(event)
-                self.turns += ((),)
+                self._call(event.seat, 0)
             case BidMade():
                 self.bid = event.points
                 self._call(event.seat, event.points)
@@ -41,8 +45,6 @@ class DouDizhuView(ClimbingView, kw_only=True):
                 self.phase, self.landlord, self.turn = "playing", event.seat, event.seat
                 self.kitty = event.kitty
                 self.pick_up(event.seat, len(event.kitty), event.kitty)
-            case _:
-                super().apply(event)
 
     def _call(self, seat: Seat, points: int) -> None:
         self.calls = with_item(self.calls, seat, points)
