@@ -1,16 +1,21 @@
 """Pao De Kuai: a climbing game of each against all, paid by the cards left in hand."""
 
+from random import Random
 from typing import Annotated, Self
 
 from msgspec import Meta
 
-from cardhall_engine.cards import Card
+from cardhall_engine.cards import DECK, Card
 from cardhall_engine.game import Deal, Game, Result
 from cardhall_engine.games.climbing import ClimbingView, Play, Played, TrickWon, YourTurn, bot
 from cardhall_engine.games.climbing.combos import height_of
+from cardhall_engine.games.climbing.hard import Position, best_move, weights
+from cardhall_engine.games.climbing.hard.planning import tally_of
 from cardhall_engine.games.climbing.table import TRICKS, ClimbingTable
 from cardhall_engine.options import Options
-from cardhall_engine.words import Pass, Passed, Seat
+from cardhall_engine.words import Move, Pass, Passed, Seat
+
+_DECK = tally_of(DECK)
 
 
 class PaoDeKuaiOptions(Options, kw_only=True, frozen=True):
@@ -54,6 +59,14 @@ def _order(card: Card) -> tuple[int, int]:
     return height_of(card), "SHCD".index(card[1])
 
 
+def position_of(view: ClimbingView) -> Position:
+    return Position(view, _DECK)
+
+
+def hard(view: ClimbingView, prompt: YourTurn, random: Random) -> Move:
+    return best_move(position_of(view), weights.PAODEKUAI) if prompt.hints else Pass()
+
+
 GAME = Game(
     name="paodekuai",
     title="Pao De Kuai",
@@ -68,6 +81,6 @@ GAME = Game(
     moves=(Play, Pass),
     events=(Played, Passed, TrickWon),
     prompts=(YourTurn,),
-    bots={"normal": bot.normal},
+    bots={"normal": bot.normal, "hard": hard},
     known_to_clients=True,
 )

@@ -1,4 +1,4 @@
-"""What the climbing games share: combinations, tricks, hints and a bot."""
+"""What the climbing games share: combinations, tricks, hints and bots."""
 
 from cardhall_engine.games.climbing.view import ClimbingView
 from cardhall_engine.games.climbing.words import Play, Played, TrickWon, YourTurn

@@ -42,6 +42,6 @@ GAME = Game(
     moves=(Bid, Play, Pass),
     events=(BidMade, Landlord, Played, Passed, TrickWon),
     prompts=(YourTurn,),
-    bots={"normal": bot.normal},
+    bots={"normal": bot.normal, "hard": bot.hard},
     known_to_clients=True,
 )
