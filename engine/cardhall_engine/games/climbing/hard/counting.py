@@ -1,4 +1,4 @@
-"""Counting cards: the chance that a play stands, from what has not been seen."""
+"""Counting cards: the chance that a play holds, from what has not been seen."""
 
 from functools import lru_cache
 from itertools import accumulate
@@ -39,9 +39,9 @@ class Odds:
             return 1.0 if len(body) > 1 else self.sets[shape.width][body.start] * self._no_rocket
         if combo.size > max(self.sizes):
             return 1.0
-        return (
-            self.sets[shape.width][body.start] if len(body) == 1 else self.chain(shape.width, body)
-        )
+        if len(body) > 1:
+            return self.chain(shape.width, body)
+        return self.sets[shape.width][body.start]
 
     def chain(self, width: int, body: range) -> float:
         if (width, body) not in self._chains:
