@@ -69,8 +69,8 @@ export interface Games {
   "doudizhu": {
     options: DouDizhuOptions;
     view: DouDizhuView;
-    moves: DoudizhuBid | ClimbingPlay | Pass;
-    events: DoudizhuBidMade | DoudizhuLandlord | ClimbingPlayed | Passed | ClimbingTrickWon;
+    moves: DouDizhuBid | ClimbingPlay | Pass;
+    events: DouDizhuBidMade | DouDizhuLandlord | ClimbingPlayed | Passed | ClimbingTrickWon;
     prompts: ClimbingYourTurn;
   };
 }
@@ -620,18 +620,18 @@ export interface DouDizhuView {
   bombs: number;
 }
 
-export interface DoudizhuBid {
+export interface DouDizhuBid {
   t: "bid";
   points: number;
 }
 
-export interface DoudizhuBidMade {
+export interface DouDizhuBidMade {
   t: "bid";
   seat: number;
   points: number;
 }
 
-export interface DoudizhuLandlord {
+export interface DouDizhuLandlord {
   t: "landlord";
   seat: number;
   points: number;

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from cardhall_engine.registry import GAMES
+from cardhall_server.schema.csharp import csharp
 from cardhall_server.schema.export import Json, export
 from cardhall_server.schema.typescript import typescript
 
@@ -16,11 +17,13 @@ from cardhall_server.schema.typescript import typescript
 class Language(StrEnum):
     JSON = auto()
     TYPESCRIPT = auto()
+    CSHARP = auto()
 
 
 _WRITERS: dict[Language, Callable[[Json], str]] = {
     Language.JSON: partial(json.dumps, indent=2),
     Language.TYPESCRIPT: typescript,
+    Language.CSHARP: csharp,
 }
 
 

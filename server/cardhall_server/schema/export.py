@@ -33,14 +33,19 @@ def export(games: Iterable[Game]) -> Json:
     kinds = list(dict.fromkeys(_kinds_in(outline)))
     references, found = json.schema_components(kinds)
     keys = {kind: name_in(reference) for kind, reference in zip(kinds, references, strict=True)}
-    names = {key: _name_of(kind) for kind, key in keys.items()}
+    titles = [
+        game["options"].__name__.removesuffix("Options") for game in outline["games"].values()
+    ]
+    names = {key: _name_of(kind, titles) for kind, key in keys.items()}
     for kind, key in keys.items():
         if not kind.__struct_config__.omit_defaults:
             found[key]["required"] = list(found[key]["properties"])
+        if parent := next((base for base in kind.__mro__[1:] if base in keys), None):
+            found[key]["x-extends"] = parent
 
     def named(part: Any) -> Any:
         if isinstance(part, type):
-            return {"$ref": _REFERENCE + _name_of(part)}
+            return {"$ref": _REFERENCE + names[keys[part]]}
         if isinstance(part, dict):
             return {key: named(value) for key, value in part.items() if key != "title"}
         if isinstance(part, list):
@@ -90,7 +95,7 @@ def _kinds_in(part: Any) -> Iterable[type[Struct]]:
         yield from _kinds_in(each)
 
 
-def _name_of(kind: type) -> str:
+def _name_of(kind: type, titles: list[str]) -> str:
     """Games reuse names, such as `Play`, so each game's have its package's name in front."""
     name, module = kind.__name__, kind.__module__
     if issubclass(kind, Command | Message):
@@ -98,4 +103,6 @@ def _name_of(kind: type) -> str:
     if module.startswith("cardhall_") and ".games." not in module:
         return name
     package = pascal(module.removeprefix("cardhall_engine.games.").partition(".")[0])
+    # A package's name doesn't show where its words begin.
+    package = next((title for title in titles if title.lower() == package.lower()), package)
     return name if name.lower().startswith(package.lower()) else package + name
