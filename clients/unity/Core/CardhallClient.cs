@@ -1,0 +1,127 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Threading.Tasks;
+
+namespace Cardhall
+{
+    /// <summary>
+    /// One player. Events are raised and tasks complete inside <see cref="Tick"/>, so call that
+    /// every frame, and use the client on that thread alone.
+    /// </summary>
+    public sealed class CardhallClient : IDisposable
+    {
+        private readonly Mailbox mailbox;
+        private readonly Session session;
+        private readonly Rooms rooms;
+        private Promise<bool>? connecting;
+        private bool ticking;
+
+        /// <param name="address">Such as <c>wss://example.com/ws</c>, or just <c>127.0.0.1:8000</c>.</param>
+        /// <param name="options">Who the player is. By default, a new guest.</param>
+        public CardhallClient(string address, ClientOptions? options = null)
+        {
+            options ??= new ClientOptions();
+            mailbox = new Mailbox(options.OnHandlerError);
+            session = new Session(Address.ToUrl(address), options);
+            rooms = new Rooms(session, mailbox);
+            session.StatusChanged += Announce;
+        }
+
+        public event Action<ClientStatus>? StatusChanged;
+
+        public ClientStatus Status => session.Status;
+
+        /// <summary>Why the client has closed by itself, if it has.</summary>
+        public CardhallException? Error => session.Error;
+
+        public string Player => session.Welcome.Player;
+
+        public string Name => session.Welcome.Name;
+
+        /// <summary>Keep it to be the same player again.</summary>
+        public string Token => session.Welcome.Token;
+
+        /// <summary>The rooms in which the player had a seat at the latest connection.</summary>
+        public IReadOnlyList<string> SeatedIn => session.Welcome.Rooms;
+
+        /// <summary>Tries once. From then on the client reconnects, resumes and resends by itself.</summary>
+        public Task ConnectAsync()
+        {
+            session.Open();
+            connecting = new Promise<bool>(mailbox);
+            return connecting.Task;
+        }
+
+        /// <summary>Makes a room, and gives its code. That takes no seat.</summary>
+        public Task<string> CreateAsync(
+            string game, Options? options = null, bool isPrivate = false, Fields? deal = null)
+        {
+            var create = new CreateCommand
+            {
+                Game = game,
+                Options = options?.ToFields(),
+                Private = isPrivate,
+                Deal = deal,
+                Key = Hex.Random(bytes: 16),
+            };
+            var code = new Promise<string>(mailbox);
+            session.Ask(create, reply => code.Keep(((OkMessage)reply!).Room!), code.Break);
+            return code.Task;
+        }
+
+        /// <summary>Sits at the room with this code, or watches it.</summary>
+        public Task<Room> JoinAsync(string code, bool watch = false) =>
+            rooms.Join(new JoinCommand { Room = code, Watch = watch });
+
+        /// <summary>Sits at any public table of this game.</summary>
+        public Task<Room> QuickMatchAsync(string game) => rooms.Join(new JoinCommand { Game = game });
+
+        /// <summary>Moves to a new socket at the next tick. Call it when the network has changed.</summary>
+        public void Reconnect() => session.Hurry();
+
+        /// <summary>Delivers what has come, and does what is due.</summary>
+        public void Tick()
+        {
+            if (ticking) return;
+            ticking = true;
+            try
+            {
+                session.Clock.Advance();
+                Work();
+                if (Status == ClientStatus.Closed) mailbox.Close();
+            }
+            finally
+            {
+                ticking = false;
+            }
+        }
+
+        /// <summary>Closing is not leaving: seats are kept.</summary>
+        public void Dispose()
+        {
+            session.Close(null);
+            Tick();
+        }
+
+        private void Work()
+        {
+            // Frame by frame, so that a handler finds the room as its event left it.
+            do
+            {
+                if (!mailbox.Deliver()) return;
+            }
+            while (session.Read());
+            session.Pursue();
+            mailbox.Deliver();
+        }
+
+        private void Announce(ClientStatus status)
+        {
+            mailbox.Post(() => mailbox.Tell(StatusChanged, status));
+            if (status == ClientStatus.Connected) connecting?.Keep(true);
+            if (status == ClientStatus.Closed) connecting?.Break(session.Farewell);
+            connecting = null;
+        }
+    }
+}

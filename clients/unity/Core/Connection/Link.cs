@@ -1,0 +1,135 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Text;
+
+namespace Cardhall
+{
+    /// <summary>One socket to the server: commands out, and their replies back.</summary>
+    internal sealed class Link
+    {
+        // The server promises a reply within two seconds. Together these leave part of an objection's ten.
+        private const long QuietMs = 2500;
+        private const long ReplyMs = 4000;
+        private const long OpenMs = 6000;
+
+        private readonly Dictionary<long, Question> unanswered = new Dictionary<long, Question>();
+        private readonly ITransport transport;
+        private readonly Clock clock;
+        private readonly Action<Shape> onMessage;
+        private long lastId;
+        private long heardMs;
+        private int jumpsSeen;
+
+        public Link(ITransport transport, Clock clock, Action<Shape> onMessage)
+        {
+            this.transport = transport;
+            this.clock = clock;
+            this.onMessage = onMessage;
+            heardMs = clock.AwakeMs;
+            jumpsSeen = clock.Jumps;
+            clock.ForgetTrips();
+        }
+
+        public ByeMessage? Bye { get; private set; }
+
+        public string? Fault { get; private set; }
+
+        public bool IsLost { get; private set; }
+
+        public bool IsOpen => !IsLost && transport.State == TransportState.Open;
+
+        /// <summary>The reply comes after <c>onMessage</c> has had it. An error is a reply too.</summary>
+        public void Ask(Fields command, Action<Shape?> onReply)
+        {
+            command["id"] = ++lastId;
+            unanswered[lastId] = new Question(onReply, clock.UnixMs, clock.AwakeMs + ReplyMs);
+            transport.Send(MessagePackWriter.Write(command));
+        }
+
+        /// <summary>Takes one frame, if there is one.</summary>
+        public bool Read()
+        {
+            if (IsLost) return false;
+            // In this order, a frame that comes just before the close is still read.
+            var closed = transport.State == TransportState.Closed;
+            var frame = transport.Receive();
+            if (frame is not null) Take(Decode(frame));
+            else if (closed) Close();
+            return frame is not null;
+        }
+
+        /// <summary>A link that has died without closing is found out by a ping that gets no reply.</summary>
+        public void Watch()
+        {
+            if (IsLost) return;
+            var quietMs = clock.AwakeMs - heardMs;
+            if (lastId == 0)
+            {
+                if (quietMs >= OpenMs) Close();
+            }
+            else if (IsOverdue())
+            {
+                Close();
+            }
+            else if (jumpsSeen != clock.Jumps || (quietMs >= QuietMs && unanswered.Count == 0))
+            {
+                jumpsSeen = clock.Jumps;
+                Ask(new PingCommand().ToFields(), _ => { });
+            }
+        }
+
+        public void Close()
+        {
+            if (IsLost) return;
+            IsLost = true;
+            Fault = transport.Fault;
+            transport.Dispose();
+        }
+
+        // No MessagePack map starts with a brace.
+        private static Fields Decode(byte[] frame) =>
+            (frame.Length > 0 && frame[0] == '{'
+                ? JsonReader.Read(Encoding.UTF8.GetString(frame))
+                : MessagePackReader.Read(frame)).AsFields();
+
+        private void Take(Fields fields)
+        {
+            heardMs = clock.AwakeMs;
+            var id = fields.Take("id");
+            var now = fields["now_ms"];
+            var message = Catalog.ReadMessage(fields);
+            if (message is ByeMessage bye)
+            {
+                Bye = bye;
+                Close();
+                return;
+            }
+            if (message is not null) onMessage(message);
+            if (id.IsNull || !unanswered.Remove(id.AsLong(), out var question)) return;
+            if (!now.IsNull) clock.Set(now.AsLong(), question.SentMs);
+            question.OnReply(message);
+        }
+
+        private bool IsOverdue()
+        {
+            foreach (var pair in unanswered)
+            {
+                if (clock.AwakeMs >= pair.Value.DueMs) return true;
+            }
+            return false;
+        }
+
+        private sealed class Question
+        {
+            public Question(Action<Shape?> onReply, long sentMs, long dueMs) =>
+                (OnReply, SentMs, DueMs) = (onReply, sentMs, dueMs);
+
+            public Action<Shape?> OnReply { get; }
+
+            public long SentMs { get; }
+
+            public long DueMs { get; }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+#nullable enable
+using System.Collections.Generic;
+using System.Linq;
+using System.Threading.Tasks;
+
+namespace Cardhall
+{
+    /// <summary>The rooms that a client is in: it brings each its steps, and resumes them all.</summary>
+    internal sealed class Rooms
+    {
+        private readonly List<Room> joined = new List<Room>();
+        private readonly Session session;
+        private readonly Mailbox mailbox;
+
+        public Rooms(Session session, Mailbox mailbox)
+        {
+            this.session = session;
+            this.mailbox = mailbox;
+            session.Received += Route;
+            session.Welcomed += ResumeAll;
+            session.StatusChanged += EndAllIfClosed;
+        }
+
+        private IEnumerable<Room> Open => joined.Where(room => room.EndReason is null);
+
+        public Task<Room> Join(JoinCommand join)
+        {
+            var entered = new Promise<Room>(mailbox);
+            session.Ask(join, reply => Enter((RoomState)reply!, entered), entered.Break);
+            return entered.Task;
+        }
+
+        private void Enter(RoomState snapshot, Promise<Room> entered)
+        {
+            if (Find(snapshot.Room) is Room known)
+            {
+                entered.Keep(known);
+                return;
+            }
+            var room = new Room(session, mailbox, snapshot);
+            joined.RemoveAll(earlier => earlier.EndReason is not null);
+            joined.Add(room);
+            entered.Keep(room);
+            // Whoever awaits the join may go on only after this tick, and must be subscribed in time.
+            mailbox.PostPause();
+            room.Replace(snapshot);
+        }
+
+        private Room? Find(string code) => Open.FirstOrDefault(room => room.Code == code);
+
+        private void Route(Shape message)
+        {
+            switch (message)
+            {
+                case RoomState snapshot:
+                    Find(snapshot.Room)?.Replace(snapshot);
+                    break;
+                case DetachedMessage detached:
+                    Find(detached.Room)?.End(detached.Code);
+                    break;
+                case EventsMessage step when Find(step.Room) is Room room:
+                    if (step.Seq == room.State.Seq + 1) room.Step(step);
+                    else session.StartAfresh();
+                    break;
+            }
+        }
+
+        private void ResumeAll(Errands greetings)
+        {
+            foreach (var room in Open) Resume(room, greetings);
+        }
+
+        private static void Resume(Room room, Errands greetings)
+        {
+            var (last, seated) = (room.State, room.State.Seat is not null);
+            var join = new JoinCommand { Room = room.Code, Watch = !seated, Since = last.Seq, Epoch = last.Epoch };
+            greetings.Add(join, _ =>
+            {
+                if (!seated || room.State.Seat is not null || room.EndReason is not null) return;
+                // The seat was lost meanwhile, so the resume has made us a spectator.
+                room.End("removed");
+                greetings.Add(new LeaveCommand { Room = room.Code }, _ => { }, _ => { });
+            }, refusal => room.End(refusal.Code));
+        }
+
+        private void EndAllIfClosed(ClientStatus status)
+        {
+            if (status != ClientStatus.Closed) return;
+            foreach (var room in Open) room.End(session.Farewell.Code);
+        }
+    }
+}

@@ -1,0 +1,176 @@
+#nullable enable
+using System;
+using System.Threading.Tasks;
+
+namespace Cardhall
+{
+    /// <summary>A player's presence on a server, across as many sockets as it takes.</summary>
+    internal sealed class Session
+    {
+        private const long TokenMs = 15_000;
+
+        private readonly Uri url;
+        private readonly ClientOptions options;
+        private readonly double patienceMs;
+        // The hello and the resumes, which belong to one link and come before all else on it.
+        private readonly Errands greetings;
+        private readonly Errands commands;
+        private Link? link;
+        private Task<string>? token;
+        private bool hurried;
+        private int tries;
+        private double dialMs;
+        private double giveUpMs;
+
+        public Session(Uri url, ClientOptions options)
+        {
+            this.url = url;
+            this.options = options;
+            patienceMs = 1000 * options.PatienceSeconds;
+            Clock = new Clock(options.UnixMs);
+            greetings = new Errands(Clock, patienceMs);
+            commands = new Errands(Clock, patienceMs);
+            Welcome = new WelcomeMessage { Token = options.Token ?? "" };
+        }
+
+        public event Action<Shape>? Received;
+
+        /// <summary>The time to add to the greetings.</summary>
+        public event Action<Errands>? Welcomed;
+
+        public event Action<ClientStatus>? StatusChanged;
+
+        public Clock Clock { get; }
+
+        public ClientStatus Status { get; private set; }
+
+        public WelcomeMessage Welcome { get; private set; }
+
+        public CardhallException? Error { get; private set; }
+
+        public CardhallException Farewell => Error ?? Disconnected("The client is closed.");
+
+        public void Open()
+        {
+            if (Status != ClientStatus.Idle) throw new InvalidOperationException("A client connects only once.");
+            dialMs = Clock.AwakeMs;
+            Become(ClientStatus.Connecting);
+        }
+
+        public void Ask(Command command, Action<Shape?> onReply, Action<CardhallException> onFailure)
+        {
+            if (Status == ClientStatus.Idle) throw new InvalidOperationException("Call ConnectAsync first.");
+            if (Status == ClientStatus.Closed) onFailure(Farewell);
+            else commands.Add(command, onReply, onFailure);
+            if (Status == ClientStatus.Connected && link!.IsOpen) commands.Pursue(link);
+        }
+
+        /// <summary>A new socket resumes from the last step that was in order.</summary>
+        public void StartAfresh() => link?.Close();
+
+        /// <summary>It waits for what has already come to be read, as that may say not to come back.</summary>
+        public void Hurry() => hurried = Status is ClientStatus.Connected or ClientStatus.Reconnecting;
+
+        /// <summary>Takes one frame, if there is one.</summary>
+        public bool Read()
+        {
+            try
+            {
+                return link?.Read() == true;
+            }
+            catch (Exception error)
+            {
+                // A resume would only bring the same frame again.
+                Close(new CardhallException(ErrorCodes.Unreadable, "Can't read what the server sent.", cause: error));
+                return false;
+            }
+        }
+
+        public void Pursue()
+        {
+            if (hurried) link?.Close();
+            link?.Watch();
+            if (link is { IsLost: true } lost) Retry(WhyLost(lost), lost.Bye);
+            if (hurried) (hurried, tries, dialMs) = (false, 0, Clock.AwakeMs);
+            if (link is null && Status is ClientStatus.Connecting or ClientStatus.Reconnecting) Dial();
+            if (link is not { IsOpen: true }) return;
+            greetings.Pursue(link);
+            if (!greetings.AreDone) return;
+            if (Status != ClientStatus.Connected) Become(ClientStatus.Connected);
+            commands.Pursue(link);
+        }
+
+        public void Close(CardhallException? error)
+        {
+            if (Status == ClientStatus.Closed) return;
+            Error = error;
+            link?.Close();
+            link = null;
+            Become(ClientStatus.Closed);
+            commands.Fail(Farewell);
+        }
+
+        private static CardhallException Disconnected(string message, Exception? cause = null) =>
+            new CardhallException(ErrorCodes.Disconnected, message, cause: cause);
+
+        private void Dial()
+        {
+            if (Clock.AwakeMs < dialMs) return;
+            try
+            {
+                token ??= options.TokenSource is null ? Task.FromResult(Welcome.Token) : options.TokenSource();
+                var awaited = !token.IsCompleted && Clock.AwakeMs < dialMs + TokenMs;
+                // The token source is the app's code, and may have closed the client.
+                if (awaited || Status == ClientStatus.Closed) return;
+                var hello = new HelloCommand { Name = options.Name, Token = Given(token) };
+                link = new Link(options.Transport(url), Clock, message => Received?.Invoke(message));
+                greetings.Add(hello, Greet, Close);
+            }
+            catch (Exception error)
+            {
+                // Whatever cut us off from the server may have cut us off from the backend too.
+                Retry(Disconnected($"Can't connect: {error.Message}", error), null);
+            }
+            token = null;
+        }
+
+        private string Given(Task<string> asked)
+        {
+            var given = asked.IsCompleted ? asked.GetAwaiter().GetResult() : null;
+            // With no token, the server would make a new guest of a studio's player.
+            var missing = options.TokenSource is not null && string.IsNullOrWhiteSpace(given);
+            return missing ? throw new InvalidOperationException("The token source gave no token.") : given!;
+        }
+
+        private void Greet(Shape? reply)
+        {
+            Welcome = reply as WelcomeMessage ?? throw new FormatException("A hello got no welcome.");
+            Welcomed?.Invoke(greetings);
+        }
+
+        private void Retry(CardhallException why, ByeMessage? bye)
+        {
+            link = null;
+            greetings.Forget();
+            if (Status == ClientStatus.Connected) (tries, giveUpMs) = (0, Clock.AwakeMs + patienceMs);
+            if (Status == ClientStatus.Connecting || bye?.Retry == false || Clock.AwakeMs > giveUpMs)
+            {
+                Close(why);
+                return;
+            }
+            dialMs = Clock.AwakeMs + (bye?.RetryAfterMs ?? 0) + Clock.BackoffMs(tries++, 3000);
+            if (Status == ClientStatus.Connected) Become(ClientStatus.Reconnecting);
+        }
+
+        private CardhallException WhyLost(Link lost) =>
+            lost.Bye is { Code: not "restart" } bye
+                ? new CardhallException(bye.Code, bye.Message)
+                : Disconnected($"Can't reach {url.Authority}. {lost.Fault}".TrimEnd());
+
+        private void Become(ClientStatus status)
+        {
+            Status = status;
+            StatusChanged?.Invoke(status);
+        }
+    }
+}

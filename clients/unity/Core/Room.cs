@@ -1,0 +1,92 @@
+#nullable enable
+using System;
+using System.Linq;
+using System.Threading.Tasks;
+
+namespace Cardhall
+{
+    /// <summary>A room as this player sees it: its state, its events and the commands for it.</summary>
+    public sealed partial class Room
+    {
+        private readonly Session session;
+        private readonly Mailbox mailbox;
+        private readonly Audit audit = new Audit();
+
+        internal Room(Session session, Mailbox mailbox, RoomState state)
+        {
+            this.session = session;
+            this.mailbox = mailbox;
+            State = state;
+        }
+
+        public string Code => State.Room;
+
+        /// <summary>The snapshot, kept current. It is never changed, only replaced.</summary>
+        public RoomState State { get; private set; }
+
+        /// <summary>
+        /// Null while the player is in the room. Then <c>left</c>, <c>closed</c>, <c>replaced</c>,
+        /// <c>removed</c> or the code of an error.
+        /// </summary>
+        public string? EndReason { get; private set; }
+
+        /// <summary>By the server's clock, for whoever is waited for. Null when no clock runs.</summary>
+        public double? SecondsLeft =>
+            (State.WaitingFor?.DeadlineMs ?? State.ReadyDeadlineMs) is long deadlineMs
+                ? Math.Max(deadlineMs - session.Clock.ServerMs, 0) / 1000.0
+                : null;
+
+        /// <summary>Be ready for the next round, and add fresh entropy to its shuffle.</summary>
+        public Task ReadyAsync(bool ready = true)
+        {
+            var already = ready && State.Seat is int seat && State.Seats[seat]?.Ready == true;
+            if (State.Closed || State.Status == "playing" || already) return Task.CompletedTask;
+            var entropy = ready ? audit.EntropyFor(State) : null;
+            return Ask(new ReadyCommand { Room = Code, Ready = ready, Entropy = entropy, Round = State.Round + 1 });
+        }
+
+        /// <summary>Answers a prompt. False if it had closed, as when another seat objected first.</summary>
+        public Task<bool> MoveAsync(Prompt prompt, Move move)
+        {
+            var taken = new Promise<bool>(mailbox);
+            var command = new MoveCommand { Room = Code, Prompt = prompt.Number, Move = move.ToFields() };
+            session.Ask(command, _ => taken.Keep(true), error =>
+            {
+                if (error.Code == ErrorCodes.StalePrompt || EndReason is "left" or "closed") taken.Keep(false);
+                else taken.Break(error);
+            });
+            return taken.Task;
+        }
+
+        /// <summary>Seats a bot, by default in the first free seat.</summary>
+        public Task AddBotAsync(int? seat = null, string? level = null)
+        {
+            // A bot whose seat is named comes once, however often this is resent.
+            var free = State.Seats.ToList().IndexOf(null);
+            return Ask(new AddBotCommand { Room = Code, Seat = seat ?? (free < 0 ? null : free), Level = level });
+        }
+
+        public async Task FillWithBotsAsync(string? level = null)
+        {
+            while (EndReason is null && State.Seats.Any(seated => seated is null)) await AddBotAsync(level: level);
+        }
+
+        public Task RemoveBotAsync(int seat) => Ask(new RemoveBotCommand { Room = Code, Seat = seat });
+
+        public Task ChatAsync(string text) =>
+            Ask(new ChatCommand { Room = Code, Text = text, Key = Hex.Random(bytes: 8) });
+
+        public Task LeaveAsync() => Ask(new LeaveCommand { Room = Code }, then: () => End("left"));
+
+        private Task<bool> Ask(Command command, Action? then = null)
+        {
+            var done = new Promise<bool>(mailbox);
+            session.Ask(command, _ =>
+            {
+                then?.Invoke();
+                done.Keep(true);
+            }, done.Break);
+            return done.Task;
+        }
+    }
+}
