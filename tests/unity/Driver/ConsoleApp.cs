@@ -1,0 +1,77 @@
+namespace Cardhall.Driver;
+
+/// <summary>The client's commands, by the names that all drivers share.</summary>
+internal sealed class ConsoleApp : IApp
+{
+    private readonly Dictionary<string, Room> rooms = [];
+    private CardhallClient? client;
+    private Room? latest;
+
+    public void Update() => client?.Tick();
+
+    public void Dispose() => client?.Dispose();
+
+    public async Task<Value> Call(string name, Fields given)
+    {
+        var room = given["room"].IsNull ? latest! : rooms.GetValueOrDefault(given["room"].AsString())!;
+        switch (name)
+        {
+            case "connect":
+                client = new CardhallClient(given["url"].AsString(), OptionsFrom(given));
+                await client.ConnectAsync();
+                return new Fields { ["player"] = client.Player, ["token"] = client.Token };
+            case "create":
+                var options = new Options();
+                foreach (var (key, value) in given["options"].AsFields()) options.Extra[key] = value;
+                return await client!.CreateAsync(given["game"].AsString(), options);
+            case "join":
+                return Enter(await client!.JoinAsync(given["room"].AsString(), !given["watch"].IsNull));
+            case "quick_match":
+                return Enter(await client!.QuickMatchAsync(given["game"].AsString()));
+            case "move":
+                var move = Catalog.ReadMove(given["move"], room.State.Game);
+                return await room.MoveAsync(new Prompt { Number = given["prompt"].AsLong() }, move);
+            case "recode":
+                var read = MessagePackReader.Read(Convert.FromHexString(given["hex"].AsString()));
+                return Convert.ToHexString(MessagePackWriter.Write(read));
+            case "state":
+                return room.State.ToFields();
+            default:
+                await Command(room, name, given);
+                return default;
+        }
+    }
+
+    private static Task Command(Room room, string name, Fields given) => name switch
+    {
+        "ready" => room.ReadyAsync(),
+        "add_bot" => room.AddBotAsync(),
+        "remove_bot" => room.RemoveBotAsync(given["seat"].AsInt()),
+        "chat" => room.ChatAsync(given["text"].AsString()),
+        "leave" => room.LeaveAsync(),
+        _ => throw new ArgumentException($"There is no call {name}."),
+    };
+
+    private static ClientOptions OptionsFrom(Fields given)
+    {
+        var options = new ClientOptions { Name = given["name"].AsString() };
+        if (given["tokens"].IsNull) return options;
+        var tokens = new Queue<string>(given["tokens"].AsList(token => token.AsString()));
+        // It completes on another thread, as a request to a backend may.
+        options.TokenSource = () => Task.Run(tokens.Dequeue);
+        return options;
+    }
+
+    private string Enter(Room room)
+    {
+        latest = rooms[room.Code] = room;
+        room.AnyEvent += happened => Program.Report(new Fields { ["event"] = happened.ToFields() });
+        room.Ended += reason => Program.Report(new Fields { ["ended"] = reason });
+        room.ShuffleChecked += check =>
+        {
+            if (check.Verdict == Verdict.Unchecked) return;
+            Program.Report(new Fields { ["fair"] = check.Verdict == Verdict.Fair });
+        };
+        return room.Code;
+    }
+}

@@ -1,0 +1,52 @@
+// The JavaScript SDK's driver. See drivers.py.
+
+import { createInterface } from "node:readline";
+
+import * as codec from "@msgpack/msgpack";
+
+import { CardhallError, connect } from "../../clients/js/cardhall_js/index.js";
+
+const rooms = new Map();
+let client, latest;
+
+const report = (news) => console.log(JSON.stringify(news));
+
+function enter(room) {
+  rooms.set(room.code, (latest = room));
+  room.on("*", (event) => {
+    if (event.t === "ended") report({ ended: event.reason });
+    else if (event.t === "shuffle_checked") {
+      if (event.verdict !== "unchecked") report({ fair: event.verdict === "fair" });
+    } else if (event.t !== "snapshot") report({ event });
+  });
+  return room.code;
+}
+
+const calls = {
+  async connect({ url, name, tokens }) {
+    client = await connect(url, { name, codec, token: tokens && (async () => tokens.shift()) });
+    return { player: client.player, token: client.token };
+  },
+  create: ({ game, options }) => client.create(game, options),
+  join: async ({ room, watch }) => enter(await client.join(room, { watch })),
+  quick_match: async ({ game }) => enter(await client.quickMatch(game)),
+  ready: (_, room) => room.ready(),
+  move: ({ prompt, move }, room) => room.move({ prompt }, move),
+  add_bot: (_, room) => room.addBot(),
+  remove_bot: ({ seat }, room) => room.removeBot(seat),
+  chat: ({ text }, room) => room.chat(text),
+  leave: (_, room) => room.leave(),
+  state: (_, room) => room.state,
+};
+
+createInterface({ input: process.stdin })
+  .on("close", () => process.exit())
+  .on("line", async (line) => {
+    const { n, call, ...given } = JSON.parse(line);
+    try {
+      report({ n, returns: (await calls[call](given, rooms.get(given.room) ?? latest)) ?? null });
+    } catch (error) {
+      if (!(error instanceof CardhallError)) throw error;
+      report({ n, fails: error.code, reason: error.reason });
+    }
+  });

@@ -1,0 +1,96 @@
+"""One way to work each SDK.
+
+A driver takes calls, a JSON line each, such as `{"n": 1, "call": "chat", "text": "Hi"}`. It reports
+`{"n": 1, "returns": …}` or `{"n": 1, "fails": code}`, and from its rooms `{"event": …}`,
+`{"fair": bool}` for a shuffle that could be checked, and `{"ended": reason}`.
+"""
+
+import asyncio
+import itertools
+import json
+import subprocess
+from collections import defaultdict
+from contextlib import AsyncExitStack
+from functools import cache
+
+from support.processes import ROOT
+from support.waiting import PATIENCE_SECONDS
+from vectors.python_driver import PythonDriver
+
+SDKS = ["python", "js", "csharp"]
+
+
+@cache
+def csharp_driver():
+    """The command that runs it, once it is built."""
+    build = [ROOT / "tests/unity/dotnet", "build", "Driver", "--verbosity", "quiet"]
+    built = subprocess.run(build, capture_output=True, text=True)
+    assert built.returncode == 0, built.stdout + built.stderr
+    return ["dotnet", ROOT / ".tools/dotnet-build/bin/Cardhall.Driver/debug/Cardhall.Driver.dll"]
+
+
+class Driver(AsyncExitStack):
+    def __init__(self):
+        super().__init__()
+        self.news = defaultdict(list)
+        self._numbers = itertools.count(1)
+        self._outcomes = {}
+        self._reading = None
+        self._reported = asyncio.Event()
+
+    async def start(self, sdk, *arguments):
+        if sdk == "python":
+            self._send = (await self.enter_async_context(PythonDriver(self._take))).send
+            return self
+        argv = csharp_driver() if sdk == "csharp" else ["node", ROOT / "tests/vectors/driver.js"]
+        pipe = subprocess.PIPE
+        process = await asyncio.create_subprocess_exec(
+            *argv, *arguments, stdin=pipe, stdout=pipe, limit=2**24
+        )
+        self._send = lambda call: process.stdin.write(json.dumps(call).encode() + b"\n")
+        self._reading = asyncio.create_task(self._read(process))
+        self.push_async_callback(self._stop, process)
+        return self
+
+    def begin(self, call, **fields):
+        number = next(self._numbers)
+        self._send({"n": number, "call": call, **fields})
+        return number
+
+    async def outcome(self, number):
+        return await self.until(lambda: self._outcomes.pop(number, None))
+
+    async def call(self, call, **fields):
+        outcome = await self.outcome(self.begin(call, **fields))
+        assert "fails" not in outcome, outcome
+        return outcome["returns"]
+
+    async def until(self, condition):
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while not (result := condition()):
+                assert not (self._reading and self._reading.done()), "The driver has died."
+                self._reported.clear()
+                await self._reported.wait()
+        return result
+
+    def heard(self, t):
+        return [event for event in self.news["event"] if event["t"] == t]
+
+    def _take(self, report):
+        self._reported.set()
+        if "n" in report:
+            self._outcomes[report.pop("n")] = report
+        else:
+            ((kind, news),) = report.items()
+            self.news[kind].append(news)
+
+    async def _read(self, process):
+        async for line in process.stdout:
+            self._take(json.loads(line))
+        self._reported.set()
+
+    async def _stop(self, process):
+        if process.returncode is None:
+            process.kill()
+        await process.wait()
+        await self._reading

@@ -1,0 +1,85 @@
+"""The Python SDK's driver. See drivers.py."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from types import SimpleNamespace
+
+from msgspec import json
+
+import cardhall_client as sdk
+
+
+def plain(value):
+    return json.decode(json.encode(value))
+
+
+def code_of(error):
+    return error.code or "disconnected"
+
+
+class PythonDriver(AsyncExitStack):
+    def __init__(self, report):
+        super().__init__()
+        self.report, self.rooms, self.latest = report, {}, None
+
+    def send(self, call):
+        self._spawn(self._answer(**call))
+
+    def _spawn(self, work):
+        async def stop():
+            if not task.cancel():
+                task.result()
+            await asyncio.wait([task])
+
+        task = asyncio.create_task(work)
+        self.push_async_callback(stop)
+
+    async def _answer(self, n, call, **given):
+        try:
+            self.report({"n": n, "returns": plain(await self._call(call, given))})
+        except (sdk.Refused, sdk.Disconnected) as error:
+            reason = getattr(error, "reason", None)
+            self.report({"n": n, "fails": code_of(error), "reason": reason})
+
+    async def _call(self, call, given):
+        room = self.rooms.get(given.get("room"), self.latest)
+        match call:
+            case "connect":
+                token = iter(given["tokens"]).__next__ if "tokens" in given else ""
+                connecting = sdk.connect(given["url"], name=given["name"], token=token)
+                self.client = await self.enter_async_context(connecting)
+                return {"player": self.client.player, "token": self.client.token}
+            case "create":
+                return await self.client.create(**given)
+            case "join" | "quick_match":
+                room = self.latest = await self.client.join(**given)
+                self.rooms[room.code] = room
+                self._spawn(self._follow(room))
+                return room.code
+            case "move":
+                return await room.move(SimpleNamespace(prompt=given["prompt"]), given["move"])
+            case "state":
+                return room.state
+        given.pop("room", None)
+        return await getattr(room, call)(**given)
+
+    async def _follow(self, room):
+        reason, checked, unfair = None, 0, False
+        while True:
+            try:
+                event = await anext(room)
+            except sdk.UnfairShuffle:
+                unfair = True
+                continue
+            except StopAsyncIteration:
+                return self.report({"ended": reason or ("closed" if room.state.closed else "left")})
+            except (sdk.Refused, sdk.Disconnected) as error:
+                return self.report({"ended": code_of(error)})
+            if isinstance(event, sdk.Detached):
+                reason = event.code
+            elif not isinstance(event, sdk.Snapshot):
+                known = not isinstance(event, sdk.UnknownEvent)
+                self.report({"event": plain(event) if known else event.fields})
+            if isinstance(event, sdk.RoundOver) and (unfair or room.shuffles_checked > checked):
+                self.report({"fair": not unfair})
+                checked, unfair = room.shuffles_checked, False

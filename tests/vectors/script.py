@@ -1,0 +1,130 @@
+"""Plays a vector: the server's part on a real socket, and the app's through a driver.
+
+A vector is a list of steps, each named by the method that takes it. `common.json` has the steps
+that `include` names, and the maps that `"like": name` starts from. An expected map may leave fields
+out, and `"$name"` stands for whatever is first found in its place. `only` lists the SDKs that pass
+a vector, when not all do.
+"""
+
+import asyncio
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import msgpack
+from websockets.exceptions import ConnectionClosed
+
+from support.waiting import PATIENCE_SECONDS
+
+FOLDER = Path(__file__).parent
+COMMON = json.loads((FOLDER / "common.json").read_text())
+
+
+def expanded(part):
+    if isinstance(part, list):
+        return list(map(expanded, part))
+    if not isinstance(part, dict):
+        return part
+    base = expanded(COMMON["maps"][part["like"]]) if "like" in part else {}
+    return base | {key: expanded(value) for key, value in part.items() if key != "like"}
+
+
+class Script:
+    def __init__(self, driver):
+        self.driver, self.url = driver, None
+        self._arrivals, self._bound = asyncio.Queue(), {}
+        self._socket = self._commands = self._id = self._call = None
+
+    async def serve(self, socket):
+        commands = asyncio.Queue()
+        self._arrivals.put_nowait((socket, commands))
+        with suppress(ConnectionClosed):
+            async for frame in socket:
+                command = msgpack.unpackb(frame)
+                if command["t"] == "ping":
+                    await socket.send(msgpack.packb({"t": "ok", "id": command["id"]}))
+                else:
+                    commands.put_nowait(command)
+
+    async def play(self, steps):
+        for step in expanded(steps):
+            (verb, value), *more = step.items()
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await getattr(self, verb)(value, **dict(more))
+
+    async def include(self, name):
+        await self.play(COMMON["steps"][name])
+
+    # The app's part.
+
+    async def call(self, name, /, **fields):
+        if name == "connect":
+            fields["url"] = self.url
+        self._call = self.driver.begin(name, **fields)
+
+    async def returns(self, value):
+        self._match({"returns": value, "fails": None}, await self.driver.outcome(self._call))
+
+    async def fails(self, code, **more):
+        self._match({"fails": code, **more}, await self.driver.outcome(self._call))
+
+    async def hears(self, events):
+        self._match(events, await self._next("event", len(events)))
+
+    async def fair(self, verdict):
+        self._match([verdict], await self._next("fair"))
+
+    async def ends(self, reason):
+        self._match([reason], await self._next("ended"))
+
+    async def state(self, fields, **more):
+        self._match(fields, await self.driver.call("state", **more))
+
+    # The server's part.
+
+    async def accept(self, _):
+        self._socket, self._commands = await self._arrivals.get()
+
+    async def expect(self, fields):
+        command = await self._commands.get()
+        self._match(fields, command)
+        self._id = command["id"]
+
+    async def reply(self, message):
+        await self.push({**message, "id": self._id})
+
+    async def push(self, message):
+        await self._socket.send(msgpack.packb(message))
+
+    async def push_json(self, message):
+        await self._socket.send(json.dumps(message))
+
+    async def push_hex(self, fragments):
+        await self._socket.send(map(bytes.fromhex, fragments))
+
+    async def close(self, _):
+        await self._socket.close()
+
+    async def drop(self, _):
+        self._socket.transport.abort()
+
+    async def _next(self, kind, count=1):
+        news = self.driver.news[kind]
+        await self.driver.until(lambda: len(news) >= count)
+        return [news.pop(0) for _ in range(count)]
+
+    def _match(self, expected, found):
+        assert self._seen_as(expected, found) == expected, f"Expected {expected}, found {found}"
+
+    def _seen_as(self, expected, found):
+        """What was found, less all that the vector leaves open."""
+        match expected, found:
+            case dict(), dict():
+                return {key: self._seen_as(part, found.get(key)) for key, part in expected.items()}
+            case list(), list() if len(expected) == len(found):
+                return list(map(self._seen_as, expected, found))
+            case str(), _ if expected.startswith("$") and found:
+                return expected if self._bound.setdefault(expected, found) == found else found
+            case False | "", None:
+                return expected
+        return found
