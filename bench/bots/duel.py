@@ -10,9 +10,9 @@ from statistics import mean, stdev
 from typing import Any, NamedTuple
 
 from bots import rival, rounds
-from bots.playouts import legal_plays
+from bots.legal import cards_of, legal_moves
 from cardhall_engine.game import Bot
-from cardhall_engine.gate import view_for
+from cardhall_engine.games.climbing.hints import stacks_of
 
 
 class Duel(NamedTuple):
@@ -37,7 +37,8 @@ def _wins(bot: Bot, side: set[int], opponent: Any, seed: int) -> bool:
     state, seat = game.init_game()
     table = rounds.without_auction(*rival.deal_of(game))
     while (result := table.result()) is None:
-        ours = sorted(map(rival.action_of, legal_plays(view_for(table, seat))))
+        stacks = stacks_of(table.hands[seat])
+        ours = sorted(rival.action_of(cards_of(m, stacks)) for m in legal_moves(table.view, stacks))
         if seat != table.view.turn or ours != sorted(state["actions"]):
             raise RuntimeError(f"In deal {seed} the engines differ on the legal moves: {state}")
         if seat in side:

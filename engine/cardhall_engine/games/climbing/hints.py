@@ -94,12 +94,10 @@ def _leads(counts: list[int]) -> list[Combo]:
 
 
 def _higher(counts: list[int], to_beat: Combo) -> list[Combo]:
-    shape, length = to_beat.shape, len(to_beat.body)
+    width, length = to_beat.shape.width, len(to_beat.body)
     found = []
-    for low, combo in _ladder(shape, length)[to_beat.body.start + 1 :]:
-        if counts[low] >= shape.width and (
-            length == 1 or min(counts[low : low + length]) >= shape.width
-        ):
+    for low, combo in _ladder(to_beat.shape, length)[to_beat.body.start + 1 :]:
+        if counts[low] >= width and (length == 1 or min(counts[low : low + length]) >= width):
             found.append(combo)
     return found
 
