@@ -46,10 +46,10 @@ def _as_text(**figures: Any) -> str:
         "  Cardhall            {playout_steps_per_second[cardhall]:,}\n"
         "  RLCard              {playout_steps_per_second[rlcard]:,}\n"
         "  ratio               {playout_ratio:.1f}\n\n"
-        "A hard bot's decision, ms of CPU"
+        "A hard bot's decision, ms of CPU (max_work takes the quickest of three tries)"
     ).format(**figures)
     for name, times in figures["think_ms"].items():
-        text += "\n  {:<20}mean {mean:.2f}  p99 {p99:.2f}  max {max:.2f}".format(name, **times)
+        text += f"\n  {name:<20}" + "  ".join(f"{kind} {ms:.2f}" for kind, ms in times.items())
     return text
 
 

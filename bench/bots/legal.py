@@ -45,7 +45,9 @@ def _kickers(combo: Combo, stacks: Stacks) -> list[tuple[Height, ...]]:
     body, width = combo.body, combo.shape.kicker_width
     wanted = combo.shape.kickers * len(body)
     spare = [h for h, stack in enumerate(stacks) if len(stack) >= width and h not in body]
-    if width == 1 and wanted > 1:
+    if wanted == 1:
+        return [(height,) for height in spare]
+    if width == 1:
         spare = [h for h in spare for _ in stacks[h][: most_single_kickers(h, body)]]
     choices = dict.fromkeys(combinations(spare, wanted))
     return [heights for heights in choices if heights[-2:] != (BLACK_JOKER, RED_JOKER)]

@@ -18,21 +18,35 @@ TABLES: dict[str, tuple[Game, Options, Bot]] = {
     "paodekuai_26_cards": (paodekuai.GAME, _HALF_A_DECK_EACH, paodekuai.hard),
 }
 
-_ROUNDS = 300
+_ROUNDS = 200
 
 
 def think_ms(game: Game, options: Options, bot: Bot) -> dict[str, float]:
-    """Over every decision at a table of hard bots, each timed once, but for forced passes."""
-    random, times = Random(0), []
+    """Over every decision at a table of hard bots, but for forced passes.
+
+    The figures are of first tries, whose `max` may hold a garbage collection or a stall of the
+    machine. `max_work` leaves those out: it takes each decision's quickest of three tries.
+    """
+    random, tries = Random(0), []
 
     def timed(view: Any, prompt: Any, random: Random) -> Move:
-        start = thread_time_ns()
-        move = bot(view, prompt, random)
         if prompt.hints or "bid" in prompt.moves:
-            times.append((thread_time_ns() - start) / 1e6)
-        return move
+            tries.append([_ms(bot, view, prompt, random) for _ in range(3)])
+        return bot(view, prompt, random)
 
     for _ in range(_ROUNDS):
         rounds.play_out(rounds.deal(game, options, random), [timed] * options.seats, random)
-    figures = {"mean": fmean(times), "p99": quantiles(times, n=100)[-1], "max": max(times)}
+    firsts = [times[0] for times in tries]
+    figures = {
+        "mean": fmean(firsts),
+        "p99": quantiles(firsts, n=100)[-1],
+        "max": max(firsts),
+        "max_work": max(map(min, tries)),
+    }
     return {name: round(figure, 2) for name, figure in figures.items()}
+
+
+def _ms(bot: Bot, view: Any, prompt: Any, random: Random) -> float:
+    start = thread_time_ns()
+    bot(view, prompt, random)
+    return (thread_time_ns() - start) / 1e6

@@ -80,6 +80,7 @@ def kickers_for(combo: Combo, stacks: Stacks, order: Iterable[Height]) -> Cards:
 
 
 def _leads(counts: list[int]) -> list[Combo]:
+    """From each height, a body grows upward while its narrowest stack has any cards."""
     found: list[Combo] = []
     for low, width in enumerate(counts):
         stop = low + 1
