@@ -1,7 +1,10 @@
 """The moves, events and prompts of the climbing games."""
 
+from typing import Annotated
+
 from cardhall_engine import words
 from cardhall_engine.cards import Cards, read_card
+from cardhall_engine.gate import FaceUp
 from cardhall_engine.words import Event, Move, Pass, Seat
 
 
@@ -14,7 +17,7 @@ class Play(Move, tag="play"):
 
 class Played(Event, tag="played"):
     seat: Seat
-    cards: Cards
+    cards: Annotated[Cards, FaceUp]
     combo: str
 
 

@@ -1,6 +1,9 @@
 """What the auction adds to the moves and events of a climbing game."""
 
+from typing import Annotated
+
 from cardhall_engine.cards import Cards
+from cardhall_engine.gate import FaceUp
 from cardhall_engine.words import Event, Move, Seat
 
 HIGHEST_BID = 3
@@ -18,4 +21,4 @@ class BidMade(Event, tag="bid"):
 class Landlord(Event, tag="landlord"):
     seat: Seat
     points: int
-    kitty: Cards
+    kitty: Annotated[Cards, FaceUp]
