@@ -1,7 +1,8 @@
-"""After every step of every built-in game, the C# state is the server's own snapshot."""
+"""In every built-in game and in a studio's, the C# state stays equal to the server's snapshot."""
 
 import asyncio
 import random
+from dataclasses import replace
 
 import pytest
 from msgspec import json
@@ -17,7 +18,14 @@ TABLES = [
     ("bluff", {"max_turns": 15, "seats": 7, "decks": 2, "claims": "ascending"}),
     ("paodekuai", {"seats": 2, "hand_size": 7, "on_leave": "bot"}),
     ("doudizhu", {}),
+    ("studio", {"seats": 2, "hand_size": 5}),
 ]
+
+
+@pytest.fixture(autouse=True)
+def _a_game_that_the_sdk_has_no_types_for(monkeypatch):
+    game = replace(GAMES["paodekuai"], name="studio", known_to_clients=False)
+    monkeypatch.setitem(GAMES, game.name, game)
 
 
 def any_move(prompt, view, dice):
@@ -36,7 +44,9 @@ def any_move(prompt, view, dice):
 
 
 def test_every_game_is_tried():
-    assert {game for game, _ in TABLES} == set(GAMES)
+    built_in = {name for name, game in GAMES.items() if game.known_to_clients}
+
+    assert {game for game, _ in TABLES} == {*built_in, "studio"}
 
 
 @pytest.mark.parametrize(("game", "options"), TABLES)

@@ -165,6 +165,17 @@ internal static partial class Checks
         Same("""{"turn_seconds":0.5,"max_turns":9,"ante":5}""", $"{options.ToFields()}");
     }
 
+    public static void ARoomMayBePrivateAndStacked()
+    {
+        using var bench = new Bench();
+        bench.Connect();
+
+        var creating = bench.Client.CreateAsync("bluff", isPrivate: true, deal: new Fields { ["first"] = 1 });
+        var sent = bench.Reply("create", """{"t": "ok", "room": "K7PQ2M"}""");
+
+        Same((true, 1, "K7PQ2M"), (sent["private"].AsBool(), sent["deal"]["first"].AsInt(), creating.Result));
+    }
+
     public static void AStudiosMoveHasItsOwnFields()
     {
         var move = new Move("bet") { Extra = { ["chips"] = 10, ["cards"] = new Value[] { "AS" } } };
