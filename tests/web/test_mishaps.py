@@ -103,3 +103,42 @@ async def test_the_lobby_leads_back_to_a_seat(server, visit):
     await ada.press("Go back to it")
 
     await expect(ada.cards).to_have_count(len(hand))
+    await ada.page.go_back()
+    await ada.press("Give it up")
+    await expect(ada.button("Go back to it")).to_have_count(0)
+
+
+async def test_a_dialog_calls_its_reader_back_and_a_double_tap_makes_one_move(
+    server, visit, stacked
+):
+    room, (first, second) = await stacked("bluff", ["3C 3D", "4C 4D", "5C 5D"], 2, first=1)
+    ada = await visit(server)
+    await ada.sit(room)
+    await ada.press("Rules")
+    await second.wait_for("your_turn")
+    await second.do(
+        "move", **second.default_move() | {"move": {"t": "play", "cards": ["4C"], "claim": 4}}
+    )
+    await first.wait_for("object_now")
+    await first.do("move", **first.default_move())
+
+    await ada.button("Object", within=ada.page.get_by_role("dialog")).click()
+    await ada.press("Accept")
+    await ada.button("Pass").dispatch_event("click", {"detail": 2})
+    await ada.pick("five of clubs")
+    await ada.press("Claim")
+
+    assert (await first.wait_for("played", 2))["seat"] == 2
+    assert first.seen("passed") == []
+
+
+async def test_going_back_from_a_quick_match_frees_its_seat(server, visit):
+    other = await server.player()
+    await other.do("join", game="bluff")
+    ada = await visit(server)
+    await ada.press("Quick match", "Bluff")
+    await ada.sees("Not ready")
+
+    await ada.page.go_back()
+
+    assert (await other.wait_for("player_left"))["seat"] == 1

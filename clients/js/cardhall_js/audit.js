@@ -66,7 +66,11 @@ export class Audit {
         return ["unfair", `Our hand in ${pool} is not the one that its shuffle gives.`];
       }
     }
-    return ["fair", `${pool} was dealt as the server had promised.`];
+    if (started.hand && pledge.entropy) {
+      return ["fair", `${pool} was dealt as the server had promised.`];
+    }
+    const checked = started.hand ? "its commitment and our hand" : "its commitment";
+    return ["fair", `The secret of ${pool} fits ${checked}. This client gave it no entropy.`];
   }
 }
 

@@ -20,6 +20,8 @@ export class Room {
   #told = null;
   /** @type {Promise<void>} */
   #checking = Promise.resolve();
+  /** @type {Set<number>} Seats to which a bot is on its way. */
+  #promised = new Set();
   state = /** @type {Api.RoomState} */ ({ online: true, shuffle: null, ended: null });
 
   /**
@@ -62,8 +64,7 @@ export class Room {
 
   async ready(ready = true) {
     const { state } = this;
-    const already = ready && state.seat !== null && state.seats[state.seat]?.ready;
-    if (state.closed || state.status === "playing" || already) return;
+    if (state.closed || state.status === "playing") return;
     const entropy = ready ? this.#audit.entropyFor(state) : "";
     await this.#session.ask({
       t: "ready",
@@ -80,21 +81,36 @@ export class Room {
       await this.#session.ask({ t: "move", room: this.code, prompt, move });
       return true;
     } catch (error) {
-      const over = ["left", "closed"].includes(this.state.ended?.reason ?? "");
+      const over =
+        this.#session.dismissed || ["left", "closed"].includes(this.state.ended?.reason ?? "");
       if (error instanceof CardhallError && (over || error.code === "stale_prompt")) return false;
       throw error;
     }
   }
 
   /** @type {Api.Room["addBot"]} */
-  async addBot({ seat = this.state.seats.indexOf(null), level } = {}) {
+  async addBot({ seat = this.#freeSeat(), level } = {}) {
     // A bot whose seat is named comes once, however often this is resent.
-    await this.#session.ask({ t: "add_bot", room: this.code, seat: seat < 0 ? null : seat, level });
+    this.#promised.add(seat);
+    try {
+      await this.#session.ask({
+        t: "add_bot",
+        room: this.code,
+        seat: seat < 0 ? null : seat,
+        level,
+      });
+    } finally {
+      this.#promised.delete(seat);
+    }
+  }
+
+  #freeSeat() {
+    return this.state.seats.findIndex((at, seat) => !at && !this.#promised.has(seat));
   }
 
   /** @type {Api.Room["fillWithBots"]} */
   async fillWithBots(level) {
-    while (this.state.seats.includes(null) && !this.state.ended) await this.addBot({ level });
+    while (this.#freeSeat() >= 0 && !this.state.ended) await this.addBot({ level });
   }
 
   /** @type {Api.Room["removeBot"]} */
@@ -108,8 +124,9 @@ export class Room {
   }
 
   async leave() {
-    await this.#session.ask({ t: "leave", room: this.code });
+    // At once, so that neither a resume nor a new join takes this for a room that we are in.
     this._end("left");
+    await this.#session.ask({ t: "leave", room: this.code });
   }
 
   // The rest is for the client.

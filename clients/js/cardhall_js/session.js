@@ -12,10 +12,14 @@ import { Link, LinkLost } from "./link.js";
  * @property {(status: Status, error?: CardhallError) => void} changed
  */
 
+const TOKEN_MS = 10_000;
+
 export class Session {
   welcome = /** @type {WelcomeMessage} */ ({});
   /** @type {Status} */
   status = "reconnecting";
+  /** Whether the program itself closed the client. */
+  dismissed = false;
   #offsetMs = 0;
   /** @type {Link | undefined} */
   #link;
@@ -58,6 +62,7 @@ export class Session {
   /** @param {CardhallError} [error] */
   close(error) {
     if (this.#ended) return;
+    this.dismissed = !error;
     this.#ended = error ?? disconnected("The client is closed.");
     this.#link?.close();
     this.#wake();
@@ -146,14 +151,16 @@ export class Session {
       await pause((this.#link?.bye?.retry_after_ms ?? 0) + backoffMs(tries, 3000), woken);
       if (this.#ended) throw this.#ended;
       // Whatever cut us off from the server may have cut us off from the backend too.
-      const token = await this.#token().catch(() => undefined);
+      let token;
+      const fetched = this.#token().then((fresh) => (token = fresh));
+      await pause(TOKEN_MS, Promise.race([woken, fetched.catch(() => {})]));
       try {
         if (token) return await this.#dial(token);
       } catch (error) {
         if (!(error instanceof LinkLost)) throw error;
       }
     }
-    throw this.#farewell();
+    throw this.#ended ?? this.#farewell();
   }
 
   #farewell() {

@@ -29,6 +29,22 @@ await assert.rejects(room.move(prompt, { t: "pass" }), {
 });
 assert.equal(await room.move({ prompt: 0 }, prompt.default), false);
 
+const other = await client.join(await client.create("bluff"));
+await Promise.all([
+  other.ready(),
+  other.ready(false),
+  other.ready(),
+  other.addBot(),
+  other.addBot(),
+]);
+assert.deepEqual(
+  other.state.seats.map((at) => at?.ready),
+  [true, true, true, undefined],
+);
+const [, again] = await Promise.all([other.leave(), client.join(other.code)]);
+assert.deepEqual([other.state.ended.reason, again.state.ended], ["left", null]);
+await again.leave();
+
 const ended = new Promise((resolve) => room.on("ended", resolve));
 const newer = await connect(url, { token: client.token });
 assert.deepEqual(newer.seatedIn, [code]);

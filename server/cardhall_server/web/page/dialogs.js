@@ -14,6 +14,7 @@ export function openDialog(title, content, style = "narrow") {
     ".heading",
     {},
     h("h2", {}, title),
+    button("", close, "danger.call", { hidden: true }),
     button("✕", close, "quiet", { "aria-label": "Close" }),
   );
   dialog.append(heading, h(".content", {}, content(close)));
@@ -21,6 +22,14 @@ export function openDialog(title, content, style = "narrow") {
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+/** @param {string} call what a table under a dialog wants of the player, if anything */
+export function callFromDialog(call) {
+  for (const each of document.querySelectorAll("dialog .call")) {
+    each.toggleAttribute("hidden", !call);
+    if (each.textContent !== call) each.textContent = call;
+  }
 }
 
 export function closeDialogs() {

@@ -167,7 +167,12 @@ export function showLobby(page) {
             ".resume",
             { key: code },
             `You have a seat at table ${code}.`,
-            button("Go back to it", () => go({ code }), "primary"),
+            h(
+              ".actions",
+              {},
+              button("Give it up", () => giveUp(code).catch(ignore), "quiet"),
+              button("Go back to it", () => go({ code }), "primary"),
+            ),
           ),
         ),
         h(".games", {}, page.games.map(gameCard)),
@@ -188,6 +193,16 @@ export function showLobby(page) {
     const peopled = rooms.filter((table) => table.free < table.names.length);
     tables = peopled.sort((one, other) => other.free - one.free).slice(0, TABLES_SHOWN);
     draw();
+  }
+
+  /** @param {string} code */
+  async function giveUp(code) {
+    const client = await signIn();
+    await client
+      .join(code)
+      .then((room) => room.leave())
+      .finally(() => client.close());
+    await findSeats();
   }
 
   async function findSeats() {

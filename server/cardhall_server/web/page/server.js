@@ -27,7 +27,7 @@ export const me = {
   },
 
   get named() {
-    return storage().getItem("cardhall.name") !== null;
+    return storage().getItem("cardhall.named") !== null;
   },
   get name() {
     return storage().getItem("cardhall.name") ?? `${anyOf(MOODS)} ${anyOf(BEASTS)}`;
@@ -38,6 +38,7 @@ export const me = {
    * @param {string} name
    */
   rename(name) {
+    storage().setItem("cardhall.named", "yes");
     if (name.trim() === "" || name.trim() === storage().getItem("cardhall.name")) return;
     storage().setItem("cardhall.name", name.trim());
     storage().removeItem("cardhall.token");
@@ -49,22 +50,36 @@ export const me = {
   },
 };
 
-/** @returns {Promise<import("../cardhall_js/index.js").Client>} */
-export async function signIn() {
-  const { name, token } = me;
+// A tab keeps the key to its own seat, whoever the browser's player has become in another.
+export const keys = {
+  /** @param {string} code */
+  to: (code) => sessionStorage.getItem(`cardhall.seat.${code.toUpperCase()}`) ?? "",
+  /** @type {(code: string, token: string) => void} */
+  keep: (code, token) => sessionStorage.setItem(`cardhall.seat.${code}`, token),
+  /** @param {string} code */
+  drop: (code) => sessionStorage.removeItem(`cardhall.seat.${code.toUpperCase()}`),
+};
+
+/** @type {(code?: string) => Promise<import("../cardhall_js/index.js").Client>} */
+export async function signIn(code = "") {
+  const { name } = me;
+  const token = keys.to(code) || me.token;
   try {
     const client = await connect(new URL("ws", document.baseURI), {
       name,
       token,
       patienceMs: Infinity,
     });
-    storage().setItem("cardhall.name", client.name);
-    storage().setItem("cardhall.token", client.token);
+    if (!token) {
+      storage().setItem("cardhall.name", client.name);
+      storage().setItem("cardhall.token", client.token);
+    }
     return client;
   } catch (error) {
     // A server without Redis forgets its guests when it restarts.
     if (!(token && error instanceof CardhallError && error.code === "bad_token")) throw error;
-    storage().removeItem("cardhall.token");
+    keys.drop(code);
+    if (token === me.token) storage().removeItem("cardhall.token");
     return signIn();
   }
 }

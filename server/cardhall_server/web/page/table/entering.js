@@ -1,10 +1,10 @@
 // Getting to a table, and what is said when that fails or the stay ends.
 
 import { CardhallError } from "../../cardhall_js/index.js";
-import { messageOf } from "../dialogs.js";
+import { closeDialogs, messageOf } from "../dialogs.js";
 import { button, h, submitting } from "../dom.js";
 import { notice } from "../notice.js";
-import { me, signIn } from "../server.js";
+import { keys, me, signIn } from "../server.js";
 import { TableScreen } from "./screen.js";
 
 /** @import {Destination, Page} from "../main.js" */
@@ -43,17 +43,26 @@ export async function showTable(page, destination) {
 
 /** @type {(page: Page, destination: Destination) => Promise<void>} */
 async function enter(page, { code = "", match, watch, bots }) {
-  const client = await signIn();
+  const client = await signIn(code);
   if (page.left.aborted) return client.close();
-  page.left.addEventListener("abort", () => client.close());
-  const room = await (match ? client.quickMatch(match) : client.join(code, { watch }));
+  const joining = match ? client.quickMatch(match) : client.join(code, { watch });
+  page.left.addEventListener("abort", () => {
+    // Strangers would be matched with one who has gone, and wait out each of the clocks.
+    const freed = joining.then(async (room) => {
+      const { private: secluded, status, ended } = room.state;
+      if (!secluded && status === "waiting" && !ended) await room.leave();
+    });
+    freed.catch(() => {}).then(() => client.close());
+  });
+  const room = await joining;
+  if (page.left.aborted) return;
+  if (!watch) keys.keep(room.code, client.token);
   history.replaceState(null, "", `#${room.code}${watch ? "/watch" : ""}`);
   const screen = new TableScreen(page, room, client.token);
   room.on("ended", ({ reason }) => {
-    if (page.left.aborted || reason === "closed") return;
+    if (page.left.aborted || reason === "closed" || reason === "left") return;
     screen.stop();
-    if (reason === "left") page.go({});
-    else showEnding(page, { code: room.code, watch }, reason, "The connection has ended.");
+    showEnding(page, { code: room.code, watch }, reason, "The connection has ended.");
   });
   if (bots) await screen.attempt(room.fillWithBots(bots));
   if (bots || match) await screen.attempt(room.ready());
@@ -82,6 +91,7 @@ function showEnding(page, destination, reason, message) {
   const [title, text] = Object.hasOwn(ENDINGS, reason)
     ? ENDINGS[reason]
     : ["That didn't work", message];
+  closeDialogs();
   const again = () => page.go(destination);
   const asAnother = () => {
     me.setApart();

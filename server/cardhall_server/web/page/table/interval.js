@@ -3,10 +3,12 @@
 import { row, sorted } from "../cards.js";
 import { button, h } from "../dom.js";
 import { signed, spelledOut } from "../words.js";
-import { nameAt, outcome } from "./narration.js";
+import { outcome } from "./narration.js";
 
 /** @import {RoundOver, ShuffleChecked} from "../../cardhall_js/index.js" */
 /** @import {TableScreen} from "./screen.js" */
+
+const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
 
 const MARKS = {
   fair: "✓ Shuffle checked",
@@ -44,14 +46,15 @@ export function interval(screen) {
 }
 
 /** @type {(screen: TableScreen, over: RoundOver) => HTMLElement[]} */
-function result({ room: { state }, skin }, over) {
+function result({ room: { state }, skin, names }, over) {
   const lines = over.scores.map((score, seat) => {
     const hand = over.hands?.[seat] ?? [];
     const stayed = state.seats[seat]?.player === over.players[seat];
+    const name = `${names.get(over.players[seat]) ?? ""}${stayed ? "" : " (left)"}`;
     return h(
       "tr",
       { "data-won": over.winners.includes(seat) },
-      h("th", { scope: "row" }, h("bdi", {}, stayed ? nameAt(state, seat) : "(left)")),
+      h("th", { scope: "row" }, h("bdi", {}, name)),
       h("td", {}, hand.length > 0 && row(sorted(hand, skin.ranks), "tiny")),
       h("td", {}, signed(score)),
     );
@@ -79,6 +82,8 @@ function invitation(screen) {
     {},
     h("input", { readonly: true, value: link, "aria-label": "Invitation link", onclick: select }),
     button(screen.notes.copied ? "Copied" : "Copy link", () => screen.attempt(copy())),
+    LOOPBACK.test(location.hostname) &&
+      h("small", {}, "It opens only on this machine. For others, serve with --host 0.0.0.0."),
   );
 }
 
@@ -86,7 +91,8 @@ function invitation(screen) {
 function actions(screen, over) {
   const { room, game } = screen;
   const { seats, seat, closed } = room.state;
-  const replay = over && button("Replay", () => screen.panel.replay(over.round));
+  const replay =
+    over && screen.panel.mayReplay && button("Replay", () => screen.panel.replay(over.round));
   if (closed)
     return [
       button("To the lobby", () => screen.toLobby(), "primary", { "data-first": true }),

@@ -9,6 +9,7 @@ import { showReplay } from "./replay.js";
 /** @import {TableScreen} from "./screen.js" */
 
 const ROUNDS_SHOWN = 30;
+const CHATS = "cardhall.chats";
 const CHATS_KEPT = 200;
 const BUBBLE_MS = 5000;
 
@@ -30,6 +31,8 @@ export class Panel {
   constructor(screen, token) {
     this.#screen = screen;
     this.#token = token;
+    const kept = JSON.parse(sessionStorage.getItem(CHATS) ?? "{}");
+    this.#chats = kept[screen.room.code] ?? [];
     this.#catchUp();
   }
 
@@ -48,6 +51,7 @@ export class Panel {
       atMs: Date.now(),
     };
     this.#chats = [...this.#chats, chat].slice(-CHATS_KEPT);
+    sessionStorage.setItem(CHATS, JSON.stringify({ [state.room]: this.#chats }));
     this.#unread += this.open ? 0 : 1;
     this.#grown = true;
     setTimeout(() => this.#screen.drawSoon(), BUBBLE_MS);
@@ -56,6 +60,12 @@ export class Panel {
   recentChats() {
     const recent = this.#chats.filter(({ atMs }) => Date.now() - atMs < BUBBLE_MS);
     return new Map(recent.map(({ seat, text }) => [seat, text]));
+  }
+
+  /** A private table's history is for those who took part. */
+  get mayReplay() {
+    const { private: secluded, seat } = this.#screen.room.state;
+    return !secluded || seat !== null;
   }
 
   /** @param {number} round */
@@ -73,9 +83,7 @@ export class Panel {
       const badge = this.#unread > 0 && h("b.badge", {}, this.#unread);
       return button(["Chat", badge], onclick, "quiet.toggle", props);
     }
-    // The table is out of sight, so this has to call the player back.
-    const { prompt } = this.#screen.room.state;
-    const call = prompt?.t === "object_now" ? "Object?" : prompt && "Your turn";
+    const call = this.#screen.call();
     return button(call ? h("b.badge", {}, call) : "Table", onclick, "quiet.toggle", props);
   }
 
@@ -90,10 +98,10 @@ export class Panel {
   }
 
   async #catchUp() {
-    const { room, round, last_round, private: secluded, seat } = this.#screen.room.state;
+    const { room, round, last_round } = this.#screen.room.state;
     if (!last_round) return;
     this.#results.set(last_round.round, last_round);
-    if (secluded && seat === null) return;
+    if (!this.mayReplay) return;
     const path = `rooms/${room}/rounds?after=${Math.max(round - ROUNDS_SHOWN, 0)}`;
     // Without the earlier rounds, the totals are still right.
     const { rounds } = await read(path, this.#token).catch(() => ({ rounds: [] }));
@@ -114,9 +122,11 @@ export class Panel {
       h(
         "th",
         { scope: "col", key: round },
-        button(`▸ ${round}`, () => this.replay(round), "quiet", {
-          "aria-label": `Replay round ${round}`,
-        }),
+        this.mayReplay
+          ? button(`▸ ${round}`, () => this.replay(round), "quiet", {
+              "aria-label": `Replay round ${round}`,
+            })
+          : round,
       ),
     );
     const lines = seats.map(

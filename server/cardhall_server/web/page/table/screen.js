@@ -1,13 +1,13 @@
 // The screen of one table: what it remembers besides the room's state, and how it is laid out.
 
-import { messageOf, openDialog, showRules } from "../dialogs.js";
+import { callFromDialog, messageOf, openDialog, showRules } from "../dialogs.js";
 import { button, h } from "../dom.js";
 import { skinOf } from "../skins/index.js";
 import { listed } from "../words.js";
 import { felt } from "./felt.js";
 import { Hand } from "./hand.js";
 import { interval, shuffleMark } from "./interval.js";
-import { keepFocus, pressShortcut } from "./keyboard.js";
+import { ignoreDoubleTaps, keepFocus, pressShortcut } from "./input.js";
 import { deal } from "./motion.js";
 import { narrate, nameAt } from "./narration.js";
 import { Panel } from "./panel.js";
@@ -29,6 +29,8 @@ export class TableScreen {
   #seq = 0;
   #asked = 0;
   #answered = 0;
+  /** @type {Map<string, string>} By player, so that one who has left can still be named. */
+  names = new Map();
   #drawing = false;
   #stopped = new AbortController();
   #page;
@@ -52,6 +54,8 @@ export class TableScreen {
     signal.addEventListener("abort", () => clearInterval(timer));
     page.left.addEventListener("abort", () => this.stop());
     addEventListener("keydown", pressShortcut, { signal });
+    addEventListener("click", ignoreDoubleTaps(), { signal, capture: true });
+    addEventListener("animationend", () => keepFocus(false), { signal });
     this.#draw();
   }
 
@@ -120,9 +124,10 @@ export class TableScreen {
     if (isNew) [this.#asked, this.notes, this.problem] = [asked, {}, ""];
     this.hand.hold(state.status === "playing" ? (state.view?.hand ?? []) : [], this.skin.ranks);
     const mood = state.prompt?.t === "object_now" ? "objecting" : state.prompt ? "asked" : "calm";
-    const call = { objecting: "Object? · ", asked: "Your turn · ", calm: "" }[mood];
-    document.title = `${call}${this.game.title} · Cardhall`;
-
+    const call = this.call();
+    document.title = `${call && `${call} · `}${this.game.title} · Cardhall`;
+    callFromDialog(call);
+    for (const at of state.seats) if (at) this.names.set(at.player, at.name);
     const scene = {
       state,
       skin: this.skin,
@@ -141,6 +146,21 @@ export class TableScreen {
     );
     this.panel.settle();
     keepFocus(isNew);
+  }
+
+  /** What needs the player now, for wherever the table is out of sight. */
+  call() {
+    const { online, prompt } = this.room.state;
+    if (!online) return "Reconnecting…";
+    if (prompt) return prompt.t === "object_now" ? "Object?" : "Your turn";
+    const seconds = this.#secondsToGetReady();
+    return seconds === null ? "" : `Ready? ${seconds} s`;
+  }
+
+  #secondsToGetReady() {
+    const { seat, seats, ready_deadline_ms } = this.room.state;
+    if (seat === null || seats[seat]?.ready || ready_deadline_ms === null) return null;
+    return Math.ceil((this.room.msLeft() ?? 0) / 1000);
   }
 
   #bar() {
@@ -189,6 +209,11 @@ export class TableScreen {
     if (state.seat !== null && state.seats[state.seat]?.autoplay)
       return "A bot is playing for you.";
     if (state.prompt) return this.skin.question(state.prompt, state);
+    const seconds = this.#secondsToGetReady();
+    if (seconds !== null) {
+      // In tens, or a screen reader would never stop counting.
+      return `The others are ready. Join them within ${Math.ceil(seconds / 10) * 10} seconds to keep your seat.`;
+    }
     const names = (state.waiting_for?.seats ?? []).map((seat) => nameAt(state, seat));
     const waiting =
       names.length > 2
@@ -202,7 +227,12 @@ export class TableScreen {
   #leave() {
     const { state } = this.room;
     if (state.closed || !state.online) return this.#page.go({});
-    const leave = () => this.attempt(this.room.leave());
+    const leave = async () => {
+      await this.attempt(this.room.leave());
+      // In place of this table, to which the Back button would otherwise lead.
+      history.replaceState(null, "", "#");
+      this.#page.go({});
+    };
     if (state.status !== "playing" || state.seat === null) return leave();
     const outcome =
       state.options.on_leave === "bot"

@@ -1,4 +1,4 @@
-// Playing without a pointer.
+// Keys, focus and taps.
 
 let byKeyboard = false;
 addEventListener("keydown", () => (byKeyboard = true));
@@ -12,7 +12,9 @@ const isBusyElsewhere = () => document.activeElement?.closest("input, select, di
  */
 export function keepFocus(promptIsNew) {
   const lost = byKeyboard && document.activeElement === document.body;
-  if (!(promptIsNew || lost) || isBusyElsewhere()) return;
+  // The next key of one who is going through their hand is meant for a card.
+  const browsing = byKeyboard && document.activeElement?.closest(".hand");
+  if (!(promptIsNew || lost) || browsing || isBusyElsewhere()) return;
   const first =
     document.querySelector("[data-first]") ?? document.querySelector('.hand [tabindex="0"]');
   if (first instanceof HTMLElement) first.focus({ preventScroll: true });
@@ -21,7 +23,7 @@ export function keepFocus(promptIsNew) {
 /** @param {KeyboardEvent} event */
 export function pressShortcut(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || isBusyElsewhere()) return;
-  if (event.key === "Enter" && !document.activeElement?.closest(".hand")) return;
+  if (event.key === "Enter" && !document.activeElement?.closest(".hand, .chips")) return;
   const buttons = /** @type {NodeListOf<HTMLButtonElement>} */ (
     document.querySelectorAll("[aria-keyshortcuts]:enabled")
   );
@@ -30,4 +32,15 @@ export function pressShortcut(event) {
     event.preventDefault();
     each.click();
   }
+}
+
+/** The second tap would press a button of the next prompt, which has come to lie under the finger. */
+export function ignoreDoubleTaps() {
+  /** @type {Element | null} */
+  let last = null;
+  return (/** @type {MouseEvent} */ event) => {
+    const controls = /** @type {Element} */ (event.target).closest(".controls");
+    if (event.detail > 1 && controls && last && controls !== last) event.stopPropagation();
+    else last = controls;
+  };
 }
