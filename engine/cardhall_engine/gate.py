@@ -45,8 +45,11 @@ def privy_to(event: Event) -> Sequence[Seat]:
     """The seats that may see more of the event than a spectator."""
     if isinstance(event, Prompt):
         return event.to
-    secrets = _secrets_of(type(event))
-    return [getattr(event, seat_field) for _, seat_field, _ in secrets] if secrets else ()
+    return [getattr(event, seat_field) for _, seat_field, _ in _secrets_of(type(event))]
+
+
+def is_public(kind: type[Event]) -> bool:
+    return not (issubclass(kind, Prompt) or _secrets_of(kind))
 
 
 def view_for(table: Table[ViewT], seat: Seat | None) -> ViewT:

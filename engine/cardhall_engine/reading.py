@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from msgspec import Struct, convert, inspect, to_builtins
+from msgspec import Struct, ValidationError, convert, inspect, json, to_builtins
 
 from cardhall_engine.cards import deck_of, read_card
 from cardhall_engine.game import Deal, Game
@@ -19,9 +19,11 @@ _FEW = 32
 def read_move(game: Game, fields: Mapping[str, Any]) -> Move:
     """Raises `IllegalMove`, or `ValueError` for a field of the wrong shape."""
     kinds, t = moves_of(game), fields.get("t")
-    kind = kinds.get(_tidy(t)) if isinstance(t, str) else None
+    kind = kinds.get(t) or kinds.get(_tidy(t)) if isinstance(t, str) else None
     if kind is None:
         raise IllegalMove("wrong_move", f"A move's `t` is one of: {', '.join(kinds)}.")
+    if not kind.__struct_fields__:
+        return _the_only(kind)
     given = {**fields, "t": kind.__struct_config__.tag}
     for name, choices in _choices_of(kind):
         if isinstance(given.get(name), str):
@@ -40,7 +42,14 @@ def read_options(game: Game, fields: Mapping[str, Any]) -> Options:
     known = game.options.__struct_fields__
     for name in given.keys() - set(known):
         raise ValueError(f"{game.name} has no option {name[:40]!r}. It has: {', '.join(known)}")
-    return convert(given, game.options, strict=False)
+    try:
+        return convert(given, game.options, strict=False)
+    except ValidationError as error:
+        for field in fields_of(game.options):
+            if f"`$.{field.encode_name}`" in str(error) and (choices := choices_in(field.type)):
+                allowed = ", ".join(json.encode(choice).decode() for choice in choices)
+                raise ValueError(f"`{field.encode_name}` is one of: {allowed}") from None
+        raise
 
 
 def read_deal(options: Options, fields: Mapping[str, Any]) -> Deal:
@@ -64,6 +73,11 @@ def _tidy(value: Any) -> Any:
 @cache
 def moves_of(game: Game) -> dict[str, type[Move]]:
     return {str(kind.__struct_config__.tag): kind for kind in game.moves}
+
+
+@cache
+def _the_only(kind: type[Move]) -> Move:
+    return kind()
 
 
 @cache

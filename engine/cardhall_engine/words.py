@@ -23,8 +23,11 @@ class Move(Struct, tag_field="t", omit_defaults=True):
 
     def fingerprint(self) -> str:
         """Equal for the same move, in whatever order it names its cards."""
-        fields = [sorted(f) if isinstance(f, tuple) else f for f in structs.astuple(self)]
-        return f"{self.__struct_config__.tag}{fields or ''}"
+        tag = str(self.__struct_config__.tag)
+        if not self.__struct_fields__:
+            return tag
+        fields = [sorted(f) if type(f) is tuple else f for f in structs.astuple(self)]
+        return f"{tag}{fields}"
 
 
 class Event(Struct, tag_field="t", omit_defaults=True):

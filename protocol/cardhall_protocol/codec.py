@@ -1,23 +1,39 @@
 """Frames to commands, and messages to frames. Binary is MessagePack, text is JSON."""
 
 from collections.abc import Callable, Collection
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
-from cardhall_protocol.commands import COMMANDS, Command, Integer
+from cardhall_protocol.commands import COMMANDS, Command, Integer, Move, Ping
 from cardhall_protocol.errors import Code, Refused
 
 
-class Form(NamedTuple):
+class _CleanMove(Move, kw_only=True, forbid_unknown_fields=True):
+    """Nearly every frame is one of these two, and can be read in one call, with nothing to tidy."""
+
+    move: dict[str, str | int | list[str] | None]
+
+
+class _CleanPing(Ping, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Form(msgspec.Struct, frozen=True):
     name: str
     binary: bool
     encode: Callable[[Any], bytes]
     decode: Callable[[Any], Any]
+    decode_clean: Callable[[bytes], Command]
 
 
-MSGPACK = Form("MessagePack", True, msgspec.msgpack.Encoder().encode, msgspec.msgpack.decode)
-JSON = Form("JSON", False, msgspec.json.Encoder().encode, msgspec.json.decode)
+def _form(name: str, binary: bool, codec: Any) -> Form:
+    clean = codec.Decoder(_CleanMove | _CleanPing)
+    return Form(name, binary, codec.Encoder().encode, codec.decode, clean.decode)
+
+
+MSGPACK = _form("MessagePack", True, msgspec.msgpack)
+JSON = _form("JSON", False, msgspec.json)
 
 
 class BadMessage(Refused):
@@ -30,6 +46,13 @@ class BadMessage(Refused):
 
 def read_command(frame: bytes, form: Form, nesting: int | None = None) -> Command:
     """Read a frame as a person might have typed it: nulls, stray spaces, numbers as strings."""
+    try:
+        return form.decode_clean(frame)
+    except (ValueError, RecursionError):
+        return _read_loosely(frame, form, nesting)
+
+
+def _read_loosely(frame: bytes, form: Form, nesting: int | None) -> Command:
     try:
         decoded = form.decode(frame)
     except RecursionError:

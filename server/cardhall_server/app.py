@@ -15,6 +15,7 @@ from cardhall_server.http.routes import Cors, not_found, routes_of
 from cardhall_server.node import Node
 from cardhall_server.settings import Settings
 from cardhall_server.sockets import tuned
+from cardhall_server.sockets.holding import Holding
 from cardhall_server.sockets.plain import PlainLink
 from cardhall_server.web import web_routes
 from cardhall_server.world import real_world
@@ -28,6 +29,8 @@ def create_app(settings: Settings | None = None) -> Starlette:
 
 
 def app_for(node: Node) -> Starlette:
+    holding = Holding(node.world.settings.hold_ms / 1000)
+
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         await node.start(place=f"{secrets.token_hex(4)}/0")
@@ -45,9 +48,13 @@ def app_for(node: Node) -> Starlette:
             message = "This server is stopping. Try again."
             return await websocket.send_denial_response(PlainTextResponse(message, 503))
         await websocket.accept()
-        extension = websocket.scope.get("extensions", {}).get(tuned.EXTENSION)
-        transport = extension["link"] if extension else PlainLink(websocket)
-        return await node.serve(transport, websocket.client.host if websocket.client else "")
+        host = websocket.client.host if websocket.client else ""
+        queue_bytes = node.world.settings.send_queue_kib * 1024
+        if extension := websocket.scope.get("extensions", {}).get(tuned.EXTENSION):
+            link: tuned.TunedLink = extension["link"]
+            return link.take_over(node.connect(link, host), queue_bytes, holding)
+        plain = PlainLink(websocket)
+        return await plain.carry(node.connect(plain, host), queue_bytes)
 
     return Starlette(
         routes=[WebSocketRoute("/ws", socket), *routes_of(node), *web_routes()],

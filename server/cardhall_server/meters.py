@@ -15,7 +15,7 @@ class Times(Struct):
 
     def observe(self, ms: int) -> None:
         self.counts[bisect_left(BOUNDS_MS, ms)] += 1
-        self.total_ms += max(ms, 0)
+        self.total_ms += ms if ms > 0 else 0
 
 
 class Meters(Struct):

@@ -64,20 +64,20 @@ class Node:
         self.desk = Desk(world, guests, self._studio, self.hall, self.membership.relay)
         world.spawn(self._probe_lag())
 
-    async def serve(self, transport: link.Link, host: str) -> None:
-        with self.addresses.visit(host) as address:
-            unwelcome = self._unwelcome(address)
-            admitted = unwelcome is None
-            connection = Connection(self.desk, transport, address)
-            self._connections[connection] = None
-            address.sockets += admitted
-            self._admitted += admitted
-            try:
-                await connection.run(unwelcome)
-            finally:
-                del self._connections[connection]
-                address.sockets -= admitted
-                self._admitted -= admitted
+    def connect(self, transport: link.Link, host: str) -> Connection:
+        address = self.addresses.enter(host)
+        unwelcome = self._unwelcome(address)
+        connection = Connection(self.desk, transport, address, unwelcome, self._forget)
+        self._connections[connection] = None
+        address.sockets += unwelcome is None
+        self._admitted += unwelcome is None
+        return connection
+
+    def _forget(self, connection: Connection) -> None:
+        del self._connections[connection]
+        connection.address.sockets -= connection.unwelcome is None
+        self._admitted -= connection.unwelcome is None
+        self.addresses.leave(connection.address)
 
     def figures(self) -> Figures:
         return Figures(

@@ -97,6 +97,9 @@ class Settings:
         float, _number("The least time between two commits to Redis.", min=0, max=100)
     ] = 5
 
+    hold_ms: Annotated[
+        float, _number("At a fast table, the most that a step waits for the next.", min=0, max=1000)
+    ] = 60
     origins: Annotated[list[str], _list("Another site whose pages may connect, or *.", "URL")] = (
         _NONE
     )

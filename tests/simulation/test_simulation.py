@@ -37,7 +37,8 @@ def there_is_one_history(table, journal, players):
         assert player.complaints == []
         for told in player.steps:
             assert told["seq"] <= len(journal)
-            copy = step_for(player.id, journal[told["seq"] - 1], table.code, told.get("id"))
+            copy = step_for(player.id, journal[told["seq"] - 1], table.code)
+            copy.id = told.get("id")
             assert told == msgpack.unpackb(MSGPACK.encode(copy))
         for snapshot in player.snapshots:
             assert snapshot["seq"] <= len(journal)

@@ -22,13 +22,16 @@ class Wire:
         self.unanswered = {}
         self.closed = asyncio.Event()
         machine.wires.append(self)
-        simulation.spawn(machine.node.serve(self, "127.0.0.1"), machine.process)
+        simulation.spawn(self.serve(), machine.process)
 
-    async def carry(self, peer, queue_bytes):
-        self.peer = peer
-        await self.closed.wait()
+    async def serve(self):
+        self.peer = self.machine.node.connect(self, "127.0.0.1")
+        try:
+            await self.closed.wait()
+        finally:
+            self.peer.ended()
 
-    def write(self, frame, binary):
+    def write(self, frame, binary, urgent=True):
         message = msgpack.unpackb(frame) if binary else json.loads(frame)
         if "id" in message and not self.simulation.over:
             sent_at = self.unanswered.pop(message["id"], None)

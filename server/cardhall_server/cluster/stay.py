@@ -7,9 +7,9 @@ last step that the socket was sent. The socket notices nothing else.
 
 import asyncio
 from collections import deque
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-from msgspec import convert
+from msgspec import Struct, convert
 from msgspec.structs import replace
 
 from cardhall_protocol.codec import MSGPACK, BadMessage
@@ -26,7 +26,7 @@ from cardhall_server.world import World
 _RETRY_SECONDS = 0.1
 
 
-class _Pending(NamedTuple):
+class _Pending(Struct, gc=False):
     id: int | None
     deadline: float
     ours: bool  # a `Return`, which the socket knows nothing of
@@ -81,7 +81,7 @@ class Stay:
     def take(self, letter: letters.ToSocket) -> None:
         match letter:
             case letters.Frame():
-                self._pass_on(letter.frame)
+                self._pass_on(letter.frame, letter.urgent)
             case letters.Entered():
                 self._enter(letter)
             case letters.Exited():
@@ -141,7 +141,7 @@ class Stay:
         elif self._pending:
             self._timer = loop.call_at(self._pending[0].deadline, self._check_patience)
 
-    def _pass_on(self, frame: bytes) -> None:
+    def _pass_on(self, frame: bytes, urgent: bool) -> None:
         form = self.client.form
         heading = heading_of(frame, form)
         if self.member and heading.moves_the_room_on:
@@ -156,7 +156,7 @@ class Stay:
                 )
             if pending.id is None:
                 frame = without_id(frame, form)
-        return self.client.send(frame)
+        return self.client.send(frame, urgent)
 
     def _heed(self, reply: Heading) -> None:
         """The reply to a `Return`."""

@@ -27,8 +27,8 @@ class Visitor:
         self._write = write
         self._door: Door | None = None
 
-    def send(self, frame: bytes) -> None:
-        self._write(letters.Frame(self._stay, frame))
+    def send(self, frame: bytes, urgent: bool = True) -> None:
+        self._write(letters.Frame(self._stay, frame, urgent))
 
     def refuse(self, refusal: Refused, id: int | None) -> None:
         self.send(self.form.encode(refusal.reply(id)))

@@ -13,10 +13,19 @@ _MOST_REMEMBERED = 50_000
 
 
 class Address:
-    __slots__ = ("guests", "requests", "rooms", "sockets", "unlimited", "visits", "wrong_codes")
+    __slots__ = (
+        "guests",
+        "key",
+        "requests",
+        "rooms",
+        "sockets",
+        "unlimited",
+        "visits",
+        "wrong_codes",
+    )
 
-    def __init__(self, unlimited: bool, settings: Settings) -> None:
-        self.unlimited = unlimited
+    def __init__(self, key: str, unlimited: bool, settings: Settings) -> None:
+        self.key, self.unlimited = key, unlimited
         self.sockets = 0  # that were admitted
         self.visits = 0  # sockets and requests that are open
         self.requests = Allowance(settings.requests_per_second, 2 * settings.requests_per_second)
@@ -36,20 +45,27 @@ class Addresses:
         self._present: dict[str, Address] = {}
         self._past: OrderedDict[str, Address] = OrderedDict()
 
-    @contextmanager
-    def visit(self, host: str) -> Iterator[Address]:
+    def enter(self, host: str) -> Address:
         key, unlimited = self._identify(host)
         address = self._present.get(key) or self._past.pop(key, None)
-        address = self._present[key] = address or Address(unlimited, self._settings)
+        address = self._present[key] = address or Address(key, unlimited, self._settings)
         address.visits += 1
+        return address
+
+    def leave(self, address: Address) -> None:
+        address.visits -= 1
+        if address.visits == 0:
+            self._past[address.key] = self._present.pop(address.key)
+            if len(self._past) > _MOST_REMEMBERED:
+                self._past.popitem(last=False)
+
+    @contextmanager
+    def visit(self, host: str) -> Iterator[Address]:
+        address = self.enter(host)
         try:
             yield address
         finally:
-            address.visits -= 1
-            if address.visits == 0:
-                self._past[key] = self._present.pop(key)
-                if len(self._past) > _MOST_REMEMBERED:
-                    self._past.popitem(last=False)
+            self.leave(address)
 
     def _identify(self, host: str) -> tuple[str, bool]:
         with suppress(ValueError):

@@ -5,11 +5,12 @@ from collections.abc import Callable, Coroutine
 from typing import Any, NamedTuple
 
 from cardhall_engine.game import Game
+from cardhall_protocol.messages import Events
 from cardhall_server.frames import STORE_SECONDS
 from cardhall_server.hall.client import Client, Member
 from cardhall_server.hall.outbox import Asker
 from cardhall_server.room import stored
-from cardhall_server.room.copies import privy_to, step_for
+from cardhall_server.room.copies import copies_of, step_for
 from cardhall_server.room.records import Record, Step
 from cardhall_server.store.base import Journal, StoreError
 
@@ -35,29 +36,38 @@ class Arrival(NamedTuple):
 
 
 class Audience:
-    __slots__ = ("_code", "_game", "_journal", "members")
+    __slots__ = ("_code", "_game", "_hold_ms", "_journal", "_last_ms", "members")
 
-    def __init__(self, code: str, game: Game, journal: Journal) -> None:
+    def __init__(self, code: str, game: Game, journal: Journal, hold_ms: float) -> None:
         self._code = code
         self._game = game
         self._journal = journal
+        self._hold_ms = hold_ms
+        self._last_ms = 0
         self.members: dict[Client, Member] = {}
 
     def deliver(self, step: Step[Record], asker: Asker | None) -> None:
-        replying_to, id = asker or (None, None)
-        privy = privy_to(step)
-        # Most members get just what a spectator gets, so that is encoded once for each form.
-        public: dict[bool, bytes] = {}
+        public, private = copies_of(step)
+        # At a fast table, a step that has nothing for a member alone can leave with its next one.
+        urgent = step.at_ms - self._last_ms >= self._hold_ms
+        self._last_ms = step.at_ms
+        seq, epoch = step.seq, step.epoch
+        message = Events(room=self._code, seq=seq, epoch=epoch, events=public)
+        # Most members get just what a spectator gets, so that is encoded once for a run of them.
+        frame, form = b"", None
         for client, member in self.members.items():
-            form = client.form
-            if client is replying_to or member.viewer in privy:
-                own_id = id if client is replying_to else None
-                client.send(form.encode(step_for(member.viewer, step, self._code, own_id)))
+            member.seq, member.epoch = seq, epoch
+            if asker is not None and client is asker.client:
+                message.id, message.events = asker.id, private.get(member.viewer, public)
+                client.send(client.form.encode(message))
+            elif member.viewer in private:
+                message.id, message.events = None, private[member.viewer]
+                client.send(client.form.encode(message))
             else:
-                if form.binary not in public:
-                    public[form.binary] = form.encode(step_for(None, step, self._code))
-                client.send(public[form.binary])
-            member.seq, member.epoch = step.seq, step.epoch
+                if client.form is not form:
+                    message.id, message.events, form = None, public, client.form
+                    frame = form.encode(message)
+                client.send(frame, urgent)
 
     def greet(self, arrival: Arrival, then: Callable[[], None]) -> Coroutine[Any, Any, None] | None:
         """Send the missed steps if the journal has them, or else the snapshot."""

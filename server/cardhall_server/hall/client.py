@@ -53,7 +53,8 @@ class Client(Protocol):
     unlimited: bool
     closed: bool
 
-    def send(self, frame: bytes) -> None: ...
+    def send(self, frame: bytes, urgent: bool = True) -> None:
+        """A frame that is not urgent may wait a moment for the next."""
 
     def refuse(self, refusal: Refused, id: int | None) -> None: ...
 

@@ -1,7 +1,6 @@
 """Group commit: one batch in flight, holding all the steps that were made meanwhile."""
 
 import asyncio
-from dataclasses import dataclass
 from typing import Protocol
 
 from cardhall_server.frames import STORE_SECONDS
@@ -11,7 +10,6 @@ from cardhall_server.webhook import Webhook
 from cardhall_server.world import World
 
 
-@dataclass(slots=True)
 class Write(Append):
     listing: Listing | None = None  # if the steps change it
     made_ms: int = 0  # the first of them
@@ -75,16 +73,18 @@ class Commits:
             log.warning("commit_failed", extra={"rooms": len(batch), "why": why})
             meters.failed_commits += 1
             outcomes = [False] * len(batch)
-        meters.commit.observe(now_ms() - began_ms)
+        ended_ms = now_ms()
+        meters.commit.observe(ended_ms - began_ms)
         for (writer, write), written in zip(batch.items(), outcomes, strict=True):
             writer.committed(write, written)
             if written and write.steps:
-                self._account_for(write)
+                meters.moves += write.moves
+                meters.delivery.observe(ended_ms - write.made_ms)
+                if write.endings or write.listing is not None:
+                    self._tell_of_endings(write)
 
-    def _account_for(self, write: Write) -> None:
+    def _tell_of_endings(self, write: Write) -> None:
         meters = self._world.meters
-        meters.moves += write.moves
-        meters.delivery.observe(self._world.now_ms() - write.made_ms)
         for ending in write.endings:
             meters.rounds += 1
             log.info("round_over", extra={"room": write.code, "round": ending.round})

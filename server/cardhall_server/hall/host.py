@@ -106,16 +106,16 @@ class Host:
         runner = self.runner
         room = runner.room
         match command:
-            case commands.Move() if room.state.closed:
+            case commands.Move() if not room.state.closed:
+                seq = moves.move(room, self._seat(asker.client), command)
+                if seq is not None:
+                    return self._say_duplicate(asker, seq)
+            case commands.Move():
                 # The move that ended the last round may yet be resent.
                 seat = room.state.seat_of(asker.client.player)
                 if seat is None:
                     raise no_such_room(self.code)
                 return self._say_duplicate(asker, moves.earlier_step(room.state, seat, command))
-            case commands.Move():
-                seq = moves.move(room, self._seat(asker.client), command)
-                if seq is not None:
-                    return self._say_duplicate(asker, seq)
             case commands.Join():
                 return self._join(asker, command)
             case commands.Leave():
@@ -138,14 +138,13 @@ class Host:
         return None
 
     def _seat(self, client: Client) -> Seat:
-        state = self.runner.state
-        if state.closed:
+        room = self.runner.room
+        if room.state.closed:
             raise no_such_room(self.code)
-        seat = state.seat_of(client.player)
-        if seat is None or not self._holds(client):
+        if client.player not in room.players or not self._holds(client):
             message = f"This socket has no seat in {self.code}. Join the room first."
             raise Refused(Code.NOT_SEATED, message)
-        return seat
+        return room.players.index(client.player)
 
     def _say_duplicate(self, asker: Asker, seq: int) -> None:
         self.runner.reply(asker, Ok(id=asker.id, duplicate=True, seq=seq))

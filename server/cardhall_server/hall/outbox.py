@@ -1,9 +1,10 @@
 """What a room has to say, held back until the steps before it are committed."""
 
 import asyncio
-from collections import deque
 from collections.abc import Callable, Coroutine
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from cardhall_protocol.errors import Refused, unavailable
 from cardhall_server.hall.client import Client
@@ -11,7 +12,7 @@ from cardhall_server.logs import log_fault
 from cardhall_server.world import World
 
 
-class Asker(NamedTuple):
+class Asker(Struct):
     """Who is owed a reply, and to which command."""
 
     client: Client
@@ -35,7 +36,7 @@ class Outbox:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._queue: deque[tuple[int, Action, Asker | None]] = deque()
+        self._queue: list[tuple[int, Action, Asker | None]] = []
         self._committed_seq = 0
         self._busy = False
         self._reading: asyncio.Task[None] | None = None
@@ -75,13 +76,13 @@ class Outbox:
                 self._reading = self._world.spawn(rest)
                 self._reading.add_done_callback(self._has_read)
                 return
-            queue.popleft()
+            queue.pop(0)
         self._busy = False
 
     def _has_read(self, task: asyncio.Task[None]) -> None:
         if task is self._reading and not task.cancelled():
             if error := task.exception():
                 log_fault("resume_failed", error)
-            self._queue.popleft()
+            self._queue.pop(0)
             self._reading, self._busy = None, False
             self._run()

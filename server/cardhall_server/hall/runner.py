@@ -14,6 +14,7 @@ from cardhall_server.hall.outbox import Action, Asker, Outbox
 from cardhall_server.lease import Lease
 from cardhall_server.logs import log_fault
 from cardhall_server.room import clocks, stored
+from cardhall_server.room.records import Round
 from cardhall_server.room.room import Room
 from cardhall_server.room.state import RoomState
 from cardhall_server.store.base import Ending, Listing
@@ -48,7 +49,9 @@ class Runner:
         self.listed: Listing | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._timer_ms = 0
-        self.audience = Audience(room.state.code, room.state.game, world.store.journal)
+        self.audience = Audience(
+            room.state.code, room.state.game, world.store.journal, world.settings.hold_ms
+        )
         self.start(room)
 
     @property
@@ -92,7 +95,8 @@ class Runner:
                     Code.SERVER_ERROR, "The game's code failed, and the room is closed."
                 )
                 self.afterwards(partial(asker.refuse, fault), asker)
-        self.publish()
+        if self.room.sealed:
+            self.publish()
 
     def publish(self, asker: Asker | None = None) -> bool:
         """Send the room's new steps on their way, the last as the reply to `asker`. Any?"""
@@ -102,19 +106,21 @@ class Runner:
         sealed, room.sealed = room.sealed, []
         write = self._next_write(after_seq=sealed[0].step.seq - 1)
         write.moves, room.moves = write.moves + room.moves, 0
-        for step, data, checkpoint, ended in sealed:
-            write.steps.append(data)
-            if ended:
-                posted = self._world.settings.webhook_url
-                result = result_of(room.state, ended) if posted else b""
-                write.endings += (Ending(ended.pool.round, stored.encode(ended), result),)
-            if checkpoint:
-                write.checkpoint, write.checkpoint_seq = checkpoint, step.seq
-            owed = asker if step is sealed[-1].step else None
-            self._outbox.add(step.seq, partial(self.audience.deliver, step, owed), owed)
+        for each in sealed:
+            write.steps.append(each.data)
+            if each.ended is not None:
+                self._note_ending(write, each.ended)
+            if each.checkpoint is not None:
+                write.checkpoint, write.checkpoint_seq = each.checkpoint, each.step.seq
+            owed = asker if each is sealed[-1] else None
+            self._outbox.add(each.step.seq, partial(self.audience.deliver, each.step, owed), owed)
         if room.reseated:
             self.note_seating()
         return True
+
+    def _note_ending(self, write: Write, ended: Round) -> None:
+        result = result_of(self.state, ended) if self._world.settings.webhook_url else b""
+        write.endings += (Ending(ended.pool.round, stored.encode(ended), result),)
 
     def note_seating(self) -> None:
         room = self.room
@@ -154,7 +160,7 @@ class Runner:
         if not self.running or write.epoch != self.room.epoch:
             return
         if written:
-            self._outbox.release(write.last_seq)
+            self._outbox.release(write.after_seq + len(write.steps))
             # Set here rather than after each step, so that bots can't run ahead of the store.
             self.set_timer()
         else:
@@ -163,8 +169,9 @@ class Runner:
 
     def set_timer(self) -> None:
         """A timer that is set too early is left alone: most prompts are answered long before."""
-        due_ms = self._expiry_ms() or clocks.due_ms(self.state)
-        if due_ms is None or (self._timer and self._timer_ms <= due_ms):
+        state = self.room.state
+        due_ms = clocks.due_ms(state) if state.paused_ms is None else self._expiry_ms()
+        if due_ms is None or (self._timer is not None and self._timer_ms <= due_ms):
             return
         self.cancel_timer()
         delay = (due_ms - self._world.now_ms()) / 1000

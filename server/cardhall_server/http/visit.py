@@ -112,7 +112,7 @@ class Visit:
 
     # For the rooms.
 
-    def send(self, frame: bytes) -> None:
+    def send(self, frame: bytes, urgent: bool = True) -> None:
         self._settle(heading_of(frame, self.form).id, frame)
 
     def refuse(self, refusal: Refused, id: int | None) -> None:

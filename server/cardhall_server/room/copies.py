@@ -3,6 +3,7 @@
 A `viewer` is a player's id, or None for someone who only watches.
 """
 
+from functools import cache
 from typing import Any
 
 from cardhall_engine import gate, shuffle
@@ -13,23 +14,59 @@ from cardhall_protocol.messages import Events, Ok, Seated, Snapshot
 from cardhall_server.room.records import Pool, Record, Round, Shown, Step
 from cardhall_server.room.state import Occupant, RoomState
 
+# Who is sent a record as it is.
+_ALL, _SOME, _NONE = object(), object(), object()
 
-def step_for(viewer: str | None, step: Step[Record], code: str, id: int | None = None) -> Events:
+
+def step_for(viewer: str | None, step: Step[Record], code: str) -> Events:
     """Secrets go by who sat where when it happened, not by who sits there now."""
-    seat = step.players.index(viewer) if viewer in step.players else None
-    events = [copy for record in step.records if (copy := _copy(record, seat)) is not None]
-    return Events(id=id, room=code, seq=step.seq, epoch=step.epoch, events=events)
+    public, private = copies_of(step)
+    return Events(room=code, seq=step.seq, epoch=step.epoch, events=private.get(viewer, public))
 
 
-def privy_to(step: Step[Record]) -> list[str]:
-    """The players whose copies may differ from a spectator's. To miss one would leak nothing."""
-    players: list[str] = []
+def copies_of(step: Step[Record]) -> tuple[list[Any], dict[str | None, list[Any]]]:
+    """A spectator's events, and those of each player who is shown more."""
+    public: list[Any] = []
+    private: dict[str | None, list[Any]] = {}
     for record in step.records:
-        if isinstance(record, Event):
-            players += map(step.players.__getitem__, gate.privy_to(record))
-        elif type(record) in (Pool, Shown):
-            players += step.players
-    return players
+        reach = _reach_of(type(record))
+        if reach is _ALL:
+            public.append(record)
+            for events in private.values():
+                events.append(record)
+        elif reach is _SOME:
+            _share_out(record, step.players, public, private)
+    return public, private
+
+
+def _share_out(
+    record: Record,
+    players: tuple[str, ...],
+    public: list[Any],
+    private: dict[str | None, list[Any]],
+) -> None:
+    seats = gate.privy_to(record) if isinstance(record, Event) else range(len(players))
+    copies: dict[str | None, Any] = {
+        players[seat]: _copy(record, seat) for seat in seats if players[seat]
+    }
+    for player in copies:
+        if player not in private:
+            private[player] = public.copy()
+    blank = _copy(record, None)
+    for player, events in private.items():
+        if (copy := copies.get(player, blank)) is not None:
+            events.append(copy)
+    if blank is not None:
+        public.append(blank)
+
+
+@cache
+def _reach_of(kind: type[Record]) -> object:
+    if issubclass(kind, Event):
+        return _ALL if gate.is_public(kind) else _SOME
+    if issubclass(kind, RoomEvent):
+        return _ALL
+    return _SOME if kind in (Pool, Shown) else _NONE
 
 
 def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) -> Snapshot:
@@ -101,8 +138,6 @@ def resumed(snapshot: Snapshot) -> Ok:
 def _copy(record: Record, seat: Seat | None) -> Any:
     if isinstance(record, Event):
         return gate.copy_for(record, seat)
-    if isinstance(record, RoomEvent):
-        return record
     if isinstance(record, Shown):
         hand = None if seat is None else record.hands[seat]
         return ViewChanged({**record.view, "seat": seat, "hand": hand})

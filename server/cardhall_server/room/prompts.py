@@ -16,16 +16,18 @@ def in_ms(seconds: float) -> int:
 def ask(room: Room, wanted: list[Prompt], moved: Seat | None = None) -> None:
     """Make the open prompts those that the game wants, now that seat `moved` has answered."""
     state = room.state
-    options = state.options
-    seats: list[Seat] = []
+    asked = state.prompts
+    seats: tuple[Seat, ...] = ()
     for prompt in wanted:
         seats += prompt.to
-        kind = type(prompt)
-        new = [s for s in prompt.to if s == moved or type(state.prompts.get(s)) is not kind]
+        new: tuple[Seat, ...] = ()
+        for seat in prompt.to:
+            if seat == moved or type(asked.get(seat)) is not type(prompt):
+                new += (seat,)
         if new:
-            objecting = isinstance(prompt, ObjectNow)
+            objecting, options = isinstance(prompt, ObjectNow), state.options
             seconds = options.object_seconds if objecting else options.turn_seconds
-            _open(room, prompt, new, room.next_seq, in_ms(seconds) or None)
+            _open(room, prompt, new, state.seq + 1, in_ms(seconds) or None)
     _announce(room, seats)
 
 
@@ -36,19 +38,22 @@ def extend(room: Room, since_ms: int) -> None:
         room.emit(ReadyClock(state.ready_deadline_ms + room.now_ms - since_ms))
     timed = [(seat, p, p.deadline_ms) for seat, p in state.prompts.items() if p.deadline_ms]
     for seat, prompt, deadline_ms in timed:
-        _open(room, prompt, [seat], prompt.prompt, max(deadline_ms - since_ms, 1))
+        _open(room, prompt, (seat,), prompt.prompt, max(deadline_ms - since_ms, 1))
     if timed:
-        _announce(room, list(state.prompts))
+        _announce(room, tuple(state.prompts))
 
 
-def _open(room: Room, prompt: Prompt, to: list[Seat], number: int, timeout_ms: int | None) -> None:
+def _open(
+    room: Room, prompt: Prompt, to: tuple[Seat, ...], number: int, timeout_ms: int | None
+) -> None:
     deadline_ms = None if timeout_ms is None else room.now_ms + timeout_ms
-    room.emit(
-        replace(prompt, to=tuple(to), prompt=number, deadline_ms=deadline_ms, timeout_ms=timeout_ms)
-    )
+    room.emit(replace(prompt, to=to, prompt=number, deadline_ms=deadline_ms, timeout_ms=timeout_ms))
 
 
-def _announce(room: Room, seats: list[Seat]) -> None:
-    prompts = room.state.prompts
-    deadlines = [deadline for seat in seats if (deadline := prompts[seat].deadline_ms)]
-    room.emit(WaitingFor(tuple(seats), min(deadlines) if deadlines else None))
+def _announce(room: Room, seats: tuple[Seat, ...]) -> None:
+    asked, first_ms = room.state.prompts, None
+    for seat in seats:
+        deadline_ms = asked[seat].deadline_ms
+        if first_ms is None or (deadline_ms is not None and deadline_ms < first_ms):
+            first_ms = deadline_ms
+    room.emit(WaitingFor(seats, first_ms))

@@ -1,19 +1,20 @@
 """A room: its state, and the steps that are being written to it."""
 
 from random import Random
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from cardhall_engine.bots import Bots
 from cardhall_protocol.events import PlayerJoined, PlayerLeft, Presence, RoomClosed, RoundOver
 from cardhall_server.room import stored
 from cardhall_server.room.records import Pool, Record, Round, Step
-from cardhall_server.room.state import RoomState
+from cardhall_server.room.state import RoomState, fold_of
 
 CHECKPOINT_STEPS = 500
 _RESEATING = frozenset({PlayerJoined, PlayerLeft, Presence, Pool, RoundOver, RoomClosed})
 
 
-class Sealed(NamedTuple):
+class Sealed(Struct):
     """A finished step, with what the store must hold before anyone hears of it."""
 
     step: Step[Record]
@@ -37,16 +38,18 @@ class Room:
         self.moves = 0  # likewise
         self._draft: list[Record] = []
         self._ended: Round | None = None
+        self.players = state.players()
 
     @property
     def next_seq(self) -> int:
         return self.state.seq + 1
 
     def emit(self, record: Record) -> None:
-        self.state.apply(record, self.now_ms)
+        kind = type(record)
+        fold_of(kind)(self.state, record, self.now_ms)
         self._draft.append(record)
-        if type(record) in _RESEATING:
-            self.reseated = True
+        if kind in _RESEATING:
+            self.reseated, self.players = True, self.state.players()
             if type(record) is PlayerJoined:
                 self.bots.listeners.clear()  # what they had learnt was of other players
             if type(record) is RoundOver and (pool := self.state.pool):
@@ -57,13 +60,13 @@ class Room:
         if not self._draft:
             return
         state = self.state
-        step = Step(state.seq + 1, self.epoch, self.now_ms, state.players(), self._draft)
+        step = Step(state.seq + 1, self.epoch, self.now_ms, self.players, self._draft)
         data = stored.encode(step)
         ended, self._ended = self._ended, None
         state.advance(step)
         self._draft = []
         # A closed room's state may be the half-made one that a faulty game left.
-        due = (ended or step.seq % CHECKPOINT_STEPS == 0) and not state.closed
+        due = (ended is not None or step.seq % CHECKPOINT_STEPS == 0) and not state.closed
         self.sealed.append(Sealed(step, data, stored.encode(state) if due else None, ended))
 
     def close(self, reason: str) -> None:

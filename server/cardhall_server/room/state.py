@@ -1,6 +1,7 @@
 """A room's state, which changes only by folding records. A checkpoint is this, encoded."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -125,21 +126,31 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
         self.seq, self.epoch, self.at_ms = step.seq, step.epoch, step.at_ms
 
     def apply(self, record: Record, at_ms: int) -> None:
+        fold_of(type(record))(self, record, at_ms)
+
+    def _ask(self, prompt: PromptT, at_ms: int) -> None:
+        for seat in prompt.to:
+            self.prompts[seat] = prompt
+        self.asked_ms = at_ms
+
+    def _evolve(self, event: Event, at_ms: int) -> None:
+        assert self.table is not None
+        self.table.evolve(event)
+
+    def _wait_for(self, waiting: events.WaitingFor, at_ms: int) -> None:
+        for seat in tuple(self.prompts):
+            if seat not in waiting.seats:
+                del self.prompts[seat]
+        self.waiting_for = waiting if waiting.seats else None
+
+    def _note_answer(self, answered: records.Answered, at_ms: int) -> None:
+        occupant = self.at(answered.seat)
+        occupant.answered, occupant.answered_seq = answered, self.seq + 1
+        if occupant.timeouts and isinstance(self.prompts[answered.seat], YourTurn):
+            occupant.timeouts = 0
+
+    def _apply_to_room(self, record: Record, at_ms: int) -> None:
         match record:
-            case Prompt():
-                self.prompts.update(dict.fromkeys(record.to, record))  # type: ignore[arg-type]
-                self.asked_ms = at_ms
-            case Event():
-                assert self.table is not None
-                self.table.evolve(record)
-            case events.WaitingFor():
-                self.prompts = {seat: self.prompts[seat] for seat in record.seats}
-                self.waiting_for = record if record.seats else None
-            case records.Answered():
-                occupant = self.at(record.seat)
-                occupant.answered, occupant.answered_seq = record, self.seq + 1
-                if isinstance(self.prompts[record.seat], YourTurn):
-                    occupant.timeouts = 0
             case events.TimedOut():
                 if isinstance(self.prompts[record.seat], YourTurn):
                     self.at(record.seat).timeouts += 1
@@ -207,3 +218,15 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
 
 
 RoomState = State[Options, Table[Any], Prompt]
+
+
+@cache
+def fold_of(kind: type[Record]) -> Callable[[Any, Any, int], None]:
+    """Every move has these four, which are looked up rather than matched, for speed."""
+    usual: dict[type, Callable[[Any, Any, int], None]] = {
+        Prompt: State._ask,
+        Event: State._evolve,
+        events.WaitingFor: State._wait_for,
+        records.Answered: State._note_answer,
+    }
+    return next((usual[base] for base in kind.__mro__ if base in usual), State._apply_to_room)

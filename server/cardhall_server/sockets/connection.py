@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
 
 from cardhall_protocol import commands
 from cardhall_protocol.codec import JSON, MSGPACK, BadMessage, read_command
@@ -28,7 +29,14 @@ _MESSAGES_IN_A_RESUME = 9
 
 
 class Connection:
-    def __init__(self, desk: Desk, transport: Link, address: Address) -> None:
+    def __init__(
+        self,
+        desk: Desk,
+        transport: Link,
+        address: Address,
+        unwelcome: Parting | None,
+        on_end: Callable[["Connection"], None],
+    ) -> None:
         self.player = self.name = self.token = ""
         self.form = JSON
         self.closed = False
@@ -47,17 +55,16 @@ class Connection:
         rate = world.settings.messages_per_second
         self._messages = Allowance(rate, burst=2 * rate)
         self._refusals = Allowance(rate, burst=10 * rate)
-
-    async def run(self, unwelcome: Parting | None) -> None:
-        settings = self._world.settings
-        self._unwelcome = unwelcome
+        self.unwelcome, self._on_end = unwelcome, on_end
+        self._hello_timer: asyncio.TimerHandle | None = None
         self._await_hello()
-        try:
-            await self._link.carry(self, settings.send_queue_kib * 1024)
-        finally:
+
+    def ended(self) -> None:
+        if self._hello_timer:
             self._hello_timer.cancel()
-            self.closed = True
-            self._leave_rooms()
+        self.closed = True
+        self._leave_rooms()
+        self._on_end(self)
 
     def receive(self, frame: bytes, binary: bool) -> None:
         if self.closed:
@@ -66,11 +73,11 @@ class Connection:
         if not self._spoken:
             self._spoken, self.form = True, form
         settings = self._world.settings
-        if self._unwelcome:
-            return self.part(self._unwelcome)
+        if self.unwelcome:
+            return self.part(self.unwelcome)
         if len(frame) > settings.frame_kib * 1024:
             return self.part(link.TOO_LARGE)
-        allowed = self.count_frame()
+        allowed = self.unlimited or self.count_frame()
         try:
             command = read_command(frame, form, settings.nesting)
         except BadMessage as refusal:
@@ -93,11 +100,11 @@ class Connection:
         count(self._world.meters.refusals, refusal.code)
         self.say(refusal.reply(id))
 
-    def send(self, frame: bytes) -> None:
-        if self._overdue and self._overdue.watched:
+    def send(self, frame: bytes, urgent: bool = True) -> None:
+        if self._overdue is not None and self._overdue.watched:
             self._overdue.pass_on(frame)
-        else:
-            self._write(frame)
+        elif not self.closed:
+            self._link.write(frame, self.form.binary, urgent)
 
     def part(self, parting: Parting) -> None:
         if self.closed:
@@ -153,7 +160,6 @@ class Connection:
             command, asked_at = backlog.popleft()
             if isinstance(command, commands.Hello) and not (self.player or self.closed):
                 # It is not the client's fault if the store is away and this has to be sent again.
-                self._hello_timer.cancel()
                 self._await_hello()
             elif isinstance(command, commands.Join) and command.since is not None:
                 self._messages.charge(_MESSAGES_IN_A_RESUME - 1)
@@ -187,12 +193,15 @@ class Connection:
         return Refused(Code.RATE_LIMITED, message, "too_many_messages", retry_after_ms=1000)
 
     def _await_hello(self) -> None:
-        seconds = _UNWELCOME_SECONDS if self._unwelcome else self._world.settings.hello_seconds
+        if self._hello_timer:
+            self._hello_timer.cancel()
+        seconds = _UNWELCOME_SECONDS if self.unwelcome else self._world.settings.hello_seconds
         self._hello_timer = asyncio.get_running_loop().call_later(seconds, self._expect_hello)
 
     def _expect_hello(self) -> None:
+        self._hello_timer = None
         if not self.player:
-            self.part(self._unwelcome or link.NO_HELLO)
+            self.part(self.unwelcome or link.NO_HELLO)
 
     def _leave_rooms(self) -> None:
         rooms, self.rooms = self.rooms, {}

@@ -40,13 +40,13 @@ class Peer(Protocol):
 
     def part(self, parting: Parting) -> None: ...
 
+    def ended(self) -> None:
+        """The socket has closed. The transport says so once."""
+
 
 class Link(Protocol):
-    async def carry(self, peer: Peer, queue_bytes: int) -> None:
-        """Hand frames to `peer` until the socket closes. Part if `queue_bytes` wait to go out."""
-
-    def write(self, frame: bytes, binary: bool) -> None:
-        """Never waits."""
+    def write(self, frame: bytes, binary: bool, urgent: bool = True) -> None:
+        """Never waits. A frame that is not urgent may be held back for a moment, but in order."""
 
     def close(self, code: int) -> None:
         """Close once all that was written has gone out, or has had its time to."""

@@ -16,6 +16,7 @@ class PlainLink:
         self._patience = asyncio.timeout(None)
 
     async def carry(self, peer: Peer, queue_bytes: int) -> None:
+        """Hand frames to `peer` until the socket closes. Part if `queue_bytes` wait to go out."""
         self._peer, self._queue_bytes = peer, queue_bytes
         writer = asyncio.create_task(self._write_all())
         try:
@@ -24,8 +25,9 @@ class PlainLink:
                     await self._read_all()
         finally:
             writer.cancel()
+            peer.ended()
 
-    def write(self, frame: bytes, binary: bool) -> None:
+    def write(self, frame: bytes, binary: bool, urgent: bool = True) -> None:
         self._queue.put_nowait((frame, binary))
         self._queued_bytes += len(frame)
         if self._queued_bytes > self._queue_bytes:

@@ -1,19 +1,26 @@
-"""The tuned transport: uvicorn's WebSocket protocol, with a callback in and one write out.
+"""The tuned transport: uvicorn's WebSocket protocol, with a callback in and a plain write out.
 
 Starlette still routes and accepts, and `websockets` parses all but the usual short message. What is
-skipped is a queue, a task switch and a system call for every message. This leans on uvicorn's
-internals, which is why pyproject.toml bounds its version.
+skipped is a queue and a task switch for every message, and a task for every socket. This leans on
+uvicorn's internals, which is why pyproject.toml bounds its version.
 """
 
+import asyncio
 import struct
+from functools import cached_property
 from typing import Any
 
+from uvicorn.protocols.utils import ClientDisconnected
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import CloseCode, Frame
 from websockets.http11 import Request
+from websockets.protocol import State
+from websockets.server import ServerProtocol
 from websockets.speedups import apply_mask
 
+from cardhall_server.logs import log_fault
 from cardhall_server.sockets import link
+from cardhall_server.sockets.holding import Holding
 from cardhall_server.sockets.link import CLOSE_PATIENCE_SECONDS, Peer
 
 EXTENSION = "cardhall.tuned"
@@ -24,40 +31,62 @@ _FINAL = _MASKED = 0x80
 _SHORT, _MEDIUM, _LONG = (struct.Struct(layout).pack for layout in ("!BB", "!BBH", "!BBQ"))
 
 
+class _Unread(asyncio.Queue[Any]):
+    def put_nowait(self, item: Any) -> None:
+        pass
+
+
+# What uvicorn tells an application that has returned. All sockets share these.
+_UNREAD, _UNAWAITED = _Unread(), asyncio.Event()
+
+
 class TunedLink(WebSocketsSansIOProtocol):
+    __slots__ = ("_between_frames", "_heard", "_held", "_holding", "_open", "_peer", "_reads")
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._peer: Peer | None = None
-        self._unsent = b""
+        self._held = b""
         # Once a read has ended inside a message, only `websockets` knows where the next begins.
-        self._between_frames = False
+        self._between_frames = self._open = self._heard = False
         self._reads = 0
 
-    async def carry(self, peer: Peer, queue_bytes: int) -> None:
-        self._peer = peer
-        self._between_frames = self._reads <= 1 and not self.conn.reader.buffer  # the handshake
+    def take_over(self, peer: Peer, queue_bytes: int, holding: Holding) -> None:
+        """From here on the socket needs no task, and nothing of its handshake."""
+        self._peer, self._holding, self._open = peer, holding, True
+        self._between_frames = self._reads <= 1 and not self.conn.reader.buffer
         self.transport.set_write_buffer_limits(high=queue_bytes)
-        try:
-            while (await self.receive())["type"] != "websocket.disconnect":
-                pass
-        finally:
-            self._peer = None
-            self._abort_later()
+        self.queue, self.writable = _UNREAD, _UNAWAITED
+        del self.scope, self.request, self.response
+        self._drop_parser()
 
-    def write(self, frame: bytes, binary: bool) -> None:
-        if not self._unsent:
-            # All that one commit has for this socket leaves in one system call.
-            self.loop.call_soon(self._flush)
+    def write(self, frame: bytes, binary: bool, urgent: bool = True) -> None:
         kind, size = _FINAL_BINARY if binary else _FINAL_TEXT, len(frame)
         if size < 126:
-            self._unsent += _SHORT(kind, size) + frame
+            frame = _SHORT(kind, size) + frame
         elif size < 65536:
-            self._unsent += _MEDIUM(kind, 126, size) + frame
+            frame = _MEDIUM(kind, 126, size) + frame
         else:
-            self._unsent += _LONG(kind, 127, size) + frame
+            frame = _LONG(kind, 127, size) + frame
+        if not urgent:
+            if not self._held:
+                self._holding.add(self)
+            self._held += frame
+        elif self._open and not self.transport.is_closing():
+            # uvloop makes one system call of all the writes in a turn of the loop.
+            self.transport.write(self._held + frame)
+            if self._held:
+                self._held = b""
+                self._holding.discard(self)
+
+    def flush(self) -> None:
+        held, self._held = self._held, b""
+        if self._open and not self.transport.is_closing():
+            self.transport.write(held)
 
     def close(self, code: int) -> None:
-        self._flush()
+        self.flush()
+        self._open = False
         if self.close_sent or self.transport.is_closing():
             return
         self.close_sent = True
@@ -70,15 +99,21 @@ class TunedLink(WebSocketsSansIOProtocol):
             self.transport.write_eof()
         self._abort_later()
 
-    def _flush(self) -> None:
-        unsent, self._unsent = self._unsent, b""
-        if not self.close_sent and not self.transport.is_closing():
-            self.transport.write(unsent)
+    def _end(self) -> None:
+        peer, self._peer, self._open = self._peer, None, False
+        if peer:
+            peer.ended()
+            self._abort_later()
 
     def _abort_later(self) -> None:
         """A transport's own `close` waits for ever on a peer that doesn't read."""
         if self.close_timer is None and not self.disconnected:
             self.close_timer = self.loop.call_later(CLOSE_PATIENCE_SECONDS, self.transport.abort)
+
+    def _drop_parser(self) -> None:
+        """It is large, and between frames it knows nothing that a new one wouldn't."""
+        if self._between_frames and self._open and self.conn.state is State.OPEN:
+            del self.conn
 
     def _count_frame(self) -> None:
         """For frames that carry no message, and so escape both the rate and the size limit."""
@@ -87,9 +122,26 @@ class TunedLink(WebSocketsSansIOProtocol):
 
     # What follows overrides uvicorn.
 
+    @cached_property
+    def conn(self) -> ServerProtocol:  # type: ignore[override]
+        most = self.config.ws_max_size
+        return ServerProtocol(state=State.OPEN, max_size=most, logger=self.logger)
+
+    async def run_asgi(self) -> None:
+        try:
+            await self.app(self.scope, self.receive, self.send)
+        except ClientDisconnected:
+            pass
+        except Exception as error:
+            log_fault("handshake_failed", error)
+            self.send_500_response()
+        if self._peer is None and self.close_timer is None:
+            self.transport.close()
+
     def data_received(self, data: bytes) -> None:
+        self._heard = True
         # Nearly every read is one short frame, whole: two bytes, a mask of four, and the message.
-        if self._peer and self._between_frames:
+        if self._peer is not None and self._between_frames:
             short = 6 <= len(data) < 6 + 126 and data[1] == _MASKED | len(data) - 6
             if short and data[0] in (_FINAL_BINARY, _FINAL_TEXT):
                 self._peer.receive(apply_mask(data[6:], data[2:6]), data[0] == _FINAL_BINARY)
@@ -100,6 +152,23 @@ class TunedLink(WebSocketsSansIOProtocol):
         for start in range(0, len(data), _SLICE_BYTES):
             if not (self.close_sent and self._peer):
                 super().data_received(data[start : start + _SLICE_BYTES])
+        self._drop_parser()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._end()
+
+    def handle_close(self, event: Frame) -> None:
+        super().handle_close(event)
+        self._end()
+
+    def send_keepalive_ping(self) -> None:
+        """A socket that has spoken since the last ping was due needs none."""
+        if self._heard and self._between_frames:
+            self._heard = False
+            self.schedule_ping()
+        else:
+            super().send_keepalive_ping()
 
     def handle_ping(self) -> None:
         if not self.close_sent:
@@ -108,6 +177,7 @@ class TunedLink(WebSocketsSansIOProtocol):
 
     def handle_pong(self, event: Frame) -> None:
         super().handle_pong(event)
+        self._heard = False
         self._count_frame()
 
     def handle_cont(self, event: Frame) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple, Protocol
 from zlib import crc32
@@ -40,14 +40,13 @@ class Result(NamedTuple):
     data: bytes
 
 
-@dataclass(slots=True)
-class Append:
+class Append(Struct):
     """Steps for one room, to be written only if it is still at `epoch` and `after_seq`."""
 
     code: str
     epoch: int
     after_seq: int
-    steps: list[bytes] = field(default_factory=list)
+    steps: list[bytes] = []
     checkpoint: bytes = b""
     checkpoint_seq: int = 0
     endings: tuple[Ending, ...] = ()

@@ -1,5 +1,6 @@
 """The rules of Bluff."""
 
+from functools import lru_cache
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta
@@ -22,6 +23,8 @@ from cardhall_engine.games.bluff.words import (
 from cardhall_engine.options import Options
 from cardhall_engine.refusal import IllegalMove
 from cardhall_engine.words import Event, Move, Pass, Passed, Prompt, Seat
+
+_ACCEPT, _PASS = Accept(), Pass()
 
 
 class BluffOptions(Options, kw_only=True, frozen=True):
@@ -58,12 +61,11 @@ class BluffTable(Table[BluffView], kw_only=True):
             return [self._your_turn(view.turn)]
         assert view.last_play is not None
         assert view.claim is not None
-        settled = (view.last_play.seat, *view.accepted)
         return [
             ObjectNow(
-                to=tuple([seat for seat in range(len(self.hands)) if seat not in settled]),
+                to=_undecided(len(self.hands), view.last_play.seat, view.accepted),
                 moves=("object", "accept"),
-                default=Accept(),
+                default=_ACCEPT,
                 seat=view.last_play.seat,
                 count=view.last_play.count,
                 claim=view.claim,
@@ -73,7 +75,7 @@ class BluffTable(Table[BluffView], kw_only=True):
     def _your_turn(self, seat: Seat) -> YourTurn:
         claim = self.view.claim_due
         if claim is not None and not self.view.ascending:
-            return YourTurn(to=(seat,), moves=("play", "pass"), default=Pass(), claim=claim)
+            return YourTurn(to=(seat,), moves=("play", "pass"), default=_PASS, claim=claim)
         default = truest_play(self.hands[seat], claim)
         return YourTurn(to=(seat,), moves=("play",), default=default, claim=claim)
 
@@ -131,6 +133,8 @@ class BluffTable(Table[BluffView], kw_only=True):
     def evolve(self, event: Event) -> None:
         self.view.apply(event)
         match event:
+            case Accepted():
+                pass
             case Played():
                 self.hands[event.seat] = without(self.hands[event.seat], event.cards)
                 self.pile += event.cards
@@ -152,6 +156,11 @@ class BluffTable(Table[BluffView], kw_only=True):
             winners=tuple(seat for seat, count in enumerate(counts) if count == fewest),
             scores=tuple(int(count == fewest) for count in counts),
         )
+
+
+@lru_cache(1024)
+def _undecided(seats: int, player: Seat, accepted: tuple[Seat, ...]) -> tuple[Seat, ...]:
+    return tuple(seat for seat in range(seats) if seat != player and seat not in accepted)
 
 
 def truest_play(hand: Cards, claim: Rank | None) -> Play:

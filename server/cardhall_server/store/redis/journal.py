@@ -50,13 +50,15 @@ class RedisJournal:
 
     async def append(self, appends: list[Append]) -> list[bool]:
         # On Redis Cluster a script may touch only one partition. Elsewhere one call takes all.
-        groups: dict[int, list[Append]] = {}
-        for append in appends:
-            partition = partition_of(append.code) if self._redis.sharded else 0
-            groups.setdefault(partition, []).append(append)
+        groups = {0: appends}
+        if self._redis.sharded:
+            groups = {}
+            for append in appends:
+                groups.setdefault(partition_of(append.code), []).append(append)
         calls = list(map(self._append_call, groups.values()))
-        refused = {code for codes in await self._redis.calls(Lane.COMMITS, calls) for code in codes}
-        return [append.code.encode() not in refused for append in appends]
+        replies = await self._redis.calls(Lane.COMMITS, calls)
+        refused = {code.decode() for codes in replies for code in codes}
+        return [append.code not in refused for append in appends]
 
     async def read(self, code: str, first_seq: int, last_seq: int) -> list[bytes]:
         key = keys.of_room(code).steps
@@ -106,8 +108,8 @@ class RedisJournal:
         for a in appends:
             room = keys.of_room(a.code)
             names += room.head, room.steps
-            counts = f"{len(a.steps)} {a.checkpoint_seq} {len(a.endings)}"
-            args.append(f"{a.code} {a.epoch} {a.after_seq} {counts}")
+            steps, endings = len(a.steps), len(a.endings)
+            args.append(f"{a.code} {a.epoch} {a.after_seq} {steps} {a.checkpoint_seq} {endings}")
             args += a.steps
             if a.checkpoint:
                 args.append(a.checkpoint)

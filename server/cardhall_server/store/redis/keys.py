@@ -3,6 +3,7 @@
 The keys that one script uses share a hash tag, so that they share a slot on Redis Cluster.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -30,6 +31,7 @@ def results(partition: int) -> str:
     return f"cardhall:{{{partition}}}:results"
 
 
+@lru_cache(4096)
 def of_room(code: str) -> RoomKeys:
     partition = partition_of(code)
     head = f"cardhall:{{{partition}}}:room:{code}"

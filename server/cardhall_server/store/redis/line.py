@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
 
+from hiredis import pack_command
 from redis import RedisError, ResponseError
 from redis import exceptions as redis_errors
 from redis.asyncio import Connection
@@ -102,7 +103,8 @@ class Line:
 
     async def _exchange(self, calls: list[Call]) -> list[Any]:
         connection, outcomes = self._connection, []
-        await connection.send_packed_command(connection.pack_commands(calls), check_health=False)
+        packed = b"".join(map(pack_command, calls))  # type: ignore[arg-type]
+        await connection.send_packed_command(packed, check_health=False)
         for _ in calls:
             try:
                 outcomes.append(await connection.read_response())
