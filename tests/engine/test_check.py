@@ -1,6 +1,7 @@
 import pytest
 
 from cardhall_engine import Fault, check
+from cardhall_engine.registry import GAMES
 from support.eights import eights
 
 DREW = "return [Drew(seat, self.stock[:1])]"
@@ -49,6 +50,11 @@ BROKEN = {
     "a table that can't be read back": ("journal", ("passes: int", "passes: str")),
     "an exception": ("crash", ("view.stock -= 1", "view.stock -= 1; 1 / (view.stock - 30)")),
 }
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_built_in_game_passes(name):
+    check(GAMES[name], rounds=60)
 
 
 def test_the_game_in_the_docs_passes():

@@ -78,8 +78,7 @@ class PythonDriver(AsyncExitStack):
             if isinstance(event, sdk.Detached):
                 reason = event.code
             elif not isinstance(event, sdk.Snapshot):
-                known = not isinstance(event, sdk.UnknownEvent)
-                self.report({"event": plain(event) if known else event.fields})
+                self.report({"event": getattr(event, "fields", None) or plain(event)})
             if isinstance(event, sdk.RoundOver) and (unfair or room.shuffles_checked > checked):
                 self.report({"fair": not unfair})
                 checked, unfair = room.shuffles_checked, False

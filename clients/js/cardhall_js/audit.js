@@ -1,6 +1,6 @@
 // Checks each deal against what the server had promised before it.
 
-/** @import {RoomState, RoundOver, ShuffleChecked} from "./index.js" */
+/** @import {RoomState, RoundOver, RoundStart, ShuffleChecked} from "./index.js" */
 
 const DECK = [..."HDCS"].flatMap((suit) => [..."A23456789TJQK"].map((rank) => rank + suit));
 
@@ -17,6 +17,7 @@ export const randomHex = (bytes) => hex(crypto.getRandomValues(new Uint8Array(by
 export class Audit {
   // The round that we gave entropy to, the commitment that we had seen, and that entropy.
   #pledge = { round: 0, commitment: "", entropy: "" };
+  #unpromised = 0;
 
   /**
    * Fresh for each deal, and drawn only after its commitment has been seen.
@@ -27,6 +28,14 @@ export class Audit {
       this.#pledge = { round: round + 1, commitment, entropy: randomHex(32) };
     }
     return this.#pledge.entropy;
+  }
+
+  /**
+   * @param {RoomState} before the room just before the deal
+   * @param {RoundStart} start
+   */
+  begin(before, { round, stacked }) {
+    if (round !== before.round + 1 || stacked !== before.stacked) this.#unpromised = round;
   }
 
   /**
@@ -45,6 +54,7 @@ export class Audit {
    * @returns {Promise<[ShuffleChecked["verdict"], string]>}
    */
   async #judge({ room, round, seat, started, stacked, options, commitment }, secret) {
+    if (round === this.#unpromised) return ["unfair", "The deal is not the one committed to."];
     if (stacked) return ["unchecked", "The deal was stacked."];
     if (!options.reveal || !started) return ["unchecked", "This table keeps its shuffles secret."];
     if (!crypto.subtle) return ["unchecked", "A page needs HTTPS to check a shuffle."];

@@ -148,6 +148,7 @@ export class Room {
   _step({ seq, epoch, events }) {
     let state = this.state;
     for (const event of /** @type {Api.RoomEvent[]} */ (events)) {
+      if (event.t === "round_start") this.#audit.begin(state, event);
       if (event.t === "round_over") this.#check(state, event);
       state = fold(state, event);
     }

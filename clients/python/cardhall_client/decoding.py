@@ -18,6 +18,16 @@ class UnknownEvent(Struct):
     fields: dict[str, Any]
 
 
+class _YourTurn(YourTurn, kw_only=True):
+    """In a game that this client has no classes for, `fields` is all that the prompt came with."""
+
+    fields: dict[str, Any]
+
+
+class _ObjectNow(ObjectNow, kw_only=True):
+    fields: dict[str, Any]
+
+
 def read_message(fields: dict[str, Any]) -> Message | None:
     kind = SERVER_MESSAGES.get(fields["t"])
     return None if kind is None else convert(fields, kind)
@@ -25,11 +35,13 @@ def read_message(fields: dict[str, Any]) -> Message | None:
 
 def read_event(game: str, fields: dict[str, Any]) -> Any:
     kind = _events_of(game).get(fields["t"])
-    return UnknownEvent(fields["t"], fields) if kind is None else convert(fields, kind)
+    if kind is None:
+        return UnknownEvent(fields["t"], fields)
+    return convert(fields if game in GAMES else {**fields, "fields": fields}, kind)
 
 
 @cache
 def _events_of(name: str) -> dict[object, type[Struct]]:
     game = GAMES.get(name)
-    own = (*game.events, *game.prompts) if game else (YourTurn, ObjectNow)
+    own = (*game.events, *game.prompts) if game else (_YourTurn, _ObjectNow)
     return {kind.__struct_config__.tag: kind for kind in (*ROOM_EVENTS, *own)}

@@ -70,8 +70,7 @@ class Room:
     async def ready(self, ready: bool = True) -> None:
         """Be ready for the next round, and add fresh entropy to its shuffle."""
         state = self.state
-        seated = None if state.seat is None else state.seats[state.seat]
-        if state.closed or state.status == "playing" or (ready and seated and seated.ready):
+        if state.closed or state.status == "playing":
             return
         entropy = self._audit.entropy_for(state) if ready else ""
         await self._ask(
@@ -84,7 +83,7 @@ class Room:
             fields = to_builtins(move)
             await self._ask(commands.Move(room=self.code, prompt=prompt.prompt, move=fields))
         except Refused as refusal:
-            if refusal.code != Code.STALE_PROMPT:
+            if refusal.code != Code.STALE_PROMPT and not self.state.closed:
                 raise
             return False
         return True
