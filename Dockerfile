@@ -1,10 +1,10 @@
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 WORKDIR /src
 COPY . .
 RUN python -m venv /opt/cardhall \
  && /opt/cardhall/bin/pip install --no-cache-dir --constraint constraints.txt .
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 COPY --from=build /opt/cardhall /opt/cardhall
 ENV PATH=/opt/cardhall/bin:$PATH CARDHALL_HOST=0.0.0.0 CARDHALL_PORT=8000
 USER 65534:65534

@@ -4,8 +4,10 @@ import asyncio
 import gc
 import signal
 import socket
+import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from dataclasses import replace
 from urllib.parse import quote
 
 import uvicorn
@@ -39,7 +41,7 @@ async def serve(
     loop.add_signal_handler(signal.SIGTERM, stop.set)
     loop.add_signal_handler(signal.SIGINT, interrupt)
     try:
-        node = Node(real_world(settings))
+        node = Node(replace(real_world(settings), doze=time.sleep))
         async with serving(node, listener, worker):
             # What start-up made lives for ever, so the collector need never walk it again.
             gc.freeze()

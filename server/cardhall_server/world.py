@@ -24,6 +24,8 @@ class World:
     store: Store
     now_ms: Callable[[], int]
     random: Random
+    # Stops the whole event loop for so many seconds, where that loop is the server's alone.
+    doze: Callable[[float], None] | None = None
     meters: Meters = field(default_factory=Meters)
     tasks: dict[asyncio.Task[Any], None] = field(default_factory=dict)
 

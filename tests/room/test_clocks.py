@@ -119,7 +119,7 @@ def test_bots_pause_unevenly_and_longest_over_a_lead():
         if seat == 0:
             room.move(0)
         else:
-            pause_ms = clocks.due_ms(room.state) - room.room.now_ms
+            pause_ms = clocks.due_ms(room.room) - room.room.now_ms
             pauses[prompt.moves].add(pause_ms)
             room.wait(pause_ms / 1000)
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cardhall_server.sockets.holding import Holding
 from support.waiting import until
 from support.wire import HANDS
 
@@ -95,3 +96,18 @@ async def test_a_commit_that_hangs_is_answered_unavailable(servers):
 
     await table.play_defaults(1)
     assert len(table[3].seen("played")) == 1
+
+
+async def test_a_step_that_is_held_back_precedes_the_next_reply(servers, monkeypatch):
+    monkeypatch.setattr(Holding, "_sweep", lambda self: None)
+    server = await servers.start(hold_ms=10**13)
+    table = await server.table(hands=HANDS)
+
+    await table[0].do("move", **table[0].default_move())
+    await table[1].wait_for("object_now")
+    await table[1].do("move", **table[1].default_move())
+    await (await table[0].socket.ping())
+
+    assert len(table[0].socket.recv_messages.frames) == 0
+    await table[0].do("ping")
+    assert table[0].seen("accepted") == [{"t": "accepted", "seat": 1}]

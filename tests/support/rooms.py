@@ -70,7 +70,7 @@ class Bench:
 
     def wait(self, seconds):
         end_ms = self.room.now_ms + round(seconds * 1000)
-        while (due_ms := clocks.due_ms(self.state)) is not None and due_ms <= end_ms:
+        while (due_ms := clocks.due_ms(self.room)) is not None and due_ms <= end_ms:
             self.room.now_ms = max(due_ms, self.room.now_ms)
             clocks.tick(self.room)
         self.room.now_ms = end_ms

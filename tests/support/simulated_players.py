@@ -17,7 +17,7 @@ class Wire:
 
     def __init__(self, simulation, machine, player):
         self.simulation, self.machine, self.player = simulation, machine, player
-        self.silent = self.broken = False
+        self.silent = self.broken = self.binary = self.closing = False
         self.arrivals = {"up": 0, "down": 0}
         self.unanswered = {}
         self.closed = asyncio.Event()
@@ -31,14 +31,20 @@ class Wire:
         finally:
             self.peer.ended()
 
-    def write(self, frame, binary, urgent=True):
-        message = msgpack.unpackb(frame) if binary else json.loads(frame)
+    def speak(self, binary):
+        self.binary = binary
+
+    def write(self, frame, urgent=True):
+        if self.closing or self.closed.is_set():
+            return
+        message = msgpack.unpackb(frame) if self.binary else json.loads(frame)
         if "id" in message and not self.simulation.over:
             sent_at = self.unanswered.pop(message["id"], None)
             self.player.replies.append((sent_at, self.simulation.now, self.machine.paused_at))
         self._carry("down", self.player.hear, self, message)
 
     def close(self, code):
+        self.closing = True
         self._carry("down", self.break_)
 
     def send(self, message):

@@ -59,7 +59,8 @@ class PythonDriver(AsyncExitStack):
             case "move":
                 return await room.move(SimpleNamespace(prompt=given["prompt"]), given["move"])
             case "state":
-                return room.state
+                prompt = room.state.prompt
+                return plain(room.state) | {"prompt": getattr(prompt, "fields", prompt)}
         given.pop("room", None)
         return await getattr(room, call)(**given)
 

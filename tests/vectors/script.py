@@ -2,8 +2,7 @@
 
 A vector is a list of steps, each named by the method that takes it. `common.json` has the steps
 that `include` names, and the maps that `"like": name` starts from. An expected map may leave fields
-out, and `"$name"` stands for whatever is first found in its place. `only` lists the SDKs that pass
-a vector, when not all do.
+out, and `"$name"` stands for whatever is first found in its place.
 """
 
 import asyncio

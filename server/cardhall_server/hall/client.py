@@ -44,6 +44,11 @@ class Door(Protocol):
         """The socket has gone. That is not leaving: the seat is kept."""
 
 
+class Send(Protocol):
+    def __call__(self, frame: bytes, urgent: bool = True) -> None:
+        """A frame that is not urgent may wait a moment for the next."""
+
+
 class Client(Protocol):
     """None of these waits, or calls back into the room."""
 
@@ -53,8 +58,8 @@ class Client(Protocol):
     unlimited: bool
     closed: bool
 
-    def send(self, frame: bytes, urgent: bool = True) -> None:
-        """A frame that is not urgent may wait a moment for the next."""
+    @property
+    def send(self) -> Send: ...
 
     def refuse(self, refusal: Refused, id: int | None) -> None: ...
 

@@ -51,12 +51,23 @@ class Commits:
             await self._work.wait()
             self._work.clear()
             began = self._loop.time()
+            rooms = len(self._waiting)
             await self._commit()
             if not self._waiting:
                 self.idle.set()
             # A call to Redis costs more than several moves, so under light load it pays to gather.
-            if (rest := began + self._window_seconds - self._loop.time()) > 0:
-                await asyncio.sleep(rest)
+            await self._rest_until(began + self._window_seconds, crowded=rooms > 1)
+
+    async def _rest_until(self, when: float, crowded: bool) -> None:
+        """No move can be committed before then, so the process need not wake for each that comes."""
+        if when <= self._loop.time():
+            return
+        if crowded and self._world.doze:
+            await asyncio.sleep(0)  # what the commit released is written
+            self._world.doze(max(when - self._loop.time(), 0))
+            await asyncio.sleep(0)  # what has come is read
+        else:
+            await asyncio.sleep(when - self._loop.time())
 
     async def _commit(self) -> None:
         writers, self._waiting = self._waiting, {}

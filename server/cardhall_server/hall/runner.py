@@ -169,8 +169,8 @@ class Runner:
 
     def set_timer(self) -> None:
         """A timer that is set too early is left alone: most prompts are answered long before."""
-        state = self.room.state
-        due_ms = clocks.due_ms(state) if state.paused_ms is None else self._expiry_ms()
+        room = self.room
+        due_ms = clocks.due_ms(room) if room.state.paused_ms is None else self._expiry_ms()
         if due_ms is None or (self._timer is not None and self._timer_ms <= due_ms):
             return
         self.cancel_timer()

@@ -11,12 +11,15 @@ from cardhall_server.room.state import RoomState
 TIMEOUTS_BEFORE_AUTOPLAY = 2
 
 
-def due_ms(state: RoomState) -> int | None:
+def due_ms(room: Room) -> int | None:
     """When `tick` next has something to do. While the room is paused, it has nothing."""
+    state = room.state
     if state.paused_ms is not None or state.closed:
         return None
-    if not state.playing:
+    if state.waiting_for is None:
         return state.ready_deadline_ms
+    if not room.has_bots:
+        return state.waiting_for.deadline_ms
     first = _first_due(state)
     return None if first is None else first[0]
 
@@ -24,7 +27,7 @@ def due_ms(state: RoomState) -> int | None:
 def tick(room: Room) -> None:
     """Make the next step that is due, if one is."""
     state = room.state
-    due = due_ms(state)
+    due = due_ms(room)
     if due is None or due > room.now_ms:
         return
     first = _first_due(state)

@@ -32,8 +32,9 @@ def copies_of(step: Step[Record]) -> tuple[list[Any], dict[str | None, list[Any]
         reach = _reach_of(type(record))
         if reach is _ALL:
             public.append(record)
-            for events in private.values():
-                events.append(record)
+            if private:
+                for events in private.values():
+                    events.append(record)
         elif reach is _SOME:
             _share_out(record, step.players, public, private)
     return public, private

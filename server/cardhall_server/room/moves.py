@@ -23,7 +23,7 @@ def move(room: Room, seat: Seat, command: commands.Move) -> int | None:
     Any move ends autoplay, so even a refusal may leave a step.
     """
     state = room.state
-    if state.at(seat).autoplay:
+    if room.has_bots and state.at(seat).autoplay:
         room.emit(Presence(seat, connected=True, autoplay=False))
     try:
         prompt = state.prompts.get(seat)

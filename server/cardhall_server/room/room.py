@@ -38,7 +38,7 @@ class Room:
         self.moves = 0  # likewise
         self._draft: list[Record] = []
         self._ended: Round | None = None
-        self.players = state.players()
+        self._count_heads()
 
     @property
     def next_seq(self) -> int:
@@ -49,11 +49,17 @@ class Room:
         fold_of(kind)(self.state, record, self.now_ms)
         self._draft.append(record)
         if kind in _RESEATING:
-            self.reseated, self.players = True, self.state.players()
+            self.reseated = True
+            self._count_heads()
             if type(record) is PlayerJoined:
                 self.bots.listeners.clear()  # what they had learnt was of other players
             if type(record) is RoundOver and (pool := self.state.pool):
                 self._ended = Round(pool, self.state.pool_seq, self.next_seq, self.now_ms, record)
+
+    def _count_heads(self) -> None:
+        """What every move needs to know, and only a reseating changes."""
+        self.players = self.state.players()
+        self.has_bots = any(at and (at.bot or at.autoplay) for at in self.state.seats)
 
     def seal(self) -> None:
         """Make one step of all that was emitted since the last, if anything was."""

@@ -12,7 +12,7 @@ from cardhall_server.desk.addresses import Address
 from cardhall_server.desk.desk import Desk
 from cardhall_server.desk.rate import Allowance
 from cardhall_server.frames import REPLY_SECONDS, STORE_SECONDS
-from cardhall_server.hall.client import Command, Door, Member
+from cardhall_server.hall.client import Command, Door, Member, Send
 from cardhall_server.logs import log_fault
 from cardhall_server.meters import count
 from cardhall_server.sockets import link
@@ -49,7 +49,9 @@ class Connection:
         self._desk = desk
         self._world = world = desk.world
         self._link = transport
+        self.send: Send = transport.write
         self._spoken = False
+        self._largest, self._nesting = world.settings.frame_kib * 1024, world.settings.nesting
         self._overdue: Overdue | None = None
         self._backlog: deque[tuple[commands.Command, float]] | None = None
         rate = world.settings.messages_per_second
@@ -67,19 +69,19 @@ class Connection:
         self._on_end(self)
 
     def receive(self, frame: bytes, binary: bool) -> None:
-        if self.closed:
-            return None
         form = MSGPACK if binary else JSON
         if not self._spoken:
             self._spoken, self.form = True, form
-        settings = self._world.settings
-        if self.unwelcome:
-            return self.part(self.unwelcome)
-        if len(frame) > settings.frame_kib * 1024:
-            return self.part(link.TOO_LARGE)
+            self._link.speak(binary)
+            if self.unwelcome:
+                self.part(self.unwelcome)
+        if len(frame) > self._largest:
+            self.part(link.TOO_LARGE)
+        if self.closed:
+            return None
         allowed = self.unlimited or self.count_frame()
         try:
-            command = read_command(frame, form, settings.nesting)
+            command = read_command(frame, form, self._nesting)
         except BadMessage as refusal:
             return self.refuse(refusal, refusal.id)
         if not allowed:
@@ -100,17 +102,11 @@ class Connection:
         count(self._world.meters.refusals, refusal.code)
         self.say(refusal.reply(id))
 
-    def send(self, frame: bytes, urgent: bool = True) -> None:
-        if self._overdue is not None and self._overdue.watched:
-            self._overdue.pass_on(frame)
-        elif not self.closed:
-            self._link.write(frame, self.form.binary, urgent)
-
     def part(self, parting: Parting) -> None:
         if self.closed:
             return
         self.closed = True
-        self._link.write(self.form.encode(parting.bye), self.form.binary)
+        self._link.write(self.form.encode(parting.bye))
         self._link.close(parting.close_code)
         # Not at once: a room may be in the middle of sending to its members.
         asyncio.get_running_loop().call_soon(self._leave_rooms)
@@ -135,10 +131,6 @@ class Connection:
             self._lose_say(code, "replaced")
             if not self.rooms:
                 self.part(link.REPLACED)
-
-    def _write(self, frame: bytes) -> None:
-        if not self.closed:
-            self._link.write(frame, self.form.binary)
 
     def _lose_say(self, code: str, why: str) -> None:
         self.no_say_in[code] = why
@@ -183,7 +175,8 @@ class Connection:
         deadline = asked_at + REPLY_SECONDS
         waited = asyncio.get_running_loop().time() - asked_at
         if waited > _NO_TIME_SECONDS and command.id is not None:
-            self._overdue = self._overdue or Overdue(self.form, self._write)
+            self._overdue = self._overdue or Overdue(self.form, self._link.write)
+            self.send = self._overdue.pass_on
             self._overdue.watch(command.id, deadline)
         door.obey(self, command)
 

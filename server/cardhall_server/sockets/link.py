@@ -45,11 +45,14 @@ class Peer(Protocol):
 
 
 class Link(Protocol):
-    def write(self, frame: bytes, binary: bool, urgent: bool = True) -> None:
+    def speak(self, binary: bool) -> None:
+        """Which kind of frame to write from now on. At first it is text."""
+
+    def write(self, frame: bytes, urgent: bool = True) -> None:
         """Never waits. A frame that is not urgent may be held back for a moment, but in order."""
 
     def close(self, code: int) -> None:
-        """Close once all that was written has gone out, or has had its time to."""
+        """Close once all that was written has gone out, or has had its time to. Write no more."""
 
 
 CLOSE_PATIENCE_SECONDS = 5

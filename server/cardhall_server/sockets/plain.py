@@ -13,6 +13,7 @@ class PlainLink:
         self._websocket = websocket
         self._queue: asyncio.Queue[tuple[bytes, bool] | int] = asyncio.Queue()
         self._queued_bytes = 0
+        self._binary = False
         self._patience = asyncio.timeout(None)
 
     async def carry(self, peer: Peer, queue_bytes: int) -> None:
@@ -27,8 +28,11 @@ class PlainLink:
             writer.cancel()
             peer.ended()
 
-    def write(self, frame: bytes, binary: bool, urgent: bool = True) -> None:
-        self._queue.put_nowait((frame, binary))
+    def speak(self, binary: bool) -> None:
+        self._binary = binary
+
+    def write(self, frame: bytes, urgent: bool = True) -> None:
+        self._queue.put_nowait((frame, self._binary))
         self._queued_bytes += len(frame)
         if self._queued_bytes > self._queue_bytes:
             self._peer.part(TOO_SLOW)

@@ -28,7 +28,28 @@ EXTENSION = "cardhall.tuned"
 _SLICE_BYTES = 4096
 _FINAL_TEXT, _FINAL_BINARY = 0x81, 0x82
 _FINAL = _MASKED = 0x80
-_SHORT, _MEDIUM, _LONG = (struct.Struct(layout).pack for layout in ("!BB", "!BBH", "!BBQ"))
+
+
+def _header(kind: int, size: int) -> bytes:
+    if size < 126:
+        return struct.pack("!BB", kind, size)
+    return (
+        struct.pack("!BBH", kind, 126, size)
+        if size < 65536
+        else struct.pack("!BBQ", kind, 127, size)
+    )
+
+
+_HEADERS = {
+    kind: [_header(kind, size) for size in range(1024)] for kind in (_FINAL_TEXT, _FINAL_BINARY)
+}
+
+# The first two bytes and the length of a read that is one short frame; and whether that is binary.
+_SHORT_STARTS = {
+    (bytes([kind, _MASKED | size]), 6 + size): kind == _FINAL_BINARY
+    for kind in _HEADERS
+    for size in range(126)
+}
 
 
 class _Unread(asyncio.Queue[Any]):
@@ -41,7 +62,17 @@ _UNREAD, _UNAWAITED = _Unread(), asyncio.Event()
 
 
 class TunedLink(WebSocketsSansIOProtocol):
-    __slots__ = ("_between_frames", "_heard", "_held", "_holding", "_open", "_peer", "_reads")
+    __slots__ = (
+        "_between_frames",
+        "_headers",
+        "_heard",
+        "_held",
+        "_holding",
+        "_kind",
+        "_open",
+        "_peer",
+        "_reads",
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -50,6 +81,7 @@ class TunedLink(WebSocketsSansIOProtocol):
         # Once a read has ended inside a message, only `websockets` knows where the next begins.
         self._between_frames = self._open = self._heard = False
         self._reads = 0
+        self.speak(binary=False)
 
     def take_over(self, peer: Peer, queue_bytes: int, holding: Holding) -> None:
         """From here on the socket needs no task, and nothing of its handshake."""
@@ -60,29 +92,31 @@ class TunedLink(WebSocketsSansIOProtocol):
         del self.scope, self.request, self.response
         self._drop_parser()
 
-    def write(self, frame: bytes, binary: bool, urgent: bool = True) -> None:
-        kind, size = _FINAL_BINARY if binary else _FINAL_TEXT, len(frame)
-        if size < 126:
-            frame = _SHORT(kind, size) + frame
-        elif size < 65536:
-            frame = _MEDIUM(kind, 126, size) + frame
-        else:
-            frame = _LONG(kind, 127, size) + frame
-        if not urgent:
-            if not self._held:
-                self._holding.add(self)
+    def speak(self, binary: bool) -> None:
+        self._kind = _FINAL_BINARY if binary else _FINAL_TEXT
+        self._headers = _HEADERS[self._kind]
+
+    def write(self, frame: bytes, urgent: bool = True) -> None:
+        try:
+            frame = self._headers[len(frame)] + frame
+        except IndexError:
+            frame = _header(self._kind, len(frame)) + frame
+        if self._held:
             self._held += frame
-        elif self._open and not self.transport.is_closing():
-            # uvloop makes one system call of all the writes in a turn of the loop.
-            self.transport.write(self._held + frame)
-            if self._held:
-                self._held = b""
+            if urgent:
                 self._holding.discard(self)
+                self.flush()
+        elif not urgent:
+            self._held = frame
+            self._holding.add(self)
+        elif self._open:
+            # uvloop makes one system call of all the writes in a turn of the loop.
+            self.transport.write(frame)
 
     def flush(self) -> None:
-        held, self._held = self._held, b""
-        if self._open and not self.transport.is_closing():
-            self.transport.write(held)
+        if self._open:
+            self.transport.write(self._held)
+        self._held = b""
 
     def close(self, code: int) -> None:
         self.flush()
@@ -142,9 +176,9 @@ class TunedLink(WebSocketsSansIOProtocol):
         self._heard = True
         # Nearly every read is one short frame, whole: two bytes, a mask of four, and the message.
         if self._peer is not None and self._between_frames:
-            short = 6 <= len(data) < 6 + 126 and data[1] == _MASKED | len(data) - 6
-            if short and data[0] in (_FINAL_BINARY, _FINAL_TEXT):
-                self._peer.receive(apply_mask(data[6:], data[2:6]), data[0] == _FINAL_BINARY)
+            binary = _SHORT_STARTS.get((data[:2], len(data)))
+            if binary is not None:
+                self._peer.receive(apply_mask(data[6:], data[2:6]), binary)
                 return
             self._between_frames = _whole_frames(data)
         self._reads += 1
@@ -157,6 +191,13 @@ class TunedLink(WebSocketsSansIOProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         self._end()
+
+    def eof_received(self) -> None:
+        self._end()
+
+    def shutdown(self) -> None:
+        self._open = False
+        super().shutdown()
 
     def handle_close(self, event: Frame) -> None:
         super().handle_close(event)

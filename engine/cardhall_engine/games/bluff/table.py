@@ -80,21 +80,22 @@ class BluffTable(Table[BluffView], kw_only=True):
         return YourTurn(to=(seat,), moves=("play",), default=default, claim=claim)
 
     def decide(self, seat: Seat, move: Move) -> list[Event]:
-        match self.view.phase, move:
-            case "objections", Accept():
-                return [Accepted(seat)]
-            case "objections", Object():
-                return [self._verdict(seat)]
-            case "objections", _:
-                raise IllegalMove("wrong_move", "Object to the last play, or accept it.")
-            case _, Play():
+        if self.view.phase == "objections":
+            match move:
+                case Accept():
+                    return [Accepted(seat)]
+                case Object():
+                    return [self._verdict(seat)]
+            raise IllegalMove("wrong_move", "Object to the last play, or accept it.")
+        match move:
+            case Play():
                 return [self._play(seat, move)]
-            case "following", Pass() if self.view.ascending:
+            case Pass() if self.view.ascending:
                 raise IllegalMove("must_lead", "Nobody passes when claims rise. Play 1 to 4 cards.")
-            case "following", Pass():
-                return self._pass(seat)
-            case "master", Pass():
+            case Pass() if self.view.phase == "master":
                 raise IllegalMove("must_lead", "You lead: play 1 to 4 cards and claim a rank.")
+            case Pass():
+                return self._pass(seat)
         raise IllegalMove("wrong_move", "It is your turn to play; no objection is open.")
 
     def _play(self, seat: Seat, play: Play) -> Played:

@@ -1,0 +1,51 @@
+"""What a release stored must open in every later one. These files are never made again.
+
+Each has the Redis commands that rebuild a database, and what its players were last told. Every
+built-in game has a room there, with a bot, a finished round and a running one.
+"""
+
+from pathlib import Path
+
+import msgpack
+import pytest
+
+from support.calls import Caller
+from support.wire import Table
+
+STORED = sorted(Path(__file__).parent.glob("format-*.msgpack"))
+
+
+def holds(now, then):
+    """A later release may say more, but nothing else."""
+    if isinstance(then, dict):
+        return all(name in now and holds(now[name], value) for name, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+def test_there_is_a_released_format():
+    assert STORED
+
+
+@pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
+async def test_its_rooms_go_on_and_its_history_is_whole(servers, redis, path):
+    stored = msgpack.unpackb(path.read_bytes())
+    for command in stored["commands"]:
+        redis.command(*command)
+    server = await servers.start(redis=redis.url)
+
+    for room in stored["rooms"]:
+        table = Table([await server.player(token=token) for token in room["tokens"]])
+        for player, view in zip(table, room["views"], strict=True):
+            assert player.welcome["rooms"] == [room["room"]]
+            assert holds((await player.do("join", room=room["room"]))["view"], view)
+        async with Caller(server, room["tokens"][0]) as caller:
+            assert holds(await caller.read(f"/api/rooms/{room['room']}/rounds/1"), room["replay"])
+
+        while not table[0].seen("round_over"):
+            await table.play_defaults()
+            if not table[0].seen("round_over"):
+                await table[0].read()
+
+        assert table[0].seen("round_over")[0]["round"] == 2
