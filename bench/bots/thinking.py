@@ -1,41 +1,54 @@
-"""How long the hard climbing bots think, in the CPU time of their thread."""
+"""How long the hard bots think, in the CPU time of their thread."""
 
+from dataclasses import replace
+from itertools import islice
 from random import Random
 from statistics import fmean, quantiles
 from time import thread_time_ns
 from typing import Any
 
-from bots import rounds
-from cardhall_engine.game import Bot, Game
-from cardhall_engine.games import doudizhu, paodekuai
-from cardhall_engine.options import Options
+from cardhall_engine import dealer
+from cardhall_engine.game import Bot, Game, Listener
+from cardhall_engine.games import bluff, doudizhu, paodekuai
 from cardhall_engine.words import Move
 
-_HALF_A_DECK_EACH = paodekuai.PaoDeKuaiOptions(seats=2, hand_size=26)
-TABLES: dict[str, tuple[Game, Options, Bot]] = {
-    "doudizhu": (doudizhu.GAME, doudizhu.GAME.options(), doudizhu.bot.hard),
-    "paodekuai": (paodekuai.GAME, paodekuai.GAME.options(), paodekuai.hard),
-    "paodekuai_26_cards": (paodekuai.GAME, _HALF_A_DECK_EACH, paodekuai.hard),
+# The game, its options, and how many rounds are played.
+TABLES: dict[str, tuple[Game, dict[str, int], int]] = {
+    "doudizhu": (doudizhu.GAME, {}, 200),
+    "paodekuai": (paodekuai.GAME, {}, 200),
+    "paodekuai_26_cards": (paodekuai.GAME, {"seats": 2, "hand_size": 26}, 200),
+    "bluff": (bluff.GAME, {}, 20),
+    "bluff_8_seats": (bluff.GAME, {"seats": 8, "decks": 2}, 5),
 }
 
-_ROUNDS = 200
 
-
-def think_ms(game: Game, options: Options, bot: Bot) -> dict[str, float]:
-    """Over every decision at a table of hard bots, but for forced passes.
+def think_ms(game: Game, options: dict[str, int], rounds: int) -> dict[str, float]:
+    """Over every turn at a table of hard bots, but for forced passes.
 
     The figures are of first tries, whose `max` may hold a garbage collection or a stall of the
     machine. `max_work` leaves those out: it takes each decision's quickest of three tries.
     """
-    random, tries = Random(0), []
+    tries: list[list[float]] = []
 
-    def timed(view: Any, prompt: Any, random: Random) -> Move:
-        if prompt.hints or "bid" in prompt.moves:
-            tries.append([_ms(bot, view, prompt, random) for _ in range(3)])
-        return bot(view, prompt, random)
+    class Timed(Listener):
+        def __init__(self) -> None:
+            hard = game.bots["hard"]
+            self._bot = hard() if isinstance(hard, type) else hard
+            self._listener = self._bot if isinstance(self._bot, Listener) else Listener()
 
-    for _ in range(_ROUNDS):
-        rounds.play_out(rounds.deal(game, options, random), [timed] * options.seats, random)
+        def begin(self, view: Any) -> None:
+            self._listener.begin(view)
+
+        def hear(self, event: Any) -> None:
+            self._listener.hear(event)
+
+        def __call__(self, view: Any, prompt: Any, random: Random) -> Move:
+            if "bid" in prompt.moves or ("play" in prompt.moves and getattr(prompt, "hints", True)):
+                tries.append([_ms(self._bot, view, prompt, random) for _ in range(3)])
+            return self._bot(view, prompt, random)
+
+    table, timed = game.options(**options), replace(game, bots={"hard": Timed})  # type: ignore[arg-type]
+    list(islice(dealer.rounds(timed, table, ["hard"] * table.seats, Random(0)), rounds))
     firsts = [times[0] for times in tries]
     figures = {
         "mean": fmean(firsts),

@@ -80,6 +80,12 @@ class Result(Struct, frozen=True):
     winners: tuple[Seat, ...]
     scores: tuple[int, ...]
 
+    def __post_init__(self) -> None:
+        # Anything else could be stored, but never read again.
+        types = [type(number) for number in (*self.winners, *self.scores)]
+        if type(self.reason) is not str or set(types) != {int}:
+            raise TypeError("A result has a reason, a tuple of seats, and whole numbers as scores")
+
 
 class Table(Struct, Generic[ViewT], kw_only=True):
     """One round: the view that is public, and every card that is not."""
@@ -97,7 +103,7 @@ class Table(Struct, Generic[ViewT], kw_only=True):
         raise NotImplementedError
 
     def prompts(self) -> list[Prompt]:
-        """What is being asked now. A seat that is still asked the same kind keeps its prompt."""
+        """What is being asked now. A seat that is still asked the same kind keeps its clock."""
         raise NotImplementedError
 
     def decide(self, seat: Seat, move: Move) -> list[Event]:

@@ -1,12 +1,13 @@
 """Finds a legal move in any game, by making some up from the types of its moves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from random import Random
 from typing import Any
 
 from msgspec import ValidationError
+from msgspec.structs import astuple
 
 from cardhall_engine.cards import RANKS, Cards, by_rank
 from cardhall_engine.game import Game, Table
@@ -16,23 +17,36 @@ from cardhall_engine.words import Move, Prompt, Seat
 
 _MOST_TRIES = 60
 # For a field whose type says too little.
-_COMMON_VALUES = (*RANKS, *"SHDC", *range(9))
+_COMMON_VALUES = (*RANKS, *"SHDC", *range(9), 10, 20, 50, 100)
 
 
 def legal_move(game: Game, table: Table[Any], seat: Seat, prompt: Prompt, random: Random) -> Move:
     """One that gets rid of cards if that can be found, else any other, else the default."""
     kinds = random.sample(prompt.moves, len(prompt.moves))
-    for t in sorted(kinds, key=lambda t: _choices_of(game, t).keys().isdisjoint({"card", "cards"})):
-        for fields in _guesses(_choices_of(game, t), table.hands[seat], random):
-            with suppress(IllegalMove, ValidationError):
-                move = read_move(game, {"t": t, **fields})
-                table.decide(seat, move)
-                return move
-    return default_of(game, prompt)
+    kinds.sort(key=lambda t: _choices_of(game, t).keys().isdisjoint({"card", "cards"}))
+    moves = (guess(game, table, seat, prompt, t, table.hands[seat], random) for t in kinds)
+    return next(filter(None, moves), None) or default_of(game, prompt)
+
+
+def guess(
+    game: Game, table: Table[Any], seat: Seat, prompt: Prompt, t: str, hand: Cards, random: Random
+) -> Move | None:
+    """A move of kind `t`, made with cards of `hand`, that the table would take."""
+    on_show = [
+        n for part in (table.view, prompt) for n in astuple(part) if type(n) is int and n < 10**9
+    ]
+    likely = [*_COMMON_VALUES, *(n + more for n in on_show for more in (0, 1, n))]
+    choices = {name: values or likely for name, values in _choices_of(game, t).items()}
+    for fields in _guesses(choices, hand, random):
+        with suppress(IllegalMove, ValidationError):
+            move = read_move(game, {"t": t, **fields})
+            table.decide(seat, move)
+            return move
+    return None
 
 
 def _guesses(
-    choices: dict[str, tuple[Any, ...]], hand: Cards, random: Random
+    choices: Mapping[str, Sequence[Any]], hand: Cards, random: Random
 ) -> Iterator[dict[str, Any]]:
     cards, ranks = random.sample(hand, len(hand)), by_rank(hand)
     for number in range(_MOST_TRIES if choices else 1):
@@ -48,8 +62,9 @@ def _guesses(
 
 @cache
 def _choices_of(game: Game, t: str) -> dict[str, tuple[Any, ...]]:
+    """Nothing for a field that may be almost anything."""
     return {
         field.encode_name: choices_in(field.type)
-        or (_COMMON_VALUES if field.required else (*_COMMON_VALUES, *[None] * 20))
+        or (() if field.required else (*_COMMON_VALUES, *[field.default] * 20))
         for field in fields_of(moves_of(game)[t])
     }

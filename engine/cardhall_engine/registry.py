@@ -3,9 +3,12 @@
 import re
 from importlib.metadata import entry_points
 from pkgutil import resolve_name
+from traceback import extract_tb
+from typing import Any, get_args, get_type_hints
 
-from msgspec import NODEFAULT
+from msgspec import NODEFAULT, Struct, structs
 
+from cardhall_engine.cards import deck_of
 from cardhall_engine.game import Game
 from cardhall_engine.games import bluff, doudizhu, paodekuai
 from cardhall_engine.gate import SeenBy, marks_of
@@ -45,7 +48,10 @@ def _load(module: str, name: str) -> Game:
     try:
         game = resolve_name(f"{module}:{name}")
     except Exception as error:
-        raise BadGame(f"Can't load {module}:{name}: {type(error).__name__}: {error}") from error
+        own = [at for at in extract_tb(error.__traceback__) if at.name == "<module>"][-1:]
+        where = "".join(f" ({at.filename}, line {at.lineno})" for at in own)
+        cause = f"{type(error).__name__}: {error}{where}"
+        raise BadGame(f"Can't load {module}:{name}: {cause}") from error
     if not isinstance(game, Game):
         raise BadGame(f"{module}:{name} is not a cardhall_engine.Game.")
     _vet(game)
@@ -59,13 +65,37 @@ def _vet(game: Game) -> None:
     if not all(re.fullmatch("[a-z][a-z0-9_]{0,31}", name) for name in (game.name, *game.bots)):
         raise BadGame(f"In {game.name!r}, write the name and the bots' levels like crazy_eights.")
     for kinds in game.moves, game.events, game.prompts:
+        if not isinstance(kinds, tuple | list):
+            raise BadGame(f"{kinds.__name__} belongs in a tuple: ({kinds.__name__},).")
         tags = [str(kind.__struct_config__.tag) for kind in kinds]
         for kind, tag in zip(kinds, tags, strict=True):
             taken = _ROOMS_OWN.fullmatch(tag) if kinds is game.events else None
             if tags.count(tag) > 1 or tag != tag.lower() or taken:
                 raise BadGame(f"Give {kind.__name__} a lower-case `tag` of its own, not {tag!r}.")
-    for event in game.events:
-        for field, mark in marks_of(event):
-            if isinstance(mark, SeenBy) and field.default is NODEFAULT:
-                where = f"{event.__name__}.{field.name}"
-                raise BadGame(f"{where} needs a default, such as (), which the other seats get.")
+    if not deck_of(size := game.options().deck_size) or len(deck_of(size)) != size:
+        raise BadGame(f"A `deck_size` is a multiple of 52 or of 54, not {size}.")
+    for kind in *game.events, *game.prompts, game.view:
+        _vet_secrets(kind, may_have_them=kind in game.events)
+
+
+def _vet_secrets(kind: type[Struct], may_have_them: bool) -> None:
+    """The gate would let a secret through that is marked in any other way."""
+    hints = get_type_hints(kind, include_extras=True)
+    for field in structs.fields(kind):
+        if not _mentions_secret(hints[field.name]):
+            continue
+        where = f"{kind.__name__}.{field.name}"
+        marks = [
+            m for each, m in marks_of(kind) if each.name == field.name and isinstance(m, SeenBy)
+        ]
+        if not may_have_them:
+            raise BadGame(f"{where} can't be `SeenBy`: only an event's field can.")
+        if not marks or marks[0].seat_field not in kind.__struct_fields__:
+            like = 'Annotated[its whole type, SeenBy("a field that holds a seat")]'
+            raise BadGame(f"Write {where} as {like}.")
+        if field.default is NODEFAULT:
+            raise BadGame(f"{where} needs a default, such as (), which the other seats get.")
+
+
+def _mentions_secret(hint: Any) -> bool:
+    return SeenBy in (hint, type(hint)) or any(map(_mentions_secret, get_args(hint)))

@@ -53,13 +53,15 @@ def run_check(asked: Checkup) -> int:
     game = game_from(asked.game)
     try:
         with _progress(asked.rounds) as advance:
-            check(game, asked.rounds, asked.seed, progress=advance)
+            untried = check(game, asked.rounds, asked.seed, progress=advance)
     except Fault as fault:
         if fault.__cause__:
             traceback.print_exception(fault.__cause__)
         print(f"{fault}\nTo repeat it: cardhall check {asked.game} --seed {fault.seed} --rounds 1")
         return 1
     print(f"{game.name}: no fault in {asked.rounds:,} rounds.")
+    if untried:
+        print(f"Never came up: {', '.join(untried)}. A bot that gets there would check those.")
     return 0
 
 

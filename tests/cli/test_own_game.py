@@ -73,7 +73,8 @@ def test_check_and_load_take_it_too(folder):
     checked = cardhall("check", "eights:GAME", "--rounds", 20)
     loaded = cardhall("load", "--game", "eights:GAME", "--tables", 2, "--seconds", 0.5, "--json")
 
-    assert (checked.returncode, checked.stdout) == (0, "eights: no fault in 20 rounds.\n")
+    assert checked.returncode == 0
+    assert checked.stdout.startswith("eights: no fault in 20 rounds.\n")
     assert (loaded.returncode, json.loads(loaded.stdout)["game"]) == (0, "eights")
 
 
@@ -95,6 +96,10 @@ def test_check_reports_a_fault_and_how_to_repeat_it(folder):
         ("eights:GAME", 'name="eights"', 'name="bluff"', "another game"),
         ("eights:GAME", 'name="eights"', 'name="{8}"', "crazy_eights"),
         ("eights:GAME", 'tag="drew"', 'tag="chat"', "Drew"),
+        ("eights:GAME", '"seat")] = ()', '"seat")] | None = None', "Write Drew.cards as"),
+        ("eights:GAME", 'SeenBy("seat")', 'SeenBy("player")', "Write Drew.cards as"),
+        ("eights:GAME", "top: Annotated[Card, FaceUp]", "top: Annotated[Card, SeenBy]", "View.top"),
+        ("eights:GAME", "(hall.Options,", "(hall.Optons,", "line 9"),
         ("eights:GAME", '"seat")] = ()', '"seat")]', "Drew.cards needs a default"),
     ],
 )

@@ -48,6 +48,9 @@ BROKEN = {
         ("self.stock[1:]", "tuple(__import__('random').sample(self.stock[1:], view.stock - 1))"),
     ),
     "a table that can't be read back": ("journal", ("passes: int", "passes: str")),
+    "a card that is not held": ("crash", ("hall.without(self.hands[seat], (card,))", "pass")),
+    "half a point": ("crash", ("-count for", "count / 2 for")),
+    "an event that is not listed": ("crash", ("(Played, Drew, Passed)", "(Played, Passed)")),
     "an exception": ("crash", ("view.stock -= 1", "view.stock -= 1; 1 / (view.stock - 30)")),
 }
 
@@ -58,7 +61,11 @@ def test_a_built_in_game_passes(name):
 
 
 def test_the_game_in_the_docs_passes():
-    check(eights(), rounds=200)
+    assert check(eights(), rounds=200) == []
+
+
+def test_what_never_came_up_is_named():
+    assert check(eights("self.passes < len(counts)", "self.stock"), rounds=20) == ["Pass", "Passed"]
 
 
 @pytest.mark.parametrize("name", BROKEN)
@@ -78,9 +85,10 @@ def test_a_broken_game_is_caught_and_its_seed_repeats_that(name):
 def test_the_story_is_the_shortest_of_all_the_rounds():
     game, lengths = eights(*BROKEN["a card off the stock"][1]), []
     for seed in range(30):
-        with pytest.raises(Fault) as found:
+        try:
             check(game, rounds=1, seed=seed)
-        lengths.append(found.value.moves)
+        except Fault as fault:
+            lengths.append(fault.moves)
 
     with pytest.raises(Fault) as found:
         check(game, rounds=30)

@@ -3,7 +3,9 @@
 import dataclasses
 
 import pytest
+from msgspec.structs import replace
 
+from cardhall_engine.games.bluff import Object
 from cardhall_engine.games.bluff.table import BluffTable
 from cardhall_engine.registry import GAMES
 from cardhall_server.logs import JsonLines
@@ -64,3 +66,27 @@ async def test_a_bot_with_a_bug_plays_the_default(server, monkeypatch):
     await player.do("add_bot", room=room)
 
     assert (await player.wait_for("played"))["cards"] == ["3S"]
+
+
+async def test_a_waiting_seat_is_told_when_its_prompt_changes(server, monkeypatch):
+    def prompts(table, usual=BluffTable.prompts):
+        (prompt,) = usual(table)
+        return [replace(prompt, default=Object()) if table.view.accepted else prompt]
+
+    monkeypatch.setattr(BluffTable, "prompts", prompts)
+    table = await server.table(hands=HANDS, object_seconds=600)
+    await table.play_defaults(2)
+
+    first, again = table[3].seen("object_now")
+
+    assert (first["default"], again["default"]) == ({"t": "accept"}, {"t": "object"})
+    assert (again["prompt"], again["deadline_ms"]) == (first["prompt"], first["deadline_ms"])
+
+
+async def test_a_move_that_was_not_offered_is_refused_whatever_the_game_says(server, monkeypatch):
+    monkeypatch.setattr(BluffTable, "decide", lambda table, seat, move: [])
+    table = await server.table(hands=HANDS)
+
+    move = table[0].default_move() | {"move": {"t": "pass"}}
+
+    assert await table[0].refusal("move", **move) == "illegal_move"

@@ -16,14 +16,19 @@ __all__ = ["Fault", "check"]
 
 def check(
     game: Game, rounds: int = 2000, seed: int = 0, *, progress: Callable[[], Any] = lambda: None
-) -> None:
-    """Play a round for each seed from `seed` on. Raises the `Fault` with the shortest story."""
+) -> list[str]:
+    """Play a round for each seed from `seed` on. Raises the `Fault` with the shortest story.
+
+    Gives the names of the moves and events that never came up, and so went unchecked.
+    """
+    untried: set[type] = {*game.moves, *game.events}
     shortest: Fault | None = None
     for number in range(seed, seed + rounds):
         random = Random(number)
         try:
             trial = Trial(game, _some_options(game, random), number, random)
             trial.run(MOST_MOVES if shortest is None else shortest.moves - 1)
+            untried -= trial.happened
         except Fault as fault:
             if shortest is None or fault.moves < shortest.moves:
                 shortest = fault
@@ -32,6 +37,7 @@ def check(
         progress()
     if shortest:
         raise shortest
+    return sorted(kind.__name__ for kind in untried)
 
 
 def _some_options(game: Game, random: Random) -> Options:

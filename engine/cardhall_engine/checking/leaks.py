@@ -18,11 +18,15 @@ from cardhall_engine.refusal import IllegalMove
 from cardhall_engine.words import Event, Move, Prompt, Seat
 
 _CARD = re.compile(r'(?<=["\s])([A2-9TJQK][SHDC]|[BR]J)(?=["\s,.])')
-_ADVICE = "Mark the field `SeenBy` a seat, or `FaceUp` if it is shown on purpose."
+_ADVICE = "Keep it in the table or in an event's `SeenBy` field; or mark it `FaceUp`."
+
+
+def named_in(anything: Any) -> list[Card]:
+    return _CARD.findall(json.encode(anything).decode())
 
 
 def cards_in(anything: Any) -> set[Card]:
-    return set(_CARD.findall(json.encode(anything).decode()))
+    return set(named_in(anything))
 
 
 class Witnesses:

@@ -11,9 +11,9 @@ from msgspec import ValidationError, json, msgpack, structs
 from cardhall_engine import dealer
 from cardhall_engine.bots import Bots
 from cardhall_engine.checking.fault import Fault
-from cardhall_engine.checking.leaks import Witnesses, cards_in
+from cardhall_engine.checking.leaks import Witnesses, named_in
 from cardhall_engine.game import Game
-from cardhall_engine.guessing import legal_move
+from cardhall_engine.guessing import guess
 from cardhall_engine.options import Options
 from cardhall_engine.reading import default_of, moves_of
 from cardhall_engine.refusal import IllegalMove
@@ -27,6 +27,7 @@ class Trial:
         self._game, self._options, self._seed, self._random = game, options, seed, random
         self._story: list[tuple[Seat, Move, list[Event]]] = []
         self._opening: list[str] = [f"options: {_changes(options, game.options())}"]
+        self.happened: set[type] = set()
         self._bots = Bots(game)
         self._levels = [random.choice(game.levels), *game.levels[:1] * (options.seats - 1)]
         random.shuffle(self._levels)
@@ -56,7 +57,9 @@ class Trial:
         # As another node would have it: made of nothing but what was stored.
         self._twin = game.table.begin(deal, options)
         self._dealt = Counter(sum(deal.hands, deal.kitty))
-        self._in_play = {*sum(deal.hands, ()), *cards_in(self._table)}
+        self._in_play = Counter(sum(deal.hands, ())) | (
+            Counter(named_in(self._table)) & self._dealt
+        )
         self._witnesses = Witnesses(game, deal, options, random)
         self._inspect([])
 
@@ -65,8 +68,15 @@ class Trial:
         table = self._table
         seat, prompt = dealer.quickest(self._prompts, self._random)
         move = self._choose(seat, prompt)
-        events = table.decide(seat, move)
+        try:
+            events = table.decide(seat, move)
+        except IllegalMove as refusal:
+            bot = f"The {self._levels[seat]} bot's move, {_said(move)},"
+            raise Fault("crash", f"{bot} is refused: {refusal}") from None
+        if not isinstance(events, list) or any(type(e) not in self._game.events for e in events):
+            raise Fault("crash", f"`decide` must give a list of the game's `events`, not {events}.")
         self._story.append((seat, move, events))
+        self.happened.update(map(type, (move, *events)))
         for event in events:
             table.evolve(event)
         self._bots.hear(events)
@@ -76,8 +86,12 @@ class Trial:
         chance = self._random.random()
         if self._all_absent or chance < 0.1:
             return default_of(self._game, prompt)
-        if chance < 0.2:
-            return legal_move(self._game, self._table, seat, prompt, self._random)
+        if chance < 0.25:
+            # A client may name any card, and the game must be ready for that.
+            hand = self._table.hands[seat] if chance < 0.22 else tuple(self._dealt)
+            t = self._random.choice(prompt.moves)
+            if move := guess(self._game, self._table, seat, prompt, t, hand, self._random):
+                return move
         return self._bots.choose(self._levels[seat], self._table, seat, prompt, self._random)
 
     def _inspect(self, events: list[Event]) -> bool:
@@ -98,8 +112,10 @@ class Trial:
         for prompt in self._prompts:
             if unknown := set(prompt.moves) - moves_of(self._game).keys():
                 raise ValueError(
-                    f"a prompt offers {min(unknown)!r}, which is not among the `moves`"
+                    f"a prompt's `moves` is a tuple of tags, and {min(unknown)!r} is none"
                 )
+            if type(prompt) not in self._game.prompts:
+                raise ValueError(f"{type(prompt).__name__} is not among the game's `prompts`")
             try:
                 default = default_of(self._game, prompt)
                 if default.__struct_config__.tag not in prompt.moves:
@@ -112,7 +128,7 @@ class Trial:
 
     def _count_cards(self) -> None:
         table = self._table
-        if lost := self._in_play - cards_in(table):
+        if lost := self._in_play - Counter(named_in(table)):
             advice = "Keep cards that leave the game in a field of the table."
             raise Fault("lost_card", f"{' '.join(sorted(lost))} went nowhere. {advice}")
         held = [card for hand in table.hands for card in hand]
@@ -132,9 +148,12 @@ class Trial:
         except (ValidationError, TypeError) as error:
             raise Fault("journal", f"What was stored can't be read back: {error}.") from None
         if self._twin != self._table:
-            advice = "Change the table in `evolve` alone, by nothing but the event."
-            parts = ", ".join(_changes(self._table, self._twin))
-            raise Fault("journal", f"The stored events fold to another {parts}. {advice}")
+            name, value = next(iter(_changes(self._table, self._twin).items()))
+            both = (
+                f"`{name}` is {value!r:.200}, but from the store {getattr(self._twin, name)!r:.200}"
+            )
+            advice = "Change the table in `evolve` alone, and hold to its fields' types."
+            raise Fault("journal", f"{both}. {advice}")
 
     def _told(self, fault: Fault) -> Fault:
         fault.seed, fault.moves = self._seed, fault.moves or len(self._story)

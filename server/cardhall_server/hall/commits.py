@@ -59,7 +59,7 @@ class Commits:
             await self._rest_until(began + self._window_seconds, crowded=rooms > 1)
 
     async def _rest_until(self, when: float, crowded: bool) -> None:
-        """No move can be committed before then, so the process need not wake for each that comes."""
+        """No move can be committed before then, so the process need not wake for each."""
         if when <= self._loop.time():
             return
         if crowded and self._world.doze:

@@ -57,7 +57,11 @@ def _judge(state: RoomState, seat: Seat, command: commands.Move) -> tuple[Move, 
     assert state.table is not None
     try:
         answer = read_move(state.game, command.move)
-        return answer, state.table.decide(seat, answer)
+        events, offered = state.table.decide(seat, answer), state.prompts[seat].moves
+        # After the game has spoken, as its own refusal is the more helpful.
+        if answer.__struct_config__.tag not in offered:
+            raise IllegalMove("wrong_move", f"This prompt takes {' or '.join(offered)}.")
+        return answer, events
     except IllegalMove as refusal:
         raise Refused(Code.ILLEGAL_MOVE, str(refusal), refusal.reason) from None
     except ValidationError as error:

@@ -21,9 +21,16 @@ def ask(room: Room, wanted: list[Prompt], moved: Seat | None = None) -> None:
     for prompt in wanted:
         seats += prompt.to
         new: tuple[Seat, ...] = ()
+        compared = None
         for seat in prompt.to:
-            if seat == moved or type(asked.get(seat)) is not type(prompt):
+            old = asked.get(seat)
+            if old is None or seat == moved or type(old) is not type(prompt):
                 new += (seat,)
+            elif old is not compared and _differs(prompt, old):
+                left_ms = old.deadline_ms and max(old.deadline_ms - room.now_ms, 1)
+                _open(room, prompt, (seat,), old.prompt, left_ms)
+            else:
+                compared = old
         if new:
             objecting, options = isinstance(prompt, ObjectNow), state.options
             seconds = options.object_seconds if objecting else options.turn_seconds
@@ -41,6 +48,13 @@ def extend(room: Room, since_ms: int) -> None:
         _open(room, prompt, (seat,), prompt.prompt, max(deadline_ms - since_ms, 1))
     if timed:
         _announce(room, tuple(state.prompts))
+
+
+def _differs(prompt: Prompt, old: Prompt) -> bool:
+    """A seat that still waits keeps its number and its clock, but must not keep a stale default."""
+    return old != replace(
+        prompt, to=old.to, prompt=old.prompt, deadline_ms=old.deadline_ms, timeout_ms=old.timeout_ms
+    )
 
 
 def _open(

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from cardhall_engine.cards import Cards, Rank, rank_of
+from cardhall_engine.cards import Cards, rank_of
 from cardhall_engine.game import Listener
 from cardhall_engine.games.bluff.habit import Habit
 from cardhall_engine.games.bluff.tally import Tally
@@ -36,9 +36,9 @@ class Reader(Listener):
         # The last play is not in the tally until it is accepted or shown.
         self.open: Claim | None = None
 
-    def doubt(self, seat: Seat, rank: Rank, count: int, pile: int) -> float:
-        """The chance that the seat objects to such a play."""
-        disproves = sum(self.tally.odds(seat, rank)[SUITS * self.view.decks - count + 1 :])
+    def doubt(self, seat: Seat, held: list[float], count: int, pile: int) -> float:
+        """The chance that the seat objects to such a play, given its odds of holding the rank."""
+        disproves = sum(held[SUITS * self.view.decks - count + 1 :])
         odds = (_DOUBTS + disproves) / max(1 - disproves, 0.01)
         return self._doubting[seat].chance(odds, (min(count, 3), pile > _SMALL_PILE))
 
@@ -67,7 +67,7 @@ class Reader(Listener):
     def _judge(self, play: Played) -> Claim:
         leads = self.view.claim_due is None
         spot = leads, min(play.count, 3), self.view.pile > _SMALL_PILE
-        held = self.tally.odds(play.seat, play.claim)
+        (held,) = self.tally.odds(play.claim, [play.seat])
         # Most players put down all that they hold of the rank, and lie when they hold none.
         true = sum(held[play.count : play.count + 1]) + 0.4 * sum(held[play.count + 1 :])
         if not true:
@@ -80,7 +80,8 @@ class Reader(Listener):
         # Everyone objects to last cards, which says nothing of them.
         if self.open and seat != self.view.seat and self.view.counts[self.open.play.seat]:
             play = self.open.play
-            expected = self.doubt(seat, play.claim, play.count, play.pile)
+            (held,) = self.tally.odds(play.claim, [seat])
+            expected = self.doubt(seat, held, play.count, play.pile)
             spot = min(play.count, 3), play.pile > _SMALL_PILE
             self._doubting[seat].learn(spot, expected, objected)
 

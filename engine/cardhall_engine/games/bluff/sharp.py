@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator
 from random import Random
 
-from cardhall_engine.cards import RANKS, Cards, Rank, by_rank, without
+from cardhall_engine.cards import RANKS, Cards, Rank, by_rank
 from cardhall_engine.games.bluff.reader import Reader
 from cardhall_engine.games.bluff.view import BluffView
 from cardhall_engine.games.bluff.words import (
@@ -26,14 +26,14 @@ _A_RIVALS_LOSS = 0.6
 _THE_WIN = 100
 _WHIM = 0.05
 # A hand of more ranks than this has its smallest ones left out of the reckoning of a lead.
-_CLAIMS_WEIGHED = 6
+_CLAIMS_WEIGHED = 4
 
 Hand = dict[Rank, Cards]
 
 
 class Sharp(Reader):
     def __call__(self, view: BluffView, prompt: YourTurn | ObjectNow, random: Random) -> Move:
-        hand = by_rank(view.hand or ())
+        hand, self._burdens = by_rank(view.hand or ()), self._weigh_ranks()
         if isinstance(prompt, ObjectNow):
             return Object() if self._objection_pays(hand, prompt) else Accept()
         largest_first = sorted(hand, key=lambda rank: -len(hand[rank]))
@@ -53,7 +53,7 @@ class Sharp(Reader):
             return True
         if self.open is None:
             return False
-        lie, lead = self.open.lie, self._lead_worth(hand)
+        lie, lead = self.open.lie, self._lead_worth(len(hand))
         if_right = lead + self._rivals_loss(play.seat, self.view.pile)
         if_wrong = self._pick_up_cost(hand, self.view.pile, play.claim) + _A_RIVALS_LOSS * lead
         return lie * if_right > (1 - lie) * if_wrong
@@ -62,50 +62,50 @@ class Sharp(Reader):
         """The truth, the truth padded with strays, and strays alone; each with its worth."""
         view, true = self.view, hand.get(claim, ())[:MOST_CARDS_IN_A_PLAY]
         loneliest_first = sorted(
-            hand.keys() - {claim}, key=lambda rank: (len(hand[rank]) / self._burden(rank), rank)
+            hand.keys() - {claim}, key=lambda rank: (len(hand[rank]) / self._burdens[rank], rank)
         )
         strays = tuple(card for rank in loneliest_first for card in hand[rank])
         rivals = [seat for seat in range(len(view.counts)) if seat != view.seat]
-        cost_now = self._cost(hand)
+        holdings = self.tally.odds(claim, rivals)
+        lost_lead = _A_RIVALS_LOSS * self._lead_worth(len(hand))
+        if_caught = -self._pick_up_cost(hand, view.pile, claim) - lost_lead
         for count in range(1, min(len(view.hand or ()), MOST_CARDS_IN_A_PLAY) + 1):
             pile, unchallenged = view.pile + count, 1.0
-            for seat in rivals:
-                unchallenged *= 1 - self.doubt(seat, claim, count, pile)
+            for seat, held in zip(rivals, holdings, strict=True):
+                unchallenged *= 1 - self.doubt(seat, held, count, pile)
             for cards in dict.fromkeys([(true + strays)[:count], strays[:count]]):
                 if len(cards) < count:
                     continue
-                left = by_rank(without(view.hand or (), cards))
-                gain = cost_now - self._cost(left)
-                if cards == true[:count]:
-                    if_doubted = gain + self._lead_worth(left) + self._rivals_loss(rivals[0], pile)
-                    if not left:
-                        gain = if_doubted = _THE_WIN
+                shed = [rank for rank, some in by_rank(cards).items() if some == hand[rank]]
+                gain = sum(self._burdens[rank] for rank in shed) + _A_CARD * count
+                ranks_left = len(hand) - len(shed)
+                if cards != true[:count]:
+                    if_doubted = if_caught
+                    gain = gain if ranks_left else if_caught
+                elif ranks_left:
+                    rivals_loss = self._rivals_loss(rivals[0], pile)
+                    if_doubted = gain + self._lead_worth(ranks_left) + rivals_loss
                 else:
-                    if_doubted = -self._pick_up_cost(
-                        hand, view.pile, claim
-                    ) - _A_RIVALS_LOSS * self._lead_worth(hand)
-                    gain = gain if left else if_doubted
+                    gain = if_doubted = _THE_WIN
                 yield unchallenged * gain + (1 - unchallenged) * if_doubted, Play(cards, claim)
 
-    def _cost(self, hand: Hand) -> float:
-        return sum(self._burden(rank) + _A_CARD * len(cards) for rank, cards in hand.items())
-
-    def _burden(self, rank: Rank) -> float:
+    def _weigh_ranks(self) -> dict[Rank, float]:
         """With rising claims, a rank weighs the more the longer it is until we may claim it."""
         view = self.view
         if not view.ascending:
-            return 1
+            return dict.fromkeys(RANKS, 1)
         seats = len(view.counts)
         ours = view.plays + ((view.seat or 0) - (view.turn or 0)) % seats
         if view.phase != "objections":
             ours += seats  # what is not played in this turn waits for a later one
-        waits = (n for n in range(len(RANKS)) if RANKS[(ours + n * seats) % len(RANKS)] == rank)
-        return 0.2 + next(waits) / 6
+        return {RANKS[(ours + n * seats) % len(RANKS)]: 0.2 + n / 6 for n in range(len(RANKS))}
 
     def _pick_up_cost(self, hand: Hand, pile: int, claim: Rank) -> float:
         traced = self.tally.pile
         new = sum(
-            min(count, 1) * self._burden(rank) for rank, count in traced.items() if rank not in hand
+            min(count, 1) * self._burdens[rank]
+            for rank, count in traced.items()
+            if rank not in hand
         )
         new += claim not in hand and claim not in traced
         untraced = max(
@@ -113,10 +113,10 @@ class Sharp(Reader):
         )
         return new + untraced * (1 - len(hand) / len(RANKS)) + _A_CARD * pile
 
-    def _lead_worth(self, hand: Hand) -> float:
+    def _lead_worth(self, ranks_held: int) -> float:
         if self.view.ascending:
             return 0
-        return _THE_LEAD * (5 if len(hand) == 1 else 1)
+        return _THE_LEAD * (5 if ranks_held == 1 else 1)
 
     def _rivals_loss(self, seat: Seat, pile: int) -> float:
         """It counts for more, the nearer that rival is to going out."""

@@ -1,6 +1,7 @@
 """Where the cards of each rank probably are, as far as one seat can tell."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from cardhall_engine.cards import RANKS, Cards, Rank, rank_of
 from cardhall_engine.games.bluff.view import BluffView
@@ -35,13 +36,18 @@ class Tally:
         self._ours_in_pile: Ranks = {}
         self._ours_swept: Ranks = {}
 
-    def odds(self, seat: Seat, rank: Rank) -> list[float]:
-        """The chance that the seat holds none of the rank, one, two, and so on."""
+    def odds(self, rank: Rank, seats: Iterable[Seat]) -> list[list[float]]:
+        """For each seat, the chance that it holds none of the rank, one, two, and so on."""
         ours = self._hands[self._seat], self._ours_in_pile, self._ours_swept
         most = round(self._copies - sum(place.get(rank, 0) for place in ours))
         places = *self._hands, self.pile, self._swept
         loose = max(self._copies - sum(place.get(rank, 0) for place in places), 0)
         all_loose = self._copies * len(RANKS) - sum(sum(place.values()) for place in places)
+        return [self._odds(seat, rank, most, loose, all_loose) for seat in seats]
+
+    def _odds(
+        self, seat: Seat, rank: Rank, most: int, loose: float, all_loose: float
+    ) -> list[float]:
         room = max(self._counts[seat] - sum(self._hands[seat].values()), 0)
         share = min(room / max(all_loose, 1), 1)
         share *= _AFTER_SHOWING_OUT if rank in self._out_of[seat] else 1
@@ -51,9 +57,10 @@ class Tally:
             maybe = min(loose, 1 - sure)
             traced, loose = traced - sure, loose - maybe
             chance = 0.01 + 0.97 * (sure + maybe * share)
-            odds = [
-                a * (1 - chance) + b * chance for a, b in zip([*odds, 0], [0, *odds], strict=True)
-            ]
+            odds.append(0)
+            for count in range(len(odds) - 1, 0, -1):
+                odds[count] += (odds[count - 1] - odds[count]) * chance
+            odds[0] *= 1 - chance
         return odds
 
     def passed(self, seat: Seat, rank: Rank) -> None:
