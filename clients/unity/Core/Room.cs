@@ -36,13 +36,21 @@ namespace Cardhall
                 ? Math.Max(deadlineMs - session.Clock.ServerMs, 0) / 1000.0
                 : null;
 
+        internal bool AskedToLeave { get; private set; }
+
         /// <summary>Be ready for the next round, and add fresh entropy to its shuffle.</summary>
         public Task ReadyAsync(bool ready = true)
         {
-            var already = ready && State.Seat is int seat && State.Seats[seat]?.Ready == true;
-            if (State.Closed || State.Status == "playing" || already) return Task.CompletedTask;
-            var entropy = ready ? audit.EntropyFor(State) : null;
-            return Ask(new ReadyCommand { Room = Code, Ready = ready, Entropy = entropy, Round = State.Round + 1 });
+            if (State.Closed || State.Status == "playing") return Task.CompletedTask;
+            var round = State.Round + 1;
+            return AskInTurn(() =>
+            {
+                // Entropy from a seat that is ready could come after the deal, and would seem left out.
+                var already = ready && State.Seat is int seat && State.Seats[seat]?.Ready == true;
+                if (State.Closed || State.Round >= round || already) return null;
+                var entropy = ready ? audit.EntropyFor(State) : null;
+                return new ReadyCommand { Room = Code, Ready = ready, Entropy = entropy, Round = round };
+            });
         }
 
         /// <summary>Answers a prompt. False if it had closed, as when another seat objected first.</summary>
@@ -59,33 +67,57 @@ namespace Cardhall
         }
 
         /// <summary>Seats a bot, by default in the first free seat.</summary>
-        public Task AddBotAsync(int? seat = null, string? level = null)
-        {
+        public Task AddBotAsync(int? seat = null, string? level = null) =>
             // A bot whose seat is named comes once, however often this is resent.
-            var free = State.Seats.ToList().IndexOf(null);
-            return Ask(new AddBotCommand { Room = Code, Seat = seat ?? (free < 0 ? null : free), Level = level });
-        }
+            AskInTurn(() => new AddBotCommand { Room = Code, Seat = seat ?? FreeSeat(), Level = level });
 
         public async Task FillWithBotsAsync(string? level = null)
         {
-            while (EndReason is null && State.Seats.Any(seated => seated is null)) await AddBotAsync(level: level);
+            while (EndReason is null && FreeSeat() is int seat)
+            {
+                try
+                {
+                    await AddBotAsync(seat, level);
+                }
+                catch (CardhallException) when (State.Seats[seat] is not null)
+                {
+                    // Someone sat there first.
+                }
+            }
         }
 
-        public Task RemoveBotAsync(int seat) => Ask(new RemoveBotCommand { Room = Code, Seat = seat });
+        public Task RemoveBotAsync(int seat) => AskInTurn(() => new RemoveBotCommand { Room = Code, Seat = seat });
 
-        public Task ChatAsync(string text) =>
-            Ask(new ChatCommand { Room = Code, Text = text, Key = Hex.Random(bytes: 8) });
-
-        public Task LeaveAsync() => Ask(new LeaveCommand { Room = Code }, then: () => End("left"));
-
-        private Task<bool> Ask(Command command, Action? then = null)
+        public Task ChatAsync(string text)
         {
             var done = new Promise<bool>(mailbox);
-            session.Ask(command, _ =>
+            var command = new ChatCommand { Room = Code, Text = text, Key = Hex.Random(bytes: 8) };
+            session.Ask(command, _ => done.Keep(true), done.Break);
+            return done.Task;
+        }
+
+        public Task LeaveAsync() => AskInTurn(() =>
+        {
+            // Any seat that the player has by now belongs to a later join.
+            if (EndReason is "left" or "replaced" or "removed") return null;
+            AskedToLeave = true;
+            return new LeaveCommand { Room = Code };
+        }, then: () => End("left"));
+
+        private int? FreeSeat()
+        {
+            var free = State.Seats.ToList().IndexOf(null);
+            return free < 0 ? null : free;
+        }
+
+        private Task<bool> AskInTurn(Func<Command?> make, Action? then = null)
+        {
+            var done = new Promise<bool>(mailbox);
+            session.Ask(make, _ =>
             {
                 then?.Invoke();
                 done.Keep(true);
-            }, done.Break);
+            }, done.Break, lane: Code);
             return done.Task;
         }
     }

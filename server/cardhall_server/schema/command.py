@@ -30,5 +30,6 @@ _WRITERS: dict[Language, Callable[[Json], str]] = {
 def schema(
     language: Annotated[Language, typer.Option(case_sensitive=False)] = Language.JSON,
 ) -> None:
-    """Print the types of the protocol and of the games: as JSON Schema, or as code for an SDK."""
+    """Print the protocol's and built-in games' types: as JSON Schema, or as code for an SDK."""
+    # Installed games are left out, or the SDKs' sources would differ from machine to machine.
     print(_WRITERS[language](export(GAMES.values())))

@@ -144,6 +144,16 @@ internal static partial class Checks
         }
     }
 
+    public static void APasteTooLongForAFrameIsRefusedAndNotSent()
+    {
+        using var bench = new Bench();
+
+        var chatting = bench.Sit().ChatAsync(new string('x', 20_000));
+        bench.Client.Tick();
+
+        Same((ErrorCodes.BadMessage, 0), (FailureOf(chatting), bench.Wire.Sent.Count));
+    }
+
     public static void UnknownFieldsAreKeptThroughTheFold()
     {
         using var bench = new Bench();

@@ -20,13 +20,32 @@ namespace Cardhall
         public bool AreDone => open.Count == 0;
 
         public void Add(Command command, Action<Shape?> onReply, Action<CardhallException> onFailure) =>
-            open.Add(new Errand(command.ToFields(), onReply, onFailure));
+            Add(() => command, lane: null, onReply, onFailure);
+
+        /// <summary>
+        /// A lane is a room's code, or empty for any room. Its commands go one at a time, so that none
+        /// overtakes one that is put off. Each is made when its turn comes, and null needs no sending.
+        /// </summary>
+        public void Add(
+            Func<Command?> make, string? lane, Action<Shape?> onReply, Action<CardhallException> onFailure) =>
+            open.Add(new Errand(make, lane, onReply, onFailure));
 
         public void Pursue(Link link)
         {
-            foreach (var errand in open)
+            for (var place = 0; place < open.Count; place++)
             {
-                if (errand.SentOn != link && clock.AwakeMs >= errand.DueMs) Send(errand, link);
+                var errand = open[place];
+                if (errand.SentOn == link || clock.AwakeMs < errand.DueMs || IsBehindAnother(place)) continue;
+                errand.Command ??= errand.Make()?.ToFields();
+                if (errand.Command is Fields command)
+                {
+                    Send(errand, command, link);
+                }
+                else
+                {
+                    open.RemoveAt(place--);
+                    errand.OnReply(null);
+                }
             }
         }
 
@@ -38,11 +57,21 @@ namespace Cardhall
             Forget();
         }
 
-        private void Send(Errand errand, Link link)
+        private bool IsBehindAnother(int place)
+        {
+            if (open[place].Lane is not string lane) return false;
+            for (var earlier = 0; earlier < place; earlier++)
+            {
+                if (open[earlier].Lane is string other && (lane.Length == 0 || lane == other)) return true;
+            }
+            return false;
+        }
+
+        private void Send(Errand errand, Fields command, Link link)
         {
             errand.SentOn = link;
             errand.GiveUpMs ??= clock.AwakeMs + patienceMs;
-            link.Ask(errand.Command, reply => Hear(errand, reply));
+            link.Ask(command, reply => Hear(errand, reply));
         }
 
         private void Hear(Errand errand, Shape? reply)
@@ -66,10 +95,15 @@ namespace Cardhall
 
         private sealed class Errand
         {
-            public Errand(Fields command, Action<Shape?> onReply, Action<CardhallException> onFailure) =>
-                (Command, OnReply, OnFailure) = (command, onReply, onFailure);
+            public Errand(
+                Func<Command?> make, string? lane, Action<Shape?> onReply, Action<CardhallException> onFailure) =>
+                (Make, Lane, OnReply, OnFailure) = (make, lane, onReply, onFailure);
 
-            public Fields Command { get; }
+            public Func<Command?> Make { get; }
+
+            public string? Lane { get; }
+
+            public Fields? Command { get; set; }
 
             public Action<Shape?> OnReply { get; }
 

@@ -26,7 +26,8 @@ namespace Cardhall
         public Task<Room> Join(JoinCommand join)
         {
             var entered = new Promise<Room>(mailbox);
-            session.Ask(join, reply => Enter((RoomState)reply!, entered), entered.Break);
+            var lane = join.Room?.Trim().ToUpperInvariant() ?? "";
+            session.Ask(join, reply => Enter((RoomState)reply!, entered), entered.Break, lane);
             return entered.Task;
         }
 
@@ -78,7 +79,7 @@ namespace Cardhall
             {
                 if (!seated || room.State.Seat is not null || room.EndReason is not null) return;
                 // The seat was lost meanwhile, so the resume has made us a spectator.
-                room.End("removed");
+                room.End(room.AskedToLeave ? "left" : "removed");
                 greetings.Add(new LeaveCommand { Room = room.Code }, _ => { }, _ => { });
             }, refusal => room.End(refusal.Code));
         }

@@ -8,6 +8,8 @@ namespace Cardhall
     internal sealed class Session
     {
         private const long TokenMs = 15_000;
+        // The server's largest frame, less an id. It would answer a larger one by closing the client for good.
+        private const int MostCommandBytes = (16 * 1024) - 16;
 
         private readonly Uri url;
         private readonly ClientOptions options;
@@ -57,11 +59,19 @@ namespace Cardhall
             Become(ClientStatus.Connecting);
         }
 
-        public void Ask(Command command, Action<Shape?> onReply, Action<CardhallException> onFailure)
+        public void Ask(
+            Command command, Action<Shape?> onReply, Action<CardhallException> onFailure, string? lane = null)
+        {
+            var fits = MessagePackWriter.Write(command.ToFields()).Length <= MostCommandBytes;
+            if (fits) Ask(() => command, onReply, onFailure, lane);
+            else onFailure(new CardhallException(ErrorCodes.BadMessage, "That is too long to send.", "too_large"));
+        }
+
+        public void Ask(Func<Command?> make, Action<Shape?> onReply, Action<CardhallException> onFailure, string? lane)
         {
             if (Status == ClientStatus.Idle) throw new InvalidOperationException("Call ConnectAsync first.");
             if (Status == ClientStatus.Closed) onFailure(Farewell);
-            else commands.Add(command, onReply, onFailure);
+            else commands.Add(make, lane, onReply, onFailure);
             if (Status == ClientStatus.Connected && link!.IsOpen) commands.Pursue(link);
         }
 
@@ -91,7 +101,8 @@ namespace Cardhall
             if (hurried) link?.Close();
             link?.Watch();
             if (link is { IsLost: true } lost) Retry(WhyLost(lost), lost.Bye);
-            if (hurried) (hurried, tries, dialMs) = (false, 0, Clock.AwakeMs);
+            // A token that was asked for on the old network may never come.
+            if (hurried) (hurried, tries, dialMs, token) = (false, 0, Clock.AwakeMs, null);
             if (link is null && Status is ClientStatus.Connecting or ClientStatus.Reconnecting) Dial();
             if (link is not { IsOpen: true }) return;
             greetings.Pursue(link);
