@@ -32,6 +32,7 @@ class Room:
         self.code = snapshot.room
         self._ask = ask
         self._audit = Audit()
+        self._promised: set[int | None] = set()  # seats to which a bot is on its way
         self._events: asyncio.Queue[Any] = asyncio.Queue()
         self._ended: BaseException | None = None
         self._replace(snapshot)
@@ -90,13 +91,20 @@ class Room:
 
     async def add_bot(self, seat: int | None = None, level: str = "") -> None:
         """Seat a bot, by default in the first free seat."""
-        if seat is None and None in self.state.seats:
-            seat = self.state.seats.index(None)
-        await self._ask(commands.AddBot(room=self.code, seat=seat, level=level))
+        seat = self._free_seat() if seat is None else seat
+        self._promised.add(seat)
+        try:
+            await self._ask(commands.AddBot(room=self.code, seat=seat, level=level))
+        finally:
+            self._promised.discard(seat)
 
     async def fill_with_bots(self, level: str = "") -> None:
-        while None in self.state.seats:
+        while self._free_seat() is not None:
             await self.add_bot(level=level)
+
+    def _free_seat(self) -> int | None:
+        free = (seat for seat, seated in enumerate(self.state.seats) if seated is None)
+        return next((seat for seat in free if seat not in self._promised), None)
 
     async def remove_bot(self, seat: int) -> None:
         await self._ask(commands.RemoveBot(room=self.code, seat=seat))
