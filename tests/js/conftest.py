@@ -14,11 +14,12 @@ def project(tmp_path_factory):
     """A project that was empty until the packed SDK was installed in it."""
     folder = tmp_path_factory.mktemp("project")
     (folder / "package.json").write_text('{"type": "module"}')
-    for package in "clients/js", "node_modules/ws", "node_modules/@msgpack/msgpack":
-        pack = ["npm", "pack", "--silent", "--ignore-scripts", ROOT / package]
-        subprocess.run(pack, cwd=folder, check=True, capture_output=True)
+    pack = ["npm", "pack", "--silent", ROOT / "clients/js"]
+    subprocess.run(pack, cwd=folder, check=True, capture_output=True)
     install = ["npm", "install", "--offline", "--no-audit", *folder.glob("*.tgz")]
     subprocess.run(install, cwd=folder, check=True, capture_output=True)
+    for package in "node_modules/ws", "node_modules/@msgpack/msgpack":
+        shutil.copytree(ROOT / package, folder / package)
     shutil.copytree(Path(__file__).with_name("programs"), folder, dirs_exist_ok=True)
     return folder
 
