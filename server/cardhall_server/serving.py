@@ -1,7 +1,6 @@
 """A node on uvicorn."""
 
 import asyncio
-import gc
 import signal
 import socket
 import time
@@ -13,6 +12,7 @@ from urllib.parse import quote
 import uvicorn
 
 from cardhall_server.app import app_for
+from cardhall_server.collector import collect_garbage
 from cardhall_server.listening import BACKLOG, address_of
 from cardhall_server.logs import start_logging
 from cardhall_server.node import Node
@@ -43,11 +43,7 @@ async def serve(
     try:
         node = Node(replace(real_world(settings), doze=time.sleep))
         async with serving(node, listener, worker):
-            # What start-up made lives for ever, so the collector need never walk it again.
-            gc.freeze()
-            # Steps live until their commit. At the usual 700, every batch is walked and aged.
-            # The older generations come round sooner for it, or closed sockets would pile up.
-            gc.set_threshold(10_000, 1, 1)
+            node.world.spawn(collect_garbage())
             started()
             if settings.workers > 1:
                 # A drained worker would go on turning away its share of the port's callers.
