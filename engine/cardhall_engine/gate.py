@@ -41,11 +41,13 @@ def copy_for(event: EventT, seat: Seat | None) -> EventT | None:
     return event
 
 
-def privy_to(event: Event) -> Sequence[Seat]:
-    """The seats that may see more of the event than a spectator."""
+def privy_to(event: Event, seats: int) -> list[Seat]:
+    """The seats that may see more of the event than a spectator. A game may name one that isn't."""
     if isinstance(event, Prompt):
-        return event.to
-    return [getattr(event, seat_field) for _, seat_field, _ in _secrets_of(type(event))]
+        named: Sequence[Seat] = event.to
+    else:
+        named = [getattr(event, seat_field) for _, seat_field, _ in _secrets_of(type(event))]
+    return [seat for seat in range(seats) if seat in named]
 
 
 def is_public(kind: type[Event]) -> bool:

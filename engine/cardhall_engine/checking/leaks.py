@@ -43,7 +43,7 @@ class Witnesses:
     def watch(self, table: Table[Any], events: list[Event], prompts: list[Prompt]) -> None:
         for event in events:
             self._show(None, copy_for(event, None))
-            for seat in privy_to(event):
+            for seat in privy_to(event, len(table.hands)):
                 self._known[seat].update(table.hands[seat])
                 self._show(seat, copy_for(event, seat))
         self._show(None, table.view)

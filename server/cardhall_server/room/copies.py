@@ -32,9 +32,8 @@ def copies_of(step: Step[Record]) -> tuple[list[Any], dict[str | None, list[Any]
         reach = _reach_of(type(record))
         if reach is _ALL:
             public.append(record)
-            if private:
-                for events in private.values():
-                    events.append(record)
+            for events in private.values():
+                events.append(record)
         elif reach is _SOME:
             _share_out(record, step.players, public, private)
     return public, private
@@ -46,7 +45,8 @@ def _share_out(
     public: list[Any],
     private: dict[str | None, list[Any]],
 ) -> None:
-    seats = gate.privy_to(record) if isinstance(record, Event) else range(len(players))
+    count = len(players)
+    seats = gate.privy_to(record, count) if isinstance(record, Event) else range(count)
     copies: dict[str | None, Any] = {
         players[seat]: _copy(record, seat) for seat in seats if players[seat]
     }
