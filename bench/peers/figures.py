@@ -9,9 +9,6 @@ from msgspec import Struct
 from peers.rig import Slice
 from peers.scenarios import FEW_TABLES, MANY_TABLES, SEATS, Record, Records
 
-# On a busier core, the generator would be timing its own queue.
-CALM_PERCENT = 70
-
 
 class Spread(Struct):
     median: float
@@ -25,7 +22,7 @@ class Spread(Struct):
 
 
 class Times(Struct):
-    """Over all the moves, as a median of slices would hide the rare long pause."""
+    """Over all moves of the timed turns, as a median of slices would hide the rare long pause."""
 
     p50: float
     p99: float
@@ -47,6 +44,7 @@ class Figures(Struct):
     server_core_percent: Spread
     other_core_percent: Spread
     times_comparable: bool
+    turns_timed: int
     reply_ms: Times
     prompt_ms: Times
     other_step_ms: Times
@@ -61,9 +59,8 @@ class Figures(Struct):
         moves = sum(each.moves for each in slices)
         stores = any(each.redis_seconds for each in slices)
         redis = Spread.of(s.redis_seconds / s.moves * 1e6 for s in slices)
-        calm = [each for each in slices if each.other_core_percent < CALM_PERCENT]
-        comparable = len(calm) > len(slices) / 2
-        timed = calm if comparable else slices
+        comparable = len(record.calm) > len(slices) / 2
+        timed = record.calm if comparable else slices
         return cls(
             moves=moves,
             errors=dict(record.errors),
@@ -76,6 +73,7 @@ class Figures(Struct):
             server_core_percent=Spread.of(s.server_seconds / s.wall_seconds * 100 for s in slices),
             other_core_percent=Spread.of(s.other_core_percent for s in slices),
             times_comparable=comparable,
+            turns_timed=len(timed),
             reply_ms=Times.of(timed, "reply"),
             prompt_ms=Times.of(timed, "prompt"),
             other_step_ms=Times.of(timed, "other"),

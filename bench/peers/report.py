@@ -6,9 +6,9 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from peers.figures import CALM_PERCENT, Figures, Spread, Times
+from peers.figures import Figures, Spread, Times
 from peers.results import Results
-from peers.scenarios import SCENARIOS
+from peers.scenarios import CALM_PERCENT, SCENARIOS
 
 _MET = {True: "[green]met[/]", False: "[red]not met[/]", None: "[yellow]unknown[/]"}
 
@@ -34,7 +34,7 @@ _ROWS: dict[str, Callable[[Figures], str]] = {
     "reply, ms: p50, p99": lambda f: _times(f.reply_ms),
     "next prompt": lambda f: _times(f.prompt_ms),
     "other steps": lambda f: _times(f.other_step_ms),
-    "times comparable": lambda f: "yes" if f.times_comparable else "no",
+    "times comparable": lambda f: f"yes, in {f.turns_timed} turns" if f.times_comparable else "no",
     "memory, MiB": lambda f: f"{f.memory_mib.median:.0f}",
     "bytes a move: in, out": lambda f: f"{f.bytes_in_per_move}, {f.bytes_out_per_move}",
     "bytes a move in Redis": lambda f: str(f.redis_bytes_per_move or "-"),
@@ -67,7 +67,7 @@ def show(results: Results) -> None:
         rounds, moves = played["rounds"], played["moves"]
         console.print(f"{peer}'s own client played {rounds} rounds ({moves} moves) as on Cardhall.")
     console.print("Figures are medians of the slices, with the least and the most in brackets.")
-    console.print(f"Comparable times are of slices with the other core under {CALM_PERCENT}%.")
+    console.print(f"Comparable times are of turns with the other core under {CALM_PERCENT}%.")
     console.print("Cardhall commits every move to Redis first. The peers store nothing.")
 
 

@@ -11,6 +11,8 @@ from peers.rig import Contender, Slice, seated
 
 SEATS = 4
 FEW_TABLES, MANY_TABLES = 250, 2500
+# On a busier core, the generator would be timing its own queue.
+CALM_PERCENT = 70
 
 
 class Name(StrEnum):
@@ -73,6 +75,7 @@ class Record:
 
     rate: int | None
     slices: list[Slice] = field(default_factory=list)
+    calm: list[Slice] = field(default_factory=list)  # from the turns that were so for every entry
     memory_kib: list[int] = field(default_factory=list)
     stored_bytes: int = 0
     errors: Counter[str] = field(default_factory=Counter)
@@ -100,6 +103,9 @@ def measure(scenario: Scenario, contenders: list[Contender], length: Length) -> 
                 record.slices.append(played)
                 record.errors.update(played.errors)
                 record.memory_kib.append(rig.memory_kib())
+            if all(each.slices[-1].other_core_percent < CALM_PERCENT for each in records.values()):
+                for record in records.values():
+                    record.calm.append(record.slices[-1])
 
         for name, rig in rigs.items():
             records[name].stored_bytes = rig.stored_bytes() - stored[name]

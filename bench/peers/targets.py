@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from peers.figures import CALM_PERCENT, Figures, Spread, costs, kib_per_player, ratios
-from peers.scenarios import Name, Record, Records
+from peers.figures import Figures, Spread, costs, kib_per_player, ratios
+from peers.scenarios import CALM_PERCENT, Name, Record, Records
 
 _LEAST_SHARE_OF_RATE = 0.95
 _FLAT = 1.1
