@@ -37,6 +37,10 @@ class Lease:
             return range(0)
         return range(self.alive.index(self.node), PARTITIONS, len(self.alive))
 
+    @property
+    def alone(self) -> bool:
+        return self.alive == [self.node] and not self.leaving
+
     def holds(self, now_ms: int) -> bool:
         renewed_ms = self._renewed_ms
         return renewed_ms is not None and now_ms - renewed_ms < _TRUST_MS and not self.given_up

@@ -76,10 +76,11 @@ async def test_a_frame_of_exactly_16_kib_is_read(server):
     assert (await player.reply_to(9))["t"] == "ok"
 
 
-async def test_what_is_not_a_websocket_frame_gets_a_bye(servers):
+@pytest.mark.parametrize("before", [b"", b"\x89\x80abcd"], ids=["alone", "after a ping"])
+async def test_what_is_not_a_websocket_frame_gets_a_bye(servers, before):
     player = await (await servers.start()).player()
 
-    player.socket.transport.write(b"\x8f\x80abcd")
+    player.socket.transport.write(before + b"\x8f\x80abcd")
 
     assert await player.goodbye() == ("bad_frame", False)
 

@@ -1,5 +1,7 @@
 """Nobody hears of a step before the store has it, and a failed commit loses nothing."""
 
+import asyncio
+
 import pytest
 
 from cardhall_server.sockets.holding import Holding
@@ -111,3 +113,21 @@ async def test_a_step_that_is_held_back_precedes_the_next_reply(servers, monkeyp
     assert len(table[0].socket.recv_messages.frames) == 0
     await table[0].do("ping")
     assert table[0].seen("accepted") == [{"t": "accepted", "seat": 1}]
+
+
+@pytest.mark.parametrize("alone", [True, False])
+async def test_only_a_node_with_nothing_to_relay_dozes(servers, redis, alone):
+    settings = {"redis": redis.url, "commit_window_ms": 100}
+    server = await servers.start(**settings) if alone else (await servers.cluster(**settings))[0]
+    players = [await server.player() for _ in range(3)]
+    rooms = [await player.create() for player in players]
+
+    async def chat(player, room):
+        await player.do("join", room=room)
+        for _ in range(5):
+            await player.do("chat", room=room, text="hello")
+
+    await asyncio.gather(*map(chat, players, rooms))
+
+    assert max(map(len, server.store.batches)) > 1
+    assert bool(server.dozes) == alone

@@ -51,7 +51,9 @@ class Server(AsyncExitStack):
         super().__init__()
         world = real_world(settings)
         self.store = Valve(world.store.journal)
-        self.node = Node(replace(world, store=replace(world.store, journal=self.store)))
+        self.dozes = []
+        store = replace(world.store, journal=self.store)
+        self.node = Node(replace(world, store=store, doze=self.dozes.append))
         self.sockets = sockets
 
     async def socket(self, text=False, **more):

@@ -39,7 +39,7 @@ class Drop(Letter, tag=4):
 
 class Frame(Letter, tag=5):
     frame: bytes
-    urgent: bool
+    urgent: bool = True
 
 
 class Entered(Letter, tag=6):

@@ -4,6 +4,7 @@ import asyncio
 from typing import Protocol
 
 from cardhall_server.frames import STORE_SECONDS
+from cardhall_server.lease import Lease
 from cardhall_server.logs import log
 from cardhall_server.store.base import Append, Listing, Result, StoreError, partition_of
 from cardhall_server.webhook import Webhook
@@ -25,8 +26,9 @@ class Writer(Protocol):
 
 
 class Commits:
-    def __init__(self, world: World, webhook: Webhook) -> None:
+    def __init__(self, world: World, lease: Lease, webhook: Webhook) -> None:
         self._world = world
+        self._lease = lease
         self._store = world.store
         self._webhook = webhook
         self._window_seconds = world.settings.commit_window_ms / 1000 if world.settings.redis else 0
@@ -59,10 +61,13 @@ class Commits:
             await self._rest_until(began + self._window_seconds, crowded=rooms > 1)
 
     async def _rest_until(self, when: float, crowded: bool) -> None:
-        """No move can be committed before then, so the process need not wake for each."""
+        """No move can be committed before then, so the process need not wake for each.
+
+        Among other nodes it must, as what it relays would wait too.
+        """
         if when <= self._loop.time():
             return
-        if crowded and self._world.doze:
+        if crowded and self._lease.alone and self._world.doze:
             await asyncio.sleep(0)  # what the commit released is written
             self._world.doze(max(when - self._loop.time(), 0))
             await asyncio.sleep(0)  # what has come is read

@@ -29,7 +29,7 @@ Whereabouts = Host | str | None
 class Hall:
     def __init__(self, world: World, lease: Lease, signing_key: bytes, webhook: Webhook) -> None:
         self.lease = lease
-        self.commits = Commits(world, webhook)
+        self.commits = Commits(world, lease, webhook)
         self.hosts: dict[str, Host] = {}
         # Closed rooms, kept for a moment for the leaves and resends that are on their way.
         self.closed_lately: dict[str, Host] = {}

@@ -1,6 +1,7 @@
 """Sockets with frames that wait for company: a write costs the same however much it carries."""
 
 import asyncio
+from time import monotonic
 from typing import Protocol
 
 _SWEEPS = 4
@@ -15,20 +16,19 @@ class Holding:
 
     def __init__(self, seconds: float) -> None:
         self._sweep_seconds = seconds / _SWEEPS
-        self._sweeps = 0
+        self._wait_seconds = seconds - self._sweep_seconds
         self._timer: asyncio.TimerHandle | None = None
-        # The oldest first, each with the sweep at which it is due.
-        self._due: dict[Holder, int] = {}
+        self._due: dict[Holder, float] = {}
         self.discard = self._due.pop
 
     def add(self, holder: Holder) -> None:
-        self._due[holder] = self._sweeps + _SWEEPS
+        self._due[holder] = monotonic() + self._wait_seconds
         if self._timer is None:
             self._timer = asyncio.get_running_loop().call_later(self._sweep_seconds, self._sweep)
 
     def _sweep(self) -> None:
-        self._sweeps += 1
-        for holder in [holder for holder, due in self._due.items() if due <= self._sweeps]:
+        now = monotonic()
+        for holder in [holder for holder, due in self._due.items() if due <= now]:
             del self._due[holder]
             holder.flush()
         loop = asyncio.get_running_loop()

@@ -212,7 +212,8 @@ class TunedLink(WebSocketsSansIOProtocol):
             super().send_keepalive_ping()
 
     def handle_ping(self) -> None:
-        if not self.close_sent:
+        # Else the pong would take along a Close that the parser has queued, ahead of the `bye`.
+        if self.conn.state is State.OPEN:
             super().handle_ping()
         self._count_frame()
 
