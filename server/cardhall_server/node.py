@@ -18,7 +18,7 @@ from cardhall_server.settings import BadSetting
 from cardhall_server.sockets import link
 from cardhall_server.sockets.connection import Connection
 from cardhall_server.webhook import Webhook
-from cardhall_server.world import World
+from cardhall_server.world import World, outcome_of
 
 _TICK_SECONDS = 0.05
 _FEWEST_AT_ONCE = 4
@@ -102,7 +102,7 @@ class Node:
         Until its turn comes a socket is relayed, so no table waits on a crowd that is reconnecting.
         """
         self._handing_over = self._handing_over or self.world.spawn(self.membership.hand_over())
-        await asyncio.shield(self._handing_over)
+        await outcome_of(self._handing_over)
         connections = list(self._connections)
         ticks = math.floor(seconds / _TICK_SECONDS) if self.hall.lease.alive else 0
         at_once = max(math.ceil(len(connections) / max(ticks, 1)), _FEWEST_AT_ONCE)

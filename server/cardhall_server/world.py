@@ -44,6 +44,15 @@ class World:
             log_fault("task_failed", error)
 
 
+async def outcome_of(task: asyncio.Task[T]) -> T:
+    """Await a spawned task, which goes on if the caller gives up.
+
+    From Python 3.14, `asyncio.shield` would then log whatever the task raises, message and all.
+    """
+    await asyncio.wait([task])
+    return task.result()
+
+
 def real_world(settings: Settings) -> World:
     """Raises `StoreError` for a bad Redis URL."""
     kept = settings.history_steps, settings.retention_hours * 3600

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardhall_server.store.base import Listing
-from cardhall_server.world import World
+from cardhall_server.world import World, outcome_of
 
 MakeTable = Callable[[], Coroutine[Any, Any, str]]
 
@@ -37,7 +37,7 @@ class Matchmaker:
             else:
                 making = self._world.spawn(make())
                 self._coming[queue] = _Coming(making, seats - 1)
-                await asyncio.shield(making)
+                await outcome_of(making)
         return code
 
     async def unlist(self, queue: str, code: str) -> None:

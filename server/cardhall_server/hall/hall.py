@@ -16,7 +16,7 @@ from cardhall_server.room.founding import found
 from cardhall_server.room.room import Room
 from cardhall_server.store.base import Claim, Created, StoreError
 from cardhall_server.webhook import Webhook
-from cardhall_server.world import World
+from cardhall_server.world import World, outcome_of
 
 _LOADS_AT_ONCE = 64
 _RETRY_SECONDS = 0.2
@@ -79,7 +79,7 @@ class Hall:
     async def find(self, code: str) -> Whereabouts:
         """A closed room is found too, while its journal is kept, for the sake of late resumes."""
         if not self.lease.given_up:
-            return self.here(code) or await asyncio.shield(self._load_once(code))
+            return self.here(code) or await outcome_of(self._load_once(code))
         owner = await self._world.store.journal.owner(code)
         if owner not in self.lease.alive or owner == self.lease.node:
             raise StoreError("no other node has taken the room yet")
