@@ -65,7 +65,9 @@ async def test_the_game_routes_take_queries_and_forms_too(server, caller, reques
         ("/AddPlayer", b'{"name": "\xe9"}', "UTF-8"),
         ("/AddPlayer", b"name=Ann", "not JSON"),
         ("/AddPlayer", b'["Ann"]', "JSON object"),
-        ("/AddPlayer", b"[" * 10_000, "nested"),
+        # Too deep and cut off. Which of the two the parser meets first depends on the Python.
+        ("/AddPlayer", b"[" * 10_000, "bad_message"),
+        ("/AddPlayer", b'{"name": ' + b"[" * 8000 + b"]" * 8000 + b"}", "nested"),
         ("/AddPlayer", b'{"name": [[[[[[[[1]]]]]]]]}', "nested"),
         ("/AddPlayer", b'{"name": 1' + b"0" * 30 + b"}", "too large"),
         ("/Play", b'{"c1": 1}', "`s`"),
