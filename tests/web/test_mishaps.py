@@ -11,7 +11,8 @@ MARKUP = "<img src=x onerror=alert(1)><b>李"
 
 
 async def at_her_turn(person):
-    await person.open_table("Pao De Kuai", seats=2, hand_size=6, bot_seconds=0, turn_seconds=0)
+    """No play has 13 cards, so the bot can't go out before she is asked."""
+    await person.open_table("Pao De Kuai", seats=2, hand_size=13, bot_seconds=0, turn_seconds=0)
     await person.press("(Fill with|Normal) bots")
     await person.press("I'm ready")
     await expect(person.moves.first).to_be_visible()
