@@ -1,6 +1,7 @@
 """Requests as people send them, as they shouldn't, and from pages that may not."""
 
 import json
+import sys
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -65,8 +66,8 @@ async def test_the_game_routes_take_queries_and_forms_too(server, caller, reques
         ("/AddPlayer", b'{"name": "\xe9"}', "UTF-8"),
         ("/AddPlayer", b"name=Ann", "not JSON"),
         ("/AddPlayer", b'["Ann"]', "JSON object"),
-        # Too deep and cut off. Which of the two the parser meets first depends on the Python.
-        ("/AddPlayer", b"[" * 10_000, "bad_message"),
+        # From 3.14 the parser goes deep enough to find first that the end is missing.
+        ("/AddPlayer", b"[" * 10_000, "nested" if sys.version_info < (3, 14) else "not JSON"),
         ("/AddPlayer", b'{"name": ' + b"[" * 8000 + b"]" * 8000 + b"}", "nested"),
         ("/AddPlayer", b'{"name": [[[[[[[[1]]]]]]]]}', "nested"),
         ("/AddPlayer", b'{"name": 1' + b"0" * 30 + b"}", "too large"),
