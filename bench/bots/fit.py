@@ -25,7 +25,7 @@ from cardhall_engine.games import doudizhu, paodekuai
 from cardhall_engine.games.climbing import Pass, YourTurn, bot
 from cardhall_engine.games.climbing.hard import Position, weights
 from cardhall_engine.games.climbing.hard.reasons import Reasons, reasons_for
-from cardhall_engine.words import Move, Seat
+from cardhall_engine.messages import Move, Seat
 
 Vector = Sequence[float]
 

@@ -14,7 +14,7 @@ from bots import rival, rounds
 from bots.legal import cards_of, legal_moves
 from cardhall_engine.games.climbing import Pass, Play
 from cardhall_engine.games.climbing.hints import stacks_of
-from cardhall_engine.gate import view_for
+from cardhall_engine.visibility import view_for
 
 _BATCHES = 20
 _ROUNDS_IN_A_BATCH = 25

@@ -6,7 +6,7 @@ from typing import Any
 from cardhall_engine.cards import Cards, rank_of
 from cardhall_engine.games.climbing import Pass, Play
 from cardhall_engine.games.climbing.combos import height_of
-from cardhall_engine.words import Move
+from cardhall_engine.messages import Move
 
 PASS = "pass"
 

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from cardhall_engine.cards import Cards, deck_of
 from cardhall_engine.game import Bot, Deal, Game, Result, Table
 from cardhall_engine.games import doudizhu
-from cardhall_engine.gate import view_for
+from cardhall_engine.messages import Move
 from cardhall_engine.options import Options
 from cardhall_engine.shuffle import dealt
-from cardhall_engine.words import Move
+from cardhall_engine.visibility import view_for
 
 LANDLORD = 0
 

@@ -7,10 +7,10 @@ from statistics import fmean, quantiles
 from time import thread_time_ns
 from typing import Any
 
-from cardhall_engine import dealer
+from cardhall_engine import selfplay
 from cardhall_engine.game import Bot, Game, Listener
 from cardhall_engine.games import bluff, doudizhu, paodekuai
-from cardhall_engine.words import Move
+from cardhall_engine.messages import Move
 
 # The game, its options, and how many rounds are played.
 TABLES: dict[str, tuple[Game, dict[str, int], int]] = {
@@ -48,7 +48,7 @@ def think_ms(game: Game, options: dict[str, int], rounds: int) -> dict[str, floa
             return self._bot(view, prompt, random)
 
     table, timed = game.options(**options), replace(game, bots={"hard": Timed})  # type: ignore[arg-type]
-    list(islice(dealer.rounds(timed, table, ["hard"] * table.seats, Random(0)), rounds))
+    list(islice(selfplay.rounds(timed, table, ["hard"] * table.seats, Random(0)), rounds))
     firsts = [times[0] for times in tries]
     figures = {
         "mean": fmean(firsts),

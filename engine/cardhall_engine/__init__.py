@@ -5,11 +5,11 @@ What is exported here is all that a game of your own needs, and is kept compatib
 
 from cardhall_engine.cards import Card, Cards, rank_of, without
 from cardhall_engine.checking import Fault, check
+from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Deal, Game, Listener, Result, Table, View
-from cardhall_engine.gate import FaceUp, SeenBy
+from cardhall_engine.messages import Event, Move, ObjectNow, Pass, Passed, Prompt, Seat, YourTurn
 from cardhall_engine.options import Options
-from cardhall_engine.refusal import IllegalMove
-from cardhall_engine.words import Event, Move, ObjectNow, Pass, Passed, Prompt, Seat, YourTurn
+from cardhall_engine.visibility import FaceUp, SeenBy
 
 __all__ = [
     "Card",

@@ -4,9 +4,9 @@ from random import Random
 from typing import Any
 
 from cardhall_engine.game import Game, Listener, Table
-from cardhall_engine.gate import copy_for, view_for
-from cardhall_engine.guessing import legal_move
-from cardhall_engine.words import Event, Move, Prompt, Seat
+from cardhall_engine.messages import Event, Move, Prompt, Seat
+from cardhall_engine.move_search import legal_move
+from cardhall_engine.visibility import copy_for, view_for
 
 
 class Bots:

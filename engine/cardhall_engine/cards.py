@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from cardhall_engine.refusal import IllegalMove
+from cardhall_engine.errors import IllegalMove
 
 Card = str
 Cards = tuple[Card, ...]

@@ -12,9 +12,9 @@ from typing import Any, Generic, Self, TypeVar
 from msgspec import Struct
 
 from cardhall_engine.cards import Cards, without
+from cardhall_engine.messages import Event, Move, Prompt, Seat, YourTurn
 from cardhall_engine.options import Options
 from cardhall_engine.shuffle import dealt
-from cardhall_engine.words import Event, Move, Prompt, Seat, YourTurn
 
 T = TypeVar("T")
 

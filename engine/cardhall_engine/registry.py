@@ -11,7 +11,7 @@ from msgspec import NODEFAULT, Struct, structs
 from cardhall_engine.cards import deck_of
 from cardhall_engine.game import Game
 from cardhall_engine.games import bluff, doudizhu, paodekuai
-from cardhall_engine.gate import SeenBy, marks_of
+from cardhall_engine.visibility import SeenBy, marks_of
 
 GAMES: dict[str, Game] = {game.name: game for game in (bluff.GAME, paodekuai.GAME, doudizhu.GAME)}
 

@@ -16,9 +16,9 @@ from rich.progress import Progress
 from typer import Argument, Option
 
 from cardhall_engine import Fault, Game, Options, check
-from cardhall_engine.dealer import Endless, contest
-from cardhall_engine.reading import read_options
+from cardhall_engine.parsing import read_options
 from cardhall_engine.registry import BadGame, game_from
+from cardhall_engine.selfplay import Endless, contest
 
 Named = Annotated[str, Argument(metavar="GAME", help="A game's name, or MODULE:NAME.")]
 Rounds = Annotated[int, Option(min=1, metavar="N", help="How many to play.")]

@@ -1,8 +1,8 @@
 import pytest
 
+from cardhall_engine.errors import IllegalMove
 from cardhall_engine.games.bluff import Broomed, Pass, Play
-from cardhall_engine.gate import copy_for, view_for
-from cardhall_engine.refusal import IllegalMove
+from cardhall_engine.visibility import copy_for, view_for
 from support.felt import Felt
 
 

@@ -5,10 +5,10 @@ from random import Random
 import pytest
 
 from cardhall_engine.bots import Bots
-from cardhall_engine.dealer import contest
 from cardhall_engine.game import Listener
 from cardhall_engine.games import bluff
 from cardhall_engine.registry import GAMES
+from cardhall_engine.selfplay import contest
 from support import styles
 from support.felt import Felt
 

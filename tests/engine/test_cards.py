@@ -5,7 +5,7 @@ import pytest
 
 from cardhall_engine import shuffle
 from cardhall_engine.cards import DECK, deck_of, read_card, read_rank
-from cardhall_engine.refusal import IllegalMove
+from cardhall_engine.errors import IllegalMove
 
 
 @pytest.mark.parametrize(

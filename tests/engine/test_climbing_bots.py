@@ -9,7 +9,7 @@ from cardhall_engine.games.climbing.combos import combo_of, height_of
 from cardhall_engine.games.climbing.hard.counting import Odds
 from cardhall_engine.games.climbing.hard.planning import Planner, counts_of, tally_of
 from cardhall_engine.games.doudizhu import Bid
-from cardhall_engine.gate import view_for
+from cardhall_engine.visibility import view_for
 from support.felt import Felt
 
 RANKS = "3456789TJQKA2BR"

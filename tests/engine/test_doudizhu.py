@@ -1,9 +1,9 @@
 import pytest
 
+from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Deal, Result
 from cardhall_engine.games.doudizhu import GAME, BidMade, Landlord, Pass
-from cardhall_engine.gate import view_for
-from cardhall_engine.refusal import IllegalMove
+from cardhall_engine.visibility import view_for
 from support.felt import Felt
 
 

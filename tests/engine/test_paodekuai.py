@@ -1,7 +1,7 @@
 import pytest
 
+from cardhall_engine.errors import IllegalMove
 from cardhall_engine.games.climbing import Play, TrickWon
-from cardhall_engine.refusal import IllegalMove
 from support.felt import Felt
 
 

@@ -3,8 +3,8 @@ from typing import Annotated
 import pytest
 
 from cardhall_engine.cards import Cards
-from cardhall_engine.gate import SeenBy
-from cardhall_engine.words import Event
+from cardhall_engine.messages import Event
+from cardhall_engine.visibility import SeenBy
 from cardhall_server.room.copies import step_for
 from cardhall_server.room.records import Step
 

@@ -11,9 +11,9 @@ from msgspec import convert
 from cardhall_client import mirror
 from cardhall_client.decoding import read_event
 from cardhall_engine.cards import RANKS, deck_of
-from cardhall_engine.gate import view_for
 from cardhall_engine.registry import GAMES
 from cardhall_engine.shuffle import dealt
+from cardhall_engine.visibility import view_for
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.messages import Snapshot
 from cardhall_server.room import stored

@@ -1,7 +1,7 @@
 """A game with no room around it, for tests that read like a hand of cards."""
 
 from cardhall_engine.game import Deal
-from cardhall_engine.reading import read_move, read_options
+from cardhall_engine.parsing import read_move, read_options
 from cardhall_engine.registry import GAMES
 
 

@@ -8,7 +8,7 @@ from cardhall_client.decoding import UnknownEvent
 from cardhall_client.errors import Disconnected, UnfairShuffle
 from cardhall_client.room import Room
 from cardhall_engine.games import bluff, climbing, doudizhu
-from cardhall_engine.words import ObjectNow, Prompt, YourTurn
+from cardhall_engine.messages import ObjectNow, Prompt, YourTurn
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.events import (
     Chat,

@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import Struct, convert
 
+from cardhall_engine.messages import ObjectNow, YourTurn
 from cardhall_engine.registry import GAMES
-from cardhall_engine.words import ObjectNow, YourTurn
 from cardhall_protocol.events import ROOM_EVENTS
 from cardhall_protocol.messages import SERVER_MESSAGES, Message
 

@@ -6,8 +6,8 @@ from msgspec import convert
 
 from cardhall_client.decoding import read_event
 from cardhall_engine.game import Game, View
+from cardhall_engine.messages import Event, Prompt
 from cardhall_engine.registry import GAMES
-from cardhall_engine.words import Event, Prompt
 from cardhall_protocol import events
 from cardhall_protocol.messages import Seated, Snapshot
 

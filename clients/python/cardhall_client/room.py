@@ -12,7 +12,7 @@ from cardhall_client import mirror
 from cardhall_client.audit import Audit
 from cardhall_client.decoding import read_event
 from cardhall_client.errors import UnfairShuffle
-from cardhall_engine.words import Move, Prompt
+from cardhall_engine.messages import Move, Prompt
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import RoundOver, RoundStart

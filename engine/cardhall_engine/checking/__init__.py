@@ -5,11 +5,11 @@ from random import Random
 from typing import Any
 
 from cardhall_engine.checking.fault import Fault
-from cardhall_engine.checking.trial import Trial
-from cardhall_engine.dealer import MOST_MOVES
+from cardhall_engine.checking.playthrough import Playthrough
 from cardhall_engine.game import Game
 from cardhall_engine.options import Options
-from cardhall_engine.reading import choices_in, fields_of, read_options
+from cardhall_engine.parsing import choices_in, fields_of, read_options
+from cardhall_engine.selfplay import MOST_MOVES
 
 __all__ = ["Fault", "check"]
 
@@ -26,9 +26,9 @@ def check(
     for number in range(seed, seed + rounds):
         random = Random(number)
         try:
-            trial = Trial(game, _some_options(game, random), number, random)
-            trial.run(MOST_MOVES if shortest is None else shortest.moves - 1)
-            untried -= trial.happened
+            playthrough = Playthrough(game, _some_options(game, random), number, random)
+            playthrough.run(MOST_MOVES if shortest is None else shortest.moves - 1)
+            untried -= playthrough.happened
         except Fault as fault:
             if shortest is None or fault.moves < shortest.moves:
                 shortest = fault

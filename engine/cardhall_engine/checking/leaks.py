@@ -10,12 +10,12 @@ from msgspec import Struct, json
 
 from cardhall_engine.cards import Card
 from cardhall_engine.checking.fault import Fault
+from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Deal, Game, Table
-from cardhall_engine.gate import FaceUp, copy_for, marks_of, privy_to, view_for
+from cardhall_engine.messages import Event, Move, Prompt, Seat
 from cardhall_engine.options import Options
-from cardhall_engine.reading import read_move
-from cardhall_engine.refusal import IllegalMove
-from cardhall_engine.words import Event, Move, Prompt, Seat
+from cardhall_engine.parsing import read_move
+from cardhall_engine.visibility import FaceUp, copy_for, marks_of, privy_to, view_for
 
 _CARD = re.compile(r'(?<=["\s])([A2-9TJQK][SHDC]|[BR]J)(?=["\s,.])')
 _ADVICE = "Keep it in the table or in an event's `SeenBy` field; or mark it `FaceUp`."

@@ -12,8 +12,8 @@ from cardhall_engine.games.climbing.combos import height_of
 from cardhall_engine.games.climbing.hard import Position, best_move, weights
 from cardhall_engine.games.climbing.hard.planning import tally_of
 from cardhall_engine.games.climbing.table import TRICKS, ClimbingTable
+from cardhall_engine.messages import Move, Pass, Passed, Seat
 from cardhall_engine.options import Options
-from cardhall_engine.words import Move, Pass, Passed, Seat
 
 _DECK = tally_of(DECK)
 

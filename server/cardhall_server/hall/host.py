@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple, Protocol
 from weakref import WeakSet
 
-from cardhall_engine.words import Seat
+from cardhall_engine.messages import Seat
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.messages import Ok

@@ -5,8 +5,8 @@ from typing import Any, ClassVar, Literal
 from msgspec import Struct, field
 
 from cardhall_engine.cards import DECK, Card, rank_of, read_rank
+from cardhall_engine.errors import IllegalMove
 from cardhall_engine.games import bluff
-from cardhall_engine.refusal import IllegalMove
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import RoundOver

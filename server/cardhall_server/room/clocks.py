@@ -1,7 +1,7 @@
 """What a room does when nobody tells it to: bots move, and clocks run out."""
 
-from cardhall_engine.reading import default_of
-from cardhall_engine.words import Event, ObjectNow, Prompt, Seat
+from cardhall_engine.messages import Event, ObjectNow, Prompt, Seat
+from cardhall_engine.parsing import default_of
 from cardhall_protocol.events import Presence, TimedOut
 from cardhall_server.logs import log_fault
 from cardhall_server.room import prompts, rounds, seating

@@ -6,8 +6,8 @@ A `viewer` is a player's id, or None for someone who only watches.
 from functools import cache
 from typing import Any
 
-from cardhall_engine import gate, shuffle
-from cardhall_engine.words import Event, Seat
+from cardhall_engine import shuffle, visibility
+from cardhall_engine.messages import Event, Seat
 from cardhall_protocol import history
 from cardhall_protocol.events import RoomEvent, RoundStart, ViewChanged
 from cardhall_protocol.messages import Events, Ok, Seated, Snapshot
@@ -46,7 +46,7 @@ def _share_out(
     private: dict[str | None, list[Any]],
 ) -> None:
     count = len(players)
-    seats = gate.privy_to(record, count) if isinstance(record, Event) else range(count)
+    seats = visibility.privy_to(record, count) if isinstance(record, Event) else range(count)
     copies: dict[str | None, Any] = {
         players[seat]: _copy(record, seat) for seat in seats if players[seat]
     }
@@ -64,7 +64,7 @@ def _share_out(
 @cache
 def _reach_of(kind: type[Record]) -> object:
     if issubclass(kind, Event):
-        return _ALL if gate.is_public(kind) else _SOME
+        return _ALL if visibility.is_public(kind) else _SOME
     if issubclass(kind, RoomEvent):
         return _ALL
     return _SOME if kind in (Pool, Shown) else _NONE
@@ -90,7 +90,7 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         status=state.status,
         seat=seat,
         seats=list(map(_seated, state.seats, state.totals)),
-        view=state.table and gate.view_for(state.table, dealt_to),
+        view=state.table and visibility.view_for(state.table, dealt_to),
         prompt=None if seat is None else state.prompts.get(seat),
         waiting_for=state.waiting_for,
         ready_deadline_ms=state.ready_deadline_ms,
@@ -138,7 +138,7 @@ def resumed(snapshot: Snapshot) -> Ok:
 
 def _copy(record: Record, seat: Seat | None) -> Any:
     if isinstance(record, Event):
-        return gate.copy_for(record, seat)
+        return visibility.copy_for(record, seat)
     if isinstance(record, Shown):
         hand = None if seat is None else record.hands[seat]
         return ViewChanged({**record.view, "seat": seat, "hand": hand})

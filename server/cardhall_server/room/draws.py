@@ -1,7 +1,7 @@
 """Giving out a dealt hand a few cards at a time, for front ends that draw it so."""
 
 from cardhall_engine.cards import Cards
-from cardhall_engine.words import Seat
+from cardhall_engine.messages import Seat
 from cardhall_server.room.records import Drawn
 from cardhall_server.room.room import Room
 

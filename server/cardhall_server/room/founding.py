@@ -2,9 +2,9 @@
 
 from random import Random
 
+from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Game
-from cardhall_engine.reading import read_deal, read_options
-from cardhall_engine.refusal import IllegalMove
+from cardhall_engine.parsing import read_deal, read_options
 from cardhall_engine.registry import GAMES
 from cardhall_protocol.commands import Create
 from cardhall_protocol.errors import Code, Refused

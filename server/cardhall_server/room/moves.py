@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from msgspec import ValidationError
 
-from cardhall_engine.reading import read_move
-from cardhall_engine.refusal import IllegalMove
-from cardhall_engine.words import Event, Move, Seat
+from cardhall_engine.errors import IllegalMove
+from cardhall_engine.messages import Event, Move, Seat
+from cardhall_engine.parsing import read_move
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import Presence

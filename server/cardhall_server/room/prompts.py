@@ -4,7 +4,7 @@ import math
 
 from msgspec.structs import replace
 
-from cardhall_engine.words import ObjectNow, Prompt, Seat
+from cardhall_engine.messages import ObjectNow, Prompt, Seat
 from cardhall_protocol.events import ReadyClock, WaitingFor
 from cardhall_server.room.room import Room
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from cardhall_engine.cards import Cards
 from cardhall_engine.game import Deal
-from cardhall_engine.words import Event, Seat
+from cardhall_engine.messages import Event, Seat
 from cardhall_protocol.events import PublicEvent, RoundOver
 
 

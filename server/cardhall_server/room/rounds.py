@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cardhall_engine import shuffle
 from cardhall_engine.cards import deck_of
 from cardhall_engine.game import Deal, Result, Table
-from cardhall_engine.words import Event, Seat
+from cardhall_engine.messages import Event, Seat
 from cardhall_protocol.events import RoomClosed, RoundOver
 from cardhall_server.logs import log_fault
 from cardhall_server.room import prompts

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable
 
 from cardhall_engine.game import DEFAULT_LEVEL
-from cardhall_engine.words import Seat
+from cardhall_engine.messages import Seat
 from cardhall_protocol import commands, events
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room import prompts, records, rounds

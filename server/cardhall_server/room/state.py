@@ -7,9 +7,9 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 
 from cardhall_engine.game import DEFAULT_LEVEL, Deal, Game, Table
+from cardhall_engine.messages import Event, Prompt, Seat, YourTurn
 from cardhall_engine.options import Options
 from cardhall_engine.registry import GAMES
-from cardhall_engine.words import Event, Prompt, Seat, YourTurn
 from cardhall_protocol import events
 from cardhall_server.room import records
 from cardhall_server.room.records import Record, Step

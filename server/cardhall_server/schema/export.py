@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct, json
 
 from cardhall_engine.game import Game, View
-from cardhall_engine.words import ObjectNow, YourTurn
+from cardhall_engine.messages import ObjectNow, YourTurn
 from cardhall_protocol import VERSION
 from cardhall_protocol.commands import COMMANDS, Command
 from cardhall_protocol.errors import Code

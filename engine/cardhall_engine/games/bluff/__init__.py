@@ -16,7 +16,7 @@ from cardhall_engine.games.bluff.words import (
     Played,
     YourTurn,
 )
-from cardhall_engine.words import Pass, Passed
+from cardhall_engine.messages import Pass, Passed
 
 __all__ = [
     "GAME",

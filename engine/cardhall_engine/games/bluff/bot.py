@@ -13,7 +13,7 @@ from cardhall_engine.games.bluff.words import (
     Play,
     YourTurn,
 )
-from cardhall_engine.words import Move, Pass
+from cardhall_engine.messages import Move, Pass
 
 _SMALL_PILE = 5
 

@@ -10,7 +10,7 @@ from cardhall_engine.games.bluff.habit import Habit
 from cardhall_engine.games.bluff.tally import Tally
 from cardhall_engine.games.bluff.view import BluffView
 from cardhall_engine.games.bluff.words import SUITS, Accepted, Broomed, Objected, Played
-from cardhall_engine.words import Event, Passed, Seat
+from cardhall_engine.messages import Event, Passed, Seat
 
 # Before anything is known of a player: how readily a lie of 1 to 4 cards is told, and is doubted.
 _LIES_LEADING = (0.05, 0.02, 0.008, 0.001)

@@ -18,7 +18,7 @@ from cardhall_engine.games.bluff.words import (
     Play,
     YourTurn,
 )
-from cardhall_engine.words import Move, Pass, Seat
+from cardhall_engine.messages import Move, Pass, Seat
 
 _A_CARD = 0.25
 _THE_LEAD = 1.0

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta
 
 from cardhall_engine.cards import RANK_NAMES, Cards, Rank, by_rank, rank_of, without
+from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Deal, Result, Table
 from cardhall_engine.games.bluff.view import BluffView
 from cardhall_engine.games.bluff.words import (
@@ -20,9 +21,8 @@ from cardhall_engine.games.bluff.words import (
     Played,
     YourTurn,
 )
+from cardhall_engine.messages import Event, Move, Pass, Passed, Prompt, Seat
 from cardhall_engine.options import Options
-from cardhall_engine.refusal import IllegalMove
-from cardhall_engine.words import Event, Move, Pass, Passed, Prompt, Seat
 
 _ACCEPT, _PASS = Accept(), Pass()
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from cardhall_engine.cards import RANKS, Cards, Rank, rank_of
 from cardhall_engine.games.bluff.view import BluffView
 from cardhall_engine.games.bluff.words import SUITS
-from cardhall_engine.words import Seat
+from cardhall_engine.messages import Seat
 
 Ranks = dict[Rank, float]
 # Of the chance that a seat holds a rank, what is left when it has passed on it or played it.

@@ -5,7 +5,7 @@ from msgspec import Struct
 from cardhall_engine.cards import RANKS, Rank
 from cardhall_engine.game import View
 from cardhall_engine.games.bluff.words import Accepted, Broomed, Objected, Played
-from cardhall_engine.words import Event, Passed, Seat
+from cardhall_engine.messages import Event, Passed, Seat
 
 
 class LastPlay(Struct, frozen=True):

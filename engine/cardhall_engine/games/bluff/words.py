@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from cardhall_engine import words
+from cardhall_engine import messages
 from cardhall_engine.cards import Cards, Rank, read_rank
-from cardhall_engine.gate import FaceUp, SeenBy
-from cardhall_engine.words import Event, Move, Pass, Seat
+from cardhall_engine.messages import Event, Move, Pass, Seat
+from cardhall_engine.visibility import FaceUp, SeenBy
 
 MOST_CARDS_IN_A_PLAY = 4
 SUITS = 4
@@ -54,12 +54,12 @@ class Broomed(Event, tag="broomed"):
     count: int
 
 
-class YourTurn(words.YourTurn, tag="your_turn", kw_only=True):
+class YourTurn(messages.YourTurn, tag="your_turn", kw_only=True):
     default: Play | Pass
     claim: Rank | None
 
 
-class ObjectNow(words.ObjectNow, tag="object_now", kw_only=True):
+class ObjectNow(messages.ObjectNow, tag="object_now", kw_only=True):
     default: Accept
     seat: Seat
     count: int

@@ -2,6 +2,6 @@
 
 from cardhall_engine.games.climbing.view import ClimbingView
 from cardhall_engine.games.climbing.words import Play, Played, TrickWon, YourTurn
-from cardhall_engine.words import Pass, Passed
+from cardhall_engine.messages import Pass, Passed
 
 __all__ = ["ClimbingView", "Pass", "Passed", "Play", "Played", "TrickWon", "YourTurn"]

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from cardhall_engine import words
+from cardhall_engine import messages
 from cardhall_engine.cards import Cards, read_card
-from cardhall_engine.gate import FaceUp
-from cardhall_engine.words import Event, Move, Pass, Seat
+from cardhall_engine.messages import Event, Move, Pass, Seat
+from cardhall_engine.visibility import FaceUp
 
 
 class Play(Move, tag="play"):
@@ -25,7 +25,7 @@ class TrickWon(Event, tag="trick_won"):
     seat: Seat
 
 
-class YourTurn(words.YourTurn, tag="your_turn", kw_only=True):
+class YourTurn(messages.YourTurn, tag="your_turn", kw_only=True):
     default: Play | Pass
     to_beat: Cards | None
     hints: tuple[Cards, ...]

@@ -7,7 +7,7 @@ from cardhall_engine.games.doudizhu import bot
 from cardhall_engine.games.doudizhu.table import DouDizhuOptions, DouDizhuTable
 from cardhall_engine.games.doudizhu.view import DouDizhuView
 from cardhall_engine.games.doudizhu.words import Bid, BidMade, Landlord
-from cardhall_engine.words import Pass, Passed
+from cardhall_engine.messages import Pass, Passed
 
 __all__ = [
     "GAME",

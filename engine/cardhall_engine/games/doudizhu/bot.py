@@ -9,7 +9,7 @@ from cardhall_engine.games.climbing.hard import Position, best_move, weights
 from cardhall_engine.games.climbing.hard.planning import Planner, tally_of
 from cardhall_engine.games.doudizhu.view import DouDizhuView
 from cardhall_engine.games.doudizhu.words import HIGHEST_BID, Bid
-from cardhall_engine.words import Move, Pass
+from cardhall_engine.messages import Move, Pass
 
 _HONOURS = {"R": 4, "B": 3, "2": 2, "A": 1}
 _BOMB_HONOURS = 5

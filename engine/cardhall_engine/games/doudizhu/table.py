@@ -5,14 +5,14 @@ from typing import Annotated, Self
 from msgspec import Meta
 
 from cardhall_engine.cards import Cards
+from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Deal, Result
 from cardhall_engine.games.climbing import YourTurn
 from cardhall_engine.games.climbing.table import ClimbingTable
 from cardhall_engine.games.doudizhu.view import DouDizhuView
 from cardhall_engine.games.doudizhu.words import HIGHEST_BID, Bid, BidMade, Landlord
+from cardhall_engine.messages import Event, Move, Pass, Passed, Prompt, Seat
 from cardhall_engine.options import Options
-from cardhall_engine.refusal import IllegalMove
-from cardhall_engine.words import Event, Move, Pass, Passed, Prompt, Seat
 
 SEATS = 3
 _NO_BID = Result("no_bid", winners=(), scores=(0,) * SEATS)

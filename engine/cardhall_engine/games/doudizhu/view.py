@@ -5,7 +5,7 @@ from cardhall_engine.game import with_item
 from cardhall_engine.games.climbing import ClimbingView, Played
 from cardhall_engine.games.climbing.combos import BOMB, ROCKET
 from cardhall_engine.games.doudizhu.words import BidMade, Landlord
-from cardhall_engine.words import Event, Passed, Seat
+from cardhall_engine.messages import Event, Passed, Seat
 
 
 class DouDizhuView(ClimbingView, kw_only=True):

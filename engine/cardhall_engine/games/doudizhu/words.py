@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from cardhall_engine.cards import Cards
-from cardhall_engine.gate import FaceUp
-from cardhall_engine.words import Event, Move, Seat
+from cardhall_engine.messages import Event, Move, Seat
+from cardhall_engine.visibility import FaceUp
 
 HIGHEST_BID = 3
 

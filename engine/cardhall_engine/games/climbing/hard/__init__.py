@@ -6,7 +6,7 @@ from msgspec.structs import astuple
 
 from cardhall_engine.games.climbing.hard.position import Position
 from cardhall_engine.games.climbing.hard.reasons import Reasons, reasons_for
-from cardhall_engine.words import Move
+from cardhall_engine.messages import Move
 
 __all__ = ["Position", "best_move"]
 

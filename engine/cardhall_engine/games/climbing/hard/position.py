@@ -16,7 +16,7 @@ from cardhall_engine.games.climbing.hard.planning import (
 from cardhall_engine.games.climbing.hints import body_of, combos, kickers_for, stacks_of
 from cardhall_engine.games.climbing.view import ClimbingView
 from cardhall_engine.games.climbing.words import Play
-from cardhall_engine.words import Move, Pass, Seat
+from cardhall_engine.messages import Move, Pass, Seat
 
 _MOST_CHOICES = 16
 

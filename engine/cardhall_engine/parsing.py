@@ -8,10 +8,10 @@ from typing import Any
 from msgspec import Struct, ValidationError, convert, inspect, json, to_builtins
 
 from cardhall_engine.cards import deck_of, read_card
+from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Deal, Game
+from cardhall_engine.messages import Move, Prompt
 from cardhall_engine.options import Options
-from cardhall_engine.refusal import IllegalMove
-from cardhall_engine.words import Move, Prompt
 
 _FEW = 32
 

@@ -10,10 +10,10 @@ from msgspec import ValidationError
 from msgspec.structs import astuple
 
 from cardhall_engine.cards import RANKS, Cards, by_rank
+from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Game, Table
-from cardhall_engine.reading import choices_in, default_of, fields_of, moves_of, read_move
-from cardhall_engine.refusal import IllegalMove
-from cardhall_engine.words import Move, Prompt, Seat
+from cardhall_engine.messages import Move, Prompt, Seat
+from cardhall_engine.parsing import choices_in, default_of, fields_of, moves_of, read_move
 
 _MOST_TRIES = 60
 # For a field whose type says too little.

@@ -8,21 +8,21 @@ from typing import Any
 
 from msgspec import ValidationError, json, msgpack, structs
 
-from cardhall_engine import dealer
+from cardhall_engine import selfplay
 from cardhall_engine.bots import Bots
 from cardhall_engine.checking.fault import Fault
 from cardhall_engine.checking.leaks import Witnesses, named_in
+from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Game
-from cardhall_engine.guessing import guess
+from cardhall_engine.messages import Event, Move, Prompt, Seat
+from cardhall_engine.move_search import guess
 from cardhall_engine.options import Options
-from cardhall_engine.reading import default_of, moves_of
-from cardhall_engine.refusal import IllegalMove
-from cardhall_engine.words import Event, Move, Prompt, Seat
+from cardhall_engine.parsing import default_of, moves_of
 
 _CHECKPOINT_MOVES = 8
 
 
-class Trial:
+class Playthrough:
     def __init__(self, game: Game, options: Options, seed: int, random: Random) -> None:
         self._game, self._options, self._seed, self._random = game, options, seed, random
         self._story: list[tuple[Seat, Move, list[Event]]] = []
@@ -39,7 +39,7 @@ class Trial:
             self._begin()
             while len(self._story) < most_moves and not self._move():
                 pass
-            if len(self._story) == dealer.MOST_MOVES:
+            if len(self._story) == selfplay.MOST_MOVES:
                 who = "all echo the default" if self._all_absent else "bots play"
                 raise Fault("endless", f"When {who}, a round goes on past {most_moves:,} moves.")
             self._witnesses.compare_with_another_deal(self._story, self._random)
@@ -51,7 +51,7 @@ class Trial:
     def _begin(self) -> None:
         game, options, random = self._game, self._options, self._random
         winners = tuple(random.sample(range(options.seats), random.randint(0, 1)))
-        deal = dealer.deal(game, options, random, len(winners) + 1, winners)
+        deal = selfplay.deal(game, options, random, len(winners) + 1, winners)
         self._opening += (f"seat {n} holds {' '.join(hand)}" for n, hand in enumerate(deal.hands))
         self._table = game.table.begin(deal, options)
         # As another node would have it: made of nothing but what was stored.
@@ -66,7 +66,7 @@ class Trial:
     def _move(self) -> bool:
         """Whether that ended the round."""
         table = self._table
-        seat, prompt = dealer.quickest(self._prompts, self._random)
+        seat, prompt = selfplay.quickest(self._prompts, self._random)
         move = self._choose(seat, prompt)
         try:
             events = table.decide(seat, move)

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from cardhall_engine.bots import Bots
 from cardhall_engine.cards import deck_of
 from cardhall_engine.game import Deal, Game, Result, Table
+from cardhall_engine.messages import Prompt, Seat
 from cardhall_engine.options import Options
-from cardhall_engine.words import Prompt, Seat
 
 MOST_MOVES = 20_000
 

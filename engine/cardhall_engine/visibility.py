@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_type_hints
 from msgspec import Struct, structs
 
 from cardhall_engine.game import Table, ViewT
-from cardhall_engine.words import Event, Prompt, Seat
+from cardhall_engine.messages import Event, Prompt, Seat
 
 EventT = TypeVar("EventT", bound=Event)
 
