@@ -10,16 +10,18 @@ from cardhall_protocol.errors import Code, Refused
 
 
 class _CleanMove(Move, kw_only=True, forbid_unknown_fields=True):
-    """Nearly every frame is one of these two, and can be read in one call, with nothing to tidy."""
+    """A `move` that needs no tidying, as nearly every one is. It is read in one call."""
 
     move: dict[str, str | int | list[str] | None]
 
 
 class _CleanPing(Ping, kw_only=True, forbid_unknown_fields=True):
-    pass
+    """A `ping` that needs no tidying."""
 
 
-class Form(msgspec.Struct, frozen=True):
+class Codec(msgspec.Struct, frozen=True):
+    """One of the two encodings of messages."""
+
     name: str
     binary: bool
     encode: Callable[[Any], bytes]
@@ -27,13 +29,13 @@ class Form(msgspec.Struct, frozen=True):
     decode_clean: Callable[[bytes], Command]
 
 
-def _form(name: str, binary: bool, codec: Any) -> Form:
-    clean = codec.Decoder(_CleanMove | _CleanPing)
-    return Form(name, binary, codec.Encoder().encode, codec.decode, clean.decode)
+def _codec(name: str, binary: bool, format: Any) -> Codec:
+    clean = format.Decoder(_CleanMove | _CleanPing)
+    return Codec(name, binary, format.Encoder().encode, format.decode, clean.decode)
 
 
-MSGPACK = _form("MessagePack", True, msgspec.msgpack)
-JSON = _form("JSON", False, msgspec.json)
+MSGPACK = _codec("MessagePack", True, msgspec.msgpack)
+JSON = _codec("JSON", False, msgspec.json)
 
 
 class BadMessage(Refused):
@@ -44,22 +46,22 @@ class BadMessage(Refused):
         self.id = id
 
 
-def read_command(frame: bytes, form: Form, nesting: int | None = None) -> Command:
+def read_command(frame: bytes, codec: Codec, nesting: int | None = None) -> Command:
     """Read a frame as a person might have typed it: nulls, stray spaces, numbers as strings."""
     try:
-        return form.decode_clean(frame)
+        return codec.decode_clean(frame)
     except (ValueError, RecursionError):
-        return _read_loosely(frame, form, nesting)
+        return _read_loosely(frame, codec, nesting)
 
 
-def _read_loosely(frame: bytes, form: Form, nesting: int | None) -> Command:
+def _read_loosely(frame: bytes, codec: Codec, nesting: int | None) -> Command:
     try:
-        decoded = form.decode(frame)
+        decoded = codec.decode(frame)
     except RecursionError:
         raise BadMessage(too_deep(nesting)) from None
     except ValueError as error:
         hint = "Send MessagePack in a binary frame, or JSON in a text frame."
-        raise BadMessage(f"The frame is not {form.name} ({error}). {hint}") from None
+        raise BadMessage(f"The frame is not {codec.name} ({error}). {hint}") from None
     if not isinstance(decoded, dict):
         raise BadMessage('A message is a map with a `t`, such as {"t": "ping"}.')
 

@@ -10,26 +10,26 @@ from starlette.responses import PlainTextResponse
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket
 
-from cardhall_server.desk import origins
+from cardhall_server.gateway import origins
 from cardhall_server.http.routes import Cors, not_found, routes_of
 from cardhall_server.node import Node
+from cardhall_server.runtime.context import real_context
 from cardhall_server.settings import Settings
-from cardhall_server.sockets import tuned
-from cardhall_server.sockets.holding import Holding
-from cardhall_server.sockets.plain import PlainLink
+from cardhall_server.transport import tuned
+from cardhall_server.transport.coalescer import WriteCoalescer
+from cardhall_server.transport.plain import PlainTransport
 from cardhall_server.web import web_routes
-from cardhall_server.world import real_world
 
 __all__ = ["Settings", "create_app"]
 
 
 def create_app(settings: Settings | None = None) -> Starlette:
     """Cardhall for any ASGI server that runs the lifespan protocol."""
-    return app_for(Node(real_world(settings or Settings())))
+    return app_for(Node(real_context(settings or Settings())))
 
 
 def app_for(node: Node) -> Starlette:
-    holding = Holding(node.world.settings.hold_ms / 1000)
+    coalescer = WriteCoalescer(node.context.settings.hold_ms / 1000)
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
@@ -40,25 +40,25 @@ def app_for(node: Node) -> Starlette:
             await node.stop()
 
     async def socket(websocket: WebSocket) -> None:
-        headers, allowed = websocket.headers, node.world.settings.origins
+        headers, allowed = websocket.headers, node.context.settings.origins
         if not origins.origin_allowed(headers.get("origin"), headers.get("host", ""), allowed):
             return await websocket.send_denial_response(PlainTextResponse(origins.REFUSAL, 403))
-        if node.draining:
+        if node.status == "draining":
             # A proxy that has not yet seen /readyz fail can try another node for this.
             message = "This server is stopping. Try again."
             return await websocket.send_denial_response(PlainTextResponse(message, 503))
         await websocket.accept()
         host = websocket.client.host if websocket.client else ""
-        queue_bytes = node.world.settings.send_queue_kib * 1024
+        queue_bytes = node.context.settings.send_queue_kib * 1024
         if extension := websocket.scope.get("extensions", {}).get(tuned.EXTENSION):
-            link: tuned.TunedLink = extension["link"]
-            return link.take_over(node.connect(link, host), queue_bytes, holding)
-        plain = PlainLink(websocket)
-        return await plain.carry(node.connect(plain, host), queue_bytes)
+            transport: tuned.TunedTransport = extension["transport"]
+            return transport.take_over(node.connect(transport, host), queue_bytes, coalescer)
+        plain = PlainTransport(websocket)
+        return await plain.run(node.connect(plain, host), queue_bytes)
 
     return Starlette(
         routes=[WebSocketRoute("/ws", socket), *routes_of(node), *web_routes()],
-        middleware=[Middleware(Cors, origins=node.world.settings.origins)],
+        middleware=[Middleware(Cors, origins=node.context.settings.origins)],
         exception_handlers={404: not_found},
         lifespan=lifespan,
     )

@@ -1,24 +1,24 @@
-"""One running server, from joining the cluster to seeing its sockets off."""
+"""One running server: it puts the parts together, admits sockets, and drains."""
 
 import asyncio
 import math
 import time
 
-from cardhall_engine import registry
+from cardhall_engine import registry as games
 from cardhall_server.cluster.membership import Membership
-from cardhall_server.desk.addresses import Address, Addresses
-from cardhall_server.desk.desk import Desk
-from cardhall_server.desk.guests import Guests
-from cardhall_server.desk.studio import Studio
-from cardhall_server.hall.hall import Hall
-from cardhall_server.lease import Lease
-from cardhall_server.logs import log
-from cardhall_server.meters import Figures
+from cardhall_server.gateway import close_reasons
+from cardhall_server.gateway.addresses import Address, Addresses
+from cardhall_server.gateway.close_reasons import CloseReason
+from cardhall_server.gateway.dispatcher import Dispatcher
+from cardhall_server.gateway.jwt_verifier import JwtVerifier
+from cardhall_server.gateway.session import Session, Transport
+from cardhall_server.gateway.sign_in import Authenticator
+from cardhall_server.runtime.context import NodeContext, result_of_task
+from cardhall_server.runtime.lease import Lease, Phase
+from cardhall_server.runtime.registry import RoomRegistry
 from cardhall_server.settings import BadSetting
-from cardhall_server.sockets import link
-from cardhall_server.sockets.connection import Connection
-from cardhall_server.webhook import Webhook
-from cardhall_server.world import World, outcome_of
+from cardhall_server.telemetry.logs import log
+from cardhall_server.telemetry.metrics import NodeReport
 
 _TICK_SECONDS = 0.05
 _FEWEST_AT_ONCE = 4
@@ -26,124 +26,113 @@ _LAG_PROBE_MS = 250
 
 
 class Node:
-    def __init__(self, world: World) -> None:
+    """One member of a cluster. A server without Redis is a cluster of one."""
+
+    def __init__(self, context: NodeContext) -> None:
         """Raises `BadSetting`."""
-        _load_games(world.settings.game)
-        self.world = world
-        self.addresses = Addresses(world.settings)
+        _load_games(context.settings.game)
+        self.context = context
+        self.addresses = Addresses(context.settings)
         self.told_to_drain = asyncio.Event()  # by the admin API
-        self._studio = Studio(world.settings) if world.settings.has_jwt else None
-        self._handing_over: asyncio.Task[None] | None = None
-        self._connections: dict[Connection, None] = {}
+        self._jwt = JwtVerifier(context.settings) if context.settings.has_jwt else None
+        self._sessions: dict[Session, None] = {}
         self._admitted = 0
-        self._started_ms = world.now_ms()
+        self._started_ms = context.now_ms()
 
     @property
     def status(self) -> str:
-        if self.draining:
+        if self.lease.phase is not Phase.SERVING:
             return "draining"
-        return "ok" if self.hall.lease.holds(self.world.now_ms()) else "no_store"
-
-    @property
-    def draining(self) -> bool:
-        return self._handing_over is not None or self.told_to_drain.is_set()
+        return "ok" if self.lease.holds(self.context.now_ms()) else "no_store"
 
     async def start(self, place: str) -> None:
         """Raises `StoreError`. `place` is as for `Lease`."""
-        world = self.world
+        context = self.context
         try:
-            signing_key = await world.store.journal.open(world.random.randbytes(32))
-            lease = Lease(world, place)
-            self.hall = Hall(world, lease, signing_key, Webhook(world, lease))
-            self.membership = Membership(world, self.hall, signing_key, self)
+            signing_key = await context.store.journal.open(context.random.randbytes(32))
+            self.lease = Lease(context, place)
+            self.registry = RoomRegistry(context, self.lease, signing_key)
+            self.membership = Membership(context, self.registry, signing_key, self.report)
             await self.membership.join()
         except BaseException:
-            await self._wind_up()
+            await context.close()
             raise
-        guests = Guests(signing_key, world.random, world.settings.name_length)
-        self.desk = Desk(world, guests, self._studio, self.hall, self.membership.relay)
-        world.spawn(self._probe_lag())
+        self.reports = self.membership.router.reports
+        auth = Authenticator(context, signing_key, self._jwt)
+        self.dispatcher = Dispatcher(context, auth, self.membership.router)
+        context.spawn(self._probe_lag())
 
-    def connect(self, transport: link.Link, host: str) -> Connection:
+    def connect(self, transport: Transport, host: str) -> Session:
         address = self.addresses.enter(host)
-        unwelcome = self._unwelcome(address)
-        connection = Connection(self.desk, transport, address, unwelcome, self._forget)
-        self._connections[connection] = None
-        address.sockets += unwelcome is None
-        self._admitted += unwelcome is None
-        return connection
+        rejection = self._rejection_of(address)
+        session = Session(self.dispatcher, transport, address, rejection, self._forget)
+        self._sessions[session] = None
+        address.sockets += rejection is None
+        self._admitted += rejection is None
+        return session
 
-    def _forget(self, connection: Connection) -> None:
-        del self._connections[connection]
-        connection.address.sockets -= connection.unwelcome is None
-        self._admitted -= connection.unwelcome is None
-        self.addresses.leave(connection.address)
-
-    def figures(self) -> Figures:
-        return Figures(
-            node=self.hall.lease.node,
-            status=self.status,
-            sockets=self._admitted,
-            rooms=len(self.hall.hosts),
-            started_ms=self._started_ms,
-            cpu_seconds=time.process_time(),
-            meters=self.world.meters,
-        )
-
-    def begin_draining(self) -> None:
-        if not self.draining:
+    def report(self, drain: bool = False) -> NodeReport:
+        if drain and self.status != "draining":
             log.info("draining")
             self.told_to_drain.set()
-            self.world.spawn(self.drain(self.world.settings.drain_seconds))
+            self.membership.hand_over()
+            self.context.spawn(self.drain(self.context.settings.drain_seconds))
+        return NodeReport(
+            node=self.lease.node,
+            status=self.status,
+            sockets=self._admitted,
+            rooms=len(self.registry.rooms),
+            started_ms=self._started_ms,
+            cpu_seconds=time.process_time(),
+            metrics=self.context.metrics,
+        )
 
     async def drain(self, seconds: float = 0) -> None:
-        """Hand the rooms over at once. Then send the sockets away, within `seconds`.
+        """Hand the rooms over at once. Then close the sockets, within `seconds`.
 
         Until its turn comes a socket is relayed, so no table waits on a crowd that is reconnecting.
         """
-        self._handing_over = self._handing_over or self.world.spawn(self.membership.hand_over())
-        await outcome_of(self._handing_over)
-        connections = list(self._connections)
-        ticks = math.floor(seconds / _TICK_SECONDS) if self.hall.lease.alive else 0
-        at_once = max(math.ceil(len(connections) / max(ticks, 1)), _FEWEST_AT_ONCE)
-        for number, connection in enumerate(connections):
+        await result_of_task(self.membership.hand_over())
+        sessions = list(self._sessions)
+        ticks = math.floor(seconds / _TICK_SECONDS) if self.lease.alive else 0
+        at_once = max(math.ceil(len(sessions) / max(ticks, 1)), _FEWEST_AT_ONCE)
+        for number, session in enumerate(sessions):
             if number and number % at_once == 0:
                 await asyncio.sleep(_TICK_SECONDS)
-            connection.part(link.RESTART)
+            session.close(close_reasons.RESTART)
 
     async def stop(self) -> None:
         await self.drain()
         await self.membership.leave()
-        await self._wind_up()
+        await self.context.close()
 
-    def _unwelcome(self, address: Address) -> link.Parting | None:
-        settings = self.world.settings
-        if self.draining:
-            return link.RESTART
+    def _rejection_of(self, address: Address) -> CloseReason | None:
+        settings = self.context.settings
+        if self.status == "draining":
+            return close_reasons.RESTART
         if not address.unlimited and address.sockets >= settings.sockets_per_address:
-            return link.ADDRESS_FULL
+            return close_reasons.ADDRESS_FULL
         if not settings.dev and self._admitted >= settings.sockets_per_node:
-            return link.NODE_FULL
+            return close_reasons.NODE_FULL
         return None
+
+    def _forget(self, session: Session) -> None:
+        del self._sessions[session]
+        session.address.sockets -= session.rejection is None
+        self._admitted -= session.rejection is None
+        self.addresses.leave(session.address)
 
     async def _probe_lag(self) -> None:
         while True:
-            due_ms = self.world.now_ms() + _LAG_PROBE_MS
+            due_ms = self.context.now_ms() + _LAG_PROBE_MS
             await asyncio.sleep(_LAG_PROBE_MS / 1000)
-            self.world.meters.loop_lag.observe(self.world.now_ms() - due_ms)
-
-    async def _wind_up(self) -> None:
-        while tasks := list(self.world.tasks):
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
-        await self.world.store.close()
+            self.context.metrics.loop_lag.observe(self.context.now_ms() - due_ms)
 
 
 def _load_games(named: list[str]) -> None:
     try:
-        registry.load_installed()
+        games.load_installed()
         for text in named:
-            registry.game_from(text)
-    except registry.BadGame as error:
+            games.game_from(text)
+    except games.BadGame as error:
         raise BadSetting(str(error)) from error

@@ -16,15 +16,19 @@ from typer import Option
 
 
 class BadSetting(ValueError):
-    """Its message is one line, for whoever started the server."""
+    """A setting that can't be used. Its message is one line, for whoever started the server."""
 
 
 class Transport(StrEnum):
+    """The choices of `--transport`."""
+
     TUNED = auto()
     PLAIN = auto()
 
 
 class LogLevel(StrEnum):
+    """The choices of `--log-level`."""
+
     INFO = auto()
     WARNING = auto()
     ERROR = auto()
@@ -50,6 +54,8 @@ def _list(help: str, metavar: str) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    """A server's settings: one field for each flag of `cardhall serve`."""
+
     host: Annotated[
         str, Option(help="The address to listen on; 0.0.0.0 for all.", metavar="ADDRESS")
     ] = "127.0.0.1"

@@ -45,7 +45,7 @@ def main(
         cluster = Cluster(processes)
         result = uvloop.run(run(cluster, plan, tables))
         logged = [line for node in cluster.nodes for line in node.output.splitlines()]
-        result["errors_logged"] = sum(" ERROR " in line for line in logged)
+        result["errors_logged"] = sum('"level": "ERROR"' in line for line in logged)
     print(json.dumps(result) if as_json else "\n".join(in_words(result)))
     raise typer.Exit(int(any(result[count] for count in ("lost", "repeated", "stuck"))))
 

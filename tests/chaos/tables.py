@@ -9,9 +9,9 @@ from msgspec import msgpack
 
 from cardhall_client import Prompt, RoundOver, TimedOut, connect
 from cardhall_engine.registry import GAMES
-from cardhall_server.room import stored
-from cardhall_server.room.copies import step_for
+from cardhall_server.room import serialization
 from cardhall_server.room.records import Answered
+from cardhall_server.room.views import step_for
 
 THINK_SECONDS = 1.5
 
@@ -74,7 +74,7 @@ class Table:
 
     def audit(self, stored_steps):
         """Hold what the clients were told against the journal."""
-        steps = {step.seq: step for step in stored.decode_steps(self.game, stored_steps)}
+        steps = {step.seq: step for step in serialization.decode_steps(self.game, stored_steps)}
         records = (record for step in steps.values() for record in step.records)
         answers = Counter((r.seat, r.prompt) for r in records if isinstance(r, Answered))
         untrue = sum(

@@ -9,10 +9,10 @@ import msgpack
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from cardhall_server.cluster.stay import Stay
-from cardhall_server.cluster.visitors import Visitor
-from cardhall_server.hall.host import Host
-from cardhall_server.sockets.connection import Connection
+from cardhall_server.cluster.remote_client import RemoteClient
+from cardhall_server.cluster.remote_room import RemoteRoom
+from cardhall_server.gateway.session import Session
+from cardhall_server.runtime.room import LocalRoom
 from cardhall_server.store.redis import keys
 from support.live import status_of
 from support.waiting import until
@@ -50,9 +50,8 @@ async def test_a_table_that_is_listed_but_gone_is_dropped_from_quick_matches(nod
     redis.command(
         "DEL", *redis.command("KEYS", f"*:room:{gone}"), *redis.command("KEYS", "*:owners")
     )
-    for host in list(nodes[1].node.hall.hosts.values()):
-        host.runner.stop()
-        host.shut(moved=False)
+    for room in list(nodes[1].node.registry.rooms.values()):
+        room.give_up(moved=False)
 
     assert (await (await nodes[1].player()).do("join", game="bluff"))["room"] != gone
 
@@ -100,7 +99,7 @@ async def test_until_its_bye_a_socket_on_a_draining_node_plays_on(nodes):
 
     await table.play_defaults()
     assert table[0].seen("round_over")[0]["reason"] == "won"
-    assert list(nodes[1].node.hall.hosts) == [table.room]
+    assert list(nodes[1].node.registry.rooms) == [table.room]
 
 
 async def test_who_does_not_come_back_after_a_handover_is_said_to_have_gone(nodes):
@@ -138,7 +137,7 @@ async def test_a_room_with_nobody_in_it_is_taken_over_and_expires(servers, redis
 
     await first.aclose()
 
-    await until(lambda: room in second.node.hall.hosts)
+    await until(lambda: room in second.node.registry.rooms)
     await until(lambda: not redis.command("KEYS", f"*{room}*"))
 
 
@@ -155,14 +154,14 @@ async def test_what_cannot_be_relayed_is_refused_and_troubles_nobody_else(nodes)
     assert table[0].seen("presence") == []
 
 
-async def test_leases_that_redis_has_forgotten_leave_no_room_with_two_hosts(nodes, redis):
+async def test_leases_that_redis_has_forgotten_leave_no_room_with_two_owners(nodes, redis):
     table = await mixed_table(nodes)
-    first, second = (server.node.hall for server in nodes)
+    first, second = (server.node.registry for server in nodes)
 
     redis.command("DEL", keys.NODES)
-    await second._world.store.journal.claim(table.room, second.lease.node, [])
+    await second._context.store.journal.claim(table.room, second.lease.node, [])
 
-    await until(lambda: table.room not in first.hosts)
+    await until(lambda: table.room not in first.rooms)
     await table.play_defaults()
     assert table[0].seen("round_over")[0]["reason"] == "won"
 
@@ -179,15 +178,15 @@ async def test_tokens_outlive_a_redis_that_comes_back_empty(nodes, servers, redi
     assert (await later.player(token=table[0].token)).id == table[0].id
 
 
-async def test_lost_letters_are_made_good_from_the_journal(nodes):
+async def test_lost_messages_are_made_good_from_the_journal(nodes):
     table = await mixed_table(nodes)
-    switchboard = nodes[0].node.world.store.switchboard
-    publish = switchboard.publish
-    switchboard.publish = lambda messages: asyncio.sleep(0)
+    broker = nodes[0].node.context.store.broker
+    publish = broker.publish
+    broker.publish = lambda messages: asyncio.sleep(0)
 
     await table[0].do("move", **table[0].default_move())
     await table[2].wait_for("object_now")
-    switchboard.publish = publish
+    broker.publish = publish
 
     await table.play_defaults()
     assert len({len(player.seen("played")) for player in table}) == 1
@@ -210,12 +209,12 @@ async def test_rooms_that_have_come_and_gone_leave_nothing_behind(servers, redis
 
     def nothing_is_left():
         gc.collect()
-        kinds = Host | Stay | Visitor | Connection
+        kinds = LocalRoom | RemoteRoom | RemoteClient | Session
         return not [thing for thing in gc.get_objects() if isinstance(thing, kinds) and ours(thing)]
 
     def ours(thing):
-        world = getattr(thing, "runner", thing).__dict__.get("_world")
-        return world is None or any(world is node.node.world for node in nodes)
+        context = getattr(thing, "_context", None)
+        return context is None or any(context is node.node.context for node in nodes)
 
     await until(lambda: set(redis.command("KEYS", "*")) == before)
     await until(nothing_is_left)

@@ -7,7 +7,7 @@ import pytest
 import trustme
 
 from cardhall_server.store.redis import keys
-from cardhall_server.store.redis.address import read_address, without_secrets
+from cardhall_server.store.redis.url import read_url, without_secrets
 from support.live import finish, status_of
 from support.processes import cardhall, free_port
 from support.topologies import APPEND_ONLY, RedisCluster, Sentinels
@@ -164,7 +164,7 @@ async def test_a_password_and_tls_come_through_the_url(processes, live, tmp_path
 def test_a_sentinel_url_names_hosts_a_master_and_two_passwords():
     url = "REDIS+SENTINEL://me:one@a, b:2/cards/3?sentinel_password=two"
 
-    address = read_address(url)
+    address = read_url(url)
 
     assert (address.hosts, address.master_name) == ([("a", 26379), ("b", 2)], "cards")
     assert address.options == {"username": "me", "password": "one", "db": 3}

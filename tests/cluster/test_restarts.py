@@ -8,7 +8,7 @@ from redis import Redis
 
 from cardhall_client import RoundOver, Snapshot, connect
 from cardhall_engine.registry import GAMES
-from cardhall_server.room import stored
+from cardhall_server.room import serialization
 from cardhall_server.room.records import Answered
 from cardhall_server.store.redis import keys
 from support.bots import play_defaults
@@ -47,7 +47,7 @@ async def test_rooms_seats_scores_tokens_and_clocks_are_back_after_a_kill(proces
 def journalled_answers(redis, game, code):
     with Redis.from_url(redis.url) as client:
         entries = client.xrange(keys.of_room(code).steps)
-    steps = stored.decode_steps(GAMES[game], [fields[b"s"] for _, fields in entries])
+    steps = serialization.decode_steps(GAMES[game], [fields[b"s"] for _, fields in entries])
     records = [record for step in steps for record in step.records]
     return [(code, r.seat, r.prompt) for r in records if isinstance(r, Answered)]
 

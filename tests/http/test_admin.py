@@ -139,7 +139,7 @@ async def test_the_metrics_count_what_happened(servers, caller):
     table = await server.table("paodekuai", hands=["3S 4S", "5S"], seats=2)
     await table[1].refusal("move", room=table.room, prompt=1, move={"t": "pass"})
     await table.play_defaults()
-    await until(lambda: sum(server.node.world.meters.loop_lag.counts))
+    await until(lambda: sum(server.node.context.metrics.loop_lag.counts))
 
     metrics = await metrics_of(caller(server))
 

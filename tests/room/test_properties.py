@@ -16,7 +16,7 @@ from cardhall_engine.shuffle import dealt
 from cardhall_engine.visibility import view_for
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.messages import Snapshot
-from cardhall_server.room import stored
+from cardhall_server.room import serialization
 from support.rooms import PLAYERS, Bench, on_the_wire
 
 every_game = pytest.mark.parametrize("game", GAMES)
@@ -109,7 +109,9 @@ def broomed_cards(room):
 def test_folding_the_journal_gives_the_live_state(game, seed):
     for number, room in enumerate(random_life(game, seed, turns=700)):
         if number % 50 == 0:
-            whole = stored.restore(room.first_checkpoint, [step.data for step in room.journal])
+            whole = serialization.restore(
+                room.first_checkpoint, [step.data for step in room.journal]
+            )
             assert whole == room.restored() == room.state
 
 

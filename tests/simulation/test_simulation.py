@@ -8,10 +8,9 @@ import pytest
 from cardhall_engine.registry import GAMES
 from cardhall_protocol.codec import MSGPACK
 from cardhall_protocol.events import RoundOver
-from cardhall_server.hall.outbox import Outbox
-from cardhall_server.room import stored
-from cardhall_server.room.copies import step_for
-from cardhall_server.room.records import Answered, Pool
+from cardhall_server.room import serialization
+from cardhall_server.room.records import Answered, Pool, Step
+from cardhall_server.room.views import step_for
 from cardhall_server.store.memory.journal import MemoryJournal
 from support.simulation import Simulation
 
@@ -22,7 +21,7 @@ def check(simulation):
     assert simulation.findings == []
     for table in simulation.tables:
         players = [player for player in simulation.players if player.table is table]
-        journal = stored.decode_steps(GAMES[table.game], simulation.journals[table.code])
+        journal = serialization.decode_steps(GAMES[table.game], simulation.journals[table.code])
         there_is_one_history(table, journal, players)
         what_was_acknowledged_happened_once(journal, players)
         no_secret_leaked(table, journal, players)
@@ -118,8 +117,14 @@ def drop_the_fence(monkeypatch):
 
 
 def send_before_the_commit(monkeypatch):
-    add = Outbox.add
-    monkeypatch.setattr(Outbox, "add", lambda outbox, seq, *rest: add(outbox, 0, *rest))
+    queue = Subscribers.queue
+
+    def at_once(subscribers, item, request=None):
+        queue(subscribers, item, request)
+        if isinstance(item, Step) and len(subscribers._queue) == 1:
+            subscribers.release(item.seq)
+
+    monkeypatch.setattr(Subscribers, "queue", at_once)
 
 
 @pytest.mark.parametrize("plant", [drop_the_fence, send_before_the_commit])

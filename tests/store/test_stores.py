@@ -12,7 +12,7 @@ from cardhall_server.store.base import (
     Append,
     Claim,
     Created,
-    Ending,
+    FinishedRound,
     Listing,
     StoreError,
     public_rooms,
@@ -144,7 +144,7 @@ async def test_a_retired_room_is_gone_after_its_retention(make):
 
 async def test_endings_are_written_with_their_steps_or_not_at_all(journal):
     await journal.create("FENCED", "FENCED", b"empty", "a")
-    endings = Ending(1, b"first"), Ending(2, b"second", b"won")
+    endings = FinishedRound(1, b"first"), FinishedRound(2, b"second", b"won")
     batch = [
         Append("FENCED", 7, 0, [b"1"], endings=endings),
         Append(ROOM, 1, 0, [b"1"], b"c", 1, endings),
@@ -161,20 +161,22 @@ async def test_endings_are_written_with_their_steps_or_not_at_all(journal):
 
 
 async def test_a_result_is_held_by_one_node_until_it_falls_due_again(journal):
-    await journal.append([Append(ROOM, 1, 0, [b"1"], endings=(Ending(1, b"entry", b"won"),))])
+    await journal.append(
+        [Append(ROOM, 1, 0, [b"1"], endings=(FinishedRound(1, b"entry", b"won"),))]
+    )
     (result,) = await journal.results_due(range(PARTITIONS), 5, 9)
 
-    assert [await journal.put_off(result, 100, if_due_ms=5) for _ in range(2)] == [True, False]
+    assert [await journal.postpone(result, 100, if_due_ms=5) for _ in range(2)] == [True, False]
 
     assert await journal.results_due([result.partition], 99, 9) == []
     assert await journal.results_due([result.partition], 100, 9) == [result]
-    await journal.settle(result)
-    assert not await journal.put_off(result, 200)
+    await journal.remove_result(result)
+    assert not await journal.postpone(result, 200)
 
 
 async def test_a_shelf_has_its_open_rooms_in_order(directory):
     rooms = [table("C"), table("A"), table("B", private=True), Listing("D", "other"), table("E")]
-    await directory.post([*rooms, Listing("E", "", queue="bluff", closed=True)])
+    await directory.update([*rooms, Listing("E", "", queue="bluff", closed=True)])
 
     async def codes(*page):
         return "".join(room.code for room in await directory.page(*page))
@@ -209,20 +211,20 @@ def table(code, *players, **fields):
 async def test_the_directory_keeps_the_newest_listing_until_the_room_closes(directory):
     newest = table(ROOM, "ann", "bob", epoch=2, seq=5)
 
-    await directory.post([table(ROOM, creator="cy"), newest, table(ROOM, "cy", epoch=1, seq=9)])
+    await directory.update([table(ROOM, creator="cy"), newest, table(ROOM, "cy", epoch=1, seq=9)])
 
     assert [await directory.rooms_of(player) for player in ("ann", "an", "cy")] == [
         [newest],
         [],
         [],
     ]
-    await directory.post([replace(newest, closed=True)])
+    await directory.update([replace(newest, closed=True)])
     assert await directory.rooms_of("ann") == []
     assert await directory.match("bluff", "di", may_hold=True) is None
 
 
 async def test_matches_hold_seats_at_the_fullest_table_first(directory):
-    await directory.post(
+    await directory.update(
         [table("SPARSE", "a"), table("FULLER", "b", "c"), table("SECRET", quick=False)]
     )
 
@@ -236,7 +238,7 @@ async def test_matches_hold_seats_at_the_fullest_table_first(directory):
 async def test_a_seat_that_is_held_and_not_taken_is_offered_again(directory, monkeypatch):
     for module in (redis_directory, memory_directory):
         monkeypatch.setattr(module, "HOLD_MS", 20)
-    await directory.post([table(ROOM, "a", "b", "c")])
+    await directory.update([table(ROOM, "a", "b", "c")])
     assert await directory.match("bluff", "late", may_hold=False) is None
     await directory.match("bluff", "gone", may_hold=True)
 
@@ -244,23 +246,23 @@ async def test_a_seat_that_is_held_and_not_taken_is_offered_again(directory, mon
 
 
 async def test_a_lease_holds_until_it_lapses_or_is_released(make):
-    switchboard = (await make()).switchboard
-    await switchboard.renew("released", 60_000)
-    unbroken, nodes = await switchboard.renew("brief", 20)
+    broker = (await make()).broker
+    await broker.renew("released", 60_000)
+    unbroken, nodes = await broker.renew("brief", 20)
     assert (unbroken, sorted(nodes)) == (False, ["brief", "released"])
 
-    await switchboard.release("released")
+    await broker.release("released")
 
     async def alone():
-        return await switchboard.renew("a", 60_000) == (True, ["a"])
+        return await broker.renew("a", 60_000) == (True, ["a"])
 
     assert await until_async(alone)
 
 
 async def test_a_node_gets_its_own_messages_in_order(make):
-    switchboard = (await make()).switchboard
-    async with switchboard.subscribe("a") as next_message, asyncio.timeout(60):
-        await switchboard.publish([("a", b"1"), ("b", b"2"), ("a", b"\xff")])
+    broker = (await make()).broker
+    async with broker.subscribe("a") as next_message, asyncio.timeout(60):
+        await broker.publish([("a", b"1"), ("b", b"2"), ("a", b"\xff")])
 
         assert [await next_message(), await next_message()] == [b"1", b"\xff"]
 

@@ -9,11 +9,11 @@ import jwt
 from jsonschema import Draft202012Validator
 
 from cardhall_server.http import openapi
-from cardhall_server.http.routes import FRONTS
+from cardhall_server.http.routes import ROUTERS
 
 ADMIN_TOKEN = "the-admin-token-of-the-tests"
 JWT_SECRET = "a secret that is long enough for HS256"
-DOCUMENT = openapi.document(FRONTS)
+DOCUMENT = openapi.document(ROUTERS)
 
 
 def studio_token(sub, key=JWT_SECRET, algorithm="HS256", **claims):

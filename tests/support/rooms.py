@@ -5,8 +5,8 @@ from random import Random
 from msgspec import json
 
 from cardhall_protocol import commands
-from cardhall_server.room import clocks, copies, moves, rounds, seating, stored
-from cardhall_server.room.founding import found
+from cardhall_server.room import clocks, moves, rounds, seating, serialization, views
+from cardhall_server.room.creation import new_state
 from cardhall_server.room.room import Room
 
 PLAYERS = ("ann", "bob", "cy", "di")
@@ -23,8 +23,8 @@ class Bench:
         deal = hands and {"hands": hands, "kitty": kitty, "first": first}
         create = commands.Create(game=game, options={"bot_seconds": 0} | options, deal=deal)
         random = Random(seed)
-        state = found("BCDFGH", create, "ann", random, START_MS)
-        self.first_checkpoint = stored.encode(state)
+        state = new_state("BCDFGH", create, "ann", random, START_MS)
+        self.first_checkpoint = serialization.encode(state)
         self.room = Room(state, 1, random, START_MS)
         self.journal = self.room.sealed
 
@@ -82,7 +82,7 @@ class Bench:
             steps.append(sealed.data)
             if sealed.checkpoint:
                 checkpoint, steps = sealed.checkpoint, []
-        return stored.restore(checkpoint, steps)
+        return serialization.restore(checkpoint, steps)
 
     def restart(self, after_seconds, connected=()):
         now_ms = self.room.now_ms + round(after_seconds * 1000)
@@ -92,7 +92,7 @@ class Bench:
 
     def steps(self, viewer=None, since=0):
         steps = [sealed.step for sealed in self.journal[since:]]
-        return on_the_wire([copies.step_for(viewer, step, self.state.code) for step in steps])
+        return on_the_wire([views.step_for(viewer, step, self.state.code) for step in steps])
 
     def last_step(self, viewer=None):
         return self.steps(viewer, since=-1)[0]["events"]
@@ -101,4 +101,4 @@ class Bench:
         return [event for step in self.steps(viewer) for event in step["events"] if event["t"] == t]
 
     def snapshot(self, viewer=None):
-        return on_the_wire(copies.snapshot_for(viewer, self.state))
+        return on_the_wire(views.snapshot_for(viewer, self.state))

@@ -4,12 +4,12 @@ import asyncio
 from contextlib import AsyncExitStack
 from dataclasses import replace
 
-from cardhall_server.listening import address_of, listen
 from cardhall_server.node import Node
-from cardhall_server.serving import serving
+from cardhall_server.process.listening import address_of, listen
+from cardhall_server.process.serving import serving
+from cardhall_server.runtime.context import real_context
 from cardhall_server.settings import Settings, Transport
 from cardhall_server.store.base import StoreError
-from cardhall_server.world import real_world
 from support.waiting import until
 from support.wire import Player, Table
 
@@ -49,11 +49,11 @@ class Valve:
 class Server(AsyncExitStack):
     def __init__(self, settings, sockets):
         super().__init__()
-        world = real_world(settings)
-        self.store = Valve(world.store.journal)
-        self.dozes = []
-        store = replace(world.store, journal=self.store)
-        self.node = Node(replace(world, store=store, doze=self.dozes.append))
+        context = real_context(settings)
+        self.store = Valve(context.store.journal)
+        self.sleeps = []
+        store = replace(context.store, journal=self.store)
+        self.node = Node(replace(context, store=store, block_loop=self.sleeps.append))
         self.sockets = sockets
 
     async def socket(self, text=False, **more):
@@ -93,12 +93,12 @@ class Servers(AsyncExitStack):
 
     async def cluster(self, **settings):
         nodes = [await self.start(**settings) for _ in range(2)]
-        await until(lambda: all(len(server.node.hall.lease.alive) == 2 for server in nodes))
+        await until(lambda: all(len(server.node.lease.alive) == 2 for server in nodes))
         return nodes
 
     async def relayed(self, **settings):
         """A node for sockets. Its `node` and `store` are those of another, which has the rooms."""
         owner, edge = await self.cluster(**settings)
-        edge.node.hall.create = owner.node.hall.create
+        edge.node.registry.create = owner.node.registry.create
         edge.node, edge.store = owner.node, owner.store
         return edge

@@ -13,7 +13,7 @@ PATIENCE_SECONDS = 4
 
 
 class Wire:
-    """A socket. To the node it is a `Link`."""
+    """A socket. To the node it is a `Transport`."""
 
     def __init__(self, simulation, machine, player):
         self.simulation, self.machine, self.player = simulation, machine, player
@@ -25,16 +25,16 @@ class Wire:
         simulation.spawn(self.serve(), machine.process)
 
     async def serve(self):
-        self.peer = self.machine.node.connect(self, "127.0.0.1")
+        self.session = self.machine.node.connect(self, "127.0.0.1")
         try:
             await self.closed.wait()
         finally:
-            self.peer.ended()
+            self.session.ended()
 
-    def speak(self, binary):
+    def set_binary(self, binary):
         self.binary = binary
 
-    def write(self, frame, urgent=True):
+    def write(self, frame, urgent):
         if self.closing or self.closed.is_set():
             return
         message = msgpack.unpackb(frame) if self.binary else json.loads(frame)
@@ -50,7 +50,7 @@ class Wire:
     def send(self, message):
         def arrive():
             self.unanswered[message["id"]] = self.simulation.now
-            self.peer.receive(msgpack.packb(message), True)
+            self.session.receive(msgpack.packb(message), True)
 
         self._carry("up", self.machine.process.run, arrive)
 

@@ -6,10 +6,10 @@ from contextlib import asynccontextmanager
 from random import Random
 
 from cardhall_server.node import Node
+from cardhall_server.runtime.context import NodeContext
 from cardhall_server.settings import Settings
 from cardhall_server.store.base import Store, StoreError
 from cardhall_server.store.memory import memory_store
-from cardhall_server.world import World
 from support.simulated_players import SimulatedPlayer, SimulatedTable
 from support.virtual import Process, VirtualLoop, outside
 
@@ -80,11 +80,11 @@ class Machine:
         self.simulation, self.process, self.place = simulation, Process(), place
         self.serving, self.cut_off_until, self.wires, self.paused_at = False, 0, [], -1
         shared = simulation.store
-        parts = (shared.journal, shared.directory, shared.switchboard)
+        parts = (shared.journal, shared.directory, shared.broker)
         store = Store(*(FaultyPart(simulation, self, part) for part in parts), shared.close)
         settings = Settings(dev=True, redis="simulated")
         self.node = Node(
-            World(settings, store, simulation.now_ms, Random(simulation.random.random()))
+            NodeContext(settings, store, simulation.now_ms, Random(simulation.random.random()))
         )
         simulation.spawn(self._start(), self.process)
 

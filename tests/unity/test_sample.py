@@ -46,14 +46,14 @@ async def app(servers, drive):
 
 
 def holder_of(app, room):
-    (holder,) = app.server.node.hall.hosts[room]._holders.values() or [None]
-    return holder and holder.client
+    (holder,) = app.server.node.registry.rooms[room].seats.holders or [None]
+    return holder
 
 
 @pytest.mark.parametrize("game", ["Bluff", "Cheat for six", "Pao De Kuai", "Dou Dizhu"])
 async def test_the_sample_plays_a_round(app, game):
     room = await app.deal(game)
-    assert app.server.node.hall.hosts[room].runner.state.options.turn_seconds == 20
+    assert app.server.node.registry.rooms[room].room.state.options.turn_seconds == 20
 
     while "won." not in (screen := await app.see(r"won\.|^(Hint|Pass|Accept)$"))["text"]:
         buttons = screen["buttons"]

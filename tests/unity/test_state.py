@@ -8,7 +8,7 @@ import pytest
 from msgspec import json
 
 from cardhall_engine.registry import GAMES
-from cardhall_server.room.copies import snapshot_for
+from cardhall_server.room.views import snapshot_for
 from support.waiting import PATIENCE_SECONDS
 from support.wire import NO_CLOCKS
 
@@ -61,7 +61,7 @@ async def test_the_state_is_the_servers_snapshot(servers, drive, game, options):
         async with asyncio.timeout(PATIENCE_SECONDS):
             while True:
                 state = await driver.call("state")
-                truth = snapshot_for(viewer, server.node.hall.hosts[room].runner.state)
+                truth = snapshot_for(viewer, server.node.registry.rooms[room].room.state)
                 if state["seq"] == truth.seq:
                     assert {"t": "snapshot", **state} == json.decode(json.encode(truth))
                     return state

@@ -63,8 +63,8 @@ async def test_two_browsers_play_two_rounds_of_pao_de_kuai(server, visit):
     await asyncio.gather(ada.play_out(by_the_hints), bob.play_out(by_the_hints))
 
     await expect(ada.button("Replay round")).to_have_count(2)
-    (host,) = server.node.hall.hosts.values()
-    totals = [str(total).replace("-", "\N{MINUS SIGN}") for total in host.runner.state.totals]
+    (room,) = server.node.registry.rooms.values()
+    totals = [str(total).replace("-", "\N{MINUS SIGN}") for total in room.room.state.totals]
     await expect(ada.page.locator(".total")).to_have_text(totals)
     await bob.sees("Shuffle checked")
 

@@ -1,1 +1,1 @@
-"""Many nodes: carrying a socket's commands to whichever node owns the room, and taking over."""
+"""Many nodes: relaying a client's commands to the node that owns the room, takeover and drain."""

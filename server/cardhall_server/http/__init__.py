@@ -1,1 +1,1 @@
-"""The HTTP routes: thin fronts on the same rooms as the sockets. None holds a rule."""
+"""The HTTP routes. They reach rooms through the same dispatcher as sockets, and hold no rule."""

@@ -6,25 +6,27 @@ from msgspec import Meta, Struct, structs
 
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Snapshot
-from cardhall_server.desk.studio import AN_ID, player_id
-from cardhall_server.hall.codes import read_code
-from cardhall_server.hall.errands import Close, Look, Remove, Report
+from cardhall_server.gateway.jwt_verifier import AN_ID, player_id
 from cardhall_server.http import api
+from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import Fields, bad
-from cardhall_server.http.front import Access
-from cardhall_server.http.visit import Visit, insist
-from cardhall_server.logs import log
-from cardhall_server.meters import Figures
-from cardhall_server.room.founding import Charter
+from cardhall_server.http.router import Access
+from cardhall_server.room.codes import read_code
+from cardhall_server.room.creation import RoomTemplate
+from cardhall_server.runtime.commands import CloseRoom, Inspect, RemovePlayer, RoomReport
 from cardhall_server.store.base import ALL_ROOMS
+from cardhall_server.telemetry.logs import log
+from cardhall_server.telemetry.metrics import NodeReport
 
 _LONGEST_REF = 128
 
-# They go on the API's own front, with which they share /api/rooms.
-front = api.front
+# They go on the API's own router, with which they share /api/rooms.
+router = api.router
 
 
 class Reservation(Fields, kw_only=True):
+    """A table to reserve, and who is to sit at it."""
+
     never_ignored: ClassVar[str] = ".*"
 
     game: str
@@ -34,23 +36,33 @@ class Reservation(Fields, kw_only=True):
 
 
 class Paged(Fields, kw_only=True):
+    """A page of a list."""
+
     after: str = ""
     limit: api.PageSize = 100
 
 
 class OneRoom(Fields, kw_only=True):
+    """Names a room."""
+
     room: str
 
 
 class OnePlayer(OneRoom, kw_only=True):
+    """Names a player in a room."""
+
     player: str
 
 
 class OneNode(Fields, kw_only=True):
+    """Names a node."""
+
     node: str
 
 
 class Reserved(Struct):
+    """A table that was reserved."""
+
     room: str
     ref: str | None
     game: str
@@ -60,17 +72,21 @@ class Reserved(Struct):
 
 
 class AnyRoom(api.RoomEntry):
+    """An open room, as the admin sees it."""
+
     private: bool
     players: tuple[str, ...]
 
 
 class AllRooms(Struct):
+    """A page of all open rooms."""
+
     rooms: list[AnyRoom]
     next: str | None
 
 
 class RoomInDetail(Struct):
-    """`node` is null once the room has closed."""
+    """One room and its owner. `node` is null once the room has closed."""
 
     node: str | None
     ref: str | None
@@ -79,7 +95,7 @@ class RoomInDetail(Struct):
 
 
 class NodeEntry(Struct):
-    """The figures are null for a node that has a lease and does not answer."""
+    """One node. The figures are null if it has a lease and does not answer."""
 
     node: str
     place: str
@@ -90,12 +106,14 @@ class NodeEntry(Struct):
 
 
 class Nodes(Struct):
+    """All the nodes."""
+
     nodes: list[NodeEntry]
     next: str | None
 
 
-@front.route("POST", "/api/rooms", Access.ADMIN)
-async def reserve_room(visit: Visit, asked: Reservation) -> Reserved:
+@router.route("POST", "/api/rooms", Access.ADMIN)
+async def reserve_room(caller: HttpCaller, asked: Reservation) -> Reserved:
     """Reserve a private table for these players, in this order. A `ref` always gives one room."""
     players = tuple(filter(None, map(player_id, asked.players)))
     if len(set(players)) != len(asked.players):
@@ -103,7 +121,7 @@ async def reserve_room(visit: Visit, asked: Reservation) -> Reserved:
     if len(asked.ref) > _LONGEST_REF:
         raise bad(f"`ref` has at most {_LONGEST_REF} characters.")
     given = {name: value for name, value in asked.options.items() if value is not None}
-    charter = Charter(
+    template = RoomTemplate(
         game=asked.game,
         options={"seats": len(players), "on_leave": "bot", **given},
         private=True,
@@ -112,21 +130,21 @@ async def reserve_room(visit: Visit, asked: Reservation) -> Reserved:
         ref=asked.ref,
     )
     try:
-        code = await insist(lambda: visit.node.hall.create(charter, player=""))
+        code = await retry(lambda: caller.node.registry.create(template, player=""))
     except Refused as refusal:
         if "seats" in str(refusal) and "seats" not in given:
             advice = "There is a seat for each of `players`. Set `options.seats` to add bots."
             raise Refused(refusal.code, f"{refusal} {advice}") from None
         raise
-    report = await visit.ask(code, Look())
+    report = await caller.ask(Inspect(room=code))
     table = report.snapshot
     return Reserved(code, report.ref, table.game, table.options, report.reserved, table.closed)
 
 
-@front.route("GET", "/api/admin/rooms", Access.ADMIN)
-async def list_all_rooms(visit: Visit, asked: Paged) -> AllRooms:
+@router.route("GET", "/api/admin/rooms", Access.ADMIN)
+async def list_all_rooms(caller: HttpCaller, asked: Paged) -> AllRooms:
     """The open rooms of the whole cluster, private ones too."""
-    listings, next = await api.read_shelf(visit, ALL_ROOMS, asked.after, asked.limit)
+    listings, next = await api.read_index(caller, ALL_ROOMS, asked.after, asked.limit)
     rooms = [
         AnyRoom(**structs.asdict(api.room_entry(room)), private=room.private, players=room.players)
         for room in listings
@@ -134,61 +152,61 @@ async def list_all_rooms(visit: Visit, asked: Paged) -> AllRooms:
     return AllRooms(rooms, next)
 
 
-@front.route("GET", "/api/admin/rooms/{room}", Access.ADMIN)
-async def show_room(visit: Visit, asked: OneRoom) -> RoomInDetail:
+@router.route("GET", "/api/admin/rooms/{room}", Access.ADMIN)
+async def show_room(caller: HttpCaller, asked: OneRoom) -> RoomInDetail:
     """A room as a spectator sees it, and its node."""
-    return _in_detail(await visit.ask(read_code(asked.room), Look()))
+    return _in_detail(await caller.ask(Inspect(room=asked.room)))
 
 
-@front.route("DELETE", "/api/admin/rooms/{room}", Access.ADMIN)
-async def close_room(visit: Visit, asked: OneRoom) -> RoomInDetail:
+@router.route("DELETE", "/api/admin/rooms/{room}", Access.ADMIN)
+async def close_room(caller: HttpCaller, asked: OneRoom) -> RoomInDetail:
     """Close a room. A round that is running gets no result."""
-    report = await visit.ask(read_code(asked.room), Close())
+    report = await caller.ask(CloseRoom(room=asked.room))
     log.info("admin_closed_room", extra={"room": report.snapshot.room})
     return _in_detail(report)
 
 
-@front.route("DELETE", "/api/admin/rooms/{room}/players/{player:path}", Access.ADMIN)
-async def remove_player(visit: Visit, asked: OnePlayer) -> RoomInDetail:
+@router.route("DELETE", "/api/admin/rooms/{room}/players/{player:path}", Access.ADMIN)
+async def remove_player(caller: HttpCaller, asked: OnePlayer) -> RoomInDetail:
     """Take a player's seat away, as if that player had left."""
     code = read_code(asked.room)
-    seats = (await visit.ask(code, Look())).snapshot.seats
+    seats = (await caller.ask(Inspect(room=code))).snapshot.seats
     if not any(at and at.player == asked.player and not at.bot for at in seats):
         raise bad(f"Nobody with that id has a seat in {code}.", "not_found")
-    report = await visit.ask(code, Remove(player=asked.player))
+    report = await caller.ask(RemovePlayer(room=code, player=asked.player))
     log.info("admin_removed_player", extra={"room": code, "player": asked.player})
     return _in_detail(report)
 
 
-@front.route("GET", "/api/admin/nodes", Access.ADMIN)
-async def list_nodes(visit: Visit, asked: Fields) -> Nodes:
+@router.route("GET", "/api/admin/nodes", Access.ADMIN)
+async def list_nodes(caller: HttpCaller, asked: Fields) -> Nodes:
     """Every node that has a lease."""
-    lease = visit.node.hall.lease
+    lease = caller.node.lease
     names = sorted({*lease.alive, *lease.leaving})
-    figures = await visit.desk.relay.census.ask_all(names)
-    return Nodes(list(map(_node_entry, names, figures)), None)
+    reports = await caller.node.reports.ask_all(names)
+    return Nodes(list(map(_node_entry, names, reports)), None)
 
 
-@front.route("POST", "/api/admin/nodes/{node}/drain", Access.ADMIN)
-async def drain_node(visit: Visit, asked: OneNode) -> NodeEntry:
+@router.route("POST", "/api/admin/nodes/{node}/drain", Access.ADMIN)
+async def drain_node(caller: HttpCaller, asked: OneNode) -> NodeEntry:
     """Have a node hand its rooms over and send its sockets away, for good."""
-    lease = visit.node.hall.lease
+    lease = caller.node.lease
     names = {_id_of(name): name for name in (*lease.alive, *lease.leaving)}
     name = names.get(asked.node.lower())
     if name is None:
         raise bad(f"There is no such node. There are: {', '.join(names)}.", "not_found")
-    census = visit.desk.relay.census
+    reports = caller.node.reports
     # The leases lag behind a drain that has only just begun, so the others are asked.
-    others = await census.ask_all(other for other in lease.alive if other != name)
+    others = await reports.ask_all(other for other in lease.alive if other != name)
     if not any(other and other.status == "ok" for other in others):
         raise Refused(Code.FORBIDDEN, "No other node is ready, so its rooms would have nowhere.")
-    figures = await census.ask(name, drain=True)
-    if figures is None:
+    report = await reports.ask(name, drain=True)
+    if report is None:
         raise unavailable()
-    return _node_entry(name, figures)
+    return _node_entry(name, report)
 
 
-def _in_detail(report: Report) -> RoomInDetail:
+def _in_detail(report: RoomReport) -> RoomInDetail:
     node = None if report.snapshot.closed else _id_of(report.owner)
     return RoomInDetail(node, report.ref, report.reserved, report.snapshot)
 
@@ -197,8 +215,8 @@ def _id_of(name: str) -> str:
     return name.rpartition("/")[2]
 
 
-def _node_entry(name: str, figures: Figures | None) -> NodeEntry:
+def _node_entry(name: str, report: NodeReport | None) -> NodeEntry:
     place, _, id = name.rpartition("/")
-    if figures is None:
+    if report is None:
         return NodeEntry(id, place, "silent")
-    return NodeEntry(id, place, figures.status, figures.sockets, figures.rooms, figures.started_ms)
+    return NodeEntry(id, place, report.status, report.sockets, report.rooms, report.started_ms)

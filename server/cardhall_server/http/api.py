@@ -10,14 +10,13 @@ from cardhall_engine.registry import GAMES
 from cardhall_protocol import commands, history
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.messages import Error, Events
-from cardhall_server.hall.codes import read_code
-from cardhall_server.hall.errands import Look, Report
+from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.fields import Fields
-from cardhall_server.http.front import Front
-from cardhall_server.http.journal import read_round, read_rounds, read_steps
-from cardhall_server.http.visit import Visit
-from cardhall_server.room.copies import round_for
-from cardhall_server.room.founding import game_named
+from cardhall_server.http.history import read_round, read_rounds, read_steps
+from cardhall_server.http.router import Router
+from cardhall_server.room.creation import game_named
+from cardhall_server.room.views import round_for
+from cardhall_server.runtime.commands import Inspect, RoomReport
 from cardhall_server.store.base import Listing, public_rooms
 
 # A page counts against the rate limit as one more request for each so many of its entries.
@@ -32,22 +31,28 @@ def _refusal(refused: Refused) -> Error:
     return refused.reply(None)
 
 
-front = Front("API", _refusal)
+router = Router("API", _refusal)
 
 
 class RoomsWanted(Fields, kw_only=True):
+    """A page of the public rooms, of one game or of all."""
+
     game: str = ""
     after: str = ""
     limit: PageSize = 100
 
 
 class RoundsWanted(Fields, kw_only=True):
+    """A page of a room's rounds."""
+
     room: str
     after: Annotated[int, Meta(ge=0, le=2**53)] = 0
     limit: PageSize = 100
 
 
 class RoundWanted(Fields, kw_only=True):
+    """One round, and a page of its steps."""
+
     room: str
     n: commands.Count
     after: commands.Count = 0
@@ -55,7 +60,10 @@ class RoundWanted(Fields, kw_only=True):
 
 
 class GameEntry(Struct):
-    """`options` and each of `moves` are JSON Schema. `rules` are paragraphs for players."""
+    """A game that this server runs.
+
+    `options` and each of `moves` are JSON Schema. `rules` are paragraphs for players.
+    """
 
     game: str
     title: str
@@ -66,11 +74,15 @@ class GameEntry(Struct):
 
 
 class Games(Struct):
+    """All the games."""
+
     games: list[GameEntry]
     next: str | None
 
 
 class RoomEntry(Struct):
+    """An open room, as a lobby shows it."""
+
     room: str
     game: str
     status: str
@@ -81,11 +93,15 @@ class RoomEntry(Struct):
 
 
 class Rooms(Struct):
+    """A page of rooms."""
+
     rooms: list[RoomEntry]
     next: str | None
 
 
 class Rounds(Struct):
+    """A page of rounds."""
+
     room: str
     game: str
     rounds: list[history.Round]
@@ -93,7 +109,7 @@ class Rounds(Struct):
 
 
 class Replay(history.Round, kw_only=True):
-    """`complete` is false once the round's first steps are no longer stored."""
+    """A round with its steps. `complete` is false once its first steps are no longer stored."""
 
     game: str
     options: dict[str, Any]
@@ -102,41 +118,41 @@ class Replay(history.Round, kw_only=True):
     next: int | None
 
 
-@front.route("GET", "/api/games")
-async def list_games(visit: Visit, asked: Fields) -> Games:
+@router.route("GET", "/api/games")
+async def list_games(caller: HttpCaller, asked: Fields) -> Games:
     """Each game, with its options as JSON Schema."""
     return Games(list(map(_game_entry, GAMES.values())), None)
 
 
-@front.route("GET", "/api/rooms")
-async def list_rooms(visit: Visit, asked: RoomsWanted) -> Rooms:
+@router.route("GET", "/api/rooms")
+async def list_rooms(caller: HttpCaller, asked: RoomsWanted) -> Rooms:
     """The public rooms of the whole cluster."""
-    shelf = public_rooms(asked.game and game_named(asked.game).name)
-    listings, next = await read_shelf(visit, shelf, asked.after, asked.limit)
+    index = public_rooms(asked.game and game_named(asked.game).name)
+    listings, next = await read_index(caller, index, asked.after, asked.limit)
     return Rooms(list(map(room_entry, listings)), next)
 
 
-@front.route("GET", "/api/rooms/{room}/rounds")
-async def list_rounds(visit: Visit, asked: RoundsWanted) -> Rounds:
+@router.route("GET", "/api/rooms/{room}/rounds")
+async def list_rounds(caller: HttpCaller, asked: RoundsWanted) -> Rounds:
     """Each round's pool, time and result, the oldest first."""
-    report = await _open_history(visit, asked.room)
-    found = await read_rounds(visit, report, asked.after + 1, asked.limit + 1)
-    rounds = [round_for(visit.player, round) for round in found]
-    page = _page(visit, rounds, asked.limit, lambda round: round.round)
+    report = await _open_history(caller, asked.room)
+    found = await read_rounds(caller, report, asked.after + 1, asked.limit + 1)
+    rounds = [round_for(caller.player, round) for round in found]
+    page = _page(caller, rounds, asked.limit, lambda round: round.round)
     return Rounds(report.snapshot.room, report.snapshot.game, *page)
 
 
-@front.route("GET", "/api/rooms/{room}/rounds/{n}")
-async def replay_round(visit: Visit, asked: RoundWanted) -> Replay:
+@router.route("GET", "/api/rooms/{room}/rounds/{n}")
+async def replay_round(caller: HttpCaller, asked: RoundWanted) -> Replay:
     """One round, and its steps as the caller was allowed to see them."""
-    report = await _open_history(visit, asked.room)
-    round = await read_round(visit, report, asked.n)
+    report = await _open_history(caller, asked.room)
+    round = await read_round(caller, report, asked.n)
     first_seq = max(round.first_seq, asked.after + 1)
     last_seq = min(round.last_seq, first_seq + asked.limit - 1)
-    steps = await read_steps(visit, report, first_seq, last_seq)
-    visit.address.requests.charge(len(steps) // _ENTRIES_IN_A_REQUEST)
+    steps = await read_steps(caller, report, first_seq, last_seq)
+    caller.address.requests.charge(len(steps) // _ENTRIES_IN_A_REQUEST)
     return Replay(
-        **structs.asdict(round_for(visit.player, round)),
+        **structs.asdict(round_for(caller.player, round)),
         game=report.snapshot.game,
         options=report.snapshot.options,
         complete=len(steps) > last_seq - first_seq,
@@ -145,11 +161,11 @@ async def replay_round(visit: Visit, asked: RoundWanted) -> Replay:
     )
 
 
-async def read_shelf(
-    visit: Visit, shelf: str, after: str, limit: int
+async def read_index(
+    caller: HttpCaller, index: str, after: str, limit: int
 ) -> tuple[list[Listing], str | None]:
-    listings = await visit.world.store.directory.page(shelf, after.upper(), limit + 1)
-    return _page(visit, listings, limit, lambda listing: listing.code)
+    listings = await caller.context.store.directory.page(index, after.upper(), limit + 1)
+    return _page(caller, listings, limit, lambda listing: listing.code)
 
 
 def room_entry(room: Listing) -> RoomEntry:
@@ -158,20 +174,20 @@ def room_entry(room: Listing) -> RoomEntry:
 
 
 def _page(
-    visit: Visit, found: list[T], limit: int, cursor_of: Callable[[T], CursorT]
+    caller: HttpCaller, found: list[T], limit: int, cursor_of: Callable[[T], CursorT]
 ) -> tuple[list[T], CursorT | None]:
-    visit.address.requests.charge(len(found) // _ENTRIES_IN_A_REQUEST)
+    caller.address.requests.charge(len(found) // _ENTRIES_IN_A_REQUEST)
     return found[:limit], cursor_of(found[limit - 1]) if len(found) > limit else None
 
 
-async def _open_history(visit: Visit, room: str) -> Report:
+async def _open_history(caller: HttpCaller, room: str) -> RoomReport:
     """The admin is shown what a spectator was."""
-    if not visit.is_admin:
-        visit.recognise()
-    report = await visit.ask(read_code(room), Look())
-    if report.snapshot.private and not visit.is_admin:
-        visit.insist_on_player()
-        if visit.player not in report.participants:
+    if not caller.is_admin:
+        caller.identify()
+    report = await caller.ask(Inspect(room=room))
+    if report.snapshot.private and not caller.is_admin:
+        caller.require_player()
+        if caller.player not in report.participants:
             raise Refused(Code.FORBIDDEN, "A private room's history is for those who took part.")
     return report
 

@@ -24,6 +24,8 @@ Pairs = Iterable[tuple[str, Any]]
 
 
 class Fields(Struct, kw_only=True):
+    """The base of each route's input."""
+
     # Leaving all of these out is a move too, so a misspelt one must not pass for that.
     decisive: ClassVar[tuple[str, ...]] = ()
     # A pattern of unknown names that the sender surely meant something by.

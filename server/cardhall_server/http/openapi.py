@@ -7,9 +7,9 @@ from typing import Any, get_type_hints
 
 from msgspec import Struct, json
 
-from cardhall_server.http.front import Access, Front, Operation
-from cardhall_server.http.visit import COOKIE
-from cardhall_server.webhook import RoundResult
+from cardhall_server.http.caller import COOKIE
+from cardhall_server.http.router import Access, Operation, Router
+from cardhall_server.runtime.webhook import RoundResult
 
 Json = dict[str, Any]
 
@@ -21,12 +21,14 @@ _SECURITY: dict[Access, list[Json]] = {
 
 
 class Health(Struct):
+    """The reply of /healthz and /readyz."""
+
     status: str
 
 
-def document(fronts: Sequence[Front[Any]]) -> Json:
-    operations = [op for f in fronts for ops in f.paths.values() for op in ops.values()]
-    types = [Health, RoundResult, *map(_refusal_of, fronts)]
+def document(routers: Sequence[Router[Any]]) -> Json:
+    operations = [op for f in routers for ops in f.paths.values() for op in ops.values()]
+    types = [Health, RoundResult, *map(_refusal_of, routers)]
     types += (kind for operation in operations for kind in (operation.fields, operation.reply))
     references, components = json.schema_components(
         types, ref_template="#/components/schemas/{name}"
@@ -34,13 +36,13 @@ def document(fronts: Sequence[Front[Any]]) -> Json:
     schemas = dict(zip(types, references, strict=True))
 
     paths: Json = {}
-    for front in fronts:
-        for route, by_method in front.paths.items():
+    for router in routers:
+        for route, by_method in router.paths.items():
             path = route.replace(":path}", "}")
             for method, operation in by_method.items():
                 fields = components[schemas[operation.fields]["$ref"].rpartition("/")[2]]
-                described = _describe(front, operation, schemas) | _inputs(
-                    front, method, path, fields
+                described = _describe(router, operation, schemas) | _inputs(
+                    router, method, path, fields
                 )
                 if len(by_method) > 1:
                     described["operationId"] += f"_{method.lower()}"
@@ -71,10 +73,10 @@ def document(fronts: Sequence[Front[Any]]) -> Json:
     }
 
 
-def _describe(front: Front[Any], operation: Operation, schemas: dict[Any, Json]) -> Json:
-    refusal = schemas[_refusal_of(front)]
+def _describe(router: Router[Any], operation: Operation, schemas: dict[Any, Json]) -> Json:
+    refusal = schemas[_refusal_of(router)]
     return {
-        "tags": [front.name],
+        "tags": [router.name],
         "operationId": operation.handler.__name__,
         "summary": operation.handler.__doc__,
         "security": _SECURITY[operation.access],
@@ -86,7 +88,7 @@ def _describe(front: Front[Any], operation: Operation, schemas: dict[Any, Json])
     }
 
 
-def _inputs(front: Front[Any], method: str, path: str, fields: Json) -> Json:
+def _inputs(router: Router[Any], method: str, path: str, fields: Json) -> Json:
     in_path, required = re.findall(r"{(\w+)}", path), fields["required"]
     properties = {name: schema for name, schema in fields["properties"].items() if name != "token"}
     places = {name: "path" if name in in_path else "query" for name in properties}
@@ -100,13 +102,13 @@ def _inputs(front: Front[Any], method: str, path: str, fields: Json) -> Json:
         return {"parameters": parameters}
     needed = [name for name in required if name in in_body]
     body = {"schema": {"type": "object", "properties": in_body, "required": needed}}
-    kinds = ["application/json", *["application/x-www-form-urlencoded"] * front.forms]
+    kinds = ["application/json", *["application/x-www-form-urlencoded"] * router.forms]
     request = {"required": bool(needed), "content": dict.fromkeys(kinds, body)}
     return {"parameters": parameters, "requestBody": request}
 
 
-def _refusal_of(front: Front[Any]) -> Any:
-    return get_type_hints(front.refusal)["return"]
+def _refusal_of(router: Router[Any]) -> Any:
+    return get_type_hints(router.refusal)["return"]
 
 
 def _json(description: str, schema: Json) -> Json:

@@ -10,17 +10,20 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from cardhall_server.desk.origins import origin_allowed
-from cardhall_server.http import admin, api, bluff, climbing, metrics, openapi
+from cardhall_server.gateway.origins import origin_allowed
+from cardhall_server.http import admin, api, openapi
 from cardhall_server.http.fields import bad
-from cardhall_server.http.front import PROMPT_HEADERS, Front, json_response
+from cardhall_server.http.legacy import bluff, climbing
+from cardhall_server.http.router import PROMPT_HEADERS, Router, json_response
 from cardhall_server.node import Node
+from cardhall_server.telemetry.metrics import NodeReport
+from cardhall_server.telemetry.prometheus import exposition
 
-FRONTS: list[Front[Any]] = [bluff.front, climbing.front, admin.front]
+ROUTERS: list[Router[Any]] = [bluff.router, climbing.router, admin.router]
 
 
 def routes_of(node: Node) -> list[Route]:
-    document = cache(partial(openapi.document, FRONTS))
+    document = cache(partial(openapi.document, ROUTERS))
 
     async def healthz(request: Request) -> Response:
         return json_response(openapi.Health("ok"))
@@ -29,7 +32,7 @@ def routes_of(node: Node) -> list[Route]:
         return json_response(openapi.Health(node.status), 200 if node.status == "ok" else 503)
 
     async def scrape(request: Request) -> Response:
-        return Response(await metrics.exposition(node), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+        return Response(exposition(await _workers_of(node)), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     async def describe(request: Request) -> Response:
         return json_response(document())
@@ -39,12 +42,22 @@ def routes_of(node: Node) -> list[Route]:
         Route("/readyz", readyz),
         Route("/metrics", scrape),
         Route("/openapi.json", describe),
-        *(route for front in FRONTS for route in front.routes(node)),
+        *(route for router in ROUTERS for route in router.routes(node)),
     ]
 
 
+async def _workers_of(node: Node) -> dict[str, NodeReport]:
+    """A scrape reaches just one of the workers that share a port, so it speaks for them all."""
+    own, reports = node.lease.node, [node.report()]
+    if node.context.settings.workers > 1:
+        port = own.rsplit("/", 2)[0]
+        others = [name for name in node.lease.alive if name.startswith(f"{port}/") and name != own]
+        reports += filter(None, await node.reports.ask_all(others))
+    return {report.node.rsplit("/", 2)[1]: report for report in reports}
+
+
 async def not_found(request: Request, error: Exception) -> Response:
-    return api.front.refuse(bad("There is no such route. /openapi.json lists them.", "not_found"))
+    return api.router.refuse(bad("There is no such route. /openapi.json lists them.", "not_found"))
 
 
 class Cors(CORSMiddleware):

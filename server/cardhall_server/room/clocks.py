@@ -3,10 +3,10 @@
 from cardhall_engine.messages import Event, ObjectNow, Prompt, Seat
 from cardhall_engine.parsing import default_of
 from cardhall_protocol.events import Presence, TimedOut
-from cardhall_server.logs import log_fault
 from cardhall_server.room import prompts, rounds, seating
 from cardhall_server.room.room import Room
 from cardhall_server.room.state import RoomState
+from cardhall_server.telemetry.logs import log_fault
 
 TIMEOUTS_BEFORE_AUTOPLAY = 2
 

@@ -1,4 +1,4 @@
-"""Giving out a dealt hand a few cards at a time, for front ends that draw it so."""
+"""Giving out a dealt hand a few cards at a time, for router ends that draw it so."""
 
 from cardhall_engine.cards import Cards
 from cardhall_engine.messages import Seat

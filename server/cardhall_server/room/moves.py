@@ -5,16 +5,16 @@ from contextlib import suppress
 from msgspec import ValidationError
 
 from cardhall_engine.errors import IllegalMove
-from cardhall_engine.messages import Event, Move, Seat
+from cardhall_engine.messages import Event, Move, Prompt, Seat
 from cardhall_engine.parsing import read_move
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import Presence
-from cardhall_server.logs import log_fault
 from cardhall_server.room import rounds
 from cardhall_server.room.records import Answered
 from cardhall_server.room.room import Room
 from cardhall_server.room.state import RoomState
+from cardhall_server.telemetry.logs import log_fault
 
 
 def move(room: Room, seat: Seat, command: commands.Move) -> int | None:
@@ -31,11 +31,13 @@ def move(room: Room, seat: Seat, command: commands.Move) -> int | None:
             seq = earlier_step(state, seat, command)
             room.seal()
             return seq
-        answer, events = _judge(state, seat, command)
+        answer, events = _judge(room, seat, prompt, command)
     except Refused:
         room.seal()
         raise
-    room.emit(Answered(seat, command.prompt, answer.fingerprint()))
+    answered = Answered(seat, command.prompt, answer.fingerprint())
+    state.note_answer(answered)
+    room.draft.append(answered)
     rounds.play(room, seat, events)
     room.seal()
     return None
@@ -53,11 +55,14 @@ def earlier_step(state: RoomState, seat: Seat, command: commands.Move) -> int:
     raise Refused(Code.STALE_PROMPT, f"Prompt {command.prompt} is not open for you. {advice}")
 
 
-def _judge(state: RoomState, seat: Seat, command: commands.Move) -> tuple[Move, list[Event]]:
+def _judge(
+    room: Room, seat: Seat, prompt: Prompt, command: commands.Move
+) -> tuple[Move, list[Event]]:
+    state = room.state
     assert state.table is not None
     try:
-        answer = read_move(state.game, command.move)
-        events, offered = state.table.decide(seat, answer), state.prompts[seat].moves
+        answer = read_move(room.game, command.move)
+        events, offered = state.table.decide(seat, answer), prompt.moves
         # After the game has spoken, as its own refusal is the more helpful.
         if answer.__struct_config__.tag not in offered:
             raise IllegalMove("wrong_move", f"This prompt takes {' or '.join(offered)}.")

@@ -61,7 +61,9 @@ def _open(
     room: Room, prompt: Prompt, to: tuple[Seat, ...], number: int, timeout_ms: int | None
 ) -> None:
     deadline_ms = None if timeout_ms is None else room.now_ms + timeout_ms
-    room.emit(replace(prompt, to=to, prompt=number, deadline_ms=deadline_ms, timeout_ms=timeout_ms))
+    opened = replace(prompt, to=to, prompt=number, deadline_ms=deadline_ms, timeout_ms=timeout_ms)
+    room.state.open_prompt(opened, room.now_ms)
+    room.draft.append(opened)
 
 
 def _announce(room: Room, seats: tuple[Seat, ...]) -> None:
@@ -70,4 +72,6 @@ def _announce(room: Room, seats: tuple[Seat, ...]) -> None:
         deadline_ms = asked[seat].deadline_ms
         if first_ms is None or (deadline_ms is not None and deadline_ms < first_ms):
             first_ms = deadline_ms
-    room.emit(WaitingFor(seats, first_ms))
+    waiting = WaitingFor(seats, first_ms)
+    room.state.wait_for(waiting)
+    room.draft.append(waiting)

@@ -15,7 +15,10 @@ from cardhall_protocol.events import PublicEvent, RoundOver
 
 
 class Note(Struct, tag_field="t"):
-    """Tags begin with a dot, so that no game's event can clash with one."""
+    """The base of the records that no client is sent.
+
+    Tags begin with a dot, so that no game's event can clash with one.
+    """
 
 
 class Pool(Note, tag=".pool"):
@@ -35,10 +38,14 @@ class Pool(Note, tag=".pool"):
 
 
 class NextSecret(Note, tag=".secret"):
+    """The secret of the next shuffle."""
+
     secret: str
 
 
 class Entropy(Note, tag=".entropy"):
+    """What a player has added to the next shuffle."""
+
     seat: Seat
     entropy: str
 
@@ -52,11 +59,15 @@ class Answered(Note, tag=".answered"):
 
 
 class ChatKey(Note, tag=".chat_key"):
+    """The key of a chat, by which a resend is known."""
+
     seat: Seat
     key: str
 
 
 class BotLevel(Note, tag=".bot_level"):
+    """How well a seat's bot plays."""
+
     seat: Seat
     level: str
 
@@ -85,7 +96,10 @@ RecordT = TypeVar("RecordT")
 
 
 class Step(Struct, Generic[RecordT], array_like=True):
-    """`players` is who sat where, so that a step alone says who may see its secrets."""
+    """What one command or clock caused: the unit that is stored and sent.
+
+    `players` is who sat where, so that a step alone says who may see its secrets.
+    """
 
     seq: int
     epoch: int

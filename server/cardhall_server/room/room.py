@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from cardhall_engine.bots import Bots
 from cardhall_protocol.events import PlayerJoined, PlayerLeft, Presence, RoomClosed, RoundOver
-from cardhall_server.room import stored
+from cardhall_server.room import serialization
 from cardhall_server.room.records import Pool, Record, Round, Step
-from cardhall_server.room.state import RoomState, fold_of
+from cardhall_server.room.state import RoomState
 
 CHECKPOINT_STEPS = 500
 _RESEATING = frozenset({PlayerJoined, PlayerLeft, Presence, Pool, RoundOver, RoomClosed})
@@ -19,15 +19,35 @@ class Sealed(Struct):
 
     step: Step[Record]
     data: bytes
-    checkpoint: bytes | None
-    ended: Round | None
+    checkpoint: bytes | None = None
+    ended: Round | None = None
 
 
 class Room:
-    """The caller sets `now_ms`, calls into `seating`, `rounds` or `clocks`, and takes `sealed`."""
+    """A room as a state machine, with no I/O and no clock.
+
+    The caller sets `now_ms`, calls into `moves`, `seating` or `clocks`, and takes `sealed`.
+    """
+
+    __slots__ = (
+        "_ended",
+        "bots",
+        "draft",
+        "epoch",
+        "game",
+        "has_bots",
+        "moves",
+        "now_ms",
+        "players",
+        "random",
+        "reseated",
+        "sealed",
+        "state",
+    )
 
     def __init__(self, state: RoomState, epoch: int, random: Random, now_ms: int) -> None:
         self.state = state
+        self.game = state.game
         self.epoch = epoch
         self.random = random
         self.now_ms = now_ms
@@ -36,48 +56,47 @@ class Room:
         # Whether who is here, or what they are at, may have changed. The caller clears it.
         self.reseated = False
         self.moves = 0  # likewise
-        self._draft: list[Record] = []
+        # The records of the next step. They are folded already.
+        self.draft: list[Record] = []
         self._ended: Round | None = None
-        self._count_heads()
-
-    @property
-    def next_seq(self) -> int:
-        return self.state.seq + 1
+        self._note_seating()
 
     def emit(self, record: Record) -> None:
-        kind = type(record)
-        fold_of(kind)(self.state, record, self.now_ms)
-        self._draft.append(record)
-        if kind in _RESEATING:
+        self.state.apply(record, self.now_ms)
+        self.draft.append(record)
+        if type(record) in _RESEATING:
             self.reseated = True
-            self._count_heads()
+            self._note_seating()
             if type(record) is PlayerJoined:
                 self.bots.listeners.clear()  # what they had learnt was of other players
             if type(record) is RoundOver and (pool := self.state.pool):
-                self._ended = Round(pool, self.state.pool_seq, self.next_seq, self.now_ms, record)
+                seqs = self.state.pool_seq, self.state.seq + 1
+                self._ended = Round(pool, *seqs, self.now_ms, record)
 
-    def _count_heads(self) -> None:
+    def _note_seating(self) -> None:
         """What every move needs to know, and only a reseating changes."""
         self.players = self.state.players()
         self.has_bots = any(at and (at.bot or at.autoplay) for at in self.state.seats)
 
     def seal(self) -> None:
         """Make one step of all that was emitted since the last, if anything was."""
-        if not self._draft:
+        if not self.draft:
             return
         state = self.state
-        step = Step(state.seq + 1, self.epoch, self.now_ms, self.players, self._draft)
-        data = stored.encode(step)
-        ended, self._ended = self._ended, None
-        state.advance(step)
-        self._draft = []
-        # A closed room's state may be the half-made one that a faulty game left.
-        due = (ended is not None or step.seq % CHECKPOINT_STEPS == 0) and not state.closed
-        self.sealed.append(Sealed(step, data, stored.encode(state) if due else None, ended))
+        seq = state.seq + 1
+        step = Step(seq, self.epoch, self.now_ms, self.players, self.draft)
+        sealed = Sealed(step, serialization.encode(step))
+        state.seq, state.epoch, state.at_ms = seq, self.epoch, self.now_ms
+        self.draft = []
+        self.sealed.append(sealed)
+        if self._ended is not None or seq % CHECKPOINT_STEPS == 0:
+            sealed.ended, self._ended = self._ended, None
+            # A closed room's state may be the half-made one that a faulty game left.
+            sealed.checkpoint = None if state.closed else serialization.encode(state)
 
     def close(self, reason: str) -> None:
         """Drop whatever is not sealed, and end the room."""
-        self._draft, self._ended = [], None
+        self.draft, self._ended = [], None
         if not self.state.closed:
             self.emit(RoomClosed(reason))
             self.seal()

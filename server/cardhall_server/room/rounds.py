@@ -11,11 +11,11 @@ from cardhall_engine.cards import deck_of
 from cardhall_engine.game import Deal, Result, Table
 from cardhall_engine.messages import Event, Seat
 from cardhall_protocol.events import RoomClosed, RoundOver
-from cardhall_server.logs import log_fault
 from cardhall_server.room import prompts
-from cardhall_server.room.founding import new_secret
+from cardhall_server.room.creation import new_secret
 from cardhall_server.room.records import NextSecret, Pool, Shown
 from cardhall_server.room.room import Room
+from cardhall_server.telemetry.logs import log_fault
 
 T = TypeVar("T")
 
@@ -28,7 +28,8 @@ def start_if_ready(room: Room) -> None:
         room.emit(_pool(room))
         assert state.table is not None
         _tell_bots(room, room.bots.begin, state.table)
-        _show(room, state.table)
+        if not room.game.known_to_clients:
+            _show(room, state.table)
         prompts.ask(room, state.table.prompts())
 
 
@@ -38,10 +39,12 @@ def play(room: Room, seat: Seat, events: list[Event]) -> None:
     assert table is not None
     room.moves += 1
     for event in events:
-        room.emit(event)
+        table.evolve(event)
+    room.draft += events
     if room.bots.listeners:
         _tell_bots(room, room.bots.hear, events)
-    _show(room, table)
+    if not room.game.known_to_clients:
+        _show(room, table)
     result = table.result()
     if result is None:
         prompts.ask(room, table.prompts(), moved=seat)
@@ -62,8 +65,7 @@ def _tell_bots(room: Room, tell: Callable[[T], None], news: T) -> None:
 
 
 def _show(room: Room, table: Table[Any]) -> None:
-    if not room.state.game.known_to_clients:
-        room.emit(Shown(to_builtins(table.view), tuple(table.hands)))
+    room.emit(Shown(to_builtins(table.view), tuple(table.hands)))
 
 
 def _pool(room: Room) -> Pool:

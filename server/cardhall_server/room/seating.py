@@ -14,7 +14,7 @@ from cardhall_server.room.state import RoomState, bot_joining
 _ENTROPY = re.compile("[0-9a-f]{64}")
 
 
-def sit(room: Room, player: str, name: str, ready: bool, keeps_autoplay: bool = False) -> None:
+def sit(room: Room, player: str, name: str, ready: bool, keeps_autoplay: bool = False) -> Seat:
     """Take a free seat, or come back to one's own. It is for the caller to start the round."""
     state = room.state
     seat = state.seat_of(player)
@@ -30,8 +30,9 @@ def sit(room: Room, player: str, name: str, ready: bool, keeps_autoplay: bool = 
             prompts.extend(room, since_ms=paused_ms)
     if ready and not state.playing and not occupant.ready:
         room.emit(events.PlayerReady(seat, ready=True))
-    _mind_ready_clock(room)
+    _update_ready_clock(room)
     room.seal()
+    return seat
 
 
 def check_match(state: RoomState, player: str) -> None:
@@ -46,6 +47,13 @@ def disconnect(room: Room, seat: Seat) -> None:
     room.seal()
 
 
+def mark_absent(room: Room, player: str) -> None:
+    state = room.state
+    seat = state.seat_of(player)
+    if seat is not None and state.at(seat).connected and not state.closed:
+        disconnect(room, seat)
+
+
 def recover(room: Room, connected: Container[str]) -> None:
     """Put a room right that was just loaded: who is here now, and clocks as they stood."""
     state = room.state
@@ -58,7 +66,7 @@ def recover(room: Room, connected: Container[str]) -> None:
         prompts.extend(room, since_ms=state.at_ms)
     elif state.paused_ms is None:
         prompts.extend(room, since_ms=paused_ms)
-    _settle(room)
+    _finish_step(room)
 
 
 def leave(room: Room, seats: Iterable[Seat]) -> None:
@@ -68,7 +76,13 @@ def leave(room: Room, seats: Iterable[Seat]) -> None:
         room.emit(events.PlayerLeft(seat, plays_on))
     if state.playing and not plays_on:
         rounds.abandon(room)
-    _settle(room)
+    _finish_step(room)
+
+
+def remove_player(room: Room, player: str) -> None:
+    seat = room.state.seat_of(player)
+    if seat is not None and not room.state.closed:
+        leave(room, [seat])
 
 
 def set_ready(room: Room, seat: Seat, command: commands.Ready) -> None:
@@ -84,7 +98,7 @@ def set_ready(room: Room, seat: Seat, command: commands.Ready) -> None:
     room.emit(events.PlayerReady(seat, command.ready))
     if entropy:
         room.emit(records.Entropy(seat, entropy))
-    _settle(room)
+    _finish_step(room)
 
 
 def add_bot(room: Room, command: commands.AddBot) -> None:
@@ -103,7 +117,7 @@ def add_bot(room: Room, command: commands.AddBot) -> None:
         raise Refused(Code.ROOM_FULL, f"Seat {seat} is taken. Name a free seat, or none.")
     room.emit(bot_joining(seat))
     room.emit(records.BotLevel(seat, level))
-    _settle(room)
+    _finish_step(room)
 
 
 def remove_bot(room: Room, command: commands.RemoveBot) -> None:
@@ -111,6 +125,11 @@ def remove_bot(room: Room, command: commands.RemoveBot) -> None:
     _check_bot_command(state, command.seat)
     bots = [seat for seat in _bot_seats(state) if command.seat in (None, seat)]
     leave(room, bots[-1:])
+
+
+def check_chat(command: commands.Chat, longest: int) -> None:
+    if not 1 <= len(command.text) <= longest:
+        raise Refused(Code.BAD_MESSAGE, f"A chat's `text` has 1 to {longest} characters.")
 
 
 def chat(room: Room, seat: Seat, command: commands.Chat) -> None:
@@ -123,13 +142,13 @@ def chat(room: Room, seat: Seat, command: commands.Chat) -> None:
     room.seal()
 
 
-def _settle(room: Room) -> None:
-    _mind_ready_clock(room)
+def _finish_step(room: Room) -> None:
+    _update_ready_clock(room)
     rounds.start_if_ready(room)
     room.seal()
 
 
-def _mind_ready_clock(room: Room) -> None:
+def _update_ready_clock(room: Room) -> None:
     """It runs while a full table has both a ready human and an unready one."""
     state = room.state
     readiness = {occupant.ready for _, occupant in state.humans()}

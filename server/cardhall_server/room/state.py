@@ -1,7 +1,6 @@
 """A room's state, which changes only by folding records. A checkpoint is this, encoded."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -23,6 +22,8 @@ PromptT = TypeVar("PromptT", bound=Prompt)
 
 
 class Occupant(Struct):
+    """Who sits in a seat."""
+
     player: str
     name: str
     bot: bool
@@ -48,6 +49,8 @@ def bot_joining(seat: Seat) -> events.PlayerJoined:
 
 
 class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
+    """All that is known of a room after its last step."""
+
     code: str
     game_name: str
     options: OptionsT
@@ -119,38 +122,20 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
     def fold(self, step: Step[Record]) -> None:
         for record in step.records:
             self.apply(record, step.at_ms)
-        self.advance(step)
-
-    def advance(self, step: Step[Record]) -> None:
-        """End a step whose records have been applied."""
         self.seq, self.epoch, self.at_ms = step.seq, step.epoch, step.at_ms
 
     def apply(self, record: Record, at_ms: int) -> None:
-        fold_of(type(record))(self, record, at_ms)
-
-    def _ask(self, prompt: PromptT, at_ms: int) -> None:
-        for seat in prompt.to:
-            self.prompts[seat] = prompt
-        self.asked_ms = at_ms
-
-    def _evolve(self, event: Event, at_ms: int) -> None:
-        assert self.table is not None
-        self.table.evolve(event)
-
-    def _wait_for(self, waiting: events.WaitingFor, at_ms: int) -> None:
-        for seat in tuple(self.prompts):
-            if seat not in waiting.seats:
-                del self.prompts[seat]
-        self.waiting_for = waiting if waiting.seats else None
-
-    def _note_answer(self, answered: records.Answered, at_ms: int) -> None:
-        occupant = self.at(answered.seat)
-        occupant.answered, occupant.answered_seq = answered, self.seq + 1
-        if occupant.timeouts and isinstance(self.prompts[answered.seat], YourTurn):
-            occupant.timeouts = 0
-
-    def _apply_to_room(self, record: Record, at_ms: int) -> None:
+        """Fold any record. A move knows what its records are, and folds them without this."""
         match record:
+            case Prompt():
+                self.open_prompt(record, at_ms)
+            case Event():
+                assert self.table is not None
+                self.table.evolve(record)
+            case events.WaitingFor():
+                self.wait_for(record)
+            case records.Answered():
+                self.note_answer(record)
             case events.TimedOut():
                 if isinstance(self.prompts[record.seat], YourTurn):
                     self.at(record.seat).timeouts += 1
@@ -164,8 +149,29 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
                 self.ready_deadline_ms = record.deadline_ms
             case events.RoomClosed():
                 self.closed, self.prompts, self.waiting_for = True, {}, None
+            case records.Shown():
+                pass
             case _:
                 self._apply_to_seat(record, at_ms)
+
+    def open_prompt(self, prompt: Any, at_ms: int) -> None:
+        for seat in prompt.to:
+            self.prompts[seat] = prompt
+        self.asked_ms = at_ms
+
+    def wait_for(self, waiting: events.WaitingFor) -> None:
+        prompts, seats = self.prompts, waiting.seats
+        for seat in tuple(prompts):
+            if seat not in seats:
+                del prompts[seat]
+        self.waiting_for = waiting if seats else None
+
+    def note_answer(self, answered: records.Answered) -> None:
+        occupant = self.seats[answered.seat]
+        assert occupant is not None
+        occupant.answered, occupant.answered_seq = answered, self.seq + 1
+        if occupant.timeouts and isinstance(self.prompts[answered.seat], YourTurn):
+            occupant.timeouts = 0
 
     def _apply_to_seat(self, record: Record, at_ms: int) -> None:
         match record:
@@ -218,15 +224,3 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
 
 
 RoomState = State[Options, Table[Any], Prompt]
-
-
-@cache
-def fold_of(kind: type[Record]) -> Callable[[Any, Any, int], None]:
-    """Every move has these four, which are looked up rather than matched, for speed."""
-    usual: dict[type, Callable[[Any, Any, int], None]] = {
-        Prompt: State._ask,
-        Event: State._evolve,
-        events.WaitingFor: State._wait_for,
-        records.Answered: State._note_answer,
-    }
-    return next((usual[base] for base in kind.__mro__ if base in usual), State._apply_to_room)

@@ -21,7 +21,7 @@ class StoreError(Exception):
     """The store did not answer, or refused. What was asked of it may or may not have been done."""
 
 
-class Ending(NamedTuple):
+class FinishedRound(NamedTuple):
     """A finished round: its entry in the history, and its result if the webhook is to post one."""
 
     round: int
@@ -34,7 +34,7 @@ def rounds_kept(history_steps: int) -> int:
 
 
 class Result(NamedTuple):
-    """One that waits to be posted."""
+    """A webhook's body that waits to be posted."""
 
     partition: int
     data: bytes
@@ -49,7 +49,7 @@ class Append(Struct):
     steps: list[bytes] = []
     checkpoint: bytes = b""
     checkpoint_seq: int = 0
-    endings: tuple[Ending, ...] = ()
+    endings: tuple[FinishedRound, ...] = ()
 
     @property
     def last_seq(self) -> int:
@@ -57,12 +57,16 @@ class Append(Struct):
 
 
 class Created(IntEnum):
+    """Whether a journal was made by this call, by an earlier one with its key, or by another."""
+
     NOW = 0  # under epoch 1
     BEFORE = 1
     BY_ANOTHER = 2
 
 
 class Claim(NamedTuple):
+    """All that it takes to load a room."""
+
     epoch: int | None  # None for a retired room, which anyone may read and nobody writes
     checkpoint: bytes
     steps: list[bytes]  # those after the checkpoint
@@ -74,13 +78,13 @@ class Journal(Protocol):
     async def open(self, new_signing_key: bytes) -> bytes:
         """Check the store's format, and give its signing key: the one offered, if it had none."""
 
-    async def create(self, code: str, founding: str, checkpoint: bytes, node: str) -> Created:
+    async def create(self, code: str, creation_key: str, checkpoint: bytes, node: str) -> Created:
         """Begin a journal that `node` owns, unless the code has one."""
 
     async def claim(self, code: str, node: str, alive: Sequence[str]) -> Claim | str | None:
         """Own the room under a new epoch; or give its owner, if that is another of `alive`."""
 
-    async def append(self, appends: list[Append]) -> list[bool]:
+    async def append(self, appends: Sequence[Append]) -> list[bool]:
         """Write each room's steps, all or none. True if they are there, by now or from before."""
 
     async def read(self, code: str, first_seq: int, last_seq: int) -> list[bytes]:
@@ -92,10 +96,10 @@ class Journal(Protocol):
     async def results_due(self, partitions: Sequence[int], now_ms: int, most: int) -> list[Result]:
         """At `most` so many from each partition. A new result is due at once."""
 
-    async def put_off(self, result: Result, until_ms: int, if_due_ms: int | None = None) -> bool:
+    async def postpone(self, result: Result, until_ms: int, if_due_ms: int | None = None) -> bool:
         """With `if_due_ms` it succeeds for only one of those who find the result due by then."""
 
-    async def settle(self, result: Result) -> None:
+    async def remove_result(self, result: Result) -> None:
         """Forget it."""
 
     async def retire(self, codes: list[str]) -> None:
@@ -134,7 +138,7 @@ ALL_ROOMS = "all"
 
 
 def public_rooms(game: str = "") -> str:
-    """The name of a shelf, as `ALL_ROOMS` is. post.lua makes the same names."""
+    """The name of an index, as `ALL_ROOMS` is. update.lua makes the same names."""
     return f"public:{game}"
 
 
@@ -145,7 +149,7 @@ HOLD_MS = 5000
 class Directory(Protocol):
     """Who is in which room, across all nodes. It follows the journal, which alone is the truth."""
 
-    async def post(self, listings: list[Listing]) -> None:
+    async def update(self, listings: list[Listing]) -> None:
         """A closed room's listing is removed."""
 
     async def rooms_of(self, player: str) -> list[Listing]:
@@ -154,8 +158,8 @@ class Directory(Protocol):
     async def match(self, queue: str, player: str, may_hold: bool) -> str | None:
         """The player's quick-match table; else, holding a seat there, the fullest with one free."""
 
-    async def page(self, shelf: str, after: str, count: int) -> list[Listing]:
-        """The shelf's next rooms, in the order of their codes."""
+    async def page(self, index: str, after: str, count: int) -> list[Listing]:
+        """The index's next rooms, in the order of their codes."""
 
     async def bookmark(self, name: str, code: str, keep_ms: int) -> None:
         """Remember a room under a name, also after it has closed."""
@@ -163,15 +167,17 @@ class Directory(Protocol):
     async def bookmarked(self, name: str) -> str | None: ...
 
 
-class Roll(NamedTuple):
+class Renewal(NamedTuple):
+    """What a node learns when it renews its lease."""
+
     unbroken: bool  # whether the store had the node's last lease, still running
     nodes: list[str]  # those whose leases hold
 
 
-class Switchboard(Protocol):
+class Broker(Protocol):
     """Which nodes are alive, and messages between them. A message may be lost."""
 
-    async def renew(self, node: str, lease_ms: int) -> Roll: ...
+    async def renew(self, node: str, lease_ms: int) -> Renewal: ...
 
     async def release(self, node: str) -> None: ...
 
@@ -183,7 +189,9 @@ class Switchboard(Protocol):
 
 @dataclass(frozen=True)
 class Store:
+    """The three parts of a store."""
+
     journal: Journal
     directory: Directory
-    switchboard: Switchboard
+    broker: Broker
     close: Callable[[], Awaitable[None]]

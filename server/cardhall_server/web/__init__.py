@@ -24,6 +24,8 @@ _HEADERS = {
 
 
 class _Files(StaticFiles):
+    """Static files, served with the page's security headers."""
+
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
         response.headers.update(_HEADERS)

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from cardhall_server.store.base import Store
+from cardhall_server.store.memory.broker import MemoryBroker
 from cardhall_server.store.memory.directory import MemoryDirectory
 from cardhall_server.store.memory.journal import MemoryJournal
-from cardhall_server.store.memory.switchboard import MemorySwitchboard
 
 
 def memory_store(history_steps: int, retention_seconds: float, now_ms: Callable[[], int]) -> Store:
@@ -13,4 +13,4 @@ def memory_store(history_steps: int, retention_seconds: float, now_ms: Callable[
         pass
 
     journal = MemoryJournal(history_steps, retention_seconds)
-    return Store(journal, MemoryDirectory(now_ms), MemorySwitchboard(now_ms), close)
+    return Store(journal, MemoryDirectory(now_ms), MemoryBroker(now_ms), close)

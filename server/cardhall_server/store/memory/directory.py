@@ -8,6 +8,8 @@ from cardhall_server.store.base import ALL_ROOMS, HOLD_MS, Listing, public_rooms
 
 
 class MemoryDirectory:
+    """A `Directory` for a server without Redis, and for the simulation."""
+
     def __init__(self, now_ms: Callable[[], int]) -> None:
         self._now_ms = now_ms
         self._rooms: dict[str, Listing] = {}
@@ -16,7 +18,7 @@ class MemoryDirectory:
         self._open: dict[str, dict[str, int]] = {}
         self._bookmarks: OrderedDict[str, tuple[str, int]] = OrderedDict()
 
-    async def post(self, listings: list[Listing]) -> None:
+    async def update(self, listings: list[Listing]) -> None:
         for new in listings:
             old = self._rooms.get(new.code)
             if old is None or new.closed or (old.epoch, old.seq) <= (new.epoch, new.seq):
@@ -42,9 +44,9 @@ class MemoryDirectory:
         self._open[code][player] = now_ms + HOLD_MS
         return code
 
-    async def page(self, shelf: str, after: str, count: int) -> list[Listing]:
+    async def page(self, index: str, after: str, count: int) -> list[Listing]:
         rooms = self._rooms
-        codes = (code for code in rooms if code > after and shelf in _shelves_of(rooms[code]))
+        codes = (code for code in rooms if code > after and index in _indexes_of(rooms[code]))
         return [rooms[code] for code in heapq.nsmallest(count, codes)]
 
     async def bookmark(self, name: str, code: str, keep_ms: int) -> None:
@@ -79,5 +81,5 @@ def _tied_to(room: Listing) -> tuple[str, ...]:
     return (room.creator,) if room.creator else room.players
 
 
-def _shelves_of(room: Listing) -> tuple[str, ...]:
+def _indexes_of(room: Listing) -> tuple[str, ...]:
     return (ALL_ROOMS,) if room.private else (ALL_ROOMS, public_rooms(), public_rooms(room.game))

@@ -10,7 +10,7 @@ from cardhall_server.store.base import (
     Append,
     Claim,
     Created,
-    Ending,
+    FinishedRound,
     Result,
     partition_of,
     rounds_kept,
@@ -19,11 +19,13 @@ from cardhall_server.store.base import (
 
 @dataclass(slots=True)
 class _Room:
-    founding: str
+    """One room's journal."""
+
+    creation_key: str
     owner: str | None
     checkpoint: bytes
     steps: deque[bytes]
-    endings: deque[Ending]
+    endings: deque[FinishedRound]
     checkpoint_seq: int = 0
     seq: int = 0
     epoch: int = 1
@@ -34,6 +36,8 @@ class _Room:
 
 
 class MemoryJournal:
+    """A `Journal` for a server without Redis, and for the simulation."""
+
     def __init__(self, history_steps: int, retention_seconds: float) -> None:
         self._history_steps = history_steps
         self._retention_seconds = retention_seconds
@@ -45,12 +49,12 @@ class MemoryJournal:
         self._signing_key = self._signing_key or new_signing_key
         return self._signing_key
 
-    async def create(self, code: str, founding: str, checkpoint: bytes, node: str) -> Created:
+    async def create(self, code: str, creation_key: str, checkpoint: bytes, node: str) -> Created:
         if room := self._rooms.get(code):
-            return Created.BEFORE if room.founding == founding else Created.BY_ANOTHER
+            return Created.BEFORE if room.creation_key == creation_key else Created.BY_ANOTHER
         steps, rounds = self._history_steps, rounds_kept(self._history_steps)
         self._rooms[code] = _Room(
-            founding, node, checkpoint, deque(maxlen=steps), deque(maxlen=rounds)
+            creation_key, node, checkpoint, deque(maxlen=steps), deque(maxlen=rounds)
         )
         return Created.NOW
 
@@ -66,7 +70,7 @@ class MemoryJournal:
         room.owner, room.epoch = node, room.epoch + 1
         return Claim(room.epoch, room.checkpoint, steps)
 
-    async def append(self, appends: list[Append]) -> list[bool]:
+    async def append(self, appends: Sequence[Append]) -> list[bool]:
         return [self._append(append) for append in appends]
 
     async def read(self, code: str, first_seq: int, last_seq: int) -> list[bytes]:
@@ -84,14 +88,14 @@ class MemoryJournal:
                 due[result.partition].append(result)
         return [result for results in due.values() for result in results[:most]]
 
-    async def put_off(self, result: Result, until_ms: int, if_due_ms: int | None = None) -> bool:
+    async def postpone(self, result: Result, until_ms: int, if_due_ms: int | None = None) -> bool:
         due_ms = self._results.get(result)
         if due_ms is None or (if_due_ms is not None and due_ms > if_due_ms):
             return False
         self._results[result] = until_ms
         return True
 
-    async def settle(self, result: Result) -> None:
+    async def remove_result(self, result: Result) -> None:
         self._results.pop(result, None)
 
     async def retire(self, codes: list[str]) -> None:

@@ -4,20 +4,22 @@ from msgspec import msgpack
 
 from cardhall_server.store.base import HOLD_MS, Listing
 from cardhall_server.store.redis import keys
-from cardhall_server.store.redis.line import Script
-from cardhall_server.store.redis.masters import Lane, Masters
+from cardhall_server.store.redis.client import Lane, RedisClient
+from cardhall_server.store.redis.script import Script
 
-_POST, _ROOMS_OF = Script("directory", "post"), Script("directory", "rooms_of")
+_UPDATE, _ROOMS_OF = Script("directory", "update"), Script("directory", "rooms_of")
 _MATCH, _PAGE = Script("directory", "match"), Script("directory", "page")
 
 
 class RedisDirectory:
-    def __init__(self, redis: Masters) -> None:
+    """A `Directory` in a few keys of one hash slot, which directory.lua describes."""
+
+    def __init__(self, redis: RedisClient) -> None:
         self._redis = redis
 
-    async def post(self, listings: list[Listing]) -> None:
+    async def update(self, listings: list[Listing]) -> None:
         names = [*keys.DIRECTORY, *(keys.open_tables(listing.queue) for listing in listings)]
-        call = _POST(names, *map(msgpack.encode, listings))
+        call = _UPDATE(names, *map(msgpack.encode, listings))
         await self._redis.call(Lane.COMMITS, call)
 
     async def rooms_of(self, player: str) -> list[Listing]:
@@ -32,8 +34,8 @@ class RedisDirectory:
         )
         return code.decode() if code else None
 
-    async def page(self, shelf: str, after: str, count: int) -> list[Listing]:
-        stored = await self._redis.call(Lane.READS, _PAGE(keys.DIRECTORY, shelf, after, count))
+    async def page(self, index: str, after: str, count: int) -> list[Listing]:
+        stored = await self._redis.call(Lane.READS, _PAGE(keys.DIRECTORY, index, after, count))
         return [msgpack.decode(listing, type=Listing) for listing in stored]
 
     async def bookmark(self, name: str, code: str, keep_ms: int) -> None:

@@ -14,15 +14,17 @@ from cardhall_server.store.base import (
     rounds_kept,
 )
 from cardhall_server.store.redis import keys
-from cardhall_server.store.redis.line import Call, Script, Word
-from cardhall_server.store.redis.masters import Lane, Masters
+from cardhall_server.store.redis.client import Lane, RedisClient
+from cardhall_server.store.redis.script import Call, Script, Word
 
 _OPEN, _CREATE, _CLAIM = Script("open"), Script("create"), Script("claim")
-_APPEND, _RETIRE, _PUT_OFF = Script("append"), Script("retire"), Script("put_off")
+_APPEND, _RETIRE, _POSTPONE = Script("append"), Script("retire"), Script("postpone")
 
 
 class RedisJournal:
-    def __init__(self, redis: Masters, history_steps: int, retention_seconds: float) -> None:
+    """A `Journal` in a hash and two streams for each room."""
+
+    def __init__(self, redis: RedisClient, history_steps: int, retention_seconds: float) -> None:
         self._redis = redis
         self._history_steps = history_steps
         self._retention_ms = math.ceil(retention_seconds * 1000)
@@ -37,8 +39,8 @@ class RedisJournal:
             )
         return bytes(signing_key)
 
-    async def create(self, code: str, founding: str, checkpoint: bytes, node: str) -> Created:
-        call = _CREATE(keys.of_room(code), code, founding, checkpoint, node)
+    async def create(self, code: str, creation_key: str, checkpoint: bytes, node: str) -> Created:
+        call = _CREATE(keys.of_room(code), code, creation_key, checkpoint, node)
         return Created(await self._redis.call(Lane.CLAIMS, call))
 
     async def claim(self, code: str, node: str, alive: Sequence[str]) -> Claim | str | None:
@@ -48,14 +50,15 @@ class RedisJournal:
             return Claim(stored[0] or None, stored[1], stored[2:])
         return stored.decode() if stored else None
 
-    async def append(self, appends: list[Append]) -> list[bool]:
+    async def append(self, appends: Sequence[Append]) -> list[bool]:
         # On Redis Cluster a script may touch only one partition. Elsewhere one call takes all.
-        groups = {0: appends}
         if self._redis.sharded:
-            groups = {}
+            groups: dict[int, list[Append]] = {}
             for append in appends:
                 groups.setdefault(partition_of(append.code), []).append(append)
-        calls = list(map(self._append_call, groups.values()))
+            calls = list(map(self._append_call, groups.values()))
+        else:
+            calls = [self._append_call(appends)]
         replies = await self._redis.calls(Lane.COMMITS, calls)
         refused = {code.decode() for codes in replies for code in codes}
         return [append.code not in refused for append in appends]
@@ -78,12 +81,12 @@ class RedisJournal:
         found = zip(partitions, await self._redis.calls(Lane.READS, calls), strict=True)
         return [Result(partition, data) for partition, due in found for data in due]
 
-    async def put_off(self, result: Result, until_ms: int, if_due_ms: int | None = None) -> bool:
+    async def postpone(self, result: Result, until_ms: int, if_due_ms: int | None = None) -> bool:
         condition = () if if_due_ms is None else (if_due_ms,)
-        call = _PUT_OFF([keys.results(result.partition)], result.data, until_ms, *condition)
+        call = _POSTPONE([keys.results(result.partition)], result.data, until_ms, *condition)
         return bool(await self._redis.call(Lane.READS, call))
 
-    async def settle(self, result: Result) -> None:
+    async def remove_result(self, result: Result) -> None:
         await self._redis.call(Lane.READS, ("ZREM", keys.results(result.partition), result.data))
 
     async def retire(self, codes: list[str]) -> None:
@@ -102,7 +105,7 @@ class RedisJournal:
         ]
         return dict(zip(words[::2], words[1::2], strict=True))
 
-    def _append_call(self, appends: list[Append]) -> Call:
+    def _append_call(self, appends: Sequence[Append]) -> Call:
         names: list[str] = []
         args: list[Word] = []
         for a in appends:

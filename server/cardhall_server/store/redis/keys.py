@@ -17,6 +17,8 @@ DIRECTORY = [f"cardhall:{{lobby}}:{name}" for name in ("rooms", "players", "hold
 
 
 class RoomKeys(NamedTuple):
+    """The keys that a room's scripts use."""
+
     head: str
     steps: str
     owners: str

@@ -1,0 +1,1 @@
+"""The `cardhall` command line."""

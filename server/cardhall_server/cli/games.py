@@ -1,0 +1,124 @@
+"""`cardhall check` and `cardhall simulate`: games and bots at work, with no server."""
+
+import json
+import math
+import re
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import Annotated, Any
+
+from rich.console import Console
+from rich.progress import Progress
+from typer import Argument, Option
+
+from cardhall_engine import Fault, Game, Options, check
+from cardhall_engine.parsing import read_options
+from cardhall_engine.registry import BadGame, game_from
+from cardhall_engine.selfplay import Endless, contest
+
+Named = Annotated[str, Argument(metavar="GAME", help="A game's name, or MODULE:NAME.")]
+Rounds = Annotated[int, Option(min=1, metavar="N", help="How many to play.")]
+Seed = Annotated[int, Option(min=0, metavar="N", help="The same one gives the same rounds.")]
+
+# Of a normal distribution, 95% lies within so many standard deviations.
+_Z = 1.96
+
+
+@dataclass(frozen=True)
+class CheckFlags:
+    """The arguments of `cardhall check`."""
+
+    game: Named
+    rounds: Rounds = 2000
+    seed: Seed = 0
+
+
+@dataclass(frozen=True)
+class SimulateFlags:
+    """The arguments of `cardhall simulate`."""
+
+    game: Named
+    bots: Annotated[
+        str, Option(metavar="LEVELS", help="One for each seat, such as hard,normal,normal,normal.")
+    ] = ""
+    rounds: Rounds = 1000
+    seed: Seed = 0
+    options: Annotated[
+        str, Option(metavar="NAME=VALUE", help="The table's, such as decks=2,claims=ascending.")
+    ] = ""
+    json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False
+
+
+def run_check(asked: CheckFlags) -> int:
+    game = game_from(asked.game)
+    try:
+        with _progress(asked.rounds) as advance:
+            untried = check(game, asked.rounds, asked.seed, progress=advance)
+    except Fault as fault:
+        if fault.__cause__:
+            traceback.print_exception(fault.__cause__)
+        print(f"{fault}\nTo repeat it: cardhall check {asked.game} --seed {fault.seed} --rounds 1")
+        return 1
+    print(f"{game.name}: no fault in {asked.rounds:,} rounds.")
+    if untried:
+        print(f"Never came up: {', '.join(untried)}. A bot that gets there would check those.")
+    return 0
+
+
+def run_simulate(asked: SimulateFlags) -> None:
+    game = game_from(asked.game)
+    levels = re.findall(r"[^,\s]+", asked.bots.lower())
+    options = _options(game, asked.options, len(levels))
+    levels = levels or [game.levels[-1], *game.levels[:1] * (options.seats - 1)]
+    if len(levels) != options.seats or not set(levels) <= set(game.levels):
+        raise BadGame(f"--bots takes {options.seats} of: {', '.join(game.levels)}.")
+    wins, scores = [0] * len(levels), [0] * len(levels)
+    try:
+        with _progress(asked.rounds) as advance:
+            for outcomes in islice(contest(game, options, levels, asked.seed), asked.rounds):
+                for entry, (won, score) in enumerate(outcomes):
+                    wins[entry] += won
+                    scores[entry] += score
+                advance()
+    except Endless as error:
+        raise BadGame(f"{error} Try `cardhall check {asked.game}`.") from None
+    bots = list(map(partial(_record, asked.rounds), levels, wins, scores))
+    if asked.json:
+        print(json.dumps({"game": game.name, "rounds": asked.rounds, "bots": bots}))
+        return
+    print(f"{game.title}: {asked.rounds:,} rounds, with the seats rotating\n")
+    print(f"{'bot':<12}{'wins':>7}{'95% interval':>18}{'mean score':>13}")
+    for bot in bots:
+        interval = "{:.1%} to {:.1%}".format(*bot["interval"])
+        print(f"{bot['level']:<12}{bot['win_rate']:>7.1%}{interval:>18}{bot['mean_score']:>13.2f}")
+
+
+def _options(game: Game, text: str, seats: int) -> Options:
+    pairs = [pair.partition("=") for pair in re.findall(r"[^,\s]+", re.sub(r"\s*=\s*", "=", text))]
+    try:
+        return read_options(game, {"seats": seats or None} | {k: v for k, _, v in pairs})
+    except ValueError as error:
+        raise BadGame(f"There is a seat for each of --bots, and with --options: {error}.") from None
+
+
+def _record(rounds: int, level: str, wins: int, score: int) -> dict[str, Any]:
+    """The interval is Wilson's."""
+    middle = (wins + _Z**2 / 2) / (rounds + _Z**2)
+    reach = _Z / (rounds + _Z**2) * math.sqrt(wins * (rounds - wins) / rounds + _Z**2 / 4)
+    return {
+        "level": level,
+        "win_rate": round(wins / rounds, 4),
+        "interval": [round(max(middle - reach, 0), 4), round(middle + reach, 4)],
+        "mean_score": round(score / rounds, 3),
+    }
+
+
+@contextmanager
+def _progress(rounds: int) -> Iterator[Callable[[], None]]:
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        yield partial(progress.advance, progress.add_task("Playing", total=rounds))

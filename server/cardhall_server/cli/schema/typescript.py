@@ -1,0 +1,67 @@
+"""The schema as TypeScript declarations."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+from cardhall_server.cli.schema.export import Json, name_in
+
+_PLAIN = {
+    "integer": "number",
+    "number": "number",
+    "string": "string",
+    "boolean": "boolean",
+    "null": "null",
+}
+
+
+def typescript(schema: Json) -> str:
+    return "\n".join(_lines(schema))
+
+
+def _lines(schema: Json) -> Iterator[str]:
+    yield "// Made by `cardhall schema --language typescript`. Change the Python types, not this."
+    yield f"\nexport type ErrorCode ={_union(map(json.dumps, schema['error_codes']))};"
+    for name, part in {"Command": "commands", "Message": "messages", "RoomEvent": "events"}.items():
+        yield f"\nexport type {name} ={_union(map(name_in, schema[part]))};"
+    yield "\nexport interface Games {"
+    for name, game in schema["games"].items():
+        yield f"  {json.dumps(name)}: {{"
+        for part, kinds in game.items():
+            yield f"    {part}: {_type({'anyOf': kinds} if isinstance(kinds, list) else kinds)};"
+        yield "  };"
+    yield "}"
+    for name, kind in schema["$defs"].items():
+        yield ""
+        yield from _comment(kind, "")
+        if "properties" not in kind:
+            yield f"export type {name} = {_type(kind)};"
+            continue
+        yield f"export interface {name} {{"
+        for field, described in kind["properties"].items():
+            yield from _comment(described, "  ")
+            yield f"  {field}{'' if field in kind['required'] else '?'}: {_type(described)};"
+        yield "}"
+
+
+def _union(members: Iterable[str]) -> str:
+    return "".join(f"\n  | {member}" for member in members)
+
+
+def _comment(schema: Json, indent: str) -> Iterator[str]:
+    if description := schema.get("description"):
+        yield f"{indent}/** {' '.join(description.split())} */"
+
+
+def _type(schema: Json) -> str:
+    if "$ref" in schema:
+        return name_in(schema)
+    if "enum" in schema:
+        return " | ".join(map(json.dumps, schema["enum"]))
+    if "anyOf" in schema:
+        return " | ".join(map(_type, schema["anyOf"])) or "never"
+    if schema.get("type") == "array":
+        item = _type(schema.get("items") or {})
+        return f"readonly ({item})[]" if " " in item else f"readonly {item}[]"
+    if schema.get("type") == "object":
+        return f"Record<string, {_type(schema.get('additionalProperties') or {})}>"
+    return _PLAIN.get(schema.get("type", ""), "unknown")

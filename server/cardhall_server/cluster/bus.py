@@ -1,0 +1,118 @@
+"""Messages between nodes: in order, or else the receiver is told that some were lost."""
+
+import asyncio
+from contextlib import suppress
+from itertools import count
+from typing import TYPE_CHECKING
+
+from msgspec import DecodeError, msgpack
+
+from cardhall_server.cluster.messages import Batch, NodeMessage
+from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.lease import Lease, Phase
+from cardhall_server.runtime.timeouts import SlidingTimeout
+from cardhall_server.store.base import StoreError
+
+if TYPE_CHECKING:
+    from cardhall_server.cluster.router import RoomRouter
+
+_SEND_SECONDS = 1.5
+# A node writes to itself at every heartbeat, so a subscription that is silent this long is dead.
+_SILENCE_SECONDS = 2
+_RESUBSCRIBE_SECONDS = 0.1
+
+_encode, _decode = msgpack.Encoder().encode, msgpack.Decoder(Batch).decode
+
+
+class NodeBus:
+    """Sends this node's messages in batches through the store, and gives the router what comes."""
+
+    def __init__(self, context: NodeContext, lease: Lease, router: "RoomRouter") -> None:
+        self.subscribed = asyncio.Event()
+        self._context = context
+        self._lease = lease
+        self._node = lease.node
+        self._router = router
+        self._streams = count(1)
+        # By node, the stream and the number of the last batch.
+        self._sent: dict[str, tuple[int, int]] = {}
+        self._received: dict[str, tuple[int, int]] = {}
+        self._outgoing: dict[str, list[NodeMessage]] = {}
+        self._to_self: list[NodeMessage] = []
+        self._has_work = asyncio.Event()
+        self._sending = asyncio.Lock()
+        self._send_timeout = SlidingTimeout()
+        context.spawn(self._listen())
+        context.spawn(self._keep_sending())
+
+    def send(self, node: str, message: NodeMessage) -> None:
+        if node == self._node:
+            if not self._to_self:
+                asyncio.get_running_loop().call_soon(self._receive_own)
+            self._to_self.append(message)
+        elif node in self._outgoing:
+            self._outgoing[node].append(message)
+        else:
+            self._outgoing[node] = [message]
+            self._has_work.set()
+
+    def heartbeat(self, present: list[str]) -> None:
+        """Write to every node, if only an empty batch, so that the loss of a last one shows."""
+        for node in present:
+            self._outgoing.setdefault(node, [])
+        self._has_work.set()
+        self._sent = {node: last for node, last in self._sent.items() if node in present}
+        for node in [node for node in self._received if node not in present]:
+            del self._received[node]
+            self._router.messages_lost(node)
+
+    async def flush(self) -> None:
+        async with self._sending:
+            outgoing, self._outgoing = self._outgoing, {}
+            batches = [(node, self._batch(node, messages)) for node, messages in outgoing.items()]
+            if batches:
+                deadline = asyncio.get_running_loop().time() + _SEND_SECONDS
+                with suppress(StoreError, TimeoutError), self._send_timeout.at(deadline):
+                    await self._context.store.broker.publish(batches)
+
+    def _batch(self, node: str, messages: list[NodeMessage]) -> bytes:
+        stream, number = self._sent.get(node) or (next(self._streams), 0)
+        self._sent[node] = stream, number + 1
+        leaving = self._lease.phase is Phase.LEAVING
+        return _encode(Batch(self._node, stream, number + 1, messages, leaving))
+
+    async def _keep_sending(self) -> None:
+        while True:
+            await self._has_work.wait()
+            self._has_work.clear()
+            await self.flush()
+
+    async def _listen(self) -> None:
+        loop, silence = asyncio.get_running_loop(), SlidingTimeout()
+        while True:
+            with (
+                suppress(StoreError, TimeoutError, DecodeError),
+                silence.at(loop.time() + _SILENCE_SECONDS),
+            ):
+                async with self._context.store.broker.subscribe(self._node) as next_message:
+                    self.subscribed.set()
+                    while True:
+                        self._receive(_decode(await next_message()))
+                        silence.at(loop.time() + _SILENCE_SECONDS)
+            await asyncio.sleep(_RESUBSCRIBE_SECONDS)
+
+    def _receive(self, batch: Batch) -> None:
+        sender = batch.sender
+        last = self._received.get(sender)
+        if sender == self._node or (last and (batch.stream, batch.number) <= last):
+            return
+        self._received[sender] = batch.stream, batch.number
+        if (last or (batch.stream, 0)) != (batch.stream, batch.number - 1):
+            self._router.messages_lost(sender)
+        if last is None or batch.leaving:
+            self._router.on_node_change(sender, batch.leaving)
+        self._router.receive(sender, batch.messages)
+
+    def _receive_own(self) -> None:
+        messages, self._to_self = self._to_self, []
+        self._router.receive(self._node, messages)

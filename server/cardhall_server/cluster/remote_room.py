@@ -1,0 +1,193 @@
+"""One client's handle on a room that another node owns.
+
+Whatever goes wrong on the way (a lost message, a silence, a dead owner) is mended in one way.
+Waiting commands get `unavailable`, and the client is subscribed again, wherever the room now is,
+from the last step that it was sent. It notices nothing else.
+"""
+
+import asyncio
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from msgspec import convert
+from msgspec.structs import replace
+
+from cardhall_protocol.codec import MSGPACK, BadMessage
+from cardhall_protocol.errors import Code, Refused, unavailable
+from cardhall_protocol.messages import Error
+from cardhall_server.cluster import messages
+from cardhall_server.runtime.client import Client, Subscription
+from cardhall_server.runtime.commands import Call, RoomCommand
+from cardhall_server.runtime.requests import Header, Request, header_of, without_id
+from cardhall_server.runtime.room import LocalRoom
+from cardhall_server.store.base import StoreError
+
+if TYPE_CHECKING:
+    from cardhall_server.cluster.router import RoomRouter
+
+_RETRY_SECONDS = 0.1
+
+
+class State(Enum):
+    """After a fault, a remote room goes through the first three in order."""
+
+    LOCATING = auto()  # it has no channel, and asks the store who owns the room
+    RESUBSCRIBING = auto()  # its one pending request is its own
+    CONNECTED = auto()
+    CLOSED = auto()
+
+
+class RemoteRoom:
+    """Relays a client's commands to the room's owner, and the room's frames back."""
+
+    __slots__ = (
+        "_channel",
+        "_pending",
+        "_router",
+        "_state",
+        "_subscription",
+        "client",
+        "code",
+        "owner",
+    )
+
+    def __init__(
+        self, router: "RoomRouter", client: Client, code: str, subscription: Subscription | None
+    ) -> None:
+        self.client, self.code, self.owner = client, code, ""
+        self._router = router
+        self._subscription = subscription  # while the client is in the room
+        self._state = State.CONNECTED
+        self._channel = 0
+        # A room answers one client in order, so a reply is for the first of these.
+        self._pending: list[Request] = []
+
+    # From the client
+
+    def handle(self, request: Request, command: RoomCommand) -> None:
+        if self._state is not State.CONNECTED:
+            return request.refuse(unavailable())
+        # Every command travels with an id, so that its reply can be told from other frames. And it
+        # travels as MessagePack, which holds all that JSON does but for its huge integers.
+        try:
+            data = MSGPACK.encode(replace(command, id=0) if command.id is None else command)
+        except OverflowError:
+            return request.refuse(BadMessage("A number in the message is too large."))
+        kind = messages.HttpCall if isinstance(command, Call) else messages.ClientCommand
+        return self._send(request, kind(self._channel, data))
+
+    def disconnect(self, client: Client) -> None:
+        self._close()
+
+    def _send(self, request: Request, message: messages.ToOwner) -> None:
+        request.on_timeout = self.reconnect
+        self._pending.append(request)
+        self._router.deadlines.watch(request)
+        self._router.bus.send(self.owner, message)
+
+    # From the owner
+
+    def receive(self, message: messages.ToClient) -> None:
+        if isinstance(message, messages.Frame):
+            self._receive_frame(message.frame, message.urgent)
+        elif isinstance(message, messages.Subscribed):
+            self._subscribe(message)
+        elif isinstance(message, messages.Unsubscribed):
+            self._unsubscribe(message.reason)
+        else:
+            self.reconnect()
+
+    def close_if_unused(self) -> None:
+        if self._pending or self._state is State.LOCATING:
+            return
+        if self._state is State.RESUBSCRIBING:
+            self._unsubscribe(None)  # the room has closed, as the client was just told
+        if self._subscription is None or self.client.closed:
+            self._close()
+
+    def _receive_frame(self, frame: bytes, urgent: bool) -> None:
+        client, subscription = self.client, self._subscription
+        header = header_of(frame, client.codec)
+        if subscription and header.has_room_state:
+            subscription.seq, subscription.epoch = header.seq, header.epoch
+        if header.id is None:
+            return client.send(frame, urgent)
+        request = self._pending.pop(0)
+        if self._state is State.RESUBSCRIBING and not header.has_room_state:
+            request.answered = True
+            return self._check_resubscribed(header)
+        if header.t == "error":
+            return request.refuse(Refused.of(convert(client.codec.decode(frame), Error)))
+        return request.reply(without_id(frame, client.codec) if request.id is None else frame)
+
+    def _check_resubscribed(self, reply: Header) -> None:
+        if reply.code == Code.UNAVAILABLE:
+            self.reconnect()
+        elif reply.t == "error":
+            self._unsubscribe("replaced" if reply.code == Code.FORBIDDEN else "removed")
+
+    def _subscribe(self, new: messages.Subscribed) -> None:
+        old = self._subscription
+        if self._state is State.RESUBSCRIBING and old and old.seated and not new.seated:
+            return self._unsubscribe("removed")
+        viewer = None if new.watch else self.client.player
+        self._subscription = Subscription(viewer, new.seated, new.joined_ms, new.seq, new.epoch)
+        self._state = State.CONNECTED
+        return self.client.subscribed(self, self._subscription)
+
+    def _unsubscribe(self, reason: str | None) -> None:
+        if self._subscription:
+            self.client.unsubscribed(self.code, reason)
+        self._subscription, self._state = None, State.CONNECTED
+
+    # The channel
+
+    def connect(self, owner: str) -> None:
+        self.owner, self._channel = owner, self._router.open_channel(self)
+        client = self.client
+        who = client.player, client.name, client.codec.binary, client.unlimited
+        self._router.bus.send(owner, messages.OpenChannel(self._channel, self.code, *who))
+
+    def reconnect(self) -> None:
+        if self._subscription is None:
+            return self._close()
+        self._close_channel()
+        # The first try is at once, as when an owner has just handed over.
+        context, pause = self._router.context, 0.0
+        if self._state is not State.CONNECTED:
+            pause = _RETRY_SECONDS * context.random.uniform(1, 3)
+        self._state = State.LOCATING
+        context.spawn(self._resubscribe(self._subscription, pause))
+        return None
+
+    async def _resubscribe(self, old: Subscription, pause: float) -> None:
+        await asyncio.sleep(pause)
+        registry = self._router.registry
+        try:
+            location = await registry.locate(self.code) if self._subscription else None
+        except StoreError:
+            return self.reconnect()
+        except Refused:
+            location = None
+        if location is None or self._state is State.CLOSED:
+            self._unsubscribe("removed")
+            return self._close()
+        # If the room has come to this node, the channel's messages never leave the process.
+        self.connect(registry.lease.node if isinstance(location, LocalRoom) else location)
+        self._state = State.RESUBSCRIBING
+        watch = old.viewer is None
+        message = messages.Resubscribe(self._channel, watch, old.joined_ms, old.seq, old.epoch)
+        return self._send(Request(self.client, None), message)
+
+    def _close_channel(self) -> None:
+        pending, self._pending = self._pending, []
+        for request in pending:
+            if self._state is State.RESUBSCRIBING or self.client.closed:
+                request.answered = True
+            request.refuse(unavailable())
+        self._router.close_channel(self._channel)
+
+    def _close(self) -> None:
+        self._close_channel()
+        self._subscription, self._state = None, State.CLOSED
+        self._router.forget(self)

@@ -1,0 +1,1 @@
+"""Where clients come in: sessions, sign-in, limits, and the dispatcher of their commands."""

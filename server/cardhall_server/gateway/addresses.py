@@ -1,0 +1,83 @@
+"""Limits by network address. Each node counts for itself."""
+
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from ipaddress import IPv6Address, IPv6Network, ip_address, ip_network
+
+from cardhall_server.gateway.token_bucket import TokenBucket
+from cardhall_server.settings import Settings
+
+# Addresses that have left are remembered, or leaving would refill their token buckets.
+_MOST_REMEMBERED = 50_000
+
+
+class Address:
+    """What one network address has open, and its rate limits."""
+
+    __slots__ = (
+        "callers",
+        "guests",
+        "key",
+        "requests",
+        "rooms",
+        "sockets",
+        "unlimited",
+        "wrong_codes",
+    )
+
+    def __init__(self, key: str, unlimited: bool, settings: Settings) -> None:
+        self.key, self.unlimited = key, unlimited
+        self.sockets = 0  # that were admitted
+        self.callers = 0  # sockets and requests that are open
+        self.requests = TokenBucket(settings.requests_per_second, 2 * settings.requests_per_second)
+        self.guests = _per_minute(settings.guests_per_minute)
+        self.rooms = _per_minute(settings.rooms_per_minute)
+        self.wrong_codes = _per_minute(settings.wrong_codes_per_minute)
+
+
+def _per_minute(times: int) -> TokenBucket:
+    return TokenBucket(times / 60, burst=times)
+
+
+class Addresses:
+    """The addresses that are connected to this node, or lately were."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._unlimited = [ip_network(text, strict=False) for text in settings.unlimited_from]
+        self._present: dict[str, Address] = {}
+        self._past: OrderedDict[str, Address] = OrderedDict()
+
+    def enter(self, host: str) -> Address:
+        key, unlimited = self._identify(host)
+        address = self._present.get(key) or self._past.pop(key, None)
+        address = self._present[key] = address or Address(key, unlimited, self._settings)
+        address.callers += 1
+        return address
+
+    def leave(self, address: Address) -> None:
+        address.callers -= 1
+        if address.callers == 0:
+            self._past[address.key] = self._present.pop(address.key)
+            if len(self._past) > _MOST_REMEMBERED:
+                self._past.popitem(last=False)
+
+    @contextmanager
+    def entered(self, host: str) -> Iterator[Address]:
+        address = self.enter(host)
+        try:
+            yield address
+        finally:
+            self.leave(address)
+
+    def _identify(self, host: str) -> tuple[str, bool]:
+        with suppress(ValueError):
+            ip = ip_address(host)
+            if isinstance(ip, IPv6Address) and ip.ipv4_mapped:
+                ip = ip.ipv4_mapped
+            if self._settings.dev or any(ip in network for network in self._unlimited):
+                return f"unlimited {ip}", True
+            # One IPv6 subscriber has a whole /64.
+            return str(ip if ip.version == 4 else IPv6Network((int(ip), 64), strict=False)), False
+        return "unknown", self._settings.dev

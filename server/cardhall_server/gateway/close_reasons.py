@@ -1,0 +1,36 @@
+"""The reasons for which the server closes a socket."""
+
+from typing import NamedTuple
+
+from cardhall_protocol.messages import Bye
+
+
+class CloseReason(NamedTuple):
+    """A WebSocket close code, and the `bye` that comes before it."""
+
+    close_code: int
+    bye: Bye
+
+
+def _final(close_code: int, code: str, message: str) -> CloseReason:
+    return CloseReason(close_code, Bye(code=code, message=message, retry=False))
+
+
+def _retry(close_code: int, code: str, message: str, wait_ms: int | None = None) -> CloseReason:
+    bye = Bye(code=code, message=message, retry=True, retry_after_ms=wait_ms)
+    return CloseReason(close_code, bye)
+
+
+REPLACED = _final(1000, "replaced", "A newer socket of yours has taken the seat.")
+NO_HELLO = _final(1008, "hello_first", "No `hello` came in time. Send it first.")
+BAD_FRAME = _final(1002, "bad_frame", "That was not a valid WebSocket frame.")
+TOO_LARGE = _final(1009, "too_large", "That message was larger than this server takes.")
+FLOOD = _final(1008, "rate_limited", "Too many messages. Heed `retry_after_ms`.")
+TOO_SLOW = _retry(1008, "too_slow", "You read too slowly. Reconnect, and resume.")
+SILENT = _retry(1011, "silent", "WebSocket pings went unanswered. Reconnect, and resume.")
+RESTART = _retry(1012, "restart", "This server is stopping. Reconnect, and resume.")
+NODE_FULL = _retry(1013, "server_full", "This server has as many sockets as it may.", 2000)
+ADDRESS_FULL = _retry(1013, "too_many_sockets", "Your address has too many sockets open.", 2000)
+
+# How long a closing socket has to read what was written to it.
+CLOSE_TIMEOUT_SECONDS = 5

@@ -1,0 +1,215 @@
+"""The one dispatcher of commands, for sockets and HTTP."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from cardhall_protocol import VERSION, commands
+from cardhall_protocol.codec import Codec
+from cardhall_protocol.errors import Code, Refused, server_error, unavailable
+from cardhall_protocol.messages import Message, Ok, Welcome
+from cardhall_server.cluster.matchmaker import Matchmaker
+from cardhall_server.cluster.router import RoomHandle, RoomRouter
+from cardhall_server.gateway.addresses import Address
+from cardhall_server.gateway.sign_in import Authenticator
+from cardhall_server.gateway.token_bucket import too_many
+from cardhall_server.room.codes import no_such_room, read_code
+from cardhall_server.room.creation import RoomTemplate, game_named
+from cardhall_server.runtime.client import Client
+from cardhall_server.runtime.commands import Call, PlayerCall
+from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.requests import Request
+from cardhall_server.runtime.seats import PastRoles
+from cardhall_server.store.base import Listing, StoreError
+from cardhall_server.telemetry.logs import log_fault
+
+# By when a join has been answered.
+_JOIN_MS = 2000
+
+
+class Caller(Client):
+    """A client that is connected to this node: a socket's `Session`, or an `HttpCaller`."""
+
+    __slots__ = ("address", "joining", "past_roles", "rooms", "token")
+
+    def __init__(self, codec: Codec, address: Address, send: Callable[[bytes, bool], None]) -> None:
+        super().__init__(codec, address.unlimited, send)
+        self.address = address
+        self.token = ""
+        self.rooms: dict[str, RoomHandle] = {}
+        self.past_roles = PastRoles()
+        # Rooms that it has asked to join and is not yet in, and when it asked.
+        self.joining: dict[str, int] = {}
+
+
+class Dispatcher:
+    """Answers a command that needs no room. Any other it checks, and passes to its room."""
+
+    def __init__(self, context: NodeContext, auth: Authenticator, router: RoomRouter) -> None:
+        self.context = context
+        self.auth = auth
+        self.router = router
+        self._registry = router.registry
+        self._matchmaker = Matchmaker(context)
+
+    async def dispatch(self, caller: Caller, request: Request, command: commands.Command) -> None:
+        """Either this or a room answers `request`, unless this raises: see `as_refusal`."""
+        reply: Message | None = None
+        match command:
+            case commands.Hello():
+                reply = await self._hello(caller, command)
+            case _ if not (caller.player or isinstance(command, Call)):
+                raise Refused(Code.HELLO_FIRST, 'Say hello first: {"t": "hello", "name": "Ada"}.')
+            case commands.Ping():
+                reply = Ok(id=command.id, now_ms=self.context.now_ms())
+            case commands.Create():
+                reply = Ok(id=command.id, room=await self._create(caller, command))
+            case commands.Join():
+                room = await self._room_to_join(caller, command)
+                room.handle(request, replace(command, game="") if command.room else command)
+            case PlayerCall(action=commands.Join() as join):
+                room = await self._room_to_join(caller, join, command.template)
+                room.handle(request, command)
+            case commands.Leave():
+                if found := await self._room_to_leave(caller, command):
+                    found.handle(request, command)
+                else:
+                    reply = Ok(id=command.id)
+            case commands.RoomCommand():
+                guessed = not (isinstance(command, PlayerCall) and command.bookmarked)
+                room = await self._find(caller, read_code(command.room), guessed)
+                room.handle(request, command)
+        if reply:
+            request.reply(caller.codec.encode(reply))
+
+    async def seats_of(self, player: str) -> list[Listing]:
+        rooms = await self.context.store.directory.rooms_of(player)
+        return [room for room in rooms if player in room.players]
+
+    async def _hello(self, caller: Caller, hello: commands.Hello) -> Welcome:
+        seats = []
+        if token := hello.token or caller.token:
+            who = self.auth.verify(token)
+            if caller.player not in ("", who.player):
+                message = "A socket is one player. Open another for that token."
+                raise Refused(Code.FORBIDDEN, message)
+            seats = await self.seats_of(who.player)
+        else:
+            who = self.auth.new_guest(caller.address, hello.name)
+        caller.player, caller.name, caller.token = who
+        return Welcome(
+            id=hello.id,
+            player=who.player,
+            name=who.name,
+            token=who.token,
+            version=VERSION,
+            now_ms=self.context.now_ms(),
+            rooms=[room.code for room in seats],
+        )
+
+    async def _create(self, caller: Caller, create: commands.Create) -> str:
+        if create.deal is not None and not self.context.settings.dev:
+            message = "Only a server started with --dev takes a stacked `deal`."
+            raise Refused(Code.FORBIDDEN, message)
+        if await self._at_quota(caller, self._registry.code_of(create, caller.player)):
+            raise self._over_quota()
+        return await self._make_room(caller, create)
+
+    async def _make_room(self, caller: Caller, create: commands.Create) -> str:
+        if not (caller.unlimited or caller.address.rooms.take(self.context.now_ms())):
+            raise too_many("new_rooms", "Your address has made too many rooms. Wait a little.")
+        return await self._registry.create(create, caller.player)
+
+    async def _room_to_join(
+        self, caller: Caller, join: commands.Join, template: RoomTemplate | None = None
+    ) -> RoomHandle:
+        if not join.room:
+            return await self._quick_match(caller, join, template)
+        code = read_code(join.room)
+        caller.past_roles.check_join(code, join)
+        if await self._at_quota(caller, code):
+            raise self._over_quota()
+        room = await self._find(caller, code)
+        if not caller.unlimited:
+            caller.joining[code] = self.context.now_ms()
+        return room
+
+    async def _quick_match(
+        self, caller: Caller, join: commands.Join, template: RoomTemplate | None
+    ) -> RoomHandle:
+        """At a table with the default options, or else with those of the template."""
+        if not join.game or join.watch or join.since is not None:
+            message = "Name a `room`, or a `game` for a quick match. To watch or resume, a room."
+            raise Refused(Code.BAD_MESSAGE, message)
+        game = game_named(join.game)
+        template = template or RoomTemplate(game=game.name, queue=game.name)
+        queue, seats = template.queue, game.options().seats
+        at_quota = await self._at_quota(caller, "")
+        make = None if at_quota else partial(self._make_room, caller, template)
+        code = await self._matchmaker.table_for(queue, seats, caller.player, make)
+        if code is None:
+            raise self._over_quota()
+        caller.past_roles.check_join(code, join)
+        try:
+            room = await self.router.find(caller, code)
+        except Refused:
+            room = None
+        if room is None or code in self._registry.just_closed:
+            await self._matchmaker.unlist(queue, code)
+            raise unavailable()
+        return room
+
+    async def _room_to_leave(self, caller: Caller, leave: commands.Leave) -> RoomHandle | None:
+        """None if there is nothing to leave."""
+        try:
+            code = read_code(leave.room)
+            if code in caller.past_roles and code not in caller.rooms:
+                return None
+            return await self._find(caller, code)
+        except Refused:
+            return None
+
+    async def _find(self, caller: Caller, code: str, guessed: bool = True) -> RoomHandle:
+        """After too many wrong codes right ones are refused too, or guessing could just go on."""
+        wrong_codes, counts = caller.address.wrong_codes, guessed and not caller.unlimited
+        out_of_guesses = counts and not wrong_codes.take(self.context.now_ms(), tokens=0)
+        if out_of_guesses and code not in await self._rooms_of(caller):
+            raise too_many("wrong_codes", "Your address has tried too many wrong room codes.")
+        room = await self.router.find(caller, code)
+        if room is None:
+            if counts:
+                wrong_codes.take(self.context.now_ms())
+            raise no_such_room(code)
+        return room
+
+    async def _rooms_of(self, caller: Caller) -> set[str]:
+        listed = await self.context.store.directory.rooms_of(caller.player)
+        return {*caller.rooms, *(room.code for room in listed)}
+
+    async def _at_quota(self, caller: Caller, code: str) -> bool:
+        if caller.unlimited or code in caller.rooms:
+            return False
+        rooms = await self._rooms_of(caller)
+        most, since_ms = self.context.settings.rooms_per_player, self.context.now_ms() - _JOIN_MS
+        caller.joining = {room: ms for room, ms in caller.joining.items() if ms > since_ms}
+        if code in rooms or code in caller.joining:
+            return False
+        if len(rooms) < most <= len(rooms.union(caller.joining)):
+            raise too_many("joins", "Wait for the replies to your other joins.")
+        return len(rooms) >= most
+
+    def _over_quota(self) -> Refused:
+        most = self.context.settings.rooms_per_player
+        message = f"You may have {most} rooms, counting any that you made and nobody has joined."
+        return Refused(Code.FORBIDDEN, message, reason="too_many_rooms")
+
+
+def as_refusal(error: Exception, event: str) -> Refused:
+    """What a caller is told of an exception. A bug is logged as `event`."""
+    if isinstance(error, Refused):
+        return error
+    if isinstance(error, StoreError | TimeoutError):
+        return unavailable()
+    log_fault(event, error)
+    return server_error()

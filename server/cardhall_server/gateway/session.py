@@ -1,0 +1,221 @@
+"""One socket's session: who it is, which rooms it is in, and whether it keeps to its limits."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import Protocol
+
+from cardhall_protocol import commands
+from cardhall_protocol.codec import JSON, MSGPACK, BadMessage, read_command
+from cardhall_protocol.errors import Refused
+from cardhall_protocol.messages import Detached
+from cardhall_server.cluster.router import RoomHandle
+from cardhall_server.gateway import close_reasons
+from cardhall_server.gateway.addresses import Address
+from cardhall_server.gateway.close_reasons import CloseReason
+from cardhall_server.gateway.dispatcher import Caller, Dispatcher, as_refusal
+from cardhall_server.gateway.token_bucket import TokenBucket, too_many
+from cardhall_server.runtime.client import Subscription
+from cardhall_server.runtime.requests import Request
+from cardhall_server.runtime.seats import Role
+from cardhall_server.telemetry.metrics import count
+
+# A socket that is to be rejected has this long to show in which codec it reads its `bye`.
+_REJECTION_SECONDS = 0.5
+# It may read and send hundreds of steps.
+_MESSAGES_IN_A_RESUME = 9
+
+
+class Transport(Protocol):
+    """What a session needs of its socket: a `TunedTransport` or a `PlainTransport`."""
+
+    def set_binary(self, binary: bool) -> None:
+        """Which kind of frame to write from now on. At first it is text."""
+
+    def write(self, frame: bytes, urgent: bool) -> None:
+        """Never waits. A frame that is not urgent may be held back for a moment, but in order."""
+
+    def close(self, code: int) -> None:
+        """Close once all that was written has gone out, or has had its time to. Write no more."""
+
+
+class State(Enum):
+    """A session goes through these in order."""
+
+    NEW = auto()  # no frame has come, so its codec is unknown
+    OPEN = auto()
+    CLOSED = auto()
+
+
+class Session(Caller):
+    """Takes a socket's frames from its transport, and passes their commands on in order."""
+
+    __slots__ = (
+        "_backlog",
+        "_context",
+        "_dispatcher",
+        "_hello_timer",
+        "_max_bytes",
+        "_messages",
+        "_nesting",
+        "_on_end",
+        "_refusals",
+        "_state",
+        "_transport",
+        "rejection",
+    )
+
+    def __init__(
+        self,
+        dispatcher: Dispatcher,
+        transport: Transport,
+        address: Address,
+        rejection: CloseReason | None,
+        on_end: Callable[["Session"], None],
+    ) -> None:
+        """With a `rejection`, the session only says that and closes."""
+        super().__init__(JSON, address, transport.write)
+        settings = dispatcher.context.settings
+        self.rejection = rejection
+        self._state = State.NEW
+        self._context = dispatcher.context
+        self._dispatcher = dispatcher
+        self._transport = transport
+        self._on_end = on_end
+        self._max_bytes, self._nesting = settings.frame_kib * 1024, settings.nesting
+        rate = settings.messages_per_second
+        self._messages = TokenBucket(rate, burst=2 * rate)
+        self._refusals = TokenBucket(rate, burst=10 * rate)
+        # Commands that wait for the dispatcher, while any does.
+        self._backlog: deque[tuple[Request, commands.Command]] | None = None
+        self._hello_timer: asyncio.TimerHandle | None = None
+        self._wait_for_hello()
+
+    # From the transport
+
+    def receive(self, frame: bytes, binary: bool) -> None:
+        if self._state is not State.OPEN and not self._open(binary):
+            return None
+        if len(frame) > self._max_bytes:
+            return self.close(close_reasons.TOO_LARGE)
+        allowed = self.count_frame()
+        try:
+            command = read_command(frame, MSGPACK if binary else JSON, self._nesting)
+        except BadMessage as refusal:
+            return self.refuse(refusal, refusal.id)
+        request = Request(self, command.id)
+        if not allowed:
+            return request.refuse(self._too_fast())
+        if self._backlog is None and isinstance(command, commands.RoomCommand):
+            room = self.rooms.get(command.room)
+            if room is not None:
+                return room.handle(request, command)
+        return self._add_to_backlog(request, command)
+
+    def count_frame(self) -> bool:
+        """Count a frame against the rate limit, and say whether it is within it."""
+        if self.unlimited or self._messages.take(now_ms := self._context.now_ms()):
+            return True
+        if not self._refusals.take(now_ms):
+            self.close(close_reasons.FLOOD)
+        return False
+
+    def close(self, reason: CloseReason) -> None:
+        if self._state is State.CLOSED:
+            return
+        self._state = State.CLOSED
+        self.send(self.codec.encode(reason.bye), True)
+        self._transport.close(reason.close_code)
+        # Not at once: a room may be in the middle of sending to its subscribers.
+        asyncio.get_running_loop().call_soon(self._disconnect)
+
+    def ended(self) -> None:
+        """The socket has closed. The transport says so once."""
+        if self._hello_timer:
+            self._hello_timer.cancel()
+        self._state = State.CLOSED
+        self._disconnect()
+        self._on_end(self)
+
+    # From the rooms
+
+    @property
+    def closed(self) -> bool:
+        return self._state is State.CLOSED
+
+    def refuse(self, refusal: Refused, id: int | None) -> None:
+        count(self._context.metrics.refusals, refusal.code)
+        super().refuse(refusal, id)
+
+    def subscribed(self, room: RoomHandle, subscription: Subscription) -> None:
+        self.rooms[room.code] = room
+        self.joining.pop(room.code, None)
+        self.past_roles.note_join(room.code, subscription)
+
+    def unsubscribed(self, code: str, reason: str | None) -> None:
+        self.rooms.pop(code, None)
+        if reason is not None:
+            self.send(self.codec.encode(Detached(room=code, code=reason)), True)
+        if reason == "replaced":
+            self.past_roles.note(code, Role.REPLACED)
+            if not self.rooms:
+                self.close(close_reasons.REPLACED)
+
+    def room_moved(self, code: str, subscription: Subscription) -> None:
+        if code in self.rooms:
+            self.rooms[code] = self._dispatcher.router.follow(self, code, subscription)
+
+    def _open(self, binary: bool) -> bool:
+        """The first frame chooses the codec. Gives whether the session is open now."""
+        if self._state is State.NEW:
+            self._state, self.codec = State.OPEN, MSGPACK if binary else JSON
+            self._transport.set_binary(binary)
+            if self.rejection:
+                self.close(self.rejection)
+        return self._state is State.OPEN
+
+    def _add_to_backlog(self, request: Request, command: commands.Command) -> None:
+        """The dispatcher may have to ask the store, and what comes meanwhile must not overtake."""
+        self._dispatcher.router.deadlines.watch(request)
+        if self._backlog is None:
+            self._backlog = deque()
+            self._context.spawn(self._dispatch_all(self._backlog))
+        self._backlog.append((request, command))
+
+    async def _dispatch_all(self, backlog: deque[tuple[Request, commands.Command]]) -> None:
+        while backlog:
+            request, command = backlog.popleft()
+            if isinstance(command, commands.Hello) and not (self.player or self.closed):
+                # It is not the client's fault if the store is away and this has to be sent again.
+                self._wait_for_hello()
+            elif isinstance(command, commands.Join) and command.since is not None:
+                self._messages.charge(_MESSAGES_IN_A_RESUME - 1)
+            try:
+                async with asyncio.timeout_at(request.deadline):
+                    if not request.answered:
+                        await self._dispatcher.dispatch(self, request, command)
+            except Exception as error:
+                request.refuse(as_refusal(error, "command_failed"))
+        self._backlog = None
+
+    def _too_fast(self) -> Refused:
+        rate = self._context.settings.messages_per_second
+        message = f"Send at most {rate} messages a second. Try this one again in a second."
+        return too_many("messages", message, retry_after_ms=1000)
+
+    def _wait_for_hello(self) -> None:
+        if self._hello_timer:
+            self._hello_timer.cancel()
+        seconds = _REJECTION_SECONDS if self.rejection else self._context.settings.hello_seconds
+        self._hello_timer = asyncio.get_running_loop().call_later(seconds, self._check_hello)
+
+    def _check_hello(self) -> None:
+        self._hello_timer = None
+        if not self.player:
+            self.close(self.rejection or close_reasons.NO_HELLO)
+
+    def _disconnect(self) -> None:
+        rooms, self.rooms = self.rooms, {}
+        for room in rooms.values():
+            room.disconnect(self)

@@ -1,1 +1,0 @@
-"""The rooms of one process, running: fed with commands, committed, and heard by their members."""

@@ -1,0 +1,123 @@
+"""The caller of one HTTP request: who it is, and its calls to rooms."""
+
+import asyncio
+import hmac
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TypeVar
+
+from msgspec import msgpack
+from msgspec.structs import replace
+from starlette.requests import Request as HttpRequest
+
+from cardhall_protocol.codec import MSGPACK
+from cardhall_protocol.errors import Code, Refused
+from cardhall_server.gateway.addresses import Address
+from cardhall_server.gateway.dispatcher import Caller
+from cardhall_server.gateway.guests import Identity
+from cardhall_server.gateway.origins import is_own_page
+from cardhall_server.node import Node
+from cardhall_server.runtime.commands import Call, RoomReport
+from cardhall_server.runtime.requests import Request
+from cardhall_server.store.base import StoreError
+
+COOKIE = "cardhall"
+
+_RETRY_SECONDS = 0.1
+_read_report = msgpack.Decoder(RoomReport).decode
+
+T = TypeVar("T")
+
+
+class HttpCaller(Caller):
+    """To the dispatcher and the rooms, a client that never subscribes."""
+
+    def __init__(self, node: Node, request: HttpRequest, address: Address) -> None:
+        super().__init__(MSGPACK, address, self._receive)
+        self.node, self.dispatcher, self.context = node, node.dispatcher, node.context
+        # For the reply.
+        self.last_report: RoomReport | None = None
+        self.sets_cookie = False
+        self._request = request
+
+    @property
+    def bearer(self) -> str:
+        words = self._request.headers.get("authorization", "").split(maxsplit=1)
+        return words[1].strip() if len(words) == 2 and words[0].lower() == "bearer" else ""
+
+    @property
+    def is_admin(self) -> bool:
+        token = self.context.settings.admin_token
+        # A header is read as Latin-1, which gives its bytes back.
+        return token != "" and hmac.compare_digest(self.bearer.encode("latin-1"), token.encode())
+
+    @property
+    def may_use_cookie(self) -> bool:
+        """A browser sends a cookie along for a page of any origin on the same site."""
+        headers = self._request.headers
+        page = headers.get("origin") or headers.get("referer")
+        unprompted = headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+        return unprompted and (page is None or is_own_page(page, headers.get("host", "")))
+
+    def identify(self, token: str = "") -> bool:
+        """Learn who is calling. A cookie that holds no more counts as none."""
+        if token := token or self.bearer:
+            self.sign_in_as(self.dispatcher.auth.verify(token))
+        elif len(self._request.headers.get("authorization", "").split()) == 1:
+            raise Refused(Code.BAD_TOKEN, "The header is `Authorization: Bearer TOKEN`.")
+        elif self.may_use_cookie and (cookie := self._request.cookies.get(COOKIE)):
+            try:
+                self.sign_in_as(self.dispatcher.auth.verify(cookie))
+            except Refused as refusal:
+                # A studio's player must not go on as a new guest.
+                if refusal.reason == "expired":
+                    raise
+        return self.player != ""
+
+    def require_player(self, token: str = "") -> None:
+        if self.identify(token):
+            return
+        if COOKIE in self._request.cookies and not self.may_use_cookie:
+            message = "A page of another origin can't use the cookie. Send a bearer token."
+            raise Refused(Code.FORBIDDEN, message, reason="other_origin")
+        message = "Join first, and then send that cookie or `Authorization: Bearer TOKEN`."
+        raise Refused(Code.BAD_TOKEN, message)
+
+    def sign_in_as(self, who: Identity) -> None:
+        self.player, self.name, self.token = who
+
+    async def ask(self, call: Call) -> RoomReport:
+        """Dispatch the call, again and again while its outcome is unknown."""
+        self.last_report = await retry(partial(self._dispatch, replace(call, id=0)))
+        return self.last_report
+
+    async def _dispatch(self, call: Call) -> RoomReport:
+        self._reply = asyncio.get_running_loop().create_future()
+        await self.dispatcher.dispatch(self, Request(self, call.id), call)
+        reply = await self._reply
+        if isinstance(reply, Refused):
+            raise reply
+        return _read_report(reply)
+
+    def refuse(self, refusal: Refused, id: int | None) -> None:
+        self._receive(refusal)
+
+    def _receive(self, reply: bytes | Refused, urgent: bool = True) -> None:
+        if not self._reply.done():
+            self._reply.set_result(reply)
+
+
+async def retry(attempt: Callable[[], Awaitable[T]]) -> T:
+    """Until the outcome is known, or the request's time is up.
+
+    A caller who names no prompt can't safely send a move again, but this node can.
+    """
+    while True:
+        try:
+            return await attempt()
+        except Refused as refusal:
+            if refusal.code != Code.UNAVAILABLE:
+                raise
+        except StoreError:
+            pass
+        await asyncio.sleep(_RETRY_SECONDS)

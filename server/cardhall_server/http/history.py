@@ -1,0 +1,56 @@
+"""Reading a room's past rounds and steps, as far as its report says that they are committed."""
+
+import asyncio
+from functools import partial
+
+from cardhall_engine.registry import GAMES
+from cardhall_protocol.messages import Events
+from cardhall_server.http.caller import HttpCaller, retry
+from cardhall_server.http.fields import bad
+from cardhall_server.room import serialization
+from cardhall_server.room.records import Round
+from cardhall_server.room.views import step_for
+from cardhall_server.runtime.commands import RoomReport
+
+# Other tables get a turn between so many.
+_STEPS_AT_ONCE = 100
+
+
+async def read_rounds(
+    caller: HttpCaller, report: RoomReport, first: int, count: int
+) -> list[Round]:
+    """Those that are kept from round `first` on, with one that is unfinished."""
+    snapshot = report.snapshot
+    entries = await retry(partial(caller.context.store.journal.rounds, snapshot.room, first, count))
+    rounds = [
+        round
+        for round in map(serialization.decode_round, entries)
+        if round.last_seq <= snapshot.seq
+    ]
+    if report.unfinished and report.unfinished.pool.round >= first:
+        rounds.append(report.unfinished)
+    return rounds[:count]
+
+
+async def read_round(caller: HttpCaller, report: RoomReport, number: int) -> Round:
+    snapshot = report.snapshot
+    for round in await read_rounds(caller, report, number, 1):
+        if round.pool.round == number:
+            return round
+    fate = "is no longer kept" if 1 <= number <= snapshot.round else "has not been dealt"
+    raise bad(f"Round {number} of {snapshot.room} {fate}.", "not_found")
+
+
+async def read_steps(
+    caller: HttpCaller, report: RoomReport, first_seq: int, last_seq: int
+) -> list[Events]:
+    """As the caller was allowed to see them."""
+    code, game = report.snapshot.room, GAMES[report.snapshot.game]
+    steps: list[Events] = []
+    for seq in range(first_seq, last_seq + 1, _STEPS_AT_ONCE):
+        until = min(seq + _STEPS_AT_ONCE - 1, last_seq)
+        data = await retry(partial(caller.context.store.journal.read, code, seq, until))
+        viewer = caller.player or None
+        steps += (step_for(viewer, step, code) for step in serialization.decode_steps(game, data))
+        await asyncio.sleep(0)
+    return steps

@@ -1,0 +1,1 @@
+"""Routes that stand in for two older PHP servers, in their words."""

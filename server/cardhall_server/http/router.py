@@ -1,0 +1,170 @@
+"""Routes that are made from typed functions."""
+
+import asyncio
+import math
+import re
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import partial
+from typing import Any, Generic, TypeVar, get_type_hints
+
+from msgspec import json
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from cardhall_protocol.errors import Code, Refused
+from cardhall_server.gateway import origins
+from cardhall_server.gateway.dispatcher import as_refusal
+from cardhall_server.gateway.token_bucket import too_many
+from cardhall_server.http.caller import COOKIE, HttpCaller
+from cardhall_server.http.fields import Fields, bad, read_fields
+from cardhall_server.node import Node
+from cardhall_server.telemetry.metrics import count
+
+# Long enough for a dead node's rooms to be taken over.
+_TIMEOUT_SECONDS = 6
+PROMPT_HEADERS = ("Cardhall-Prompt", "Cardhall-Moves")
+
+_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
+_STATUS_BY_REASON = {"too_large": 413, "too_slow": 408, "wrong_method": 405, "not_found": 404}
+_STATUS_BY_CODE: dict[str, int] = {
+    Code.BAD_TOKEN: 401,
+    Code.FORBIDDEN: 403,
+    Code.NO_SUCH_ROOM: 404,
+    Code.ROOM_FULL: 409,
+    Code.NOT_SEATED: 409,
+    Code.STALE_PROMPT: 409,
+    Code.ILLEGAL_MOVE: 422,
+    Code.RATE_LIMITED: 429,
+    Code.SERVER_ERROR: 500,
+    Code.UNAVAILABLE: 503,
+}
+
+Handler = Callable[[HttpCaller, Any], Awaitable[Any]]
+HandlerT = TypeVar("HandlerT", bound=Handler)
+RefusalT = TypeVar("RefusalT")
+
+
+class Access(Enum):
+    """Who may call a route."""
+
+    ANYONE = auto()
+    PLAYER = auto()
+    ADMIN = auto()
+
+
+@dataclass(frozen=True)
+class Operation:
+    """One method of one path."""
+
+    handler: Handler
+    access: Access
+    fields: type[Fields]
+    reply: Any
+
+
+@dataclass
+class Router(Generic[RefusalT]):
+    """A family of routes, with its own shape of refusal."""
+
+    name: str
+    refusal: Callable[[Refused], RefusalT]
+    forms: bool = False
+    # If the routes replace an older server's, they answer in any letter case, and under this too.
+    old_prefix: str | None = None
+    paths: dict[str, dict[str, Operation]] = field(default_factory=dict)
+
+    def route(
+        self, methods: str, path: str, access: Access = Access.ANYONE
+    ) -> Callable[[HandlerT], HandlerT]:
+        """The function's types and docstring are the route's, in the OpenAPI document too."""
+
+        def register(handler: HandlerT) -> HandlerT:
+            _, fields, reply = get_type_hints(handler).values()
+            for method in methods.split():
+                operation = Operation(handler, access, fields, reply)
+                self.paths.setdefault(path, {})[method] = operation
+            return handler
+
+        return register
+
+    def routes(self, node: Node) -> Iterator[Route]:
+        for path, operations in self.paths.items():
+            route = Route(path, partial(self._respond, node, operations), methods=_METHODS)
+            if self.old_prefix is not None:
+                route.path_regex = re.compile(f"(?:{re.escape(self.old_prefix)})?{path}/?$", re.I)
+            yield route
+
+    def refuse(self, refusal: Refused) -> Response:
+        status = _STATUS_BY_REASON.get(refusal.reason or "", _STATUS_BY_CODE.get(refusal.code, 400))
+        response = json_response(self.refusal(refusal), status)
+        if refusal.retry_after_ms:
+            response.headers["Retry-After"] = str(math.ceil(refusal.retry_after_ms / 1000))
+        if status == 401:
+            response.headers["WWW-Authenticate"] = "Bearer"
+        return response
+
+    async def _respond(
+        self, node: Node, operations: dict[str, Operation], request: Request
+    ) -> Response:
+        with node.addresses.entered(request.client.host if request.client else "") as address:
+            caller = HttpCaller(node, request, address)
+            try:
+                response = json_response(await self._serve(caller, operations, request))
+            except Exception as error:
+                refusal = as_refusal(error, "request_failed")
+                count(node.context.metrics.refusals, refusal.code)
+                response = self.refuse(refusal)
+        count(node.context.metrics.http_requests, str(response.status_code))
+        if response.status_code == 405:
+            response.headers["Allow"] = ", ".join(operations)
+        if caller.last_report and (prompt := caller.last_report.snapshot.prompt):
+            values = str(prompt["prompt"]), ", ".join(prompt["moves"])
+            response.headers.update(dict(zip(PROMPT_HEADERS, values, strict=True)))
+        if caller.sets_cookie and caller.may_use_cookie:
+            secure = request.scope["scheme"] == "https"
+            response.set_cookie(
+                COOKIE, caller.token, httponly=True, samesite="strict", secure=secure
+            )
+        return response
+
+    async def _serve(
+        self, caller: HttpCaller, operations: dict[str, Operation], request: Request
+    ) -> Any:
+        settings, headers = caller.context.settings, request.headers
+        if not (caller.unlimited or caller.is_admin):
+            _check_rate(caller)
+        if not origins.origin_allowed(
+            headers.get("origin"), headers.get("host", ""), settings.origins
+        ):
+            raise Refused(Code.FORBIDDEN, origins.REFUSAL, reason="other_origin")
+        operation = operations.get(request.method)
+        if operation is None:
+            raise bad(f"This route takes {' or '.join(operations)}.", "wrong_method")
+        if operation.access is Access.ADMIN:
+            _check_admin(caller)
+        fields = await read_fields(request, operation.fields, settings, self.forms)
+        if operation.access is Access.PLAYER:
+            caller.require_player(getattr(fields, "token", ""))
+        async with asyncio.timeout(_TIMEOUT_SECONDS):
+            return await operation.handler(caller, fields)
+
+
+def json_response(body: Any, status: int = 200) -> Response:
+    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+    return Response(json.encode(body), status, headers, "application/json; charset=utf-8")
+
+
+def _check_rate(caller: HttpCaller) -> None:
+    if not caller.address.requests.take(caller.context.now_ms()):
+        rate = caller.context.settings.requests_per_second
+        raise too_many("requests", f"Send at most {rate} requests a second.", retry_after_ms=1000)
+
+
+def _check_admin(caller: HttpCaller) -> None:
+    if not caller.context.settings.admin_token:
+        raise Refused(Code.FORBIDDEN, "Admin routes are off until the server has an --admin-token.")
+    if not caller.is_admin:
+        raise Refused(Code.BAD_TOKEN, "This needs `Authorization: Bearer` and the admin token.")

@@ -1,0 +1,1 @@
+"""The operating system's side of `cardhall serve`: listening, workers, signals and memory."""

@@ -1,0 +1,123 @@
+"""A node on uvicorn."""
+
+import asyncio
+import signal
+import socket
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import replace
+from urllib.parse import quote
+
+import uvicorn
+
+from cardhall_server.app import app_for
+from cardhall_server.gateway.close_reasons import CLOSE_TIMEOUT_SECONDS
+from cardhall_server.node import Node
+from cardhall_server.process.garbage import collect_garbage
+from cardhall_server.process.listening import BACKLOG, address_of
+from cardhall_server.runtime.context import real_context
+from cardhall_server.settings import BadSetting, Settings, Transport
+from cardhall_server.store.base import StoreError
+from cardhall_server.store.redis.url import without_secrets
+from cardhall_server.telemetry.logs import start_logging
+from cardhall_server.transport.tuned import TunedTransport
+
+# However few sockets there are, a load balancer gets this long to see /readyz fail.
+_UNREADY_SECONDS = 2
+
+
+async def serve(
+    settings: Settings, listener: socket.socket, worker: int, started: Callable[[], None]
+) -> None:
+    """Serve until SIGINT or SIGTERM."""
+    start_logging(settings.log_level.name)
+    stop, hurry, loop = asyncio.Event(), asyncio.Event(), asyncio.get_running_loop()
+
+    def interrupt() -> None:
+        stop.set()
+        hurry.set()
+
+    loop.add_signal_handler(signal.SIGTERM, stop.set)
+    loop.add_signal_handler(signal.SIGINT, interrupt)
+    try:
+        node = Node(replace(real_context(settings), block_loop=time.sleep))
+        async with serving(node, listener, worker):
+            node.context.spawn(collect_garbage())
+            started()
+            if settings.workers > 1:
+                # A drained worker would go on turning away its share of the port's callers.
+                node.context.spawn(node.told_to_drain.wait()).add_done_callback(
+                    lambda _: stop.set()
+                )
+            await stop.wait()
+            if settings.redis and not hurry.is_set():
+                waits = node.context.spawn(_drain(node)), node.context.spawn(hurry.wait())
+                await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+    except StoreError as error:
+        where = without_secrets(settings.redis or "")
+        raise BadSetting(f"Can't use Redis at {where}: {error}") from None
+
+
+async def _drain(node: Node) -> None:
+    seconds = node.context.settings.drain_seconds
+    await asyncio.gather(node.drain(seconds), asyncio.sleep(min(seconds, _UNREADY_SECONDS)))
+
+
+@asynccontextmanager
+async def serving(node: Node, listener: socket.socket, worker: int = 0) -> AsyncIterator[None]:
+    with listener:
+        await node.start(place=f"{quote(socket.gethostname())}/{address_of(listener)}/{worker}")
+        server = _Server(_config(node))
+        running = asyncio.create_task(server.serve([listener]))
+        try:
+            yield
+        finally:
+            # uvicorn closes sockets without a word, so the node says `bye` before it is told.
+            await node.drain()
+            server.should_exit = True
+            await running
+            await node.stop()
+
+
+def start_up_line(settings: Settings, listener: socket.socket) -> str:
+    notes = ["games are in memory, and a restart forgets them (keep them with --redis URL)"]
+    if settings.redis:
+        notes = [f"games are journalled in Redis at {without_secrets(settings.redis)}"]
+    if settings.workers > 1:
+        notes.append(f"{settings.workers} workers")
+    if settings.dev:
+        notes.append("--dev is on")
+    address = address_of(listener)
+    return f"Play at http://{address}/ or connect to ws://{address}/ws - {'; '.join(notes)}"
+
+
+class _Server(uvicorn.Server):
+    """uvicorn's server, without its signal handlers: the node drains first."""
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield
+
+
+def _config(node: Node) -> uvicorn.Config:
+    settings = node.context.settings
+    tuned = settings.transport is Transport.TUNED
+    return uvicorn.Config(
+        app_for(node),
+        ws=TunedTransport if tuned else "websockets-sansio",
+        # Plain ASGI can say `bye` only to a frame that reaches the application.
+        ws_max_size=settings.frame_kib * 1024 * (1 if tuned else 64),
+        ws_ping_interval=settings.ping_seconds,
+        ws_ping_timeout=settings.ping_seconds,
+        # Messages are small: compressing them costs far more than it saves.
+        ws_per_message_deflate=False,
+        forwarded_allow_ips=list(settings.trusted_proxies),
+        backlog=BACKLOG,
+        lifespan="off",
+        log_config=None,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=CLOSE_TIMEOUT_SECONDS,
+    )

@@ -1,0 +1,99 @@
+"""Runs a server's workers: one in this process, or several that it watches over."""
+
+import multiprocessing
+import os
+import signal
+import socket
+import threading
+import time
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+
+import uvloop
+
+from cardhall_server.process.listening import listen
+from cardhall_server.process.serving import serve, start_up_line
+from cardhall_server.settings import BadSetting, Settings
+from cardhall_server.telemetry.logs import log, start_logging
+
+_RESTART_SECONDS = 1
+
+
+def run(settings: Settings) -> None:
+    """Serve until SIGINT or SIGTERM. Raises `BadSetting`."""
+    listeners = listen(settings)
+    line = start_up_line(settings, listeners[0])
+    if settings.workers == 1:
+        uvloop.run(serve(settings, listeners[0], 0, lambda: print(line, flush=True)))
+        return
+    start_logging(settings.log_level.name)
+    _Supervisor(settings, listeners).run(line)
+
+
+class _Supervisor:
+    """Starts the workers, passes signals on to them, and replaces any that dies."""
+
+    def __init__(self, settings: Settings, listeners: list[socket.socket]) -> None:
+        self._settings = settings
+        self._listeners = listeners
+        self._workers: dict[int, BaseProcess] = {}
+        self._stopping = False
+
+    def run(self, start_up_line: str) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self._pass_on)
+        try:
+            for report in [self._start(number) for number in range(len(self._listeners))]:
+                with suppress(EOFError):
+                    if failure := report.recv():
+                        raise BadSetting(failure)
+            print(start_up_line, flush=True)
+            self._replace_the_dead()
+        finally:
+            self._pass_on(signal.SIGTERM)
+            for worker in self._workers.values():
+                worker.join()
+
+    def _pass_on(self, number: int, frame: object = None) -> None:
+        self._stopping = True
+        for worker in self._workers.values():
+            if worker.pid and worker.is_alive():
+                os.kill(worker.pid, number)
+
+    def _replace_the_dead(self) -> None:
+        while not self._stopping:
+            wait([worker.sentinel for worker in self._workers.values()])
+            time.sleep(0 if self._stopping else _RESTART_SECONDS)
+            for number, worker in self._workers.items():
+                if not (worker.is_alive() or self._stopping):
+                    log.warning("worker_replaced", extra={"worker": number})
+                    self._start(number).close()
+
+    def _start(self, number: int) -> Connection:
+        """The pipe brings "" once the worker serves, or else why it can't."""
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe(duplex=False)
+        arguments = self._settings, self._listeners[number], number, theirs
+        worker = context.Process(target=_work, args=arguments)
+        with theirs:
+            worker.start()
+        self._workers[number] = worker
+        return ours
+
+
+def _work(settings: Settings, listener: socket.socket, number: int, pipe: Connection) -> None:
+    def report(failure: str = "") -> None:
+        with suppress(OSError):
+            pipe.send(failure)
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    try:
+        uvloop.run(serve(settings, listener, number, report))
+    except BadSetting as error:
+        report(str(error))

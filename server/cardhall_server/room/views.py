@@ -1,0 +1,163 @@
+"""What each client is shown of a step, or of the whole room. Nothing else reaches a client.
+
+A `viewer` is a player's id, or None for someone who only watches.
+"""
+
+from functools import cache
+from typing import Any
+
+from cardhall_engine import shuffle, visibility
+from cardhall_engine.messages import Event, Seat
+from cardhall_protocol import history
+from cardhall_protocol.events import RoomEvent, RoundStart, ViewChanged
+from cardhall_protocol.messages import Events, Ok, Seated, Snapshot
+from cardhall_server.room.records import Pool, Record, Round, Shown, Step
+from cardhall_server.room.state import Occupant, RoomState
+
+# Who is sent a record as it is.
+_ALL, _SOME, _NONE = object(), object(), object()
+
+
+def step_for(viewer: str | None, step: Step[Record], code: str) -> Events:
+    """Secrets go by who sat where when it happened, not by who sits there now."""
+    public, private = copies_of(step)
+    return Events(room=code, seq=step.seq, epoch=step.epoch, events=private.get(viewer, public))
+
+
+def copies_of(step: Step[Record]) -> tuple[list[Any], dict[str | None, list[Any]]]:
+    """A spectator's events, and those of each player who is shown more."""
+    public: list[Any] = []
+    private: dict[str | None, list[Any]] = {}
+    for record in step.records:
+        reach = _reach_of(type(record))
+        if reach is _ALL:
+            public.append(record)
+            for events in private.values():
+                events.append(record)
+        elif reach is _SOME:
+            _share_out(record, step.players, public, private)
+    return public, private
+
+
+def _share_out(
+    record: Record,
+    players: tuple[str, ...],
+    public: list[Any],
+    private: dict[str | None, list[Any]],
+) -> None:
+    count = len(players)
+    seats = visibility.privy_to(record, count) if isinstance(record, Event) else range(count)
+    copies: dict[str | None, Any] = {
+        players[seat]: _copy(record, seat) for seat in seats if players[seat]
+    }
+    for player in copies:
+        if player not in private:
+            private[player] = public.copy()
+    blank = _copy(record, None)
+    for player, events in private.items():
+        if (copy := copies.get(player, blank)) is not None:
+            events.append(copy)
+    if blank is not None:
+        public.append(blank)
+
+
+@cache
+def _reach_of(kind: type[Record]) -> object:
+    if issubclass(kind, Event):
+        return _ALL if visibility.is_public(kind) else _SOME
+    if issubclass(kind, RoomEvent):
+        return _ALL
+    return _SOME if kind in (Pool, Shown) else _NONE
+
+
+def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) -> Snapshot:
+    seat = None if viewer is None else state.seat_of(viewer)
+    pool = state.pool
+    # Whoever took over a seat since the deal sees that deal as a spectator would.
+    dealt_to = seat if seat is not None and pool and pool.players[seat] == viewer else None
+    deal = state.round if state.playing else state.round + 1
+    return Snapshot(
+        id=id,
+        room=state.code,
+        seq=state.seq,
+        epoch=state.epoch,
+        game=state.game_name,
+        options=state.options,
+        private=state.private,
+        stacked=state.stacked is not None,
+        closed=state.closed,
+        round=state.round,
+        status=state.status,
+        seat=seat,
+        seats=list(map(_seated, state.seats, state.totals)),
+        view=state.table and visibility.view_for(state.table, dealt_to),
+        prompt=None if seat is None else state.prompts.get(seat),
+        waiting_for=state.waiting_for,
+        ready_deadline_ms=state.ready_deadline_ms,
+        commitment=shuffle.commitment(state.pool_id(deal), state.secret),
+        started=_copy(pool, dealt_to) if pool else None,
+        last_round=state.last_round,
+    )
+
+
+def round_for(viewer: str | None, round: Round) -> history.Round:
+    """The pool is shown to all once the round is over, if its table reveals."""
+    pool, over = round.pool, round.over
+    seat = pool.players.index(viewer) if viewer in pool.players else None
+    return history.Round(
+        room=pool.room,
+        round=pool.round,
+        pool=pool.id,
+        started_ms=pool.at_ms,
+        ended_ms=round.ended_ms,
+        players=pool.players,
+        names=pool.names,
+        result=over,
+        commitment=pool.commitment,
+        entropy=pool.entropy,
+        stacked=pool.stacked,
+        counts=pool.deal.counts,
+        seat=seat,
+        hand=None if seat is None else pool.deal.hands[seat],
+        cards=pool.cards if over and over.hands is not None else None,
+        secret=over.secret if over else None,
+    )
+
+
+def resumed(snapshot: Snapshot) -> Ok:
+    """What follows the missed steps, for a member who needs no snapshot."""
+    return Ok(
+        id=snapshot.id,
+        room=snapshot.room,
+        seat=snapshot.seat,
+        seq=snapshot.seq,
+        prompt=snapshot.prompt,
+        waiting_for=snapshot.waiting_for,
+    )
+
+
+def _copy(record: Record, seat: Seat | None) -> Any:
+    if isinstance(record, Event):
+        return visibility.copy_for(record, seat)
+    if isinstance(record, Shown):
+        hand = None if seat is None else record.hands[seat]
+        return ViewChanged({**record.view, "seat": seat, "hand": hand})
+    if isinstance(record, Pool):
+        assert record.deal.first is not None
+        return RoundStart(
+            round=record.round,
+            pool=record.id,
+            hand=None if seat is None else record.deal.hands[seat],
+            counts=record.deal.counts,
+            entropy=record.entropy,
+            stacked=record.stacked,
+            first=record.deal.first,
+            deck_size=len(record.cards),
+        )
+    return None
+
+
+def _seated(at: Occupant | None, score: int) -> Seated | None:
+    if at is None:
+        return None
+    return Seated(at.player, at.name, at.bot, at.ready, at.connected, at.autoplay, score, at.left)

@@ -1,0 +1,1 @@
+"""Rooms at work on this node: their commands, timers, commits and subscribers."""

@@ -1,0 +1,89 @@
+"""How a room answers the calls of HTTP routes."""
+
+from cardhall_engine.cards import Cards
+from cardhall_protocol import commands
+from cardhall_protocol.errors import Code, Refused
+from cardhall_server.room import draws, moves, rounds, seating, views
+from cardhall_server.room.codes import no_such_room
+from cardhall_server.room.records import Round
+from cardhall_server.room.room import Room
+from cardhall_server.runtime.client import Client
+from cardhall_server.runtime.commands import (
+    Call,
+    CloseRoom,
+    Draw,
+    PlayerAction,
+    PlayerCall,
+    RemovePlayer,
+    RoomReport,
+)
+from cardhall_server.runtime.seats import Seats
+
+
+def answer(room: Room, seats: Seats, client: Client, call: Call, node: str) -> RoomReport:
+    state, viewer = room.state, None
+    move_seq = 0
+    drawn: Cards = ()
+    match call:
+        case PlayerCall():
+            viewer = client.player
+            move_seq, drawn = _act(room, seats, client, call.action)
+        case RemovePlayer():
+            seating.remove_player(room, call.player)
+        case CloseRoom():
+            room.close("closed")
+    pool = state.pool if state.playing else None
+    return RoomReport(
+        id=call.id,
+        snapshot=views.snapshot_for(viewer, state),
+        owner=node,
+        participants=state.participants,
+        reserved=state.reserved,
+        ref=state.ref,
+        unfinished=Round(pool, state.pool_seq, state.seq) if pool else None,
+        move_seq=move_seq,
+        drawn=drawn,
+    )
+
+
+def _act(
+    room: Room, seats: Seats, client: Client, action: PlayerAction | None
+) -> tuple[int, Cards]:
+    """Gives the `seq` of a move's step, and the cards of a draw."""
+    state = room.state
+    seat = state.seat_of(client.player)
+    match action:
+        case commands.Leave():
+            seating.remove_player(room, client.player)
+        case commands.Join():
+            if action.game:
+                seating.check_match(state, client.player)
+            _connect(room, seats, client, ready=action.ready, keeps_autoplay=False)
+        case None:
+            if seat is not None and not state.closed:
+                _connect(room, seats, client)
+        case _ if seat is None:
+            raise Refused(Code.NOT_SEATED, f"You have no seat in {state.code}. Join first.")
+        case commands.Move() if state.closed:
+            return moves.earlier_step(state, seat, action), ()
+        case commands.Move():
+            _connect(room, seats, client)
+            return moves.move(room, seat, action) or state.seq, ()
+        case commands.Ready():
+            _connect(room, seats, client)
+            seating.set_ready(room, seat, action)
+        case Draw():
+            _connect(room, seats, client)
+            return 0, draws.draw(room, seat, action.count, action.key)
+    return 0, ()
+
+
+def _connect(
+    room: Room, seats: Seats, client: Client, ready: bool = False, keeps_autoplay: bool = True
+) -> None:
+    if room.state.closed:
+        raise no_such_room(room.state.code)
+    seating.sit(room, client.player, client.name, ready, keeps_autoplay)
+    rounds.start_if_ready(room)
+    room.seal()
+    seats.note_call(client.player)

@@ -1,0 +1,128 @@
+"""Group commit: one store call at a time, with all the steps that all rooms made meanwhile."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.lease import Lease
+from cardhall_server.runtime.requests import STORE_SECONDS
+from cardhall_server.runtime.timeouts import SlidingTimeout
+from cardhall_server.runtime.webhook import Webhook
+from cardhall_server.store.base import Append, Listing, Result, StoreError, partition_of
+from cardhall_server.telemetry.logs import log
+
+if TYPE_CHECKING:
+    from cardhall_server.runtime.room import LocalRoom
+
+
+class Write(Append):
+    """One room's part of a batch."""
+
+    made_ms: int = 0  # when its first step was
+    moves: int = 0
+    listing: Listing | None = None  # if its steps change that
+
+
+class Committer:
+    """Writes the steps of all this node's rooms to the store, and tells each room the outcome."""
+
+    def __init__(self, context: NodeContext, lease: Lease, webhook: Webhook) -> None:
+        settings = context.settings
+        self._context = context
+        self._lease = lease
+        self._webhook = webhook
+        self._window_seconds = settings.commit_window_ms / 1000 if settings.redis else 0
+        self._loop = asyncio.get_running_loop()
+        self._timeout = SlidingTimeout()
+        self._next: dict[LocalRoom, Write] = {}
+        self._next_since = 0.0
+        self._has_work = asyncio.Event()
+        self.idle = asyncio.Event()
+        self.idle.set()
+        context.spawn(self._run())
+
+    def write_for(self, room: "LocalRoom", after_seq: int) -> Write:
+        """The room's part of the next batch. If it has none yet, that follows `after_seq`."""
+        write = self._next.get(room)
+        if write is None:
+            if not self._next:
+                self._next_since = self._loop.time()
+                self._has_work.set()
+                self.idle.clear()
+            write = self._next[room] = Write(room.code, room.room.epoch, after_seq)
+            write.made_ms = room.room.now_ms
+        return write
+
+    def discard(self, room: "LocalRoom") -> None:
+        self._next.pop(room, None)
+
+    async def _run(self) -> None:
+        while True:
+            await self._has_work.wait()
+            self._has_work.clear()
+            began = self._loop.time()
+            batch, self._next = self._next, {}
+            if batch:
+                await self._commit(batch)
+            if not self._next:
+                self.idle.set()
+            # A call to Redis costs more than several moves, so under light load it pays to gather.
+            await self._sleep_until(began + self._window_seconds, crowded=len(batch) > 1)
+
+    async def _commit(self, batch: "dict[LocalRoom, Write]") -> None:
+        now_ms, metrics = self._context.now_ms, self._context.metrics
+        began_ms = now_ms()
+        try:
+            with self._timeout.at(self._next_since + STORE_SECONDS):
+                outcomes = await self._store(list(batch.values()))
+        except (StoreError, TimeoutError) as error:
+            why = str(error) or "timeout"
+            log.warning("commit_failed", extra={"rooms": len(batch), "why": why})
+            metrics.failed_commits += 1
+            outcomes = [False] * len(batch)
+        ended_ms = now_ms()
+        metrics.commit.observe(ended_ms - began_ms)
+        for (room, write), written in zip(batch.items(), outcomes, strict=True):
+            if not written:
+                room.commit_failed(write)
+                continue
+            room.committed(write)
+            if write.steps:
+                metrics.moves += write.moves
+                metrics.delivery.observe(ended_ms - write.made_ms)
+                if write.endings or write.listing is not None:
+                    self._report_endings(write)
+
+    async def _store(self, writes: list[Write]) -> list[bool]:
+        """A room is retired last, so that a crash between these leaves it to an owner to finish."""
+        store = self._context.store
+        outcomes = await store.journal.append(writes)
+        listings = [w.listing for w, ok in zip(writes, outcomes, strict=True) if w.listing and ok]
+        if listings:
+            await store.directory.update(listings)
+            if closed := [listing.code for listing in listings if listing.closed]:
+                await store.journal.retire(closed)
+        return outcomes
+
+    def _report_endings(self, write: Write) -> None:
+        for ending in write.endings:
+            self._context.metrics.rounds += 1
+            log.info("round_over", extra={"room": write.code, "round": ending.round})
+            if ending.result:
+                self._webhook.offer(Result(partition_of(write.code), ending.result))
+        if write.listing and write.listing.closed:
+            log.info("room_closed", extra={"room": write.code})
+
+    async def _sleep_until(self, when: float, crowded: bool) -> None:
+        """No move can be committed before then, so the process need not wake for each.
+
+        Among other nodes it must, as what it relays would wait too.
+        """
+        if when <= self._loop.time():
+            return
+        if crowded and self._context.block_loop and self._lease.alone:
+            await asyncio.sleep(0)  # what the commit released is written
+            self._context.block_loop(max(when - self._loop.time(), 0))
+            await asyncio.sleep(0)  # what has come is read
+        else:
+            await asyncio.sleep(when - self._loop.time())

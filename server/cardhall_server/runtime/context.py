@@ -1,0 +1,76 @@
+"""What a node takes from outside itself, in one place, so that a simulation can stand in."""
+
+import asyncio
+import time
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, field
+from random import Random, SystemRandom
+from typing import Any, TypeVar
+
+from cardhall_protocol.errors import Refused
+from cardhall_server.settings import Settings
+from cardhall_server.store.base import Store, StoreError
+from cardhall_server.store.memory import memory_store
+from cardhall_server.store.redis import redis_store
+from cardhall_server.telemetry.logs import log_fault
+from cardhall_server.telemetry.metrics import Metrics
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class NodeContext:
+    """The settings, store, clock, randomness and tasks that all parts of a node share."""
+
+    settings: Settings
+    store: Store
+    now_ms: Callable[[], int]
+    random: Random
+    # Blocks the whole event loop for so many seconds, where that loop is the server's alone.
+    block_loop: Callable[[float], None] | None = None
+    metrics: Metrics = field(default_factory=Metrics)
+    tasks: dict[asyncio.Task[Any], None] = field(default_factory=dict)
+
+    def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """Run `work` until it ends or the server stops."""
+        task = asyncio.create_task(work)
+        self.tasks[task] = None
+        task.add_done_callback(self._ended)
+        return task
+
+    async def close(self) -> None:
+        while tasks := list(self.tasks):
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+        await self.store.close()
+
+    def _ended(self, task: asyncio.Task[Any]) -> None:
+        del self.tasks[task]
+        # Whoever awaited the task may have given up, and asyncio's own report quotes the message.
+        error = None if task.cancelled() else task.exception()
+        if error and not isinstance(error, StoreError | Refused):
+            log_fault("task_failed", error)
+
+
+async def result_of_task(task: asyncio.Task[T]) -> T:
+    """Await a spawned task, which goes on if the caller gives up.
+
+    From Python 3.14, `asyncio.shield` would then log whatever the task raises, message and all.
+    """
+    await asyncio.wait([task])
+    return task.result()
+
+
+def real_context(settings: Settings) -> NodeContext:
+    """Raises `StoreError` for a bad Redis URL."""
+    kept = settings.history_steps, settings.retention_hours * 3600
+    if settings.redis:
+        store = redis_store(settings.redis, *kept, settings.redis_replicas)
+    else:
+        store = memory_store(*kept, _unix_ms)
+    return NodeContext(settings, store, _unix_ms, SystemRandom())
+
+
+def _unix_ms() -> int:
+    return time.time_ns() // 1_000_000

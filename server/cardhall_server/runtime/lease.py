@@ -1,0 +1,103 @@
+"""A node's lease, and what it knows of the others'.
+
+Leases decide only who should own a room. The epoch is what keeps two nodes from writing one.
+"""
+
+from enum import Enum, auto
+
+from cardhall_server.runtime.context import NodeContext
+from cardhall_server.store.base import PARTITIONS
+
+LEASE_MS = 3000
+HEARTBEAT_MS = 500
+# A node stops trusting its rooms a little before the others may take them.
+_TRUST_MS = LEASE_MS - HEARTBEAT_MS
+_LATE_MS = 2 * HEARTBEAT_MS
+# Ends the name on the lease of a node that is leaving.
+_LEAVING = "!"
+
+
+class Phase(Enum):
+    """How far a node is with draining. It goes through these in order."""
+
+    SERVING = auto()
+    FINISHING = auto()  # its rooms take no more commands, and their last steps are being committed
+    LEAVING = auto()  # the other nodes may take its rooms, and it only relays for its sockets
+
+
+class Lease:
+    """This node's right to own rooms, which it renews at each heartbeat."""
+
+    def __init__(self, context: NodeContext, place: str) -> None:
+        """`place` is what no two running nodes can share, ending in `/` and a worker's number."""
+        self._context = context
+        self._place = f"{place}/"
+        self.node = f"{self._place}{context.random.randbytes(6).hex()}"
+        self.phase = Phase.SERVING
+        self.alive: list[str] = []  # the nodes that may own rooms
+        self.leaving: list[str] = []
+        # It rises with each lapse. What was loaded in an earlier term may since have been taken.
+        self.term = 0
+        self.trusted_until_ms = 0
+        self._renewed_ms: int | None = None
+        self._lenient_until_ms = 0
+
+    @property
+    def share(self) -> range:
+        """The partitions that this node looks after."""
+        if self.node not in self.alive:
+            return range(0)
+        return range(self.alive.index(self.node), PARTITIONS, len(self.alive))
+
+    @property
+    def alone(self) -> bool:
+        return self.alive == [self.node] and not self.leaving
+
+    def holds(self, now_ms: int) -> bool:
+        return now_ms < self.trusted_until_ms
+
+    def late(self, now_ms: int) -> bool:
+        """The store or this process has just stalled, so moves may be stuck on their way."""
+        return not self.holds(now_ms + _TRUST_MS - _LATE_MS)
+
+    async def renew(self) -> None:
+        context = self._context
+        began_ms = context.now_ms()
+        unbroken, alive = await context.store.broker.renew(self._name, LEASE_MS)
+        now_ms = context.now_ms()
+        if self._renewed_ms is None:
+            # An earlier process in this place is dead, whatever its lease says.
+            for node in [n for n in alive if n.startswith(self._place) and n != self.node]:
+                await context.store.broker.release(node)
+                alive.remove(node)
+        elif not unbroken or now_ms - self._renewed_ms > LEASE_MS / 2:
+            # It may be the store that was away, or forgot. Then the others need time to renew too.
+            self._lenient_until_ms = now_ms + LEASE_MS - HEARTBEAT_MS
+            self.term += not (unbroken and self.holds(now_ms))
+        self._renewed_ms = began_ms
+        if self.phase is Phase.SERVING:
+            self.trusted_until_ms = began_ms + _TRUST_MS
+        self.leaving = [name.removesuffix(_LEAVING) for name in alive if name.endswith(_LEAVING)]
+        forgiven = self.alive if now_ms < self._lenient_until_ms else ()
+        named = {name.removesuffix(_LEAVING) for name in (*alive, *forgiven)}
+        self.alive = sorted(named.difference(self.leaving))
+
+    def stop_serving(self) -> None:
+        self.phase, self.trusted_until_ms = Phase.FINISHING, 0
+
+    async def step_down(self) -> None:
+        """Let the others take this node's rooms."""
+        self.phase = Phase.LEAVING
+        await self.renew()
+        await self._context.store.broker.release(self.node)
+
+    async def release(self) -> None:
+        await self._context.store.broker.release(self._name)
+
+    def note_leaving(self, node: str) -> None:
+        self.alive = [other for other in self.alive if other != node]
+        self.leaving.append(node)
+
+    @property
+    def _name(self) -> str:
+        return self.node + _LEAVING if self.phase is Phase.LEAVING else self.node

@@ -1,0 +1,187 @@
+"""The rooms that this node owns: making them, finding them, and loading them from the store."""
+
+import asyncio
+from itertools import count, islice
+
+from cardhall_protocol.commands import Create
+from cardhall_protocol.errors import Code, Refused
+from cardhall_server.room import serialization
+from cardhall_server.room.codes import code_for
+from cardhall_server.room.creation import new_state
+from cardhall_server.room.room import Room
+from cardhall_server.runtime.committer import Committer
+from cardhall_server.runtime.context import NodeContext, result_of_task
+from cardhall_server.runtime.lease import Lease, Phase
+from cardhall_server.runtime.listings import listing_of
+from cardhall_server.runtime.room import LocalRoom
+from cardhall_server.runtime.webhook import Webhook
+from cardhall_server.store.base import Claim, Created, Listing, StoreError
+from cardhall_server.telemetry.logs import log, log_fault
+
+_LOADS_AT_ONCE = 64
+_RETRY_SECONDS = 0.2
+_LINGER_SECONDS = 2
+
+# The room itself; the name of the node that owns it; or None if there is no such room.
+Location = LocalRoom | str | None
+
+
+class RoomRegistry:
+    """This node's rooms, by their codes."""
+
+    def __init__(self, context: NodeContext, lease: Lease, signing_key: bytes) -> None:
+        self.lease = lease
+        self.committer = Committer(context, lease, Webhook(context, lease))
+        self.rooms: dict[str, LocalRoom] = {}
+        # Kept for a moment, for the leaves and resends that are on their way.
+        self.just_closed: dict[str, LocalRoom] = {}
+        self._context = context
+        self._signing_key = signing_key
+        self._loads: dict[str, asyncio.Task[Location]] = {}
+        self._to_load: dict[str, None] = {}
+        self._loader: asyncio.Task[None] | None = None
+        self._unreadable: set[str] = set()
+
+    def code_of(self, create: Create, player: str) -> str:
+        """The room that an earlier `create` with this key most likely made."""
+        return code_for(self._signing_key, _creation_key(player, create.key), 0)
+
+    async def create(self, create: Create, player: str) -> str:
+        context, store = self._context, self._context.store
+        if len(self.rooms) >= context.settings.rooms_per_node and not context.settings.dev:
+            message = "This server has as many rooms as it may. Try again later."
+            raise Refused(Code.RATE_LIMITED, message, reason="server_full", retry_after_ms=5000)
+        key = context.random.randbytes(16).hex() if create.key == "" else create.key
+        creation_key = _creation_key(player, key)
+        codes = (code_for(self._signing_key, creation_key, attempt) for attempt in count())
+        while True:
+            code = next(codes)
+            state = new_state(code, create, player, context.random, context.now_ms())
+            term = self._term()
+            try:
+                checkpoint = serialization.encode(state)
+                created = await store.journal.create(
+                    code, creation_key, checkpoint, self.lease.node
+                )
+                if created is Created.BY_ANOTHER:
+                    continue
+                if created is Created.BEFORE:
+                    return code
+                log.info("room_opened", extra={"room": code, "game": state.game_name})
+                listing = listing_of(state, epoch=1)
+                await store.directory.update([listing])
+                if self._term() == term and code not in self.rooms and code not in self._loads:
+                    self._start(Room(state, 1, context.random, context.now_ms()), listing)
+                return code
+            finally:
+                # Whatever went wrong, the store may now have this node as the room's owner.
+                self.load_soon(code)
+
+    def get(self, code: str) -> LocalRoom | None:
+        return self.rooms.get(code) or self.just_closed.get(code)
+
+    async def locate(self, code: str) -> Location:
+        """A closed room is found too, while its journal is kept, for the sake of late resumes."""
+        if self.lease.phase is Phase.SERVING:
+            return self.get(code) or await result_of_task(self._load_once(code))
+        owner = await self._context.store.journal.owner(code)
+        if owner not in self.lease.alive or owner == self.lease.node:
+            raise StoreError("no other node has taken the room yet")
+        return owner
+
+    def load_soon(self, code: str) -> None:
+        """Take the room, unless it is running here or a live node has it. Tries until it knows."""
+        if self._runs(code) or code in self._unreadable or self.lease.phase is not Phase.SERVING:
+            return
+        self._to_load[code] = None
+        self._loader = self._loader or self._context.spawn(self._load_all())
+
+    def reload_all(self) -> None:
+        """The lease has lapsed, so any room may have been taken, and its clocks ran for nothing."""
+        for room in self.rooms.values():
+            room.stop()
+            self.load_soon(room.code)
+
+    def give_up_all(self) -> None:
+        self._to_load.clear()
+        for room in list(self.rooms.values()):
+            room.give_up(moved=True)
+
+    def remove(self, room: LocalRoom) -> None:
+        if self.rooms.get(room.code) is room:
+            del self.rooms[room.code]
+            if room.running:
+                self.just_closed[room.code] = room
+                loop = asyncio.get_running_loop()
+                loop.call_later(_LINGER_SECONDS, self.just_closed.pop, room.code, None)
+
+    def _runs(self, code: str) -> bool:
+        return code in self.rooms and self.rooms[code].running
+
+    def _term(self) -> int:
+        if not self.lease.holds(self._context.now_ms()):
+            raise StoreError("this node has no lease")
+        return self.lease.term
+
+    def _start(self, room: Room, listing: Listing | None) -> LocalRoom:
+        code = room.state.code
+        local = self.rooms[code] = self.rooms.get(code) or LocalRoom(self._context, self, code)
+        local.start(room, listing)
+        return local
+
+    async def _load_all(self) -> None:
+        """One task tries for all rooms, so that a store that is down is not asked by each."""
+        while codes := list(islice(self._to_load, _LOADS_AT_ONCE)):
+            failed = not self.lease.holds(self._context.now_ms())
+            if not failed:
+                for code in codes:
+                    del self._to_load[code]
+                loads = [self._load_once(code) for code in codes if not self._runs(code)]
+                outcomes = await asyncio.gather(*loads, return_exceptions=True)
+                failed = any(isinstance(outcome, StoreError) for outcome in outcomes)
+            if failed:
+                await asyncio.sleep(_RETRY_SECONDS)
+        self._loader = None
+
+    def _load_once(self, code: str) -> asyncio.Task[Location]:
+        if code not in self._loads:
+            self._loads[code] = self._context.spawn(self._load(code, self._term()))
+        return self._loads[code]
+
+    async def _load(self, code: str, term: int) -> Location:
+        lease = self.lease
+        try:
+            claim = await self._context.store.journal.claim(code, lease.node, lease.alive)
+            if self._term() != term:
+                raise StoreError("this node's lease lapsed meanwhile")
+        except StoreError:
+            self.load_soon(code)
+            raise
+        finally:
+            del self._loads[code]
+        if isinstance(claim, Claim):
+            return self._restore(code, claim)
+        if stopped := self.rooms.get(code):
+            stopped.give_up(moved=claim is not None)
+        return claim
+
+    def _restore(self, code: str, claim: Claim) -> LocalRoom:
+        context, stopped = self._context, self.rooms.get(code)
+        try:
+            state = serialization.restore(claim.checkpoint, claim.steps)
+        except Exception as error:
+            log_fault("room_unreadable", error, room=code)
+            self._unreadable.add(code)
+            if stopped:
+                stopped.give_up(moved=False)
+            raise Refused(Code.SERVER_ERROR, f"This server can't read room {code}.") from None
+        if claim.epoch and not stopped:
+            context.metrics.takeovers += 1
+            log.info("room_taken_over", extra={"room": code, "seq": state.seq})
+        room = Room(state, claim.epoch or state.epoch, context.random, context.now_ms())
+        return self._start(room, None if claim.epoch else listing_of(state, room.epoch))
+
+
+def _creation_key(player: str, key: str | int) -> str:
+    # Both are the player's own text, so the length says where one ends.
+    return f"{len(player)}|{player}|{key}"

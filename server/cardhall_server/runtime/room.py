@@ -1,0 +1,347 @@
+"""A room that this node owns, at work."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from cardhall_engine.messages import Seat
+from cardhall_protocol import commands
+from cardhall_protocol.errors import Code, Refused, unavailable
+from cardhall_protocol.messages import Message, Ok
+from cardhall_server.room import clocks, moves, rounds, seating, serialization, views
+from cardhall_server.room.codes import no_such_room
+from cardhall_server.room.records import Round
+from cardhall_server.room.room import Room
+from cardhall_server.runtime import calls
+from cardhall_server.runtime.client import Client, Subscription
+from cardhall_server.runtime.commands import Call, Rejoin, RoomCommand
+from cardhall_server.runtime.committer import Write
+from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.listings import listing_of, says_more
+from cardhall_server.runtime.requests import Request
+from cardhall_server.runtime.seats import Seats
+from cardhall_server.runtime.subscribers import Position, Subscribers
+from cardhall_server.runtime.webhook import webhook_body
+from cardhall_server.store.base import FinishedRound, Listing
+from cardhall_server.telemetry.logs import log_fault
+
+if TYPE_CHECKING:
+    from cardhall_server.runtime.registry import RoomRegistry
+
+_STALL_SECONDS = 0.2
+_HANDOVER_SECONDS = 2
+
+
+class LocalRoom:
+    """Gives a `Room` its commands and the time, and has its steps committed and then sent.
+
+    The room in memory is ahead of the store. `Subscribers` keeps everyone else from knowing.
+    """
+
+    __slots__ = (
+        "_committer",
+        "_context",
+        "_lease",
+        "_listing",
+        "_registry",
+        "_started_ms",
+        "_timer",
+        "_timer_ms",
+        "code",
+        "room",
+        "running",
+        "seats",
+        "subscribers",
+    )
+
+    def __init__(self, context: NodeContext, registry: "RoomRegistry", code: str) -> None:
+        self.code = code
+        self.running = False
+        self.seats = Seats(context.settings, self._mark_absent)
+        self.subscribers = Subscribers(context, self)
+        self._context = context
+        self._registry = registry
+        self._lease = registry.lease
+        self._committer = registry.committer
+        self._listing: Listing | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._timer_ms = 0
+
+    # Commands
+
+    def handle(self, request: Request, command: RoomCommand) -> None:
+        """Whatever goes wrong in a command goes no further than this room."""
+        room = self.room
+        room.now_ms = self._context.now_ms()
+        if not self.running:
+            return request.refuse(unavailable())
+        if room.now_ms >= self._lease.trusted_until_ms:
+            return self.subscribers.queue_refusal(request, unavailable())
+        try:
+            if isinstance(command, commands.Move):
+                self._move(request, command)
+            else:
+                self._apply(request, command)
+        except Refused as refusal:
+            self._publish()
+            self.subscribers.queue_refusal(request, refusal)
+        except Exception as error:
+            self._fail(error)
+            failure = Refused(Code.SERVER_ERROR, "The game's code failed, and the room is closed.")
+            self.subscribers.queue_refusal(request, failure)
+        return None
+
+    def disconnect(self, client: Client) -> None:
+        """The socket has closed. That is not leaving: the seat is kept."""
+        self.subscribers.forget(client)
+        self.seats.disconnect(client)
+
+    def _move(self, request: Request, move: commands.Move) -> None:
+        room, client = self.room, request.client
+        if not room.state.closed:
+            earlier_seq = moves.move(room, self.seats.seat_of(client, room), move)
+        elif (seat := room.state.seat_of(client.player)) is not None:
+            # The move that ended the last round may yet be sent again.
+            earlier_seq = moves.earlier_step(room.state, seat, move)
+        else:
+            raise no_such_room(self.code)
+        if earlier_seq is None:
+            self._publish(request)
+        else:
+            self._reply(request, Ok(id=request.id, duplicate=True, seq=earlier_seq))
+
+    def _apply(self, request: Request, command: RoomCommand) -> None:
+        room, client = self.room, request.client
+        match command:
+            case commands.Join():
+                return self._join(request, command)
+            case commands.Leave():
+                return self._leave(request)
+            case Call():
+                report = calls.answer(room, self.seats, client, command, self._lease.node)
+                return self._reply(request, report)
+            case commands.Ready():
+                seating.set_ready(room, self._seat_of(client), command)
+            case commands.Chat():
+                seating.check_chat(command, self._context.settings.chat_length)
+                seating.chat(room, self._seat_of(client), command)
+            case commands.AddBot():
+                self._seat_of(client)
+                seating.add_bot(room, command)
+            case commands.RemoveBot():
+                self._seat_of(client)
+                seating.remove_bot(room, command)
+        return self._publish(request) if room.sealed else self._reply(request, Ok(id=request.id))
+
+    def _seat_of(self, client: Client) -> Seat:
+        if self.room.state.closed:
+            raise no_such_room(self.code)
+        return self.seats.seat_of(client, self.room)
+
+    def _join(self, request: Request, join: commands.Join) -> None:
+        client, room, state = request.client, self.room, self.room.state
+        viewer = None if join.watch and client not in self.seats.holders else client.player
+        since = None if join.since is None else Position(join.since, join.epoch)
+        sits = viewer is not None and (since is None or viewer in room.players)
+        joined_ms = join.joined_ms if isinstance(join, Rejoin) else room.now_ms
+        if join.game:
+            seating.check_match(state, client.player)
+        if state.closed:
+            if since is None:
+                raise no_such_room(self.code)
+        elif sits:
+            self.seats.take_seat(client, join, joined_ms, room)
+        else:
+            self.seats.watch(client, room)
+        self._publish()
+        self._subscribe(
+            request, Subscription(viewer, sits, joined_ms, state.seq, state.epoch), since
+        )
+        # A step of its own, after the snapshot, so that the last to come gets `round_start` too.
+        rounds.start_if_ready(room)
+        room.seal()
+        self._publish()
+
+    def _subscribe(self, request: Request, new: Subscription, since: Position | None) -> None:
+        snapshot = views.snapshot_for(new.viewer, self.room.state, request.id)
+        self.subscribers.queue_join(request, new, snapshot, since)
+
+    def _leave(self, request: Request) -> None:
+        self.seats.leave(request.client, self.room)
+        self._publish()
+        self.subscribers.queue(partial(self.subscribers.unsubscribe, request.client, None))
+        self._reply(request, Ok(id=request.id))
+
+    def _reply(self, request: Request, message: Message) -> None:
+        self._publish()
+        self.subscribers.queue_reply(request, message)
+
+    # Steps
+
+    def _publish(self, request: Request | None = None) -> None:
+        """Have the room's new steps committed and sent, the last as the reply to `request`."""
+        room = self.room
+        sealed = room.sealed
+        if not sealed:
+            return
+        room.sealed = []
+        write = self._committer.write_for(self, sealed[0].step.seq - 1)
+        write.moves += room.moves
+        room.moves = 0
+        for each in sealed:
+            write.steps.append(each.data)
+            if each.ended is not None:
+                write.endings += (self._entry_for(each.ended),)
+            if each.checkpoint is not None:
+                write.checkpoint, write.checkpoint_seq = each.checkpoint, each.step.seq
+            self.subscribers.queue(each.step, request if each is sealed[-1] else None)
+        if room.reseated:
+            self._publish_seating(self.seats.release_lost_seats(room))
+
+    def committed(self, write: Write) -> None:
+        if self.running and write.epoch == self.room.epoch:
+            self.subscribers.release(write.after_seq + len(write.steps))
+            # Set here rather than after each step, so that bots can't get ahead of the store.
+            self._set_timer()
+
+    def commit_failed(self, write: Write) -> None:
+        """The steps may or may not be in the store, so the room is loaded again."""
+        if self.running and write.epoch == self.room.epoch:
+            self.stop()
+            self._registry.load_soon(self.code)
+
+    def write_checkpoint(self) -> None:
+        """Spare the next owner the folding of all the steps since the last."""
+        state = self.room.state
+        if self.running and state.seq and not state.closed:
+            write = self._committer.write_for(self, state.seq)
+            write.checkpoint, write.checkpoint_seq = serialization.encode(state), state.seq
+
+    def _entry_for(self, ended: Round) -> FinishedRound:
+        result = webhook_body(self.room.state, ended) if self._context.settings.webhook_url else b""
+        return FinishedRound(ended.pool.round, serialization.encode(ended), result)
+
+    def _publish_seating(self, unseated: list[str]) -> None:
+        room, subscribers = self.room, self.subscribers
+        room.reseated = False
+        listing = listing_of(room.state, room.epoch)
+        if says_more(listing, self._listing):
+            self._listing = self._committer.write_for(self, room.state.seq).listing = listing
+        for player in unseated:
+            subscribers.queue(partial(subscribers.unsubscribe_seat, player, "removed"))
+        if room.state.closed:
+            subscribers.queue(partial(self._remove, None))
+
+    def _run(self, action: Callable[[], None]) -> None:
+        """As `handle`, for what the room does with no command."""
+        self.room.now_ms = self._context.now_ms()
+        if self.running and self._lease.holds(self.room.now_ms):
+            try:
+                action()
+            except Exception as error:
+                self._fail(error)
+            self._publish()
+
+    def _fail(self, error: Exception) -> None:
+        log_fault("room_failed", error, room=self.code, game=self.room.state.game_name)
+        self.room.close("closed")
+        self._publish()
+
+    # Starting and stopping
+
+    def start(self, room: Room, listing: Listing | None) -> None:
+        """Go on from a room that was just made or loaded. The directory has `listing` of it."""
+        self.room, self.running = room, True
+        self._listing, self._started_ms = listing, room.now_ms
+        self.subscribers.release(room.state.seq)
+        unseated = self.seats.restore(self.subscribers.subscriptions, room)
+        self._run(partial(self._recover, unseated))
+        self._set_timer()
+
+    def stop(self) -> None:
+        """Say nothing more from memory, until `start`."""
+        self.running = False
+        self._committer.discard(self)
+        self.subscribers.abandon()
+        self._cancel_timer()
+
+    def give_up(self, moved: bool) -> None:
+        """Another node has the room now, or else the store has lost it."""
+        self.stop()
+        if moved:
+            self.subscribers.redirect_all()
+        self._remove("removed")
+
+    def _remove(self, reason: str | None) -> None:
+        self._cancel_timer()
+        self.subscribers.unsubscribe_all(reason)
+        self._registry.remove(self)
+
+    def _recover(self, unseated: list[str]) -> None:
+        state = self.room.state
+        for client, old in list(self.subscribers.subscriptions.items()):
+            if (old.seq, old.epoch) != (state.seq, state.epoch):
+                new = Subscription(old.viewer, old.seated, old.joined_ms, state.seq, state.epoch)
+                unasked = Request(client, None, answered=True)
+                self._subscribe(unasked, new, Position(old.seq, old.epoch))
+        self._publish_seating(unseated)
+        if state.closed:
+            return
+        present = self.seats.present()
+        if self._lease.leaving:
+            # In a handover the sockets are on their way here, so nobody has gone just yet.
+            present.update(state.connected())
+            asyncio.get_running_loop().call_later(_HANDOVER_SECONDS, self._end_handover)
+        seating.recover(self.room, present)
+
+    def _end_handover(self) -> None:
+        for player in self.room.state.connected():
+            self.seats.check_presence(player)
+
+    def _mark_absent(self, player: str) -> None:
+        self._run(partial(seating.mark_absent, self.room, player))
+
+    # The timer
+
+    def _set_timer(self) -> None:
+        """A timer that is set too early is left alone: most prompts are answered long before."""
+        room = self.room
+        due_ms = clocks.due_ms(room) if room.state.paused_ms is None else self._expiry_ms()
+        if due_ms is None or (self._timer is not None and self._timer_ms <= due_ms):
+            return
+        self._cancel_timer()
+        delay = (due_ms - self._context.now_ms()) / 1000
+        self._timer = asyncio.get_running_loop().call_later(delay, self._on_timer)
+        self._timer_ms = due_ms
+
+    def _cancel_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+
+    def _on_timer(self) -> None:
+        if self._lease.late(self._context.now_ms()):
+            # A move that the stall held up gets its chance before the clock does.
+            self._timer = asyncio.get_running_loop().call_later(_STALL_SECONDS, self._on_timer)
+            return
+        self._timer = None
+        seq = self.room.state.seq
+        self._run(self._tick)
+        if self.room.state.seq == seq:
+            self._set_timer()
+
+    def _tick(self) -> None:
+        expiry_ms = self._expiry_ms()
+        if expiry_ms is not None and expiry_ms <= self.room.now_ms:
+            self.room.close("expired")
+        else:
+            clocks.tick(self.room)
+
+    def _expiry_ms(self) -> int | None:
+        state = self.room.state
+        if state.paused_ms is None or state.closed:
+            return None
+        # Time for which no server had the room doesn't count against it.
+        idle_since_ms = max(state.paused_ms, self._started_ms)
+        return idle_since_ms + round(self._context.settings.idle_seconds * 1000)

@@ -1,0 +1,231 @@
+"""The clients that follow a room, and what they are sent once the store has it."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from cardhall_protocol.errors import Refused, unavailable
+from cardhall_protocol.messages import Events, Message, Snapshot
+from cardhall_server.room import serialization, views
+from cardhall_server.room.records import Record, Step
+from cardhall_server.runtime.client import Client, Subscription
+from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.requests import STORE_SECONDS, Request
+from cardhall_server.store.base import StoreError
+from cardhall_server.telemetry.logs import log_fault
+
+if TYPE_CHECKING:
+    from cardhall_server.runtime.room import LocalRoom
+
+RESUMABLE_STEPS = 500
+
+
+class Position(NamedTuple):
+    """A place in a room's history. The epoch tells two steps with one `seq` apart."""
+
+    seq: int
+    epoch: int | None
+
+
+class _Join(NamedTuple):
+    """A client that is to be brought up to date."""
+
+    request: Request
+    subscription: Subscription
+    room_closed: bool
+    snapshot: bytes  # comes if the missed steps can't
+
+
+class Subscribers:
+    """Steps, replies and snapshots all wait here in one queue, so that none overtakes a commit."""
+
+    __slots__ = (
+        "_committed_seq",
+        "_context",
+        "_hold_ms",
+        "_last_step",
+        "_queue",
+        "_resuming",
+        "_room",
+        "subscriptions",
+    )
+
+    def __init__(self, context: NodeContext, room: "LocalRoom") -> None:
+        self.subscriptions: dict[Client, Subscription] = {}
+        self._context = context
+        self._room = room
+        self._hold_ms = context.settings.hold_ms
+        self._queue: list[tuple[Step[Record] | Callable[[], None], Request | None]] = []
+        self._committed_seq = 0
+        self._last_step: Step[Record] | None = None
+        # While it reads the journal, the queue waits.
+        self._resuming: asyncio.Task[None] | None = None
+
+    # The queue
+
+    def queue(
+        self, item: Step[Record] | Callable[[], None], request: Request | None = None
+    ) -> None:
+        """Send a step, or call a function, after all that came before. It answers `request`."""
+        self._queue.append((item, request))
+        if type(item) is not Step and len(self._queue) == 1:
+            self.release(self._committed_seq)
+
+    def queue_reply(self, request: Request, message: Message) -> None:
+        self.queue(partial(request.reply, request.client.codec.encode(message)), request)
+
+    def queue_refusal(self, request: Request, refusal: Refused) -> None:
+        self.queue(partial(request.refuse, refusal), request)
+
+    def queue_join(
+        self, request: Request, new: Subscription, snapshot: Snapshot, since: Position | None
+    ) -> None:
+        """Send the missed steps if the journal has them, or else the snapshot. Then subscribe."""
+        encode = request.client.codec.encode
+        join = _Join(request, new, snapshot.closed, encode(snapshot))
+        if since is not None and 0 <= new.seq - since.seq <= RESUMABLE_STEPS:
+            deadline = asyncio.get_running_loop().time() + STORE_SECONDS
+            resumed = encode(views.resumed(snapshot))
+            self.queue(partial(self._start_resume, join, since, resumed, deadline), request)
+        else:
+            self.queue(partial(self._subscribe, join, join.snapshot), request)
+
+    def release(self, committed_seq: int) -> None:
+        """Send all that waited for the steps up to `committed_seq`."""
+        self._committed_seq = committed_seq
+        queue = self._queue
+        while queue and self._resuming is None:
+            # It stays in the queue meanwhile, so that whatever it adds waits for its turn.
+            item, request = queue[0]
+            try:
+                if not isinstance(item, Step):
+                    item()
+                elif item.seq <= committed_seq:
+                    self._send_step(item, request)
+                else:
+                    return
+            except Exception as error:
+                log_fault("delivery_failed", error)
+            if self._resuming is None:
+                del queue[0]
+
+    def abandon(self) -> None:
+        """Say nothing more, but that the outcome of each waiting command is unknown."""
+        if self._resuming:
+            self._resuming.cancel()
+        for _, request in self._queue:
+            if request:
+                request.refuse(unavailable())
+        self._queue.clear()
+        for subscription in self.subscriptions.values():
+            subscription.seq, subscription.epoch = self._position_of(subscription)
+        self._resuming = self._last_step = None
+
+    # Steps
+
+    def _send_step(self, step: Step[Record], request: Request | None) -> None:
+        public, private = views.copies_of(step)
+        # At a fast table, a step that has nothing for one client alone can leave with its next.
+        last, self._last_step = self._last_step, step
+        urgent = last is None or step.at_ms - last.at_ms >= self._hold_ms
+        sender = request and request.client
+        message = Events(room=self._room.code, seq=step.seq, epoch=step.epoch, events=public)
+        # Most clients get the same copy as the one before, which is then encoded only once.
+        frame, encoded, codec = b"", None, None
+        for client, subscription in self.subscriptions.items():
+            events = private.get(subscription.viewer, public) if private else public
+            if request and client is sender:
+                message.id, message.events = request.id, events
+                request.reply(client.codec.encode(message))
+                message.id = None
+                continue
+            if events is not encoded or client.codec is not codec:
+                message.events, encoded, codec = events, events, client.codec
+                frame = codec.encode(message)
+            client.send(frame, urgent or events is not public)
+
+    def _position_of(self, subscription: Subscription) -> tuple[int, int]:
+        """Every subscriber is sent every step, so a step need not be noted for each."""
+        last = self._last_step or subscription
+        return last.seq, last.epoch
+
+    # Coming and going
+
+    def unsubscribe(self, client: Client, reason: str | None) -> None:
+        if self.subscriptions.pop(client, None):
+            client.unsubscribed(self._room.code, reason)
+
+    def unsubscribe_seat(self, player: str, reason: str, but: Client | None = None) -> None:
+        for client, subscription in list(self.subscriptions.items()):
+            if subscription.seated and client.player == player and client is not but:
+                self.unsubscribe(client, reason)
+
+    def unsubscribe_all(self, reason: str | None) -> None:
+        for client in list(self.subscriptions):
+            self.unsubscribe(client, reason)
+
+    def redirect_all(self) -> None:
+        while self.subscriptions:
+            client, subscription = self.subscriptions.popitem()
+            client.room_moved(self._room.code, subscription)
+
+    def forget(self, client: Client) -> None:
+        self.subscriptions.pop(client, None)
+
+    def _subscribe(self, join: _Join, reply: bytes) -> None:
+        client = join.request.client
+        join.request.reply(reply)
+        if join.room_closed:
+            return
+        if join.subscription.seated:
+            self.unsubscribe_seat(client.player, "replaced", but=client)
+        if client.closed:
+            self._room.disconnect(client)
+        else:
+            self.subscriptions[client] = join.subscription
+            client.subscribed(self._room, join.subscription)
+
+    # Resuming
+
+    def _start_resume(self, join: _Join, since: Position, resumed: bytes, deadline: float) -> None:
+        self._resuming = self._context.spawn(self._resume(join, since, resumed, deadline))
+        self._resuming.add_done_callback(self._end_resume)
+
+    async def _resume(self, join: _Join, since: Position, resumed: bytes, deadline: float) -> None:
+        client, new = join.request.client, join.subscription
+        old = self.subscriptions.get(client)
+        had_seq = self._position_of(old)[0] if old else 0
+        # For a socket that has every step, only the one that it names is read, to check its epoch.
+        last_seq = since.seq if old and had_seq == new.seq else new.seq
+        missed = await self._steps_after(since, last_seq, deadline)
+        if missed is None or (old and old.viewer != new.viewer):
+            return self._subscribe(join, join.snapshot)
+        for step in missed:
+            if step.seq > had_seq:
+                copy = views.step_for(new.viewer, step, self._room.code)
+                client.send(client.codec.encode(copy), True)
+        return self._subscribe(join, resumed)
+
+    def _end_resume(self, task: asyncio.Task[None]) -> None:
+        if task is self._resuming and not task.cancelled():
+            self._resuming = None
+            del self._queue[0]
+            self.release(self._committed_seq)
+
+    async def _steps_after(
+        self, since: Position, last_seq: int, deadline: float
+    ) -> list[Step[Record]] | None:
+        """None if they can't be had, or if they don't follow from the step that was last seen."""
+        first_seq, room = max(since.seq, 1), self._room
+        try:
+            async with asyncio.timeout_at(deadline):
+                data = await self._context.store.journal.read(room.code, first_seq, last_seq)
+            steps = serialization.decode_steps(room.room.game, data)
+        except (StoreError, TimeoutError, ValueError):
+            return None
+        if len(steps) != last_seq - first_seq + 1:
+            return None
+        if since.seq == 0:
+            return steps
+        return steps[1:] if since.epoch in (None, steps[0].epoch) else None

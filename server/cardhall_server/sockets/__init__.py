@@ -1,1 +1,0 @@
-"""The edge: one connection class, on either of two transports."""

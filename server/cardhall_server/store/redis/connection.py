@@ -1,0 +1,142 @@
+"""One pipelined connection to one Redis server.
+
+redis-py connects and logs in. After that, hiredis reads and writes the bare socket, because a call
+through redis-py costs as much CPU as several moves.
+"""
+
+import asyncio
+from collections import deque
+from typing import Any
+
+import hiredis
+import redis.asyncio
+from msgspec import Struct
+from redis import RedisError
+
+from cardhall_server.store.base import StoreError
+from cardhall_server.store.redis.script import LOAD_SCRIPTS, Call
+
+_TIMEOUT_SECONDS = 2
+_REPLICA_TIMEOUT_MS = 1000
+_NO_ANSWER = "it did not answer in time"
+
+
+class _Disconnected(StoreError):
+    """The server closed the connection."""
+
+
+class _Exchange(Struct):
+    """Calls that were written together, and the replies to them so far."""
+
+    count: int
+    deadline: float
+    done: asyncio.Future[list[Any]]
+    replies: list[Any] = []
+
+
+class _Pipeline(asyncio.Protocol):
+    """An open socket to Redis. It closes itself if a reply is late."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self.transport = transport
+        self._loop = asyncio.get_running_loop()
+        self._reader = hiredis.Reader()
+        self._waiting: deque[_Exchange] = deque()
+        self._timer: asyncio.TimerHandle | None = None
+        transport.set_protocol(self)
+
+    def send(self, calls: list[Call]) -> asyncio.Future[list[Any]]:
+        loop = self._loop
+        exchange = _Exchange(len(calls), loop.time() + _TIMEOUT_SECONDS, loop.create_future())
+        if self.transport.is_closing():
+            raise _Disconnected("the connection was closed")
+        self.transport.write(b"".join(map(hiredis.pack_command, calls)))  # type: ignore[arg-type]
+        self._waiting.append(exchange)
+        if self._timer is None:
+            self._timer = loop.call_later(_TIMEOUT_SECONDS, self._check_deadline, exchange)
+        return exchange.done
+
+    def data_received(self, data: bytes) -> None:
+        self._reader.feed(data)
+        while self._waiting and (reply := self._reader.gets()) is not False:
+            exchange = self._waiting[0]
+            exchange.replies.append(reply)
+            if len(exchange.replies) == exchange.count:
+                self._waiting.popleft()
+                if not exchange.done.cancelled():
+                    exchange.done.set_result(exchange.replies)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.abort(_Disconnected("the connection was closed"))
+
+    def abort(self, error: StoreError) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self.transport.abort()
+        while self._waiting:
+            if not (done := self._waiting.popleft().done).cancelled():
+                done.set_exception(error)
+
+    def _check_deadline(self, timed: _Exchange) -> None:
+        self._timer = None
+        if self._waiting and self._waiting[0] is timed:
+            self.abort(StoreError(_NO_ANSWER))
+        elif self._waiting:
+            oldest = self._waiting[0]
+            self._timer = self._loop.call_at(oldest.deadline, self._check_deadline, oldest)
+
+
+class RedisConnection:
+    """Sends calls to one server, and connects again whenever it has to."""
+
+    def __init__(self, connector: redis.asyncio.Connection, replicas: int = 0) -> None:
+        """With `replicas`, no call is done until that many have what it wrote."""
+        self._connector = connector
+        self._replicas = replicas
+        self._wait: list[Call] = [("WAIT", replicas, _REPLICA_TIMEOUT_MS)] if replicas else []
+        self._pipeline: _Pipeline | None = None
+        self._connecting = asyncio.Lock()
+
+    async def execute(self, calls: list[Call]) -> list[Any]:
+        """The replies, or `StoreError`. Every call must be safe to repeat."""
+        calls = calls + self._wait
+        try:
+            replies = await (self._pipeline or await self._connect()).send(calls)
+        except _Disconnected:
+            # The connection may have died with an earlier Redis.
+            replies = await (await self._connect()).send(calls)
+        if (error := _first_error(replies)) and error.startswith("NOSCRIPT"):
+            replies = await (await self._connect()).send(LOAD_SCRIPTS + calls)
+            error = _first_error(replies)
+            del replies[: len(LOAD_SCRIPTS)]
+        if error:
+            raise StoreError(error)
+        if self._wait and replies.pop() < self._replicas:
+            raise StoreError(f"fewer than {self._replicas} replicas confirmed a write")
+        return replies
+
+    async def close(self) -> None:
+        if self._pipeline:
+            self._pipeline.abort(StoreError("this node is stopping"))
+        await self._connector.disconnect(nowait=True)
+
+    async def _connect(self) -> _Pipeline:
+        connector = self._connector
+        try:
+            async with asyncio.timeout(_TIMEOUT_SECONDS), self._connecting:
+                if self._pipeline is None or self._pipeline.transport.is_closing():
+                    await connector.disconnect(nowait=True)
+                    await connector.connect()  # type: ignore[no-untyped-call]
+                    # Not public, which is why pyproject.toml bounds redis-py's version.
+                    writer: Any = connector._writer
+                    self._pipeline = _Pipeline(writer.transport)
+                return self._pipeline
+        except (RedisError, OSError) as error:
+            raise StoreError(str(error) or _NO_ANSWER) from None
+
+
+def _first_error(replies: list[Any]) -> str | None:
+    for reply in replies:
+        if type(reply) is hiredis.ReplyError:
+            return str(reply)
+    return None

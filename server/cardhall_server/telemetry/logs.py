@@ -1,0 +1,44 @@
+"""The log: a JSON object a line, with an `event` and whatever was given as `extra`."""
+
+import json
+import logging
+import traceback
+
+log = logging.getLogger("cardhall")
+
+_NOT_EXTRA = {*vars(logging.makeLogRecord({})), "message", "color_message"}
+
+
+def log_fault(event: str, error: BaseException, **fields: object) -> None:
+    log.error(event, extra=fields | _describe(error))
+
+
+def start_logging(level: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonLines())
+    # Only warnings from libraries: httpx, for one, would log the webhook's URL with its secrets.
+    logging.basicConfig(level=max(logging.WARNING, getattr(logging, level)), handlers=[handler])
+    log.setLevel(level)
+
+
+class JsonLines(logging.Formatter):
+    """Formats each record as one line of JSON."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        line: dict[str, object] = {
+            "time": self.formatTime(record, f"%Y-%m-%dT%H:%M:%S.{record.msecs:03.0f}%z"),
+            "level": record.levelname,
+            "pid": record.process,
+            "event": record.getMessage(),
+        }
+        line |= {name: value for name, value in vars(record).items() if name not in _NOT_EXTRA}
+        if record.exc_info and record.exc_info[1]:
+            line |= _describe(record.exc_info[1])
+        return json.dumps(line, default=str)
+
+
+def _describe(error: BaseException) -> dict[str, object]:
+    """The type and the place, but not the message: that may quote a hidden card or a token."""
+    frames = traceback.extract_tb(error.__traceback__)
+    places = [f"{frame.filename}:{frame.lineno} in {frame.name}" for frame in frames]
+    return {"error": type(error).__name__, "trace": places}

@@ -1,0 +1,49 @@
+"""What a node counts. These are plain numbers, as most of them change with every move."""
+
+from bisect import bisect_left
+
+from msgspec import Struct, field
+
+BOUNDS_MS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
+
+
+class Histogram(Struct):
+    """How many times were at most each of `BOUNDS_MS` and over the one before; and the rest."""
+
+    counts: list[int] = field(default_factory=lambda: [0] * (len(BOUNDS_MS) + 1))
+    total_ms: int = 0
+
+    def observe(self, ms: int) -> None:
+        self.counts[bisect_left(BOUNDS_MS, ms)] += 1
+        self.total_ms += ms if ms > 0 else 0
+
+
+class Metrics(Struct):
+    """A node's counters and histograms. Nodes send them to each other, so only add."""
+
+    moves: int = 0
+    rounds: int = 0
+    takeovers: int = 0
+    failed_commits: int = 0
+    refusals: dict[str, int] = {}
+    webhooks: dict[str, int] = {}
+    http_requests: dict[str, int] = {}
+    commit: Histogram = field(default_factory=Histogram)
+    delivery: Histogram = field(default_factory=Histogram)
+    loop_lag: Histogram = field(default_factory=Histogram)
+
+
+def count(counts: dict[str, int], kind: str) -> None:
+    counts[kind] = counts.get(kind, 0) + 1
+
+
+class NodeReport(Struct):
+    """What a node says of itself, for the admin routes and for Prometheus."""
+
+    node: str
+    status: str
+    sockets: int
+    rooms: int
+    started_ms: int
+    cpu_seconds: float
+    metrics: Metrics = field(name="meters")

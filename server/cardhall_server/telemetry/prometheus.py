@@ -1,0 +1,69 @@
+"""Nodes' metrics in Prometheus's text format."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from prometheus_client import Metric, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
+
+from cardhall_server.telemetry.metrics import BOUNDS_MS, Histogram, NodeReport
+
+_NUMBERS: list[tuple[str, str, Callable[[NodeReport], float]]] = [
+    ("sockets", "Open sockets", lambda r: r.sockets),
+    ("rooms", "Rooms that the node owns", lambda r: r.rooms),
+    ("ready", "1 while the node takes players", lambda r: r.status == "ok"),
+    ("start_time_seconds", "When the node started", lambda r: r.started_ms / 1000),
+    ("cpu_seconds_total", "CPU that the process has used", lambda r: r.cpu_seconds),
+    ("moves_total", "Moves committed, bots' and clocks' too", lambda r: r.metrics.moves),
+    ("rounds_total", "Rounds finished", lambda r: r.metrics.rounds),
+    ("takeovers_total", "Rooms taken over from another process", lambda r: r.metrics.takeovers),
+    ("failed_commits_total", "Batches that the store failed", lambda r: r.metrics.failed_commits),
+]
+_COUNTS: list[tuple[str, str, str, Callable[[NodeReport], dict[str, int]]]] = [
+    ("refusals", "Commands and requests refused", "code", lambda r: r.metrics.refusals),
+    ("http_requests", "Requests answered", "status", lambda r: r.metrics.http_requests),
+    ("webhooks", "Attempts to post a result", "outcome", lambda r: r.metrics.webhooks),
+]
+_TIMES: list[tuple[str, str, Callable[[NodeReport], Histogram]]] = [
+    ("commit", "A batch's time in the store", lambda r: r.metrics.commit),
+    (
+        "delivery",
+        "From a room's step until it is sent to its members",
+        lambda r: r.metrics.delivery,
+    ),
+    ("loop_lag", "How late a timer fires", lambda r: r.metrics.loop_lag),
+]
+
+
+def exposition(workers: dict[str, NodeReport]) -> bytes:
+    return generate_latest(_Collector(workers))
+
+
+@dataclass
+class _Collector:
+    """Gives prometheus_client the reports of a port's workers, by their numbers."""
+
+    workers: dict[str, NodeReport]
+
+    def collect(self) -> Iterator[Metric]:
+        for name, help, number_of in _NUMBERS:
+            kind = CounterMetricFamily if name.endswith("_total") else GaugeMetricFamily
+            numbers = kind(f"cardhall_{name}", help, labels=["worker"])
+            for worker, report in self.workers.items():
+                numbers.add_metric([worker], number_of(report))
+            yield numbers
+        for name, help, label, counts_of in _COUNTS:
+            counts = CounterMetricFamily(f"cardhall_{name}", help, labels=["worker", label])
+            for worker, report in self.workers.items():
+                for value, count in counts_of(report).items():
+                    counts.add_metric([worker, value], count)
+            yield counts
+        bounds = [*(str(ms / 1000) for ms in BOUNDS_MS), "+Inf"]
+        for name, help, times_of in _TIMES:
+            histogram = HistogramMetricFamily(f"cardhall_{name}_seconds", help, labels=["worker"])
+            for worker, report in self.workers.items():
+                times = times_of(report)
+                buckets = list(zip(bounds, accumulate(times.counts), strict=True))
+                histogram.add_metric([worker], buckets, times.total_ms / 1000)
+            yield histogram

@@ -1,0 +1,64 @@
+"""The transport for any ASGI server: standard `receive` and `send`."""
+
+import asyncio
+from contextlib import suppress
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from cardhall_server.gateway.close_reasons import CLOSE_TIMEOUT_SECONDS, TOO_SLOW
+from cardhall_server.gateway.session import Session
+
+
+class PlainTransport:
+    """A socket on any ASGI server, with a queue and a task that writes it."""
+
+    def __init__(self, websocket: WebSocket) -> None:
+        self._websocket = websocket
+        self._queue: asyncio.Queue[tuple[bytes, bool] | int] = asyncio.Queue()
+        self._queued_bytes = 0
+        self._binary = False
+        self._close_timeout = asyncio.timeout(None)
+
+    async def run(self, session: Session, queue_bytes: int) -> None:
+        """Hand frames to `session` until the socket closes. `queue_bytes` may wait to go out."""
+        self._session, self._queue_bytes = session, queue_bytes
+        writer = asyncio.create_task(self._write_all())
+        try:
+            with suppress(TimeoutError):
+                async with self._close_timeout:
+                    await self._read_all()
+        finally:
+            writer.cancel()
+            session.ended()
+
+    def set_binary(self, binary: bool) -> None:
+        self._binary = binary
+
+    def write(self, frame: bytes, urgent: bool) -> None:
+        self._queue.put_nowait((frame, self._binary))
+        self._queued_bytes += len(frame)
+        if self._queued_bytes > self._queue_bytes:
+            self._session.close(TOO_SLOW)
+
+    def close(self, code: int) -> None:
+        self._queue.put_nowait(code)
+        self._close_timeout.reschedule(asyncio.get_running_loop().time() + CLOSE_TIMEOUT_SECONDS)
+
+    async def _read_all(self) -> None:
+        while (message := await self._websocket.receive())["type"] == "websocket.receive":
+            if message.get("bytes") is None:
+                self._session.receive(message["text"].encode(), binary=False)
+            else:
+                self._session.receive(message["bytes"], binary=True)
+
+    async def _write_all(self) -> None:
+        # Either means that the socket has closed, which the reader is about to learn.
+        with suppress(WebSocketDisconnect, RuntimeError):
+            while not isinstance(item := await self._queue.get(), int):
+                frame, binary = item
+                if binary:
+                    await self._websocket.send_bytes(frame)
+                else:
+                    await self._websocket.send_text(frame.decode())
+                self._queued_bytes -= len(frame)
+            await self._websocket.close(item)

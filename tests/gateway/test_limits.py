@@ -1,0 +1,218 @@
+"""Whoever passes a limit gets a named refusal, and nobody else does."""
+
+import socket
+
+import msgpack
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from cardhall_server.gateway.token_bucket import TokenBucket
+from support.waiting import until
+
+
+def by_way_of(address):
+    return {"additional_headers": {"X-Forwarded-For": address}}
+
+
+async def test_a_socket_that_never_says_hello_is_closed(start):
+    player = await (await start(hello_seconds=0.05)).socket(text=True)
+
+    assert await player.goodbye() == ("hello_first", False)
+
+
+async def test_a_flood_is_refused_and_if_it_goes_on_closed(start):
+    server = await start(dev=False, messages_per_second=2)
+    flooder, other = await server.player(), await server.player()
+
+    while (reply := await flooder.ask("ping"))["t"] == "ok":
+        pass
+    assert (reply["code"], reply["retry_after_ms"] > 0) == ("rate_limited", True)
+    for _ in range(60):
+        flooder.socket.protocol.send_binary(msgpack.packb({"t": "ping"}))
+    flooder.socket.send_data()
+
+    assert await flooder.goodbye() == ("rate_limited", False)
+    assert (await other.do("ping"))["t"] == "ok"
+
+
+def test_a_token_bucket_refills_at_its_rate_however_often_it_is_refused():
+    bucket = TokenBucket(per_second=10, burst=20)
+
+    assert sum(bucket.take(5000) for _ in range(99)) == 20
+    assert sum(bucket.take(5300) for _ in range(99)) == 3
+
+
+async def test_a_reader_that_is_too_slow_is_closed_and_the_table_goes_on(start):
+    server = await start(send_queue_kib=64, chat_length=16_000)
+    table = await server.table("paodekuai", seats=2)
+    slow = table[1].socket.transport
+    slow.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    slow.pause_reading()
+
+    for _ in range(5000):
+        await table[0].do("chat", room=table.room, text="x" * 16_000)
+        if table[0].seen("presence"):
+            break
+
+    assert table[0].seen("presence")[0]["connected"] is False
+    slow.abort()
+
+
+async def test_quotas_hold_without_dev(start):
+    server = await start(dev=False, rooms_per_player=2, spectators=1)
+    ann, bob, cy = [await server.player() for _ in range(3)]
+    room = await ann.create(key="first", private=True)
+    await ann.do("join", game="bluff")
+    await bob.do("join", room=room, watch=True)
+
+    assert await ann.refusal("create", game="bluff") == "forbidden"
+    assert await ann.refusal("join", game="paodekuai") == "forbidden"
+    assert await ann.create(key="first", private=True) == room
+    assert (await ann.do("join", room=room))["seat"] == 0
+    assert await cy.refusal("join", room=room, watch=True) == "room_full"
+    assert await cy.refusal("create", game="bluff", deal={"hands": []}) == "forbidden"
+
+
+@pytest.mark.parametrize("kind", ["ping", "pong", "empty fragment"])
+async def test_a_flood_of_frames_that_are_no_messages_is_closed_too(servers, kind):
+    player = await (await servers.start(dev=False, messages_per_second=2)).player()
+    header = {"ping": b"\x89", "pong": b"\x8a", "empty fragment": b"\x00"}[kind]
+
+    player.socket.transport.write(b"\x02\x80mask" + (header + b"\x80mask") * 5000)
+
+    assert await player.goodbye() == ("rate_limited", False)
+
+
+async def test_frame_size_and_nesting_are_settings(start):
+    player = await (await start(frame_kib=1, nesting=4)).player()
+
+    assert (await player.ask("ping", extra=[[[]]]))["t"] == "ok"
+    assert "may go 4 deep" in (await player.ask("ping", extra=[[[{}]]]))["message"]
+    await player.send("ping", extra="x" * 1024)
+    assert await player.goodbye() == ("too_large", False)
+
+
+async def test_a_link_that_goes_silent_is_noticed_by_the_server(start):
+    server = await start(ping_seconds=1)
+    table = await server.table("paodekuai", seats=2)
+
+    table[1].socket.transport.pause_reading()
+
+    assert (await table[0].wait_for("presence"))["connected"] is False
+    table[1].socket.transport.abort()
+
+
+async def test_sockets_are_counted_by_the_address_that_a_trusted_proxy_gives(start):
+    server = await start(dev=False, sockets_per_address=1, trusted_proxies=["127.0.0.0/8"])
+    first = await server.player(**by_way_of("2001:db8::1"))
+    await server.player(**by_way_of("2001:db8:0:1::1"))
+
+    neighbour = await server.socket(**by_way_of("192.0.2.1, 2001:db8::2"))
+    await neighbour.send("hello", name="Eve")
+
+    assert await neighbour.goodbye() == ("too_many_sockets", True)
+    await first.close()
+    await until(lambda: len(server.node._sessions) == 1)
+    await server.player(**by_way_of("2001:db8::2"))
+
+
+async def test_an_untrusted_peer_cannot_choose_its_address(servers):
+    server = await servers.start(dev=False, sockets_per_address=1)
+    await server.player(**by_way_of("192.0.2.1"))
+
+    silent = await server.socket(text=True, **by_way_of("192.0.2.2"))
+
+    assert await silent.goodbye() == ("too_many_sockets", True)
+
+
+async def test_new_guests_and_rooms_are_limited_by_address_but_a_token_still_works(servers):
+    server = await servers.start(dev=False, guests_per_minute=1, rooms_per_minute=1)
+    ann, other = await server.player(), await server.socket()
+    await ann.create(private=True)
+
+    assert (await other.ask("hello", name="Bob"))["reason"] == "too_many_guests"
+    await other.hello(token=ann.token)
+    assert (await other.ask("create", game="bluff"))["reason"] == "too_many_new_rooms"
+    assert (await other.ask("join", game="bluff"))["reason"] == "too_many_new_rooms"
+
+
+async def test_after_too_many_wrong_codes_only_ones_own_rooms_open(servers):
+    server = await servers.start(dev=False, wrong_codes_per_minute=2)
+    table, guesser = await server.table(), await server.player()
+
+    assert await guesser.refusal("join", room="BCDFGH") == "no_such_room"
+    assert await guesser.refusal("ready", room="BCDFGJ") == "no_such_room"
+
+    for room in ("BCDFGK", table.room):
+        assert (await guesser.ask("join", room=room, watch=True))[
+            "reason"
+        ] == "too_many_wrong_codes"
+    assert (await (await server.player(token=table[0].token)).resume(table[0]))["t"] == "ok"
+
+
+async def test_a_full_node_says_so_even_to_an_unlimited_address(servers):
+    limits = {"sockets_per_node": 1, "rooms_per_node": 1, "unlimited_from": ["127.0.0.1"]}
+    server = await servers.start(dev=False, **limits)
+    player = await server.player()
+    await player.create()
+
+    assert (await player.ask("create", game="bluff"))["reason"] == "server_full"
+    assert await (await server.socket(text=True)).goodbye() == ("server_full", True)
+
+
+async def test_an_unlimited_address_passes_every_rate_and_quota(servers):
+    ones = ("messages_per_second", "sockets_per_address", "guests_per_minute", "rooms_per_player")
+    limits = dict.fromkeys((*ones, "rooms_per_minute"), 1)
+    server = await servers.start(dev=False, unlimited_from=["192.0.2.0/24, 127.0.0.0/8"], **limits)
+
+    table = await server.table("paodekuai")
+    await table[0].create()
+    await table.play_defaults()
+
+    assert table[0].seen("round_over")[0]["reason"] == "won"
+
+
+@pytest.mark.parametrize("origin", ["https://cards.example", "http://localhost:5173", None])
+async def test_listed_and_local_pages_may_connect(start, origin):
+    server = await start(origins=["HTTPS://Cards.example:443/"])
+
+    assert (await server.player(origin=origin)).token
+
+
+@pytest.mark.parametrize("origin", ["https://other.example", "http://cards.example", "null", "//["])
+async def test_other_pages_may_not(start, origin):
+    server = await start(origins=["https://cards.example"])
+
+    with pytest.raises(InvalidStatus) as refused:
+        await server.socket(origin=origin)
+
+    assert refused.value.response.status_code == 403
+    assert b"--origins" in refused.value.response.body
+
+
+async def test_sockets_that_are_being_turned_away_take_nobodys_place(servers):
+    limits = {"sockets_per_address": 1, "sockets_per_node": 2, "trusted_proxies": ["127.0.0.1"]}
+    server = await servers.start(dev=False, **limits)
+    for _ in range(5):
+        await server.socket(**by_way_of("192.0.2.1"))
+
+    assert (await server.player(**by_way_of("192.0.2.2"))).token
+
+
+async def test_joins_sent_without_waiting_do_not_pass_the_quota(start):
+    server = await start(dev=False, rooms_per_player=2)
+    rooms = [await (await server.player()).create() for _ in range(4)]
+    player = await server.player()
+
+    for room in rooms:
+        await player.send("join", room=room)
+
+    assert sorted([(await player.read())["t"] for _ in rooms]) == ["error"] * 2 + ["snapshot"] * 2
+
+
+async def test_a_resume_costs_more_of_the_allowance_than_other_messages(servers):
+    server = await servers.start(dev=False, messages_per_second=1)
+    room, player = await (await server.player()).create(), await server.player()
+    await player.do("join", room=room, since=0)
+
+    assert await player.refusal("ping") == "rate_limited"
