@@ -31,7 +31,7 @@ def rank_of(card: Card) -> Rank:
 
 def read_card(text: str) -> Card:
     """The card that a person means by `text`."""
-    card = _CARDS.get(text) or _CARDS.get(_tidy(text))
+    card = _CARDS.get(text) or _CARDS.get(_normalize(text))
     if card is None:
         raise IllegalMove(
             "not_a_card",
@@ -42,14 +42,14 @@ def read_card(text: str) -> Card:
 
 def read_rank(text: str | int) -> Rank:
     """The rank that a person means by `text`."""
-    rank = _tidy(str(text))
+    rank = _normalize(str(text))
     rank = "A" if rank == "1" else rank
     if rank not in RANK_NAMES:
         raise IllegalMove("not_a_rank", f"{rank[:12]!r} is not a rank. Name one of {RANKS}.")
     return rank
 
 
-def _tidy(text: str) -> str:
+def _normalize(text: str) -> str:
     return "".join(text.split()).upper().replace("10", "T")
 
 

@@ -24,20 +24,20 @@ def legal_move(game: Game, table: Table[Any], seat: Seat, prompt: Prompt, random
     """One that gets rid of cards if that can be found, else any other, else the default."""
     kinds = random.sample(prompt.moves, len(prompt.moves))
     kinds.sort(key=lambda t: _choices_of(game, t).keys().isdisjoint({"card", "cards"}))
-    moves = (guess(game, table, seat, prompt, t, table.hands[seat], random) for t in kinds)
+    moves = (find_move(game, table, seat, prompt, t, table.hands[seat], random) for t in kinds)
     return next(filter(None, moves), None) or default_of(game, prompt)
 
 
-def guess(
+def find_move(
     game: Game, table: Table[Any], seat: Seat, prompt: Prompt, t: str, hand: Cards, random: Random
 ) -> Move | None:
     """A move of kind `t`, made with cards of `hand`, that the table would take."""
-    on_show = [
+    visible_numbers = [
         n for part in (table.view, prompt) for n in astuple(part) if type(n) is int and n < 10**9
     ]
-    likely = [*_COMMON_VALUES, *(n + more for n in on_show for more in (0, 1, n))]
+    likely = [*_COMMON_VALUES, *(n + more for n in visible_numbers for more in (0, 1, n))]
     choices = {name: values or likely for name, values in _choices_of(game, t).items()}
-    for fields in _guesses(choices, hand, random):
+    for fields in _candidate_fields(choices, hand, random):
         with suppress(IllegalMove, ValidationError):
             move = read_move(game, {"t": t, **fields})
             table.decide(seat, move)
@@ -45,7 +45,7 @@ def guess(
     return None
 
 
-def _guesses(
+def _candidate_fields(
     choices: Mapping[str, Sequence[Any]], hand: Cards, random: Random
 ) -> Iterator[dict[str, Any]]:
     cards, ranks = random.sample(hand, len(hand)), by_rank(hand)

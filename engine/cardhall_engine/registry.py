@@ -16,7 +16,7 @@ from cardhall_engine.visibility import SeenBy, marks_of
 GAMES: dict[str, Game] = {game.name: game for game in (bluff.GAME, paodekuai.GAME, doudizhu.GAME)}
 
 _ENTRY_POINTS = "cardhall.games"
-_ROOMS_OWN = re.compile(
+_RESERVED_EVENT_TAGS = re.compile(
     r"\..*|player_(joined|left|ready)|presence|ready_clock|round_(start|over)|view|waiting_for"
     r"|timed_out|chat|room_closed|your_turn|object_now|snapshot|ended|shuffle_checked"
 )
@@ -54,13 +54,13 @@ def _load(module: str, name: str) -> Game:
         raise BadGame(f"Can't load {module}:{name}: {cause}") from error
     if not isinstance(game, Game):
         raise BadGame(f"{module}:{name} is not a cardhall_engine.Game.")
-    _vet(game)
+    _validate(game)
     if GAMES.setdefault(game.name, game) is not game:
         raise BadGame(f"{module}:{name} is named {game.name!r}, and so is another game.")
     return game
 
 
-def _vet(game: Game) -> None:
+def _validate(game: Game) -> None:
     """What would otherwise go wrong only in the middle of a round, or after a restart."""
     if not all(re.fullmatch("[a-z][a-z0-9_]{0,31}", name) for name in (game.name, *game.bots)):
         raise BadGame(f"In {game.name!r}, write the name and the bots' levels like crazy_eights.")
@@ -69,16 +69,16 @@ def _vet(game: Game) -> None:
             raise BadGame(f"{kinds.__name__} belongs in a tuple: ({kinds.__name__},).")
         tags = [str(kind.__struct_config__.tag) for kind in kinds]
         for kind, tag in zip(kinds, tags, strict=True):
-            taken = _ROOMS_OWN.fullmatch(tag) if kinds is game.events else None
+            taken = _RESERVED_EVENT_TAGS.fullmatch(tag) if kinds is game.events else None
             if tags.count(tag) > 1 or tag != tag.lower() or taken:
                 raise BadGame(f"Give {kind.__name__} a lower-case `tag` of its own, not {tag!r}.")
     if not deck_of(size := game.options().deck_size) or len(deck_of(size)) != size:
         raise BadGame(f"A `deck_size` is a multiple of 52 or of 54, not {size}.")
     for kind in *game.events, *game.prompts, game.view:
-        _vet_secrets(kind, may_have_them=kind in game.events)
+        _validate_secrets(kind, may_have_them=kind in game.events)
 
 
-def _vet_secrets(kind: type[Struct], may_have_them: bool) -> None:
+def _validate_secrets(kind: type[Struct], may_have_them: bool) -> None:
     """The gate would let a secret through that is marked in any other way."""
     hints = get_type_hints(kind, include_extras=True)
     for field in structs.fields(kind):

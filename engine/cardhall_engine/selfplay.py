@@ -28,7 +28,7 @@ def deal(
     return replace(dealt, first=game.table.opener(dealt, round, last_winners))
 
 
-def quickest(prompts: list[Prompt], random: Random) -> tuple[Seat, Prompt]:
+def pick_responder(prompts: list[Prompt], random: Random) -> tuple[Seat, Prompt]:
     """Of the seats that are asked at once, any may be the first to answer."""
     return random.choice([(seat, prompt) for prompt in prompts for seat in prompt.to])
 
@@ -39,7 +39,7 @@ def rounds(game: Game, options: Options, levels: Sequence[str], random: Random) 
     for round in count(1):
         table = game.table.begin(deal(game, options, random, round, winners), options)
         bots.begin(table)
-        result = _play(table, bots, levels, random)
+        result = _play_round(table, bots, levels, random)
         winners = result.winners
         yield result
 
@@ -56,9 +56,9 @@ def contest(
         yield [(seat in result.winners, result.scores[seat]) for seat in places]
 
 
-def _play(table: Table[Any], bots: Bots, levels: Sequence[str], random: Random) -> Result:
+def _play_round(table: Table[Any], bots: Bots, levels: Sequence[str], random: Random) -> Result:
     for _ in range(MOST_MOVES):
-        seat, prompt = quickest(table.prompts(), random)
+        seat, prompt = pick_responder(table.prompts(), random)
         events = table.decide(seat, bots.choose(levels[seat], table, seat, prompt, random))
         for event in events:
             table.evolve(event)

@@ -26,9 +26,9 @@ def check(
     for number in range(seed, seed + rounds):
         random = Random(number)
         try:
-            playthrough = Playthrough(game, _some_options(game, random), number, random)
+            playthrough = Playthrough(game, _random_options(game, random), number, random)
             playthrough.run(MOST_MOVES if shortest is None else shortest.moves - 1)
-            untried -= playthrough.happened
+            untried -= playthrough.seen_types
         except Fault as fault:
             if shortest is None or fault.moves < shortest.moves:
                 shortest = fault
@@ -40,7 +40,7 @@ def check(
     return sorted(kind.__name__ for kind in untried)
 
 
-def _some_options(game: Game, random: Random) -> Options:
+def _random_options(game: Game, random: Random) -> Options:
     """Half of the time the defaults, and else any that a client could ask for."""
     chosen = {
         field.encode_name: random.choice(choices)

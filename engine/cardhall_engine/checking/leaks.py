@@ -21,58 +21,58 @@ _CARD = re.compile(r'(?<=["\s])([A2-9TJQK][SHDC]|[BR]J)(?=["\s,.])')
 _ADVICE = "Keep it in the table or in an event's `SeenBy` field; or mark it `FaceUp`."
 
 
-def named_in(anything: Any) -> list[Card]:
+def list_cards(anything: Any) -> list[Card]:
     return _CARD.findall(json.encode(anything).decode())
 
 
-def cards_in(anything: Any) -> set[Card]:
-    return set(named_in(anything))
+def card_set(anything: Any) -> set[Card]:
+    return set(list_cards(anything))
 
 
-class Witnesses:
+class LeakDetector:
     """What each seat, and a spectator, has a right to know."""
 
     def __init__(self, game: Game, deal: Deal, options: Options, random: Random) -> None:
         self._game, self._deal, self._options = game, deal, options
         self._known: dict[Seat | None, set[Card]] = {None: set()}
         self._known |= {seat: set(hand) for seat, hand in enumerate(deal.hands)}
-        # One of them keeps all that it was sent, and what it knew by then.
-        self._keeper = random.choice(list(self._known))
-        self._kept: list[tuple[list[Struct], frozenset[Card]]] = []
+        # For one of them, record all that it was sent, and what it knew by then.
+        self._observer = random.choice(list(self._known))
+        self._observations: list[tuple[list[Struct], frozenset[Card]]] = []
 
-    def watch(self, table: Table[Any], events: list[Event], prompts: list[Prompt]) -> None:
+    def check_step(self, table: Table[Any], events: list[Event], prompts: list[Prompt]) -> None:
         for event in events:
-            self._show(None, copy_for(event, None))
+            self._check_message(None, copy_for(event, None))
             for seat in privy_to(event, len(table.hands)):
                 self._known[seat].update(table.hands[seat])
-                self._show(seat, copy_for(event, seat))
-        self._show(None, table.view)
+                self._check_message(seat, copy_for(event, seat))
+        self._check_message(None, table.view)
         for prompt in prompts:
             for seat in prompt.to:
                 self._known[seat].update(table.hands[seat])
-                self._show(seat, prompt)
-        if self._keeper is not None:
-            self._known[self._keeper].update(table.hands[self._keeper])
+                self._check_message(seat, prompt)
+        if self._observer is not None:
+            self._known[self._observer].update(table.hands[self._observer])
         if prompts:  # once the round is over, all may be told
-            known = frozenset(self._known[None] | self._known[self._keeper])
-            self._kept.append((self._scene(table, events, prompts), known))
+            known = frozenset(self._known[None] | self._known[self._observer])
+            self._observations.append((self._observe(table, events, prompts), known))
 
-    def _show(self, seat: Seat | None, sent: Any) -> None:
+    def _check_message(self, seat: Seat | None, sent: Any) -> None:
         if shown := _face_up(sent):
-            self._known[seat] |= cards_in(shown)
-        if leaked := cards_in(sent) - self._known[seat] - self._known[None]:
+            self._known[seat] |= card_set(shown)
+        if leaked := card_set(sent) - self._known[seat] - self._known[None]:
             name = next(
-                name for name in sent.__struct_fields__ if cards_in(getattr(sent, name)) & leaked
+                name for name in sent.__struct_fields__ if card_set(getattr(sent, name)) & leaked
             )
             where = f"{type(sent).__name__}.{name}"
             raise Fault("leak", f"{where} shows {min(leaked)} to {_who(seat)}. {_ADVICE}")
 
     def compare_with_another_deal(
-        self, story: list[tuple[Seat, Move, list[Event]]], random: Random
+        self, history: list[tuple[Seat, Move, list[Event]]], random: Random
     ) -> None:
         """Play the same moves with the unseen cards changed about. Nothing else may change."""
-        moves = random.randrange(len(self._kept))
-        unseen = sorted(cards_in(self._deal) - self._kept[moves][1])
+        moves = random.randrange(len(self._observations))
+        unseen = sorted(card_set(self._deal) - self._observations[moves][1])
         swaps = dict(zip(unseen, random.sample(unseen, len(unseen)), strict=True))
 
         def swapped(anything: Any) -> str:
@@ -83,11 +83,11 @@ class Witnesses:
         events: list[Event] = []
         for number in range(moves + 1):
             if (
-                not self._alike(self._scene(table, events, table.prompts()), number)
+                not self._matches_original(self._observe(table, events, table.prompts()), number)
                 or number == moves
             ):
                 return
-            seat, move, _ = story[number]
+            seat, move, _ = history[number]
             if not any(seat in prompt.to for prompt in table.prompts()):
                 return
             try:
@@ -99,27 +99,29 @@ class Witnesses:
             if table.result():
                 return
 
-    def _alike(self, scene: list[Struct], moves: int) -> bool:
+    def _matches_original(self, observation: list[Struct], moves: int) -> bool:
         """False if the two rounds have parted ways in a manner that the rules make public."""
-        kept = self._kept[moves][0]
-        if _outline(scene) != _outline(kept):
+        original = self._observations[moves][0]
+        if _public_outline(observation) != _public_outline(original):
             return False
-        for one, other in zip(kept, scene, strict=True):
+        for one, other in zip(original, observation, strict=True):
             for name in one.__struct_fields__:
                 if getattr(one, name) != getattr(other, name):
-                    where, who = f"{type(one).__name__}.{name}", _who(self._keeper)
+                    where, who = f"{type(one).__name__}.{name}", _who(self._observer)
                     fault = Fault("leak", f"{where} tells {who} about unseen cards. {_ADVICE}")
                     fault.moves = moves
                     raise fault
         return True
 
-    def _scene(self, table: Table[Any], events: list[Event], prompts: list[Prompt]) -> list[Struct]:
-        copies = [copy_for(event, self._keeper) for event in (*events, *prompts)]
-        return [*filter(None, copies), view_for(table, self._keeper)]
+    def _observe(
+        self, table: Table[Any], events: list[Event], prompts: list[Prompt]
+    ) -> list[Struct]:
+        copies = [copy_for(event, self._observer) for event in (*events, *prompts)]
+        return [*filter(None, copies), view_for(table, self._observer)]
 
 
-def _outline(scene: Iterable[Any]) -> list[Any]:
-    return [(type(sent), _face_up(sent), getattr(sent, "turn", None)) for sent in scene]
+def _public_outline(observation: Iterable[Any]) -> list[Any]:
+    return [(type(sent), _face_up(sent), getattr(sent, "turn", None)) for sent in observation]
 
 
 def _face_up(sent: Struct) -> list[Any]:

@@ -11,11 +11,11 @@ from msgspec import ValidationError, json, msgpack, structs
 from cardhall_engine import selfplay
 from cardhall_engine.bots import Bots
 from cardhall_engine.checking.fault import Fault
-from cardhall_engine.checking.leaks import Witnesses, named_in
+from cardhall_engine.checking.leaks import LeakDetector, list_cards
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Game
 from cardhall_engine.messages import Event, Move, Prompt, Seat
-from cardhall_engine.move_search import guess
+from cardhall_engine.move_search import find_move
 from cardhall_engine.options import Options
 from cardhall_engine.parsing import default_of, moves_of
 
@@ -25,9 +25,9 @@ _CHECKPOINT_MOVES = 8
 class Playthrough:
     def __init__(self, game: Game, options: Options, seed: int, random: Random) -> None:
         self._game, self._options, self._seed, self._random = game, options, seed, random
-        self._story: list[tuple[Seat, Move, list[Event]]] = []
-        self._opening: list[str] = [f"options: {_changes(options, game.options())}"]
-        self.happened: set[type] = set()
+        self._history: list[tuple[Seat, Move, list[Event]]] = []
+        self._setup_lines: list[str] = [f"options: {_differing_fields(options, game.options())}"]
+        self.seen_types: set[type] = set()
         self._bots = Bots(game)
         self._levels = [random.choice(game.levels), *game.levels[:1] * (options.seats - 1)]
         random.shuffle(self._levels)
@@ -37,50 +37,52 @@ class Playthrough:
     def run(self, most_moves: int) -> None:
         try:
             self._begin()
-            while len(self._story) < most_moves and not self._move():
+            while len(self._history) < most_moves and not self._move():
                 pass
-            if len(self._story) == selfplay.MOST_MOVES:
+            if len(self._history) == selfplay.MOST_MOVES:
                 who = "all echo the default" if self._all_absent else "bots play"
                 raise Fault("endless", f"When {who}, a round goes on past {most_moves:,} moves.")
-            self._witnesses.compare_with_another_deal(self._story, self._random)
+            self._leak_detector.compare_with_another_deal(self._history, self._random)
         except Fault as fault:
-            raise self._told(fault) from None
+            raise self._with_story(fault) from None
         except Exception as error:
-            raise self._told(Fault("crash", f"{type(error).__name__}: {error}")) from error
+            raise self._with_story(Fault("crash", f"{type(error).__name__}: {error}")) from error
 
     def _begin(self) -> None:
         game, options, random = self._game, self._options, self._random
         winners = tuple(random.sample(range(options.seats), random.randint(0, 1)))
         deal = selfplay.deal(game, options, random, len(winners) + 1, winners)
-        self._opening += (f"seat {n} holds {' '.join(hand)}" for n, hand in enumerate(deal.hands))
+        self._setup_lines += (
+            f"seat {n} holds {' '.join(hand)}" for n, hand in enumerate(deal.hands)
+        )
         self._table = game.table.begin(deal, options)
         # As another node would have it: made of nothing but what was stored.
-        self._twin = game.table.begin(deal, options)
+        self._replica = game.table.begin(deal, options)
         self._dealt = Counter(sum(deal.hands, deal.kitty))
         self._in_play = Counter(sum(deal.hands, ())) | (
-            Counter(named_in(self._table)) & self._dealt
+            Counter(list_cards(self._table)) & self._dealt
         )
-        self._witnesses = Witnesses(game, deal, options, random)
-        self._inspect([])
+        self._leak_detector = LeakDetector(game, deal, options, random)
+        self._check_invariants([])
 
     def _move(self) -> bool:
         """Whether that ended the round."""
         table = self._table
-        seat, prompt = selfplay.quickest(self._prompts, self._random)
+        seat, prompt = selfplay.pick_responder(self._prompts, self._random)
         move = self._choose(seat, prompt)
         try:
             events = table.decide(seat, move)
         except IllegalMove as refusal:
-            bot = f"The {self._levels[seat]} bot's move, {_said(move)},"
+            bot = f"The {self._levels[seat]} bot's move, {_format(move)},"
             raise Fault("crash", f"{bot} is refused: {refusal}") from None
         if not isinstance(events, list) or any(type(e) not in self._game.events for e in events):
             raise Fault("crash", f"`decide` must give a list of the game's `events`, not {events}.")
-        self._story.append((seat, move, events))
-        self.happened.update(map(type, (move, *events)))
+        self._history.append((seat, move, events))
+        self.seen_types.update(map(type, (move, *events)))
         for event in events:
             table.evolve(event)
         self._bots.hear(events)
-        return self._inspect(events)
+        return self._check_invariants(events)
 
     def _choose(self, seat: Seat, prompt: Prompt) -> Move:
         chance = self._random.random()
@@ -90,25 +92,25 @@ class Playthrough:
             # A client may name any card, and the game must be ready for that.
             hand = self._table.hands[seat] if chance < 0.22 else tuple(self._dealt)
             t = self._random.choice(prompt.moves)
-            if move := guess(self._game, self._table, seat, prompt, t, hand, self._random):
+            if move := find_move(self._game, self._table, seat, prompt, t, hand, self._random):
                 return move
         return self._bots.choose(self._levels[seat], self._table, seat, prompt, self._random)
 
-    def _inspect(self, events: list[Event]) -> bool:
+    def _check_invariants(self, events: list[Event]) -> bool:
         table = self._table
-        result = table.result() if self._story else None
+        result = table.result() if self._history else None
         self._prompts = [] if result else table.prompts()
         if not (result or any(prompt.to for prompt in self._prompts)):
             raise Fault("endless", "The round has no result, and nobody is asked to move.")
         if result and len(result.scores) != self._options.seats:
             raise ValueError("a result needs a score for each seat")
-        self._try_defaults()
-        self._count_cards()
-        self._fold(events)
-        self._witnesses.watch(table, events, self._prompts)
+        self._check_defaults()
+        self._check_cards()
+        self._check_replay(events)
+        self._leak_detector.check_step(table, events, self._prompts)
         return result is not None
 
-    def _try_defaults(self) -> None:
+    def _check_defaults(self) -> None:
         for prompt in self._prompts:
             if unknown := set(prompt.moves) - moves_of(self._game).keys():
                 raise ValueError(
@@ -123,12 +125,12 @@ class Playthrough:
                 for seat in prompt.to:
                     self._table.decide(seat, default)
             except (IllegalMove, ValidationError, AttributeError) as refusal:
-                whose = f"Seat {prompt.to[0]}'s default, {_said(prompt.default)},"
+                whose = f"Seat {prompt.to[0]}'s default, {_format(prompt.default)},"
                 raise Fault("illegal_default", f"{whose} is refused: {refusal}") from None
 
-    def _count_cards(self) -> None:
+    def _check_cards(self) -> None:
         table = self._table
-        if lost := self._in_play - Counter(named_in(table)):
+        if lost := self._in_play - Counter(list_cards(table)):
             advice = "Keep cards that leave the game in a field of the table."
             raise Fault("lost_card", f"{' '.join(sorted(lost))} went nowhere. {advice}")
         held = [card for hand in table.hands for card in hand]
@@ -138,42 +140,43 @@ class Playthrough:
             shown = f"the view's `counts` are {table.view.counts}"
             raise Fault("lost_card", f"The hands have {counts} cards, but {shown}.")
 
-    def _fold(self, events: list[Event]) -> None:
+    def _check_replay(self, events: list[Event]) -> None:
         try:
-            for event in _records(self._game).decode(msgpack.encode([*events, *self._prompts])):
+            for event in _journal_decoder(self._game).decode(
+                msgpack.encode([*events, *self._prompts])
+            ):
                 if not isinstance(event, Prompt):
-                    self._twin.evolve(event)
-            if len(self._story) % _CHECKPOINT_MOVES == 0:
-                self._twin = msgpack.decode(msgpack.encode(self._twin), type=self._game.table)
+                    self._replica.evolve(event)
+            if len(self._history) % _CHECKPOINT_MOVES == 0:
+                self._replica = msgpack.decode(msgpack.encode(self._replica), type=self._game.table)
         except (ValidationError, TypeError) as error:
             raise Fault("journal", f"What was stored can't be read back: {error}.") from None
-        if self._twin != self._table:
-            name, value = next(iter(_changes(self._table, self._twin).items()))
-            both = (
-                f"`{name}` is {value!r:.200}, but from the store {getattr(self._twin, name)!r:.200}"
-            )
+        if self._replica != self._table:
+            name, value = next(iter(_differing_fields(self._table, self._replica).items()))
+            stored = getattr(self._replica, name)
+            both = f"`{name}` is {value!r:.200}, but from the store {stored!r:.200}"
             advice = "Change the table in `evolve` alone, and hold to its fields' types."
             raise Fault("journal", f"{both}. {advice}")
 
-    def _told(self, fault: Fault) -> Fault:
-        fault.seed, fault.moves = self._seed, fault.moves or len(self._story)
-        fault.story = self._opening + [
-            f"seat {seat}: {_said(move)} -> {'; '.join(map(_said, events))}"
-            for seat, move, events in self._story[: fault.moves]
+    def _with_story(self, fault: Fault) -> Fault:
+        fault.seed, fault.moves = self._seed, fault.moves or len(self._history)
+        fault.story = self._setup_lines + [
+            f"seat {seat}: {_format(move)} -> {'; '.join(map(_format, events))}"
+            for seat, move, events in self._history[: fault.moves]
         ]
         return fault
 
 
 @cache
-def _records(game: Game) -> msgpack.Decoder[Any]:
+def _journal_decoder(game: Game) -> msgpack.Decoder[Any]:
     return msgpack.Decoder(list[reduce(or_, (*game.events, *game.prompts))])  # type: ignore[misc]
 
 
-def _changes(one: Any, other: Any) -> dict[str, Any]:
+def _differing_fields(one: Any, other: Any) -> dict[str, Any]:
     return {
         name: value for name, value in structs.asdict(one).items() if value != getattr(other, name)
     }
 
 
-def _said(word: Any) -> str:
-    return json.format(json.encode(word, enc_hook=repr), indent=0).decode().replace('"', "")
+def _format(message: Any) -> str:
+    return json.format(json.encode(message, enc_hook=repr), indent=0).decode().replace('"', "")
