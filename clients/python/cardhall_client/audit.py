@@ -24,13 +24,13 @@ class Audit:
     def __init__(self) -> None:
         self.checked = 0
         # The round that we gave entropy to, the commitment that we had seen, and that entropy.
-        self._pledge = (0, "", "")
+        self._contribution = (0, "", "")
 
     def entropy_for(self, state: Snapshot) -> str:
         """Fresh for each deal, and drawn only after its commitment has been seen."""
-        if self._pledge[0] != state.round + 1:
-            self._pledge = (state.round + 1, state.commitment, secrets.token_hex(32))
-        return self._pledge[2]
+        if self._contribution[0] != state.round + 1:
+            self._contribution = (state.round + 1, state.commitment, secrets.token_hex(32))
+        return self._contribution[2]
 
     def check(self, state: Snapshot, event: RoundStart | RoundOver) -> None:
         """`state` is the room just before `event`."""
@@ -43,7 +43,7 @@ class Audit:
         start = state.started
         if start is None or state.stacked or not state.options["reveal"]:
             return
-        round, promised, entropy = self._pledge
+        round, promised, entropy = self._contribution
         if round != state.round:
             promised, entropy = state.commitment, ""
         pool = f"{state.room}-{state.round}"

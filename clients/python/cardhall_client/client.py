@@ -119,11 +119,11 @@ class Client:
         async def resume(room: Room) -> None:
             seat = room.seat
             try:
-                await self._session.insist(link, room._resume())
+                await self._session.ask_with_retries(link, room._resume())
                 if seat is not None and room.seat is None and not room._ended:
                     # The seat was lost meanwhile, so the resume has made us a spectator.
                     room._detach(Detached(room=room.code, code="removed"))
-                    await self._session.insist(link, commands.Leave(room=room.code))
+                    await self._session.ask_with_retries(link, commands.Leave(room=room.code))
             except Refused as refusal:
                 room._end(refusal)
 

@@ -57,7 +57,7 @@ class Link:
         loop = asyncio.get_running_loop()
         waiting: asyncio.Future[Message | None] = loop.create_future()
         self._replies[id] = waiting
-        timer = loop.call_later(REPLY_PATIENCE_SECONDS, self._give_up)
+        timer = loop.call_later(REPLY_PATIENCE_SECONDS, self._on_reply_timeout)
         try:
             await self._socket.send(frame)
             reply = await waiting
@@ -78,11 +78,11 @@ class Link:
         await self._socket.close()
         await asyncio.wait([self.reading])
 
-    def _give_up(self) -> None:
+    def _on_reply_timeout(self) -> None:
         self.missed_a_reply = True
         self.abort()
 
-    async def _beat(self) -> None:
+    async def _heartbeat(self) -> None:
         """A link that has died without closing is found out by a `ping` that gets no reply."""
         with suppress(LinkLost):
             while True:
@@ -92,22 +92,22 @@ class Link:
                     await self.ask(Ping())
 
     async def _read(self) -> None:
-        beating = asyncio.create_task(self._beat())
+        heartbeat = asyncio.create_task(self._heartbeat())
         try:
             with suppress(ConnectionClosed):
                 while True:
                     frame = await self._socket.recv()
                     # A `bye` that comes before our first frame is in JSON.
                     form = JSON if isinstance(frame, str) else MSGPACK
-                    self._take(read_message(form.decode(frame)))
+                    self._dispatch(read_message(form.decode(frame)))
         finally:
-            beating.cancel()
+            heartbeat.cancel()
             self.abort()
             for waiting in self._replies.values():
                 if not waiting.done():
                     waiting.set_result(None)
 
-    def _take(self, message: Message | None) -> None:
+    def _dispatch(self, message: Message | None) -> None:
         self._heard = True
         if isinstance(message, Bye):
             self.bye = message

@@ -30,7 +30,7 @@ def fold(state: Snapshot, event: Any) -> None:
                 state.prompt = None
         case Prompt():
             state.prompt = event
-        case Event() if _folded(state.game):
+        case Event() if _foldable_game(state.game):
             state.view.apply(event)
         case events.ViewChanged():
             game = GAMES.get(state.game)
@@ -53,14 +53,14 @@ def fold(state: Snapshot, event: Any) -> None:
             seated.connected, seated.autoplay = event.connected, event.autoplay
 
 
-def _folded(name: str) -> Game | None:
+def _foldable_game(name: str) -> Game | None:
     game = GAMES.get(name)
     return game if game and game.known_to_clients else None
 
 
 def _begin_round(state: Snapshot, start: events.RoundStart) -> None:
     state.status, state.round, state.started = "playing", start.round, start
-    game = _folded(state.game)
+    game = _foldable_game(state.game)
     seat = None if start.hand is None else state.seat
     state.view = None
     if game:

@@ -41,39 +41,39 @@ class Session:
         self._patience_seconds = patience_seconds
         self._on_message, self._resume, self._on_end = on_message, resume, on_end
         # Set while commands may be sent, and for good once the session has ended.
-        self._settled = asyncio.Event()
+        self._ready_or_ended = asyncio.Event()
         self._ended: Exception | None = None
 
     async def open(self, name: str, token: str | TokenSource) -> None:
         self._token_source = None if isinstance(token, str) else token
         token = token if isinstance(token, str) else await _token_from(token)
         try:
-            await self._dial(Hello(name=name, token=token))
+            await self._connect(Hello(name=name, token=token))
         except LinkLost:
-            raise self._farewell() from None
-        self._keeping = asyncio.create_task(self._keep())
+            raise self._disconnect_error() from None
+        self._reconnect_task = asyncio.create_task(self._stay_connected())
 
     async def close(self) -> None:
-        self._keeping.cancel()
-        await asyncio.wait([self._keeping])
+        self._reconnect_task.cancel()
+        await asyncio.wait([self._reconnect_task])
         self._ended = self._ended or Disconnected("The client is closed.")
-        self._settled.set()
+        self._ready_or_ended.set()
         await self.link.close()
 
     async def ask(self, command: Command) -> Message:
         """Send the command, on one socket after another if need be, until its outcome is known."""
         while True:
-            await self._settled.wait()
+            await self._ready_or_ended.wait()
             if self._ended:
                 raise self._ended
             link = self.link
             try:
-                return await self.insist(link, command)
+                return await self.ask_with_retries(link, command)
             except LinkLost:
                 if link is self.link and not self._ended:
-                    self._settled.clear()
+                    self._ready_or_ended.clear()
 
-    async def insist(self, link: Link, command: Command) -> Message:
+    async def ask_with_retries(self, link: Link, command: Command) -> Message:
         loop = asyncio.get_running_loop()
         deadline = loop.time() + self._patience_seconds
         backoffs = _backoffs(longest_seconds=1)
@@ -87,43 +87,43 @@ class Session:
             )
         return reply
 
-    async def _dial(self, hello: Hello) -> None:
+    async def _connect(self, hello: Hello) -> None:
         self.link = link = await Link.open(self._url, self._on_message)
         try:
-            welcome = await self.insist(link, hello)
+            welcome = await self.ask_with_retries(link, hello)
             assert isinstance(welcome, Welcome)
             self.welcome = welcome
             await self._resume(link)
         except BaseException:
             link.abort()
             raise
-        self._settled.set()
+        self._ready_or_ended.set()
 
-    async def _keep(self) -> None:
+    async def _stay_connected(self) -> None:
         try:
             while True:
                 await asyncio.shield(self.link.reading)
-                self._settled.clear()
+                self._ready_or_ended.clear()
                 self.stats.missing_replies += self.link.missed_a_reply
-                await self._redial()
+                await self._reconnect()
                 self.stats.reconnects += 1
         except Exception as error:
             self._ended = error
-            self._settled.set()
+            self._ready_or_ended.set()
             self._on_end(error)
 
-    async def _redial(self) -> None:
+    async def _reconnect(self) -> None:
         loop = asyncio.get_running_loop()
         deadline = loop.time() + self._patience_seconds
         backoffs = _backoffs(longest_seconds=3)
         while True:
             bye = self.link.bye
             if (bye and not bye.retry) or loop.time() > deadline:
-                raise self._farewell()
+                raise self._disconnect_error()
             asked = (bye.retry_after_ms or 0) / 1000 if bye else 0
             await asyncio.sleep(asked + next(backoffs))
             try:
-                return await self._dial(Hello(token=await self._next_token()))
+                return await self._connect(Hello(token=await self._next_token()))
             except (Disconnected, LinkLost):
                 self.stats.failed_reconnects += 1
 
@@ -137,7 +137,7 @@ class Session:
             # Whatever cut us off from the server may have cut us off from the backend too.
             raise Disconnected("The function that gives tokens failed.") from error
 
-    def _farewell(self) -> Disconnected:
+    def _disconnect_error(self) -> Disconnected:
         bye = self.link.bye
         if bye and bye.code != "restart":
             return Disconnected(bye.message, bye.code)

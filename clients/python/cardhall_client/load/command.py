@@ -31,8 +31,8 @@ def run_load(plan: Plan, server_command: list[str]) -> int:
     token = plan.logins[0]
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
-    with nullcontext(plan.url) if plan.url else _own_server(server_command) as url:
-        asyncio.run(_knock(url, token))
+    with nullcontext(plan.url) if plan.url else _local_server(server_command) as url:
+        asyncio.run(_check_connection(url, token))
         tally, seconds = _measure(plan, url)
     result = report.summarise(plan, tally, seconds)
     if plan.json:
@@ -56,7 +56,7 @@ def _check_open_files(plan: Plan) -> None:
 
 
 @contextmanager
-def _own_server(command: list[str]) -> Iterator[str]:
+def _local_server(command: list[str]) -> Iterator[str]:
     # In a process group of its own, it outlives a Ctrl-C long enough for the bots to leave.
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, process_group=0) as server:
         try:
@@ -69,7 +69,7 @@ def _own_server(command: list[str]) -> Iterator[str]:
             server.send_signal(signal.SIGINT)
 
 
-async def _knock(url: str, token: str) -> None:
+async def _check_connection(url: str, token: str) -> None:
     try:
         async with connect(url, name="Load", token=token, patience_seconds=0):
             pass
@@ -86,13 +86,13 @@ def _measure(plan: Plan, url: str) -> tuple[Tally, float]:
     began = ended = 0.0
     with _Workers(plan, url, tally) as workers, progress, suppress(KeyboardInterrupt):
         bar = progress.add_task("Seating", total=plan.tables, note="")
-        while workers.gather(0.1) and counts["seated"] + counts["unseated"] < plan.tables:
+        while workers.collect(0.1) and counts["seated"] + counts["unseated"] < plan.tables:
             note = f"{counts['seated']:,} of {plan.tables:,} tables"
             progress.update(bar, completed=counts["seated"], note=note)
-        workers.tell(worker.MEASURE)
+        workers.broadcast(worker.MEASURE)
         began = ended = perf_counter()
         progress.reset(bar, description="Playing", total=plan.seconds, note="")
-        while (left := began + plan.seconds - ended) > 0 and workers.gather(min(left, 0.1)):
+        while (left := began + plan.seconds - ended) > 0 and workers.collect(min(left, 0.1)):
             ended = perf_counter()
             rate, errors = counts["moves"] / (ended - began), tally.errors.total()
             note = f"{rate:,.0f} moves a second, {counts['rounds']:,} rounds, {errors} errors"
@@ -121,16 +121,16 @@ class _Workers:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.tell(worker.STOP)
-        while self.gather(1):
+        self.broadcast(worker.STOP)
+        while self.collect(1):
             pass
 
-    def tell(self, order: str) -> None:
+    def broadcast(self, order: str) -> None:
         for pipe in self._pipes:
             with suppress(OSError):
                 pipe.send(order)
 
-    def gather(self, seconds: float) -> bool:
+    def collect(self, seconds: float) -> bool:
         """Add the tallies that come within `seconds`. False once every process has ended."""
         readable = wait(self._pipes, seconds) if self._pipes else []
         for pipe in [pipe for pipe in self._pipes if pipe in readable]:

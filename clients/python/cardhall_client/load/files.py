@@ -3,12 +3,12 @@
 import resource
 
 # Where there is no hard limit, the system still refuses a soft one of "unlimited".
-_PLENTY = 1 << 16
+_FALLBACK_LIMIT = 1 << 16
 
 
 def raise_open_file_limit() -> int:
     """Raise this process's limit as far as it may go, and give it."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    limit = max(soft, _PLENTY if hard == resource.RLIM_INFINITY else hard)
+    limit = max(soft, _FALLBACK_LIMIT if hard == resource.RLIM_INFINITY else hard)
     resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
     return limit

@@ -26,7 +26,7 @@ _PATIENCE_SECONDS = 20
 _LEAVE_PATIENCE_SECONDS = 8
 
 
-class Run:
+class WorkerState:
     """What the tables of one process share."""
 
     def __init__(self, plan: Plan, url: str) -> None:
@@ -37,15 +37,17 @@ class Run:
         self.over = asyncio.Event()
 
 
-class Table:
-    def __init__(self, run: Run, number: int) -> None:
-        self._run = run
-        self._tokens = run.plan.logins[number * run.plan.seats : (number + 1) * run.plan.seats]
+class BotTable:
+    def __init__(self, worker: WorkerState, number: int) -> None:
+        self._worker = worker
+        self._tokens = worker.plan.logins[
+            number * worker.plan.seats : (number + 1) * worker.plan.seats
+        ]
         # A bot that needs a memory or the table itself can't play from here.
-        bot = run.plan.rules.bots.get("normal")
+        bot = worker.plan.rules.bots.get("normal")
         self._bot = None if isinstance(bot, type) else bot
-        self._think_seconds = run.plan.think_ms / 1000
-        self._floor = asyncio.Lock()
+        self._think_seconds = worker.plan.think_ms / 1000
+        self._think_lock = asyncio.Lock()
         self._next_move_at = 0.0
         self._moved_at = perf_counter()
         # When the latest answer to each of the last two prompts was sent, by the prompt's number.
@@ -53,8 +55,8 @@ class Table:
         self._clients: list[Client] = []
 
     async def play(self) -> None:
-        """Sit down, play until the run is over, and leave. Whatever goes wrong is counted."""
-        tally, seated = self._run.tally, False
+        """Sit down, play until the test is over, and leave. Whatever goes wrong is counted."""
+        tally, seated = self._worker.tally, False
         try:
             async with AsyncExitStack() as stack:
                 rooms = await self._sit_down(stack)
@@ -62,7 +64,7 @@ class Table:
                 seated, self._moved_at = True, perf_counter()
                 async with asyncio.TaskGroup() as group:
                     seats = [group.create_task(self._play_seat(room)) for room in rooms]
-                    await self._run.over.wait()
+                    await self._worker.over.wait()
                     for seat in seats:
                         seat.cancel()
                 if perf_counter() - self._moved_at > 10 + 2 * self._think_seconds:
@@ -79,7 +81,7 @@ class Table:
             tally.counts.update(stats)
 
     async def _sit_down(self, stack: AsyncExitStack) -> list[Room]:
-        plan = self._run.plan
+        plan = self._worker.plan
         for seat in range(plan.seats):
             self._clients.append(await self._connect(stack, seat))
         # The seats of a table think in turn, and none should time out for that.
@@ -94,58 +96,58 @@ class Table:
         try:
             name, token = f"Load {seat + 1}", self._tokens[seat]
             client = connect(
-                self._run.url, name=name, token=token, patience_seconds=_PATIENCE_SECONDS
+                self._worker.url, name=name, token=token, patience_seconds=_PATIENCE_SECONDS
             )
             return await stack.enter_async_context(client)
         except Disconnected as error:
-            self._run.tally.counts["failed_connects"] += 1
+            self._worker.tally.counts["failed_connects"] += 1
             if tries == 1 or error.code:
                 raise
         await asyncio.sleep(random.uniform(0.2, 1))
         return await self._connect(stack, seat, tries - 1)
 
     async def _play_seat(self, room: Room) -> None:
-        run = self._run
+        worker = self._worker
         await room.ready()
         async for event in room:
             match event:
                 case Prompt():
                     await self._answer(room, event)
                 case RoundOver():
-                    run.tally.counts["rounds"] += room.seat == 0
+                    worker.tally.counts["rounds"] += room.seat == 0
                     self._answered_at.clear()
                     await room.ready()
                 case TimedOut() if event.seat == room.seat:
-                    run.tally.errors["timed_out"] += 1
+                    worker.tally.errors["timed_out"] += 1
                 case Detached() | RoomClosed():
-                    run.tally.errors["put_out"] += 1
+                    worker.tally.errors["put_out"] += 1
 
     async def _answer(self, room: Room, prompt: Prompt) -> None:
-        run = self._run
+        worker = self._worker
         self._note_arrival(prompt)
         if self._think_seconds:
             await self._think(room, prompt)
         if room.prompt is not prompt:
             return
-        move = self._bot(room.view, prompt, run.random) if self._bot else prompt.default
+        move = self._bot(room.view, prompt, worker.random) if self._bot else prompt.default
         sent = self._answered_at[prompt.prompt] = perf_counter()
         taken = await room.move(prompt, move)
         self._moved_at = perf_counter()
-        if taken and run.measuring:
-            run.tally.counts["moves"] += 1
-            run.tally.reply.record(self._moved_at - sent)
+        if taken and worker.measuring:
+            worker.tally.counts["moves"] += 1
+            worker.tally.reply.record(self._moved_at - sent)
 
     def _note_arrival(self, prompt: Prompt) -> None:
         """Time a prompt from the last answer that was sent to the prompt before it."""
         earlier = max((number for number in self._answered_at if number < prompt.prompt), default=0)
         if earlier:
             self._answered_at = {n: at for n, at in self._answered_at.items() if n >= earlier}
-            if self._run.measuring:
-                self._run.tally.prompt.record(perf_counter() - self._answered_at[earlier])
+            if self._worker.measuring:
+                self._worker.tally.prompt.record(perf_counter() - self._answered_at[earlier])
 
     async def _think(self, room: Room, prompt: Prompt) -> None:
         """Seats that are asked together take turns, so a table's pace is the same in every game."""
-        async with self._floor:
+        async with self._think_lock:
             if not self._next_move_at:
                 self._next_move_at = perf_counter() + random.uniform(0, self._think_seconds)
             await asyncio.sleep(self._next_move_at - perf_counter())

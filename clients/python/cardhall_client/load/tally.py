@@ -15,9 +15,9 @@ class Latencies(Counter[int]):
 
     def percentiles_ms(self) -> dict[str, float | None]:
         shares = {"p50": 0.5, "p90": 0.9, "p99": 0.99, "max": 1.0}
-        return {name: self._below(share) for name, share in shares.items()}
+        return {name: self._percentile_ms(share) for name, share in shares.items()}
 
-    def _below(self, share: float) -> float | None:
+    def _percentile_ms(self, share: float) -> float | None:
         wanted = share * self.total()
         for bucket in sorted(self):
             wanted -= self[bucket]

@@ -10,7 +10,7 @@ from time import perf_counter
 import uvloop
 
 from cardhall_client.load.plan import Plan
-from cardhall_client.load.table import Run, Table
+from cardhall_client.load.table import BotTable, WorkerState
 
 MEASURE, STOP = "measure", "stop"
 _LAG_PROBE_SECONDS = 0.05
@@ -22,39 +22,41 @@ def work(plan: Plan, url: str, numbers: range, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A full collection over thousands of sockets would be measured as the server's latency.
     gc.set_threshold(20_000, 50, 1000)
-    uvloop.run(_work(Run(plan, url), numbers, pipe))
+    uvloop.run(_work(WorkerState(plan, url), numbers, pipe))
 
 
-async def _work(run: Run, numbers: range, pipe: Connection) -> None:
+async def _work(worker: WorkerState, numbers: range, pipe: Connection) -> None:
     async def table(number: int) -> None:
         try:
-            await asyncio.wait_for(run.over.wait(), run.plan.ramp * number / run.plan.tables)
+            await asyncio.wait_for(
+                worker.over.wait(), worker.plan.ramp * number / worker.plan.tables
+            )
         except TimeoutError:
-            await Table(run, number).play()
+            await BotTable(worker, number).play()
 
-    def obey() -> None:
+    def on_command() -> None:
         try:
-            run.measuring = pipe.recv() == MEASURE
+            worker.measuring = pipe.recv() == MEASURE
         except (EOFError, OSError):
-            run.measuring = False
-        if not run.measuring:
+            worker.measuring = False
+        if not worker.measuring:
             asyncio.get_running_loop().remove_reader(pipe.fileno())
-            run.over.set()
+            worker.over.set()
 
-    asyncio.get_running_loop().add_reader(pipe.fileno(), obey)
+    asyncio.get_running_loop().add_reader(pipe.fileno(), on_command)
     tables = asyncio.gather(*map(table, numbers))
-    probe = asyncio.create_task(_probe_lag(run))
+    probe = asyncio.create_task(_probe_lag(worker))
     while not tables.done():
         await asyncio.wait([tables], timeout=_REPORT_SECONDS)
         with suppress(OSError):
-            pipe.send(run.tally)
-        run.tally.clear()
+            pipe.send(worker.tally)
+        worker.tally.clear()
     probe.cancel()
 
 
-async def _probe_lag(run: Run) -> None:
+async def _probe_lag(worker: WorkerState) -> None:
     while True:
         began = perf_counter()
         await asyncio.sleep(_LAG_PROBE_SECONDS)
-        if run.measuring:
-            run.tally.lag.record(perf_counter() - began - _LAG_PROBE_SECONDS)
+        if worker.measuring:
+            worker.tally.lag.record(perf_counter() - began - _LAG_PROBE_SECONDS)
