@@ -1,6 +1,7 @@
-"""The rules of the games: no I/O, no clock, and no randomness but what the caller hands in.
+"""The game engine: the rules of the games, and the interface for writing your own.
 
-What is exported here is all that a game of your own needs, and is kept compatible.
+It has no I/O, no clock, and no randomness but what the caller hands in. What is exported here is
+all that a game of your own needs, and is kept compatible.
 """
 
 from cardhall_engine.cards import Card, Cards, rank_of, without

@@ -1,4 +1,4 @@
-"""The bots at one table. Nothing reaches one but through the gate."""
+"""Runs the bots of one table, for a room or for self-play."""
 
 from random import Random
 from typing import Any
@@ -10,6 +10,12 @@ from cardhall_engine.visibility import copy_for, view_for
 
 
 class Bots:
+    """The bots at one table: passes events to them and asks them for moves.
+
+    A bot gets only what the visibility filter lets its seat see. For a level that the game has no
+    bot for, `move_search` finds a legal move.
+    """
+
     __slots__ = ("_game", "listeners")
 
     def __init__(self, game: Game) -> None:

@@ -1,4 +1,7 @@
-"""Cards, as the text that clients see: a rank and a suit, such as `QS`."""
+"""Cards, ranks and decks, with helpers to parse cards and take them from a hand.
+
+A card is the text that clients see: a rank and a suit, such as `QS`.
+"""
 
 from collections.abc import Iterable
 
@@ -30,7 +33,7 @@ def rank_of(card: Card) -> Rank:
 
 
 def read_card(text: str) -> Card:
-    """The card that a person means by `text`."""
+    """Parse a card as a person might type it, such as `10h`. Raises `IllegalMove`."""
     card = _CARDS.get(text) or _CARDS.get(_normalize(text))
     if card is None:
         raise IllegalMove(
@@ -41,7 +44,7 @@ def read_card(text: str) -> Card:
 
 
 def read_rank(text: str | int) -> Rank:
-    """The rank that a person means by `text`."""
+    """Parse a rank as a person might type it, such as `q` or `10`. Raises `IllegalMove`."""
     rank = _normalize(str(text))
     rank = "A" if rank == "1" else rank
     if rank not in RANK_NAMES:

@@ -1,4 +1,4 @@
-"""How the rules say no."""
+"""The exception that a game raises to refuse a move."""
 
 
 class IllegalMove(Exception):

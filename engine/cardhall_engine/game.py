@@ -24,9 +24,10 @@ def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
 
 
 class View(Struct, kw_only=True):
-    """What one member sees of a round. The server and the clients fold it with the same code.
+    """What one member (a player or a spectator) sees of a round.
 
-    Its fields hold immutable values, so a shallow copy of a view is a whole one.
+    The server and the clients apply events to it with the same code. Its fields hold immutable
+    values, so a shallow copy of a view is a whole one.
     """
 
     seat: Seat | None = None
@@ -36,7 +37,7 @@ class View(Struct, kw_only=True):
     turn: Seat | None
 
     def apply(self, event: Event) -> None:
-        """Fold one event, as this member was shown it."""
+        """Update the view with one event, as this member was shown it."""
 
     def finish(self) -> None:
         self.phase, self.turn = "over", None
@@ -59,7 +60,10 @@ ViewT = TypeVar("ViewT", bound=View)
 
 
 class Deal(Struct, frozen=True):
-    """Where the cards lie as a round begins. `first` is None until the game has chosen."""
+    """The hands and the kitty (the undealt cards) at the start of a round.
+
+    `first` is the seat that acts first, or None until the game has chosen.
+    """
 
     hands: tuple[Cards, ...]
     kitty: Cards = ()
@@ -67,7 +71,7 @@ class Deal(Struct, frozen=True):
 
     @classmethod
     def of(cls, cards: Cards, options: Options) -> "Deal":
-        """One card at a time from seat 0. What is not dealt is the kitty."""
+        """Deal `cards` one at a time from seat 0. What is not dealt is the kitty."""
         return cls(dealt(cards[: options.cards_dealt], options.seats), cards[options.cards_dealt :])
 
     @property
@@ -76,6 +80,8 @@ class Deal(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True):
+    """The outcome of a round: why it ended, who won, and each seat's score."""
+
     reason: str
     winners: tuple[Seat, ...]
     scores: tuple[int, ...]
@@ -88,7 +94,10 @@ class Result(Struct, frozen=True):
 
 
 class Table(Struct, Generic[ViewT], kw_only=True):
-    """One round: the view that is public, and every card that is not."""
+    """The full state of one round, which a game subclasses to write its rules.
+
+    It holds the public view and every hidden card.
+    """
 
     view: ViewT
     hands: list[Cards]
@@ -103,7 +112,10 @@ class Table(Struct, Generic[ViewT], kw_only=True):
         raise NotImplementedError
 
     def prompts(self) -> list[Prompt]:
-        """What is being asked now. A seat that is still asked the same kind keeps its clock."""
+        """The prompts that are open now.
+
+        A seat that is still asked the same kind of prompt keeps its clock.
+        """
         raise NotImplementedError
 
     def decide(self, seat: Seat, move: Move) -> list[Event]:
@@ -111,11 +123,11 @@ class Table(Struct, Generic[ViewT], kw_only=True):
         raise NotImplementedError
 
     def evolve(self, event: Event) -> None:
-        """Fold one event. A game extends this to move its hidden cards."""
+        """Update the table with one event. A game extends this to move its hidden cards."""
         self.view.apply(event)
 
     def put_down(self, seat: Seat, cards: Cards) -> None:
-        """For `evolve`: take cards out of a hand, and keep the view's `counts` right."""
+        """Take cards out of a hand, and keep the view's `counts` right. Call it from `evolve`."""
         self.hands[seat] = without(self.hands[seat], cards)
         self.view.put_down(seat, len(cards), cards)
 
@@ -128,19 +140,22 @@ class Table(Struct, Generic[ViewT], kw_only=True):
         raise NotImplementedError
 
 
-# A bot gets its seat's view and prompt, as the gate lets them through, and nothing else.
+# A bot gets its seat's view and prompt, after the visibility filter, and nothing else.
 Bot = Callable[[Any, Any, Random], Move]
 DEFAULT_LEVEL = "normal"
 
 
 class Listener:
-    """A bot with a memory, which is not stored: a room that moves to another node gets new ones."""
+    """The base class for a bot that follows the events of a round and remembers them.
+
+    Its memory is not stored: a room that moves to another node gets new listeners.
+    """
 
     def begin(self, view: Any) -> None:
-        """A round begins, or this bot comes to one that has."""
+        """Called when a round begins, or when this bot takes a seat in the middle of one."""
 
     def hear(self, event: Any) -> None:
-        """An event of the game, as this seat may see it."""
+        """Called with each event of the game, as this seat may see it."""
 
     def __call__(self, view: Any, prompt: Any, random: Random) -> Move:
         raise NotImplementedError
@@ -148,9 +163,9 @@ class Listener:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
-    """A game's parts, under its name.
+    """The definition of a game: its name, options, table, message types and bots.
 
-    `rules` is for players: a line on what the game is, and then a paragraph to a line.
+    `rules` is text for players: a line on what the game is, and then one paragraph on each line.
     """
 
     name: str
@@ -168,5 +183,8 @@ class Game:
 
     @property
     def levels(self) -> list[str]:
-        """A game with no bot of its own has one that tries moves until it finds a legal one."""
+        """The names of the bot levels, which always include the default.
+
+        A game with no bot of its own has one that tries moves until it finds a legal one.
+        """
         return list(dict.fromkeys([DEFAULT_LEVEL, *self.bots]))

@@ -1,4 +1,4 @@
-"""What a game is told and what it tells: moves, events and prompts.
+"""The base classes for a game's moves, events and prompts, and those that games share.
 
 One class is at once the journal's record, the message on the wire and the client's type.
 """
@@ -22,7 +22,7 @@ class Move(Struct, tag_field="t", omit_defaults=True):
             self.cards = tuple(map(read_card, self.cards))
 
     def fingerprint(self) -> str:
-        """Equal for the same move, in whatever order it names its cards."""
+        """A key that is equal for the same move, in whatever order it names its cards."""
         tag = str(self.__struct_config__.tag)
         if not self.__struct_fields__:
             return tag
@@ -49,16 +49,18 @@ class Prompt(Event, kw_only=True, omit_defaults=False):
 
 
 class YourTurn(Prompt, tag="your_turn", kw_only=True):
-    """The seat is to play, on the turn clock."""
+    """A prompt that asks a seat to take its turn, within `turn_seconds`."""
 
 
 class ObjectNow(Prompt, tag="object_now", kw_only=True):
-    """The seats may object to another's play, on the objection clock."""
+    """A prompt that lets seats object to another seat's play, within `object_seconds`."""
 
 
 class Pass(Move, tag="pass"):
-    pass
+    """The move of a seat that chooses not to play or bid."""
 
 
 class Passed(Event, tag="passed"):
+    """The event that a seat passed."""
+
     seat: Seat

@@ -1,4 +1,7 @@
-"""Finds a legal move in any game, by making some up from the types of its moves."""
+"""Finds a legal move in any game by trying random ones, for the fallback bot and `check`.
+
+The moves to try are built from the field types of the game's move classes.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -21,7 +24,7 @@ _COMMON_VALUES = (*RANKS, *"SHDC", *range(9), 10, 20, 50, 100)
 
 
 def legal_move(game: Game, table: Table[Any], seat: Seat, prompt: Prompt, random: Random) -> Move:
-    """One that gets rid of cards if that can be found, else any other, else the default."""
+    """Find a legal move: one that plays cards if possible, else any other, else the default."""
     kinds = random.sample(prompt.moves, len(prompt.moves))
     kinds.sort(key=lambda t: _choices_of(game, t).keys().isdisjoint({"card", "cards"}))
     moves = (find_move(game, table, seat, prompt, t, table.hands[seat], random) for t in kinds)
@@ -31,7 +34,7 @@ def legal_move(game: Game, table: Table[Any], seat: Seat, prompt: Prompt, random
 def find_move(
     game: Game, table: Table[Any], seat: Seat, prompt: Prompt, t: str, hand: Cards, random: Random
 ) -> Move | None:
-    """A move of kind `t`, made with cards of `hand`, that the table would take."""
+    """Search for a legal move of kind `t` that uses cards of `hand`. None if none is found."""
     visible_numbers = [
         n for part in (table.view, prompt) for n in astuple(part) if type(n) is int and n < 10**9
     ]
@@ -62,7 +65,7 @@ def _candidate_fields(
 
 @cache
 def _choices_of(game: Game, t: str) -> dict[str, tuple[Any, ...]]:
-    """Nothing for a field that may be almost anything."""
+    """The values to try for each field of a move; empty if it may be almost anything."""
     return {
         field.encode_name: choices_in(field.type)
         or (() if field.required else (*_COMMON_VALUES, *[field.default] * 20))

@@ -10,7 +10,10 @@ def _seconds(description: str) -> Meta:
 
 
 class Options(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
-    """A game subclasses this to bound `seats`, to add its own options and to choose its cards."""
+    """The settings of a table that every game has, such as its seats and clocks.
+
+    A game subclasses this to bound `seats`, to add its own options and to choose its cards.
+    """
 
     seats: Annotated[int, Meta(ge=1, le=16, description="Players at the table")] = 4
     turn_seconds: Annotated[float, _seconds("Seconds for a turn; 0 for no clock")] = 20.0

@@ -1,4 +1,4 @@
-"""From what a client sent to a game's own types."""
+"""Parses the moves, options and deals that clients send into a game's own types."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -17,7 +17,10 @@ _FEW = 32
 
 
 def read_move(game: Game, fields: Mapping[str, Any]) -> Move:
-    """Raises `IllegalMove`, or `ValueError` for a field of the wrong shape."""
+    """Parse a client's fields into one of the game's moves.
+
+    Raises `IllegalMove`, or `ValueError` for a field of the wrong shape.
+    """
     kinds, t = moves_of(game), fields.get("t")
     kind = kinds.get(t) or kinds.get(_tidy(t)) if isinstance(t, str) else None
     if kind is None:
@@ -32,12 +35,15 @@ def read_move(game: Game, fields: Mapping[str, Any]) -> Move:
 
 
 def default_of(game: Game, prompt: Prompt) -> Move:
-    """As a client would send it back. A prompt that was stored may have lost its move's class."""
+    """The prompt's default move, parsed as if a client had sent it back.
+
+    A prompt that was stored may have lost its move's class.
+    """
     return read_move(game, to_builtins(prompt.default))
 
 
 def read_options(game: Game, fields: Mapping[str, Any]) -> Options:
-    """Raises `ValueError`."""
+    """Parse a client's fields into the game's options. Raises `ValueError`."""
     given = {_tidy(name): _tidy(value) for name, value in fields.items() if value is not None}
     known = game.options.__struct_fields__
     for name in given.keys() - set(known):
@@ -53,7 +59,10 @@ def read_options(game: Game, fields: Mapping[str, Any]) -> Options:
 
 
 def read_deal(options: Options, fields: Mapping[str, Any]) -> Deal:
-    """A stacked deal. Raises `IllegalMove` for text that is no card, else `ValueError`."""
+    """Parse a stacked deal, whose hands the client has chosen.
+
+    Raises `IllegalMove` for text that is not a card, and `ValueError` for any other mistake.
+    """
     typed = convert(fields, Deal, strict=False)
     hands = tuple(tuple(map(read_card, hand)) for hand in typed.hands)
     kitty = tuple(map(read_card, typed.kitty))
@@ -97,7 +106,7 @@ def fields_of(kind: type[Struct]) -> tuple[inspect.Field, ...]:
 
 
 def choices_in(kind: inspect.Type) -> tuple[Any, ...]:
-    """Every value of a type that has few; else none."""
+    """All the values of a type that has only a few; empty for any other type."""
     match kind:
         case inspect.Metadata():
             return choices_in(kind.type)

@@ -1,4 +1,4 @@
-"""The games, by name: the built-in ones, and those that are loaded."""
+"""The registry of games by name, which also loads and validates games that are not built in."""
 
 import re
 from importlib.metadata import entry_points
@@ -23,7 +23,10 @@ _RESERVED_EVENT_TAGS = re.compile(
 
 
 class BadGame(Exception):
-    """Its message is one line, for whoever named the game."""
+    """A game can't be found or loaded, or its definition is invalid.
+
+    The message is one line, for the person who named the game.
+    """
 
 
 def load_installed() -> None:
@@ -61,7 +64,7 @@ def _load(module: str, name: str) -> Game:
 
 
 def _validate(game: Game) -> None:
-    """What would otherwise go wrong only in the middle of a round, or after a restart."""
+    """Reject mistakes that would otherwise show only during a round, or after a restart."""
     if not all(re.fullmatch("[a-z][a-z0-9_]{0,31}", name) for name in (game.name, *game.bots)):
         raise BadGame(f"In {game.name!r}, write the name and the bots' levels like crazy_eights.")
     for kinds in game.moves, game.events, game.prompts:
@@ -79,7 +82,7 @@ def _validate(game: Game) -> None:
 
 
 def _validate_secrets(kind: type[Struct], may_have_them: bool) -> None:
-    """The gate would let a secret through that is marked in any other way."""
+    """Reject a misplaced `SeenBy` mark, whose secret the visibility filter would not hide."""
     hints = get_type_hints(kind, include_extras=True)
     for field in structs.fields(kind):
         if not _mentions_secret(hints[field.name]):

@@ -1,4 +1,4 @@
-"""Rounds with no server: for `cardhall simulate` and `cardhall check`."""
+"""Plays rounds between bots with no server, for `cardhall simulate` and `cardhall check`."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -17,7 +17,7 @@ MOST_MOVES = 20_000
 
 
 class Endless(Exception):
-    """A round had more than `MOST_MOVES`."""
+    """A round had not ended after `MOST_MOVES` moves."""
 
 
 def deal(
@@ -29,12 +29,15 @@ def deal(
 
 
 def pick_responder(prompts: list[Prompt], random: Random) -> tuple[Seat, Prompt]:
-    """Of the seats that are asked at once, any may be the first to answer."""
+    """Pick at random which of the prompted seats answers first."""
     return random.choice([(seat, prompt) for prompt in prompts for seat in prompt.to])
 
 
 def rounds(game: Game, options: Options, levels: Sequence[str], random: Random) -> Iterator[Result]:
-    """One table of bots, who have these levels by seat, for round after round."""
+    """Play round after round at one table of bots, and yield each result.
+
+    `levels` has the bot level of each seat.
+    """
     bots, winners = Bots(game), tuple[Seat, ...]()
     for round in count(1):
         table = game.table.begin(deal(game, options, random, round, winners), options)
@@ -47,7 +50,10 @@ def rounds(game: Game, options: Options, levels: Sequence[str], random: Random) 
 def contest(
     game: Game, options: Options, levels: Sequence[str], seed: int
 ) -> Iterator[list[tuple[bool, int]]]:
-    """For each round, whether each of `levels` won and what it scored. They take every seat."""
+    """Play bot levels against each other, rotating them through every seat.
+
+    For each round, yields whether each of `levels` won and what it scored.
+    """
     seats, random = len(levels), Random(seed)
     tables = [rounds(game, options, [*levels[n:], *levels[:n]], random) for n in range(seats)]
     for number in count():

@@ -1,4 +1,4 @@
-"""The checkable shuffle. The server runs it to deal, and clients run it again to check."""
+"""The checkable shuffle, which the server runs to deal and clients run again to check."""
 
 import hashlib
 import hmac
@@ -8,12 +8,12 @@ from cardhall_engine.cards import Cards
 
 
 def commitment(pool: str, secret: str) -> str:
-    """What the server publishes before a deal, to bind itself to its hex `secret`."""
+    """The hash that the server publishes before a deal, to bind itself to its hex `secret`."""
     return hashlib.sha256(f"cards-v1|commit|{pool}|{secret}".encode()).hexdigest()
 
 
 def shuffled(deck: Cards, pool: str, secret: str, entropy: Sequence[str]) -> Cards:
-    """The one order of `deck` that the secret and the players' entropy allow."""
+    """Shuffle `deck` into the order that the secret and the players' entropy determine."""
     prefix = f"cards-v1|deck|{pool}|{len(deck)}|{','.join(entropy)}|"
     keyed = hmac.new(bytes.fromhex(secret), prefix.encode(), "sha256")
 

@@ -1,4 +1,7 @@
-"""The one gate for secrets. Whatever a seat, a spectator or a bot learns has come through here."""
+"""The visibility filter, which removes from events and views what a member may not see.
+
+Everything that a seat, a spectator or a bot learns has come through here.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,7 +30,8 @@ class SeenBy:
 class FaceUp:
     """Marks a field that shows hidden cards on purpose: `cards: Annotated[Cards, FaceUp]`.
 
-    The gate lets it through as any other. `check` takes a card in an unmarked field for a leak.
+    The visibility filter treats it like any public field. `check` reports a hidden card in an
+    unmarked field as a leak.
     """
 
 
@@ -42,7 +46,10 @@ def copy_for(event: EventT, seat: Seat | None) -> EventT | None:
 
 
 def privy_to(event: Event, seats: int) -> list[Seat]:
-    """The seats that may see more of the event than a spectator. A game may name one that isn't."""
+    """The seats that may see more of the event than a spectator.
+
+    If the game names a seat that does not exist, it is left out.
+    """
     if isinstance(event, Prompt):
         named: Sequence[Seat] = event.to
     else:

@@ -1,4 +1,4 @@
-"""What a client sends."""
+"""The commands that a client sends to the server."""
 
 from typing import Annotated, Any
 
@@ -11,25 +11,34 @@ Key = Annotated[str, Meta(max_length=128)] | Integer
 
 
 class Command(Struct, tag_field="t", kw_only=True, omit_defaults=True):
-    """Exactly one message comes back with the command's `id`."""
+    """The base class of everything that a client sends.
+
+    Exactly one message comes back with the command's `id`.
+    """
 
     id: Integer | None = None
 
 
 class RoomCommand(Command, kw_only=True):
+    """The base class of the commands for one room, which `room` names by its code."""
+
     room: str
 
 
 class Hello(Command, tag="hello", kw_only=True):
+    """The first command on a socket, which signs in as a new guest or with a token."""
+
     name: str = ""
     token: str = ""
 
 
 class Ping(Command, tag="ping", kw_only=True):
-    pass
+    """The command that tests the connection and asks for the server's time."""
 
 
 class Create(Command, tag="create", kw_only=True):
+    """The command that makes a room, without taking a seat in it."""
+
     game: str
     options: dict[str, Any] = {}
     private: bool = False
@@ -38,6 +47,8 @@ class Create(Command, tag="create", kw_only=True):
 
 
 class Join(Command, tag="join", kw_only=True):
+    """The command to sit in, watch or resume a room, or to find a public table of a game."""
+
     room: str = ""
     game: str = ""
     ready: bool = False
@@ -47,32 +58,42 @@ class Join(Command, tag="join", kw_only=True):
 
 
 class Ready(RoomCommand, tag="ready", kw_only=True):
+    """The command that says whether the player is ready, and may add entropy to the shuffle."""
+
     ready: bool = True
     entropy: str = ""
     round: Integer | None = None
 
 
 class AddBot(RoomCommand, tag="add_bot", kw_only=True):
+    """The command that puts a bot in a free seat, between rounds."""
+
     seat: Integer | None = None
     level: str = ""
 
 
 class RemoveBot(RoomCommand, tag="remove_bot", kw_only=True):
+    """The command that removes a bot from its seat, between rounds."""
+
     seat: Integer | None = None
 
 
 class Move(RoomCommand, tag="move", kw_only=True):
+    """The command that answers the prompt numbered `prompt` with one of the game's moves."""
+
     prompt: Integer
     move: dict[str, Any]
 
 
 class Chat(RoomCommand, tag="chat", kw_only=True):
+    """The command that sends a chat message to the room."""
+
     text: str
     key: Key = ""
 
 
 class Leave(RoomCommand, tag="leave", kw_only=True):
-    pass
+    """The command that leaves a room, and gives up the player's seat in it."""
 
 
 COMMANDS: dict[str, type[Command]] = {

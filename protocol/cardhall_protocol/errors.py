@@ -1,4 +1,4 @@
-"""A command's refusal, as an exception on either side of the wire."""
+"""The error codes, and the exception for a refused command, for both server and client."""
 
 from enum import StrEnum, auto
 
@@ -6,6 +6,8 @@ from cardhall_protocol.messages import Error
 
 
 class Code(StrEnum):
+    """The values of `code` in an `error` message."""
+
     BAD_MESSAGE = auto()
     HELLO_FIRST = auto()
     BAD_TOKEN = auto()
@@ -23,7 +25,10 @@ class Code(StrEnum):
 
 
 class Refused(Exception):
-    """`code` and `reason` are for programs. The message tells a person what would be right."""
+    """The exception for a command that the server refuses.
+
+    `code` and `reason` are for programs. The message tells a person what would be right.
+    """
 
     def __init__(
         self, code: str, message: str, reason: str | None = None, retry_after_ms: int | None = None

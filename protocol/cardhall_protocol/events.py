@@ -1,4 +1,7 @@
-"""The events of a room, whatever its game. A game's own events and prompts are the engine's."""
+"""The events that every room has, whatever its game.
+
+A game's own events and prompts are defined in the engine.
+"""
 
 from typing import Any, get_args
 
@@ -8,10 +11,12 @@ Cards = tuple[str, ...]
 
 
 class RoomEvent(Struct, tag_field="t"):
-    pass
+    """The base class of the events that every room has."""
 
 
 class PlayerJoined(RoomEvent, tag="player_joined"):
+    """The event that a player or a bot took a seat."""
+
     seat: int
     player: str
     name: str
@@ -19,30 +24,42 @@ class PlayerJoined(RoomEvent, tag="player_joined"):
 
 
 class PlayerLeft(RoomEvent, tag="player_left"):
-    """With `plays_on`, a bot plays the round out, and the seat is free after `round_over`."""
+    """The event that a player left; with `plays_on`, a bot plays the round out.
+
+    In that case the seat is free after `round_over`.
+    """
 
     seat: int
     plays_on: bool = False
 
 
 class PlayerReady(RoomEvent, tag="player_ready"):
+    """The event that a seat became ready for the next round, or stopped being ready."""
+
     seat: int
     ready: bool
 
 
 class Presence(RoomEvent, tag="presence"):
+    """The event that a player connected or disconnected, or that autoplay began or ended."""
+
     seat: int
     connected: bool
     autoplay: bool
 
 
 class ReadyClock(RoomEvent, tag="ready_clock"):
-    """When seats that are still unready will count as leaving; None when that clock stops."""
+    """The event that the clock for getting ready started, or stopped (`deadline_ms` is null).
+
+    Seats that are still unready at the deadline count as leaving.
+    """
 
     deadline_ms: int | None
 
 
 class RoundStart(RoomEvent, tag="round_start"):
+    """The event that a round was dealt, with the receiver's own hand (none for a spectator)."""
+
     round: int
     pool: str
     hand: Cards | None
@@ -54,21 +71,27 @@ class RoundStart(RoomEvent, tag="round_start"):
 
 
 class ViewChanged(RoomEvent, tag="view"):
-    """The member's whole view, in a game whose events the SDKs can't fold."""
+    """The event that carries the member's whole view, in a game that the SDKs have no code for."""
 
     view: dict[str, Any]
 
 
 class WaitingFor(RoomEvent, tag="waiting_for"):
+    """The event that says which seats have an open prompt, and until when."""
+
     seats: tuple[int, ...]
     deadline_ms: int | None
 
 
 class TimedOut(RoomEvent, tag="timed_out"):
+    """The event that a seat ran out of time, so its default move is played."""
+
     seat: int
 
 
 class RoundOver(RoomEvent, tag="round_over"):
+    """The event that a round ended, with its scores and, if revealed, its hands and secret."""
+
     round: int
     pool: str
     reason: str
@@ -83,11 +106,15 @@ class RoundOver(RoomEvent, tag="round_over"):
 
 
 class Chat(RoomEvent, tag="chat"):
+    """The event that a seat sent a chat message."""
+
     seat: int
     text: str
 
 
 class RoomClosed(RoomEvent, tag="room_closed"):
+    """The event that the room closed, after which no step follows."""
+
     reason: str
 
 

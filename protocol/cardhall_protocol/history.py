@@ -6,7 +6,10 @@ from cardhall_protocol.events import Cards, RoundOver
 
 
 class Round(Struct, kw_only=True):
-    """`seat` and `hand`, as dealt, are the caller's. `cards` is the whole pool, once revealed."""
+    """The record of one round: its players, its result, and what is needed to check its shuffle.
+
+    `seat` and `hand`, as dealt, are the caller's. `cards` is the whole pool, once revealed.
+    """
 
     room: str
     round: int

@@ -1,4 +1,7 @@
-"""What the server sends. Fields that are `Any` hold a game's own types."""
+"""The messages that the server sends to a client.
+
+Fields that are `Any` hold a game's own types.
+"""
 
 from typing import Any
 
@@ -8,12 +11,17 @@ from cardhall_protocol.events import RoundOver, RoundStart, WaitingFor
 
 
 class Message(Struct, tag_field="t", kw_only=True, omit_defaults=True):
-    """`id` is that of the command which this answers."""
+    """The base class of everything that the server sends.
+
+    `id` is that of the command which this answers.
+    """
 
     id: int | None = None
 
 
 class Welcome(Message, tag="welcome", kw_only=True):
+    """The reply to `hello`: who the player is, and the rooms in which they have a seat."""
+
     player: str
     name: str
     token: str
@@ -23,7 +31,7 @@ class Welcome(Message, tag="welcome", kw_only=True):
 
 
 class Events(Message, tag="events", kw_only=True):
-    """One step of a room, as one member may see it."""
+    """The events of one step of a room, as one member may see them."""
 
     room: str
     seq: int
@@ -32,7 +40,10 @@ class Events(Message, tag="events", kw_only=True):
 
 
 class Seated(Struct):
-    """`left` marks a player who has gone, and whose round a bot is playing out."""
+    """The player or bot in one seat, as a snapshot lists them.
+
+    `left` marks a player who has gone, and whose round a bot is playing out.
+    """
 
     player: str
     name: str
@@ -45,7 +56,7 @@ class Seated(Struct):
 
 
 class Snapshot(Message, tag="snapshot", kw_only=True):
-    """The room as one member sees it after step `seq`."""
+    """The whole state of a room after step `seq`, as one member sees it."""
 
     room: str
     seq: int
@@ -69,7 +80,7 @@ class Snapshot(Message, tag="snapshot", kw_only=True):
 
 
 class Ok(Message, tag="ok", kw_only=True):
-    """Which fields are there depends on the command."""
+    """The reply to a command that succeeded; which fields it has depends on the command."""
 
     room: str | UnsetType = UNSET
     now_ms: int | UnsetType = UNSET
@@ -81,6 +92,8 @@ class Ok(Message, tag="ok", kw_only=True):
 
 
 class Error(Message, tag="error", kw_only=True):
+    """The reply to a command that was refused or failed; the socket stays open."""
+
     code: str
     message: str
     reason: str | None = None
@@ -88,11 +101,15 @@ class Error(Message, tag="error", kw_only=True):
 
 
 class Detached(Message, tag="detached", kw_only=True):
+    """The notice that this socket is out of a room: it was replaced, or the seat was lost."""
+
     room: str
     code: str
 
 
 class Bye(Message, tag="bye", kw_only=True):
+    """The last message before the server closes a socket: why, and whether to reconnect."""
+
     code: str
     message: str
     retry: bool

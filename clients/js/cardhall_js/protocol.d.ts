@@ -75,6 +75,7 @@ export interface Games {
   };
 }
 
+/** The first command on a socket, which signs in as a new guest or with a token. */
 export interface HelloCommand {
   t: "hello";
   id?: number | null;
@@ -82,11 +83,13 @@ export interface HelloCommand {
   token?: string;
 }
 
+/** The command that tests the connection and asks for the server's time. */
 export interface PingCommand {
   t: "ping";
   id?: number | null;
 }
 
+/** The command that makes a room, without taking a seat in it. */
 export interface CreateCommand {
   t: "create";
   id?: number | null;
@@ -97,6 +100,7 @@ export interface CreateCommand {
   key?: string | number;
 }
 
+/** The command to sit in, watch or resume a room, or to find a public table of a game. */
 export interface JoinCommand {
   t: "join";
   id?: number | null;
@@ -108,6 +112,7 @@ export interface JoinCommand {
   epoch?: number | null;
 }
 
+/** The command that says whether the player is ready, and may add entropy to the shuffle. */
 export interface ReadyCommand {
   t: "ready";
   id?: number | null;
@@ -117,6 +122,7 @@ export interface ReadyCommand {
   round?: number | null;
 }
 
+/** The command that puts a bot in a free seat, between rounds. */
 export interface AddBotCommand {
   t: "add_bot";
   id?: number | null;
@@ -125,6 +131,7 @@ export interface AddBotCommand {
   level?: string;
 }
 
+/** The command that removes a bot from its seat, between rounds. */
 export interface RemoveBotCommand {
   t: "remove_bot";
   id?: number | null;
@@ -132,6 +139,7 @@ export interface RemoveBotCommand {
   seat?: number | null;
 }
 
+/** The command that answers the prompt numbered `prompt` with one of the game's moves. */
 export interface MoveCommand {
   t: "move";
   id?: number | null;
@@ -140,6 +148,7 @@ export interface MoveCommand {
   move: Record<string, unknown>;
 }
 
+/** The command that sends a chat message to the room. */
 export interface ChatCommand {
   t: "chat";
   id?: number | null;
@@ -148,12 +157,14 @@ export interface ChatCommand {
   key?: string | number;
 }
 
+/** The command that leaves a room, and gives up the player's seat in it. */
 export interface LeaveCommand {
   t: "leave";
   id?: number | null;
   room: string;
 }
 
+/** The reply to `hello`: who the player is, and the rooms in which they have a seat. */
 export interface WelcomeMessage {
   t: "welcome";
   id?: number | null;
@@ -165,7 +176,7 @@ export interface WelcomeMessage {
   rooms: readonly string[];
 }
 
-/** One step of a room, as one member may see it. */
+/** The events of one step of a room, as one member may see them. */
 export interface EventsMessage {
   t: "events";
   id?: number | null;
@@ -175,7 +186,7 @@ export interface EventsMessage {
   events: readonly unknown[];
 }
 
-/** The room as one member sees it after step `seq`. */
+/** The whole state of a room after step `seq`, as one member sees it. */
 export interface SnapshotMessage {
   t: "snapshot";
   id?: number | null;
@@ -200,7 +211,7 @@ export interface SnapshotMessage {
   last_round: RoundOver | null;
 }
 
-/** `left` marks a player who has gone, and whose round a bot is playing out. */
+/** The player or bot in one seat, as a snapshot lists them. */
 export interface Seated {
   player: string;
   name: string;
@@ -212,12 +223,14 @@ export interface Seated {
   left: boolean;
 }
 
+/** The event that says which seats have an open prompt, and until when. */
 export interface WaitingFor {
   t: "waiting_for";
   seats: readonly number[];
   deadline_ms: number | null;
 }
 
+/** The event that a round was dealt, with the receiver's own hand (none for a spectator). */
 export interface RoundStart {
   t: "round_start";
   round: number;
@@ -230,6 +243,7 @@ export interface RoundStart {
   deck_size: number;
 }
 
+/** The event that a round ended, with its scores and, if revealed, its hands and secret. */
 export interface RoundOver {
   t: "round_over";
   round: number;
@@ -245,7 +259,7 @@ export interface RoundOver {
   next_commitment: string;
 }
 
-/** Which fields are there depends on the command. */
+/** The reply to a command that succeeded; which fields it has depends on the command. */
 export interface OkMessage {
   t: "ok";
   id?: number | null;
@@ -258,6 +272,7 @@ export interface OkMessage {
   waiting_for?: WaitingFor | null;
 }
 
+/** The reply to a command that was refused or failed; the socket stays open. */
 export interface ErrorMessage {
   t: "error";
   id?: number | null;
@@ -267,6 +282,7 @@ export interface ErrorMessage {
   retry_after_ms?: number | null;
 }
 
+/** The notice that this socket is out of a room: it was replaced, or the seat was lost. */
 export interface DetachedMessage {
   t: "detached";
   id?: number | null;
@@ -274,6 +290,7 @@ export interface DetachedMessage {
   code: string;
 }
 
+/** The last message before the server closes a socket: why, and whether to reconnect. */
 export interface ByeMessage {
   t: "bye";
   id?: number | null;
@@ -283,6 +300,7 @@ export interface ByeMessage {
   retry_after_ms?: number | null;
 }
 
+/** The event that a player or a bot took a seat. */
 export interface PlayerJoined {
   t: "player_joined";
   seat: number;
@@ -291,19 +309,21 @@ export interface PlayerJoined {
   bot: boolean;
 }
 
-/** With `plays_on`, a bot plays the round out, and the seat is free after `round_over`. */
+/** The event that a player left; with `plays_on`, a bot plays the round out. */
 export interface PlayerLeft {
   t: "player_left";
   seat: number;
   plays_on: boolean;
 }
 
+/** The event that a seat became ready for the next round, or stopped being ready. */
 export interface PlayerReady {
   t: "player_ready";
   seat: number;
   ready: boolean;
 }
 
+/** The event that a player connected or disconnected, or that autoplay began or ended. */
 export interface Presence {
   t: "presence";
   seat: number;
@@ -311,35 +331,38 @@ export interface Presence {
   autoplay: boolean;
 }
 
-/** When seats that are still unready will count as leaving; None when that clock stops. */
+/** The event that the clock for getting ready started, or stopped (`deadline_ms` is null). */
 export interface ReadyClock {
   t: "ready_clock";
   deadline_ms: number | null;
 }
 
+/** The event that a seat ran out of time, so its default move is played. */
 export interface TimedOut {
   t: "timed_out";
   seat: number;
 }
 
+/** The event that a seat sent a chat message. */
 export interface Chat {
   t: "chat";
   seat: number;
   text: string;
 }
 
+/** The event that the room closed, after which no step follows. */
 export interface RoomClosed {
   t: "room_closed";
   reason: string;
 }
 
-/** The member's whole view, in a game whose events the SDKs can't fold. */
+/** The event that carries the member's whole view, in a game that the SDKs have no code for. */
 export interface ViewChanged {
   t: "view";
   view: Record<string, unknown>;
 }
 
-/** `seat` and `hand`, as dealt, are the caller's. `cards` is the whole pool, once revealed. */
+/** The record of one round: its players, its result, and what is needed to check its shuffle. */
 export interface Round {
   room: string;
   round: number;
@@ -359,7 +382,7 @@ export interface Round {
   secret: string | null;
 }
 
-/** What one member sees of a round. The server and the clients fold it with the same code. */
+/** What one member (a player or a spectator) sees of a round. */
 export interface View {
   seat: number | null;
   hand: readonly string[] | null;
@@ -368,7 +391,7 @@ export interface View {
   turn: number | null;
 }
 
-/** The seat is to play, on the turn clock. */
+/** A prompt that asks a seat to take its turn, within `turn_seconds`. */
 export interface YourTurn {
   t: "your_turn";
   to: readonly number[];
@@ -379,7 +402,7 @@ export interface YourTurn {
   timeout_ms: number | null;
 }
 
-/** The seats may object to another's play, on the objection clock. */
+/** A prompt that lets seats object to another seat's play, within `object_seconds`. */
 export interface ObjectNow {
   t: "object_now";
   to: readonly number[];
@@ -390,6 +413,7 @@ export interface ObjectNow {
   timeout_ms: number | null;
 }
 
+/** The settings of a Bluff table. */
 export interface BluffOptions {
   /** Players at the table */
   seats: number;
@@ -415,7 +439,7 @@ export interface BluffOptions {
   max_turns: number;
 }
 
-/** While objections are open, `turn` is the seat that follows if all accept. */
+/** What one player or spectator sees of a round of Bluff. */
 export interface BluffView {
   seat: number | null;
   hand: readonly string[] | null;
@@ -433,29 +457,35 @@ export interface BluffView {
   passed: readonly number[];
 }
 
+/** Who made the latest play on the pile, and with how many cards. */
 export interface LastPlay {
   seat: number;
   count: number;
 }
 
+/** The move that puts one to four cards face down and claims a rank for them. */
 export interface BluffPlay {
   t: "play";
   cards: readonly string[];
   claim?: string | number | null;
 }
 
+/** The move of a seat that chooses not to play or bid. */
 export interface Pass {
   t: "pass";
 }
 
+/** The move that challenges the last play as a lie. */
 export interface BluffObject {
   t: "object";
 }
 
+/** The move that lets the last play stand. */
 export interface BluffAccept {
   t: "accept";
 }
 
+/** The event that a seat put cards on the pile; only that seat sees `cards`. */
 export interface BluffPlayed {
   t: "played";
   seat: number;
@@ -465,16 +495,19 @@ export interface BluffPlayed {
   cards?: readonly string[];
 }
 
+/** The event that a seat let the last play stand. */
 export interface BluffAccepted {
   t: "accepted";
   seat: number;
 }
 
+/** The event that a seat passed. */
 export interface Passed {
   t: "passed";
   seat: number;
 }
 
+/** The event that a seat challenged a play: its cards are shown, and `loser` takes the pile. */
 export interface BluffObjected {
   t: "objected";
   seat: number;
@@ -486,11 +519,13 @@ export interface BluffObjected {
   taken?: readonly string[];
 }
 
+/** The event that every seat passed, so the pile is out of the game. */
 export interface BluffBroomed {
   t: "broomed";
   count: number;
 }
 
+/** A prompt to take a turn in Bluff, with the rank to claim unless the seat may choose. */
 export interface BluffYourTurn {
   t: "your_turn";
   to: readonly number[];
@@ -502,6 +537,7 @@ export interface BluffYourTurn {
   claim: string | null;
 }
 
+/** A prompt to object to the last play or accept it. */
 export interface BluffObjectNow {
   t: "object_now";
   to: readonly number[];
@@ -515,6 +551,7 @@ export interface BluffObjectNow {
   claim: string;
 }
 
+/** The settings of a Pao De Kuai table. */
 export interface PaoDeKuaiOptions {
   /** Players at the table */
   seats: number;
@@ -536,7 +573,7 @@ export interface PaoDeKuaiOptions {
   hand_size: number;
 }
 
-/** `trick` has, for each seat, its last play in this trick: empty for a pass, None for none. */
+/** What one player or spectator sees of a round of a climbing game. */
 export interface ClimbingView {
   seat: number | null;
   hand: readonly string[] | null;
@@ -548,17 +585,20 @@ export interface ClimbingView {
   played: readonly (readonly string[])[];
 }
 
+/** The latest play of the trick, which the next play must beat. */
 export interface ToBeat {
   seat: number;
   cards: readonly string[];
   combo: string;
 }
 
+/** The move that plays a combination of cards face up. */
 export interface ClimbingPlay {
   t: "play";
   cards: readonly string[];
 }
 
+/** The event that a seat played a combination, whose kind is `combo`. */
 export interface ClimbingPlayed {
   t: "played";
   seat: number;
@@ -566,11 +606,13 @@ export interface ClimbingPlayed {
   combo: string;
 }
 
+/** The event that all other seats passed, so this seat leads the next trick. */
 export interface ClimbingTrickWon {
   t: "trick_won";
   seat: number;
 }
 
+/** A prompt to take a turn in a climbing game, with the cards to beat and some legal plays. */
 export interface ClimbingYourTurn {
   t: "your_turn";
   to: readonly number[];
@@ -583,6 +625,7 @@ export interface ClimbingYourTurn {
   hints: readonly (readonly string[])[];
 }
 
+/** The settings of a Dou Dizhu table, which always has three seats. */
 export interface DouDizhuOptions {
   /** Players at the table */
   seats: number;
@@ -602,7 +645,7 @@ export interface DouDizhuOptions {
   reveal: boolean;
 }
 
-/** `bid` is the highest so far, and `calls` each seat's last: 0 for a pass, None for none yet. */
+/** What one player or spectator sees of a round of Dou Dizhu. */
 export interface DouDizhuView {
   seat: number | null;
   hand: readonly string[] | null;
@@ -620,17 +663,20 @@ export interface DouDizhuView {
   bombs: number;
 }
 
+/** The move that bids 1, 2 or 3 points to become the landlord. */
 export interface DouDizhuBid {
   t: "bid";
   points: number;
 }
 
+/** The event that a seat made a bid. */
 export interface DouDizhuBidMade {
   t: "bid";
   seat: number;
   points: number;
 }
 
+/** The event that a seat won the auction, and takes the kitty as the landlord. */
 export interface DouDizhuLandlord {
   t: "landlord";
   seat: number;

@@ -1,4 +1,4 @@
-"""Plays a game many times over, and watches for what would go wrong at a real table."""
+"""The game checker behind `cardhall check`, which plays many rounds to find bugs in a game."""
 
 from collections.abc import Callable
 from random import Random
@@ -17,9 +17,10 @@ __all__ = ["Fault", "check"]
 def check(
     game: Game, rounds: int = 2000, seed: int = 0, *, progress: Callable[[], Any] = lambda: None
 ) -> list[str]:
-    """Play a round for each seed from `seed` on. Raises the `Fault` with the shortest story.
+    """Test a game by playing one round for each seed from `seed` on.
 
-    Gives the names of the moves and events that never came up, and so went unchecked.
+    Raises the `Fault` that took the fewest moves. Otherwise returns the names of the moves and
+    events that never came up, and so went unchecked.
     """
     untried: set[type] = {*game.moves, *game.events}
     shortest: Fault | None = None
@@ -41,7 +42,7 @@ def check(
 
 
 def _random_options(game: Game, random: Random) -> Options:
-    """Half of the time the defaults, and else any that a client could ask for."""
+    """Choose options: half of the time the defaults, else any that a client could ask for."""
     chosen = {
         field.encode_name: random.choice(choices)
         for field in fields_of(game.options)

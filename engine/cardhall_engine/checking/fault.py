@@ -1,12 +1,13 @@
-"""What a check finds."""
+"""The exception that `check` raises when it finds a bug in a game."""
 
 _LINES_AT_EACH_END = 15
 
 
 class Fault(AssertionError):
-    """`kind` is `leak`, `lost_card`, `illegal_default`, `endless`, `journal` or `crash`.
+    """A bug that `check` found in a game, with the moves that reproduce it.
 
-    `story` has the deal and then each move, up to the one after which it showed.
+    `kind` is `leak`, `lost_card`, `illegal_default`, `endless`, `journal` or `crash`. `story` has
+    the deal and then each move, up to the one after which the bug showed.
     """
 
     def __init__(self, kind: str, finding: str) -> None:

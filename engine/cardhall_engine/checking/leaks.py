@@ -1,4 +1,8 @@
-"""Two ways to find a leak: look for hidden cards in what is sent, and change the hidden cards."""
+"""Finds out whether a game leaks hidden cards, for `check`.
+
+It looks for hidden cards in what is sent. It also replays the round with other hidden cards, and
+compares what is sent.
+"""
 
 import re
 from collections.abc import Iterable
@@ -30,7 +34,7 @@ def card_set(anything: Any) -> set[Card]:
 
 
 class LeakDetector:
-    """What each seat, and a spectator, has a right to know."""
+    """Tracks which cards each seat and a spectator may know, and raises `Fault` on a leak."""
 
     def __init__(self, game: Game, deal: Deal, options: Options, random: Random) -> None:
         self._game, self._deal, self._options = game, deal, options
@@ -70,7 +74,7 @@ class LeakDetector:
     def compare_with_another_deal(
         self, history: list[tuple[Seat, Move, list[Event]]], random: Random
     ) -> None:
-        """Play the same moves with the unseen cards changed about. Nothing else may change."""
+        """Replay the same moves with the unseen cards swapped. Nothing else may change."""
         moves = random.randrange(len(self._observations))
         unseen = sorted(card_set(self._deal) - self._observations[moves][1])
         swaps = dict(zip(unseen, random.sample(unseen, len(unseen)), strict=True))
@@ -100,7 +104,10 @@ class LeakDetector:
                 return
 
     def _matches_original(self, observation: list[Struct], moves: int) -> bool:
-        """False if the two rounds have parted ways in a manner that the rules make public."""
+        """Whether the replay still matches the original round.
+
+        False if they differ in a way that the rules make public. Any other difference is a leak.
+        """
         original = self._observations[moves][0]
         if _public_outline(observation) != _public_outline(original):
             return False

@@ -1,4 +1,4 @@
-"""One round, played as a room would play it, with a check after every move."""
+"""Plays one round as a room would, and checks the game after every move."""
 
 from collections import Counter
 from functools import cache, reduce
@@ -23,6 +23,8 @@ _CHECKPOINT_MOVES = 8
 
 
 class Playthrough:
+    """One seeded round that `check` plays, which raises `Fault` at the first bug."""
+
     def __init__(self, game: Game, options: Options, seed: int, random: Random) -> None:
         self._game, self._options, self._seed, self._random = game, options, seed, random
         self._history: list[tuple[Seat, Move, list[Event]]] = []
@@ -66,7 +68,7 @@ class Playthrough:
         self._check_invariants([])
 
     def _move(self) -> bool:
-        """Whether that ended the round."""
+        """Play one move, and return whether it ended the round."""
         table = self._table
         seat, prompt = selfplay.pick_responder(self._prompts, self._random)
         move = self._choose(seat, prompt)

@@ -1,4 +1,4 @@
-"""Pao De Kuai: a climbing game of each against all, paid by the cards left in hand."""
+"""Pao De Kuai: a climbing game without teams, scored by the cards left in hand."""
 
 from random import Random
 from typing import Annotated, Self
@@ -19,6 +19,8 @@ _DECK = tally_of(DECK)
 
 
 class PaoDeKuaiOptions(Options, kw_only=True, frozen=True):
+    """The settings of a Pao De Kuai table."""
+
     seats: Annotated[int, Meta(ge=2, le=4, description="Players at the table")] = 4
     hand_size: Annotated[int, Meta(ge=1, le=26, description="Cards in a hand")] = 13
 
@@ -33,6 +35,8 @@ class PaoDeKuaiOptions(Options, kw_only=True, frozen=True):
 
 
 class PaoDeKuaiTable(ClimbingTable, kw_only=True):
+    """The state of one round of Pao De Kuai, with the rules for who opens and for scoring."""
+
     @classmethod
     def opener(cls, deal: Deal, round: int, last_winners: tuple[Seat, ...]) -> Seat:
         if last_winners:

@@ -205,6 +205,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The first command on a socket, which signs in as a new guest or with a token.</summary>
     internal sealed record HelloCommand : Command
     {
         internal HelloCommand() => Type = "hello";
@@ -230,11 +231,13 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The command that tests the connection and asks for the server's time.</summary>
     internal sealed record PingCommand : Command
     {
         internal PingCommand() => Type = "ping";
     }
 
+    /// <summary>The command that makes a room, without taking a seat in it.</summary>
     internal sealed record CreateCommand : Command
     {
         internal CreateCommand() => Type = "create";
@@ -272,6 +275,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The command to sit in, watch or resume a room, or to find a public table of a game.</summary>
     internal sealed record JoinCommand : Command
     {
         internal JoinCommand() => Type = "join";
@@ -313,6 +317,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The command that says whether the player is ready, and may add entropy to the shuffle.</summary>
     internal sealed record ReadyCommand : Command
     {
         internal ReadyCommand() => Type = "ready";
@@ -346,6 +351,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The command that puts a bot in a free seat, between rounds.</summary>
     internal sealed record AddBotCommand : Command
     {
         internal AddBotCommand() => Type = "add_bot";
@@ -375,6 +381,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The command that removes a bot from its seat, between rounds.</summary>
     internal sealed record RemoveBotCommand : Command
     {
         internal RemoveBotCommand() => Type = "remove_bot";
@@ -400,6 +407,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The command that answers the prompt numbered `prompt` with one of the game's moves.</summary>
     internal sealed record MoveCommand : Command
     {
         internal MoveCommand() => Type = "move";
@@ -429,6 +437,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The command that sends a chat message to the room.</summary>
     internal sealed record ChatCommand : Command
     {
         internal ChatCommand() => Type = "chat";
@@ -458,6 +467,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The command that leaves a room, and gives up the player's seat in it.</summary>
     internal sealed record LeaveCommand : Command
     {
         internal LeaveCommand() => Type = "leave";
@@ -479,6 +489,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The reply to `hello`: who the player is, and the rooms in which they have a seat.</summary>
     internal sealed record WelcomeMessage : Shape
     {
         internal WelcomeMessage() { }
@@ -520,7 +531,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>One step of a room, as one member may see it.</summary>
+    /// <summary>The events of one step of a room, as one member may see them.</summary>
     internal sealed record EventsMessage : Shape
     {
         internal EventsMessage() { }
@@ -554,7 +565,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>The room as one member sees it after step `seq`.</summary>
+    /// <summary>The whole state of a room after step `seq`, as one member sees it.</summary>
     public sealed record RoomState : Shape
     {
         internal RoomState() { }
@@ -648,7 +659,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>Which fields are there depends on the command.</summary>
+    /// <summary>The reply to a command that succeeded; which fields it has depends on the command.</summary>
     internal sealed record OkMessage : Shape
     {
         internal OkMessage() { }
@@ -694,6 +705,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The reply to a command that was refused or failed; the socket stays open.</summary>
     internal sealed record ErrorMessage : Shape
     {
         internal ErrorMessage() { }
@@ -727,6 +739,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The notice that this socket is out of a room: it was replaced, or the seat was lost.</summary>
     internal sealed record DetachedMessage : Shape
     {
         internal DetachedMessage() { }
@@ -752,6 +765,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The last message before the server closes a socket: why, and whether to reconnect.</summary>
     internal sealed record ByeMessage : Shape
     {
         internal ByeMessage() { }
@@ -785,6 +799,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that a player or a bot took a seat.</summary>
     public sealed record PlayerJoined : RoomEvent
     {
         internal PlayerJoined() => Type = "player_joined";
@@ -818,7 +833,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>With `plays_on`, a bot plays the round out, and the seat is free after `round_over`.</summary>
+    /// <summary>The event that a player left; with `plays_on`, a bot plays the round out.</summary>
     public sealed record PlayerLeft : RoomEvent
     {
         internal PlayerLeft() => Type = "player_left";
@@ -844,6 +859,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that a seat became ready for the next round, or stopped being ready.</summary>
     public sealed record PlayerReady : RoomEvent
     {
         internal PlayerReady() => Type = "player_ready";
@@ -869,6 +885,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that a player connected or disconnected, or that autoplay began or ended.</summary>
     public sealed record Presence : RoomEvent
     {
         internal Presence() => Type = "presence";
@@ -898,7 +915,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>When seats that are still unready will count as leaving; None when that clock stops.</summary>
+    /// <summary>The event that the clock for getting ready started, or stopped (`deadline_ms` is null).</summary>
     public sealed record ReadyClock : RoomEvent
     {
         internal ReadyClock() => Type = "ready_clock";
@@ -920,6 +937,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that says which seats have an open prompt, and until when.</summary>
     public sealed record WaitingFor : RoomEvent
     {
         internal WaitingFor() => Type = "waiting_for";
@@ -945,6 +963,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that a seat ran out of time, so its default move is played.</summary>
     public sealed record TimedOut : RoomEvent
     {
         internal TimedOut() => Type = "timed_out";
@@ -966,6 +985,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that a round ended, with its scores and, if revealed, its hands and secret.</summary>
     public sealed record RoundOver : RoomEvent
     {
         internal RoundOver() => Type = "round_over";
@@ -1027,6 +1047,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that a seat sent a chat message.</summary>
     public sealed record Chat : RoomEvent
     {
         internal Chat() => Type = "chat";
@@ -1052,6 +1073,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that the room closed, after which no step follows.</summary>
     public sealed record RoomClosed : RoomEvent
     {
         internal RoomClosed() => Type = "room_closed";
@@ -1073,6 +1095,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that a round was dealt, with the receiver's own hand (none for a spectator).</summary>
     public sealed record RoundStart : RoomEvent
     {
         internal RoundStart() => Type = "round_start";
@@ -1122,7 +1145,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>The member's whole view, in a game whose events the SDKs can't fold.</summary>
+    /// <summary>The event that carries the member's whole view, in a game that the SDKs have no code for.</summary>
     public sealed record ViewChanged : RoomEvent
     {
         internal ViewChanged() => Type = "view";
@@ -1144,7 +1167,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>What one member sees of a round. The server and the clients fold it with the same code.</summary>
+    /// <summary>What one member (a player or a spectator) sees of a round.</summary>
     public record View : Shape
     {
         internal View() { }
@@ -1182,18 +1205,19 @@ namespace Cardhall
         }
     }
 
-    /// <summary>The seat is to play, on the turn clock.</summary>
+    /// <summary>A prompt that asks a seat to take its turn, within `turn_seconds`.</summary>
     public record YourTurn : Prompt
     {
         internal YourTurn() => Type = "your_turn";
     }
 
-    /// <summary>The seats may object to another's play, on the objection clock.</summary>
+    /// <summary>A prompt that lets seats object to another seat's play, within `object_seconds`.</summary>
     public record ObjectNow : Prompt
     {
         internal ObjectNow() => Type = "object_now";
     }
 
+    /// <summary>The settings of a Bluff table.</summary>
     public sealed record BluffOptions : Options
     {
         public BluffOptions() { }
@@ -1226,7 +1250,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>While objections are open, `turn` is the seat that follows if all accept.</summary>
+    /// <summary>What one player or spectator sees of a round of Bluff.</summary>
     public sealed record BluffView : View
     {
         internal BluffView() { }
@@ -1280,6 +1304,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The move that puts one to four cards face down and claims a rank for them.</summary>
     public sealed record BluffPlay : Move
     {
         public BluffPlay() => Type = "play";
@@ -1305,21 +1330,25 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The move of a seat that chooses not to play or bid.</summary>
     public sealed record Pass : Move
     {
         public Pass() => Type = "pass";
     }
 
+    /// <summary>The move that challenges the last play as a lie.</summary>
     public sealed record BluffObject : Move
     {
         public BluffObject() => Type = "object";
     }
 
+    /// <summary>The move that lets the last play stand.</summary>
     public sealed record BluffAccept : Move
     {
         public BluffAccept() => Type = "accept";
     }
 
+    /// <summary>The event that a seat put cards on the pile; only that seat sees `cards`.</summary>
     public sealed record BluffPlayed : RoomEvent
     {
         internal BluffPlayed() => Type = "played";
@@ -1357,6 +1386,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that a seat let the last play stand.</summary>
     public sealed record BluffAccepted : RoomEvent
     {
         internal BluffAccepted() => Type = "accepted";
@@ -1378,6 +1408,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that a seat passed.</summary>
     public sealed record Passed : RoomEvent
     {
         internal Passed() => Type = "passed";
@@ -1399,6 +1430,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that a seat challenged a play: its cards are shown, and `loser` takes the pile.</summary>
     public sealed record BluffObjected : RoomEvent
     {
         internal BluffObjected() => Type = "objected";
@@ -1444,6 +1476,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that every seat passed, so the pile is out of the game.</summary>
     public sealed record BluffBroomed : RoomEvent
     {
         internal BluffBroomed() => Type = "broomed";
@@ -1465,6 +1498,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>A prompt to take a turn in Bluff, with the rank to claim unless the seat may choose.</summary>
     public sealed record BluffYourTurn : YourTurn
     {
         internal BluffYourTurn() => Type = "your_turn";
@@ -1486,6 +1520,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>A prompt to object to the last play or accept it.</summary>
     public sealed record BluffObjectNow : ObjectNow
     {
         internal BluffObjectNow() => Type = "object_now";
@@ -1515,6 +1550,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The settings of a Pao De Kuai table.</summary>
     public sealed record PaoDeKuaiOptions : Options
     {
         public PaoDeKuaiOptions() { }
@@ -1537,7 +1573,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>`trick` has, for each seat, its last play in this trick: empty for a pass, None for none.</summary>
+    /// <summary>What one player or spectator sees of a round of a climbing game.</summary>
     public record ClimbingView : View
     {
         internal ClimbingView() { }
@@ -1567,6 +1603,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The move that plays a combination of cards face up.</summary>
     public sealed record ClimbingPlay : Move
     {
         public ClimbingPlay() => Type = "play";
@@ -1588,6 +1625,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that a seat played a combination, whose kind is `combo`.</summary>
     public sealed record ClimbingPlayed : RoomEvent
     {
         internal ClimbingPlayed() => Type = "played";
@@ -1617,6 +1655,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that all other seats passed, so this seat leads the next trick.</summary>
     public sealed record ClimbingTrickWon : RoomEvent
     {
         internal ClimbingTrickWon() => Type = "trick_won";
@@ -1638,6 +1677,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>A prompt to take a turn in a climbing game, with the cards to beat and some legal plays.</summary>
     public sealed record ClimbingYourTurn : YourTurn
     {
         internal ClimbingYourTurn() => Type = "your_turn";
@@ -1663,12 +1703,13 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The settings of a Dou Dizhu table, which always has three seats.</summary>
     public sealed record DouDizhuOptions : Options
     {
         public DouDizhuOptions() { }
     }
 
-    /// <summary>`bid` is the highest so far, and `calls` each seat's last: 0 for a pass, None for none yet.</summary>
+    /// <summary>What one player or spectator sees of a round of Dou Dizhu.</summary>
     public sealed record DouDizhuView : ClimbingView
     {
         internal DouDizhuView() { }
@@ -1710,6 +1751,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The move that bids 1, 2 or 3 points to become the landlord.</summary>
     public sealed record DouDizhuBid : Move
     {
         public DouDizhuBid() => Type = "bid";
@@ -1731,6 +1773,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that a seat made a bid.</summary>
     public sealed record DouDizhuBidMade : RoomEvent
     {
         internal DouDizhuBidMade() => Type = "bid";
@@ -1756,6 +1799,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that a seat won the auction, and takes the kitty as the landlord.</summary>
     public sealed record DouDizhuLandlord : RoomEvent
     {
         internal DouDizhuLandlord() => Type = "landlord";
@@ -1785,7 +1829,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>`left` marks a player who has gone, and whose round a bot is playing out.</summary>
+    /// <summary>The player or bot in one seat, as a snapshot lists them.</summary>
     public sealed record Seated : Shape
     {
         internal Seated() { }
@@ -1835,6 +1879,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>Who made the latest play on the pile, and with how many cards.</summary>
     public sealed record LastPlay : Shape
     {
         internal LastPlay() { }
@@ -1860,6 +1905,7 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The latest play of the trick, which the next play must beat.</summary>
     public sealed record ToBeat : Shape
     {
         internal ToBeat() { }

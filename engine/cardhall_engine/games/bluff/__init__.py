@@ -1,4 +1,4 @@
-"""Bluff: put cards down face down, claim a rank, and hope that nobody objects."""
+"""Bluff: a game in which players put cards face down, claim a rank, and may lie."""
 
 from cardhall_engine.game import Game
 from cardhall_engine.games.bluff import bot

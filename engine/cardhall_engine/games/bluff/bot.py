@@ -1,4 +1,4 @@
-"""A plain Bluff player: mostly honest, bolder while the pile is small, and able to count."""
+"""The normal Bluff bot, which is mostly honest, counts cards, and lies more on a small pile."""
 
 from random import Random
 

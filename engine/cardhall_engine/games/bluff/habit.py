@@ -1,4 +1,4 @@
-"""How much more or less often than expected a player does something."""
+"""The hard Bluff bot's model of how often an opponent lies or objects."""
 
 import math
 from collections.abc import Hashable
@@ -8,7 +8,11 @@ _MOST = 8
 
 
 class Habit:
-    """A factor on the odds, learnt in general and for each kind of spot, a surprise at a time."""
+    """A learned estimate of how much more or less often than expected a player does something.
+
+    It is a factor on the odds, kept in general and for each kind of situation (`spot`). Each
+    observation moves it by the difference between what happened and what was expected.
+    """
 
     def __init__(self) -> None:
         self._leanings: dict[Hashable, float] = {}

@@ -1,4 +1,4 @@
-"""Follows a round of Bluff, and judges who is lying and who would object."""
+"""The part of the hard Bluff bot that estimates who is lying and who would object."""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -20,12 +20,16 @@ _SMALL_PILE = 4
 
 
 class Claim(NamedTuple):
+    """A play that the bot saw, with its situation (`spot`) and the chance that it was a lie."""
+
     play: Played
     spot: Hashable
     lie: float  # as we judged it then
 
 
 class Reader(Listener):
+    """A listener that follows a round, tracks the cards, and learns each opponent's habits."""
+
     def __init__(self) -> None:
         self._lying: defaultdict[Seat, Habit] = defaultdict(Habit)
         self._doubting: defaultdict[Seat, Habit] = defaultdict(Habit)
@@ -95,7 +99,7 @@ class Reader(Listener):
         self.open = None
 
     def _learn_from(self, cards: Cards) -> None:
-        """These are the top of the pile, in the order in which they were played."""
+        """Learn who lied from `cards`: the top of the pile, in the order of play."""
         while self._claims and cards:
             play, spot, lie = self._claims.pop()
             cards, played = cards[: -play.count], cards[-play.count :]

@@ -1,6 +1,6 @@
-"""The hard Bluff player: weighs every move by how far it leaves each seat from going out.
+"""The hard Bluff bot, which scores each move by how near it leaves each seat to winning.
 
-All worths are in turns, as an honest player needs about one for each rank in hand.
+A score (`worth`) is in turns, as an honest player needs about one turn for each rank in hand.
 """
 
 import math
@@ -32,6 +32,8 @@ Hand = dict[Rank, Cards]
 
 
 class Sharp(Reader):
+    """The hard Bluff bot, which chooses its moves from the estimates of `Reader`."""
+
     def __call__(self, view: BluffView, prompt: YourTurn | ObjectNow, random: Random) -> Move:
         hand, self._burdens = by_rank(view.hand or ()), self._weigh_ranks()
         if isinstance(prompt, ObjectNow):
@@ -59,7 +61,10 @@ class Sharp(Reader):
         return lie * if_right > (1 - lie) * if_wrong
 
     def _plays(self, hand: Hand, claim: Rank) -> Iterator[tuple[float, Play]]:
-        """The truth, the truth padded with strays, and strays alone; each with its worth."""
+        """Yield the possible plays for a claim, each with its worth.
+
+        They are the true cards, the true cards with others (`strays`) added, and others alone.
+        """
         view, true = self.view, hand.get(claim, ())[:MOST_CARDS_IN_A_PLAY]
         loneliest_first = sorted(
             hand.keys() - {claim}, key=lambda rank: (len(hand[rank]) / self._burdens[rank], rank)
@@ -90,7 +95,10 @@ class Sharp(Reader):
                 yield unchallenged * gain + (1 - unchallenged) * if_doubted, Play(cards, claim)
 
     def _weigh_ranks(self) -> dict[Rank, float]:
-        """With rising claims, a rank weighs the more the longer it is until we may claim it."""
+        """How costly each rank is to hold.
+
+        With ascending claims, a rank costs more the longer it is until we may claim it.
+        """
         view = self.view
         if not view.ascending:
             return dict.fromkeys(RANKS, 1)
@@ -119,5 +127,5 @@ class Sharp(Reader):
         return _THE_LEAD * (5 if ranks_held == 1 else 1)
 
     def _rivals_loss(self, seat: Seat, pile: int) -> float:
-        """It counts for more, the nearer that rival is to going out."""
+        """What we gain if that rival picks up the pile: more, the fewer cards it holds."""
         return _A_RIVALS_LOSS * math.sqrt(pile) * 6 / (self.view.counts[seat] + 3)

@@ -28,6 +28,8 @@ _ACCEPT, _PASS = Accept(), Pass()
 
 
 class BluffOptions(Options, kw_only=True, frozen=True):
+    """The settings of a Bluff table."""
+
     seats: Annotated[int, Meta(ge=3, le=8, description="Players at the table")] = 4
     decks: Annotated[int, Meta(ge=1, le=2, description="Decks of cards")] = 1
     claims: Annotated[
@@ -43,6 +45,8 @@ class BluffOptions(Options, kw_only=True, frozen=True):
 
 
 class BluffTable(Table[BluffView], kw_only=True):
+    """The full state of one round of Bluff, and the rules that decide each move."""
+
     max_turns: int
     pile: Cards = ()
     swept: Cards = ()
@@ -165,7 +169,11 @@ def _undecided(seats: int, player: Seat, accepted: tuple[Seat, ...]) -> tuple[Se
 
 
 def truest_play(hand: Cards, claim: Rank | None) -> Play:
-    """All that is held of the claim, or of the commonest rank if the claim is free; or one card."""
+    """The most honest play that a hand can make, which is a prompt's default.
+
+    It is all that is held of the claim, or of the commonest rank if the claim is free; or else one
+    card.
+    """
     ranks = by_rank(hand)
     claim = claim or max(ranks, key=lambda rank: len(ranks[rank]))
     return Play(ranks.get(claim, hand[:1])[:MOST_CARDS_IN_A_PLAY], claim)

@@ -1,4 +1,4 @@
-"""Where the cards of each rank probably are, as far as one seat can tell."""
+"""Card tracking for the hard Bluff bot."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -18,9 +18,10 @@ def ranks_of(cards: Cards) -> Ranks:
 
 
 class Tally:
-    """Cards are traced as they move, in fractions where a claim may have been a lie.
+    """One seat's estimate of where the cards of each rank are.
 
-    Those that are not traced are taken to lie evenly wherever there is room.
+    Cards are traced as they move, in fractions where a claim may have been a lie. Those that are
+    not traced are assumed to be spread evenly wherever there is room.
     """
 
     def __init__(self, view: BluffView) -> None:
@@ -67,7 +68,7 @@ class Tally:
         self._out_of[seat].add(rank)
 
     def played(self, seat: Seat, cards: Cards) -> None:
-        """Cards that we know."""
+        """Record a play whose cards we know."""
         self._counts[seat] -= len(cards)
         for rank, count in ranks_of(cards).items():
             self._put_down(seat, rank, count)
@@ -75,7 +76,10 @@ class Tally:
                 _add(self._ours_in_pile, {rank: count})
 
     def claimed(self, seat: Seat, rank: Rank, count: int, lie: float) -> None:
-        """Cards that we don't. `lie` is the chance that they are of other ranks."""
+        """Record a play whose cards we don't know.
+
+        `lie` is the chance that they are of other ranks.
+        """
         share = lie * count / self._counts[seat]
         self._counts[seat] -= count
         for other, traced in list(self._hands[seat].items()):

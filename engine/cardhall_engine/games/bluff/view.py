@@ -9,12 +9,17 @@ from cardhall_engine.messages import Event, Passed, Seat
 
 
 class LastPlay(Struct, frozen=True):
+    """Who made the latest play on the pile, and with how many cards."""
+
     seat: Seat
     count: int
 
 
 class BluffView(View, kw_only=True):
-    """While objections are open, `turn` is the seat that follows if all accept."""
+    """What one player or spectator sees of a round of Bluff.
+
+    While objections are open, `turn` is the seat that follows if all accept.
+    """
 
     decks: int = 1
     claims: str = "same"

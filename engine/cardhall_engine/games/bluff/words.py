@@ -12,6 +12,8 @@ SUITS = 4
 
 
 class Play(Move, tag="play"):
+    """The move that puts one to four cards face down and claims a rank for them."""
+
     cards: Cards
     claim: Rank | int | None = None
 
@@ -21,14 +23,16 @@ class Play(Move, tag="play"):
 
 
 class Object(Move, tag="object"):
-    pass
+    """The move that challenges the last play as a lie."""
 
 
 class Accept(Move, tag="accept"):
-    pass
+    """The move that lets the last play stand."""
 
 
 class Played(Event, tag="played"):
+    """The event that a seat put cards on the pile; only that seat sees `cards`."""
+
     seat: Seat
     count: int
     claim: Rank
@@ -37,10 +41,14 @@ class Played(Event, tag="played"):
 
 
 class Accepted(Event, tag="accepted"):
+    """The event that a seat let the last play stand."""
+
     seat: Seat
 
 
 class Objected(Event, tag="objected"):
+    """The event that a seat challenged a play: its cards are shown, and `loser` takes the pile."""
+
     seat: Seat
     against: Seat
     cards: Annotated[Cards, FaceUp]
@@ -51,15 +59,21 @@ class Objected(Event, tag="objected"):
 
 
 class Broomed(Event, tag="broomed"):
+    """The event that every seat passed, so the pile is out of the game."""
+
     count: int
 
 
 class YourTurn(messages.YourTurn, tag="your_turn", kw_only=True):
+    """A prompt to take a turn in Bluff, with the rank to claim unless the seat may choose."""
+
     default: Play | Pass
     claim: Rank | None
 
 
 class ObjectNow(messages.ObjectNow, tag="object_now", kw_only=True):
+    """A prompt to object to the last play or accept it."""
+
     default: Accept
     seat: Seat
     count: int

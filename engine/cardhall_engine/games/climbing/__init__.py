@@ -1,4 +1,7 @@
-"""What the climbing games share: combinations, tricks, hints and bots."""
+"""What the climbing games share: combinations, tricks, hints and bots.
+
+In a climbing game, such as Pao De Kuai or Dou Dizhu, each play must beat the one before it.
+"""
 
 from cardhall_engine.games.climbing.view import ClimbingView
 from cardhall_engine.games.climbing.words import Play, Played, TrickWon, YourTurn

@@ -1,4 +1,4 @@
-"""A plain climber: sheds low cards first, keeps its sets whole, and saves bombs for the end."""
+"""The normal bot for climbing games, which plays low cards first and saves sets and bombs."""
 
 from collections import Counter
 from random import Random
@@ -36,7 +36,7 @@ def _lead(hand: Cards, stacks: Stacks) -> Cards:
 
 
 def _harm(cards: Cards, stacks: Stacks) -> int:
-    """1 for each pair or trio that the play breaks up, and more for touching a bomb."""
+    """A play's cost: 1 for each pair or trio that it breaks up, and more for touching a bomb."""
     return sum(
         BOMB.width if len(stacks[height]) == BOMB.width else count < len(stacks[height])
         for height, count in Counter(map(height_of, cards)).items()

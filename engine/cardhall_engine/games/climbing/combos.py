@@ -23,6 +23,8 @@ height_of: Callable[[Card], Height] = {c: _HEIGHTS[rank_of(c)] for c in deck_of(
 
 
 class Shape(Struct, eq=False):
+    """A kind of combination, such as a pair, a straight or a bomb."""
+
     name: str
     width: int  # cards of each rank in the body
     lengths: range  # ranks in the body
@@ -54,6 +56,8 @@ PLAIN_SHAPES = (
 
 
 class Combo(Struct, frozen=True):
+    """A combination without its suits and kickers: its shape, and the ranks of its body."""
+
     shape: Shape
     body: range  # of heights
 
@@ -98,7 +102,10 @@ def _may_be_body(heights: range) -> bool:
 
 
 def most_single_kickers(height: Height, body: range) -> int:
-    """Never four alike, nor a trio that would have made the body longer."""
+    """How many cards of one rank may be single kickers for this body.
+
+    Never four alike, nor a trio that would have made the body longer.
+    """
     lengthens = height <= ACE and height in (body.start - 1, body.stop)
     return 2 if lengthens else 3
 

@@ -1,4 +1,7 @@
-"""The plays that a hand can make: one for each body, with the kickers it would miss least."""
+"""Lists the plays that a hand can make, for a prompt's hints and for the bots.
+
+There is one play for each body, with the kickers that the hand needs least.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -80,7 +83,10 @@ def kickers_for(combo: Combo, stacks: Stacks, order: Iterable[Height]) -> Cards:
 
 
 def _leads(counts: list[int]) -> list[Combo]:
-    """From each height, a body grows upward while its narrowest stack has any cards."""
+    """The combinations that a hand can lead, except bombs and the rocket.
+
+    From each height, a body grows upward while its narrowest stack has any cards.
+    """
     found: list[Combo] = []
     for low, width in enumerate(counts):
         stop = low + 1
@@ -105,14 +111,14 @@ def _higher(counts: list[int], to_beat: Combo) -> list[Combo]:
 
 @cache
 def _on_body(low: Height, stop: Height, width: int) -> tuple[Combo, ...]:
-    """What these heights make, with `width` or more cards of each."""
+    """The combinations that these heights make, with `width` or more cards of each."""
     shapes = [shape for shape in PLAIN_SHAPES if shape.width <= width]
     return tuple(Combo(shape, range(low, stop)) for shape in shapes if stop - low in shape.lengths)
 
 
 @cache
 def _ladder(shape: Shape, length: int) -> tuple[tuple[Height, Combo], ...]:
-    """All of one plain kind and size, from the lowest up."""
+    """All combinations of one shape and length, from the lowest up; none for bombs or rockets."""
     if shape.explosive:
         return ()
     lows = HEIGHTS if length == 1 else range(TWO - length + 1)

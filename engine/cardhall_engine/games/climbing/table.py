@@ -1,4 +1,8 @@
-"""Tricks: lead any combination, beat it or pass, and lead again when all others have passed."""
+"""The rules for tricks, which all climbing games share.
+
+A seat leads any combination, the others beat it or pass, and the last to play leads again when all
+others have passed.
+"""
 
 from itertools import islice
 
@@ -24,7 +28,10 @@ TRICKS = (
 
 
 class ClimbingTable(Table[ClimbingView], kw_only=True):
-    """A climbing game adds its deal, its opener and its scores to this."""
+    """The base class for the table of a climbing game, with the rules for tricks.
+
+    A game adds its deal, its opener and its scores.
+    """
 
     def prompts(self) -> list[Prompt]:
         seat, standing = self.view.turn, self.view.to_beat

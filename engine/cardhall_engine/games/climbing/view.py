@@ -9,13 +9,18 @@ from cardhall_engine.messages import Event, Passed, Seat
 
 
 class ToBeat(Struct, frozen=True):
+    """The latest play of the trick, which the next play must beat."""
+
     seat: Seat
     cards: Cards
     combo: str
 
 
 class ClimbingView(View, kw_only=True):
-    """`trick` has, for each seat, its last play in this trick: empty for a pass, None for none."""
+    """What one player or spectator sees of a round of a climbing game.
+
+    `trick` has, for each seat, its last play in this trick: empty for a pass, None for none.
+    """
 
     to_beat: ToBeat | None = None
     trick: tuple[Cards | None, ...] = ()

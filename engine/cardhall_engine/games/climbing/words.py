@@ -9,6 +9,8 @@ from cardhall_engine.visibility import FaceUp
 
 
 class Play(Move, tag="play"):
+    """The move that plays a combination of cards face up."""
+
     cards: Cards
 
     def __post_init__(self) -> None:
@@ -16,16 +18,22 @@ class Play(Move, tag="play"):
 
 
 class Played(Event, tag="played"):
+    """The event that a seat played a combination, whose kind is `combo`."""
+
     seat: Seat
     cards: Annotated[Cards, FaceUp]
     combo: str
 
 
 class TrickWon(Event, tag="trick_won"):
+    """The event that all other seats passed, so this seat leads the next trick."""
+
     seat: Seat
 
 
 class YourTurn(messages.YourTurn, tag="your_turn", kw_only=True):
+    """A prompt to take a turn in a climbing game, with the cards to beat and some legal plays."""
+
     default: Play | Pass
     to_beat: Cards | None
     hints: tuple[Cards, ...]

@@ -1,4 +1,4 @@
-"""Dou Dizhu's players: climbers who also bid, and who know that peasants win together."""
+"""The Dou Dizhu bots, which add bidding and the peasants' teamwork to the climbing bots."""
 
 from random import Random
 

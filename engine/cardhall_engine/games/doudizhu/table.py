@@ -1,4 +1,4 @@
-"""The auction for the kitty, and what a round of Dou Dizhu pays."""
+"""The rules that Dou Dizhu adds to a climbing game: the auction and the scoring."""
 
 from typing import Annotated, Self
 
@@ -19,6 +19,8 @@ _NO_BID = Result("no_bid", winners=(), scores=(0,) * SEATS)
 
 
 class DouDizhuOptions(Options, kw_only=True, frozen=True):
+    """The settings of a Dou Dizhu table, which always has three seats."""
+
     seats: Annotated[int, Meta(ge=SEATS, le=SEATS, description="Players at the table")] = SEATS
 
     @property
@@ -31,6 +33,8 @@ class DouDizhuOptions(Options, kw_only=True, frozen=True):
 
 
 class DouDizhuTable(ClimbingTable, kw_only=True):
+    """The full state of one round of Dou Dizhu, with the rules for the auction and scoring."""
+
     view: DouDizhuView
     kitty: Cards
 
@@ -91,6 +95,6 @@ class DouDizhuTable(ClimbingTable, kw_only=True):
         return Result("won", tuple(seat for seat in range(SEATS) if scores[seat] > 0), scores)
 
     def _spring(self) -> bool:
-        """The peasants never played, or the landlord played only the opening."""
+        """Whether the peasants never played, or the landlord played only the opening."""
         landlord, *peasants = (self.view.turns[place::SEATS] for place in range(SEATS))
         return not any(map(any, peasants)) or not any(landlord[1:])

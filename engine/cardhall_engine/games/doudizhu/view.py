@@ -9,7 +9,9 @@ from cardhall_engine.messages import Event, Passed, Seat
 
 
 class DouDizhuView(ClimbingView, kw_only=True):
-    """`bid` is the highest so far, and `calls` each seat's last: 0 for a pass, None for none yet.
+    """What one player or spectator sees of a round of Dou Dizhu.
+
+    `bid` is the highest so far, and `calls` each seat's last: 0 for a pass, None for none yet.
 
     `kitty` is empty until the auction ends. `turns` has every turn since then, the landlord's
     first, and empty for a pass. `bombs` counts the rocket too.

@@ -1,4 +1,4 @@
-"""What the auction adds to the moves and events of a climbing game."""
+"""The move and the events of Dou Dizhu's auction."""
 
 from typing import Annotated
 
@@ -10,15 +10,21 @@ HIGHEST_BID = 3
 
 
 class Bid(Move, tag="bid"):
+    """The move that bids 1, 2 or 3 points to become the landlord."""
+
     points: int
 
 
 class BidMade(Event, tag="bid"):
+    """The event that a seat made a bid."""
+
     seat: Seat
     points: int
 
 
 class Landlord(Event, tag="landlord"):
+    """The event that a seat won the auction, and takes the kitty as the landlord."""
+
     seat: Seat
     points: int
     kitty: Annotated[Cards, FaceUp]

@@ -1,4 +1,4 @@
-"""A climber who plans the whole hand, counts the cards, and weighs the reasons for each move."""
+"""The hard bot for climbing games, which plans its hand, counts cards, and scores each move."""
 
 from operator import mul
 

@@ -1,4 +1,4 @@
-"""Counting cards: the chance that a play holds, from what has not been seen."""
+"""Card counting for the hard climbing bot: the chance that nobody can beat a play."""
 
 from functools import lru_cache
 from itertools import accumulate
@@ -15,7 +15,10 @@ from cardhall_engine.games.climbing.combos import (
 
 
 class Odds:
-    """What hands of these sizes may hold, if any unseen card is as likely as another."""
+    """The chances that hands of given sizes can beat a play, from the unseen cards.
+
+    It assumes that any unseen card is as likely as another.
+    """
 
     def __init__(self, unseen: bytes, sizes: list[int]) -> None:
         self._unseen, self.sizes = unseen, sizes
@@ -33,7 +36,7 @@ class Odds:
         self.unbombed = sqrt(self.sets[BOMB.width][0] * self._no_rocket)
 
     def holds(self, combo: Combo) -> float:
-        """The chance that nobody can beat it in kind."""
+        """The chance that nobody can beat `combo` with one of the same kind."""
         shape, body = combo.shape, combo.body
         if shape.explosive:
             return 1.0 if len(body) > 1 else self.sets[shape.width][body.start] * self._no_rocket
@@ -50,7 +53,10 @@ class Odds:
         return self._chains[width, body]
 
     def goes_out_on(self, combo: Combo) -> float:
-        """The chance that somebody's whole hand beats it in kind. For a chain it is too slight."""
+        """The chance that somebody's whole hand is of the same kind as `combo` and beats it.
+
+        For a chain the chance is so small that it counts as 0.
+        """
         size, width, height = combo.size, combo.shape.width, combo.body.start
         hands = self.sizes.count(size)
         if not hands or len(combo.body) > 1:

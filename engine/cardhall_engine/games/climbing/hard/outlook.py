@@ -1,4 +1,4 @@
-"""A plan as the plays that it comes to, each with its chance of taking a trick."""
+"""Estimates how strong a planned hand is, for the hard climbing bot."""
 
 from math import prod, tanh
 
@@ -11,6 +11,8 @@ _PAIR_ADVANTAGE = 3
 
 
 class Outlook:
+    """The plays that a plan consists of, each with its chance of winning a trick."""
+
     def __init__(self, plan: Plan, rivals: Odds) -> None:
         loose = counts_of(plan.loose)
         sets: list[list[Height]] = [[], [], [], [], []]
@@ -40,7 +42,10 @@ class Outlook:
 
 
 def _drop_a_kicker(singles: list[Height], pairs: list[Height]) -> None:
-    """A trio takes the weakest single or pair along, but a 2 or a joker only to go out."""
+    """Remove the weakest single or pair, which a trio will take as its kicker.
+
+    A 2 or a joker is used only to go out.
+    """
     single = singles and (not pairs or singles[0] <= pairs[0] + _PAIR_ADVANTAGE)
     weakest = singles if single else pairs
     if weakest and (weakest[0] < TWO or len(singles) + len(pairs) == 1):

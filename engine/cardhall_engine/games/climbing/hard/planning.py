@@ -1,4 +1,7 @@
-"""Sorting a hand into the fewest and strongest plays: which chains to make, and what is left."""
+"""Splits a hand into the fewest and strongest plays, for the hard climbing bot.
+
+It chooses which chains to make, and what is left.
+"""
 
 from collections.abc import Iterator
 from operator import getitem
@@ -38,6 +41,8 @@ def counts_of(tally: Tally) -> bytes:
 
 
 class Chain(NamedTuple):
+    """A run of consecutive ranks in a plan: a straight, a chain of pairs or a plane."""
+
     width: int
     body: range
     cards: Tally
@@ -45,7 +50,10 @@ class Chain(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """What is `loose` is played rank by rank: as singles, pairs, trios and bombs."""
+    """One way to split a hand into chains and loose cards, with its score (`worth`).
+
+    What is `loose` is played rank by rank: as singles, pairs, trios and bombs.
+    """
 
     worth: float
     chains: tuple[Chain, ...]
@@ -53,7 +61,7 @@ class Plan(NamedTuple):
 
 
 class Planner:
-    """Plans one hand, and what plays would leave of it, within one allowance of work."""
+    """Finds the best plan for a hand, and for what a play would leave, with a limit on work."""
 
     def __init__(self, hand: Tally) -> None:
         self._hand = hand
@@ -78,7 +86,7 @@ class Planner:
         return Plan(plan.worth + _worth(hand - core), plan.chains, plan.loose + hand - core)
 
     def _search(self, hand: Tally, low: Height) -> Plan:
-        """The lowest rank starts one of the chains that it can, or stays loose."""
+        """Find the best plan by trying each chain from the lowest rank, and leaving it loose."""
         best = Plan(_worth(hand), (), hand)
         for chain in _chains_from(low, hand):
             if self._allowance <= 0:
@@ -96,7 +104,10 @@ class Planner:
         return best
 
     def _patched(self, hand: Tally) -> Plan:
-        """With no time to think again, keep those chains of the first plan that are still whole."""
+        """A cheap plan, for when the work limit is used up.
+
+        It keeps those chains of the first plan that are still whole.
+        """
         chains = []
         for chain in self.whole.chains:
             if min(counts_of(hand)[chain.body.start : chain.body.stop]) >= chain.width:
@@ -122,7 +133,7 @@ def _lowest_start(hand: Tally) -> Height | None:
 
 
 def _chains_from(low: Height, hand: Tally) -> Iterator[Chain]:
-    """The longest first, as they are the likeliest to be best."""
+    """The chains that start at `low`, longest first, as those are the likeliest to be best."""
     counts = counts_of(hand)
     for width in _SHORTEST_CHAIN:
         stop = low
@@ -133,7 +144,10 @@ def _chains_from(low: Height, hand: Tally) -> Iterator[Chain]:
 
 
 def _chain(width: int, low: Height, length: int) -> Chain:
-    """A chain is one play, seldom beaten if long or high. A plane takes low cards with it."""
+    """Build a chain and score it.
+
+    A chain is one play, seldom beaten if long or high. A plane takes low cards with it.
+    """
     body = range(low, low + length)
     worth = -1.0 + 0.04 * body.stop + 0.04 * width * length + 0.8 * length * (width == 3)
     return Chain(width, body, sum(width << 8 * height for height in body), worth)

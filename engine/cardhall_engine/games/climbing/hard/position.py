@@ -1,4 +1,4 @@
-"""What a seat knows when it is to play, and the moves that are worth a thought."""
+"""What the hard climbing bot knows on its turn, and the moves that it considers."""
 
 from typing import NamedTuple
 
@@ -22,7 +22,10 @@ _MOST_CHOICES = 16
 
 
 class Choice(NamedTuple):
-    """A move, and the plan for the cards that it leaves. A pass has no cards and no combo."""
+    """A candidate move, and the plan for the cards that it leaves.
+
+    A pass has no cards and no combo.
+    """
 
     cards: Cards
     combo: Combo | None
@@ -34,6 +37,8 @@ class Choice(NamedTuple):
 
 
 class Position:
+    """One seat's knowledge on its turn: its hand, its plan, and the odds for the other hands."""
+
     def __init__(self, view: ClimbingView, deck: Tally, partner: Seat | None = None) -> None:
         assert view.seat is not None
         self.view, self.seat, self.partner, self.hand = view, view.seat, partner, view.hand or ()
@@ -57,7 +62,7 @@ class Position:
         return [*choices, Choice((), None, self._planner.whole)] if self.to_beat else choices
 
     def _strays_from_the_plan(self, combo: Combo) -> int:
-        """How many sets it breaks up or takes from a chain, unless it is one of the chains."""
+        """How many sets `combo` breaks up or takes from a chain; 0 if it is a planned chain."""
         plan, width = self._planner.whole, combo.shape.width
         if any(chain.body == combo.body and chain.width == width for chain in plan.chains):
             return 0
@@ -74,7 +79,7 @@ class Position:
         return Choice(cards, combo, self._planner.without(tally_of(cards)))
 
     def _kickers(self, combo: Combo, rest: Plan) -> Cards:
-        """The cards that the plan would miss least, and those of its chains only if need be."""
+        """Choose the kickers that the plan needs least, from its chains only if necessary."""
         stacks, loose, width = self._stacks, counts_of(rest.loose), combo.shape.kicker_width
         spare = [stack[:count] for stack, count in zip(stacks, loose, strict=True)]
         order = [height for height in HEIGHTS if loose[height] >= width]

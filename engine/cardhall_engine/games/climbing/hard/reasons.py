@@ -1,4 +1,7 @@
-"""What speaks for and against a move: what it does to this trick, and the hand that it leaves."""
+"""The features (`Reasons`) by which the hard climbing bot scores a move.
+
+They describe what the move does to this trick, and the hand that it leaves.
+"""
 
 from math import tanh
 
@@ -10,10 +13,10 @@ from cardhall_engine.games.climbing.hard.position import Choice, Position
 
 
 class Reasons(Struct):
-    """How far each reason applies to a move or, as weights, how much each one counts.
+    """A feature vector: how far each reason applies to a move, or the weight of each reason.
 
-    A play holds if no rival can beat it. Its standing is the share of the unseen cards that are
-    no higher.
+    A play holds if no rival can beat it. Its standing is the share of the unseen cards that are no
+    higher.
     """
 
     # The hand that is left.

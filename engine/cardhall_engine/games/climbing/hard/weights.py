@@ -1,4 +1,7 @@
-"""How much each reason counts. `bench/bots/fit.py` fits them by self-play, and prints them."""
+"""The hard climbing bot's feature weights, for each game.
+
+`bench/bots/fit.py` fits them by self-play, and prints them.
+"""
 
 from cardhall_engine.games.climbing.hard.reasons import Reasons
 
