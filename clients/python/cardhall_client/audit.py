@@ -1,4 +1,4 @@
-"""Checks each deal against what the server had promised before it."""
+"""Checks each deal against the commitment that the server published before it."""
 
 import re
 import secrets
@@ -14,26 +14,37 @@ from cardhall_protocol.messages import Snapshot
 def check_shuffle(
     pool: str, commitment: str, secret: str, entropy: Sequence[str], deck_size: int
 ) -> Cards:
-    """The order of the pool, if the secret is the one that was committed to."""
+    """Check the secret against the commitment, and return the shuffled deck.
+
+    Raises `UnfairShuffle` if they don't match.
+    """
     if shuffle.commitment(pool, secret) != commitment or not re.fullmatch("[0-9a-f]{64}", secret):
         raise UnfairShuffle(f"The secret of {pool} is not the one that was committed to.")
     return shuffle.shuffled(deck_of(deck_size), pool, secret, entropy)
 
 
 class Audit:
+    """The shuffle checker of one `Room`, which supplies entropy and verifies each deal."""
+
     def __init__(self) -> None:
         self.checked = 0
         # The round that we gave entropy to, the commitment that we had seen, and that entropy.
         self._contribution = (0, "", "")
 
     def entropy_for(self, state: Snapshot) -> str:
-        """Fresh for each deal, and drawn only after its commitment has been seen."""
+        """Our entropy for the next deal.
+
+        Fresh for each deal, and drawn only after its commitment has been seen.
+        """
         if self._contribution[0] != state.round + 1:
             self._contribution = (state.round + 1, state.commitment, secrets.token_hex(32))
         return self._contribution[2]
 
     def check(self, state: Snapshot, event: RoundStart | RoundOver) -> None:
-        """`state` is the room just before `event`."""
+        """Raise `UnfairShuffle` if the event does not match what was committed to.
+
+        `state` is the room just before `event`.
+        """
         if isinstance(event, RoundOver):
             self._check_deal(state, event.secret or "")
         elif (event.round, event.stacked) != (state.round + 1, state.stacked):

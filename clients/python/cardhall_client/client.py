@@ -1,4 +1,4 @@
-"""Connecting, and making and joining rooms."""
+"""The entry point of the client: `connect`, and the `Client` that it gives."""
 
 import asyncio
 import secrets
@@ -23,7 +23,9 @@ async def connect(
     token: str | TokenSource = "",
     patience_seconds: float = 60,
 ) -> AsyncIterator["Client"]:
-    """Be a new guest, or the player of `token`. A function is asked for one at each connection.
+    """Connect to a server as a new guest, or as the player of `token`.
+
+    If `token` is a function, it is called for a token at each connection.
 
     The first connection is tried once. After that, a lost server or store is waited for up to
     `patience_seconds`. Closing is not leaving: seats are kept.
@@ -38,7 +40,10 @@ async def connect(
 
 
 def socket_url(address: str) -> str:
-    """`host:8000` and `http://host:8000` both mean `ws://host:8000/ws`."""
+    """Turn an address into a WebSocket URL.
+
+    `host:8000` and `http://host:8000` both mean `ws://host:8000/ws`.
+    """
     address = address.strip()
     url = urlsplit(address if "://" in address else f"ws://{address}")
     scheme = {"http": "ws", "https": "wss"}.get(url.scheme, url.scheme)
@@ -46,7 +51,7 @@ def socket_url(address: str) -> str:
 
 
 class Client:
-    """One player. `connect` makes it."""
+    """One player's connection to a server, made by `connect`, which creates and joins rooms."""
 
     def __init__(self, url: str, patience_seconds: float) -> None:
         self._rooms: dict[str, Room] = {}
@@ -58,7 +63,7 @@ class Client:
 
     @property
     def token(self) -> str:
-        """Keep it to be the same player in another run."""
+        """The player's token. Keep it to be the same player in another run."""
         return self._session.welcome.token
 
     @property

@@ -1,4 +1,7 @@
-"""From frames to typed messages. What a newer server or another game adds is kept, or ignored."""
+"""Converts the server's decoded frames into typed messages and events.
+
+What a newer server or an unknown game adds is kept or ignored.
+"""
 
 from functools import cache
 from typing import Any
@@ -19,12 +22,17 @@ class UnknownEvent(Struct):
 
 
 class _YourTurn(YourTurn, kw_only=True):
-    """In a game that this client has no classes for, `fields` is all that the prompt came with."""
+    """A `your_turn` prompt of a game that this client has no classes for.
+
+    `fields` is all that the prompt came with.
+    """
 
     fields: dict[str, Any]
 
 
 class _ObjectNow(ObjectNow, kw_only=True):
+    """An `object_now` prompt of a game that this client has no classes for."""
+
     fields: dict[str, Any]
 
 

@@ -1,4 +1,4 @@
-"""What the client raises, besides the server's `Refused`."""
+"""The exceptions that the client raises, besides the server's `Refused`."""
 
 
 class Disconnected(ConnectionError):

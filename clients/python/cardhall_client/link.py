@@ -1,4 +1,4 @@
-"""One socket to the server: commands out, and their replies back."""
+"""The client's lowest layer: a single WebSocket connection to the server."""
 
 import asyncio
 from collections.abc import Callable
@@ -26,6 +26,8 @@ class LinkLost(Exception):
 
 
 class Link:
+    """One WebSocket of a `Session`, which matches replies to commands and pings when quiet."""
+
     def __init__(self, socket: ClientConnection, on_message: Callable[[Message], None]) -> None:
         self.bye: Bye | None = None
         self.missed_a_reply = False
@@ -51,7 +53,10 @@ class Link:
         return cls(socket, on_message)
 
     async def ask(self, command: Command) -> Message:
-        """The reply, after `on_message` has had it. An `error` is a reply too."""
+        """Send a command, and return its reply after `on_message` has had it.
+
+        An `error` is a reply too. Raises `LinkLost` if the socket closes first.
+        """
         id = next(self._ids)
         frame = MSGPACK.encode(replace(command, id=id))
         loop = asyncio.get_running_loop()
@@ -83,7 +88,7 @@ class Link:
         self.abort()
 
     async def _heartbeat(self) -> None:
-        """A link that has died without closing is found out by a `ping` that gets no reply."""
+        """Send a `ping` when the link is quiet, to detect one that died without closing."""
         with suppress(LinkLost):
             while True:
                 self._heard = False

@@ -1,4 +1,4 @@
-"""Keeps a snapshot current by folding into it the events that follow."""
+"""Keeps the client's copy of a room up to date, by applying events to its snapshot."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from cardhall_protocol.messages import Seated, Snapshot
 
 
 def typed(snapshot: Snapshot) -> Snapshot:
-    """Give the game's own parts their classes. An unknown game's view stays a dict."""
+    """Give a snapshot's view and prompt their classes. An unknown game's view stays a dict."""
     game = GAMES.get(snapshot.game)
     if game and snapshot.view is not None:
         snapshot.view = convert(snapshot.view, game.view)

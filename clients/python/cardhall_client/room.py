@@ -22,7 +22,9 @@ Ask = Callable[[commands.Command], Awaitable[Message]]
 
 
 class Room:
-    """Iterate over it for its events, which end when this player is out of the room.
+    """A room that the client has joined, with its state, its events and its commands.
+
+    Iterate over it for its events, which end when this player is out of the room.
 
     A `Snapshot` comes first, and again whenever missed steps can't be had; an open prompt follows
     it. `state` is always the latest that is known, so it may be ahead of the event in hand.
@@ -54,7 +56,10 @@ class Room:
 
     @property
     def shuffles_checked(self) -> int:
-        """How many deals have checked out. One that doesn't raises `UnfairShuffle` in the loop."""
+        """How many deals passed the shuffle check.
+
+        One that fails raises `UnfairShuffle` in the loop over the room's events.
+        """
         return self._audit.checked
 
     def __aiter__(self) -> Self:

@@ -1,4 +1,4 @@
-"""A player's presence on a server, across as many sockets as it takes."""
+"""Keeps a player signed in to a server, by reconnecting and resending commands."""
 
 import asyncio
 import inspect
@@ -17,7 +17,7 @@ TokenSource = Callable[[], str | Awaitable[str]]
 
 @dataclass
 class Stats:
-    """What the client has had to put right by itself."""
+    """Counts of the problems that the client handled by itself, such as reconnects."""
 
     reconnects: int = 0
     failed_reconnects: int = 0
@@ -28,6 +28,8 @@ class Stats:
 
 
 class Session:
+    """The signed-in connection of a `Client`, which replaces its `Link` whenever that is lost."""
+
     def __init__(
         self,
         url: str,
@@ -153,7 +155,7 @@ async def _token_from(source: TokenSource) -> str:
 
 
 def _backoffs(longest_seconds: float) -> Iterator[float]:
-    """Doubling pauses, with jitter so that the clients of one server don't all knock at once."""
+    """Doubling pauses, with jitter so that the clients of one server don't all retry at once."""
     seconds = 0.1
     while True:
         yield seconds * random.uniform(0.1, 1)

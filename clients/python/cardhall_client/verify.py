@@ -19,11 +19,13 @@ _DECK_SIZES = (52, 54, 104, 108)
 
 
 class CannotVerify(Exception):
-    """Its message is one line, for whoever asked."""
+    """A round's record can't be read or checked; the message is one line, for the user."""
 
 
 @dataclass(frozen=True)
 class Inquiry:
+    """The arguments of `cardhall verify`."""
+
     record: Annotated[
         str,
         Argument(
@@ -43,7 +45,7 @@ class Inquiry:
 
 
 def verify(inquiry: Inquiry) -> int:
-    """Print the finding, and give the exit status."""
+    """Check a round's shuffle, print the result, and return the exit status."""
     round = _read(inquiry)
     if round.cards is None or round.secret is None:
         raise CannotVerify(f"{round.pool} can't be checked: {_why_not(round)}.")

@@ -26,7 +26,10 @@ _SPARE_FILES = 64
 
 
 def run_load(plan: Plan, server_command: list[str]) -> int:
-    """Give the exit status. `server_command` is run if the plan names no server."""
+    """Run a load test, and return the exit status.
+
+    `server_command` is run if the plan names no server.
+    """
     _check_open_files(plan)
     token = plan.logins[0]
     for number in (signal.SIGTERM, signal.SIGHUP):
@@ -101,7 +104,10 @@ def _measure(plan: Plan, url: str) -> tuple[Tally, float]:
 
 
 class _Workers:
-    """The processes of bots. On exit they are told to stop, and their last tallies are added."""
+    """The worker processes that run the bots, as a context manager.
+
+    On exit they are told to stop, and their last tallies are added.
+    """
 
     def __init__(self, plan: Plan, url: str, tally: Tally) -> None:
         self._tally = tally

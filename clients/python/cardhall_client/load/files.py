@@ -1,4 +1,7 @@
-"""Each socket is an open file, and the usual limit is 1,024."""
+"""Raises the limit on open files, so that a process can hold many sockets.
+
+Each socket is an open file, and the usual limit is 1,024.
+"""
 
 import resource
 

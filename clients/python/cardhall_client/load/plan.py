@@ -1,4 +1,4 @@
-"""What a load test is to do. The flags of `cardhall load` are made from this class."""
+"""The settings of a load test."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +12,7 @@ from cardhall_engine.registry import GAMES, game_from
 
 
 class CannotLoad(Exception):
-    """Its message is one line, for whoever started the test."""
+    """A load test can't start; the message is one line, for the user."""
 
 
 def _number(help: str, min: float = 0) -> Any:
@@ -21,6 +21,8 @@ def _number(help: str, min: float = 0) -> Any:
 
 @dataclass(frozen=True)
 class Plan:
+    """The settings of a load test, from which the flags of `cardhall load` are made."""
+
     url: Annotated[
         str | None,
         Argument(

@@ -1,4 +1,4 @@
-"""A load test's result, for programs and for people."""
+"""Formats a load test's result, as JSON data and as text for the terminal."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,4 @@
-"""One table of bots, each on a socket of its own."""
+"""Plays one table of a load test, and times its moves."""
 
 import asyncio
 import random
@@ -27,7 +27,7 @@ _LEAVE_PATIENCE_SECONDS = 8
 
 
 class WorkerState:
-    """What the tables of one process share."""
+    """The state that all tables of one worker process share."""
 
     def __init__(self, plan: Plan, url: str) -> None:
         self.plan, self.url = plan, url
@@ -38,6 +38,8 @@ class WorkerState:
 
 
 class BotTable:
+    """One table of bots in a load test, each on a socket of its own."""
+
     def __init__(self, worker: WorkerState, number: int) -> None:
         self._worker = worker
         self._tokens = worker.plan.logins[
@@ -146,7 +148,10 @@ class BotTable:
                 self._worker.tally.prompt.record(perf_counter() - self._answered_at[earlier])
 
     async def _think(self, room: Room, prompt: Prompt) -> None:
-        """Seats that are asked together take turns, so a table's pace is the same in every game."""
+        """Wait for the think time before a move.
+
+        Seats that are asked together take turns, so a table's pace is the same in every game.
+        """
         async with self._think_lock:
             if not self._next_move_at:
                 self._next_move_at = perf_counter() + random.uniform(0, self._think_seconds)

@@ -1,4 +1,4 @@
-"""What the bots count. Tallies add up, so each process sends its own as it goes."""
+"""The counters and latency histograms of a load test."""
 
 import math
 from collections import Counter
@@ -8,7 +8,7 @@ _BUCKET_GROWTH = math.log(1.02)
 
 
 class Latencies(Counter[int]):
-    """Times in buckets that are 2% wide."""
+    """A histogram of times, in buckets that are 2% wide."""
 
     def record(self, seconds: float) -> None:
         self[round(math.log(max(seconds * 1000, 0.001)) / _BUCKET_GROWTH)] += 1
@@ -28,6 +28,11 @@ class Latencies(Counter[int]):
 
 @dataclass
 class Tally:
+    """The counts, errors and latencies that a load test has measured.
+
+    Tallies add up, so each worker process sends its own as it goes.
+    """
+
     counts: Counter[str] = field(default_factory=Counter)
     errors: Counter[str] = field(default_factory=Counter)
     reply: Latencies = field(default_factory=Latencies)

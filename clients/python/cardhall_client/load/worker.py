@@ -1,4 +1,7 @@
-"""One process of bots. It reports over a pipe, and is told over it when to measure and to stop."""
+"""A worker process of a load test, which plays its share of the tables.
+
+It reports over a pipe, and is told over the same pipe when to measure and when to stop.
+"""
 
 import asyncio
 import gc
