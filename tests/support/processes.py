@@ -97,9 +97,9 @@ class Processes(ExitStack):
         config.write_text("\n".join(["bind 127.0.0.1", f"port {port}", *lines, ""]))
         return self._start(Redis, ["redis-server", config, "--sentinel"], "+monitor", port)
 
-    def server(self, *flags):
+    def server(self, *flags, program=CARDHALL):
         port = free_port()
-        return self._start(Server, [*CARDHALL, "serve", "--port", port, *flags], "ws://", port)
+        return self._start(Server, [*program, "serve", "--port", port, *flags], "ws://", port)
 
     def proxy(self, first, second, *more):
         """The project's own HAProxy configuration, on loopback."""
