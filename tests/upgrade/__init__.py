@@ -1,0 +1,1 @@
+"""The program behind scripts/upgrade. It knows a server only from the outside."""
