@@ -44,8 +44,12 @@ async def test_its_rooms_go_on_and_its_history_is_whole(servers, redis, path):
             assert holds(await caller.read(f"/api/rooms/{room['room']}/rounds/1"), room["replay"])
 
         while not table[0].seen("round_over"):
-            await table.play_defaults()
-            if not table[0].seen("round_over"):
+            if mover := next((player for player in table if player.prompt), None):
+                reply = await mover.ask("move", **mover.default_move())
+                # The bot's objection may close a prompt before its player answers.
+                assert reply["t"] == "events" or reply["code"] == "stale_prompt", reply
+            else:
                 await table[0].read()
+            await table.catch_up()
 
         assert table[0].seen("round_over")[0]["round"] == 2
