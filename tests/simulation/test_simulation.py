@@ -11,6 +11,7 @@ from cardhall_protocol.events import RoundOver
 from cardhall_server.room import serialization
 from cardhall_server.room.records import Answered, Pool, Step
 from cardhall_server.room.views import step_for
+from cardhall_server.runtime.subscribers import Subscribers
 from cardhall_server.store.memory.journal import MemoryJournal
 from support.simulation import Simulation
 

@@ -211,7 +211,7 @@ export interface SnapshotMessage {
   last_round: RoundOver | null;
 }
 
-/** The player or bot in one seat, as a snapshot lists them. */
+/** The player or bot in one seat, as a snapshot lists them. `left` marks a player who has gone, and whose round a bot is playing out. */
 export interface Seated {
   player: string;
   name: string;
@@ -309,7 +309,7 @@ export interface PlayerJoined {
   bot: boolean;
 }
 
-/** The event that a player left; with `plays_on`, a bot plays the round out. */
+/** The event that a player left; with `plays_on`, a bot plays the round out. In that case the seat is free after `round_over`. */
 export interface PlayerLeft {
   t: "player_left";
   seat: number;
@@ -331,7 +331,7 @@ export interface Presence {
   autoplay: boolean;
 }
 
-/** The event that the clock for getting ready started, or stopped (`deadline_ms` is null). */
+/** The event that the clock for getting ready started, or stopped (`deadline_ms` is null). Seats that are still unready at the deadline count as leaving. */
 export interface ReadyClock {
   t: "ready_clock";
   deadline_ms: number | null;
@@ -362,7 +362,7 @@ export interface ViewChanged {
   view: Record<string, unknown>;
 }
 
-/** The record of one round: its players, its result, and what is needed to check its shuffle. */
+/** The record of one round: its players, its result, and what is needed to check its shuffle. `seat` and `hand`, as dealt, are the caller's. `cards` is the whole pool, once revealed. */
 export interface Round {
   room: string;
   round: number;
@@ -382,7 +382,7 @@ export interface Round {
   secret: string | null;
 }
 
-/** What one member (a player or a spectator) sees of a round. */
+/** What one member (a player or a spectator) sees of a round. The server and the clients apply events to it with the same code. Its fields hold immutable values, so a shallow copy of a view is a whole one. */
 export interface View {
   seat: number | null;
   hand: readonly string[] | null;
@@ -439,7 +439,7 @@ export interface BluffOptions {
   max_turns: number;
 }
 
-/** What one player or spectator sees of a round of Bluff. */
+/** What one player or spectator sees of a round of Bluff. While objections are open, `turn` is the seat that follows if all accept. */
 export interface BluffView {
   seat: number | null;
   hand: readonly string[] | null;
@@ -573,7 +573,7 @@ export interface PaoDeKuaiOptions {
   hand_size: number;
 }
 
-/** What one player or spectator sees of a round of a climbing game. */
+/** What one player or spectator sees of a round of a climbing game. `trick` has, for each seat, its last play in this trick: empty for a pass, None for none. */
 export interface ClimbingView {
   seat: number | null;
   hand: readonly string[] | null;
@@ -645,7 +645,7 @@ export interface DouDizhuOptions {
   reveal: boolean;
 }
 
-/** What one player or spectator sees of a round of Dou Dizhu. */
+/** What one player or spectator sees of a round of Dou Dizhu. `bid` is the highest so far, and `calls` each seat's last: 0 for a pass, None for none yet. `kitty` is empty until the auction ends. `turns` has every turn since then, the landlord's first, and empty for a pass. `bombs` counts the rocket too. */
 export interface DouDizhuView {
   seat: number | null;
   hand: readonly string[] | null;

@@ -833,7 +833,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>The event that a player left; with `plays_on`, a bot plays the round out.</summary>
+    /// <summary>The event that a player left; with `plays_on`, a bot plays the round out. In that case the seat is free after `round_over`.</summary>
     public sealed record PlayerLeft : RoomEvent
     {
         internal PlayerLeft() => Type = "player_left";
@@ -915,7 +915,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>The event that the clock for getting ready started, or stopped (`deadline_ms` is null).</summary>
+    /// <summary>The event that the clock for getting ready started, or stopped (`deadline_ms` is null). Seats that are still unready at the deadline count as leaving.</summary>
     public sealed record ReadyClock : RoomEvent
     {
         internal ReadyClock() => Type = "ready_clock";
@@ -1167,7 +1167,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>What one member (a player or a spectator) sees of a round.</summary>
+    /// <summary>What one member (a player or a spectator) sees of a round. The server and the clients apply events to it with the same code. Its fields hold immutable values, so a shallow copy of a view is a whole one.</summary>
     public record View : Shape
     {
         internal View() { }
@@ -1250,7 +1250,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>What one player or spectator sees of a round of Bluff.</summary>
+    /// <summary>What one player or spectator sees of a round of Bluff. While objections are open, `turn` is the seat that follows if all accept.</summary>
     public sealed record BluffView : View
     {
         internal BluffView() { }
@@ -1573,7 +1573,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>What one player or spectator sees of a round of a climbing game.</summary>
+    /// <summary>What one player or spectator sees of a round of a climbing game. `trick` has, for each seat, its last play in this trick: empty for a pass, None for none.</summary>
     public record ClimbingView : View
     {
         internal ClimbingView() { }
@@ -1709,7 +1709,7 @@ namespace Cardhall
         public DouDizhuOptions() { }
     }
 
-    /// <summary>What one player or spectator sees of a round of Dou Dizhu.</summary>
+    /// <summary>What one player or spectator sees of a round of Dou Dizhu. `bid` is the highest so far, and `calls` each seat's last: 0 for a pass, None for none yet. `kitty` is empty until the auction ends. `turns` has every turn since then, the landlord's first, and empty for a pass. `bombs` counts the rocket too.</summary>
     public sealed record DouDizhuView : ClimbingView
     {
         internal DouDizhuView() { }
@@ -1829,7 +1829,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>The player or bot in one seat, as a snapshot lists them.</summary>
+    /// <summary>The player or bot in one seat, as a snapshot lists them. `left` marks a player who has gone, and whose round a bot is playing out.</summary>
     public sealed record Seated : Shape
     {
         internal Seated() { }
