@@ -3,6 +3,7 @@
 One class is at once the journal's record, the message on the wire and the client's type.
 """
 
+from functools import cache
 from typing import Any
 
 from msgspec import Struct, structs
@@ -10,6 +11,12 @@ from msgspec import Struct, structs
 from cardhall_engine.cards import read_card
 
 Seat = int
+
+
+@cache
+def tag_of(kind: type[Struct]) -> str:
+    """The `t` of a kind of move or event."""
+    return str(kind.__struct_config__.tag)
 
 
 class Move(Struct, tag_field="t", omit_defaults=True):
@@ -23,7 +30,7 @@ class Move(Struct, tag_field="t", omit_defaults=True):
 
     def fingerprint(self) -> str:
         """A key that is equal for the same move, in whatever order it names its cards."""
-        tag = str(self.__struct_config__.tag)
+        tag = tag_of(type(self))
         if not self.__struct_fields__:
             return tag
         fields = [sorted(f) if type(f) is tuple else f for f in structs.astuple(self)]

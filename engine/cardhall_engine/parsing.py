@@ -10,7 +10,7 @@ from msgspec import Struct, ValidationError, convert, inspect, json, to_builtins
 from cardhall_engine.cards import deck_of, read_card
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Deal, Game
-from cardhall_engine.messages import Move, Prompt
+from cardhall_engine.messages import Move, Prompt, tag_of
 from cardhall_engine.options import Options
 
 _FEW = 32
@@ -21,13 +21,16 @@ def read_move(game: Game, fields: Mapping[str, Any]) -> Move:
 
     Raises `IllegalMove`, or `ValueError` for a field of the wrong shape.
     """
-    kinds, t = moves_of(game), fields.get("t")
+    t = fields.get("t")
+    if type(t) is str and (move := _moves_without_fields(game).get(t)):
+        return move
+    kinds = moves_of(game)
     kind = kinds.get(t) or kinds.get(_tidy(t)) if isinstance(t, str) else None
     if kind is None:
         raise IllegalMove("wrong_move", f"A move's `t` is one of: {', '.join(kinds)}.")
     if not kind.__struct_fields__:
-        return _the_only(kind)
-    given = {**fields, "t": kind.__struct_config__.tag}
+        return kind()
+    given = {**fields, "t": tag_of(kind)}
     for name, choices in _choices_of(kind):
         if isinstance(given.get(name), str):
             given[name] = choices.get(_tidy(given[name]), given[name])
@@ -81,12 +84,13 @@ def _tidy(value: Any) -> Any:
 
 @cache
 def moves_of(game: Game) -> dict[str, type[Move]]:
-    return {str(kind.__struct_config__.tag): kind for kind in game.moves}
+    return {tag_of(kind): kind for kind in game.moves}
 
 
 @cache
-def _the_only(kind: type[Move]) -> Move:
-    return kind()
+def _moves_without_fields(game: Game) -> dict[str, Move]:
+    """One instance of each serves every table."""
+    return {t: kind() for t, kind in moves_of(game).items() if not kind.__struct_fields__}
 
 
 @cache

@@ -3,7 +3,6 @@
 Everything that a seat, a spectator or a bot learns has come through here.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar, get_type_hints
@@ -45,20 +44,13 @@ def copy_for(event: EventT, seat: Seat | None) -> EventT | None:
     return event
 
 
-def privy_to(event: Event, seats: int) -> list[Seat]:
-    """The seats that may see more of the event than a spectator.
-
-    If the game names a seat that does not exist, it is left out.
-    """
-    if isinstance(event, Prompt):
-        named: Sequence[Seat] = event.to
-    else:
-        named = [getattr(event, seat_field) for _, seat_field, _ in _secrets_of(type(event))]
-    return [seat for seat in range(seats) if seat in named]
+def seats_shown_more(event: Event) -> list[Any]:
+    """The seats that an event's secrets are for. A faulty game may name one that doesn't exist."""
+    return [getattr(event, seat_field) for _, seat_field, _ in _secrets_of(type(event))]
 
 
-def is_public(kind: type[Event]) -> bool:
-    return not (issubclass(kind, Prompt) or _secrets_of(kind))
+def has_secrets(kind: type[Event]) -> bool:
+    return bool(_secrets_of(kind))
 
 
 def view_for(table: Table[ViewT], seat: Seat | None) -> ViewT:

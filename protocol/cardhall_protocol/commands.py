@@ -10,7 +10,7 @@ Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Key = Annotated[str, Meta(max_length=128)] | Integer
 
 
-class Command(Struct, tag_field="t", kw_only=True, omit_defaults=True):
+class Command(Struct, tag_field="t", kw_only=True, omit_defaults=True, gc=False):
     """The base class of everything that a client sends.
 
     Exactly one message comes back with the command's `id`.

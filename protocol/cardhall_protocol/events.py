@@ -10,7 +10,7 @@ from msgspec import Struct
 Cards = tuple[str, ...]
 
 
-class RoomEvent(Struct, tag_field="t"):
+class RoomEvent(Struct, tag_field="t", gc=False):
     """The base class of the events that every room has."""
 
 

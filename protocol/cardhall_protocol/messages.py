@@ -10,7 +10,7 @@ from msgspec import UNSET, Struct, UnsetType
 from cardhall_protocol.events import RoundOver, RoundStart, WaitingFor
 
 
-class Message(Struct, tag_field="t", kw_only=True, omit_defaults=True):
+class Message(Struct, tag_field="t", kw_only=True, omit_defaults=True, gc=False):
     """The base class of everything that the server sends.
 
     `id` is that of the command which this answers.

@@ -9,7 +9,7 @@ from cardhall_engine.registry import GAMES
 from cardhall_protocol.codec import MSGPACK
 from cardhall_protocol.events import RoundOver
 from cardhall_server.room import serialization
-from cardhall_server.room.records import Answered, Pool, Step
+from cardhall_server.room.records import Answered, Pool
 from cardhall_server.room.views import step_for
 from cardhall_server.runtime.subscribers import Subscribers
 from cardhall_server.store.memory.journal import MemoryJournal
@@ -118,14 +118,14 @@ def drop_the_fence(monkeypatch):
 
 
 def send_before_the_commit(monkeypatch):
-    queue = Subscribers.queue
+    queue = Subscribers.queue_step
 
-    def at_once(subscribers, item, request=None):
-        queue(subscribers, item, request)
-        if isinstance(item, Step) and len(subscribers._queue) == 1:
-            subscribers.release(item.seq)
+    def at_once(subscribers, step, request):
+        queue(subscribers, step, request)
+        if len(subscribers._queue) == 1:
+            subscribers.release(step.seq)
 
-    monkeypatch.setattr(Subscribers, "queue", at_once)
+    monkeypatch.setattr(Subscribers, "queue_step", at_once)
 
 
 @pytest.mark.parametrize("plant", [drop_the_fence, send_before_the_commit])

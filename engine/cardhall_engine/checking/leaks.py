@@ -19,7 +19,7 @@ from cardhall_engine.game import Deal, Game, Table
 from cardhall_engine.messages import Event, Move, Prompt, Seat
 from cardhall_engine.options import Options
 from cardhall_engine.parsing import read_move
-from cardhall_engine.visibility import FaceUp, copy_for, marks_of, privy_to, view_for
+from cardhall_engine.visibility import FaceUp, copy_for, marks_of, seats_shown_more, view_for
 
 _CARD = re.compile(r'(?<=["\s])([A2-9TJQK][SHDC]|[BR]J)(?=["\s,.])')
 _ADVICE = "Keep it in the table or in an event's `SeenBy` field; or mark it `FaceUp`."
@@ -47,9 +47,10 @@ class LeakDetector:
     def check_step(self, table: Table[Any], events: list[Event], prompts: list[Prompt]) -> None:
         for event in events:
             self._check_message(None, copy_for(event, None))
-            for seat in privy_to(event, len(table.hands)):
-                self._known[seat].update(table.hands[seat])
-                self._check_message(seat, copy_for(event, seat))
+            for seat, hand in enumerate(table.hands):
+                if seat in seats_shown_more(event):
+                    self._known[seat].update(hand)
+                    self._check_message(seat, copy_for(event, seat))
         self._check_message(None, table.view)
         for prompt in prompts:
             for seat in prompt.to:

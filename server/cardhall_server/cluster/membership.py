@@ -67,7 +67,7 @@ class Membership:
             room.write_checkpoint()
         with suppress(TimeoutError, StoreError):
             async with asyncio.timeout(_LEAVE_SECONDS):
-                await self._registry.committer.idle.wait()
+                await self._registry.committer.finish()
                 await self._lease.step_down()
         self._lease.phase = Phase.LEAVING  # also if the store was away
         self._registry.give_up_all()

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import Protocol
 
 from cardhall_protocol import commands
-from cardhall_protocol.codec import JSON, MSGPACK, BadMessage, read_command
+from cardhall_protocol.codec import JSON, MSGPACK, BadMessage, Codec, read_command
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.messages import Detached
 from cardhall_server.cluster.router import RoomHandle
@@ -25,6 +25,7 @@ from cardhall_server.telemetry.metrics import count
 _REJECTION_SECONDS = 0.5
 # It may read and send hundreds of steps.
 _MESSAGES_IN_A_RESUME = 9
+_MOST_PREPAID = 16
 
 
 class Transport(Protocol):
@@ -60,6 +61,7 @@ class Session(Caller):
         "_messages",
         "_nesting",
         "_on_end",
+        "_prepaid",
         "_refusals",
         "_state",
         "_transport",
@@ -87,6 +89,7 @@ class Session(Caller):
         rate = settings.messages_per_second
         self._messages = TokenBucket(rate, burst=2 * rate)
         self._refusals = TokenBucket(rate, burst=10 * rate)
+        self._prepaid = 0  # frames that were counted against the rate limit in advance
         # Commands that wait for the dispatcher, while any does.
         self._backlog: deque[tuple[Request, commands.Command]] | None = None
         self._hello_timer: asyncio.TimerHandle | None = None
@@ -95,18 +98,14 @@ class Session(Caller):
     # From the transport
 
     def receive(self, frame: bytes, binary: bool) -> None:
-        if self._state is not State.OPEN and not self._open(binary):
+        self._prepaid -= 1
+        if (self._prepaid < 0 or len(frame) > self._max_bytes) and not self._admit(frame, binary):
             return None
-        if len(frame) > self._max_bytes:
-            return self.close(close_reasons.TOO_LARGE)
-        allowed = self.count_frame()
         try:
             command = read_command(frame, MSGPACK if binary else JSON, self._nesting)
         except BadMessage as refusal:
             return self.refuse(refusal, refusal.id)
         request = Request(self, command.id)
-        if not allowed:
-            return request.refuse(self._too_fast())
         if self._backlog is None and isinstance(command, commands.RoomCommand):
             room = self.rooms.get(command.room)
             if room is not None:
@@ -124,7 +123,7 @@ class Session(Caller):
     def close(self, reason: CloseReason) -> None:
         if self._state is State.CLOSED:
             return
-        self._state = State.CLOSED
+        self._state, self._prepaid = State.CLOSED, 0
         self.send(self.codec.encode(reason.bye), True)
         self._transport.close(reason.close_code)
         # Not at once: a room may be in the middle of sending to its subscribers.
@@ -134,7 +133,7 @@ class Session(Caller):
         """The socket has closed. The transport says so once."""
         if self._hello_timer:
             self._hello_timer.cancel()
-        self._state = State.CLOSED
+        self._state, self._prepaid = State.CLOSED, 0
         self._disconnect()
         self._on_end(self)
 
@@ -166,14 +165,23 @@ class Session(Caller):
         if code in self.rooms:
             self.rooms[code] = self._dispatcher.router.follow(self, code, subscription)
 
-    def _open(self, binary: bool) -> bool:
-        """The first frame chooses the codec. Gives whether the session is open now."""
+    def _admit(self, frame: bytes, binary: bool) -> bool:
+        """All the checks on a frame. If it passes, the next few need only one of their size."""
+        self._prepaid = 0
         if self._state is State.NEW:
             self._state, self.codec = State.OPEN, MSGPACK if binary else JSON
             self._transport.set_binary(binary)
             if self.rejection:
                 self.close(self.rejection)
-        return self._state is State.OPEN
+        if len(frame) > self._max_bytes:
+            self.close(close_reasons.TOO_LARGE)
+        if self._state is State.CLOSED:
+            return False
+        if not self.count_frame():
+            self._refuse_as_too_fast(frame, MSGPACK if binary else JSON)
+            return False
+        self._prepaid = self._messages.take_spare(_MOST_PREPAID)
+        return True
 
     def _add_to_backlog(self, request: Request, command: commands.Command) -> None:
         """The dispatcher may have to ask the store, and what comes meanwhile must not overtake."""
@@ -199,10 +207,14 @@ class Session(Caller):
                 request.refuse(as_refusal(error, "command_failed"))
         self._backlog = None
 
-    def _too_fast(self) -> Refused:
+    def _refuse_as_too_fast(self, frame: bytes, codec: Codec) -> None:
         rate = self._context.settings.messages_per_second
         message = f"Send at most {rate} messages a second. Try this one again in a second."
-        return too_many("messages", message, retry_after_ms=1000)
+        try:
+            id = read_command(frame, codec, self._nesting).id
+        except BadMessage as refusal:
+            return self.refuse(refusal, refusal.id)
+        return self.refuse(too_many("messages", message, retry_after_ms=1000), id)
 
     def _wait_for_hello(self) -> None:
         if self._hello_timer:

@@ -10,19 +10,23 @@ class TokenBucket:
 
     def __init__(self, per_second: float, burst: float) -> None:
         self._per_ms = per_second / 1000
-        self._left = self._burst = float(burst)
+        self._left = self._burst = burst
         self._at_ms = 0
 
-    def take(self, now_ms: int, tokens: float = 1.0) -> bool:
+    def take(self, now_ms: int, tokens: int = 1) -> bool:
         """Whether there is a token. With `tokens` of 0 it only looks."""
-        left = self._left
-        if now_ms > self._at_ms:
-            left += (now_ms - self._at_ms) * self._per_ms
-            if left > self._burst:
-                left = self._burst
-        allowed = left >= 1.0
-        self._left, self._at_ms = left - tokens if allowed else left, now_ms
-        return allowed
+        earned = max(now_ms - self._at_ms, 0) * self._per_ms
+        self._left, self._at_ms = min(self._left + earned, self._burst), now_ms
+        if self._left < 1:
+            return False
+        self._left -= tokens
+        return True
+
+    def take_spare(self, most: int) -> int:
+        """Tokens to use later: a tenth of those that are left, so that a burst grows no more."""
+        spare = min(int(self._left) // 10, most)
+        self._left -= spare
+        return spare
 
     def charge(self, extra: int) -> None:
         """For something that was allowed, and costs more than most."""

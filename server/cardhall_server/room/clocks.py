@@ -3,8 +3,8 @@
 from cardhall_engine.messages import Event, ObjectNow, Prompt, Seat
 from cardhall_engine.parsing import default_of
 from cardhall_protocol.events import Presence, TimedOut
-from cardhall_server.room import prompts, rounds, seating
-from cardhall_server.room.room import Room
+from cardhall_server.room import rounds, seating
+from cardhall_server.room.room import Room, in_ms
 from cardhall_server.room.state import RoomState
 from cardhall_server.telemetry.logs import log_fault
 
@@ -44,7 +44,6 @@ def tick(room: Room) -> None:
             room.emit(Presence(seat, occupant.connected, autoplay=True))
         events = _default(state, seat)
     rounds.play(room, seat, events)
-    room.seal()
 
 
 def _first_due(state: RoomState) -> tuple[int, Seat] | None:
@@ -69,7 +68,7 @@ def _thinking_ms(seconds: float, seat: Seat, prompt: Prompt) -> int:
     elif len(prompt.moves) == 1:
         seconds *= 2.5
     whim = (prompt.prompt * 7 + seat * 3) % 11 / 10
-    return prompts.in_ms(seconds * (0.7 + 0.6 * whim))
+    return in_ms(seconds * (0.7 + 0.6 * whim))
 
 
 def _bots_choice(room: Room, seat: Seat) -> list[Event]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from msgspec import ValidationError
 
 from cardhall_engine.errors import IllegalMove
-from cardhall_engine.messages import Event, Move, Prompt, Seat
+from cardhall_engine.messages import Seat, tag_of
 from cardhall_engine.parsing import read_move
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
@@ -23,23 +23,25 @@ def move(room: Room, seat: Seat, command: commands.Move) -> int | None:
     Any move ends autoplay, so even a refusal may leave a step.
     """
     state = room.state
-    if room.has_bots and state.at(seat).autoplay:
+    if room.has_bots and state.at(seat).autoplay and not state.closed:
         room.emit(Presence(seat, connected=True, autoplay=False))
-    try:
-        prompt = state.prompts.get(seat)
-        if prompt is None or prompt.prompt != command.prompt:
-            seq = earlier_step(state, seat, command)
-            room.seal()
-            return seq
-        answer, events = _judge(room, seat, prompt, command)
-    except Refused:
+    prompt, table = state.prompts.get(seat), state.table
+    if prompt is None or table is None or prompt.prompt != command.prompt:
         room.seal()
-        raise
+        return earlier_step(state, seat, command)
+    try:
+        answer = read_move(room.game, command.move)
+        events = table.decide(seat, answer)
+        # After the game has spoken, as its own refusal is the more helpful.
+        if tag_of(type(answer)) not in prompt.moves:
+            raise IllegalMove("wrong_move", f"This prompt takes {' or '.join(prompt.moves)}.")
+    except Exception as error:
+        room.seal()
+        raise _refusal_for(error, state) from None
     answered = Answered(seat, command.prompt, answer.fingerprint())
     state.note_answer(answered)
     room.draft.append(answered)
     rounds.play(room, seat, events)
-    room.seal()
     return None
 
 
@@ -55,24 +57,12 @@ def earlier_step(state: RoomState, seat: Seat, command: commands.Move) -> int:
     raise Refused(Code.STALE_PROMPT, f"Prompt {command.prompt} is not open for you. {advice}")
 
 
-def _judge(
-    room: Room, seat: Seat, prompt: Prompt, command: commands.Move
-) -> tuple[Move, list[Event]]:
-    state = room.state
-    assert state.table is not None
-    try:
-        answer = read_move(room.game, command.move)
-        events, offered = state.table.decide(seat, answer), prompt.moves
-        # After the game has spoken, as its own refusal is the more helpful.
-        if answer.__struct_config__.tag not in offered:
-            raise IllegalMove("wrong_move", f"This prompt takes {' or '.join(offered)}.")
-        return answer, events
-    except IllegalMove as refusal:
-        raise Refused(Code.ILLEGAL_MOVE, str(refusal), refusal.reason) from None
-    except ValidationError as error:
-        raise Refused(Code.BAD_MESSAGE, f"In `move`: {error}.") from None
-    except Exception as error:
-        # Deciding changes nothing, so the round can go on with another move.
-        log_fault("judging_failed", error, room=state.code, game=state.game_name)
-        message = "The game's code failed on this move. Nothing has changed; try another."
-        raise Refused(Code.SERVER_ERROR, message) from None
+def _refusal_for(error: Exception, state: RoomState) -> Refused:
+    if isinstance(error, IllegalMove):
+        return Refused(Code.ILLEGAL_MOVE, str(error), error.reason)
+    if isinstance(error, ValidationError):
+        return Refused(Code.BAD_MESSAGE, f"In `move`: {error}.")
+    # Deciding changes nothing, so the round can go on with another move.
+    log_fault("judging_failed", error, room=state.code, game=state.game_name)
+    message = "The game's code failed on this move. Nothing has changed; try another."
+    return Refused(Code.SERVER_ERROR, message)

@@ -1,7 +1,5 @@
 """Opening, closing and extending prompts. Whatever does so also says who is waited for."""
 
-import math
-
 from msgspec.structs import replace
 
 from cardhall_engine.messages import ObjectNow, Prompt, Seat
@@ -9,32 +7,15 @@ from cardhall_protocol.events import ReadyClock, WaitingFor
 from cardhall_server.room.room import Room
 
 
-def in_ms(seconds: float) -> int:
-    return math.ceil(seconds * 1000)
-
-
-def ask(room: Room, wanted: list[Prompt], moved: Seat | None = None) -> None:
-    """Make the open prompts those that the game wants, now that seat `moved` has answered."""
+def ask(room: Room, wanted: list[Prompt]) -> None:
+    """Make the open prompts those that the game wants."""
     state = room.state
-    asked = state.prompts
     seats: tuple[Seat, ...] = ()
     for prompt in wanted:
         seats += prompt.to
-        new: tuple[Seat, ...] = ()
-        compared = None
-        for seat in prompt.to:
-            old = asked.get(seat)
-            if old is None or seat == moved or type(old) is not type(prompt):
-                new += (seat,)
-            elif old is not compared and _differs(prompt, old):
-                left_ms = old.deadline_ms and max(old.deadline_ms - room.now_ms, 1)
-                _open(room, prompt, (seat,), old.prompt, left_ms)
-            else:
-                compared = old
-        if new:
-            objecting, options = isinstance(prompt, ObjectNow), state.options
-            seconds = options.object_seconds if objecting else options.turn_seconds
-            _open(room, prompt, new, state.seq + 1, in_ms(seconds) or None)
+        if new := _update(room, prompt) if state.prompts else tuple(prompt.to):
+            timeout_ms = room.object_ms if isinstance(prompt, ObjectNow) else room.turn_ms
+            _open(room, prompt, new, state.seq + 1, timeout_ms)
     _announce(room, seats)
 
 
@@ -50,11 +31,31 @@ def extend(room: Room, since_ms: int) -> None:
         _announce(room, tuple(state.prompts))
 
 
-def _differs(prompt: Prompt, old: Prompt) -> bool:
-    """A seat that still waits keeps its number and its clock, but must not keep a stale default."""
-    return old != replace(
-        prompt, to=old.to, prompt=old.prompt, deadline_ms=old.deadline_ms, timeout_ms=old.timeout_ms
-    )
+def _update(room: Room, prompt: Prompt) -> tuple[Seat, ...]:
+    """Gives those of the prompt's seats that have no prompt of its kind open.
+
+    A seat that has one keeps its number and its clock, but must not keep a stale default.
+    """
+    new: tuple[Seat, ...] = ()
+    unchanged = None
+    for seat in prompt.to:
+        old = room.state.prompts.get(seat)
+        if old is None or type(old) is not type(prompt):
+            new += (seat,)
+        elif old is unchanged:
+            continue
+        elif old == replace(
+            prompt,
+            to=old.to,
+            prompt=old.prompt,
+            deadline_ms=old.deadline_ms,
+            timeout_ms=old.timeout_ms,
+        ):
+            unchanged = old
+        else:
+            left_ms = old.deadline_ms and max(old.deadline_ms - room.now_ms, 1)
+            _open(room, prompt, (seat,), old.prompt, left_ms)
+    return new
 
 
 def _open(

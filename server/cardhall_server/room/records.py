@@ -14,7 +14,7 @@ from cardhall_engine.messages import Event, Seat
 from cardhall_protocol.events import PublicEvent, RoundOver
 
 
-class Note(Struct, tag_field="t"):
+class Note(Struct, tag_field="t", gc=False):
     """The base of the records that no client is sent.
 
     Tags begin with a dot, so that no game's event can clash with one.
@@ -95,7 +95,7 @@ Record = RoomRecord | Event
 RecordT = TypeVar("RecordT")
 
 
-class Step(Struct, Generic[RecordT], array_like=True):
+class Step(Struct, Generic[RecordT], array_like=True, gc=False):
     """What one command or clock caused: the unit that is stored and sent.
 
     `players` is who sat where, so that a step alone says who may see its secrets.

@@ -1,5 +1,6 @@
 """A room: its state, and the steps that are being written to it."""
 
+import math
 from random import Random
 
 from msgspec import Struct
@@ -14,11 +15,16 @@ CHECKPOINT_STEPS = 500
 _RESEATING = frozenset({PlayerJoined, PlayerLeft, Presence, Pool, RoundOver, RoomClosed})
 
 
-class Sealed(Struct):
+def in_ms(seconds: float) -> int:
+    return math.ceil(seconds * 1000)
+
+
+class Sealed(Struct, gc=False):
     """A finished step, with what the store must hold before anyone hears of it."""
 
     step: Step[Record]
     data: bytes
+    is_move: bool
     checkpoint: bytes | None = None
     ended: Round | None = None
 
@@ -36,18 +42,21 @@ class Room:
         "epoch",
         "game",
         "has_bots",
-        "moves",
         "now_ms",
+        "object_ms",
         "players",
         "random",
         "reseated",
         "sealed",
         "state",
+        "turn_ms",
     )
 
     def __init__(self, state: RoomState, epoch: int, random: Random, now_ms: int) -> None:
         self.state = state
         self.game = state.game
+        self.turn_ms = in_ms(state.options.turn_seconds) or None
+        self.object_ms = in_ms(state.options.object_seconds) or None
         self.epoch = epoch
         self.random = random
         self.now_ms = now_ms
@@ -55,7 +64,6 @@ class Room:
         self.sealed: list[Sealed] = []
         # Whether who is here, or what they are at, may have changed. The caller clears it.
         self.reseated = False
-        self.moves = 0  # likewise
         # The records of the next step. They are folded already.
         self.draft: list[Record] = []
         self._ended: Round | None = None
@@ -78,14 +86,14 @@ class Room:
         self.players = self.state.players()
         self.has_bots = any(at and (at.bot or at.autoplay) for at in self.state.seats)
 
-    def seal(self) -> None:
+    def seal(self, is_move: bool = False) -> None:
         """Make one step of all that was emitted since the last, if anything was."""
         if not self.draft:
             return
         state = self.state
         seq = state.seq + 1
         step = Step(seq, self.epoch, self.now_ms, self.players, self.draft)
-        sealed = Sealed(step, serialization.encode(step))
+        sealed = Sealed(step, serialization.encode(step), is_move)
         state.seq, state.epoch, state.at_ms = seq, self.epoch, self.now_ms
         self.draft = []
         self.sealed.append(sealed)

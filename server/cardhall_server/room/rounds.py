@@ -34,10 +34,10 @@ def start_if_ready(room: Room) -> None:
 
 
 def play(room: Room, seat: Seat, events: list[Event]) -> None:
-    """Fold what a move caused, and go on to the next prompts or to the round's end."""
-    table = room.state.table
+    """Fold what a move caused, go on to the next prompts or the round's end, and seal the step."""
+    state = room.state
+    table = state.table
     assert table is not None
-    room.moves += 1
     for event in events:
         table.evolve(event)
     room.draft += events
@@ -47,9 +47,11 @@ def play(room: Room, seat: Seat, events: list[Event]) -> None:
         _show(room, table)
     result = table.result()
     if result is None:
-        prompts.ask(room, table.prompts(), moved=seat)
+        del state.prompts[seat]  # if it is asked again, that is a new prompt
+        prompts.ask(room, table.prompts())
     else:
         _finish(room, result)
+    room.seal(is_move=True)
 
 
 def abandon(room: Room) -> None:

@@ -8,7 +8,7 @@ from cardhall_engine.messages import Seat
 from cardhall_protocol import commands, events
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room import prompts, records, rounds
-from cardhall_server.room.room import Room
+from cardhall_server.room.room import Room, in_ms
 from cardhall_server.room.state import RoomState, bot_joining
 
 _ENTROPY = re.compile("[0-9a-f]{64}")
@@ -154,7 +154,7 @@ def _update_ready_clock(room: Room) -> None:
     readiness = {occupant.ready for _, occupant in state.humans()}
     runs = state.options.ready_seconds > 0 and all(state.seats) and len(readiness) == 2
     if runs and state.ready_deadline_ms is None:
-        room.emit(events.ReadyClock(room.now_ms + prompts.in_ms(state.options.ready_seconds)))
+        room.emit(events.ReadyClock(room.now_ms + in_ms(state.options.ready_seconds)))
     elif not runs and state.ready_deadline_ms is not None:
         room.emit(events.ReadyClock(None))
 

@@ -7,15 +7,17 @@ from functools import cache
 from typing import Any
 
 from cardhall_engine import shuffle, visibility
-from cardhall_engine.messages import Event, Seat
+from cardhall_engine.messages import Event, Prompt, Seat
 from cardhall_protocol import history
 from cardhall_protocol.events import RoomEvent, RoundStart, ViewChanged
 from cardhall_protocol.messages import Events, Ok, Seated, Snapshot
 from cardhall_server.room.records import Pool, Record, Round, Shown, Step
 from cardhall_server.room.state import Occupant, RoomState
 
-# Who is sent a record as it is.
-_ALL, _SOME, _NONE = object(), object(), object()
+# Who is sent a kind of record.
+_EVERYONE, _ASKED_SEATS, _EACH_A_COPY, _NOBODY = range(4)
+
+EventList = list[Any]
 
 
 def step_for(viewer: str | None, step: Step[Record], code: str) -> Events:
@@ -24,50 +26,68 @@ def step_for(viewer: str | None, step: Step[Record], code: str) -> Events:
     return Events(room=code, seq=step.seq, epoch=step.epoch, events=private.get(viewer, public))
 
 
-def copies_of(step: Step[Record]) -> tuple[list[Any], dict[str | None, list[Any]]]:
-    """A spectator's events, and those of each player who is shown more."""
-    public: list[Any] = []
-    private: dict[str | None, list[Any]] = {}
+def copies_of(step: Step[Record]) -> tuple[EventList, dict[str | None, EventList]]:
+    """A spectator's events, and those of each player who is shown more.
+
+    Players who are shown the same may share a list, so that it need be encoded only once.
+    """
+    public: EventList = []
+    private: dict[str | None, EventList] = {}
+    lists = [public]
     for record in step.records:
-        reach = _reach_of(type(record))
-        if reach is _ALL:
-            public.append(record)
-            for events in private.values():
+        audience = _audience_of(type(record))
+        if audience == _EVERYONE:
+            for events in lists:
                 events.append(record)
-        elif reach is _SOME:
-            _share_out(record, step.players, public, private)
+        elif audience == _ASKED_SEATS:
+            _add_prompt(record, step.players, lists, private)
+        elif audience == _EACH_A_COPY:
+            _add_secret(record, step.players, lists, private)
     return public, private
 
 
-def _share_out(
+def _add_prompt(
+    prompt: Any,
+    players: tuple[str, ...],
+    lists: list[EventList],
+    private: dict[str | None, EventList],
+) -> None:
+    extended = None
+    for seat, player in enumerate(players):
+        if seat in prompt.to and player:
+            events = private.get(player, lists[0])
+            if events is not extended:
+                extended = events
+                lists.append([*events, prompt])
+            private[player] = lists[-1]
+
+
+def _add_secret(
     record: Record,
     players: tuple[str, ...],
-    public: list[Any],
-    private: dict[str | None, list[Any]],
+    lists: list[EventList],
+    private: dict[str | None, EventList],
 ) -> None:
-    count = len(players)
-    seats = visibility.privy_to(record, count) if isinstance(record, Event) else range(count)
-    copies: dict[str | None, Any] = {
-        players[seat]: _copy(record, seat) for seat in seats if players[seat]
-    }
-    for player in copies:
-        if player not in private:
-            private[player] = public.copy()
+    public, others = lists[0], lists.copy()
+    seats = visibility.seats_shown_more(record) if isinstance(record, Event) else None
+    for seat, player in enumerate(players):
+        if (seats is None or seat in seats) and player:
+            private[player] = [*private.get(player, public), _copy(record, seat)]
+            lists.append(private[player])
     blank = _copy(record, None)
-    for player, events in private.items():
-        if (copy := copies.get(player, blank)) is not None:
-            events.append(copy)
-    if blank is not None:
-        public.append(blank)
+    for events in others:
+        events.append(blank)
 
 
 @cache
-def _reach_of(kind: type[Record]) -> object:
+def _audience_of(kind: type[Record]) -> int:
+    if issubclass(kind, Prompt):
+        return _ASKED_SEATS
     if issubclass(kind, Event):
-        return _ALL if visibility.is_public(kind) else _SOME
+        return _EACH_A_COPY if visibility.has_secrets(kind) else _EVERYONE
     if issubclass(kind, RoomEvent):
-        return _ALL
-    return _SOME if kind in (Pool, Shown) else _NONE
+        return _EVERYONE
+    return _EACH_A_COPY if kind in (Pool, Shown) else _NOBODY
 
 
 def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) -> Snapshot:

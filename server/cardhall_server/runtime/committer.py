@@ -36,10 +36,7 @@ class Committer:
         self._timeout = SlidingTimeout()
         self._next: dict[LocalRoom, Write] = {}
         self._next_since = 0.0
-        self._has_work = asyncio.Event()
-        self.idle = asyncio.Event()
-        self.idle.set()
-        context.spawn(self._run())
+        self._running: asyncio.Task[None] | None = None
 
     def write_for(self, room: "LocalRoom", after_seq: int) -> Write:
         """The room's part of the next batch. If it has none yet, that follows `after_seq`."""
@@ -47,27 +44,39 @@ class Committer:
         if write is None:
             if not self._next:
                 self._next_since = self._loop.time()
-                self._has_work.set()
-                self.idle.clear()
-            write = self._next[room] = Write(room.code, room.room.epoch, after_seq)
-            write.made_ms = room.room.now_ms
+                self._running = self._running or self._context.spawn(self._run())
+            state = room.room
+            write = self._next[room] = Write(
+                room.code, state.epoch, after_seq, made_ms=state.now_ms
+            )
         return write
 
     def discard(self, room: "LocalRoom") -> None:
         self._next.pop(room, None)
 
+    async def finish(self) -> None:
+        """Wait until no step waits for a commit."""
+        if self._running:
+            await asyncio.wait([self._running])
+
     async def _run(self) -> None:
-        while True:
-            await self._has_work.wait()
-            self._has_work.clear()
-            began = self._loop.time()
-            batch, self._next = self._next, {}
-            if batch:
-                await self._commit(batch)
-            if not self._next:
-                self.idle.set()
+        loop, block_loop = self._loop, self._context.block_loop
+        while self._next:
             # A call to Redis costs more than several moves, so under light load it pays to gather.
-            await self._sleep_until(began + self._window_seconds, crowded=len(batch) > 1)
+            next_batch_at = loop.time() + self._window_seconds
+            batch, self._next = self._next, {}
+            await self._commit(batch)
+            if next_batch_at <= loop.time():
+                await asyncio.sleep(0)
+            elif len(batch) > 1 and block_loop and self._lease.alone:
+                # No move can be committed sooner, so the process need not wake for each. Among
+                # other nodes it must, as what it relays would wait too.
+                await asyncio.sleep(0)  # what the commit released is written
+                block_loop(max(next_batch_at - loop.time(), 0))
+                await asyncio.sleep(0)  # what has come is read
+            else:
+                await asyncio.sleep(next_batch_at - loop.time())
+        self._running = None
 
     async def _commit(self, batch: "dict[LocalRoom, Write]") -> None:
         now_ms, metrics = self._context.now_ms, self._context.metrics
@@ -112,17 +121,3 @@ class Committer:
                 self._webhook.offer(Result(partition_of(write.code), ending.result))
         if write.listing and write.listing.closed:
             log.info("room_closed", extra={"room": write.code})
-
-    async def _sleep_until(self, when: float, crowded: bool) -> None:
-        """No move can be committed before then, so the process need not wake for each.
-
-        Among other nodes it must, as what it relays would wait too.
-        """
-        if when <= self._loop.time():
-            return
-        if crowded and self._context.block_loop and self._lease.alone:
-            await asyncio.sleep(0)  # what the commit released is written
-            self._context.block_loop(max(when - self._loop.time(), 0))
-            await asyncio.sleep(0)  # what has come is read
-        else:
-            await asyncio.sleep(when - self._loop.time())

@@ -1,6 +1,7 @@
 """A room that this node owns, at work."""
 
 import asyncio
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -66,7 +67,7 @@ class LocalRoom:
         self._committer = registry.committer
         self._listing: Listing | None = None
         self._timer: asyncio.TimerHandle | None = None
-        self._timer_ms = 0
+        self._timer_ms = math.inf
 
     # Commands
 
@@ -79,10 +80,13 @@ class LocalRoom:
         if room.now_ms >= self._lease.trusted_until_ms:
             return self.subscribers.queue_refusal(request, unavailable())
         try:
-            if isinstance(command, commands.Move):
-                self._move(request, command)
-            else:
+            holder = self.seats.holders.get(request.client)
+            if holder is None or not isinstance(command, commands.Move):
                 self._apply(request, command)
+            elif earlier_seq := moves.move(room, holder.seat, command):
+                self._reply(request, Ok(id=request.id, duplicate=True, seq=earlier_seq))
+            else:
+                self._publish(request)
         except Refused as refusal:
             self._publish()
             self.subscribers.queue_refusal(request, refusal)
@@ -97,23 +101,16 @@ class LocalRoom:
         self.subscribers.forget(client)
         self.seats.disconnect(client)
 
-    def _move(self, request: Request, move: commands.Move) -> None:
-        room, client = self.room, request.client
-        if not room.state.closed:
-            earlier_seq = moves.move(room, self.seats.seat_of(client, room), move)
-        elif (seat := room.state.seat_of(client.player)) is not None:
-            # The move that ended the last round may yet be sent again.
-            earlier_seq = moves.earlier_step(room.state, seat, move)
-        else:
-            raise no_such_room(self.code)
-        if earlier_seq is None:
-            self._publish(request)
-        else:
-            self._reply(request, Ok(id=request.id, duplicate=True, seq=earlier_seq))
-
     def _apply(self, request: Request, command: RoomCommand) -> None:
+        """Any command but a move from the socket that holds its seat."""
         room, client = self.room, request.client
         match command:
+            case commands.Move() if room.state.closed and client.player in room.players:
+                # The move that ended the last round may yet be sent again.
+                seq = moves.earlier_step(room.state, room.players.index(client.player), command)
+                return self._reply(request, Ok(id=request.id, duplicate=True, seq=seq))
+            case commands.Move():
+                self._seat_of(client)  # refuses it
             case commands.Join():
                 return self._join(request, command)
             case commands.Leave():
@@ -183,27 +180,26 @@ class LocalRoom:
         """Have the room's new steps committed and sent, the last as the reply to `request`."""
         room = self.room
         sealed = room.sealed
-        if not sealed:
-            return
-        room.sealed = []
-        write = self._committer.write_for(self, sealed[0].step.seq - 1)
-        write.moves += room.moves
-        room.moves = 0
-        for each in sealed:
+        while sealed:
+            each = sealed.pop(0)
+            write = self._committer.write_for(self, each.step.seq - 1)
             write.steps.append(each.data)
+            write.moves += each.is_move
             if each.ended is not None:
                 write.endings += (self._entry_for(each.ended),)
             if each.checkpoint is not None:
                 write.checkpoint, write.checkpoint_seq = each.checkpoint, each.step.seq
-            self.subscribers.queue(each.step, request if each is sealed[-1] else None)
+            self.subscribers.queue_step(each.step, None if sealed else request)
         if room.reseated:
             self._publish_seating(self.seats.release_lost_seats(room))
 
     def committed(self, write: Write) -> None:
-        if self.running and write.epoch == self.room.epoch:
+        room = self.room
+        if self.running and write.epoch == room.epoch:
             self.subscribers.release(write.after_seq + len(write.steps))
             # Set here rather than after each step, so that bots can't get ahead of the store.
-            self._set_timer()
+            if (clocks.due_ms(room) or 0) < self._timer_ms:
+                self._set_timer()
 
     def commit_failed(self, write: Write) -> None:
         """The steps may or may not be in the store, so the room is loaded again."""
@@ -308,7 +304,7 @@ class LocalRoom:
         """A timer that is set too early is left alone: most prompts are answered long before."""
         room = self.room
         due_ms = clocks.due_ms(room) if room.state.paused_ms is None else self._expiry_ms()
-        if due_ms is None or (self._timer is not None and self._timer_ms <= due_ms):
+        if due_ms is None or self._timer_ms <= due_ms:
             return
         self._cancel_timer()
         delay = (due_ms - self._context.now_ms()) / 1000
@@ -318,14 +314,14 @@ class LocalRoom:
     def _cancel_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
-            self._timer = None
+        self._timer, self._timer_ms = None, math.inf
 
     def _on_timer(self) -> None:
         if self._lease.late(self._context.now_ms()):
             # A move that the stall held up gets its chance before the clock does.
             self._timer = asyncio.get_running_loop().call_later(_STALL_SECONDS, self._on_timer)
             return
-        self._timer = None
+        self._cancel_timer()
         seq = self.room.state.seq
         self._run(self._tick)
         if self.room.state.seq == seq:

@@ -44,10 +44,12 @@ class Subscribers:
         "_committed_seq",
         "_context",
         "_hold_ms",
-        "_last_step",
         "_queue",
         "_resuming",
         "_room",
+        "_sent_epoch",
+        "_sent_ms",
+        "_sent_seq",
         "subscriptions",
     )
 
@@ -58,18 +60,21 @@ class Subscribers:
         self._hold_ms = context.settings.hold_ms
         self._queue: list[tuple[Step[Record] | Callable[[], None], Request | None]] = []
         self._committed_seq = 0
-        self._last_step: Step[Record] | None = None
+        # Of the last step that was sent, if one was since the room was loaded.
+        self._sent_seq = self._sent_epoch = self._sent_ms = 0
         # While it reads the journal, the queue waits.
         self._resuming: asyncio.Task[None] | None = None
 
     # The queue
 
-    def queue(
-        self, item: Step[Record] | Callable[[], None], request: Request | None = None
-    ) -> None:
-        """Send a step, or call a function, after all that came before. It answers `request`."""
-        self._queue.append((item, request))
-        if type(item) is not Step and len(self._queue) == 1:
+    def queue_step(self, step: Step[Record], request: Request | None) -> None:
+        """Send the step once it is committed. It is the reply to `request`."""
+        self._queue.append((step, request))
+
+    def queue(self, action: Callable[[], None], request: Request | None = None) -> None:
+        """Call `action` after all that is in the queue now. It answers `request`."""
+        self._queue.append((action, request))
+        if len(self._queue) == 1:
             self.release(self._committed_seq)
 
     def queue_reply(self, request: Request, message: Message) -> None:
@@ -120,35 +125,35 @@ class Subscribers:
         self._queue.clear()
         for subscription in self.subscriptions.values():
             subscription.seq, subscription.epoch = self._position_of(subscription)
-        self._resuming = self._last_step = None
+        self._resuming, self._sent_seq = None, 0
 
     # Steps
 
     def _send_step(self, step: Step[Record], request: Request | None) -> None:
         public, private = views.copies_of(step)
         # At a fast table, a step that has nothing for one client alone can leave with its next.
-        last, self._last_step = self._last_step, step
-        urgent = last is None or step.at_ms - last.at_ms >= self._hold_ms
-        sender = request and request.client
+        urgent = step.at_ms - self._sent_ms >= self._hold_ms
+        self._sent_seq, self._sent_epoch, self._sent_ms = step.seq, step.epoch, step.at_ms
         message = Events(room=self._room.code, seq=step.seq, epoch=step.epoch, events=public)
-        # Most clients get the same copy as the one before, which is then encoded only once.
-        frame, encoded, codec = b"", None, None
+        sender = request.client if request else None
+        # A client that gets the same copy as the one before gets the same frame.
+        frame, codec = b"", None
         for client, subscription in self.subscriptions.items():
-            events = private.get(subscription.viewer, public) if private else public
-            if request and client is sender:
-                message.id, message.events = request.id, events
-                request.reply(client.codec.encode(message))
-                message.id = None
-                continue
-            if events is not encoded or client.codec is not codec:
-                message.events, encoded, codec = events, events, client.codec
-                frame = codec.encode(message)
-            client.send(frame, urgent or events is not public)
+            if client is not sender:
+                events = private.get(subscription.viewer, public)
+                if client.codec is not codec or events is not message.events:
+                    message.events, codec = events, client.codec
+                    frame = codec.encode(message)
+                client.send(frame, urgent or events is not public)
+        if request and (own := self.subscriptions.get(request.client)):
+            message.id, message.events = request.id, private.get(own.viewer, public)
+            request.reply(request.client.codec.encode(message))
 
     def _position_of(self, subscription: Subscription) -> tuple[int, int]:
         """Every subscriber is sent every step, so a step need not be noted for each."""
-        last = self._last_step or subscription
-        return last.seq, last.epoch
+        if self._sent_seq:
+            return self._sent_seq, self._sent_epoch
+        return subscription.seq, subscription.epoch
 
     # Coming and going
 

@@ -40,7 +40,7 @@ class Result(NamedTuple):
     data: bytes
 
 
-class Append(Struct):
+class Append(Struct, gc=False):
     """Steps for one room, to be written only if it is still at `epoch` and `after_seq`."""
 
     code: str

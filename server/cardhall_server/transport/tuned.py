@@ -118,7 +118,6 @@ class TunedTransport(WebSocketsSansIOProtocol):
             frame, self._held = self._held + frame, b""
             self._due_with.discard(self)
         if self._open:
-            # uvloop makes one system call of all the writes in a turn of the loop.
             self._write(frame)
 
     def flush(self) -> None:
@@ -183,7 +182,7 @@ class TunedTransport(WebSocketsSansIOProtocol):
     def data_received(self, data: bytes) -> None:
         self._heard = True
         # Nearly every read is one short frame, whole: two bytes, a mask of four, and the message.
-        if self._session is not None and self._between_frames:
+        if self._between_frames and self._session is not None:
             binary = _SHORT_STARTS.get((data[:2], len(data)))
             if binary is not None:
                 self._session.receive(apply_mask(data[6:], data[2:6]), binary)

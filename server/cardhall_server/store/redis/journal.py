@@ -60,6 +60,8 @@ class RedisJournal:
         else:
             calls = [self._append_call(appends)]
         replies = await self._redis.calls(Lane.COMMITS, calls)
+        if not any(replies):
+            return [True] * len(appends)
         refused = {code.decode() for codes in replies for code in codes}
         return [append.code not in refused for append in appends]
 
