@@ -97,7 +97,7 @@ def redis() -> Iterator[Service]:
 
 
 def server(*flags: str) -> AbstractContextManager[Service]:
-    command = [*CARDHALL, "serve", "--dev", "--host", "127.0.0.1", "--port", "0", *flags]
+    command = [*CARDHALL, "serve", "--host", "127.0.0.1", "--port", "0", *flags]
     return serving(SERVER_CORE, command)
 
 

@@ -55,7 +55,7 @@ def churn(rooms: int = 10_000) -> None:
     """The server's memory and Redis's keys before and after many rooms have come and gone."""
     with (
         machine.redis() as redis,
-        machine.server("--redis", redis.url, "--retention-hours", "0") as server,
+        machine.server("--dev", "--redis", redis.url, "--retention-hours", "0") as server,
         Redis.from_url(redis.url) as journal,
     ):
 
@@ -91,7 +91,7 @@ def _measure(game: str, transport: str) -> tuple[int, int]:
     """µs of CPU for each step journalled in a window inside the run, and the run's errors."""
     with (
         machine.redis() as redis,
-        machine.server("--redis", redis.url, "--transport", transport) as server,
+        machine.server("--dev", "--redis", redis.url, "--transport", transport) as server,
         Redis.from_url(redis.url) as journal,
     ):
         bots = machine.load(

@@ -14,6 +14,11 @@ from machine import OTHER_CORE, SERVER_CORE, Service
 from redis import Redis
 
 HERE = Path(__file__).parent
+# Every limit is in force. Those on an address are higher, as all the players share one.
+_ONE_ADDRESS = [
+    f"--{limit}=100000"
+    for limit in ("sockets-per-address", "guests-per-minute", "rooms-per-minute")
+]
 
 
 class Contender(StrEnum):
@@ -88,7 +93,7 @@ def seated(contender: Contender, tables: int, nodes: int) -> Iterator[Rig]:
     with ExitStack() as stack:
         if contender is Contender.CARDHALL:
             redis = stack.enter_context(machine.redis())
-            started = [machine.server("--redis", redis.url) for _ in range(nodes)]
+            started = [machine.server("--redis", redis.url, *_ONE_ADDRESS) for _ in range(nodes)]
         else:
             redis, started = None, [_peer(contender)]
         servers = [stack.enter_context(server) for server in started]
@@ -101,7 +106,7 @@ def seated(contender: Contender, tables: int, nodes: int) -> Iterator[Rig]:
 def check(peers: list[Contender]) -> dict[Contender, dict[str, int]]:
     """How much was played to show that each peer's game is Cardhall's. Raises if it is not."""
     with ExitStack() as stack:
-        ours = stack.enter_context(machine.server()).url
+        ours = stack.enter_context(machine.server("--dev")).url
         theirs = [f"{peer}={stack.enter_context(_peer(peer)).url}" for peer in peers]
         command = _node("players/check.js", ours, *theirs)
         played = _line_from(stack.enter_context(machine.running(OTHER_CORE, command)))

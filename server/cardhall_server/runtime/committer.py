@@ -1,6 +1,7 @@
 """Group commit: one store call at a time, with all the steps that all rooms made meanwhile."""
 
 import asyncio
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from cardhall_server.runtime.context import NodeContext
@@ -45,10 +46,8 @@ class Committer:
             if not self._next:
                 self._next_since = self._loop.time()
                 self._running = self._running or self._context.spawn(self._run())
-            state = room.room
-            write = self._next[room] = Write(
-                room.code, state.epoch, after_seq, made_ms=state.now_ms
-            )
+            write = self._next[room] = Write(room.code, room.room.epoch, after_seq)
+            write.made_ms = room.room.now_ms
         return write
 
     def discard(self, room: "LocalRoom") -> None:
@@ -79,19 +78,21 @@ class Committer:
         self._running = None
 
     async def _commit(self, batch: "dict[LocalRoom, Write]") -> None:
-        now_ms, metrics = self._context.now_ms, self._context.metrics
-        began_ms = now_ms()
+        context, metrics = self._context, self._context.metrics
+        writes, began_ms = [*batch.values()], context.now_ms()
         try:
             with self._timeout.at(self._next_since + STORE_SECONDS):
-                outcomes = await self._store(list(batch.values()))
+                outcomes = await context.store.journal.append(writes)
+                if listings := [w.listing for w in compress(writes, outcomes) if w.listing]:
+                    await self._update_directory(listings)
         except (StoreError, TimeoutError) as error:
             why = str(error) or "timeout"
             log.warning("commit_failed", extra={"rooms": len(batch), "why": why})
             metrics.failed_commits += 1
             outcomes = [False] * len(batch)
-        ended_ms = now_ms()
+        ended_ms = context.now_ms()
         metrics.commit.observe(ended_ms - began_ms)
-        for (room, write), written in zip(batch.items(), outcomes, strict=True):
+        for room, write, written in zip(batch, writes, outcomes, strict=True):
             if not written:
                 room.commit_failed(write)
                 continue
@@ -102,16 +103,11 @@ class Committer:
                 if write.endings or write.listing is not None:
                     self._report_endings(write)
 
-    async def _store(self, writes: list[Write]) -> list[bool]:
-        """A room is retired last, so that a crash between these leaves it to an owner to finish."""
-        store = self._context.store
-        outcomes = await store.journal.append(writes)
-        listings = [w.listing for w, ok in zip(writes, outcomes, strict=True) if w.listing and ok]
-        if listings:
-            await store.directory.update(listings)
-            if closed := [listing.code for listing in listings if listing.closed]:
-                await store.journal.retire(closed)
-        return outcomes
+    async def _update_directory(self, listings: list[Listing]) -> None:
+        """A room is retired last, so that a crash before that leaves it to an owner to finish."""
+        await self._context.store.directory.update(listings)
+        if closed := [listing.code for listing in listings if listing.closed]:
+            await self._context.store.journal.retire(closed)
 
     def _report_endings(self, write: Write) -> None:
         for ending in write.endings:

@@ -140,7 +140,7 @@ class Subscribers:
         frame, codec = b"", None
         for client, subscription in self.subscriptions.items():
             if client is not sender:
-                events = private.get(subscription.viewer, public)
+                events = private.get(subscription.viewer, public) if private else public
                 if client.codec is not codec or events is not message.events:
                     message.events, codec = events, client.codec
                     frame = codec.encode(message)

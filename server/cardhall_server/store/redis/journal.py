@@ -26,7 +26,7 @@ class RedisJournal:
 
     def __init__(self, redis: RedisClient, history_steps: int, retention_seconds: float) -> None:
         self._redis = redis
-        self._history_steps = history_steps
+        self._kept = str(history_steps), str(rounds_kept(history_steps))
         self._retention_ms = math.ceil(retention_seconds * 1000)
 
     async def open(self, new_signing_key: bytes) -> bytes:
@@ -109,16 +109,16 @@ class RedisJournal:
 
     def _append_call(self, appends: Sequence[Append]) -> Call:
         names: list[str] = []
-        args: list[Word] = []
+        args: list[Word] = [*self._kept]
         for a in appends:
             room = keys.of_room(a.code)
             names += room.head, room.steps
-            steps, endings = len(a.steps), len(a.endings)
-            args.append(f"{a.code} {a.epoch} {a.after_seq} {steps} {a.checkpoint_seq} {endings}")
+            extras = f"{a.checkpoint_seq} {len(a.endings)}" if a.checkpoint or a.endings else "0 0"
+            args.append(f"{a.code} {a.epoch} {a.after_seq} {len(a.steps)} {extras}")
             args += a.steps
             if a.checkpoint:
                 args.append(a.checkpoint)
             if a.endings:
                 names += room.rounds, keys.results(partition_of(a.code))
                 args += chain(*a.endings)
-        return _APPEND(names, self._history_steps, rounds_kept(self._history_steps), *args)
+        return _APPEND(names, *args)
