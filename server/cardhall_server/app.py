@@ -40,8 +40,7 @@ def app_for(node: Node) -> Starlette:
             await node.stop()
 
     async def socket(websocket: WebSocket) -> None:
-        headers, allowed = websocket.headers, node.context.settings.origins
-        if not origins.origin_allowed(headers.get("origin"), headers.get("host", ""), allowed):
+        if not origins.origin_allowed(websocket.headers, node.context.settings.origins):
             return await websocket.send_denial_response(PlainTextResponse(origins.REFUSAL, 403))
         if node.status == "draining":
             # A proxy that has not yet seen /readyz fail can try another node for this.

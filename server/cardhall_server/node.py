@@ -30,7 +30,12 @@ class Node:
 
     def __init__(self, context: NodeContext) -> None:
         """Raises `BadSetting`."""
-        _load_games(context.settings.game)
+        try:
+            games.load_installed()
+            for text in context.settings.game:
+                games.game_from(text)
+        except games.BadGame as error:
+            raise BadSetting(str(error)) from error
         self.context = context
         self.addresses = Addresses(context.settings)
         self.told_to_drain = asyncio.Event()  # by the admin API
@@ -127,12 +132,3 @@ class Node:
             due_ms = self.context.now_ms() + _LAG_PROBE_MS
             await asyncio.sleep(_LAG_PROBE_MS / 1000)
             self.context.metrics.loop_lag.observe(self.context.now_ms() - due_ms)
-
-
-def _load_games(named: list[str]) -> None:
-    try:
-        games.load_installed()
-        for text in named:
-            games.game_from(text)
-    except games.BadGame as error:
-        raise BadSetting(str(error)) from error

@@ -60,12 +60,7 @@ class Settings:
         str, Option(help="The address to listen on; 0.0.0.0 for all.", metavar="ADDRESS")
     ] = "127.0.0.1"
     port: Annotated[int, _number("The port; 0 picks a free one.", min=0, max=65535)] = 8000
-    redis: Annotated[
-        str | None,
-        Option(
-            help="Journal games in this Redis, so that they outlive the process.", metavar="URL"
-        ),
-    ] = None
+    redis: Annotated[str | None, _text("Journal games here, to outlive the process.", "URL")] = None
     dev: Annotated[
         bool, Option("--dev", help="Take stacked deals, and lift rate limits and quotas.")
     ] = False

@@ -100,7 +100,8 @@ def test_arbitrary_frames_get_errors_and_leave_the_socket_open(nodes, frames, pl
 def test_arbitrary_bytes_below_the_frames_cost_at_most_that_socket(nodes, data):
     with Socket(nodes[0]) as vandal, Socket(nodes[0]) as other:
         vandal.socket.socket.sendall(data)
-        vandal.socket.socket.shutdown(socket.SHUT_WR)
+        with suppress(OSError):  # the server may have closed it already
+            vandal.socket.socket.shutdown(socket.SHUT_WR)
         with suppress(ConnectionClosed):
             for _ in range(1000):
                 vandal.socket.recv(PATIENCE_SECONDS)

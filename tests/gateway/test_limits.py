@@ -42,6 +42,18 @@ def test_a_token_bucket_refills_at_its_rate_however_often_it_is_refused():
     assert sum(bucket.take(5300) for _ in range(99)) == 3
 
 
+async def test_frames_that_are_counted_in_advance_allow_no_larger_a_burst(servers):
+    server = await servers.start(dev=False, messages_per_second=100)
+    player = await server.player()
+    stopped_ms = server.node.context.now_ms()
+    object.__setattr__(server.node.context, "now_ms", lambda: stopped_ms)
+
+    replies = [(await player.ask("ping"))["t"] for _ in range(250)]
+
+    assert replies.index("error") in (199, 200)  # the hello's token may have been earned again
+    assert "ok" not in replies[200:]
+
+
 async def test_a_reader_that_is_too_slow_is_closed_and_the_table_goes_on(start):
     server = await start(send_queue_kib=64, chat_length=16_000)
     table = await server.table("paodekuai", seats=2)

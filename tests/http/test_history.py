@@ -39,6 +39,16 @@ async def test_the_public_rooms_of_the_whole_cluster_come_in_pages(nodes, caller
     assert (await lobby.get("/api/rooms?game=chess")).json()["code"] == "unknown_game"
 
 
+@pytest.mark.parametrize("query", ["limit=0", "limit=201", "limit=many", "after=-1"])
+async def test_a_page_that_is_out_of_bounds_is_refused_by_its_field(server, caller, query):
+    room = await (await server.player()).create()
+
+    reply = await caller(server).get(f"/api/rooms/{room}/rounds?{query}")
+
+    assert (reply.status_code, reply.json()["code"]) == (400, "bad_message")
+    assert query.partition("=")[0] in reply.json()["message"]
+
+
 async def test_a_replay_is_what_the_caller_was_sent_and_no_more(server, caller, admin):
     table = await server.table(reveal=False, max_turns=6)
     watcher = await server.player()

@@ -54,7 +54,7 @@ class Bench:
 
     def disconnect(self, *seats):
         for seat in seats:
-            seating.disconnect(self.room, seat)
+            seating.mark_absent(self.room, self.state.at(seat).player)
 
     def move(self, seat, move=None, prompt=None):
         """The default, unless a move is given."""

@@ -38,7 +38,11 @@ class FaultyPart:
             await self._travel()
             if name == "publish":
                 args = ([m for m in args[0] if not simulation.happens(simulation.loss)],)
+            if name == "append" and simulation.happens(simulation.loss):
+                await simulation.next_claim()
             result = await getattr(self.part, name)(*args)
+            if name == "claim":
+                simulation.claimed.set()
             if simulation.happens(simulation.loss):
                 result = await getattr(self.part, name)(*args)
             await self._travel()
@@ -132,7 +136,7 @@ class Simulation:
         self.loop = VirtualLoop()
         self.store = memory_store(10_000, 10**6, self.now_ms)
         self.loss = self.down_until = self.stalled_until = 0
-        self.over = False
+        self.over, self.claimed = False, asyncio.Event()
         self.tasks, self.failures, self.story = [], [], []
 
     @property
@@ -144,6 +148,11 @@ class Simulation:
 
     def happens(self, chance):
         return self.random.random() < chance
+
+    async def next_claim(self):
+        """The worst moment for a late commit to arrive is just after its room was loaded again."""
+        self.claimed.clear()
+        await self.claimed.wait()
 
     def spawn(self, work, process=None):
         self.tasks.append(self.loop.create_task(work, context=process and process.context.copy()))

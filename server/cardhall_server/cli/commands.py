@@ -1,10 +1,12 @@
 """The commands of `cardhall`."""
 
 import inspect
+import json
 import math
 import os
 import sys
 from collections.abc import Callable
+from enum import StrEnum, auto
 from importlib.metadata import version as installed_version
 from typing import Annotated, Any, TypeVar, get_type_hints
 
@@ -14,15 +16,25 @@ from cardhall_client.load.command import run_load
 from cardhall_client.load.files import raise_open_file_limit
 from cardhall_client.load.plan import CannotLoad, Plan
 from cardhall_client.verify import CannotVerify, Inquiry, verify
-from cardhall_engine.registry import BadGame
+from cardhall_engine.registry import GAMES, BadGame
 from cardhall_server.cli import games
-from cardhall_server.cli.schema.command import schema
+from cardhall_server.cli.schema.csharp import csharp
+from cardhall_server.cli.schema.export import export
+from cardhall_server.cli.schema.typescript import typescript
 from cardhall_server.process import workers
 from cardhall_server.settings import BadSetting, Settings
 
 T = TypeVar("T")
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+class Language(StrEnum):
+    """The choices of `--language`."""
+
+    JSON = auto()
+    TYPESCRIPT = auto()
+    CSHARP = auto()
 
 
 def command(name: str, settings: type[T]) -> Callable[[Callable[[T], None]], None]:
@@ -87,22 +99,19 @@ def check_shuffle(inquiry: Inquiry) -> None:
         raise typer.Exit(2) from None
 
 
-@command("check", games.CheckFlags)
-def check_game(asked: games.CheckFlags) -> None:
-    """Play seeded rounds of a game, and look for leaks, lost cards and other faults.
-
-    The exit status is 1 if there is one.
-    """
-    raise typer.Exit(games.run_check(asked))
+command("check", games.CheckFlags)(games.check_game)
+command("simulate", games.SimulateFlags)(games.simulate)
 
 
-@command("simulate", games.SimulateFlags)
-def simulate(asked: games.SimulateFlags) -> None:
-    """Have bots play each other with no server, and print how often each wins."""
-    games.run_simulate(asked)
-
-
-app.command()(schema)
+@app.command()
+def schema(
+    language: Annotated[Language, typer.Option(case_sensitive=False)] = Language.JSON,
+) -> None:
+    """Print the protocol's and built-in games' types: as JSON Schema, or as code for an SDK."""
+    writers = {Language.TYPESCRIPT: typescript, Language.CSHARP: csharp}
+    # Installed games are left out, or the SDKs' sources would differ from machine to machine.
+    types = export(GAMES.values())
+    print(writers[language](types) if language in writers else json.dumps(types, indent=2))
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ from typing import Annotated, Any
 
 from rich.console import Console
 from rich.progress import Progress
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from cardhall_engine import Fault, Game, Options, check
 from cardhall_engine.parsing import read_options
@@ -53,7 +53,11 @@ class SimulateFlags:
     json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False
 
 
-def run_check(asked: CheckFlags) -> int:
+def check_game(asked: CheckFlags) -> None:
+    """Play seeded rounds of a game, and look for leaks, lost cards and other faults.
+
+    The exit status is 1 if there is one.
+    """
     game = game_from(asked.game)
     try:
         with _progress(asked.rounds) as advance:
@@ -62,14 +66,14 @@ def run_check(asked: CheckFlags) -> int:
         if fault.__cause__:
             traceback.print_exception(fault.__cause__)
         print(f"{fault}\nTo repeat it: cardhall check {asked.game} --seed {fault.seed} --rounds 1")
-        return 1
+        raise Exit(1) from None
     print(f"{game.name}: no fault in {asked.rounds:,} rounds.")
     if untried:
         print(f"Never came up: {', '.join(untried)}. A bot that gets there would check those.")
-    return 0
 
 
-def run_simulate(asked: SimulateFlags) -> None:
+def simulate(asked: SimulateFlags) -> None:
+    """Have bots play each other with no server, and print how often each wins."""
     game = game_from(asked.game)
     levels = re.findall(r"[^,\s]+", asked.bots.lower())
     options = _options(game, asked.options, len(levels))

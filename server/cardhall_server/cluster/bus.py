@@ -10,7 +10,6 @@ from msgspec import DecodeError, msgpack
 from cardhall_server.cluster.messages import Batch, NodeMessage
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease, Phase
-from cardhall_server.runtime.timeouts import SlidingTimeout
 from cardhall_server.store.base import StoreError
 
 if TYPE_CHECKING:
@@ -41,7 +40,6 @@ class NodeBus:
         self._to_self: list[NodeMessage] = []
         self._has_work = asyncio.Event()
         self._sending = asyncio.Lock()
-        self._send_timeout = SlidingTimeout()
         context.spawn(self._listen())
         context.spawn(self._keep_sending())
 
@@ -70,9 +68,8 @@ class NodeBus:
         async with self._sending:
             outgoing, self._outgoing = self._outgoing, {}
             batches = [(node, self._batch(node, messages)) for node, messages in outgoing.items()]
-            if batches:
-                deadline = asyncio.get_running_loop().time() + _SEND_SECONDS
-                with suppress(StoreError, TimeoutError), self._send_timeout.at(deadline):
+            with suppress(StoreError, TimeoutError):
+                async with asyncio.timeout(_SEND_SECONDS):
                     await self._context.store.broker.publish(batches)
 
     def _batch(self, node: str, messages: list[NodeMessage]) -> bytes:
@@ -88,17 +85,15 @@ class NodeBus:
             await self.flush()
 
     async def _listen(self) -> None:
-        loop, silence = asyncio.get_running_loop(), SlidingTimeout()
+        loop, broker = asyncio.get_running_loop(), self._context.store.broker
         while True:
-            with (
-                suppress(StoreError, TimeoutError, DecodeError),
-                silence.at(loop.time() + _SILENCE_SECONDS),
-            ):
-                async with self._context.store.broker.subscribe(self._node) as next_message:
+            with suppress(StoreError, TimeoutError, DecodeError):
+                silence = asyncio.timeout(_SILENCE_SECONDS)
+                async with silence, broker.subscribe(self._node) as next_message:
                     self.subscribed.set()
                     while True:
                         self._receive(_decode(await next_message()))
-                        silence.at(loop.time() + _SILENCE_SECONDS)
+                        silence.reschedule(loop.time() + _SILENCE_SECONDS)
             await asyncio.sleep(_RESUBSCRIBE_SECONDS)
 
     def _receive(self, batch: Batch) -> None:

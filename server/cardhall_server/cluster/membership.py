@@ -49,7 +49,7 @@ class Membership:
     def hand_over(self) -> asyncio.Task[None]:
         """Finish what is being committed, and then tell the others that the rooms are theirs."""
         if self._lease.phase is Phase.SERVING:
-            self._lease.stop_serving()
+            self._lease.phase, self._lease.trusted_until_ms = Phase.FINISHING, 0
             self._searching.cancel()
             self._handover = self._context.spawn(self._hand_over())
         return self._handover
@@ -60,7 +60,7 @@ class Membership:
             async with asyncio.timeout(_LEAVE_SECONDS):
                 await asyncio.wait([self._renewing])
                 await self.router.bus.flush()
-                await self._lease.release()
+                await self._context.store.broker.release(self._lease.name)
 
     async def _hand_over(self) -> None:
         for room in self._registry.rooms.values():
@@ -68,7 +68,9 @@ class Membership:
         with suppress(TimeoutError, StoreError):
             async with asyncio.timeout(_LEAVE_SECONDS):
                 await self._registry.committer.finish()
-                await self._lease.step_down()
+                self._lease.phase = Phase.LEAVING
+                await self._lease.renew()
+                await self._context.store.broker.release(self._lease.node)
         self._lease.phase = Phase.LEAVING  # also if the store was away
         self._registry.give_up_all()
         self.router.heartbeat()
@@ -77,7 +79,8 @@ class Membership:
         if not leaving:
             self._renew_now.set()
         elif node in self._lease.alive:
-            self._lease.note_leaving(node)
+            self._lease.alive = [other for other in self._lease.alive if other != node]
+            self._lease.leaving.append(node)
             self._search_now.set()
 
     async def _heartbeat(self) -> None:

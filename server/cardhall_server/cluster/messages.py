@@ -91,7 +91,8 @@ class ReportReply(Struct, array_like=True, tag=11):
     report: NodeReport
 
 
-ToOwner = OpenChannel | ClientCommand | HttpCall | Resubscribe | CloseChannel
+Command = ClientCommand | HttpCall | Resubscribe
+ToOwner = OpenChannel | Command | CloseChannel
 ToClient = Frame | Subscribed | Unsubscribed | ChannelLost
 ToNode = ReportRequest | ReportReply
 NodeMessage = ToOwner | ToClient | ToNode

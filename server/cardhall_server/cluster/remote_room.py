@@ -16,9 +16,9 @@ from cardhall_protocol.codec import MSGPACK, BadMessage
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Error
 from cardhall_server.cluster import messages
+from cardhall_server.runtime.calls import Call
 from cardhall_server.runtime.client import Client, Subscription
-from cardhall_server.runtime.commands import Call, RoomCommand
-from cardhall_server.runtime.requests import Header, Request, header_of, without_id
+from cardhall_server.runtime.requests import Header, Request, RoomCommand, header_of, without_id
 from cardhall_server.runtime.room import LocalRoom
 from cardhall_server.store.base import StoreError
 
@@ -40,22 +40,11 @@ class State(Enum):
 class RemoteRoom:
     """Relays a client's commands to the room's owner, and the room's frames back."""
 
-    __slots__ = (
-        "_channel",
-        "_pending",
-        "_router",
-        "_state",
-        "_subscription",
-        "client",
-        "code",
-        "owner",
-    )
-
     def __init__(
         self, router: "RoomRouter", client: Client, code: str, subscription: Subscription | None
     ) -> None:
         self.client, self.code, self.owner = client, code, ""
-        self._router = router
+        self._router, router.remote_rooms[client, code] = router, self
         self._subscription = subscription  # while the client is in the room
         self._state = State.CONNECTED
         self._channel = 0
@@ -143,8 +132,8 @@ class RemoteRoom:
     # The channel
 
     def connect(self, owner: str) -> None:
-        self.owner, self._channel = owner, self._router.open_channel(self)
-        client = self.client
+        self.owner, self._channel, client = owner, next(self._router.channel_numbers), self.client
+        self._router.channels[self._channel] = self
         who = client.player, client.name, client.codec.binary, client.unlimited
         self._router.bus.send(owner, messages.OpenChannel(self._channel, self.code, *who))
 
@@ -185,9 +174,11 @@ class RemoteRoom:
             if self._state is State.RESUBSCRIBING or self.client.closed:
                 request.answered = True
             request.refuse(unavailable())
-        self._router.close_channel(self._channel)
+        if self._router.channels.pop(self._channel, None):
+            self._router.bus.send(self.owner, messages.CloseChannel(self._channel))
 
     def _close(self) -> None:
         self._close_channel()
         self._subscription, self._state = None, State.CLOSED
-        self._router.forget(self)
+        if self._router.remote_rooms.get((self.client, self.code)) is self:
+            del self._router.remote_rooms[self.client, self.code]

@@ -5,13 +5,13 @@ from itertools import count
 
 from cardhall_server.cluster import messages
 from cardhall_server.cluster.bus import NodeBus
-from cardhall_server.cluster.remote_client import RemoteClients
+from cardhall_server.cluster.remote_client import RemoteClient, command_in
 from cardhall_server.cluster.remote_room import RemoteRoom
 from cardhall_server.cluster.reports import NodeReports
-from cardhall_server.runtime.client import Client, Subscription
+from cardhall_server.runtime.client import Client
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.registry import RoomRegistry
-from cardhall_server.runtime.requests import ReplyDeadlines
+from cardhall_server.runtime.requests import ReplyDeadlines, Request
 from cardhall_server.runtime.room import LocalRoom
 from cardhall_server.telemetry.logs import log_fault
 from cardhall_server.telemetry.metrics import NodeReport
@@ -37,31 +37,26 @@ class RoomRouter:
         self.deadlines = ReplyDeadlines()
         self.bus = NodeBus(context, registry.lease, self)
         self.reports = NodeReports(self.bus, own_report)
-        self._remote_clients = RemoteClients(registry, self.bus)
-        self._remote_rooms: dict[tuple[Client, str], RemoteRoom] = {}
-        self._channels: dict[int, RemoteRoom] = {}
-        self._numbers = count(1)
+        self._remote_clients: dict[tuple[str, int], RemoteClient] = {}  # by node and channel
+        # A remote room adds and removes its own entries in these.
+        self.remote_rooms: dict[tuple[Client, str], RemoteRoom] = {}
+        self.channels: dict[int, RemoteRoom] = {}
+        self.channel_numbers = count(1)
 
     async def find(self, client: Client, code: str) -> RoomHandle | None:
         """The handle is to be used before anything else is awaited."""
-        if (client, code) not in self._remote_rooms:
+        if (client, code) not in self.remote_rooms:
             location = await self.registry.locate(code)
-            if (client, code) not in self._remote_rooms:
+            if (client, code) not in self.remote_rooms:
                 if not isinstance(location, str):
                     return location
-                self._new_remote_room(client, code, None).connect(location)
-        return self._remote_rooms[client, code]
-
-    def follow(self, client: Client, code: str, subscription: Subscription) -> RemoteRoom:
-        """Keep a socket in a room that has left this node."""
-        room = self._new_remote_room(client, code, subscription)
-        room.reconnect()
-        return room
+                RemoteRoom(self, client, code, None).connect(location)
+        return self.remote_rooms[client, code]
 
     def heartbeat(self) -> None:
         present = self.registry.lease.alive + self.registry.lease.leaving
         self.bus.heartbeat(present)
-        for node in sorted({room.owner for room in self._channels.values()}.difference(present)):
+        for node in sorted({room.owner for room in self.channels.values()}.difference(present)):
             self.messages_lost(node)
 
     # From the bus
@@ -70,7 +65,7 @@ class RoomRouter:
         touched: dict[RemoteRoom, None] = {}
         for message in batch:
             if isinstance(message, messages.ToClient):
-                if room := self._channels.get(message.channel):
+                if room := self.channels.get(message.channel):
                     touched[room] = None
                     try:
                         room.receive(message)
@@ -78,7 +73,7 @@ class RoomRouter:
                         log_fault("relay_failed", error)
                         room.reconnect()
             elif isinstance(message, messages.ToOwner):
-                self._remote_clients.receive(sender, message)
+                self._receive_as_owner(sender, message)
             else:
                 self.reports.receive(sender, message)
         # Only now, as `Subscribed` follows the reply to its join.
@@ -86,27 +81,34 @@ class RoomRouter:
             room.close_if_unused()
 
     def messages_lost(self, sender: str) -> None:
-        self._remote_clients.close_all(sender)
-        for room in [room for room in self._channels.values() if room.owner == sender]:
+        for channel in [channel for node, channel in self._remote_clients if node == sender]:
+            self._drop_client(sender, channel)
+        for room in [room for room in self.channels.values() if room.owner == sender]:
             room.reconnect()
 
-    # From the remote rooms
+    def _receive_as_owner(self, node: str, message: messages.ToOwner) -> None:
+        channel = message.channel
+        if isinstance(message, messages.OpenChannel):
+            self._remote_clients[node, channel] = RemoteClient(self.bus, node, message)
+        elif isinstance(message, messages.CloseChannel):
+            self._drop_client(node, channel, tell=False)
+        elif not (client := self._remote_clients.get((node, channel))):
+            self._drop_client(node, channel)
+        elif not (room := self.registry.get(client.code)):
+            self.registry.load_soon(client.code)
+            self._drop_client(node, channel)
+        else:
+            try:
+                command = command_in(message)
+                room.handle(Request(client, command.id), command)
+            except Exception as error:
+                log_fault("relay_failed", error)
+                self._drop_client(node, channel)
 
-    def open_channel(self, room: RemoteRoom) -> int:
-        channel = next(self._numbers)
-        self._channels[channel] = room
-        return channel
-
-    def close_channel(self, channel: int) -> None:
-        if room := self._channels.pop(channel, None):
-            self.bus.send(room.owner, messages.CloseChannel(channel))
-
-    def forget(self, room: RemoteRoom) -> None:
-        if self._remote_rooms.get((room.client, room.code)) is room:
-            del self._remote_rooms[room.client, room.code]
-
-    def _new_remote_room(
-        self, client: Client, code: str, subscription: Subscription | None
-    ) -> RemoteRoom:
-        room = self._remote_rooms[client, code] = RemoteRoom(self, client, code, subscription)
-        return room
+    def _drop_client(self, node: str, channel: int, tell: bool = True) -> None:
+        if client := self._remote_clients.pop((node, channel), None):
+            client.closed = True
+            if room := self.registry.get(client.code):
+                room.disconnect(client)
+        if tell:
+            self.bus.send(node, messages.ChannelLost(channel))

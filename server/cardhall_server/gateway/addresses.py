@@ -1,8 +1,7 @@
 """Limits by network address. Each node counts for itself."""
 
 from collections import OrderedDict
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from ipaddress import IPv6Address, IPv6Network, ip_address, ip_network
 
 from cardhall_server.gateway.token_bucket import TokenBucket
@@ -14,17 +13,6 @@ _MOST_REMEMBERED = 50_000
 
 class Address:
     """What one network address has open, and its rate limits."""
-
-    __slots__ = (
-        "callers",
-        "guests",
-        "key",
-        "requests",
-        "rooms",
-        "sockets",
-        "unlimited",
-        "wrong_codes",
-    )
 
     def __init__(self, key: str, unlimited: bool, settings: Settings) -> None:
         self.key, self.unlimited = key, unlimited
@@ -62,14 +50,6 @@ class Addresses:
             self._past[address.key] = self._present.pop(address.key)
             if len(self._past) > _MOST_REMEMBERED:
                 self._past.popitem(last=False)
-
-    @contextmanager
-    def entered(self, host: str) -> Iterator[Address]:
-        address = self.enter(host)
-        try:
-            yield address
-        finally:
-            self.leave(address)
 
     def _identify(self, host: str) -> tuple[str, bool]:
         with suppress(ValueError):

@@ -16,8 +16,8 @@ from cardhall_server.gateway.sign_in import Authenticator
 from cardhall_server.gateway.token_bucket import too_many
 from cardhall_server.room.codes import no_such_room, read_code
 from cardhall_server.room.creation import RoomTemplate, game_named
+from cardhall_server.runtime.calls import Call, PlayerCall
 from cardhall_server.runtime.client import Client
-from cardhall_server.runtime.commands import Call, PlayerCall
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.requests import Request
 from cardhall_server.runtime.seats import PastRoles
@@ -30,8 +30,6 @@ _JOIN_MS = 2000
 
 class Caller(Client):
     """A client that is connected to this node: a socket's `Session`, or an `HttpCaller`."""
-
-    __slots__ = ("address", "joining", "past_roles", "rooms", "token")
 
     def __init__(self, codec: Codec, address: Address, send: Callable[[bytes, bool], None]) -> None:
         super().__init__(codec, address.unlimited, send)
@@ -156,7 +154,7 @@ class Dispatcher:
         except Refused:
             room = None
         if room is None or code in self._registry.just_closed:
-            await self._matchmaker.unlist(queue, code)
+            await self.context.store.directory.update([Listing(code, "", queue=queue, closed=True)])
             raise unavailable()
         return room
 

@@ -1,16 +1,12 @@
 """A studio's own players, known by the JSON Web Tokens that its backend signs."""
 
-import re
 from typing import Any
 
 import jwt
 
 from cardhall_protocol.errors import Code, Refused
-from cardhall_server.gateway.guests import Identity, is_plain
+from cardhall_server.gateway.identity import AN_ID, Identity, is_plain, player_id
 from cardhall_server.settings import BadSetting, Settings
-
-_LONGEST_ID = 128
-AN_ID = f"a number, or text of 1 to {_LONGEST_ID} characters that is not a bot's id, like bot-0"
 
 # Unless another is named, a key's algorithm is the first of these that it fits.
 _FOR_PUBLIC_KEYS = ("RS256", "ES256", "EdDSA")
@@ -55,12 +51,6 @@ class JwtVerifier:
         # A player can't mend a name that the backend signed, so it is cut to fit.
         name = "".join(filter(is_plain, " ".join(str(claims.get("name") or "").split())))
         return Identity(player, (name or player)[: settings.name_length], token)
-
-
-def player_id(given: object) -> str | None:
-    text = str(given).strip() if type(given) in (str, int) else ""
-    fit = 1 <= len(text) <= _LONGEST_ID and is_plain(text) and not re.fullmatch(r"bot-\d+", text)
-    return text if fit else None
 
 
 def _pinned(settings: Settings) -> tuple[str, Any]:

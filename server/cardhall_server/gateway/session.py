@@ -10,6 +10,7 @@ from cardhall_protocol import commands
 from cardhall_protocol.codec import JSON, MSGPACK, BadMessage, Codec, read_command
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.messages import Detached
+from cardhall_server.cluster.remote_room import RemoteRoom
 from cardhall_server.cluster.router import RoomHandle
 from cardhall_server.gateway import close_reasons
 from cardhall_server.gateway.addresses import Address
@@ -51,22 +52,6 @@ class State(Enum):
 
 class Session(Caller):
     """Takes a socket's frames from its transport, and passes their commands on in order."""
-
-    __slots__ = (
-        "_backlog",
-        "_context",
-        "_dispatcher",
-        "_hello_timer",
-        "_max_bytes",
-        "_messages",
-        "_nesting",
-        "_on_end",
-        "_prepaid",
-        "_refusals",
-        "_state",
-        "_transport",
-        "rejection",
-    )
 
     def __init__(
         self,
@@ -163,7 +148,8 @@ class Session(Caller):
 
     def room_moved(self, code: str, subscription: Subscription) -> None:
         if code in self.rooms:
-            self.rooms[code] = self._dispatcher.router.follow(self, code, subscription)
+            room = self.rooms[code] = RemoteRoom(self._dispatcher.router, self, code, subscription)
+            room.reconnect()
 
     def _admit(self, frame: bytes, binary: bool) -> bool:
         """All the checks on a frame. If it passes, the next few need only one of their size."""

@@ -1,8 +1,15 @@
-"""Who a caller is: a guest, or a studio's own player."""
+"""Who a caller is: a guest, or a studio's own player.
+
+A guest's token is its id and name, signed with a key that the store keeps. So nothing is stored for
+a guest, and a token holds after a restart.
+"""
+
+import hmac
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.gateway.addresses import Address
-from cardhall_server.gateway.guests import GuestTokens, Identity
+from cardhall_server.gateway.identity import Identity, is_plain
 from cardhall_server.gateway.jwt_verifier import JwtVerifier
 from cardhall_server.gateway.token_bucket import too_many
 from cardhall_server.runtime.context import NodeContext
@@ -13,22 +20,39 @@ class Authenticator:
 
     def __init__(self, context: NodeContext, signing_key: bytes, jwt: JwtVerifier | None) -> None:
         self._context = context
-        self._guests = GuestTokens(signing_key, context.random, context.settings.name_length)
+        self._signing_key = signing_key
         self._jwt = jwt
 
     def verify(self, token: str) -> Identity:
-        if self._context.settings.guests and (guest := self._guests.verify(token)):
-            return guest
+        claims, _, signature = token.rpartition(".")
+        ours = hmac.compare_digest(signature.encode(), self._signature(claims).encode())
+        if ours and self._context.settings.guests:
+            player, name = claims.split(".")
+            return Identity(player, urlsafe_b64decode(f"{name}==").decode(), token)
         if self._jwt:
             return self._jwt.verify(token)
         message = "This server did not issue that token. Give a `name` instead, for a new one."
         raise Refused(Code.BAD_TOKEN, message)
 
     def new_guest(self, address: Address, name: str) -> Identity:
-        if not self._context.settings.guests:
+        context, settings, name = self._context, self._context.settings, " ".join(name.split())
+        if not settings.guests:
             message = "This server takes no guests. Sign in, and give that `token`."
             raise Refused(Code.FORBIDDEN, message, reason="no_guests")
-        guest = self._guests.issue(name)
-        if not (address.unlimited or address.guests.take(self._context.now_ms())):
+        if not 1 <= len(name) <= settings.name_length:
+            message = f"Give a `name` of 1 to {settings.name_length} characters, or a `token`."
+            raise Refused(Code.BAD_MESSAGE, message)
+        if not is_plain(name):
+            raise Refused(Code.BAD_MESSAGE, "A `name` can't hold control characters.")
+        if not (address.unlimited or address.guests.take(context.now_ms())):
             raise too_many("guests", "Your address has made too many guests. Keep your token.")
-        return guest
+        player = _text(context.random.randbytes(9))
+        claims = f"{player}.{_text(name.encode())}"
+        return Identity(player, name, f"{claims}.{self._signature(claims)}")
+
+    def _signature(self, claims: str) -> str:
+        return _text(hmac.digest(self._signing_key, f"guest|{claims}".encode(), "sha256"))
+
+
+def _text(data: bytes) -> str:
+    return urlsafe_b64encode(data).decode().rstrip("=")

@@ -6,14 +6,14 @@ from msgspec import Meta, Struct, structs
 
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Snapshot
-from cardhall_server.gateway.jwt_verifier import AN_ID, player_id
+from cardhall_server.gateway.identity import AN_ID, player_id
 from cardhall_server.http import api
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
 from cardhall_server.room.codes import read_code
 from cardhall_server.room.creation import RoomTemplate
-from cardhall_server.runtime.commands import CloseRoom, Inspect, RemovePlayer, RoomReport
+from cardhall_server.runtime.calls import CloseRoom, Inspect, RemovePlayer, RoomReport
 from cardhall_server.store.base import ALL_ROOMS
 from cardhall_server.telemetry.logs import log
 from cardhall_server.telemetry.metrics import NodeReport

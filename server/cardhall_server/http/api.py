@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeVar
 from msgspec import Meta, Struct, json, structs, to_builtins
 
 from cardhall_engine.game import Game
+from cardhall_engine.parsing import moves_of
 from cardhall_engine.registry import GAMES
 from cardhall_protocol import commands, history
 from cardhall_protocol.errors import Code, Refused
@@ -16,7 +17,7 @@ from cardhall_server.http.history import read_round, read_rounds, read_steps
 from cardhall_server.http.router import Router
 from cardhall_server.room.creation import game_named
 from cardhall_server.room.views import round_for
-from cardhall_server.runtime.commands import Inspect, RoomReport
+from cardhall_server.runtime.calls import Inspect, RoomReport
 from cardhall_server.store.base import Listing, public_rooms
 
 # A page counts against the rate limit as one more request for each so many of its entries.
@@ -26,12 +27,7 @@ T = TypeVar("T")
 CursorT = TypeVar("CursorT")
 PageSize = Annotated[int, Meta(ge=1, le=200)]
 
-
-def _refusal(refused: Refused) -> Error:
-    return refused.reply(None)
-
-
-router = Router("API", _refusal)
+router = Router("API", Error, lambda refusal: refusal.reply(None))
 
 
 class RoomsWanted(Fields, kw_only=True):
@@ -193,7 +189,7 @@ async def _open_history(caller: HttpCaller, room: str) -> RoomReport:
 
 
 def _game_entry(game: Game) -> GameEntry:
-    moves = {str(move.__struct_config__.tag): _schema_of(move) for move in game.moves}
+    moves = {t: _schema_of(move) for t, move in moves_of(game).items()}
     rules, options = game.rules.splitlines(), _schema_of(game.options)
     return GameEntry(game.name, game.title, rules, options, moves, game.levels)
 

@@ -14,10 +14,9 @@ from cardhall_protocol.codec import MSGPACK
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.dispatcher import Caller
-from cardhall_server.gateway.guests import Identity
 from cardhall_server.gateway.origins import is_own_page
 from cardhall_server.node import Node
-from cardhall_server.runtime.commands import Call, RoomReport
+from cardhall_server.runtime.calls import Call, RoomReport
 from cardhall_server.runtime.requests import Request
 from cardhall_server.store.base import StoreError
 
@@ -62,12 +61,12 @@ class HttpCaller(Caller):
     def identify(self, token: str = "") -> bool:
         """Learn who is calling. A cookie that holds no more counts as none."""
         if token := token or self.bearer:
-            self.sign_in_as(self.dispatcher.auth.verify(token))
+            self.player, self.name, self.token = self.dispatcher.auth.verify(token)
         elif len(self._request.headers.get("authorization", "").split()) == 1:
             raise Refused(Code.BAD_TOKEN, "The header is `Authorization: Bearer TOKEN`.")
         elif self.may_use_cookie and (cookie := self._request.cookies.get(COOKIE)):
             try:
-                self.sign_in_as(self.dispatcher.auth.verify(cookie))
+                self.player, self.name, self.token = self.dispatcher.auth.verify(cookie)
             except Refused as refusal:
                 # A studio's player must not go on as a new guest.
                 if refusal.reason == "expired":
@@ -82,9 +81,6 @@ class HttpCaller(Caller):
             raise Refused(Code.FORBIDDEN, message, reason="other_origin")
         message = "Join first, and then send that cookie or `Authorization: Bearer TOKEN`."
         raise Refused(Code.BAD_TOKEN, message)
-
-    def sign_in_as(self, who: Identity) -> None:
-        self.player, self.name, self.token = who
 
     async def ask(self, call: Call) -> RoomReport:
         """Dispatch the call, again and again while its outcome is unknown."""

@@ -7,10 +7,10 @@ from cardhall_engine.registry import GAMES
 from cardhall_protocol.messages import Events
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import bad
-from cardhall_server.room import serialization
 from cardhall_server.room.records import Round
+from cardhall_server.room.serialization import decode_round, decode_steps
 from cardhall_server.room.views import step_for
-from cardhall_server.runtime.commands import RoomReport
+from cardhall_server.runtime.calls import RoomReport
 
 # Other tables get a turn between so many.
 _STEPS_AT_ONCE = 100
@@ -22,11 +22,7 @@ async def read_rounds(
     """Those that are kept from round `first` on, with one that is unfinished."""
     snapshot = report.snapshot
     entries = await retry(partial(caller.context.store.journal.rounds, snapshot.room, first, count))
-    rounds = [
-        round
-        for round in map(serialization.decode_round, entries)
-        if round.last_seq <= snapshot.seq
-    ]
+    rounds = [round for round in map(decode_round, entries) if round.last_seq <= snapshot.seq]
     if report.unfinished and report.unfinished.pool.round >= first:
         rounds.append(report.unfinished)
     return rounds[:count]
@@ -51,6 +47,6 @@ async def read_steps(
         until = min(seq + _STEPS_AT_ONCE - 1, last_seq)
         data = await retry(partial(caller.context.store.journal.read, code, seq, until))
         viewer = caller.player or None
-        steps += (step_for(viewer, step, code) for step in serialization.decode_steps(game, data))
+        steps += (step_for(viewer, step, code) for step in decode_steps(game, data))
         await asyncio.sleep(0)
     return steps

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Any, get_type_hints
+from typing import Any
 
 from msgspec import Struct, json
 
@@ -26,9 +26,9 @@ class Health(Struct):
     status: str
 
 
-def document(routers: Sequence[Router[Any]]) -> Json:
-    operations = [op for f in routers for ops in f.paths.values() for op in ops.values()]
-    types = [Health, RoundResult, *map(_refusal_of, routers)]
+def document(routers: Sequence[Router]) -> Json:
+    operations = [op for router in routers for ops in router.paths.values() for op in ops.values()]
+    types = [Health, RoundResult, *(router.refusal_type for router in routers)]
     types += (kind for operation in operations for kind in (operation.fields, operation.reply))
     references, components = json.schema_components(
         types, ref_template="#/components/schemas/{name}"
@@ -73,8 +73,8 @@ def document(routers: Sequence[Router[Any]]) -> Json:
     }
 
 
-def _describe(router: Router[Any], operation: Operation, schemas: dict[Any, Json]) -> Json:
-    refusal = schemas[_refusal_of(router)]
+def _describe(router: Router, operation: Operation, schemas: dict[Any, Json]) -> Json:
+    refusal = schemas[router.refusal_type]
     return {
         "tags": [router.name],
         "operationId": operation.handler.__name__,
@@ -88,7 +88,7 @@ def _describe(router: Router[Any], operation: Operation, schemas: dict[Any, Json
     }
 
 
-def _inputs(router: Router[Any], method: str, path: str, fields: Json) -> Json:
+def _inputs(router: Router, method: str, path: str, fields: Json) -> Json:
     in_path, required = re.findall(r"{(\w+)}", path), fields["required"]
     properties = {name: schema for name, schema in fields["properties"].items() if name != "token"}
     places = {name: "path" if name in in_path else "query" for name in properties}
@@ -105,10 +105,6 @@ def _inputs(router: Router[Any], method: str, path: str, fields: Json) -> Json:
     kinds = ["application/json", *["application/x-www-form-urlencoded"] * router.forms]
     request = {"required": bool(needed), "content": dict.fromkeys(kinds, body)}
     return {"parameters": parameters, "requestBody": request}
-
-
-def _refusal_of(router: Router[Any]) -> Any:
-    return get_type_hints(router.refusal)["return"]
 
 
 def _json(description: str, schema: Json) -> Json:

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import partial
-from typing import Any, Generic, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_type_hints
 
 from msgspec import json
 from starlette.requests import Request
@@ -44,7 +44,6 @@ _STATUS_BY_CODE: dict[str, int] = {
 
 Handler = Callable[[HttpCaller, Any], Awaitable[Any]]
 HandlerT = TypeVar("HandlerT", bound=Handler)
-RefusalT = TypeVar("RefusalT")
 
 
 class Access(Enum):
@@ -66,14 +65,14 @@ class Operation:
 
 
 @dataclass
-class Router(Generic[RefusalT]):
+class Router:
     """A family of routes, with its own shape of refusal."""
 
     name: str
-    refusal: Callable[[Refused], RefusalT]
+    refusal_type: type
+    refusal: Callable[[Refused], object]
     forms: bool = False
-    # If the routes replace an older server's, they answer in any letter case, and under this too.
-    old_prefix: str | None = None
+    legacy: bool = False  # then they answer in any letter case, and under /index.php too
     paths: dict[str, dict[str, Operation]] = field(default_factory=dict)
 
     def route(
@@ -93,8 +92,8 @@ class Router(Generic[RefusalT]):
     def routes(self, node: Node) -> Iterator[Route]:
         for path, operations in self.paths.items():
             route = Route(path, partial(self._respond, node, operations), methods=_METHODS)
-            if self.old_prefix is not None:
-                route.path_regex = re.compile(f"(?:{re.escape(self.old_prefix)})?{path}/?$", re.I)
+            if self.legacy:
+                route.path_regex = re.compile(rf"(?:/index\.php)?{path}/?$", re.I)
             yield route
 
     def refuse(self, refusal: Refused) -> Response:
@@ -109,14 +108,16 @@ class Router(Generic[RefusalT]):
     async def _respond(
         self, node: Node, operations: dict[str, Operation], request: Request
     ) -> Response:
-        with node.addresses.entered(request.client.host if request.client else "") as address:
-            caller = HttpCaller(node, request, address)
-            try:
-                response = json_response(await self._serve(caller, operations, request))
-            except Exception as error:
-                refusal = as_refusal(error, "request_failed")
-                count(node.context.metrics.refusals, refusal.code)
-                response = self.refuse(refusal)
+        address = node.addresses.enter(request.client.host if request.client else "")
+        caller = HttpCaller(node, request, address)
+        try:
+            response = json_response(await self._serve(caller, operations, request))
+        except Exception as error:
+            refusal = as_refusal(error, "request_failed")
+            count(node.context.metrics.refusals, refusal.code)
+            response = self.refuse(refusal)
+        finally:
+            node.addresses.leave(address)
         count(node.context.metrics.http_requests, str(response.status_code))
         if response.status_code == 405:
             response.headers["Allow"] = ", ".join(operations)
@@ -134,11 +135,11 @@ class Router(Generic[RefusalT]):
         self, caller: HttpCaller, operations: dict[str, Operation], request: Request
     ) -> Any:
         settings, headers = caller.context.settings, request.headers
-        if not (caller.unlimited or caller.is_admin):
-            _check_rate(caller)
-        if not origins.origin_allowed(
-            headers.get("origin"), headers.get("host", ""), settings.origins
-        ):
+        is_free = caller.unlimited or caller.is_admin
+        if not (is_free or caller.address.requests.take(caller.context.now_ms())):
+            message = f"Send at most {settings.requests_per_second} requests a second."
+            raise too_many("requests", message, retry_after_ms=1000)
+        if not origins.origin_allowed(headers, settings.origins):
             raise Refused(Code.FORBIDDEN, origins.REFUSAL, reason="other_origin")
         operation = operations.get(request.method)
         if operation is None:
@@ -155,12 +156,6 @@ class Router(Generic[RefusalT]):
 def json_response(body: Any, status: int = 200) -> Response:
     headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
     return Response(json.encode(body), status, headers, "application/json; charset=utf-8")
-
-
-def _check_rate(caller: HttpCaller) -> None:
-    if not caller.address.requests.take(caller.context.now_ms()):
-        rate = caller.context.settings.requests_per_second
-        raise too_many("requests", f"Send at most {rate} requests a second.", retry_after_ms=1000)
 
 
 def _check_admin(caller: HttpCaller) -> None:

@@ -1,9 +1,8 @@
 """All the HTTP routes of a node."""
 
 from functools import cache, partial
-from typing import Any
 
-from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
@@ -17,9 +16,9 @@ from cardhall_server.http.legacy import bluff, climbing
 from cardhall_server.http.router import PROMPT_HEADERS, Router, json_response
 from cardhall_server.node import Node
 from cardhall_server.telemetry.metrics import NodeReport
-from cardhall_server.telemetry.prometheus import exposition
+from cardhall_server.telemetry.prometheus import Collector
 
-ROUTERS: list[Router[Any]] = [bluff.router, climbing.router, admin.router]
+ROUTERS: list[Router] = [bluff.router, climbing.router, admin.router]
 
 
 def routes_of(node: Node) -> list[Route]:
@@ -32,7 +31,8 @@ def routes_of(node: Node) -> list[Route]:
         return json_response(openapi.Health(node.status), 200 if node.status == "ok" else 503)
 
     async def scrape(request: Request) -> Response:
-        return Response(exposition(await _workers_of(node)), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+        text = generate_latest(Collector(await _workers_of(node)))
+        return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     async def describe(request: Request) -> Response:
         return json_response(document())
@@ -73,4 +73,4 @@ class Cors(CORSMiddleware):
         self._origins = origins
 
     def is_allowed_origin(self, origin: str) -> bool:
-        return origin_allowed(origin, "", self._origins)
+        return origin_allowed({"origin": origin}, self._origins)

@@ -4,8 +4,8 @@ import asyncio
 import signal
 import socket
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import replace
 from urllib.parse import quote
 
@@ -68,7 +68,8 @@ async def _drain(node: Node) -> None:
 async def serving(node: Node, listener: socket.socket, worker: int = 0) -> AsyncIterator[None]:
     with listener:
         await node.start(place=f"{quote(socket.gethostname())}/{address_of(listener)}/{worker}")
-        server = _Server(_config(node))
+        server = uvicorn.Server(_config(node))
+        server.capture_signals = nullcontext  # type: ignore[assignment]  # `serve` has the signals
         running = asyncio.create_task(server.serve([listener]))
         try:
             yield
@@ -90,14 +91,6 @@ def start_up_line(settings: Settings, listener: socket.socket) -> str:
         notes.append("--dev is on")
     address = address_of(listener)
     return f"Play at http://{address}/ or connect to ws://{address}/ws - {'; '.join(notes)}"
-
-
-class _Server(uvicorn.Server):
-    """uvicorn's server, without its signal handlers: the node drains first."""
-
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        yield
 
 
 def _config(node: Node) -> uvicorn.Config:

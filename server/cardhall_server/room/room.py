@@ -35,23 +35,6 @@ class Room:
     The caller sets `now_ms`, calls into `moves`, `seating` or `clocks`, and takes `sealed`.
     """
 
-    __slots__ = (
-        "_ended",
-        "bots",
-        "draft",
-        "epoch",
-        "game",
-        "has_bots",
-        "now_ms",
-        "object_ms",
-        "players",
-        "random",
-        "reseated",
-        "sealed",
-        "state",
-        "turn_ms",
-    )
-
     def __init__(self, state: RoomState, epoch: int, random: Random, now_ms: int) -> None:
         self.state = state
         self.game = state.game

@@ -7,13 +7,13 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from cardhall_engine import shuffle
-from cardhall_engine.cards import deck_of
+from cardhall_engine.cards import Cards, deck_of
 from cardhall_engine.game import Deal, Result, Table
 from cardhall_engine.messages import Event, Seat
 from cardhall_protocol.events import RoomClosed, RoundOver
 from cardhall_server.room import prompts
 from cardhall_server.room.creation import new_secret
-from cardhall_server.room.records import NextSecret, Pool, Shown
+from cardhall_server.room.records import Drawn, NextSecret, Pool, Shown
 from cardhall_server.room.room import Room
 from cardhall_server.telemetry.logs import log_fault
 
@@ -21,16 +21,17 @@ T = TypeVar("T")
 
 
 def start_if_ready(room: Room) -> None:
+    """Deal, if a round is due. Either way, seal the step."""
     state = room.state
-    if state.playing or state.closed or state.paused_ms is not None:
-        return
-    if all(occupant and occupant.ready for occupant in state.seats):
+    waiting = not (state.playing or state.closed) and state.paused_ms is None
+    if waiting and all(occupant and occupant.ready for occupant in state.seats):
         room.emit(_pool(room))
         assert state.table is not None
         _tell_bots(room, room.bots.begin, state.table)
         if not room.game.known_to_clients:
             _show(room, state.table)
         prompts.ask(room, state.table.prompts())
+    room.seal()
 
 
 def play(room: Room, seat: Seat, events: list[Event]) -> None:
@@ -52,6 +53,22 @@ def play(room: Room, seat: Seat, events: list[Event]) -> None:
     else:
         _finish(room, result)
     room.seal(is_move=True)
+
+
+def draw(room: Room, seat: Seat, count: int, key: str) -> Cards:
+    """The next few of the seat's dealt cards, for front ends that draw a hand so."""
+    state = room.state
+    occupant, pool = state.at(seat), state.pool
+    if pool is None or pool.players[seat] != occupant.player:
+        return ()
+    dealt, drawn = pool.deal.hands[seat], occupant.drawn
+    if drawn is None or drawn.key != key:
+        start = drawn.stop if drawn else 0
+        drawn = Drawn(seat, start, min(start + count, len(dealt)), key)
+        if drawn.stop > start:
+            room.emit(drawn)
+            room.seal()
+    return dealt[drawn.start : drawn.stop]
 
 
 def abandon(room: Room) -> None:

@@ -42,16 +42,12 @@ def check_match(state: RoomState, player: str) -> None:
         raise Refused(Code.UNAVAILABLE, message, retry_after_ms=50)
 
 
-def disconnect(room: Room, seat: Seat) -> None:
-    room.emit(events.Presence(seat, connected=False, autoplay=room.state.at(seat).autoplay))
-    room.seal()
-
-
 def mark_absent(room: Room, player: str) -> None:
     state = room.state
     seat = state.seat_of(player)
     if seat is not None and state.at(seat).connected and not state.closed:
-        disconnect(room, seat)
+        room.emit(events.Presence(seat, connected=False, autoplay=state.at(seat).autoplay))
+        room.seal()
 
 
 def recover(room: Room, connected: Container[str]) -> None:
@@ -145,7 +141,6 @@ def chat(room: Room, seat: Seat, command: commands.Chat) -> None:
 def _finish_step(room: Room) -> None:
     _update_ready_clock(room)
     rounds.start_if_ready(room)
-    room.seal()
 
 
 def _update_ready_clock(room: Room) -> None:

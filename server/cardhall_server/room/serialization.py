@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, Union
 
-from msgspec import Struct, msgpack
+from msgspec import msgpack
 
 from cardhall_engine.game import Game
 from cardhall_engine.registry import GAMES
@@ -12,31 +12,22 @@ from cardhall_server.room.records import Record, RoomRecord, Round, Step
 from cardhall_server.room.state import RoomState, State
 
 encode = msgpack.Encoder().encode
+decode_round = msgpack.Decoder(Round).decode
 
 
 def decode_steps(game: Game, steps: Iterable[bytes]) -> list[Step[Record]]:
     return list(map(_step_decoder(game).decode, steps))
 
 
-def decode_round(entry: bytes) -> Round:
-    return msgpack.decode(entry, type=Round)
-
-
 def restore(checkpoint: bytes, steps: Iterable[bytes]) -> RoomState:
     """The state that a checkpoint and the steps after it fold to."""
-    game = GAMES[msgpack.decode(checkpoint, type=_GameName).game_name]
+    game = GAMES[msgpack.decode(checkpoint)["game_name"]]
     state: RoomState = _state_decoder(game).decode(checkpoint)
     for step in decode_steps(game, steps):
         if step.seq != state.seq + 1:
             raise ValueError("the journal has a gap")
         state.fold(step)
     return state
-
-
-class _GameName(Struct):
-    """The one field of a checkpoint that says how to read the rest."""
-
-    game_name: str
 
 
 # Which records a journal may hold depends on its game, so these types are made at run time.

@@ -1,28 +1,79 @@
-"""How a room answers the calls of HTTP routes."""
+"""Calls: the commands that HTTP routes give to rooms, and how a room answers them.
+
+No socket may send one. They travel between releases, so their tags and fields never change.
+"""
+
+from msgspec import Struct, field
 
 from cardhall_engine.cards import Cards
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
-from cardhall_server.room import draws, moves, rounds, seating, views
+from cardhall_protocol.messages import Message, Snapshot
+from cardhall_server.room import moves, rounds, seating, views
 from cardhall_server.room.codes import no_such_room
+from cardhall_server.room.creation import RoomTemplate
 from cardhall_server.room.records import Round
 from cardhall_server.room.room import Room
 from cardhall_server.runtime.client import Client
-from cardhall_server.runtime.commands import (
-    Call,
-    CloseRoom,
-    Draw,
-    PlayerAction,
-    PlayerCall,
-    RemovePlayer,
-    RoomReport,
-)
 from cardhall_server.runtime.seats import Seats
 
 
+class Draw(Struct, tag_field="t", tag="draw"):
+    """Asks for the next few cards of a dealt hand."""
+
+    count: int
+    key: str
+
+
+PlayerAction = commands.Join | commands.Ready | commands.Move | commands.Leave | Draw
+
+
+class Call(commands.RoomCommand, kw_only=True):
+    """A command from an HTTP route. It is safe to repeat, and its reply is a `RoomReport`."""
+
+    room: str = ""
+
+
+class PlayerCall(Call, tag="call", kw_only=True):
+    """A player's request. It speaks for the seat, and takes nothing from that player's socket."""
+
+    action: PlayerAction | None = field(name="deed", default=None)
+    template: RoomTemplate | None = None  # of the tables that a quick match chooses among
+    bookmarked: bool = False  # the server remembered the code, so it is no guess
+
+
+class Inspect(Call, tag="look", kw_only=True):
+    """Asks for what a spectator may see."""
+
+
+class CloseRoom(Call, tag="close", kw_only=True):
+    """The admin closes the room."""
+
+
+class RemovePlayer(Call, tag="remove", kw_only=True):
+    """The admin takes a player's seat away."""
+
+    player: str
+
+
+AnyCall = PlayerCall | Inspect | CloseRoom | RemovePlayer
+
+
+class RoomReport(Message, tag="report", kw_only=True):
+    """The room after a `Call`. It stays within the server."""
+
+    snapshot: Snapshot
+    owner: str
+    participants: tuple[str, ...]
+    reserved: tuple[str, ...]
+    ref: str | None
+    unfinished: Round | None  # with its hidden cards
+    move_seq: int = 0  # of the step that holds the call's move
+    drawn: Cards = ()
+
+
 def answer(room: Room, seats: Seats, client: Client, call: Call, node: str) -> RoomReport:
-    state, viewer = room.state, None
-    move_seq = 0
+    state, viewer, move_seq = room.state, None, 0
     drawn: Cards = ()
     match call:
         case PlayerCall():
@@ -74,7 +125,7 @@ def _act(
             seating.set_ready(room, seat, action)
         case Draw():
             _connect(room, seats, client)
-            return 0, draws.draw(room, seat, action.count, action.key)
+            return 0, rounds.draw(room, seat, action.count, action.key)
     return 0, ()
 
 
@@ -85,5 +136,4 @@ def _connect(
         raise no_such_room(room.state.code)
     seating.sit(room, client.player, client.name, ready, keeps_autoplay)
     rounds.start_if_ready(room)
-    room.seal()
     seats.note_call(client.player)

@@ -25,8 +25,6 @@ class Subscription:
 class Client:
     """The base of all that send commands to rooms. No method waits, or calls back into a room."""
 
-    __slots__ = ("codec", "name", "player", "send", "unlimited")
-
     def __init__(self, codec: Codec, unlimited: bool, send: Callable[[bytes, bool], None]) -> None:
         self.player = self.name = ""
         self.codec = codec

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease
 from cardhall_server.runtime.requests import STORE_SECONDS
-from cardhall_server.runtime.timeouts import SlidingTimeout
 from cardhall_server.runtime.webhook import Webhook
 from cardhall_server.store.base import Append, Listing, Result, StoreError, partition_of
 from cardhall_server.telemetry.logs import log
 
 if TYPE_CHECKING:
     from cardhall_server.runtime.room import LocalRoom
+
+_DEADLINE_STEP_SECONDS = 0.1
 
 
 class Write(Append):
@@ -34,7 +35,8 @@ class Committer:
         self._webhook = webhook
         self._window_seconds = settings.commit_window_ms / 1000 if settings.redis else 0
         self._loop = asyncio.get_running_loop()
-        self._timeout = SlidingTimeout()
+        self._sent: dict[LocalRoom, Write] = {}  # the batch that the store has not yet answered
+        self._sent_ms = 0
         self._next: dict[LocalRoom, Write] = {}
         self._next_since = 0.0
         self._running: asyncio.Task[None] | None = None
@@ -59,55 +61,59 @@ class Committer:
             await asyncio.wait([self._running])
 
     async def _run(self) -> None:
-        loop, block_loop = self._loop, self._context.block_loop
         while self._next:
+            try:
+                async with asyncio.timeout(None) as timer:
+                    await self._commit_all(timer)
+            except (StoreError, TimeoutError) as error:
+                if not self._sent:
+                    continue  # this process stood still between two batches
+                why = str(error) or "timeout"
+                log.warning("commit_failed", extra={"rooms": len(self._sent), "why": why})
+                self._context.metrics.failed_commits += 1
+                self._settle([False] * len(self._sent))
+        self._running = None
+
+    async def _commit_all(self, timer: asyncio.Timeout) -> None:
+        loop, context, deadline = self._loop, self._context, 0.0
+        while self._next:
+            # A new timer costs as much as a move, so the deadline moves in steps.
+            if deadline < self._next_since + STORE_SECONDS - _DEADLINE_STEP_SECONDS:
+                timer.reschedule(deadline := self._next_since + STORE_SECONDS)
             # A call to Redis costs more than several moves, so under light load it pays to gather.
             next_batch_at = loop.time() + self._window_seconds
-            batch, self._next = self._next, {}
-            await self._commit(batch)
-            if next_batch_at <= loop.time():
-                await asyncio.sleep(0)
-            elif len(batch) > 1 and block_loop and self._lease.alone:
+            self._sent, self._next, self._sent_ms = self._next, {}, context.now_ms()
+            writes = [*self._sent.values()]
+            outcomes = await context.store.journal.append(writes)
+            if listings := [write.listing for write in compress(writes, outcomes) if write.listing]:
+                await context.store.directory.update(listings)
+                # Last, so that a crash before this leaves the room to an owner to finish.
+                if closed := [listing.code for listing in listings if listing.closed]:
+                    await context.store.journal.retire(closed)
+            self._settle(outcomes)
+            early = next_batch_at - loop.time()
+            if early > 0 and len(writes) > 1 and context.block_loop and self._lease.alone:
                 # No move can be committed sooner, so the process need not wake for each. Among
                 # other nodes it must, as what it relays would wait too.
                 await asyncio.sleep(0)  # what the commit released is written
-                block_loop(max(next_batch_at - loop.time(), 0))
-                await asyncio.sleep(0)  # what has come is read
-            else:
-                await asyncio.sleep(next_batch_at - loop.time())
-        self._running = None
+                context.block_loop(max(next_batch_at - loop.time(), 0))
+                early = 0
+            await asyncio.sleep(early)
 
-    async def _commit(self, batch: "dict[LocalRoom, Write]") -> None:
-        context, metrics = self._context, self._context.metrics
-        writes, began_ms = [*batch.values()], context.now_ms()
-        try:
-            with self._timeout.at(self._next_since + STORE_SECONDS):
-                outcomes = await context.store.journal.append(writes)
-                if listings := [w.listing for w in compress(writes, outcomes) if w.listing]:
-                    await self._update_directory(listings)
-        except (StoreError, TimeoutError) as error:
-            why = str(error) or "timeout"
-            log.warning("commit_failed", extra={"rooms": len(batch), "why": why})
-            metrics.failed_commits += 1
-            outcomes = [False] * len(batch)
-        ended_ms = context.now_ms()
-        metrics.commit.observe(ended_ms - began_ms)
-        for room, write, written in zip(batch, writes, outcomes, strict=True):
+    def _settle(self, outcomes: list[bool]) -> None:
+        metrics, now_ms = self._context.metrics, self._context.now_ms()
+        batch, self._sent = self._sent, {}
+        metrics.commit.observe(now_ms - self._sent_ms)
+        for (room, write), written in zip(batch.items(), outcomes, strict=True):
             if not written:
                 room.commit_failed(write)
                 continue
             room.committed(write)
             if write.steps:
                 metrics.moves += write.moves
-                metrics.delivery.observe(ended_ms - write.made_ms)
+                metrics.delivery.observe(now_ms - write.made_ms)
                 if write.endings or write.listing is not None:
                     self._report_endings(write)
-
-    async def _update_directory(self, listings: list[Listing]) -> None:
-        """A room is retired last, so that a crash before that leaves it to an owner to finish."""
-        await self._context.store.directory.update(listings)
-        if closed := [listing.code for listing in listings if listing.closed]:
-            await self._context.store.journal.retire(closed)
 
     def _report_endings(self, write: Write) -> None:
         for ending in write.endings:

@@ -43,6 +43,11 @@ class Lease:
         self._lenient_until_ms = 0
 
     @property
+    def name(self) -> str:
+        """What the store knows the lease by."""
+        return self.node + _LEAVING if self.phase is Phase.LEAVING else self.node
+
+    @property
     def share(self) -> range:
         """The partitions that this node looks after."""
         if self.node not in self.alive:
@@ -63,7 +68,7 @@ class Lease:
     async def renew(self) -> None:
         context = self._context
         began_ms = context.now_ms()
-        unbroken, alive = await context.store.broker.renew(self._name, LEASE_MS)
+        unbroken, alive = await context.store.broker.renew(self.name, LEASE_MS)
         now_ms = context.now_ms()
         if self._renewed_ms is None:
             # An earlier process in this place is dead, whatever its lease says.
@@ -81,23 +86,3 @@ class Lease:
         forgiven = self.alive if now_ms < self._lenient_until_ms else ()
         named = {name.removesuffix(_LEAVING) for name in (*alive, *forgiven)}
         self.alive = sorted(named.difference(self.leaving))
-
-    def stop_serving(self) -> None:
-        self.phase, self.trusted_until_ms = Phase.FINISHING, 0
-
-    async def step_down(self) -> None:
-        """Let the others take this node's rooms."""
-        self.phase = Phase.LEAVING
-        await self.renew()
-        await self._context.store.broker.release(self.node)
-
-    async def release(self) -> None:
-        await self._context.store.broker.release(self._name)
-
-    def note_leaving(self, node: str) -> None:
-        self.alive = [other for other in self.alive if other != node]
-        self.leaving.append(node)
-
-    @property
-    def _name(self) -> str:
-        return self.node + _LEAVING if self.phase is Phase.LEAVING else self.node

@@ -1,7 +1,5 @@
 """What the directory is told of a room."""
 
-from msgspec.structs import replace
-
 from cardhall_server.room.state import RoomState
 from cardhall_server.store.base import Listing
 
@@ -29,7 +27,3 @@ def listing_of(state: RoomState, epoch: int) -> Listing:
         epoch=epoch,
         seq=state.seq,
     )
-
-
-def says_more(new: Listing, old: Listing | None) -> bool:
-    return old is None or replace(new, seq=old.seq) != old

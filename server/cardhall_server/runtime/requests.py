@@ -6,10 +6,12 @@ from collections.abc import Callable
 
 from msgspec import Struct, json, msgpack
 
+from cardhall_protocol import commands
 from cardhall_protocol.codec import Codec
 from cardhall_protocol.errors import Refused, unavailable
 from cardhall_server.runtime.client import Client
-from cardhall_server.runtime.timeouts import TIMER_PRECISION_SECONDS
+
+RoomCommand = commands.Join | commands.RoomCommand
 
 REPLY_SECONDS = 1.9
 # A room waits less long for the store, so what goes straight to a local room needs no deadline.
@@ -22,7 +24,7 @@ class Request(Struct):
     client: Client
     id: int | None
     answered: bool = False
-    deadline: float | None = None
+    deadline: float = 0
     on_timeout: Callable[[], None] | None = None  # in place of the usual `unavailable`
 
     def reply(self, frame: bytes) -> None:
@@ -47,34 +49,27 @@ class ReplyDeadlines:
     """
 
     def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
         self._waiting: deque[Request] = deque()
-        self._timer: asyncio.TimerHandle | None = None
 
     def watch(self, request: Request) -> None:
         """Start the request's time, unless it is running."""
-        if request.deadline is not None:
-            return
-        loop, waiting = asyncio.get_running_loop(), self._waiting
-        while waiting and waiting[0].answered:
-            waiting.popleft()
-        request.deadline = loop.time() + REPLY_SECONDS
-        waiting.append(request)
-        if self._timer is None:
-            self._timer = loop.call_at(request.deadline, self._expire)
+        if not request.deadline:
+            request.deadline = self._loop.time() + REPLY_SECONDS
+            if not self._waiting:
+                self._loop.call_at(request.deadline, self._expire)
+            self._waiting.append(request)
 
     def _expire(self) -> None:
-        loop, waiting = asyncio.get_running_loop(), self._waiting
-        self._timer = None
-        while waiting:
-            request = waiting[0]
-            assert request.deadline is not None
-            if not request.answered and request.deadline > loop.time() + TIMER_PRECISION_SECONDS:
-                self._timer = self._timer or loop.call_at(request.deadline, self._expire)
-                return
+        """The first request's time is up. The timer is then set for the next that is unanswered."""
+        waiting, due = self._waiting, max(self._waiting[0].deadline, self._loop.time())
+        while waiting and (waiting[0].answered or waiting[0].deadline <= due):
+            if waiting[0].on_timeout and not waiting[0].answered:
+                waiting[0].on_timeout()
+            waiting[0].refuse(unavailable())
             waiting.popleft()
-            if request.on_timeout and not request.answered:
-                request.on_timeout()
-            request.refuse(unavailable())
+        if waiting:
+            self._loop.call_at(waiting[0].deadline, self._expire)
 
 
 class Header(Struct):

@@ -6,23 +6,24 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from cardhall_engine.messages import Seat
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Message, Ok
-from cardhall_server.room import clocks, moves, rounds, seating, serialization, views
+from cardhall_server.room import clocks, moves, rounds, seating
 from cardhall_server.room.codes import no_such_room
-from cardhall_server.room.records import Round
 from cardhall_server.room.room import Room
+from cardhall_server.room.serialization import encode
 from cardhall_server.runtime import calls
 from cardhall_server.runtime.client import Client, Subscription
-from cardhall_server.runtime.commands import Call, Rejoin, RoomCommand
 from cardhall_server.runtime.committer import Write
 from cardhall_server.runtime.context import NodeContext
-from cardhall_server.runtime.listings import listing_of, says_more
-from cardhall_server.runtime.requests import Request
-from cardhall_server.runtime.seats import Seats
-from cardhall_server.runtime.subscribers import Position, Subscribers
+from cardhall_server.runtime.listings import listing_of
+from cardhall_server.runtime.requests import Request, RoomCommand
+from cardhall_server.runtime.seats import Rejoin, Seats
+from cardhall_server.runtime.subscribers import Subscribers
 from cardhall_server.runtime.webhook import webhook_body
 from cardhall_server.store.base import FinishedRound, Listing
 from cardhall_server.telemetry.logs import log_fault
@@ -39,22 +40,6 @@ class LocalRoom:
 
     The room in memory is ahead of the store. `Subscribers` keeps everyone else from knowing.
     """
-
-    __slots__ = (
-        "_committer",
-        "_context",
-        "_lease",
-        "_listing",
-        "_registry",
-        "_started_ms",
-        "_timer",
-        "_timer_ms",
-        "code",
-        "room",
-        "running",
-        "seats",
-        "subscribers",
-    )
 
     def __init__(self, context: NodeContext, registry: "RoomRegistry", code: str) -> None:
         self.code = code
@@ -80,10 +65,10 @@ class LocalRoom:
         if room.now_ms >= self._lease.trusted_until_ms:
             return self.subscribers.queue_refusal(request, unavailable())
         try:
-            holder = self.seats.holders.get(request.client)
-            if holder is None or not isinstance(command, commands.Move):
+            seat = self.seats.holders.get(request.client)
+            if seat is None or not isinstance(command, commands.Move):
                 self._apply(request, command)
-            elif earlier_seq := moves.move(room, holder.seat, command):
+            elif earlier_seq := moves.move(room, seat, command):
                 self._reply(request, Ok(id=request.id, duplicate=True, seq=earlier_seq))
             else:
                 self._publish(request)
@@ -98,7 +83,7 @@ class LocalRoom:
 
     def disconnect(self, client: Client) -> None:
         """The socket has closed. That is not leaving: the seat is kept."""
-        self.subscribers.forget(client)
+        self.subscribers.subscriptions.pop(client, None)
         self.seats.disconnect(client)
 
     def _apply(self, request: Request, command: RoomCommand) -> None:
@@ -115,7 +100,7 @@ class LocalRoom:
                 return self._join(request, command)
             case commands.Leave():
                 return self._leave(request)
-            case Call():
+            case calls.Call():
                 report = calls.answer(room, self.seats, client, command, self._lease.node)
                 return self._reply(request, report)
             case commands.Ready():
@@ -139,30 +124,23 @@ class LocalRoom:
     def _join(self, request: Request, join: commands.Join) -> None:
         client, room, state = request.client, self.room, self.room.state
         viewer = None if join.watch and client not in self.seats.holders else client.player
-        since = None if join.since is None else Position(join.since, join.epoch)
-        sits = viewer is not None and (since is None or viewer in room.players)
+        sits = viewer is not None and (join.since is None or viewer in room.players)
         joined_ms = join.joined_ms if isinstance(join, Rejoin) else room.now_ms
         if join.game:
             seating.check_match(state, client.player)
         if state.closed:
-            if since is None:
+            if join.since is None:
                 raise no_such_room(self.code)
         elif sits:
             self.seats.take_seat(client, join, joined_ms, room)
         else:
             self.seats.watch(client, room)
         self._publish()
-        self._subscribe(
-            request, Subscription(viewer, sits, joined_ms, state.seq, state.epoch), since
-        )
+        new = Subscription(viewer, sits, joined_ms, state.seq, state.epoch)
+        self.subscribers.queue_join(request, join, new)
         # A step of its own, after the snapshot, so that the last to come gets `round_start` too.
         rounds.start_if_ready(room)
-        room.seal()
         self._publish()
-
-    def _subscribe(self, request: Request, new: Subscription, since: Position | None) -> None:
-        snapshot = views.snapshot_for(new.viewer, self.room.state, request.id)
-        self.subscribers.queue_join(request, new, snapshot, since)
 
     def _leave(self, request: Request) -> None:
         self.seats.leave(request.client, self.room)
@@ -185,8 +163,10 @@ class LocalRoom:
             write = self._committer.write_for(self, each.step.seq - 1)
             write.steps.append(each.data)
             write.moves += each.is_move
-            if each.ended is not None:
-                write.endings += (self._entry_for(each.ended),)
+            if (ended := each.ended) is not None:
+                posts = self._context.settings.webhook_url
+                result = webhook_body(room.state, ended) if posts else b""
+                write.endings += (FinishedRound(ended.pool.round, encode(ended), result),)
             if each.checkpoint is not None:
                 write.checkpoint, write.checkpoint_seq = each.checkpoint, each.step.seq
             self.subscribers.queue_step(each.step, None if sealed else request)
@@ -212,17 +192,13 @@ class LocalRoom:
         state = self.room.state
         if self.running and state.seq and not state.closed:
             write = self._committer.write_for(self, state.seq)
-            write.checkpoint, write.checkpoint_seq = serialization.encode(state), state.seq
-
-    def _entry_for(self, ended: Round) -> FinishedRound:
-        result = webhook_body(self.room.state, ended) if self._context.settings.webhook_url else b""
-        return FinishedRound(ended.pool.round, serialization.encode(ended), result)
+            write.checkpoint, write.checkpoint_seq = encode(state), state.seq
 
     def _publish_seating(self, unseated: list[str]) -> None:
         room, subscribers = self.room, self.subscribers
         room.reseated = False
         listing = listing_of(room.state, room.epoch)
-        if says_more(listing, self._listing):
+        if self._listing is None or replace(listing, seq=self._listing.seq) != self._listing:
             self._listing = self._committer.write_for(self, room.state.seq).listing = listing
         for player in unseated:
             subscribers.queue(partial(subscribers.unsubscribe_seat, player, "removed"))
@@ -280,7 +256,9 @@ class LocalRoom:
             if (old.seq, old.epoch) != (state.seq, state.epoch):
                 new = Subscription(old.viewer, old.seated, old.joined_ms, state.seq, state.epoch)
                 unasked = Request(client, None, answered=True)
-                self._subscribe(unasked, new, Position(old.seq, old.epoch))
+                self.subscribers.queue_join(
+                    unasked, commands.Join(since=old.seq, epoch=old.epoch), new
+                )
         self._publish_seating(unseated)
         if state.closed:
             return

@@ -6,7 +6,6 @@ A player's HTTP calls count too, and take nothing from its socket.
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum, auto
 
 from cardhall_engine.messages import Seat
@@ -15,10 +14,15 @@ from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room import seating
 from cardhall_server.room.room import Room
 from cardhall_server.runtime.client import Client, Subscription
-from cardhall_server.runtime.commands import Rejoin
 from cardhall_server.settings import Settings
 
 _ROOMS_REMEMBERED = 64
+
+
+class Rejoin(commands.Join, kw_only=True):
+    """A join that a node makes for its socket after a room has moved. The player did nothing."""
+
+    joined_ms: int
 
 
 class Role(Enum):
@@ -28,31 +32,22 @@ class Role(Enum):
     REPLACED = auto()  # a newer socket of its player has taken the seat
 
 
-@dataclass(slots=True)
-class Holder:
-    """A socket's hold on a seat."""
-
-    seat: Seat
-    joined_ms: int
-
-
 class Seats:
     """One room's record of who speaks for each seat. Like the room, it is ahead of the commits."""
-
-    __slots__ = ("_callers", "_on_absent", "_others", "_settings", "holders")
 
     def __init__(self, settings: Settings, on_absent: Callable[[str], None]) -> None:
         """`on_absent` is told of a player who has no socket here, and has stopped calling."""
         self._settings = settings
         self._on_absent = on_absent
-        self.holders: dict[Client, Holder] = {}
+        self.holders: dict[Client, Seat] = {}
+        self._joined_ms: dict[Seat, int] = {}  # when each holder did
         self._others: dict[Client, Role] = {}
         self._callers: dict[str, asyncio.TimerHandle] = {}
 
     def seat_of(self, client: Client, room: Room) -> Seat:
         """The seat for which this socket may move, chat and get ready."""
-        if holder := self.holders.get(client):
-            return holder.seat
+        if client in self.holders:
+            return self.holders[client]
         message = f"This socket has no seat in {room.state.code}. Join the room first."
         raise Refused(Code.NOT_SEATED, message)
 
@@ -62,7 +57,7 @@ class Seats:
     def take_seat(self, client: Client, join: commands.Join, joined_ms: int, room: Room) -> None:
         older = next((other for other in self.holders if other.player == client.player), None)
         rejoins = isinstance(join, Rejoin)
-        outrun = rejoins and older and self.holders[older].joined_ms > joined_ms
+        outrun = rejoins and older and self._joined_ms[self.holders[older]] > joined_ms
         if outrun or self._others.get(client) is Role.REPLACED:
             raise _replaced()
         seat = seating.sit(room, client.player, client.name, join.ready, keeps_autoplay=rejoins)
@@ -72,11 +67,12 @@ class Seats:
             self._others = {c: role for c, role in self._others.items() if not c.closed}
             self._others[older] = Role.REPLACED
         self._others.pop(client, None)
-        self.holders[client] = Holder(seat, joined_ms)
+        self.holders[client], self._joined_ms[seat] = seat, joined_ms
 
     def watch(self, client: Client, room: Room) -> None:
-        most = self._settings.spectators
-        if not client.unlimited and self._spectators_besides(client) >= most:
+        most, roles = self._settings.spectators, self._others.items()
+        others = sum(role is Role.SPECTATOR for other, role in roles if other is not client)
+        if others >= most and not client.unlimited:
             message = f"{room.state.code} has its {most} spectators. Try later."
             raise Refused(Code.ROOM_FULL, message)
         self._others.setdefault(client, Role.SPECTATOR)
@@ -92,7 +88,7 @@ class Seats:
 
     def disconnect(self, client: Client) -> None:
         self._others.pop(client, None)
-        if self.holders.pop(client, None):
+        if self.holders.pop(client, None) is not None:
             self.check_presence(client.player)
 
     def note_call(self, player: str) -> None:
@@ -126,11 +122,8 @@ class Seats:
             elif seat is None:
                 lost.append(client.player)
             else:
-                self.holders[client] = Holder(seat, subscription.joined_ms)
+                self.holders[client], self._joined_ms[seat] = seat, subscription.joined_ms
         return lost
-
-    def _spectators_besides(self, client: Client) -> int:
-        return sum(role is Role.SPECTATOR for c, role in self._others.items() if c is not client)
 
     def _forget_caller(self, player: str) -> None:
         del self._callers[player]
@@ -142,8 +135,6 @@ class PastRoles(dict[str, Role]):
 
     A room forgets a socket that is out of it, so the socket's node applies the same rules by this.
     """
-
-    __slots__ = ()
 
     def note_join(self, code: str, subscription: Subscription) -> None:
         if subscription.seated:

@@ -1,12 +1,14 @@
 """The clients that follow a room, and what they are sent once the store has it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from cardhall_protocol.commands import Join
 from cardhall_protocol.errors import Refused, unavailable
-from cardhall_protocol.messages import Events, Message, Snapshot
+from cardhall_protocol.messages import Events, Message
 from cardhall_server.room import serialization, views
 from cardhall_server.room.records import Record, Step
 from cardhall_server.runtime.client import Client, Subscription
@@ -21,13 +23,6 @@ if TYPE_CHECKING:
 RESUMABLE_STEPS = 500
 
 
-class Position(NamedTuple):
-    """A place in a room's history. The epoch tells two steps with one `seq` apart."""
-
-    seq: int
-    epoch: int | None
-
-
 class _Join(NamedTuple):
     """A client that is to be brought up to date."""
 
@@ -39,19 +34,6 @@ class _Join(NamedTuple):
 
 class Subscribers:
     """Steps, replies and snapshots all wait here in one queue, so that none overtakes a commit."""
-
-    __slots__ = (
-        "_committed_seq",
-        "_context",
-        "_hold_ms",
-        "_queue",
-        "_resuming",
-        "_room",
-        "_sent_epoch",
-        "_sent_ms",
-        "_sent_seq",
-        "subscriptions",
-    )
 
     def __init__(self, context: NodeContext, room: "LocalRoom") -> None:
         self.subscriptions: dict[Client, Subscription] = {}
@@ -83,18 +65,17 @@ class Subscribers:
     def queue_refusal(self, request: Request, refusal: Refused) -> None:
         self.queue(partial(request.refuse, refusal), request)
 
-    def queue_join(
-        self, request: Request, new: Subscription, snapshot: Snapshot, since: Position | None
-    ) -> None:
-        """Send the missed steps if the journal has them, or else the snapshot. Then subscribe."""
-        encode = request.client.codec.encode
+    def queue_join(self, request: Request, command: Join, new: Subscription) -> None:
+        """Send the missed steps if the journal has them, or else a snapshot. Then subscribe."""
+        snapshot = views.snapshot_for(new.viewer, self._room.room.state, request.id)
+        encode, since = request.client.codec.encode, command.since
         join = _Join(request, new, snapshot.closed, encode(snapshot))
-        if since is not None and 0 <= new.seq - since.seq <= RESUMABLE_STEPS:
-            deadline = asyncio.get_running_loop().time() + STORE_SECONDS
-            resumed = encode(views.resumed(snapshot))
-            self.queue(partial(self._start_resume, join, since, resumed, deadline), request)
-        else:
-            self.queue(partial(self._subscribe, join, join.snapshot), request)
+        if since is None or not 0 <= new.seq - since <= RESUMABLE_STEPS:
+            return self.queue(partial(self._subscribe, join, join.snapshot), request)
+        deadline = asyncio.get_running_loop().time() + STORE_SECONDS
+        resumed = encode(views.resumed(snapshot))
+        resume = partial(self._resume, join, since, command.epoch, resumed, deadline)
+        return self.queue(partial(self._wait_for, resume), request)
 
     def release(self, committed_seq: int) -> None:
         """Send all that waited for the steps up to `committed_seq`."""
@@ -175,9 +156,6 @@ class Subscribers:
             client, subscription = self.subscriptions.popitem()
             client.room_moved(self._room.code, subscription)
 
-    def forget(self, client: Client) -> None:
-        self.subscriptions.pop(client, None)
-
     def _subscribe(self, join: _Join, reply: bytes) -> None:
         client = join.request.client
         join.request.reply(reply)
@@ -193,44 +171,34 @@ class Subscribers:
 
     # Resuming
 
-    def _start_resume(self, join: _Join, since: Position, resumed: bytes, deadline: float) -> None:
-        self._resuming = self._context.spawn(self._resume(join, since, resumed, deadline))
-        self._resuming.add_done_callback(self._end_resume)
+    def _wait_for(self, resume: Callable[[], Coroutine[None, None, None]]) -> None:
+        self._resuming = self._context.spawn(resume())
+        self._resuming.add_done_callback(self._go_on)
 
-    async def _resume(self, join: _Join, since: Position, resumed: bytes, deadline: float) -> None:
-        client, new = join.request.client, join.subscription
-        old = self.subscriptions.get(client)
-        had_seq = self._position_of(old)[0] if old else 0
-        # For a socket that has every step, only the one that it names is read, to check its epoch.
-        last_seq = since.seq if old and had_seq == new.seq else new.seq
-        missed = await self._steps_after(since, last_seq, deadline)
-        if missed is None or (old and old.viewer != new.viewer):
-            return self._subscribe(join, join.snapshot)
-        for step in missed:
-            if step.seq > had_seq:
-                copy = views.step_for(new.viewer, step, self._room.code)
-                client.send(client.codec.encode(copy), True)
-        return self._subscribe(join, resumed)
-
-    def _end_resume(self, task: asyncio.Task[None]) -> None:
+    def _go_on(self, task: asyncio.Task[None]) -> None:
         if task is self._resuming and not task.cancelled():
             self._resuming = None
             del self._queue[0]
             self.release(self._committed_seq)
 
-    async def _steps_after(
-        self, since: Position, last_seq: int, deadline: float
-    ) -> list[Step[Record]] | None:
-        """None if they can't be had, or if they don't follow from the step that was last seen."""
-        first_seq, room = max(since.seq, 1), self._room
-        try:
+    async def _resume(
+        self, join: _Join, since: int, epoch: int | None, resumed: bytes, deadline: float
+    ) -> None:
+        client, new, room = join.request.client, join.subscription, self._room
+        old = self.subscriptions.get(client)
+        had_seq = self._position_of(old)[0] if old else 0
+        # The step that the client names is read too: its epoch tells two with one `seq` apart.
+        first_seq, last_seq = max(since, 1), since if old and had_seq == new.seq else new.seq
+        steps = []
+        with suppress(StoreError, TimeoutError, ValueError):
             async with asyncio.timeout_at(deadline):
                 data = await self._context.store.journal.read(room.code, first_seq, last_seq)
             steps = serialization.decode_steps(room.room.game, data)
-        except (StoreError, TimeoutError, ValueError):
-            return None
-        if len(steps) != last_seq - first_seq + 1:
-            return None
-        if since.seq == 0:
-            return steps
-        return steps[1:] if since.epoch in (None, steps[0].epoch) else None
+        whole = len(steps) == last_seq - first_seq + 1
+        follows = whole and (since == 0 or epoch in (None, steps[0].epoch))
+        if not follows or (old and old.viewer != new.viewer):
+            return self._subscribe(join, join.snapshot)
+        for step in steps:
+            if step.seq > max(since, had_seq):
+                client.send(client.codec.encode(views.step_for(new.viewer, step, room.code)), True)
+        return self._subscribe(join, resumed)

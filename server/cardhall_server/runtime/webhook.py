@@ -84,20 +84,16 @@ class Webhook:
             self._queue.put_nowait(result)
 
     async def _run(self) -> None:
+        results_due, now_ms = self._context.store.journal.results_due, self._context.now_ms
         async with httpx.AsyncClient(timeout=None) as client, asyncio.TaskGroup() as group:
             for _ in range(_AT_ONCE):
                 group.create_task(self._keep_posting(client))
-            await self._keep_sweeping()
-
-    async def _keep_sweeping(self) -> None:
-        context = self._context
-        while True:
-            await asyncio.sleep(_SWEEP_SECONDS)
-            if self._queue.empty() and self._lease.phase is Phase.SERVING:
-                with suppress(StoreError):
-                    journal, share = context.store.journal, self._lease.share
-                    for result in await journal.results_due(share, context.now_ms(), _AT_ONCE):
-                        self.offer(result)
+            while True:
+                await asyncio.sleep(_SWEEP_SECONDS)
+                if self._queue.empty() and self._lease.phase is Phase.SERVING:
+                    with suppress(StoreError):
+                        for result in await results_due(self._lease.share, now_ms(), _AT_ONCE):
+                            self.offer(result)
 
     async def _keep_posting(self, client: httpx.AsyncClient) -> None:
         while True:
@@ -132,9 +128,8 @@ class Webhook:
     async def _post(self, client: httpx.AsyncClient, id: str, body: bytes) -> str | None:
         """What went wrong, if anything. The signature is that of Standard Webhooks."""
         settings, timestamp = self._context.settings, str(self._context.now_ms() // 1000)
-        signature = hmac.digest(
-            settings.webhook_key, f"{id}.{timestamp}.".encode() + body, "sha256"
-        )
+        signed = f"{id}.{timestamp}.".encode() + body
+        signature = hmac.digest(settings.webhook_key, signed, "sha256")
         headers = {
             "content-type": "application/json",
             "webhook-id": id,

@@ -29,10 +29,6 @@ class FinishedRound(NamedTuple):
     result: bytes = b""
 
 
-def rounds_kept(history_steps: int) -> int:
-    return history_steps // 10
-
-
 class Result(NamedTuple):
     """A webhook's body that waits to be posted."""
 
@@ -50,10 +46,6 @@ class Append(Struct, gc=False):
     checkpoint: bytes = b""
     checkpoint_seq: int = 0
     endings: tuple[FinishedRound, ...] = ()
-
-    @property
-    def last_seq(self) -> int:
-        return self.after_seq + len(self.steps)
 
 
 class Created(IntEnum):
@@ -73,7 +65,7 @@ class Claim(NamedTuple):
 
 
 class Journal(Protocol):
-    """Each room's steps, and who may add to them."""
+    """Each room's steps, a tenth as many of its rounds, and who may add to them."""
 
     async def open(self, new_signing_key: bytes) -> bytes:
         """Check the store's format, and give its signing key: the one offered, if it had none."""
@@ -167,17 +159,11 @@ class Directory(Protocol):
     async def bookmarked(self, name: str) -> str | None: ...
 
 
-class Renewal(NamedTuple):
-    """What a node learns when it renews its lease."""
-
-    unbroken: bool  # whether the store had the node's last lease, still running
-    nodes: list[str]  # those whose leases hold
-
-
 class Broker(Protocol):
     """Which nodes are alive, and messages between them. A message may be lost."""
 
-    async def renew(self, node: str, lease_ms: int) -> Renewal: ...
+    async def renew(self, node: str, lease_ms: int) -> tuple[bool, list[str]]:
+        """Gives whether the node's last lease was still running, and the nodes that have one."""
 
     async def release(self, node: str) -> None: ...
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from prometheus_client import Metric, generate_latest
+from prometheus_client import Metric
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 
 from cardhall_server.telemetry.metrics import BOUNDS_MS, Histogram, NodeReport
@@ -27,21 +27,13 @@ _COUNTS: list[tuple[str, str, str, Callable[[NodeReport], dict[str, int]]]] = [
 ]
 _TIMES: list[tuple[str, str, Callable[[NodeReport], Histogram]]] = [
     ("commit", "A batch's time in the store", lambda r: r.metrics.commit),
-    (
-        "delivery",
-        "From a room's step until it is sent to its members",
-        lambda r: r.metrics.delivery,
-    ),
+    ("delivery", "From a room's step until it is sent", lambda r: r.metrics.delivery),
     ("loop_lag", "How late a timer fires", lambda r: r.metrics.loop_lag),
 ]
 
 
-def exposition(workers: dict[str, NodeReport]) -> bytes:
-    return generate_latest(_Collector(workers))
-
-
 @dataclass
-class _Collector:
+class Collector:
     """Gives prometheus_client the reports of a port's workers, by their numbers."""
 
     workers: dict[str, NodeReport]

@@ -17,7 +17,7 @@ from cardhall_server.http.history import read_steps
 from cardhall_server.http.legacy import tables
 from cardhall_server.http.router import Access, Router
 from cardhall_server.room.creation import RoomTemplate
-from cardhall_server.runtime.commands import PlayerCall, RoomReport
+from cardhall_server.runtime.calls import PlayerCall, RoomReport
 
 GAME = bluff.GAME.name
 # People type these requests by hand, so their tables have no clocks.
@@ -27,6 +27,7 @@ _BY_HAND = RoomTemplate(
     options={"turn_seconds": 0, "object_seconds": 0, "ready_seconds": 0, "rounds": 1},
 )
 _NEWEST = "newest-by-hand"
+_CIDS = {card: cid for cid, card in enumerate(DECK, 1)}
 _FIGURES = {"A": "1", "T": "10"}
 _CLASSES = {"H": "heart", "D": "diamond", "C": "club", "S": "spade"}
 
@@ -40,11 +41,9 @@ class BluffRefusal(Struct):
     code: str
 
 
-def _refusal(refusal: Refused) -> BluffRefusal:
-    return BluffRefusal(str(refusal), refusal.code)
-
-
-router = Router("Bluff routes", _refusal, old_prefix="/index.php")
+router = Router(
+    "Bluff routes", BluffRefusal, lambda no: BluffRefusal(str(no), no.code), legacy=True
+)
 
 
 class AtBluff(Fields, kw_only=True):
@@ -174,7 +173,7 @@ async def objection(caller: HttpCaller, asked: Objection) -> Verdict:
     objects = asked.do_it == 1 or str(asked.do_it).lower() in ("1", "true")
     move = {"t": "object" if objects else "accept"}
     table = await _seat(caller, asked.room)
-    report = await tables.answer(caller, table, asked.prompt, move, _spell)
+    report = await tables.answer(caller, table, asked.prompt, move, _CIDS)
     names = [seated.name if seated else "" for seated in table.snapshot.seats]
     verdict = Verdict("You accepted the play.", bluff=None)
     for step in await read_steps(caller, report, report.move_seq, report.move_seq):
@@ -194,8 +193,8 @@ async def objection(caller: HttpCaller, asked: Objection) -> Verdict:
 async def get_players_hand(caller: HttpCaller, asked: AtBluff) -> list[HeldCard]:
     """The caller's cards, by `Cid`."""
     view = (await _seat(caller, asked.room)).snapshot.view
-    hand = sorted((view and view["hand"]) or (), key=_cid)
-    return [HeldCard(_cid(card), _figure(rank_of(card)), _CLASSES[card[1]]) for card in hand]
+    hand = sorted((view and view["hand"]) or (), key=DECK.index)
+    return [HeldCard(_CIDS[card], _figure(rank_of(card)), _CLASSES[card[1]]) for card in hand]
 
 
 @router.route("GET", "/HeSaidWhat")
@@ -266,7 +265,7 @@ async def _play(caller: HttpCaller, asked: Following, master: bool) -> list[Card
         advice = "Follow the claim with /PlaySameRound." if master else "You lead, with /Play."
         raise Refused(Code.ILLEGAL_MOVE, advice, "wrong_move")
     move = {"t": "play", "cards": cards, "claim": claim} if cards or master else {"t": "pass"}
-    await tables.answer(caller, table, asked.prompt, move, _spell)
+    await tables.answer(caller, table, asked.prompt, move, _CIDS)
     return cards
 
 
@@ -287,14 +286,6 @@ def _card(name: str, cid: Cid) -> Card | None:
     if text not in map(str, range(1, len(DECK) + 1)):
         raise bad(f"`{name}` is a Cid from 1 to {len(DECK)}, or null.")
     return DECK[int(text) - 1]
-
-
-def _cid(card: Card) -> int:
-    return DECK.index(card) + 1
-
-
-def _spell(card: Card) -> str:
-    return str(_cid(card))
 
 
 def _figure(rank: str) -> str:

@@ -16,7 +16,7 @@ from cardhall_server.http.legacy import bluff, tables
 from cardhall_server.http.router import Access, Router
 from cardhall_server.room.codes import read_code
 from cardhall_server.room.views import round_for
-from cardhall_server.runtime.commands import Draw, PlayerCall, RoomReport
+from cardhall_server.runtime.calls import Draw, PlayerCall, RoomReport
 
 _SPELLINGS = {
     rank + suit: f"{suit_number}_{rank_number}"
@@ -37,7 +37,7 @@ def _refusal(refusal: Refused) -> GameRefusal:
     return GameRefusal(refusal.code, str(refusal))
 
 
-router = Router("Room and game routes", _refusal, forms=True, old_prefix="/index.php")
+router = Router("Room and game routes", GameRefusal, _refusal, forms=True, legacy=True)
 
 
 class AtTable(Fields, kw_only=True):
@@ -184,7 +184,7 @@ async def step_cards(caller: HttpCaller, asked: Stepping) -> Done:
     cards = _read(asked.cards if isinstance(asked.cards, str) else "|".join(asked.cards))
     move = {"t": "play", "cards": cards} if cards else {"t": "pass"}
     table = await _seat(caller, asked.room)
-    await tables.answer(caller, table, asked.prompt, move, _SPELLINGS.__getitem__)
+    await tables.answer(caller, table, asked.prompt, move, _SPELLINGS)
     return Done(error_msg="Step Cards Success")
 
 

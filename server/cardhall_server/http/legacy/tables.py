@@ -1,7 +1,7 @@
 """What the older routes share: their requests need name neither the table nor the prompt."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ from cardhall_protocol.errors import Code, Refused
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import bad
 from cardhall_server.room.creation import RoomTemplate
-from cardhall_server.runtime.commands import PlayerCall, RoomReport
+from cardhall_server.runtime.calls import PlayerCall, RoomReport
 
 _CARD = re.compile(r"\b([A2-9TJQK][SHDC]|[BR]J)\b")
 
@@ -30,7 +30,8 @@ async def sign_in(caller: HttpCaller, name: str, token: str) -> None:
                 "Give each player a cookie jar of its own, or POST /room/leave first.",
                 reason="cookie_in_use",
             )
-    caller.sign_in_as(caller.dispatcher.auth.new_guest(caller.address, name))
+    guest = caller.dispatcher.auth.new_guest(caller.address, name)
+    caller.player, caller.name, caller.token = guest
 
 
 async def sit(
@@ -90,9 +91,9 @@ async def answer(
     table: RoomReport,
     prompt: int | None,
     move: dict[str, Any],
-    spell: Callable[[Card], str],
+    spellings: Mapping[Card, object],
 ) -> RoomReport:
-    """Answer the named prompt, or else the open one. A refusal names cards as `spell` does."""
+    """Answer the named prompt, or else the open one. A refusal names cards by `spellings`."""
     snapshot = table.snapshot
     open_prompt = snapshot.prompt["prompt"] if snapshot.prompt else 0
     number = open_prompt if prompt is None else prompt
@@ -108,7 +109,7 @@ async def answer(
             late = "No play is waiting for your answer." if objects else "Not your turn."
             message = late if playing else "No round is being played."
         elif refusal.code == Code.ILLEGAL_MOVE:
-            message = _CARD.sub(lambda card: spell(card.group()), message)
+            message = _CARD.sub(lambda card: str(spellings[card.group()]), message)
         raise Refused(refusal.code, message, refusal.reason, refusal.retry_after_ms) from None
 
 

@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
-from cardhall_server.store.base import Renewal
-
 
 class MemoryBroker:
     """A `Broker` for a server without Redis, and for the simulation."""
@@ -15,12 +13,12 @@ class MemoryBroker:
         self._leases: dict[str, int] = {}
         self._inboxes: dict[str, asyncio.Queue[bytes]] = {}
 
-    async def renew(self, node: str, lease_ms: int) -> Renewal:
+    async def renew(self, node: str, lease_ms: int) -> tuple[bool, list[str]]:
         now_ms = self._now_ms()
         self._leases = {other: ms for other, ms in self._leases.items() if ms > now_ms}
         unbroken = node in self._leases
         self._leases[node] = now_ms + lease_ms
-        return Renewal(unbroken, list(self._leases))
+        return unbroken, list(self._leases)
 
     async def release(self, node: str) -> None:
         self._leases.pop(node, None)

@@ -6,15 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from cardhall_server.store.base import (
-    Append,
-    Claim,
-    Created,
-    FinishedRound,
-    Result,
-    partition_of,
-    rounds_kept,
-)
+from cardhall_server.store.base import Append, Claim, Created, FinishedRound, Result, partition_of
 
 
 @dataclass(slots=True)
@@ -52,10 +44,9 @@ class MemoryJournal:
     async def create(self, code: str, creation_key: str, checkpoint: bytes, node: str) -> Created:
         if room := self._rooms.get(code):
             return Created.BEFORE if room.creation_key == creation_key else Created.BY_ANOTHER
-        steps, rounds = self._history_steps, rounds_kept(self._history_steps)
-        self._rooms[code] = _Room(
-            creation_key, node, checkpoint, deque(maxlen=steps), deque(maxlen=rounds)
-        )
+        kept = self._history_steps
+        room = _Room(creation_key, node, checkpoint, deque(maxlen=kept), deque(maxlen=kept // 10))
+        self._rooms[code] = room
         return Created.NOW
 
     async def claim(self, code: str, node: str, alive: Sequence[str]) -> Claim | str | None:
@@ -117,9 +108,9 @@ class MemoryJournal:
         if room is None or room.epoch != append.epoch:
             return False
         if room.seq != append.after_seq:
-            return room.seq == append.last_seq
+            return room.seq == append.after_seq + len(append.steps)
         room.steps += append.steps
-        room.seq = append.last_seq
+        room.seq += len(append.steps)
         if append.checkpoint:
             room.checkpoint, room.checkpoint_seq = append.checkpoint, append.checkpoint_seq
         for ending in append.endings:

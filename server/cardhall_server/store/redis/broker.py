@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from redis import RedisError
 
-from cardhall_server.store.base import Renewal, StoreError
+from cardhall_server.store.base import StoreError
 from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.client import Lane, RedisClient
 from cardhall_server.store.redis.script import Call, Script
@@ -19,9 +19,9 @@ class RedisBroker:
     def __init__(self, redis: RedisClient) -> None:
         self._redis = redis
 
-    async def renew(self, node: str, lease_ms: int) -> Renewal:
+    async def renew(self, node: str, lease_ms: int) -> tuple[bool, list[str]]:
         added, nodes = await self._redis.call(Lane.NODES, _RENEW([keys.NODES], node, lease_ms))
-        return Renewal(not added, [other.decode() for other in nodes])
+        return not added, [other.decode() for other in nodes]
 
     async def release(self, node: str) -> None:
         await self._redis.call(Lane.NODES, ("ZREM", keys.NODES, node))

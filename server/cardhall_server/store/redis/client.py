@@ -118,9 +118,8 @@ class RedisClient:
         return [(_ALL_SLOTS, (master[0].decode(), int(master[1])))]
 
     async def _ask_server(self, seed: Host) -> Slots:
-        self.sharded = self.sharded or b"cluster_enabled:1" in await self._ask(
-            seed, ("INFO", "cluster")
-        )
+        if not self.sharded:
+            self.sharded = b"cluster_enabled:1" in await self._ask(seed, ("INFO", "cluster"))
         if not self.sharded:
             return [(_ALL_SLOTS, seed)]
         slots = []

@@ -99,18 +99,16 @@ class RedisConnection:
 
     async def execute(self, calls: list[Call]) -> list[Any]:
         """The replies, or `StoreError`. Every call must be safe to repeat."""
-        calls = calls + self._wait
         try:
-            replies = await (self._pipeline or await self._connect()).send(calls)
+            replies = await (self._pipeline or await self._connect()).send(calls + self._wait)
         except _Disconnected:
             # The connection may have died with an earlier Redis.
-            replies = await (await self._connect()).send(calls)
-        if (error := _first_error(replies)) and error.startswith("NOSCRIPT"):
-            replies = await (await self._connect()).send(LOAD_SCRIPTS + calls)
-            error = _first_error(replies)
-            del replies[: len(LOAD_SCRIPTS)]
-        if error:
-            raise StoreError(error)
+            replies = await (await self._connect()).send(calls + self._wait)
+        for reply in replies:
+            if type(reply) is hiredis.ReplyError:
+                if str(reply).startswith("NOSCRIPT") and calls[0] is not LOAD_SCRIPTS[0]:
+                    return (await self.execute(LOAD_SCRIPTS + calls))[len(LOAD_SCRIPTS) :]
+                raise StoreError(str(reply))
         if self._wait and replies.pop() < self._replicas:
             raise StoreError(f"fewer than {self._replicas} replicas confirmed a write")
         return replies
@@ -133,10 +131,3 @@ class RedisConnection:
                 return self._pipeline
         except (RedisError, OSError) as error:
             raise StoreError(str(error) or _NO_ANSWER) from None
-
-
-def _first_error(replies: list[Any]) -> str | None:
-    for reply in replies:
-        if type(reply) is hiredis.ReplyError:
-            return str(reply)
-    return None

@@ -29,9 +29,8 @@ class RedisDirectory:
 
     async def match(self, queue: str, player: str, may_hold: bool) -> str | None:
         names = [*keys.DIRECTORY, keys.open_tables(queue)]
-        code = await self._redis.call(
-            Lane.READS, _MATCH(names, queue, player, HOLD_MS if may_hold else 0)
-        )
+        call = _MATCH(names, queue, player, HOLD_MS if may_hold else 0)
+        code = await self._redis.call(Lane.READS, call)
         return code.decode() if code else None
 
     async def page(self, index: str, after: str, count: int) -> list[Listing]:

@@ -4,15 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import chain
 
-from cardhall_server.store.base import (
-    Append,
-    Claim,
-    Created,
-    Result,
-    StoreError,
-    partition_of,
-    rounds_kept,
-)
+from cardhall_server.store.base import Append, Claim, Created, Result, StoreError, partition_of
 from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.client import Lane, RedisClient
 from cardhall_server.store.redis.script import Call, Script, Word
@@ -26,7 +18,7 @@ class RedisJournal:
 
     def __init__(self, redis: RedisClient, history_steps: int, retention_seconds: float) -> None:
         self._redis = redis
-        self._kept = str(history_steps), str(rounds_kept(history_steps))
+        self._kept = str(history_steps), str(history_steps // 10)
         self._retention_ms = math.ceil(retention_seconds * 1000)
 
     async def open(self, new_signing_key: bytes) -> bytes:

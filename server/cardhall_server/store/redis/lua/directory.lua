@@ -3,10 +3,10 @@
 -- rooms:   code -> listing
 -- players: "player\0code" for each seat, held seat and unused room, in lexical order
 -- holds:   code -> { player = until_ms }, the seats that are held for quick matches
--- shelves: "shelf\0code" for each list that a room is in, in lexical order
+-- indexes (the key `shelves`): "index\0code" for each list that a room is in, in lexical order
 -- open:    a queue's quick-match tables with a free seat. The more people wait at one, the further
 --          below 0 its score is; if all its free seats are held, it is when the first hold lapses.
-local rooms, players, holds, shelves = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local rooms, players, holds, indexes = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 local time = redis.call('TIME')
 local now_ms = time[1] * 1000 + math.floor(time[2] / 1000)
 

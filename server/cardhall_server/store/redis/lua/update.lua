@@ -1,5 +1,5 @@
 -- Replace the listings in ARGV. KEYS goes on with the open tables of each one's queue.
-local function shelved(room)
+local function index_entries(room)
   local all = { 'all\0' .. room.code }
   if not room.private then
     all[2], all[3] = 'public:\0' .. room.code, 'public:' .. room.game .. '\0' .. room.code
@@ -16,10 +16,10 @@ for i, packed in ipairs(ARGV) do
   end
   if new.closed then
     redis.call('HDEL', rooms, new.code)
-    redis.call('ZREM', shelves, unpack(shelved(old or new)))
+    redis.call('ZREM', indexes, unpack(index_entries(old or new)))
   elseif not outdated then
-    for _, member in ipairs(old and {} or shelved(new)) do
-      redis.call('ZADD', shelves, 0, member)
+    for _, member in ipairs(old and {} or index_entries(new)) do
+      redis.call('ZADD', indexes, 0, member)
     end
     redis.call('HSET', rooms, new.code, packed)
     index(open, new, held)
