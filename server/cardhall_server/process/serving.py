@@ -41,7 +41,9 @@ async def serve(
     loop.add_signal_handler(signal.SIGTERM, stop.set)
     loop.add_signal_handler(signal.SIGINT, interrupt)
     try:
-        node = Node(replace(real_context(settings), block_loop=time.sleep))
+        # The plain transport writes from tasks, which a blocked loop would hold up.
+        block_loop = time.sleep if settings.transport is Transport.TUNED else None
+        node = Node(replace(real_context(settings), block_loop=block_loop))
         async with serving(node, listener, worker):
             node.context.spawn(collect_garbage())
             started()

@@ -3,7 +3,8 @@
 A `viewer` is a player's id, or None for someone who only watches.
 """
 
-from functools import cache
+from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 from cardhall_engine import shuffle, visibility
@@ -14,10 +15,9 @@ from cardhall_protocol.messages import Events, Ok, Seated, Snapshot
 from cardhall_server.room.records import Pool, Record, Round, Shown, Step
 from cardhall_server.room.state import Occupant, RoomState
 
-# Who is sent a kind of record.
-_EVERYONE, _ASKED_SEATS, _EACH_A_COPY, _NOBODY = range(4)
-
 EventList = list[Any]
+# A record's index in its step, and its place among the events that everyone gets.
+Places = list[tuple[int, int]]
 
 
 def step_for(viewer: str | None, step: Step[Record], code: str) -> Events:
@@ -31,63 +31,42 @@ def copies_of(step: Step[Record]) -> tuple[EventList, dict[str | None, EventList
 
     Players who are shown the same may share a list, so that it need be encoded only once.
     """
-    public: EventList = []
+    records = step.records
+    is_for_all, secrets, prompts = _layout_of(*map(type, records))
+    public: EventList = [*compress(records, is_for_all)]
     private: dict[str | None, EventList] = {}
-    lists = [public]
-    for record in step.records:
-        audience = _audience_of(type(record))
-        if audience == _EVERYONE:
-            for events in lists:
-                events.append(record)
-        elif audience == _ASKED_SEATS:
-            _add_prompt(record, step.players, lists, private)
-        elif audience == _EACH_A_COPY:
-            _add_secret(record, step.players, lists, private)
+    for index, at in secrets:
+        public[at] = _copy(records[index], None)
+    for index, at in secrets:
+        record = records[index]
+        seats = visibility.seats_shown_more(record) if isinstance(record, Event) else None
+        for seat, player in enumerate(step.players):
+            if (seats is None or seat in seats) and player:
+                private.setdefault(player, public.copy())[at] = _copy(record, seat)
+    for index, at in prompts:
+        prompt: Any = records[index]
+        shared = [*public[:at], prompt, *public[at:]]
+        for seat, player in enumerate(step.players):
+            if seat in prompt.to and player:
+                own = private.get(player)
+                private[player] = shared if own is None else [*own[:at], prompt, *own[at:]]
     return public, private
 
 
-def _add_prompt(
-    prompt: Any,
-    players: tuple[str, ...],
-    lists: list[EventList],
-    private: dict[str | None, EventList],
-) -> None:
-    extended = None
-    for seat, player in enumerate(players):
-        if seat in prompt.to and player:
-            events = private.get(player, lists[0])
-            if events is not extended:
-                extended = events
-                lists.append([*events, prompt])
-            private[player] = lists[-1]
-
-
-def _add_secret(
-    record: Record,
-    players: tuple[str, ...],
-    lists: list[EventList],
-    private: dict[str | None, EventList],
-) -> None:
-    public, others = lists[0], lists.copy()
-    seats = visibility.seats_shown_more(record) if isinstance(record, Event) else None
-    for seat, player in enumerate(players):
-        if (seats is None or seat in seats) and player:
-            private[player] = [*private.get(player, public), _copy(record, seat)]
-            lists.append(private[player])
-    blank = _copy(record, None)
-    for events in others:
-        events.append(blank)
-
-
-@cache
-def _audience_of(kind: type[Record]) -> int:
-    if issubclass(kind, Prompt):
-        return _ASKED_SEATS
-    if issubclass(kind, Event):
-        return _EACH_A_COPY if visibility.has_secrets(kind) else _EVERYONE
-    if issubclass(kind, RoomEvent):
-        return _EVERYONE
-    return _EACH_A_COPY if kind in (Pool, Shown) else _NOBODY
+@lru_cache(1024)
+def _layout_of(*kinds: type[Record]) -> tuple[list[bool], Places, Places]:
+    """Which records all get a copy of, which of those hold a secret, and which are prompts."""
+    is_for_all: list[bool] = []
+    secrets: Places = []
+    prompts: Places = []  # the last first, so that putting one in moves no other's place
+    for index, kind in enumerate(kinds):
+        if issubclass(kind, Prompt):
+            prompts.insert(0, (index, sum(is_for_all)))
+        elif kind in (Pool, Shown) or (issubclass(kind, Event) and visibility.has_secrets(kind)):
+            secrets.append((index, sum(is_for_all)))
+        is_event = issubclass(kind, Event | RoomEvent | Pool | Shown)
+        is_for_all.append(is_event and not issubclass(kind, Prompt))
+    return is_for_all, secrets, prompts
 
 
 def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) -> Snapshot:

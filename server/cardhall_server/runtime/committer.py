@@ -95,8 +95,7 @@ class Committer:
             if early > 0 and len(writes) > 1 and context.block_loop and self._lease.alone:
                 # No move can be committed sooner, so the process need not wake for each. Among
                 # other nodes it must, as what it relays would wait too.
-                await asyncio.sleep(0)  # what the commit released is written
-                context.block_loop(max(next_batch_at - loop.time(), 0))
+                context.block_loop(early)
                 early = 0
             await asyncio.sleep(early)
 
