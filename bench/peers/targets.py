@@ -44,11 +44,11 @@ class Target:
 
 
 _BUSY = {
-    "colyseus": Target("Moves per CPU-second, busy, to Colyseus's", 1.25, 2, more_is_better=True),
+    "colyseus": Target("Moves per CPU-second, busy, to Colyseus's", 1, 2, more_is_better=True),
     "boardgame.io": Target("The same, to boardgame.io's", 4, 8, more_is_better=True),
 }
-_PACED = Target("CPU per move at 1,000 a second, to Colyseus's", 1.3, 1)
-_MEMORY = Target("Memory per player, to Colyseus's", 2, 1)
+_PACED = Target("CPU per move at 1,000 a second, to Colyseus's", 1, 0.5)
+_MEMORY = Target("Memory per player, to Colyseus's", 0.8, 0.5)
 _REPLY = Target("p99 to a reply at 2,500 tables, ms over Colyseus's", 10, 0)
 _PROMPT = Target("The same, to the next prompt", 10, 0)
 _SCALE = Target("CPU per move at 2,500 tables, to that at 250", 1.3, _FLAT)
