@@ -77,6 +77,7 @@ class Node:
         return session
 
     def report(self, drain: bool = False) -> NodeReport:
+        """With `drain`, which the admin API asks for, the node also begins to drain."""
         if drain and self.status != "draining":
             log.info("draining")
             self.told_to_drain.set()

@@ -6,7 +6,8 @@ import signal
 import pytest
 import trustme
 
-from cardhall_server.store.redis import keys
+from cardhall_server.store.base import Created
+from cardhall_server.store.redis import keys, redis_store
 from cardhall_server.store.redis.url import read_url, without_secrets
 from support.live import finish, status_of
 from support.processes import cardhall, free_port
@@ -170,3 +171,16 @@ def test_a_sentinel_url_names_hosts_a_master_and_two_passwords():
     assert address.options == {"username": "me", "password": "one", "db": 3}
     assert address.sentinel_options == {"username": None, "password": "two", "db": 0}
     assert without_secrets(url) == "REDIS+SENTINEL://a, b:2/cards/3"
+
+
+async def test_calls_that_come_together_wait_for_the_replica_together(processes):
+    master = Sentinels(processes, sentinels=1).master
+    store = redis_store(master.url, 1000, 60, replicas=1)
+    await store.journal.create("FIRST", "key", b"state", "node")
+    master.command("CONFIG", "RESETSTAT")
+
+    made = [store.journal.create(f"ROOM{n}", "key", b"state", "node") for n in range(64)]
+
+    assert set(await asyncio.gather(*made)) == {Created.NOW}
+    assert master.command("INFO", "commandstats")["cmdstat_wait"]["calls"] == 2
+    await store.close()

@@ -85,6 +85,19 @@ async def test_quotas_hold_without_dev(start):
     assert await cy.refusal("create", game="bluff", deal={"hands": []}) == "forbidden"
 
 
+async def test_a_replaced_socket_that_watches_counts_as_a_spectator(servers):
+    server = await servers.start(dev=False, spectators=1)
+    older, stranger = await server.player(), await server.player()
+    room = await older.create()
+    await older.do("join", room=room)
+    await older.do("join", game="paodekuai")  # keeps it open
+    await (await server.player(token=older.token)).do("join", room=room)
+
+    await older.do("join", room=room, watch=True)
+
+    assert await stranger.refusal("join", room=room, watch=True) == "room_full"
+
+
 @pytest.mark.parametrize("kind", ["ping", "pong", "empty fragment"])
 async def test_a_flood_of_frames_that_are_no_messages_is_closed_too(servers, kind):
     player = await (await servers.start(dev=False, messages_per_second=2)).player()

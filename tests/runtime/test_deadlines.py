@@ -51,6 +51,16 @@ def test_a_request_that_is_made_as_another_times_out_has_a_deadline_too():
     assert [(at, reply["id"]) for at, reply in replies_to(story)] == [(1.9, 1), (3.8, 2)]
 
 
+def test_a_fault_at_one_deadline_does_not_stop_the_others():
+    async def story(client, deadlines):
+        asyncio.get_running_loop().set_exception_handler(lambda loop, context: None)
+        deadlines.watch(Request(client, 1, on_timeout=lambda: 1 / 0))
+        await asyncio.sleep(1)
+        deadlines.watch(Request(client, 2))
+
+    assert [(at, reply["id"]) for at, reply in replies_to(story)] == [(2.9, 2)]
+
+
 def test_a_late_reply_is_dropped_but_a_late_step_still_comes():
     async def story(client, deadlines):
         deadlines.watch(request := Request(client, 7))

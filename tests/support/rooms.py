@@ -39,8 +39,7 @@ class Bench:
 
     def sit(self, player, ready=False):
         seating.sit(self.room, player, player.title(), ready)
-        rounds.start_if_ready(self.room)
-        self.room.seal()
+        rounds.deal_and_seal(self.room)
 
     def ready(self, *seats, **fields):
         for seat in seats:

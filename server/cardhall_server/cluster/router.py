@@ -64,18 +64,20 @@ class RoomRouter:
     def receive(self, sender: str, batch: list[messages.NodeMessage]) -> None:
         touched: dict[RemoteRoom, None] = {}
         for message in batch:
-            if isinstance(message, messages.ToClient):
-                if room := self.channels.get(message.channel):
+            try:
+                if isinstance(message, messages.ToOwner):
+                    self._receive_as_owner(sender, message)
+                elif not isinstance(message, messages.ToClient):
+                    self.reports.receive(sender, message)
+                elif room := self.channels.get(message.channel):
                     touched[room] = None
-                    try:
-                        room.receive(message)
-                    except Exception as error:
-                        log_fault("relay_failed", error)
-                        room.reconnect()
-            elif isinstance(message, messages.ToOwner):
-                self._receive_as_owner(sender, message)
-            else:
-                self.reports.receive(sender, message)
+                    room.receive(message)
+            except Exception as error:
+                log_fault("relay_failed", error)
+                if isinstance(message, messages.ToOwner):
+                    self._drop_client(sender, message.channel)
+                elif isinstance(message, messages.ToClient) and room:
+                    room.reconnect()
         # Only now, as `Subscribed` follows the reply to its join.
         for room in touched:
             room.close_if_unused()
@@ -98,12 +100,8 @@ class RoomRouter:
             self.registry.load_soon(client.code)
             self._drop_client(node, channel)
         else:
-            try:
-                command = command_in(message)
-                room.handle(Request(client, command.id), command)
-            except Exception as error:
-                log_fault("relay_failed", error)
-                self._drop_client(node, channel)
+            command = command_in(message)
+            room.handle(Request(client, command.id), command)
 
     def _drop_client(self, node: str, channel: int, tell: bool = True) -> None:
         if client := self._remote_clients.pop((node, channel), None):

@@ -19,12 +19,10 @@ from cardhall_server.gateway.dispatcher import Caller, Dispatcher, as_refusal
 from cardhall_server.gateway.token_bucket import TokenBucket, too_many
 from cardhall_server.runtime.client import Subscription
 from cardhall_server.runtime.requests import Request
-from cardhall_server.runtime.seats import Role
-from cardhall_server.telemetry.metrics import count
 
 # A socket that is to be rejected has this long to show in which codec it reads its `bye`.
 _REJECTION_SECONDS = 0.5
-# It may read and send hundreds of steps.
+# A resume counts for more against the rate limit, as it may read and send hundreds of steps.
 _MESSAGES_IN_A_RESUME = 9
 _MOST_PREPAID = 16
 
@@ -129,7 +127,7 @@ class Session(Caller):
         return self._state is State.CLOSED
 
     def refuse(self, refusal: Refused, id: int | None) -> None:
-        count(self._context.metrics.refusals, refusal.code)
+        self._context.metrics.refusals[refusal.code] += 1
         super().refuse(refusal, id)
 
     def subscribed(self, room: RoomHandle, subscription: Subscription) -> None:
@@ -142,7 +140,7 @@ class Session(Caller):
         if reason is not None:
             self.send(self.codec.encode(Detached(room=code, code=reason)), True)
         if reason == "replaced":
-            self.past_roles.note(code, Role.REPLACED)
+            self.past_roles.note(code, replaced=True)
             if not self.rooms:
                 self.close(close_reasons.REPLACED)
 

@@ -21,7 +21,7 @@ class TokenBucket:
         return True
 
     def take_spare(self, most: int) -> int:
-        """Tokens to use later: a tenth of those that are left, so that a burst grows no more."""
+        """Take tokens in advance. Only a tenth of those left, so that the limit still holds."""
         spare = min(int(self._left) // 10, most)
         self._left -= spare
         return spare

@@ -21,7 +21,6 @@ from cardhall_server.gateway.token_bucket import too_many
 from cardhall_server.http.caller import COOKIE, HttpCaller
 from cardhall_server.http.fields import Fields, bad, read_fields
 from cardhall_server.node import Node
-from cardhall_server.telemetry.metrics import count
 
 # Long enough for a dead node's rooms to be taken over.
 _TIMEOUT_SECONDS = 6
@@ -114,11 +113,11 @@ class Router:
             response = json_response(await self._serve(caller, operations, request))
         except Exception as error:
             refusal = as_refusal(error, "request_failed")
-            count(node.context.metrics.refusals, refusal.code)
+            node.context.metrics.refusals[refusal.code] += 1
             response = self.refuse(refusal)
         finally:
             node.addresses.leave(address)
-        count(node.context.metrics.http_requests, str(response.status_code))
+        node.context.metrics.http_requests[str(response.status_code)] += 1
         if response.status_code == 405:
             response.headers["Allow"] = ", ".join(operations)
         if caller.last_report and (prompt := caller.last_report.snapshot.prompt):

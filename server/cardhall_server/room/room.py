@@ -45,7 +45,7 @@ class Room:
         self.now_ms = now_ms
         self.bots = Bots(state.game)
         self.sealed: list[Sealed] = []
-        # Whether who is here, or what they are at, may have changed. The caller clears it.
+        # Whether the seats or the room's status may have changed. The caller clears it.
         self.reseated = False
         # The records of the next step. They are folded already.
         self.draft: list[Record] = []

@@ -20,8 +20,8 @@ from cardhall_server.telemetry.logs import log_fault
 T = TypeVar("T")
 
 
-def start_if_ready(room: Room) -> None:
-    """Deal, if a round is due. Either way, seal the step."""
+def deal_and_seal(room: Room) -> None:
+    """Start a round if everyone is ready. Either way, seal the step."""
     state = room.state
     waiting = not (state.playing or state.closed) and state.paused_ms is None
     if waiting and all(occupant and occupant.ready for occupant in state.seats):
@@ -41,7 +41,7 @@ def play(room: Room, seat: Seat, events: list[Event]) -> None:
     assert table is not None
     for event in events:
         table.evolve(event)
-    room.draft += events
+        room.draft.append(event)
     if room.bots.listeners:
         _tell_bots(room, room.bots.hear, events)
     if not room.game.known_to_clients:

@@ -140,7 +140,7 @@ def chat(room: Room, seat: Seat, command: commands.Chat) -> None:
 
 def _finish_step(room: Room) -> None:
     _update_ready_clock(room)
-    rounds.start_if_ready(room)
+    rounds.deal_and_seal(room)
 
 
 def _update_ready_clock(room: Room) -> None:

@@ -162,7 +162,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
     def wait_for(self, waiting: events.WaitingFor) -> None:
         prompts, seats = self.prompts, waiting.seats
         if tuple(prompts) != seats:
-            self.prompts = {seat: prompts[seat] for seat in prompts if seat in seats}
+            self.prompts = {seat: prompts[seat] for seat in seats}
         self.waiting_for = waiting if seats else None
 
     def note_answer(self, answered: records.Answered) -> None:

@@ -55,7 +55,7 @@ def copies_of(step: Step[Record]) -> tuple[EventList, dict[str | None, EventList
 
 @lru_cache(1024)
 def _layout_of(*kinds: type[Record]) -> tuple[list[bool], Places, Places]:
-    """Which records all get a copy of, which of those hold a secret, and which are prompts."""
+    """For a step of these records: which go to everyone, which hold a secret, which are prompts."""
     is_for_all: list[bool] = []
     secrets: Places = []
     prompts: Places = []  # the last first, so that putting one in moves no other's place

@@ -135,5 +135,5 @@ def _connect(
     if room.state.closed:
         raise no_such_room(room.state.code)
     seating.sit(room, client.player, client.name, ready, keeps_autoplay)
-    rounds.start_if_ready(room)
+    rounds.deal_and_seal(room)
     seats.note_call(client.player)

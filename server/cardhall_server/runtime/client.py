@@ -18,7 +18,7 @@ class Subscription:
     viewer: str | None  # the player whose secrets it is shown
     seated: bool
     joined_ms: int
-    seq: int  # of a step that it has been sent
+    seq: int  # of the last step that it was sent; on the owner, `Subscribers` knows of later ones
     epoch: int
 
 

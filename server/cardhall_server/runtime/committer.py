@@ -67,7 +67,7 @@ class Committer:
                     await self._commit_all(timer)
             except (StoreError, TimeoutError) as error:
                 if not self._sent:
-                    continue  # this process stood still between two batches
+                    continue  # the timer fired between two batches, as after a pause of the process
                 why = str(error) or "timeout"
                 log.warning("commit_failed", extra={"rooms": len(self._sent), "why": why})
                 self._context.metrics.failed_commits += 1
@@ -95,7 +95,7 @@ class Committer:
             if early > 0 and len(writes) > 1 and context.block_loop and self._lease.alone:
                 # No move can be committed sooner, so the process need not wake for each. Among
                 # other nodes it must, as what it relays would wait too.
-                context.block_loop(early)
+                context.block_loop(early)  # uvloop has already written what the commit released
                 early = 0
             await asyncio.sleep(early)
 

@@ -29,7 +29,7 @@ class Lease:
     """This node's right to own rooms, which it renews at each heartbeat."""
 
     def __init__(self, context: NodeContext, place: str) -> None:
-        """`place` is what no two running nodes can share, ending in `/` and a worker's number."""
+        """`place` is what no two running nodes can share, such as `HOST/ADDRESS:PORT/WORKER`."""
         self._context = context
         self._place = f"{place}/"
         self.node = f"{self._place}{context.random.randbytes(6).hex()}"

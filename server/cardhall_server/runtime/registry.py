@@ -51,18 +51,16 @@ class RoomRegistry:
         if len(self.rooms) >= context.settings.rooms_per_node and not context.settings.dev:
             message = "This server has as many rooms as it may. Try again later."
             raise Refused(Code.RATE_LIMITED, message, reason="server_full", retry_after_ms=5000)
-        key = context.random.randbytes(16).hex() if create.key == "" else create.key
-        creation_key = _creation_key(player, key)
-        codes = (code_for(self._signing_key, creation_key, attempt) for attempt in count())
+        given = context.random.randbytes(16).hex() if create.key == "" else create.key
+        key = _creation_key(player, given)
+        codes = (code_for(self._signing_key, key, attempt) for attempt in count())
         while True:
             code = next(codes)
             state = new_state(code, create, player, context.random, context.now_ms())
             term = self._term()
             try:
                 checkpoint = serialization.encode(state)
-                created = await store.journal.create(
-                    code, creation_key, checkpoint, self.lease.node
-                )
+                created = await store.journal.create(code, key, checkpoint, self.lease.node)
                 if created is Created.BY_ANOTHER:
                     continue
                 if created is Created.BEFORE:

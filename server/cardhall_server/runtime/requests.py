@@ -41,6 +41,11 @@ class Request(Struct):
             self.answered = True
             self.client.refuse(refusal, self.id)
 
+    def time_out(self) -> None:
+        if self.on_timeout and not self.answered:
+            self.on_timeout()
+        self.refuse(unavailable())
+
 
 class ReplyDeadlines:
     """Answers `unavailable` to the requests that nothing else has answered in time.
@@ -64,10 +69,8 @@ class ReplyDeadlines:
         """The first request's time is up. The timer is then set for the next that is unanswered."""
         waiting, due = self._waiting, max(self._waiting[0].deadline, self._loop.time())
         while waiting and (waiting[0].answered or waiting[0].deadline <= due):
-            if waiting[0].on_timeout and not waiting[0].answered:
-                waiting[0].on_timeout()
-            waiting[0].refuse(unavailable())
-            waiting.popleft()
+            if not (request := waiting.popleft()).answered:
+                self._loop.call_soon(request.time_out)
         if waiting:
             self._loop.call_at(waiting[0].deadline, self._expire)
 

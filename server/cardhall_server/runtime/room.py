@@ -38,7 +38,7 @@ _HANDOVER_SECONDS = 2
 class LocalRoom:
     """Gives a `Room` its commands and the time, and has its steps committed and then sent.
 
-    The room in memory is ahead of the store. `Subscribers` keeps everyone else from knowing.
+    The room in memory is ahead of the store. `Subscribers` sends nothing until it is committed.
     """
 
     def __init__(self, context: NodeContext, registry: "RoomRegistry", code: str) -> None:
@@ -63,7 +63,7 @@ class LocalRoom:
         if not self.running:
             return request.refuse(unavailable())
         if room.now_ms >= self._lease.trusted_until_ms:
-            return self.subscribers.queue_refusal(request, unavailable())
+            return self._refuse(request, unavailable())
         try:
             seat = self.seats.holders.get(request.client)
             if seat is None or not isinstance(command, commands.Move):
@@ -73,12 +73,11 @@ class LocalRoom:
             else:
                 self._publish(request)
         except Refused as refusal:
-            self._publish()
-            self.subscribers.queue_refusal(request, refusal)
+            self._refuse(request, refusal)
         except Exception as error:
             self._fail(error)
             failure = Refused(Code.SERVER_ERROR, "The game's code failed, and the room is closed.")
-            self.subscribers.queue_refusal(request, failure)
+            self._refuse(request, failure)
         return None
 
     def disconnect(self, client: Client) -> None:
@@ -139,7 +138,7 @@ class LocalRoom:
         new = Subscription(viewer, sits, joined_ms, state.seq, state.epoch)
         self.subscribers.queue_join(request, join, new)
         # A step of its own, after the snapshot, so that the last to come gets `round_start` too.
-        rounds.start_if_ready(room)
+        rounds.deal_and_seal(room)
         self._publish()
 
     def _leave(self, request: Request) -> None:
@@ -150,7 +149,12 @@ class LocalRoom:
 
     def _reply(self, request: Request, message: Message) -> None:
         self._publish()
-        self.subscribers.queue_reply(request, message)
+        frame = request.client.codec.encode(message)
+        self.subscribers.queue(partial(request.reply, frame), request)
+
+    def _refuse(self, request: Request, refusal: Refused) -> None:
+        self._publish()
+        self.subscribers.queue(partial(request.refuse, refusal), request)
 
     # Steps
 
@@ -218,7 +222,6 @@ class LocalRoom:
     def _fail(self, error: Exception) -> None:
         log_fault("room_failed", error, room=self.code, game=self.room.state.game_name)
         self.room.close("closed")
-        self._publish()
 
     # Starting and stopping
 

@@ -6,7 +6,6 @@ A player's HTTP calls count too, and take nothing from its socket.
 
 import asyncio
 from collections.abc import Callable
-from enum import Enum, auto
 
 from cardhall_engine.messages import Seat
 from cardhall_protocol import commands
@@ -25,13 +24,6 @@ class Rejoin(commands.Join, kw_only=True):
     joined_ms: int
 
 
-class Role(Enum):
-    """What a socket is to a room, if it does not hold a seat."""
-
-    SPECTATOR = auto()
-    REPLACED = auto()  # a newer socket of its player has taken the seat
-
-
 class Seats:
     """One room's record of who speaks for each seat. Like the room, it is ahead of the commits."""
 
@@ -41,8 +33,9 @@ class Seats:
         self._on_absent = on_absent
         self.holders: dict[Client, Seat] = {}
         self._joined_ms: dict[Seat, int] = {}  # when each holder did
-        self._others: dict[Client, Role] = {}
-        self._callers: dict[str, asyncio.TimerHandle] = {}
+        self._spectators: set[Client] = set()
+        self._replaced: set[Client] = set()  # by a newer socket of the same player
+        self._http_players: dict[str, asyncio.TimerHandle] = {}
 
     def seat_of(self, client: Client, room: Room) -> Seat:
         """The seat for which this socket may move, chat and get ready."""
@@ -52,51 +45,48 @@ class Seats:
         raise Refused(Code.NOT_SEATED, message)
 
     def present(self) -> set[str]:
-        return {*(client.player for client in self.holders), *self._callers}
+        return {*(client.player for client in self.holders), *self._http_players}
 
     def take_seat(self, client: Client, join: commands.Join, joined_ms: int, room: Room) -> None:
         older = next((other for other in self.holders if other.player == client.player), None)
         rejoins = isinstance(join, Rejoin)
-        outrun = rejoins and older and self._joined_ms[self.holders[older]] > joined_ms
-        if outrun or self._others.get(client) is Role.REPLACED:
+        too_late = rejoins and older and self._joined_ms[self.holders[older]] > joined_ms
+        if too_late or client in self._replaced:
             raise _replaced()
         seat = seating.sit(room, client.player, client.name, join.ready, keeps_autoplay=rejoins)
-        if older:
+        if older and older is not client:
             del self.holders[older]
             # A replaced socket is out of the room by the time that it closes, so it doesn't say so.
-            self._others = {c: role for c, role in self._others.items() if not c.closed}
-            self._others[older] = Role.REPLACED
-        self._others.pop(client, None)
+            self._replaced = {older, *(other for other in self._replaced if not other.closed)}
+        self._spectators.discard(client)
         self.holders[client], self._joined_ms[seat] = seat, joined_ms
 
     def watch(self, client: Client, room: Room) -> None:
-        most, roles = self._settings.spectators, self._others.items()
-        others = sum(role is Role.SPECTATOR for other, role in roles if other is not client)
-        if others >= most and not client.unlimited:
+        most = self._settings.spectators
+        if len(self._spectators - {client}) >= most and not client.unlimited:
             message = f"{room.state.code} has its {most} spectators. Try later."
             raise Refused(Code.ROOM_FULL, message)
-        self._others.setdefault(client, Role.SPECTATOR)
+        self._spectators.add(client)
 
     def leave(self, client: Client, room: Room) -> None:
         """Leaving needs no join, but a spectator or a replaced socket gives up no seat."""
-        role = self._others.get(client)
         self.holders.pop(client, None)
-        if role is None:
+        if client not in self._spectators and client not in self._replaced:
             seating.remove_player(room, client.player)
-        elif role is Role.SPECTATOR:
-            del self._others[client]
+        self._spectators.discard(client)
 
     def disconnect(self, client: Client) -> None:
-        self._others.pop(client, None)
+        self._spectators.discard(client)
+        self._replaced.discard(client)
         if self.holders.pop(client, None) is not None:
             self.check_presence(client.player)
 
     def note_call(self, player: str) -> None:
         """A player counts as connected for a while after each HTTP call."""
-        if timer := self._callers.get(player):
+        if timer := self._http_players.get(player):
             timer.cancel()
         loop, seconds = asyncio.get_running_loop(), self._settings.calling_seconds
-        self._callers[player] = loop.call_later(seconds, self._forget_caller, player)
+        self._http_players[player] = loop.call_later(seconds, self._forget_http_player, player)
 
     def check_presence(self, player: str) -> None:
         if player not in self.present():
@@ -114,24 +104,24 @@ class Seats:
 
         Gives the players who were told of a seat that the loaded room doesn't have for them.
         """
-        self.holders, self._others, lost = {}, {}, []
+        self.holders, self._spectators, self._replaced, lost = {}, set(), set(), []
         for client, subscription in subscriptions.items():
             seat = room.state.seat_of(client.player)
             if not subscription.seated:
-                self._others[client] = Role.SPECTATOR
+                self._spectators.add(client)
             elif seat is None:
                 lost.append(client.player)
             else:
                 self.holders[client], self._joined_ms[seat] = seat, subscription.joined_ms
         return lost
 
-    def _forget_caller(self, player: str) -> None:
-        del self._callers[player]
+    def _forget_http_player(self, player: str) -> None:
+        del self._http_players[player]
         self.check_presence(player)
 
 
-class PastRoles(dict[str, Role]):
-    """The last few rooms in which a socket watched or was replaced, by their codes.
+class PastRoles(dict[str, bool]):
+    """The last few rooms in which a socket was replaced (True) or only watched, by their codes.
 
     A room forgets a socket that is out of it, so the socket's node applies the same rules by this.
     """
@@ -140,15 +130,15 @@ class PastRoles(dict[str, Role]):
         if subscription.seated:
             self.pop(code, None)
         elif code not in self:
-            self.note(code, Role.SPECTATOR)
+            self.note(code, replaced=False)
 
-    def note(self, code: str, role: Role) -> None:
-        self[code] = role
+    def note(self, code: str, replaced: bool) -> None:
+        self[code] = replaced
         if len(self) > _ROOMS_REMEMBERED:
             del self[next(iter(self))]
 
     def check_join(self, code: str, join: commands.Join) -> None:
-        if self.get(code) is Role.REPLACED and not join.watch:
+        if self.get(code) and not join.watch:
             raise _replaced()
 
 

@@ -7,8 +7,8 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardhall_protocol.commands import Join
-from cardhall_protocol.errors import Refused, unavailable
-from cardhall_protocol.messages import Events, Message
+from cardhall_protocol.errors import unavailable
+from cardhall_protocol.messages import Events
 from cardhall_server.room import serialization, views
 from cardhall_server.room.records import Record, Step
 from cardhall_server.runtime.client import Client, Subscription
@@ -59,12 +59,6 @@ class Subscribers:
         if len(self._queue) == 1:
             self.release(self._committed_seq)
 
-    def queue_reply(self, request: Request, message: Message) -> None:
-        self.queue(partial(request.reply, request.client.codec.encode(message)), request)
-
-    def queue_refusal(self, request: Request, refusal: Refused) -> None:
-        self.queue(partial(request.refuse, refusal), request)
-
     def queue_join(self, request: Request, command: Join, new: Subscription) -> None:
         """Send the missed steps if the journal has them, or else a snapshot. Then subscribe."""
         snapshot = views.snapshot_for(new.viewer, self._room.room.state, request.id)
@@ -75,7 +69,7 @@ class Subscribers:
         deadline = asyncio.get_running_loop().time() + STORE_SECONDS
         resumed = encode(views.resumed(snapshot))
         resume = partial(self._resume, join, since, command.epoch, resumed, deadline)
-        return self.queue(partial(self._wait_for, resume), request)
+        return self.queue(partial(self._start_resume, resume), request)
 
     def release(self, committed_seq: int) -> None:
         """Send all that waited for the steps up to `committed_seq`."""
@@ -171,11 +165,11 @@ class Subscribers:
 
     # Resuming
 
-    def _wait_for(self, resume: Callable[[], Coroutine[None, None, None]]) -> None:
+    def _start_resume(self, resume: Callable[[], Coroutine[None, None, None]]) -> None:
         self._resuming = self._context.spawn(resume())
-        self._resuming.add_done_callback(self._go_on)
+        self._resuming.add_done_callback(self._end_resume)
 
-    def _go_on(self, task: asyncio.Task[None]) -> None:
+    def _end_resume(self, task: asyncio.Task[None]) -> None:
         if task is self._resuming and not task.cancelled():
             self._resuming = None
             del self._queue[0]

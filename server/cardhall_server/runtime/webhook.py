@@ -18,7 +18,6 @@ from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease, Phase
 from cardhall_server.store.base import Result, StoreError
 from cardhall_server.telemetry.logs import log
-from cardhall_server.telemetry.metrics import count
 
 _AT_ONCE = 16
 _MOST_QUEUED = 1024
@@ -111,14 +110,14 @@ class Webhook:
         failure = await self._post(client, about.id, result.data)
         age_ms = context.now_ms() - about.ended_ms
         if failure is None:
-            count(context.metrics.webhooks, "delivered")
+            context.metrics.webhooks["delivered"] += 1
             await journal.remove_result(result)
         elif age_ms > settings.webhook_hours * 3_600_000:
-            count(context.metrics.webhooks, "abandoned")
+            context.metrics.webhooks["abandoned"] += 1
             log.error("webhook_abandoned", extra={"why": failure, "result": result.data.decode()})
             await journal.remove_result(result)
         else:
-            count(context.metrics.webhooks, "failed")
+            context.metrics.webhooks["failed"] += 1
             log.warning("webhook_failed", extra={"id": about.id, "why": failure})
             # Waiting as long again as it has waited so far doubles each pause.
             pause_ms = min(max(age_ms, _SHORTEST_PAUSE_MS), _LONGEST_PAUSE_MS)

@@ -1,6 +1,7 @@
 """What a node counts. These are plain numbers, as most of them change with every move."""
 
 from bisect import bisect_left
+from collections import Counter
 
 from msgspec import Struct, field
 
@@ -25,16 +26,12 @@ class Metrics(Struct):
     rounds: int = 0
     takeovers: int = 0
     failed_commits: int = 0
-    refusals: dict[str, int] = {}
-    webhooks: dict[str, int] = {}
-    http_requests: dict[str, int] = {}
+    refusals: dict[str, int] = field(default_factory=Counter)
+    webhooks: dict[str, int] = field(default_factory=Counter)
+    http_requests: dict[str, int] = field(default_factory=Counter)
     commit: Histogram = field(default_factory=Histogram)
     delivery: Histogram = field(default_factory=Histogram)
     loop_lag: Histogram = field(default_factory=Histogram)
-
-
-def count(counts: dict[str, int], kind: str) -> None:
-    counts[kind] = counts.get(kind, 0) + 1
 
 
 class NodeReport(Struct):

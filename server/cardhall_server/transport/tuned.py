@@ -34,11 +34,9 @@ _FINAL = _MASKED = 0x80
 def _header(kind: int, size: int) -> bytes:
     if size < 126:
         return struct.pack("!BB", kind, size)
-    return (
-        struct.pack("!BBH", kind, 126, size)
-        if size < 65536
-        else struct.pack("!BBQ", kind, 127, size)
-    )
+    if size < 65536:
+        return struct.pack("!BBH", kind, 126, size)
+    return struct.pack("!BBQ", kind, 127, size)
 
 
 _HEADERS = {

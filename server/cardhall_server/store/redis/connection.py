@@ -39,6 +39,9 @@ class _Pipeline(asyncio.Protocol):
 
     def __init__(self, transport: asyncio.Transport) -> None:
         self.transport = transport
+        self.sent = 0  # how many exchanges
+        # The reply to the last `WAIT`, and how many exchanges were sent before it.
+        self.waited: tuple[Any, int] = 0, 0
         self._loop = asyncio.get_running_loop()
         self._reader = hiredis.Reader()
         self._waiting: deque[_Exchange] = deque()
@@ -52,6 +55,7 @@ class _Pipeline(asyncio.Protocol):
             raise _Disconnected("the connection was closed")
         self.transport.write(b"".join(map(hiredis.pack_command, calls)))  # type: ignore[arg-type]
         self._waiting.append(exchange)
+        self.sent += 1
         if self._timer is None:
             self._timer = loop.call_later(_TIMEOUT_SECONDS, self._check_deadline, exchange)
         return exchange.done
@@ -93,23 +97,23 @@ class RedisConnection:
         """With `replicas`, no call is done until that many have what it wrote."""
         self._connector = connector
         self._replicas = replicas
-        self._wait: list[Call] = [("WAIT", replicas, _REPLICA_TIMEOUT_MS)] if replicas else []
+        self._send = self._send_and_wait if replicas else _Pipeline.send
         self._pipeline: _Pipeline | None = None
-        self._connecting = asyncio.Lock()
+        self._connecting, self._waiting = asyncio.Lock(), asyncio.Lock()
 
     async def execute(self, calls: list[Call]) -> list[Any]:
         """The replies, or `StoreError`. Every call must be safe to repeat."""
         try:
-            replies = await (self._pipeline or await self._connect()).send(calls + self._wait)
+            replies = await self._send(self._pipeline or await self._connect(), calls)
         except _Disconnected:
             # The connection may have died with an earlier Redis.
-            replies = await (await self._connect()).send(calls + self._wait)
+            replies = await self._send(await self._connect(), calls)
         for reply in replies:
             if type(reply) is hiredis.ReplyError:
                 if str(reply).startswith("NOSCRIPT") and calls[0] is not LOAD_SCRIPTS[0]:
                     return (await self.execute(LOAD_SCRIPTS + calls))[len(LOAD_SCRIPTS) :]
                 raise StoreError(str(reply))
-        if self._wait and replies.pop() < self._replicas:
+        if self._replicas and replies.pop() < self._replicas:
             raise StoreError(f"fewer than {self._replicas} replicas confirmed a write")
         return replies
 
@@ -117,6 +121,18 @@ class RedisConnection:
         if self._pipeline:
             self._pipeline.abort(StoreError("this node is stopping"))
         await self._connector.disconnect(nowait=True)
+
+    async def _send_and_wait(self, pipeline: _Pipeline, calls: list[Call]) -> list[Any]:
+        """`WAIT` blocks the connection, so all calls that come during one share the next."""
+        replies, number = pipeline.send(calls), pipeline.sent
+        try:
+            async with self._waiting:
+                if pipeline.waited[1] < number:
+                    before, wait = pipeline.sent, ("WAIT", self._replicas, _REPLICA_TIMEOUT_MS)
+                    pipeline.waited = (await pipeline.send([wait]))[0], before
+            return [*await replies, pipeline.waited[0]]
+        finally:
+            replies.cancel()
 
     async def _connect(self) -> _Pipeline:
         connector = self._connector

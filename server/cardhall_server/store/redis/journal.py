@@ -18,7 +18,7 @@ class RedisJournal:
 
     def __init__(self, redis: RedisClient, history_steps: int, retention_seconds: float) -> None:
         self._redis = redis
-        self._kept = str(history_steps), str(history_steps // 10)
+        self._kept = str(history_steps), str(history_steps // 10)  # steps, and round endings
         self._retention_ms = math.ceil(retention_seconds * 1000)
 
     async def open(self, new_signing_key: bytes) -> bytes:
@@ -52,8 +52,6 @@ class RedisJournal:
         else:
             calls = [self._append_call(appends)]
         replies = await self._redis.calls(Lane.COMMITS, calls)
-        if not any(replies):
-            return [True] * len(appends)
         refused = {code.decode() for codes in replies for code in codes}
         return [append.code not in refused for append in appends]
 

@@ -1,0 +1,33 @@
+"""What a studio's game may do that the built-in games don't."""
+
+import pytest
+
+from cardhall_engine.registry import GAMES
+from support.eights import eights
+from support.rooms import Bench
+
+
+@pytest.fixture
+def table_of(monkeypatch):
+    def begin(*changes):
+        monkeypatch.setitem(GAMES, "eights", eights(*changes))
+        return Bench("eights").begin()
+
+    return begin
+
+
+def test_events_that_come_from_an_iterator_are_journalled(table_of):
+    room = table_of("[Drew(seat, self.stock[:1])]", "iter([Drew(seat, self.stock[:1])])")
+
+    room.move(room.state.table.view.turn)
+
+    assert len(room.seen("drew")) == 1
+    assert room.restored().table == room.state.table
+
+
+def test_seats_that_are_asked_again_are_in_the_same_order_after_a_restart(table_of):
+    room = table_of("to=(seat,)", "to=(0, 1, 2)")
+
+    room.move(0)
+
+    assert list(room.state.prompts) == list(room.restored().prompts) == [0, 1, 2]
