@@ -15,12 +15,16 @@ class RoomEvent(Struct, tag_field="t", gc=False):
 
 
 class PlayerJoined(RoomEvent, tag="player_joined"):
-    """The event that a player or a bot took a seat."""
+    """The event that a player or a bot took a seat.
+
+    `totals` are every seat's from now on. If it is null or left out, they are all 0.
+    """
 
     seat: int
     player: str
     name: str
     bot: bool
+    totals: tuple[int, ...] | None = None
 
 
 class PlayerLeft(RoomEvent, tag="player_left"):

@@ -66,6 +66,7 @@ class Node:
         auth = Authenticator(context, signing_key, self._jwt)
         self.dispatcher = Dispatcher(context, auth, self.membership.router)
         context.spawn(self._probe_lag())
+        context.spawn(self._drain_on_failure())
 
     def connect(self, transport: Transport, host: str) -> Session:
         address = self.addresses.enter(host)
@@ -127,6 +128,10 @@ class Node:
         session.address.sockets -= session.rejection is None
         self._admitted -= session.rejection is None
         self.addresses.leave(session.address)
+
+    async def _drain_on_failure(self) -> None:
+        await self.context.failed.wait()
+        await self.drain()
 
     async def _probe_lag(self) -> None:
         while True:

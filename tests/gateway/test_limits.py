@@ -6,7 +6,7 @@ import msgpack
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from cardhall_server.gateway.token_bucket import TokenBucket
+from cardhall_server.runtime.token_bucket import TokenBucket
 from support.waiting import until
 
 

@@ -300,13 +300,14 @@ export interface ByeMessage {
   retry_after_ms?: number | null;
 }
 
-/** The event that a player or a bot took a seat. */
+/** The event that a player or a bot took a seat. `totals` are every seat's from now on. If it is null or left out, they are all 0. */
 export interface PlayerJoined {
   t: "player_joined";
   seat: number;
   player: string;
   name: string;
   bot: boolean;
+  totals: readonly number[] | null;
 }
 
 /** The event that a player left; with `plays_on`, a bot plays the round out. In that case the seat is free after `round_over`. */

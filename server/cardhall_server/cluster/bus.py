@@ -40,8 +40,8 @@ class NodeBus:
         self._to_self: list[NodeMessage] = []
         self._has_work = asyncio.Event()
         self._sending = asyncio.Lock()
-        context.spawn(self._listen())
-        context.spawn(self._keep_sending())
+        context.spawn(self._listen(), vital=True)
+        context.spawn(self._keep_sending(), vital=True)
 
     def send(self, node: str, message: NodeMessage) -> None:
         if node == self._node:

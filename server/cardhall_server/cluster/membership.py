@@ -43,8 +43,8 @@ class Membership:
         await self._heartbeat()
         # The others learn of this node before it owns anything that they might take for ownerless.
         await self.router.bus.flush()
-        self._renewing = self._context.spawn(self._keep_renewing())
-        self._searching = self._context.spawn(self._keep_searching())
+        self._renewing = self._context.spawn(self._keep_renewing(), vital=True)
+        self._searching = self._context.spawn(self._keep_searching(), vital=True)
 
     def hand_over(self) -> asyncio.Task[None]:
         """Finish what is being committed, and then tell the others that the rooms are theirs."""

@@ -4,7 +4,7 @@ from collections import OrderedDict
 from contextlib import suppress
 from ipaddress import IPv6Address, IPv6Network, ip_address, ip_network
 
-from cardhall_server.gateway.token_bucket import TokenBucket
+from cardhall_server.runtime.token_bucket import TokenBucket
 from cardhall_server.settings import Settings
 
 # Addresses that have left are remembered, or leaving would refill their token buckets.

@@ -13,7 +13,6 @@ from cardhall_server.cluster.matchmaker import Matchmaker
 from cardhall_server.cluster.router import RoomHandle, RoomRouter
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.sign_in import Authenticator
-from cardhall_server.gateway.token_bucket import too_many
 from cardhall_server.room.codes import no_such_room, read_code
 from cardhall_server.room.creation import RoomTemplate, game_named
 from cardhall_server.runtime.calls import Call, PlayerCall
@@ -21,6 +20,7 @@ from cardhall_server.runtime.client import Client
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.requests import Request
 from cardhall_server.runtime.seats import PastRoles
+from cardhall_server.runtime.token_bucket import too_many
 from cardhall_server.store.base import Listing, StoreError
 from cardhall_server.telemetry.logs import log_fault
 

@@ -16,9 +16,9 @@ from cardhall_server.gateway import close_reasons
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.close_reasons import CloseReason
 from cardhall_server.gateway.dispatcher import Caller, Dispatcher, as_refusal
-from cardhall_server.gateway.token_bucket import TokenBucket, too_many
 from cardhall_server.runtime.client import Subscription
 from cardhall_server.runtime.requests import Request
+from cardhall_server.runtime.token_bucket import TokenBucket, too_many
 
 # A socket that is to be rejected has this long to show in which codec it reads its `bye`.
 _REJECTION_SECONDS = 0.5

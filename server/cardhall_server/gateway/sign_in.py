@@ -11,8 +11,8 @@ from cardhall_protocol.errors import Code, Refused
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.identity import Identity, is_plain
 from cardhall_server.gateway.jwt_verifier import JwtVerifier
-from cardhall_server.gateway.token_bucket import too_many
 from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.token_bucket import too_many
 
 
 class Authenticator:

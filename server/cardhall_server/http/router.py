@@ -17,10 +17,10 @@ from starlette.routing import Route
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.gateway import origins
 from cardhall_server.gateway.dispatcher import as_refusal
-from cardhall_server.gateway.token_bucket import too_many
 from cardhall_server.http.caller import COOKIE, HttpCaller
 from cardhall_server.http.fields import Fields, bad, read_fields
 from cardhall_server.node import Node
+from cardhall_server.runtime.token_bucket import too_many
 
 # Long enough for a dead node's rooms to be taken over.
 _TIMEOUT_SECONDS = 6

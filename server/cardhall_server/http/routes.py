@@ -25,7 +25,8 @@ def routes_of(node: Node) -> list[Route]:
     document = cache(partial(openapi.document, ROUTERS))
 
     async def healthz(request: Request) -> Response:
-        return json_response(openapi.Health("ok"))
+        failed = node.context.failed.is_set()
+        return json_response(openapi.Health("failed" if failed else "ok"), 503 if failed else 200)
 
     async def readyz(request: Request) -> Response:
         return json_response(openapi.Health(node.status), 200 if node.status == "ok" else 503)

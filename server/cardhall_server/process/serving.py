@@ -30,7 +30,7 @@ _UNREADY_SECONDS = 2
 async def serve(
     settings: Settings, listener: socket.socket, worker: int, started: Callable[[], None]
 ) -> None:
-    """Serve until SIGINT or SIGTERM."""
+    """Serve until SIGINT or SIGTERM, or until the node fails."""
     start_logging(settings.log_level.name)
     stop, hurry, loop = asyncio.Event(), asyncio.Event(), asyncio.get_running_loop()
 
@@ -45,7 +45,8 @@ async def serve(
         block_loop = time.sleep if settings.transport is Transport.TUNED else None
         node = Node(replace(real_context(settings), block_loop=block_loop))
         async with serving(node, listener, worker):
-            node.context.spawn(collect_garbage())
+            node.context.spawn(collect_garbage(), vital=True)
+            node.context.spawn(node.context.failed.wait()).add_done_callback(lambda _: interrupt())
             started()
             if settings.workers > 1:
                 # A drained worker would go on turning away its share of the port's callers.
@@ -59,6 +60,8 @@ async def serve(
     except StoreError as error:
         where = without_secrets(settings.redis or "")
         raise BadSetting(f"Can't use Redis at {where}: {error}") from None
+    if node.context.failed.is_set():
+        raise SystemExit("cardhall: This node failed, and handed its rooms over. Start it again.")
 
 
 async def _drain(node: Node) -> None:

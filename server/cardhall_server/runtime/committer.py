@@ -47,7 +47,7 @@ class Committer:
         if write is None:
             if not self._next:
                 self._next_since = self._loop.time()
-                self._running = self._running or self._context.spawn(self._run())
+                self._running = self._running or self._context.spawn(self._run(), vital=True)
             write = self._next[room] = Write(room.code, room.room.epoch, after_seq)
             write.made_ms = room.room.now_ms
         return write

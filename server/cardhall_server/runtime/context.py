@@ -29,12 +29,13 @@ class NodeContext:
     # Blocks the whole event loop for so many seconds, where that loop is the server's alone.
     block_loop: Callable[[float], None] | None = None
     metrics: Metrics = field(default_factory=Metrics)
-    tasks: dict[asyncio.Task[Any], None] = field(default_factory=dict)
+    tasks: dict[asyncio.Task[Any], bool] = field(default_factory=dict)  # whether each is vital
+    failed: asyncio.Event = field(default_factory=asyncio.Event)
 
-    def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
-        """Run `work` until it ends or the server stops."""
+    def spawn(self, work: Coroutine[Any, Any, T], vital: bool = False) -> asyncio.Task[T]:
+        """Run `work` until it ends or the server stops. If it is `vital`, a bug fails the node."""
         task = asyncio.create_task(work)
-        self.tasks[task] = None
+        self.tasks[task] = vital
         task.add_done_callback(self._ended)
         return task
 
@@ -46,10 +47,13 @@ class NodeContext:
         await self.store.close()
 
     def _ended(self, task: asyncio.Task[Any]) -> None:
-        del self.tasks[task]
+        vital = self.tasks.pop(task)
         # Whoever awaited the task may have given up, and asyncio's own report quotes the message.
         error = None if task.cancelled() else task.exception()
-        if error and not isinstance(error, StoreError | Refused):
+        if error and vital:
+            log_fault("node_failed", error)
+            self.failed.set()
+        elif error and not isinstance(error, StoreError | Refused):
             log_fault("task_failed", error)
 
 

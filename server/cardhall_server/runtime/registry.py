@@ -92,7 +92,7 @@ class RoomRegistry:
         if self._runs(code) or code in self._unreadable or self.lease.phase is not Phase.SERVING:
             return
         self._to_load[code] = None
-        self._loader = self._loader or self._context.spawn(self._load_all())
+        self._loader = self._loader or self._context.spawn(self._load_all(), vital=True)
 
     def reload_all(self) -> None:
         """The lease has lapsed, so any room may have been taken, and its clocks ran for nothing."""

@@ -75,7 +75,7 @@ class Webhook:
         self._lease = lease
         self._queue: asyncio.Queue[Result] = asyncio.Queue(_MOST_QUEUED)
         if context.settings.webhook_url:
-            context.spawn(self._run())
+            context.spawn(self._run(), vital=True)
 
     def offer(self, result: Result) -> None:
         """One that finds no room here is left to a sweep."""

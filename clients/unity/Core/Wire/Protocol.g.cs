@@ -799,7 +799,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>The event that a player or a bot took a seat.</summary>
+    /// <summary>The event that a player or a bot took a seat. `totals` are every seat's from now on. If it is null or left out, they are all 0.</summary>
     public sealed record PlayerJoined : RoomEvent
     {
         internal PlayerJoined() => Type = "player_joined";
@@ -808,6 +808,7 @@ namespace Cardhall
         public string Player { get; internal set; } = "";
         public string Name { get; internal set; } = "";
         public bool Bot { get; internal set; }
+        public IReadOnlyList<long>? Totals { get; internal set; }
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -821,6 +822,8 @@ namespace Cardhall
             Name = value.AsString();
             value = fields.Take("bot");
             Bot = value.AsBool();
+            value = fields.Take("totals");
+            Totals = value.IsNull ? null : value.AsList<long>(item => item.AsLong());
         }
 
         private protected override void WriteTo(Fields fields)
@@ -830,6 +833,7 @@ namespace Cardhall
             fields["player"] = Player;
             fields["name"] = Name;
             fields["bot"] = Bot;
+            fields["totals"] = Value.List(Totals, item => item);
         }
     }
 
