@@ -14,7 +14,7 @@ class RoomEvent(Struct, tag_field="t", gc=False):
     """The base class of the events that every room has."""
 
 
-class PlayerJoined(RoomEvent, tag="player_joined"):
+class PlayerJoined(RoomEvent, tag="player_joined", omit_defaults=True):
     """The event that a player or a bot took a seat.
 
     `totals` are every seat's from now on. If it is null or left out, they are all 0.

@@ -81,6 +81,15 @@ async def test_the_types_take_right_programs_and_refuse_wrong_ones(node):
     assert await compiler.output() == ""
 
 
+async def test_the_types_need_neither_the_dom_nor_node(node):
+    flags = ["--noEmit", "--strict", "--module", "nodenext", "--lib", "es2020"]
+    types = "node_modules/cardhall/cardhall_js/index.d.ts"
+
+    compiler = await node(ROOT / "node_modules/typescript/bin/tsc", *flags, types)
+
+    assert await compiler.output() == ""
+
+
 def test_the_generated_types_are_current():
     made = cardhall("schema", "--language", "typescript").stdout
 

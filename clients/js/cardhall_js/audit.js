@@ -72,7 +72,7 @@ export class Audit {
       const dealt = counts.reduce((sum, count) => sum + count);
       const order = await shuffled(deck_size, pool, secret, entropy);
       const hand = order.filter((_, place) => place < dealt && place % counts.length === seat);
-      if (hand.sort().join() !== started.hand.toSorted().join()) {
+      if (hand.sort().join() !== [...started.hand].sort().join()) {
         return ["unfair", `Our hand in ${pool} is not the one that its shuffle gives.`];
       }
     }

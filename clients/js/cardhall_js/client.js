@@ -35,7 +35,10 @@ class Client {
 
   /** @type {typeof Api.connect} */
   static async open(url, options = {}) {
-    const client = new Client(socketUrl(String(url).trim()), options);
+    const client = new Client(
+      socketUrl((typeof url === "string" ? url : url.href).trim()),
+      options,
+    );
     await client.#session.open();
     return client;
   }

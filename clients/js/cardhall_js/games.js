@@ -1,5 +1,7 @@
 // How the built-in games' events change a view. Any other game sends its view with each move.
 
+import { withItem, withoutOne } from "./lists.js";
+
 /** @import {BluffView, ClimbingView, DouDizhuView, Games, View} from "./index.js" */
 
 /**
@@ -74,12 +76,12 @@ const climbing = {
         return {
           ...putDown(view, seat, event.cards.length, event.cards),
           to_beat: { seat, cards: event.cards, combo: event.combo },
-          trick: view.trick.with(seat, event.cards),
-          played: view.played.with(seat, [...view.played[seat], ...event.cards]),
+          trick: withItem(view.trick, seat, event.cards),
+          played: withItem(view.played, seat, [...view.played[seat], ...event.cards]),
           turn: after(view, seat),
         };
       case "passed":
-        return { trick: view.trick.with(seat, []), turn: after(view, seat) };
+        return { trick: withItem(view.trick, seat, []), turn: after(view, seat) };
       case "trick_won":
         return { to_beat: null, trick: view.trick.map(() => null), turn: seat };
     }
@@ -98,7 +100,10 @@ const doudizhu = {
   apply(view, event) {
     const { seat } = event;
     /** @param {number} points */
-    const call = (points) => ({ calls: view.calls.with(seat, points), turn: after(view, seat) });
+    const call = (points) => ({
+      calls: withItem(view.calls, seat, points),
+      turn: after(view, seat),
+    });
     switch (event.t) {
       case "bid":
         return { ...call(event.points), bid: event.points };
@@ -133,17 +138,14 @@ const after = (view, seat) => (seat + 1) % view.counts.length;
 
 /** @type {Transfer} */
 function putDown(view, seat, count, cards = []) {
-  const counts = view.counts.with(seat, view.counts[seat] - count);
+  const counts = withItem(view.counts, seat, view.counts[seat] - count);
   if (seat !== view.seat || !view.hand) return { counts, hand: view.hand };
   // One at a time, as two decks have each card twice.
-  return {
-    counts,
-    hand: cards.reduce((hand, card) => hand.toSpliced(hand.indexOf(card), 1), view.hand),
-  };
+  return { counts, hand: cards.reduce(withoutOne, view.hand) };
 }
 
 /** @type {Transfer} */
 function pickUp(view, seat, count, cards = []) {
   const hand = seat === view.seat && view.hand ? [...view.hand, ...cards] : view.hand;
-  return { counts: view.counts.with(seat, view.counts[seat] + count), hand };
+  return { counts: withItem(view.counts, seat, view.counts[seat] + count), hand };
 }

@@ -32,7 +32,7 @@ export interface Codec {
 }
 
 /** Tries once. From then on the client reconnects, resumes and resends by itself. */
-export function connect(url: string | URL, options?: ConnectOptions): Promise<Client>;
+export function connect(url: string | { href: string }, options?: ConnectOptions): Promise<Client>;
 
 /** A refusal, with the server's `code`; or the end of the connection, with `disconnected`. */
 export class CardhallError extends Error {

@@ -1,6 +1,7 @@
 // Keeps a snapshot current by folding into it the events that follow.
 
 import { GAMES } from "./games.js";
+import { withItem } from "./lists.js";
 
 /** @import {RoomEvent, RoomState, RoundOver, RoundStart, Seated} from "./index.js" */
 
@@ -40,14 +41,16 @@ function changes(state, event) {
       return { closed: true, prompt: null, waiting_for: null };
     case "player_joined":
       return {
-        seats: state.seats.map((at) => at && { ...at, score: 0 }).with(event.seat, seated(event)),
+        seats: withItem(state.seats, event.seat, seated(event)).map(
+          (at, seat) => at && { ...at, score: event.totals?.[seat] ?? 0 },
+        ),
       };
     case "player_left":
       return {
         ...(event.seat === state.seat && { seat: null, prompt: null }),
         ...(event.plays_on
           ? amend(state, event.seat, { left: true, connected: false, autoplay: true })
-          : { seats: state.seats.with(event.seat, null) }),
+          : { seats: withItem(state.seats, event.seat, null) }),
       };
     case "player_ready":
       return amend(state, event.seat, { ready: event.ready });
@@ -107,5 +110,5 @@ function end({ seats, view }, over) {
  * @param {Partial<Seated>} fields
  */
 function amend({ seats }, seat, fields) {
-  return { seats: seats.with(seat, seats[seat] && { ...seats[seat], ...fields }) };
+  return { seats: withItem(seats, seat, seats[seat] && { ...seats[seat], ...fields }) };
 }

@@ -307,7 +307,7 @@ export interface PlayerJoined {
   player: string;
   name: string;
   bot: boolean;
-  totals: readonly number[] | null;
+  totals?: readonly number[] | null;
 }
 
 /** The event that a player left; with `plays_on`, a bot plays the round out. In that case the seat is free after `round_over`. */

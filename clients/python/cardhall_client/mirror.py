@@ -95,8 +95,9 @@ def _sit(state: Snapshot, joined: events.PlayerJoined) -> None:
         score=0,
         left=False,
     )
-    for seated in filter(None, state.seats):
-        seated.score = 0
+    for seat, seated in enumerate(state.seats):
+        if seated:
+            seated.score = joined.totals[seat] if joined.totals else 0
 
 
 def _leave(state: Snapshot, left: events.PlayerLeft) -> None:

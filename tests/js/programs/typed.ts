@@ -1,5 +1,5 @@
 import * as msgpack from "@msgpack/msgpack";
-import { connect } from "cardhall";
+import { connect, type PlayerJoined } from "cardhall";
 
 const client = await connect("localhost:8000", { codec: msgpack });
 const room = await client.quickMatch("bluff");
@@ -14,6 +14,15 @@ room.on("trick_won", () => {});
 room.move({ prompt: 1 }, { t: "play" });
 // @ts-expect-error There is no such option.
 client.create("bluff", { hand_size: 3 });
+
+export const joined: PlayerJoined = {
+  t: "player_joined",
+  seat: 0,
+  player: "",
+  name: "",
+  bot: true,
+};
+await connect(new URL("ws://localhost:8000/ws"));
 
 const other = await client.quickMatch("eights");
 other.on("drew", (event) => event.anything);

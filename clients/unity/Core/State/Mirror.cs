@@ -56,8 +56,9 @@ namespace Cardhall
                 Ready = joined.Bot,
                 Connected = true,
             };
-            var seats = state.Seats.Select(at => at is null ? null : at with { Score = 0 }).ToArray();
-            return state with { Seats = seats.With(joined.Seat, seated) };
+            var seats = state.Seats.With(joined.Seat, seated)
+                .Select((at, seat) => at is null ? null : at with { Score = joined.Totals?[seat] ?? 0 });
+            return state with { Seats = seats.ToArray() };
         }
 
         private static RoomState Leave(RoomState state, PlayerLeft left)

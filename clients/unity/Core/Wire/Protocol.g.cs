@@ -833,7 +833,7 @@ namespace Cardhall
             fields["player"] = Player;
             fields["name"] = Name;
             fields["bot"] = Bot;
-            fields["totals"] = Value.List(Totals, item => item);
+            fields.SetUnlessNull("totals", Value.List(Totals, item => item));
         }
     }
 

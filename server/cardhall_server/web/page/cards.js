@@ -27,5 +27,5 @@ export function row(cards, style = "plain") {
 export function sorted(cards, ranks) {
   /** @param {string} name */
   const place = (name) => ranks.indexOf(name[0]) * 4 + "SHCD".indexOf(name[1]);
-  return cards.toSorted((one, other) => place(one) - place(other));
+  return [...cards].sort((one, other) => place(one) - place(other));
 }

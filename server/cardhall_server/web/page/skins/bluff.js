@@ -131,7 +131,7 @@ function claims(screen, claim) {
 /** @param {string[]} cards */
 function commonestRank(cards) {
   const held = (/** @type {string} */ [rank]) => cards.filter((other) => other[0] === rank).length;
-  return cards.toSorted((one, other) => held(other) - held(one))[0]?.[0];
+  return [...cards].sort((one, other) => held(other) - held(one))[0]?.[0];
 }
 
 /** @param {number} count */

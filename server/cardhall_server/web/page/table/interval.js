@@ -104,7 +104,7 @@ function actions(screen, over) {
       replay,
     ];
   const ready = seats[seat]?.ready;
-  const bot = seats.findLastIndex((at) => at?.bot);
+  const bot = seats.map((at) => at?.bot).lastIndexOf(true);
   /** @param {string} level */
   const fill = (level) => {
     const label = game.bots.length > 1 ? `${spelledOut(level)} bots` : "Fill with bots";
