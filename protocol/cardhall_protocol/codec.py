@@ -1,12 +1,16 @@
 """Frames to commands, and messages to frames. Binary is MessagePack, text is JSON."""
 
-from collections.abc import Callable, Collection
-from typing import Any
+import json
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from typing import Any, TypedDict
 
 import msgspec
 
 from cardhall_protocol.commands import COMMANDS, Command, Integer, Move, Ping
 from cardhall_protocol.errors import Code, Refused
+
+HALF_A_CHARACTER = "Was some text cut in the middle of an emoji?"
 
 
 class _CleanMove(Move, kw_only=True, forbid_unknown_fields=True):
@@ -17,6 +21,12 @@ class _CleanMove(Move, kw_only=True, forbid_unknown_fields=True):
 
 class _CleanPing(Ping, kw_only=True, forbid_unknown_fields=True):
     """A `ping` that needs no tidying."""
+
+
+class _Envelope(TypedDict, total=False):
+    """A message's `id` alone. The other fields are skipped, so their text is not checked."""
+
+    id: Any
 
 
 class Codec(msgspec.Struct, frozen=True):
@@ -36,6 +46,7 @@ def _codec(name: str, binary: bool, format: Any) -> Codec:
 
 MSGPACK = _codec("MessagePack", True, msgspec.msgpack)
 JSON = _codec("JSON", False, msgspec.json)
+_read_envelope = msgspec.msgpack.Decoder(_Envelope).decode
 
 
 class BadMessage(Refused):
@@ -60,8 +71,7 @@ def _read_loosely(frame: bytes, codec: Codec, nesting: int | None) -> Command:
     except RecursionError:
         raise BadMessage(too_deep(nesting)) from None
     except ValueError as error:
-        hint = "Send MessagePack in a binary frame, or JSON in a text frame."
-        raise BadMessage(f"The frame is not {codec.name} ({error}). {hint}") from None
+        raise _unreadable(frame, codec, error) from None
     if not isinstance(decoded, dict):
         raise BadMessage('A message is a map with a `t`, such as {"t": "ping"}.')
 
@@ -82,6 +92,16 @@ def _read_loosely(frame: bytes, codec: Codec, nesting: int | None) -> Command:
         raise BadMessage(f"In `{name}`: {error}.", _id_in(fields)) from None
 
 
+def _unreadable(frame: bytes, codec: Codec, error: ValueError) -> BadMessage:
+    """A laxer reading may yet find the `id`, without which the sender would wait for ever."""
+    id, hint = None, "Send MessagePack in a binary frame, or JSON in a text frame."
+    with suppress(ValueError, RecursionError):
+        fields = _read_envelope(frame) if codec.binary else json.loads(frame)
+        if isinstance(fields, dict):
+            id, hint = _id_in(fields), HALF_A_CHARACTER
+    return BadMessage(f"The frame is not {codec.name} ({error}). {hint}", id)
+
+
 def deeper_than(levels: int, container: Collection[Any]) -> bool:
     if levels == 0:
         return True
@@ -96,7 +116,7 @@ def too_deep(nesting: int | None) -> str:
     return f"The message is nested too deeply. Maps and lists may go {nesting} deep."
 
 
-def _id_in(fields: dict[Any, Any]) -> int | None:
+def _id_in(fields: Mapping[Any, Any]) -> int | None:
     try:
         id: int = msgspec.convert(fields.get("id"), Integer, strict=False)
     except msgspec.ValidationError:

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import time
+from base64 import urlsafe_b64encode
 
 import jwt
 import pytest
@@ -43,6 +44,7 @@ async def test_a_numeric_sub_and_a_missing_or_long_name_will_do(servers):
     ("token", "cause"),
     [
         (lambda: studio_token("a", exp=time.time() - 1), "expired"),
+        (lambda: studio_token("a", nbf=time.time() + 600), "`nbf`"),
         (lambda: studio_token("a", exp=None), "exp"),
         (lambda: studio_token("a", exp=[]), "well-formed"),
         (lambda: studio_token(None), "sub"),
@@ -152,3 +154,77 @@ async def test_an_expired_cookie_and_a_bare_token_make_no_guest(server, caller):
 
     assert "expired" in (await expired.refusal("/AddPlayer", name="Ann"))[2]
     assert "Bearer" in (await bare.refusal("/AddPlayer", name="Ann"))[2]
+
+
+async def test_a_token_from_a_clock_that_is_a_little_ahead_will_do(servers):
+    server = await servers.start(jwt_secret=JWT_SECRET)
+
+    assert (await server.player(token=studio_token("a", nbf=time.time() + 45))).id == "a"
+
+
+@pytest.mark.parametrize(
+    ("sub", "signed", "shown"),
+    [
+        ("u1", "\u200b", "u1"),
+        ("u1", "\u202eAda\ud83d", "Ada"),
+        ("u1", "Ada 🇬🇷", "Ada"),
+        ("\u200b", None, "?"),
+    ],
+)
+async def test_a_studios_token_with_an_odd_name_signs_in(servers, sub, signed, shown):
+    server = await servers.start(jwt_secret=JWT_SECRET, name_length=5)
+
+    welcome = (await server.player(token=studio_token(sub, name=signed))).welcome
+
+    assert (welcome["player"], welcome["name"]) == (sub, shown)
+
+
+@pytest.mark.parametrize(("signed", "shown"), [("\u200b", "guest"), ("\u202eAdelaide", "Adelaide")])
+async def test_a_guests_token_with_a_name_that_is_now_refused_signs_in(servers, signed, shown):
+    server = await servers.start(name_length=5)
+    claims = f"guest.{urlsafe_b64encode(signed.encode()).decode().rstrip('=')}"
+    token = f"{claims}.{server.node.dispatcher.auth._signature(claims)}"
+
+    assert (await server.player(token=token)).welcome["name"] == shown
+
+
+async def test_a_name_over_http_is_read_as_on_a_socket(server, caller):
+    zoe = caller(server)
+    first, again = [await zoe.do("/AddPlayer", name="Zoe\u0308\u200b") for _ in range(2)]
+
+    assert again["token"] == first["token"]
+    assert await zoe.read("/ShowUsernames") == [{"Username": "Zoë"}]
+    assert (await caller(server).refusal("/room/join", name="\u3164"))[:2] == (400, "bad_message")
+
+
+@pytest.mark.parametrize("half", [b"\\ud83d", b"\xed\xa0\xbd"])
+async def test_a_body_that_was_cut_in_an_emoji_is_told_so(server, caller, half):
+    reply = await caller(server).post("/AddPlayer", content=b'{"name": "Ada ' + half + b'"}')
+
+    assert reply.status_code == 400
+    assert "middle of an emoji" in reply.json()["errormesg"]
+
+
+async def test_each_key_in_a_file_signs_players_in(servers, tmp_path):
+    old, new, stranger = (ec.generate_private_key(ec.SECP256R1()) for _ in range(3))
+    other, file = ed25519.Ed25519PrivateKey.generate(), tmp_path / "studio.pem"
+    text = "".join(f"# a key\n{public_pem(key).decode()}\n" for key in (old, other, new))
+    file.write_text(text, "utf-8-sig", newline="\r\n")
+    server = await servers.start(jwt_public_key=file)
+
+    for key, algorithm in (old, "ES256"), (new, "ES256"), (other, "EdDSA"):
+        assert (await server.player(token=studio_token("a", key, algorithm))).id == "a"
+    for token, cause in [
+        (studio_token("a", stranger, "ES256"), "signature"),
+        (studio_token("a", new, "ES256", exp=1), "expired"),
+        (studio_token("a"), "ES256 or EdDSA"),
+    ]:
+        assert cause in (await (await server.socket()).ask("hello", token=token))["message"]
+
+
+async def test_a_broken_key_in_a_file_is_named(servers, tmp_path):
+    pem, file = public_pem(ed25519.Ed25519PrivateKey.generate()), tmp_path / "studio.pem"
+    file.write_bytes(pem + pem[:50])
+
+    with pytest.raises(BadSetting, match="Key 2 of --jwt-public-key"):
+        await servers.start(jwt_public_key=file)

@@ -4,6 +4,9 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from cardhall_protocol.errors import Code, Refused
+from cardhall_server.room.text import clean_name, cut
+
 _LONGEST_ID = 128
 AN_ID = f"a number, or text of 1 to {_LONGEST_ID} characters that is not a bot's id, like bot-0"
 
@@ -18,10 +21,29 @@ class Identity(NamedTuple):
 
 def player_id(given: object) -> str | None:
     text = str(given).strip() if type(given) in (str, int) else ""
-    fit = 1 <= len(text) <= _LONGEST_ID and is_plain(text) and not re.fullmatch(r"bot-\d+", text)
+    fit = 1 <= len(text) <= _LONGEST_ID and _is_plain(text) and not re.fullmatch(r"bot-\d+", text)
     return text if fit else None
 
 
-def is_plain(text: str) -> bool:
+def read_name(text: str, longest: int) -> str:
+    """The name that a guest means by `text`. Raises `Refused`."""
+    typed = " ".join(text.split())
+    name = clean_name(typed) if len(typed) <= longest else ""
+    if not 1 <= len(name) <= longest:
+        message = f"Give a `name` of 1 to {longest} characters that can be seen, or a `token`."
+        raise Refused(Code.BAD_MESSAGE, message)
+    if not _is_plain(typed):
+        raise Refused(Code.BAD_MESSAGE, "A `name` can't hold control characters.")
+    return name
+
+
+def signed_name(text: str, player: str, longest: int) -> str:
+    """A player can't mend the name in a token, so it is made to fit and never refused."""
+    # The first cut only bounds the work.
+    names = (cut(clean_name(name[: 4 * longest]), longest) for name in (text, player))
+    return next(filter(None, names), "?")
+
+
+def _is_plain(text: str) -> bool:
     """Whether it is free of control characters, and of halves of characters."""
     return not any(unicodedata.category(character) in ("Cc", "Cs") for character in text)

@@ -1,42 +1,49 @@
 """A studio's own players, known by the JSON Web Tokens that its backend signs."""
 
-from typing import Any
+import re
+import time
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import jwt
 
 from cardhall_protocol.errors import Code, Refused
-from cardhall_server.gateway.identity import AN_ID, Identity, is_plain, player_id
+from cardhall_server.gateway.identity import AN_ID, Identity, player_id, signed_name
 from cardhall_server.settings import BadSetting, Settings
 
 # Unless another is named, a key's algorithm is the first of these that it fits.
-_FOR_PUBLIC_KEYS = ("RS256", "ES256", "EdDSA")
+_FOR_PUBLIC_KEYS: tuple[str, ...] = ("RS256", "ES256", "EdDSA")
+# How far the backend's clock may be ahead of this one.
+_LEEWAY_SECONDS = 60
+
+
+class _Key(NamedTuple):
+    """A key or a secret, and the one algorithm that it is used with."""
+
+    algorithm: str
+    value: Any
 
 
 class JwtVerifier:
-    """Checks a studio's tokens with the one key and algorithm that the settings name."""
+    """Checks a studio's tokens with the keys and algorithms that the settings name."""
 
     def __init__(self, settings: Settings) -> None:
         """Raises `BadSetting`."""
         self._settings = settings
-        self._algorithm, self._key = _pinned(settings)
+        self._keys = _keys_of(settings)
 
     def verify(self, token: str) -> Identity:
-        settings = self._settings
         try:
-            claims = jwt.decode(
-                token,
-                self._key,
-                algorithms=[self._algorithm],
-                audience=settings.jwt_audience or None,
-                issuer=settings.jwt_issuer or None,
-                # An `iat` is ahead whenever the backend's clock is, and a `sub` is often a number.
-                options={"require": ["sub", "exp"], "verify_iat": False, "verify_sub": False},
-            )
+            claims = self._claims_in(token)
         except jwt.ExpiredSignatureError:
             message = "That token has expired. Sign in again for a fresh one."
             raise Refused(Code.BAD_TOKEN, message, reason="expired") from None
+        except jwt.ImmatureSignatureError:
+            message = f"That token's `nbf` is over {_LEEWAY_SECONDS} seconds ahead of this clock."
+            raise Refused(Code.BAD_TOKEN, message) from None
         except jwt.InvalidAlgorithmError:
-            message = f"This server takes tokens that are signed with {self._algorithm}."
+            algorithms = " or ".join(sorted({key.algorithm for key in self._keys}))
+            message = f"This server takes tokens that are signed with {algorithms}."
             raise Refused(Code.BAD_TOKEN, message) from None
         except jwt.InvalidSignatureError:
             raise Refused(Code.BAD_TOKEN, "That token's signature is wrong.") from None
@@ -48,21 +55,54 @@ class JwtVerifier:
         player = player_id(claims["sub"])
         if player is None:
             raise Refused(Code.BAD_TOKEN, f"A token's `sub` is {AN_ID}.")
-        # A player can't mend a name that the backend signed, so it is cut to fit.
-        name = "".join(filter(is_plain, " ".join(str(claims.get("name") or "").split())))
-        return Identity(player, (name or player)[: settings.name_length], token)
+        name = signed_name(str(claims.get("name") or ""), player, self._settings.name_length)
+        return Identity(player, name, token)
+
+    def _claims_in(self, token: str) -> dict[str, Any]:
+        algorithm = jwt.get_unverified_header(token).get("alg")
+        keys = [key for key in self._keys if key.algorithm == algorithm]
+        for key in keys:
+            with suppress(jwt.InvalidSignatureError):
+                return self._decode(token, key)
+        raise jwt.InvalidSignatureError if keys else jwt.InvalidAlgorithmError
+
+    def _decode(self, token: str, key: _Key) -> dict[str, Any]:
+        claims = jwt.decode(
+            token,
+            key.value,
+            algorithms=[key.algorithm],
+            audience=self._settings.jwt_audience or None,
+            issuer=self._settings.jwt_issuer or None,
+            leeway=_LEEWAY_SECONDS,
+            # An `iat` is ahead whenever the backend's clock is, and a `sub` is often a number.
+            options={"require": ["sub", "exp"], "verify_iat": False, "verify_sub": False},
+        )
+        # The leeway is for `nbf` alone: a client can replace a token that has expired.
+        if int(claims["exp"]) <= time.time():
+            raise jwt.ExpiredSignatureError
+        return claims
 
 
-def _pinned(settings: Settings) -> tuple[str, Any]:
-    """The algorithm comes from the settings, and never from a token."""
-    flag, material = "--jwt-secret", settings.jwt_secret.encode()
-    candidates: tuple[str, ...] = ("HS256",)
-    if settings.jwt_public_key:
-        flag, candidates = "--jwt-public-key", _FOR_PUBLIC_KEYS
-        try:
-            material = settings.jwt_public_key.read_bytes()
-        except OSError as error:
-            raise BadSetting(f"Can't read {flag}: {error}") from None
+def _keys_of(settings: Settings) -> list[_Key]:
+    if not settings.jwt_public_key:
+        return [_pinned(settings, "--jwt-secret", settings.jwt_secret.encode())]
+    try:
+        material = settings.jwt_public_key.read_bytes()
+    except OSError as error:
+        raise BadSetting(f"Can't read --jwt-public-key: {error}") from None
+    # Given several keys, the library reads the first and says nothing.
+    blocks = re.split(rb"(?=-----BEGIN )", material)[1:]
+    if len(blocks) < 2:
+        return [_pinned(settings, "--jwt-public-key", material)]
+    return [
+        _pinned(settings, f"Key {number} of --jwt-public-key", block)
+        for number, block in enumerate(blocks, 1)
+    ]
+
+
+def _pinned(settings: Settings, source: str, material: bytes) -> _Key:
+    """A key's algorithm comes from the settings, and never from a token."""
+    candidates = ("HS256",) if settings.jwt_secret else _FOR_PUBLIC_KEYS
     if named := settings.jwt_algorithm.upper().replace("EDDSA", "EdDSA"):
         candidates = (named,)
     for name in candidates:
@@ -72,8 +112,8 @@ def _pinned(settings: Settings) -> tuple[str, Any]:
         except (jwt.PyJWTError, NotImplementedError, ValueError, TypeError):
             continue
         if weakness := algorithm.check_key_length(key):
-            raise BadSetting(f"{flag} is too short. {weakness}")
+            raise BadSetting(f"{source} is too short. {weakness}")
         if name.startswith("HS") == bool(settings.jwt_secret) and b"PRIVATE KEY" not in material:
-            return name, key
+            return _Key(name, key)
     kind = "a secret" if settings.jwt_secret else "a public key in PEM"
-    raise BadSetting(f"{flag} is not {kind} for {' or '.join(candidates)}.")
+    raise BadSetting(f"{source} is not {kind} for {' or '.join(candidates)}.")

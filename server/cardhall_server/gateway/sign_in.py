@@ -9,7 +9,7 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.gateway.addresses import Address
-from cardhall_server.gateway.identity import Identity, is_plain
+from cardhall_server.gateway.identity import Identity, read_name, signed_name
 from cardhall_server.gateway.jwt_verifier import JwtVerifier
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.token_bucket import too_many
@@ -27,23 +27,21 @@ class Authenticator:
         claims, _, signature = token.rpartition(".")
         ours = hmac.compare_digest(signature.encode(), self._signature(claims).encode())
         if ours and self._context.settings.guests:
-            player, name = claims.split(".")
-            return Identity(player, urlsafe_b64decode(f"{name}==").decode(), token)
+            player, encoded = claims.split(".")
+            name = urlsafe_b64decode(f"{encoded}==").decode()
+            longest = max(len(name), self._context.settings.name_length)
+            return Identity(player, signed_name(name, player, longest), token)
         if self._jwt:
             return self._jwt.verify(token)
         message = "This server did not issue that token. Give a `name` instead, for a new one."
         raise Refused(Code.BAD_TOKEN, message)
 
     def new_guest(self, address: Address, name: str) -> Identity:
-        context, settings, name = self._context, self._context.settings, " ".join(name.split())
+        context, settings = self._context, self._context.settings
         if not settings.guests:
             message = "This server takes no guests. Sign in, and give that `token`."
             raise Refused(Code.FORBIDDEN, message, reason="no_guests")
-        if not 1 <= len(name) <= settings.name_length:
-            message = f"Give a `name` of 1 to {settings.name_length} characters, or a `token`."
-            raise Refused(Code.BAD_MESSAGE, message)
-        if not is_plain(name):
-            raise Refused(Code.BAD_MESSAGE, "A `name` can't hold control characters.")
+        name = read_name(name, settings.name_length)
         if not (address.unlimited or address.guests.take(context.now_ms())):
             raise too_many("guests", "Your address has made too many guests. Keep your token.")
         player = _text(context.random.randbytes(9))

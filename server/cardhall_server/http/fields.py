@@ -12,7 +12,7 @@ from msgspec import Struct, ValidationError, convert, msgpack, structs
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import ClientDisconnect, Request
 
-from cardhall_protocol.codec import deeper_than, too_deep
+from cardhall_protocol.codec import HALF_A_CHARACTER, deeper_than, too_deep
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.settings import Settings
 
@@ -120,6 +120,8 @@ def _json_pairs(body: bytes, nesting: int) -> Pairs:
         msgpack.encode(fields)  # what it can't hold, no room can
     except RecursionError:
         raise bad(too_deep(nesting)) from None
+    except UnicodeEncodeError:
+        raise bad(f"The body is not whole UTF-8. {HALF_A_CHARACTER}") from None
     except OverflowError:
         raise bad("A number in the body is too large.") from None
     except ValueError as error:

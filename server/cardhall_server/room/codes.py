@@ -1,12 +1,18 @@
 """Room codes: short, and safe to read aloud."""
 
 import hmac
+from collections.abc import Iterable
+
+import regex
 
 from cardhall_protocol.errors import Code, Refused
+from cardhall_server.room.text import ascii_twin
 
-# No vowels, so no words; and nothing that looks like another character.
+# No vowels, so no words; and none of 0, O, 1, I and L, which are mistaken for each other.
 _ALPHABET = "BCDFGHJKMNPQRSTVWXZ23456789"
 _LENGTH = 6
+# Spaces, dashes, quotes and what can't be seen. A Japanese keyboard's hyphen is a modifier letter.
+_AROUND = regex.compile(r"[\s\p{P}\p{Dash}\p{Lm}\p{Cc}\p{DI}]+")
 
 
 def code_for(signing_key: bytes, creation_key: str, attempt: int) -> str:
@@ -18,10 +24,22 @@ def code_for(signing_key: bytes, creation_key: str, attempt: int) -> str:
 
 def read_code(text: str) -> str:
     """The code that a person means by `text`. Only what this returns goes into a key or a log."""
-    code = "".join(text.upper().replace("-", " ").split())
-    if len(code) != _LENGTH or not set(code) <= set(_ALPHABET):
+    typed = _AROUND.sub("", text)
+    if len(typed) != _LENGTH:
         raise no_such_room(text)
-    return code
+    return "".join(map(_meant_by, typed))
+
+
+def _meant_by(character: str) -> str:
+    if character.isdecimal():
+        readings: Iterable[str] = [str(int(character))]
+    else:
+        readings = map(ascii_twin, (character, character.upper()))
+    for reading in readings:
+        if reading and reading.upper() in _ALPHABET:
+            return reading.upper()
+    message = f"No code has {character!r} in it. Codes are made of {_ALPHABET}."
+    raise Refused(Code.NO_SUCH_ROOM, message)
 
 
 def no_such_room(text: str) -> Refused:

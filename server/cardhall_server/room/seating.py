@@ -123,11 +123,6 @@ def remove_bot(room: Room, command: commands.RemoveBot) -> None:
     leave(room, bots[-1:])
 
 
-def check_chat(command: commands.Chat, longest: int) -> None:
-    if not 1 <= len(command.text) <= longest:
-        raise Refused(Code.BAD_MESSAGE, f"A chat's `text` has 1 to {longest} characters.")
-
-
 def chat(room: Room, seat: Seat, command: commands.Chat) -> None:
     key = str(command.key)
     if key in room.state.at(seat).chat_keys:

@@ -16,6 +16,7 @@ from cardhall_server.room import clocks, moves, rounds, seating
 from cardhall_server.room.codes import no_such_room
 from cardhall_server.room.room import Room
 from cardhall_server.room.serialization import encode
+from cardhall_server.room.text import read_chat
 from cardhall_server.runtime import calls
 from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.committer import Write
@@ -105,7 +106,7 @@ class LocalRoom:
             case commands.Ready():
                 seating.set_ready(room, self._seat_of(client), command)
             case commands.Chat():
-                seating.check_chat(command, self._context.settings.chat_length)
+                command.text = read_chat(command.text, self._context.settings.chat_length)
                 seating.chat(room, self._seat_of(client), command)
             case commands.AddBot():
                 self._seat_of(client)

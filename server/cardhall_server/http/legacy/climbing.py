@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
+import regex
 from msgspec import Meta, Struct, field
 
 from cardhall_engine.cards import RANKS, Card
@@ -236,10 +237,10 @@ async def _seat(caller: HttpCaller, room: str) -> RoomReport:
 
 
 def _read_pool(text: str) -> tuple[str, int]:
-    room, _, number = text.rpartition("-")
-    if not (room and number.isascii() and number.isdigit() and len(number) < 10 and int(number)):
+    pool = regex.fullmatch(r"(.+)\p{Dash}(\d{1,9})", text)
+    if not (pool and int(pool[2])):
         raise bad("`poolId` is a room's code and a round, like K7PQ2M-1.")
-    return room, int(number)
+    return pool[1], int(pool[2])
 
 
 def _read(text: str) -> list[Card]:

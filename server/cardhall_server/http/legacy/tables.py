@@ -8,6 +8,7 @@ from typing import Any
 from cardhall_engine.cards import Card
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
+from cardhall_server.gateway.identity import read_name
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import bad
 from cardhall_server.room.creation import RoomTemplate
@@ -20,7 +21,8 @@ async def sign_in(caller: HttpCaller, name: str, token: str) -> None:
     """As the token's player, or the cookie's; or else, or under another name, as a new guest."""
     if caller.identify(token):
         by_cookie = not (token or caller.bearer)
-        if not by_cookie or " ".join(name.split()) in ("", caller.name):
+        longest = caller.context.settings.name_length
+        if not (by_cookie and name) or read_name(name, longest) == caller.name:
             return
         if seats := await caller.dispatcher.seats_of(caller.player):
             # The new cookie would overwrite the only key to that seat.

@@ -1,0 +1,87 @@
+"""Names and chat, made safe to show to others. Characters are told by their Unicode properties."""
+
+from functools import lru_cache
+from unicodedata import normalize
+
+import regex
+
+from cardhall_protocol.errors import Code, Refused
+
+
+def _pattern(source: str) -> regex.Pattern[str]:
+    return regex.compile(source, regex.VERSION1 | regex.VERBOSE)
+
+
+# No property says that the blank of Braille shows as nothing.
+_SPACES = _pattern(r"[\s\N{BRAILLE PATTERN BLANK}]+")
+_VISIBLE = _pattern(r"[^\s\N{BRAILLE PATTERN BLANK}\p{M}\p{Cc}\p{Cf}\p{DI}]")
+# Invisible characters (DI is Default_Ignorable), but for those that shape an emoji or a script.
+_INVISIBLE = _pattern(r"""
+    (?: \N{WAVING BLACK FLAG} [\p{Block=Tags}--\N{CANCEL TAG}]{3,7} \N{CANCEL TAG}
+      | \p{Extended_Pictographic} [\p{Emoji_Modifier}\uFE0E\uFE0F]?
+            (?: \N{ZERO WIDTH JOINER} (?=\p{Extended_Pictographic}) )?
+      | \uFE0F \N{COMBINING ENCLOSING KEYCAP}
+      | \p{ccc=Virama} \p{Join_Control}
+      | \p{Join_Control} (?=\p{ccc=Virama})
+      | \p{Joining_Type=D} \p{Mn}{0,3} \p{Join_Control} (?=\p{L})
+      | [\p{Han}\p{Myanmar}] \p{Variation_Selector}
+      | \p{Mongolian} [\p{Mongolian}&&\p{DI}]
+    ) (*SKIP)(*FAIL)
+    | [\p{Cc}\p{Cf}\p{Cs}\p{DI}]
+""")
+# What a terminal obeys, and what turns the text after it around. Marks of direction do neither.
+_CONTROLS = _pattern(r"[\p{Cc}\p{Bidi_Control}--[\t\n\p{bc=L}\p{bc=R}\p{bc=AL}]]")
+# No script stacks so many marks on a letter, and more would cover the lines around it.
+_TOWER = _pattern(r"((?: \p{M} \p{Cf}*+ ){8}) [\p{M}\p{Cf}]+")
+# A mark with no letter of its own would sit on the text before the name.
+_LOOSE_MARKS = _pattern(r"^[\p{M}\s]+")
+_WORD = _pattern(r"[\p{L}\p{M}]+")
+_FOREIGN = _pattern(r"[\p{Cased_Letter}--\p{Latin}--\p{Emoji}] | [\p{Latin}&&\p{dt=Wide}]")
+_LATIN = _pattern(r"\p{Latin}")
+
+
+def read_chat(text: str, longest: int) -> str:
+    """The text to store for a chat message. Raises `Refused`."""
+    text = _TOWER.sub(r"\1", _CONTROLS.sub("", text)) if len(text) <= longest else ""
+    if not _VISIBLE.search(text):
+        message = f"A chat's `text` has 1 to {longest} characters, and shows as something."
+        raise Refused(Code.BAD_MESSAGE, message)
+    return text.strip()
+
+
+def clean_name(text: str) -> str:
+    """The name as it shows, so that what can't be seen tells no two apart. It may be empty."""
+    text = _INVISIBLE.sub("", _SPACES.sub(" ", text))
+    text = _LOOSE_MARKS.sub("", _TOWER.sub(r"\1", text))
+    text = _WORD.sub(lambda word: _undisguised(word[0]), normalize("NFD", text))
+    return " ".join(normalize("NFC", text).split())
+
+
+def cut(text: str, longest: int) -> str:
+    """At most so many characters, and no part of an emoji or of a letter with its marks."""
+    ends = (cluster.end() for cluster in regex.finditer(r"\X", text[: longest + 1]))
+    return text[: max((end for end in ends if end <= longest), default=0)].rstrip()
+
+
+def _undisguised(word: str) -> str:
+    """A word that looks Latin, and partly is, in Latin letters alone."""
+    if word.isascii() or not _LATIN.search(normalize("NFKC", word)):
+        return word
+    latin = _FOREIGN.sub(lambda letter: ascii_twin(letter[0]) or letter[0], word)
+    return word if _FOREIGN.search(latin) else latin
+
+
+@lru_cache(maxsize=1024)
+def ascii_twin(character: str) -> str:
+    """The ASCII letter or digit that looks like this one (UTS 39), or "" if none does."""
+    plain = normalize("NFKC", character)
+    if not plain.isascii():
+        # Its tables take 7 MiB, which most servers never need.
+        from confusable_homoglyphs.confusables import is_confusable  # type: ignore[import-untyped]
+
+        found = is_confusable(plain) if len(plain) == 1 else None
+        twins = [twin["c"] for twin in found[0]["homoglyphs"]] if found else []
+        plain = next(filter(str.isascii, twins), "")
+    # The tables have one letter for all upright strokes.
+    plain = "I" if plain == "l" and character.isupper() else plain
+    return plain if len(plain) == 1 and plain.isalnum() else ""
