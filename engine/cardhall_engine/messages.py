@@ -33,7 +33,12 @@ class Move(Struct, tag_field="t", omit_defaults=True):
         tag = tag_of(type(self))
         if not self.__struct_fields__:
             return tag
-        fields = [sorted(f) if type(f) is tuple else f for f in structs.astuple(self)]
+        values = structs.astuple(self)
+        try:
+            fields = [sorted(f) if type(f) is tuple else f for f in values]
+        except TypeError:
+            # Only for items with no order, such as structs: stored fingerprints have the other.
+            fields = [sorted(f, key=repr) if type(f) is tuple else f for f in values]
         return f"{tag}{fields}"
 
 

@@ -1,7 +1,7 @@
 """Parses the moves, options and deals that clients send into a game's own types."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -31,9 +31,9 @@ def read_move(game: Game, fields: Mapping[str, Any]) -> Move:
     if not kind.__struct_fields__:
         return kind()
     given = {**fields, "t": tag_of(kind)}
-    for name, choices in _choices_of(kind):
-        if isinstance(given.get(name), str):
-            given[name] = choices.get(_tidy(given[name]), given[name])
+    for name, spellings in _spellings_of(kind):
+        if name in given:
+            given[name] = _as_declared(given[name], spellings)
     return convert(given, kind, strict=False)
 
 
@@ -47,10 +47,18 @@ def default_of(game: Game, prompt: Prompt) -> Move:
 
 def read_options(game: Game, fields: Mapping[str, Any]) -> Options:
     """Parse a client's fields into the game's options. Raises `ValueError`."""
-    given = {_tidy(name): _tidy(value) for name, value in fields.items() if value is not None}
-    known = game.options.__struct_fields__
+    known = game.options.__struct_encode_fields__
+    names = _spellings(known)
+    given = {
+        _as_declared(name, names): value.strip() if isinstance(value, str) else value
+        for name, value in fields.items()
+        if value is not None
+    }
     for name in given.keys() - set(known):
         raise ValueError(f"{game.name} has no option {name[:40]!r}. It has: {', '.join(known)}")
+    for name, spellings in _spellings_of(game.options):
+        if name in given:
+            given[name] = _as_declared(given[name], spellings)
     try:
         return convert(given, game.options, strict=False)
     except ValidationError as error:
@@ -78,8 +86,21 @@ def read_deal(options: Options, fields: Mapping[str, Any]) -> Deal:
     return Deal(hands, kitty, typed.first)
 
 
-def _tidy(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
+def _tidy(text: str) -> str:
+    return text.strip().lower()
+
+
+def _spellings(words: Sequence[str]) -> dict[str, str]:
+    """Each word under its tidy spelling, and under its own, as two may differ only in case."""
+    return {_tidy(word): word for word in words} | {word: word for word in words}
+
+
+def _as_declared(value: Any, spellings: Mapping[str, str]) -> Any:
+    if isinstance(value, str):
+        return spellings.get(value) or spellings.get(_tidy(value), value)
+    if isinstance(value, list):
+        return [_as_declared(item, spellings) for item in value]
+    return value
 
 
 @cache
@@ -94,13 +115,22 @@ def _moves_without_fields(game: Game) -> dict[str, Move]:
 
 
 @cache
-def _choices_of(kind: type[Move]) -> tuple[tuple[str, dict[Any, Any]], ...]:
-    """The fields that take one of a few words, which may come in any letter case."""
+def _spellings_of(kind: type[Struct]) -> tuple[tuple[str, dict[str, str]], ...]:
+    """The fields that take a few declared words, which may come in any letter case."""
     return tuple(
-        (field.encode_name, {_tidy(value): value for value in choices})
+        (field.encode_name, _spellings(words))
         for field in fields_of(kind)
-        if (choices := choices_in(field.type))
+        if (words := _words_in(field.type))
     )
+
+
+def _words_in(kind: inspect.Type) -> tuple[str, ...]:
+    match kind:
+        case inspect.Metadata(type=inner) | inspect.CollectionType(item_type=inner):
+            return _words_in(inner)
+        case inspect.UnionType():
+            return sum(map(_words_in, kind.types), ())
+    return tuple(choice for choice in choices_in(kind) if isinstance(choice, str))
 
 
 def fields_of(kind: type[Struct]) -> tuple[inspect.Field, ...]:
@@ -118,6 +148,8 @@ def choices_in(kind: inspect.Type) -> tuple[Any, ...]:
             return sum(map(choices_in, kind.types), ())
         case inspect.LiteralType():
             return tuple(kind.values)
+        case inspect.EnumType():
+            return tuple(member.value for member in kind.cls)
         case inspect.BoolType():
             return False, True
         case inspect.IntType(ge=int(least), le=int(most)) if most - least < _FEW:
