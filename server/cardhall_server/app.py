@@ -11,6 +11,7 @@ from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket
 
 from cardhall_server.gateway import origins
+from cardhall_server.gateway.proxies import TrustedProxies
 from cardhall_server.http.routes import Cors, not_found, routes_of
 from cardhall_server.node import Node
 from cardhall_server.runtime.context import real_context
@@ -57,7 +58,10 @@ def app_for(node: Node) -> Starlette:
 
     return Starlette(
         routes=[WebSocketRoute("/ws", socket), *routes_of(node), *web_routes()],
-        middleware=[Middleware(Cors, origins=node.context.settings.origins)],
+        middleware=[
+            Middleware(TrustedProxies, node.context.settings.trusted_proxies),
+            Middleware(Cors, origins=node.context.settings.origins),
+        ],
         exception_handlers={404: not_found},
         lifespan=lifespan,
     )

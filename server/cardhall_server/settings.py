@@ -4,14 +4,14 @@ import re
 from base64 import b64decode
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import Field, dataclass, fields
 from enum import StrEnum, auto
-from ipaddress import ip_network
+from ipaddress import ip_address, ip_network
 from pathlib import Path
-from typing import Annotated, Any
-from urllib.parse import urlsplit
+from typing import Annotated, Any, get_args
 
 import httpx
+from msgspec import Meta, convert
 from typer import Option
 
 
@@ -104,7 +104,7 @@ class Settings:
     origins: Annotated[list[str], _list("Another site whose pages may connect, or *.", "URL")] = (
         _NONE
     )
-    trusted_proxies: Annotated[list[str], _list("Believe their X-Forwarded-For.", "CIDR")] = _NONE
+    trusted_proxies: Annotated[list[str], _list("Believe their X-Forwarded-*.", "CIDR")] = _NONE
     unlimited_from: Annotated[list[str], _list("Lift rate limits and quotas for it.", "CIDR")] = (
         _NONE
     )
@@ -146,22 +146,15 @@ class Settings:
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            if type(value := getattr(self, field.name)) is str:
-                object.__setattr__(self, field.name, value.strip())
+            try:
+                object.__setattr__(self, field.name, _read(field, getattr(self, field.name)))
+            except (ValueError, TypeError) as error:
+                flag = f"--{field.name.replace('_', '-')}"
+                raise BadSetting(f"Invalid value for '{flag}': {error}") from None
         self._check_sign_in()
         self._check_webhook()
         if self.workers > 1 and not self.redis:
             raise BadSetting("--workers needs --redis, through which the workers share rooms.")
-        for name, read in _LISTS.items():
-            items = [
-                item for text in getattr(self, name) or () for item in re.findall(r"[^,\s]+", text)
-            ]
-            try:
-                object.__setattr__(self, name, [read(item) for item in items])
-            except ValueError as error:
-                raise BadSetting(
-                    f"Invalid value for '--{name.replace('_', '-')}': {error}"
-                ) from None
 
     def _check_sign_in(self) -> None:
         if 0 < len(self.admin_token) < _SHORTEST_ADMIN_TOKEN:
@@ -185,6 +178,27 @@ class Settings:
         )
 
 
+def _read(field: Field[Any], value: Any) -> Any:
+    """The value as its field declares it, whether a flag gave it or a program."""
+    kind, option = get_args(field.type)
+    if isinstance(value, str):
+        value = value.strip()
+    if value in (None, "") and not field.default:
+        value = field.default
+    if read := _LISTS.get(field.name):
+        text = value if isinstance(value, str) else ",".join(value)
+        return [read(item) for item in re.findall(r"[^,\s]+", text)]
+    if kind == Path | None:
+        return value and Path(value)
+    if isinstance(field.default, StrEnum):
+        if str(value).lower() not in list(kind):
+            raise ValueError(f"{value!r} is not one of: {', '.join(kind)}")
+        return kind(value.lower())
+    if option.min is not None:
+        kind = Annotated[kind, Meta(ge=option.min, le=option.max)]
+    return convert(value, kind, strict=False)
+
+
 def _is_web_address(text: str) -> bool:
     with suppress(httpx.InvalidURL, ValueError):
         url = httpx.URL(text)
@@ -198,12 +212,19 @@ def _network(text: str) -> str:
 
 
 def _origin(text: str) -> str:
-    """As a browser sends it."""
-    url = urlsplit(text.lower())
-    if text != "*" and not (url.scheme and url.netloc):
-        raise ValueError(f"{text!r} is not like https://example.com")
-    usual_port = {"http": ":80", "https": ":443"}.get(url.scheme, "")
-    return text if text == "*" else f"{url.scheme}://{url.netloc.removesuffix(usual_port)}"
+    """As a browser sends it: in lower case and ASCII, with no path and no usual port."""
+    if text == "*":
+        return text
+    if "*" in text:
+        raise ValueError(f"{text!r} has a wildcard. Name each site, or give * alone for all.")
+    with suppress(httpx.InvalidURL, ValueError):
+        url = httpx.URL(text.lower())
+        host = f"[{ip_address(url.host)}]" if ":" in url.host else url.raw_host.decode()
+        # Other schemes are those of apps and extensions, such as capacitor://.
+        of_a_page = url.scheme not in ("", "ws", "wss", "file")
+        if of_a_page and re.fullmatch(r"[\w.-]+|\[.+]", host) and (url.port or 0) in range(65536):
+            return f"{url.scheme}://{host}{f':{url.port}' if url.port else ''}"
+    raise ValueError(f"{text!r} is not a page's address, like https://example.com")
 
 
 _LISTS: dict[str, Callable[[str], str]] = {

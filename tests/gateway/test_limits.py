@@ -15,7 +15,7 @@ def by_way_of(address):
 
 
 async def test_a_socket_that_never_says_hello_is_closed(start):
-    player = await (await start(hello_seconds=0.05)).socket(text=True)
+    player = await (await start(hello_seconds=0.1)).socket(text=True)
 
     assert await player.goodbye() == ("hello_first", False)
 

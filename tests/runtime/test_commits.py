@@ -102,7 +102,9 @@ async def test_a_commit_that_hangs_is_answered_unavailable(servers):
 
 async def test_a_step_that_is_held_back_precedes_the_next_reply(servers, monkeypatch):
     monkeypatch.setattr(WriteCoalescer, "_sweep", lambda self, when: None)
-    server = await servers.start(hold_ms=10**13)
+    server = await servers.start()
+    # More than the setting takes, so that the table counts as fast on any machine.
+    object.__setattr__(server.node.context.settings, "hold_ms", 10**13)
     table = await server.table(hands=HANDS)
 
     await table[0].do("move", **table[0].default_move())

@@ -114,7 +114,18 @@ def schema(
     print(writers[language](types) if language in writers else json.dumps(types, indent=2))
 
 
+def _tidy_variables() -> None:
+    """Trim each `CARDHALL_*` variable. One that is then empty counts as not set."""
+    for name, value in os.environ.items():
+        if name.startswith("CARDHALL_"):
+            os.environ[name] = value.strip()
+    # Kubernetes sets this for a Service named cardhall. Its other variables name no setting.
+    if os.environ.get("CARDHALL_PORT", "").startswith(("tcp://", "udp://", "sctp://")):
+        del os.environ["CARDHALL_PORT"]
+
+
 def main() -> None:
+    _tidy_variables()
     sys.path.append(os.getcwd())  # for a game that is named as MODULE:NAME
     try:
         sys.exit(app(prog_name="cardhall", standalone_mode=False))

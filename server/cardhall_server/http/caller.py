@@ -56,7 +56,7 @@ class HttpCaller(Caller):
         headers = self._request.headers
         page = headers.get("origin") or headers.get("referer")
         unprompted = headers.get("sec-fetch-site", "none") in ("none", "same-origin")
-        return unprompted and (page is None or is_own_page(page, headers.get("host", "")))
+        return unprompted and (page is None or is_own_page(page, headers))
 
     def identify(self, token: str = "") -> bool:
         """Learn who is calling. A cookie that holds no more counts as none."""

@@ -110,7 +110,7 @@ def _config(node: Node) -> uvicorn.Config:
         ws_ping_timeout=settings.ping_seconds,
         # Messages are small: compressing them costs far more than it saves.
         ws_per_message_deflate=False,
-        forwarded_allow_ips=list(settings.trusted_proxies),
+        proxy_headers=False,  # the application reads them
         backlog=BACKLOG,
         lifespan="off",
         log_config=None,
