@@ -96,7 +96,9 @@ def _unreadable(frame: bytes, codec: Codec, error: ValueError) -> BadMessage:
     """A laxer reading may yet find the `id`, without which the sender would wait for ever."""
     id, hint = None, "Send MessagePack in a binary frame, or JSON in a text frame."
     with suppress(ValueError, RecursionError):
-        fields = _read_envelope(frame) if codec.binary else json.loads(frame)
+        fields = (
+            _read_envelope(frame) if codec.binary else json.loads(frame.decode(errors="replace"))
+        )
         if isinstance(fields, dict):
             id, hint = _id_in(fields), HALF_A_CHARACTER
     return BadMessage(f"The frame is not {codec.name} ({error}). {hint}", id)

@@ -55,6 +55,7 @@ async def test_a_numeric_sub_and_a_missing_or_long_name_will_do(servers):
         (lambda: studio_token("a", key=JWT_SECRET * 2, algorithm="HS512"), "HS256"),
         (lambda: studio_token("a", aud="another service"), "udience"),
         (lambda: "not.a.token", "well-formed"),
+        (lambda: jwt.encode({}, JWT_SECRET, headers={"crit": ["\ud83d"]}), "critical"),
     ],
 )
 async def test_a_bad_token_is_refused_with_its_cause(servers, caller, token, cause):

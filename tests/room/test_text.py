@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardhall_protocol.errors import Refused
-from cardhall_server.room.codes import read_code
+from cardhall_server.room.codes import no_such_room, read_code
 from cardhall_server.room.text import clean_name, cut, read_chat
 
 FAMILY = "👩\u200d👩\u200d👧\u200d👦"
@@ -111,3 +111,8 @@ def test_a_code_is_read_by_how_it_looks(typed):
 def test_what_can_be_no_code_is_told_why(typed, cause):
     with pytest.raises(Refused, match=cause):
         read_code(typed)
+
+
+def test_a_wrong_code_is_told_which_characters_are_easily_mistaken():
+    assert str(no_such_room("KP5XCB")).endswith("Did you type B for 8, or 5 for S?")
+    assert str(no_such_room("KP3XCD")).endswith("6 characters.")

@@ -51,7 +51,9 @@ class JwtVerifier:
             message = f"That token is neither a guest's nor a well-formed JWT ({error!s:.80})."
             raise Refused(Code.BAD_TOKEN, message) from None
         except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
-            raise Refused(Code.BAD_TOKEN, f"That token is not valid: {error!s:.100}.") from None
+            # It may quote half of a character from the header, which no reply can hold.
+            message = f"That token is not valid: {str(error)!a:.100}."
+            raise Refused(Code.BAD_TOKEN, message) from None
         player = player_id(claims["sub"])
         if player is None:
             raise Refused(Code.BAD_TOKEN, f"A token's `sub` is {AN_ID}.")

@@ -10,7 +10,10 @@ from cardhall_server.room.text import ascii_twin
 
 # No vowels, so no words; and none of 0, O, 1, I and L, which are mistaken for each other.
 _ALPHABET = "BCDFGHJKMNPQRSTVWXZ23456789"
+# These may be mistaken too, but the alphabet can't change: a key must lead to the same code.
+_ALIKE = dict(zip("BGSZ8652", "8652BGSZ", strict=True))
 _LENGTH = 6
+_LONGEST_TYPED = 100
 # Spaces, dashes, quotes and what can't be seen. A Japanese keyboard's hyphen is a modifier letter.
 _AROUND = regex.compile(r"[\s\p{P}\p{Dash}\p{Lm}\p{Cc}\p{DI}]+")
 
@@ -24,7 +27,7 @@ def code_for(signing_key: bytes, creation_key: str, attempt: int) -> str:
 
 def read_code(text: str) -> str:
     """The code that a person means by `text`. Only what this returns goes into a key or a log."""
-    typed = _AROUND.sub("", text)
+    typed = _AROUND.sub("", text) if len(text) <= _LONGEST_TYPED else ""
     if len(typed) != _LENGTH:
         raise no_such_room(text)
     return "".join(map(_meant_by, typed))
@@ -44,4 +47,7 @@ def _meant_by(character: str) -> str:
 
 def no_such_room(text: str) -> Refused:
     message = f"No room {text[:20]!r} is open. Check the code, which has {_LENGTH} characters."
+    doubts = [" for ".join(pair) for pair in _ALIKE.items() if pair[0] in text[:20]]
+    if doubts:
+        message += f" Did you type {', or '.join(doubts)}?"
     return Refused(Code.NO_SUCH_ROOM, message)

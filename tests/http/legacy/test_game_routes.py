@@ -176,6 +176,14 @@ async def test_a_play_that_was_cut_off_is_no_pass(server, caller):
     assert (reply.status_code, (await li.read("/game/getcards"))["turn"]) == (400, 0)
 
 
+async def test_a_pool_may_be_written_with_any_dash(server, caller):
+    li, ada = await mixed_table(server, caller)
+
+    hand = await li.read("/game/getcards", poolId=f"{ada.room}\u2013\uff11")
+
+    assert hand["Cardpool"]["Poolid"] == f"{ada.room}-1"
+
+
 async def test_another_rooms_pool_and_a_closed_room_are_refused(server, caller, admin):
     li, ada = await mixed_table(server, caller)
     assert (await li.refusal("/game/getcards", roomId=ada.room, poolId="BBBBBB-1"))[0] == 400
