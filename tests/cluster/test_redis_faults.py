@@ -6,12 +6,15 @@ import signal
 import pytest
 import trustme
 
+from cardhall_engine.registry import GAMES
+from cardhall_protocol.events import Chat
+from cardhall_server.room.serialization import decode_steps
 from cardhall_server.store.base import Created
 from cardhall_server.store.redis import keys, redis_store
 from cardhall_server.store.redis.url import read_url, without_secrets
 from support.live import finish, status_of
 from support.processes import cardhall, free_port
-from support.topologies import APPEND_ONLY, RedisCluster, Sentinels
+from support.topologies import APPEND_ONLY, Endpoint, RedisCluster, Sentinels
 from support.waiting import until
 
 
@@ -64,17 +67,37 @@ async def test_redis_stalls(processes, live):
     await finish(table)
 
 
-async def test_redis_fills_up(processes, live):
+async def test_a_full_redis_refuses_new_rooms_while_the_others_play_close_and_expire(
+    processes, live
+):
     redis = processes.redis()
-    table, nodes = await table_on(processes, live, redis.url)
+    flags = "--idle-seconds", 2, "--retention-hours", 0
+    table, nodes = await table_on(processes, live, redis.url, *flags)
+    deserted = await live.table(*nodes)
 
     redis.command("CONFIG", "SET", "maxmemory", 1)
-    await all_are_told_unavailable(table)
-    redis.command("CONFIG", "SET", "maxmemory", 0)
+
+    for player in deserted:
+        await player.close()
+    assert await table[0].refusal("create", game="bluff") == "unavailable"
+    assert "redis_full" in nodes[0].output
+    await finish(table)
+    for player in table:
+        await player.do("leave", room=table.room)
+    await until(lambda: sorted(redis.command("KEYS", "*")) == [b"cardhall:meta", b"cardhall:nodes"])
+    assert "lease_lapsed" not in nodes[0].output
+
+
+async def test_a_node_starts_on_a_full_redis_and_takes_rooms_over(processes, live):
+    redis = processes.redis()
+    table, nodes = await table_on(processes, live, redis.url)
+    redis.command("CONFIG", "SET", "maxmemory", 1)
+
+    new = processes.server("--redis", redis.url)
+    nodes[0].signal(signal.SIGINT)
+    await live.resume(table, 0, new)
 
     await finish(table)
-    assert "maxmemory" in nodes[0].output
-    assert "EVALSHA" not in nodes[0].output
 
 
 @pytest.mark.parametrize(
@@ -101,6 +124,65 @@ async def test_sentinel_fails_over_and_nothing_that_a_replica_confirmed_is_lost(
 
     await finish(table)
     assert [message["t"] for message in table[1].messages].count("snapshot") == 1
+
+
+async def chat_during(table, work):
+    """Gives the texts that were acknowledged."""
+    working, said = asyncio.create_task(asyncio.to_thread(work)), []
+    while not working.done():
+        text = str(len(said))
+        await table[0].do("chat", room=table.room, text=text, key=text)
+        said.append(text)
+    await working
+    return said
+
+
+def chats_in(redis, code):
+    entries = redis.command("XRANGE", keys.of_room(code).steps, "-", "+")
+    steps = decode_steps(GAMES["paodekuai"], [fields[b"s"] for _, fields in entries])
+    return [record.text for step in steps for record in step.records if isinstance(record, Chat)]
+
+
+def subscribers_at(redis):
+    return len(redis.command("PUBSUB", "SHARDCHANNELS"))
+
+
+async def test_a_planned_failover_loses_nothing_though_no_commit_waits_for_a_replica(
+    processes, live
+):
+    redis = Sentinels(processes, down_after_ms=30_000)
+    table, _ = await table_on(processes, live, redis.url)
+
+    said = await chat_during(table, redis.fail_over)
+
+    await table[0].do("chat", room=table.room, text="after")
+    assert chats_in(redis.master, table.room) == [*said, "after"]
+    await finish(table)
+    assert [message["t"] for message in table[1].messages].count("snapshot") == 1
+
+
+async def test_a_switch_is_followed_also_where_sentinel_lets_nobody_subscribe(processes):
+    redis = Sentinels(processes, sentinels=1, down_after_ms=30_000)
+    redis.sentinels[0].command("ACL", "SETUSER", "default", "resetchannels")
+    node = processes.server("--redis", redis.url)
+    await until(lambda: "sentinel_away" in node.output)
+
+    old = await asyncio.to_thread(redis.fail_over)
+    old.command("ACL", "SETUSER", "default", "-replicaof", "-slaveof")  # so it stays a master
+
+    await until(lambda: (subscribers_at(old), subscribers_at(redis.master)) == (0, 1))
+    assert "channels" in node.output
+
+
+async def test_an_endpoint_is_pointed_at_a_new_primary(processes, live):
+    redis = Endpoint(processes)
+    table, _ = await table_on(processes, live, redis.url)
+
+    said = await chat_during(table, redis.fail_over)
+
+    await finish(table)
+    assert chats_in(redis.primary, table.room) == said
+    await until(lambda: (subscribers_at(redis.replica), subscribers_at(redis.primary)) == (0, 2))
 
 
 async def test_a_tail_that_a_lagging_replica_lacks_is_put_right_by_a_snapshot(processes, live):

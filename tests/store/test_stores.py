@@ -21,6 +21,7 @@ from cardhall_server.store.memory import directory as memory_directory
 from cardhall_server.store.memory import memory_store
 from cardhall_server.store.redis import directory as redis_directory
 from cardhall_server.store.redis import keys, redis_store
+from support.topologies import documented_user
 from support.waiting import until_async
 
 ROOM = "BCDFGH"
@@ -28,7 +29,13 @@ ROOM = "BCDFGH"
 
 @pytest.fixture(params=["memory", "redis", "redis_cluster"])
 async def make(request):
-    url = None if request.param == "memory" else request.getfixturevalue(request.param).url
+    """On Redis it logs in as the docs' ACL user, which is thus shown to be enough."""
+    url = None
+    if request.param != "memory":
+        redis = request.getfixturevalue(request.param)
+        for server in getattr(redis, "masters", [redis]):
+            server.command("ACL", "SETUSER", *documented_user("cardhall"))
+        url = redis.url.replace("//", "//cardhall:PASSWORD@")
     stores = []
 
     async def make(history_steps=1000, retention_seconds=3600):
@@ -221,6 +228,15 @@ async def test_the_directory_keeps_the_newest_listing_until_the_room_closes(dire
     await directory.update([replace(newest, closed=True)])
     assert await directory.rooms_of("ann") == []
     assert await directory.match("bluff", "di", may_hold=True) is None
+
+
+async def test_a_room_is_removed_by_one_who_does_not_know_its_queue(directory):
+    await directory.update([table(ROOM, "ann", "bob"), table("SPARSE", "cy")])
+
+    await directory.update([Listing(ROOM, "", closed=True)])
+
+    assert await directory.rooms_of("ann") == []
+    assert await directory.match("bluff", "di", may_hold=True) == "SPARSE"
 
 
 async def test_matches_hold_seats_at_the_fullest_table_first(directory):

@@ -112,6 +112,11 @@ class Processes(ExitStack):
         env["MOST_SOCKETS"] = "2000"
         return self._start(Server, ["haproxy", "-db", "-V", "-f", config], "Using", port, env)
 
+    def haproxy(self, port, *lines):
+        config = self.folder / f"{port}.cfg"
+        config.write_text("\n".join([*lines, ""]))
+        return self._start(Process, ["haproxy", "-db", "-V", "-f", config], "Using", port)
+
     def _start(self, kind, command, ready, port, env=None):
         process = kind(list(map(str, command)), self.folder / f"{port}.log", ready, port, env)
         self.callback(process.kill)

@@ -1,9 +1,22 @@
-"""Redis under Sentinel, and Redis Cluster: real ones, quick to notice a dead master."""
+"""Redis as operators run it: real ones, quick to notice a dead master."""
 
-from support.processes import free_port
+import re
+import socket
+from contextlib import suppress
+
+from redis import ResponseError
+
+from support.processes import ROOT, free_port
 from support.waiting import wait_until
 
 APPEND_ONLY = ("--appendonly", "yes")
+DOCS = ROOT / "docs" / "redis.md"
+
+
+def documented_user(name):
+    """The words of this ACL user's rule in docs/redis.md. Its password is PASSWORD."""
+    (rule,) = re.findall(rf"^    user {name} .*", DOCS.read_text(), re.MULTILINE)
+    return rule.split()[1:]
 
 
 def in_step(replica):
@@ -13,10 +26,10 @@ def in_step(replica):
 class Sentinels:
     """A master and one replica."""
 
-    def __init__(self, processes, sentinels=3, down_after_ms=1000):
-        master = processes.redis(*APPEND_ONLY)
+    def __init__(self, processes, sentinels=3, down_after_ms=1000, flags=()):
+        master = processes.redis(*APPEND_ONLY, *flags)
         follows = ("--replicaof", "127.0.0.1", master.port)
-        self.servers = [master, processes.redis(*APPEND_ONLY, *follows)]
+        self.servers = [master, processes.redis(*APPEND_ONLY, *flags, *follows)]
         wait_until(lambda: in_step(self.servers[1]))
         lines = [
             f"sentinel monitor cards 127.0.0.1 {master.port} {sentinels // 2 + 1}",
@@ -43,6 +56,19 @@ class Sentinels:
             for view in known
         )
 
+    def fail_over(self):
+        """As an operator does, with both servers alive. Gives the old master, which stays one."""
+        old = self.master
+        wait_until(self.settled)
+        wait_until(self._begin_failover)
+        wait_until(lambda: self.master is not old)
+        return old
+
+    def _begin_failover(self):
+        # Sentinel refuses until it has a fresh report of the replica.
+        with suppress(ResponseError):
+            return self.sentinels[0].command("sentinel", "failover", "cards")
+
     def bring_back(self, server):
         """Start a killed server again: as the master if it still is, or else as its replica."""
         if "--replicaof" in server.argv:
@@ -50,6 +76,34 @@ class Sentinels:
         if self.master is not server:
             server.argv += ["--replicaof", "127.0.0.1", str(self.master.port)]
         server.start()
+
+
+class Endpoint:
+    """One address for the primary, as a managed Redis has. Open connections stay where they are."""
+
+    def __init__(self, processes):
+        self.primary = processes.redis()
+        self.replica = processes.redis("--replicaof", "127.0.0.1", self.primary.port)
+        wait_until(lambda: in_step(self.replica))
+        port, self._admin_port = free_port(), free_port()
+        processes.haproxy(
+            port,
+            "global",
+            "    maxconn 200",
+            f"    stats socket ipv4@127.0.0.1:{self._admin_port} level admin",
+            "listen redis",
+            f"    bind 127.0.0.1:{port}",
+            f"    server primary 127.0.0.1:{self.primary.port}",
+        )
+        self.url = f"redis://127.0.0.1:{port}"
+
+    def fail_over(self):
+        self.primary.command("FAILOVER")
+        wait_until(lambda: in_step(self.primary))
+        self.primary, self.replica = self.replica, self.primary
+        with socket.create_connection(("127.0.0.1", self._admin_port)) as admin:
+            admin.sendall(b"set server redis/primary addr 127.0.0.1 port %d\n" % self.primary.port)
+            assert b"port changed" in admin.recv(1000)
 
 
 class RedisCluster:

@@ -3,9 +3,6 @@
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
-from redis import RedisError
-
-from cardhall_server.store.base import StoreError
 from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.client import Lane, RedisClient
 from cardhall_server.store.redis.script import Call, Script
@@ -33,19 +30,8 @@ class RedisBroker:
     @asynccontextmanager
     async def subscribe(self, node: str) -> AsyncIterator[Callable[[], Awaitable[bytes]]]:
         async def next_message() -> bytes:
-            kind, _, message = await connection.read_response()
-            if kind != b"smessage":
-                raise StoreError("Redis has moved this node's channel")
-            return bytes(message)
+            _, body = await next_on_channel()
+            return body
 
-        # Not redis-py's PubSub, which would hide a lost connection.
-        connection = await self._redis.connection_for(keys.channel(node))
-        try:
-            await connection.send_command("SSUBSCRIBE", keys.channel(node))
-            await connection.read_response()
+        async with self._redis.subscribe(keys.channel(node)) as next_on_channel:
             yield next_message
-        except (RedisError, OSError) as error:
-            raise StoreError(str(error)) from None
-        finally:
-            self._redis.forget()
-            await connection.disconnect(nowait=True)

@@ -5,18 +5,20 @@ of Redis are reached alike: find the master, and talk to it as to a standalone s
 """
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from enum import IntEnum, auto
 from typing import Any
 
 from redis.asyncio import Connection
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
 from cardhall_server.store.base import StoreError
-from cardhall_server.store.redis.connection import RedisConnection
+from cardhall_server.store.redis.connection import NotMaster, RedisConnection
 from cardhall_server.store.redis.script import Call, key_of
-from cardhall_server.store.redis.url import Host, read_url
+from cardhall_server.store.redis.sentinel import SentinelWatch
+from cardhall_server.store.redis.subscription import NextMessage, subscription
+from cardhall_server.store.redis.url import Host, connector, read_url
 
 # For each host that is asked for the masters, if there is another to ask.
 _ASKING_SECONDS = 0.7
@@ -40,12 +42,14 @@ class RedisClient:
 
     def __init__(self, url: str, replicas: int) -> None:
         self.sharded = False
-        self._url = read_url(url)
+        self.url = read_url(url)
         self._replicas = replicas
-        self._seeds = list(self._url.hosts)
+        self._seeds = list(self.url.hosts)
         self._slots: Slots = []
         self._finding = asyncio.Lock()
         self._connections: dict[tuple[Host, Lane], RedisConnection] = {}
+        self._subscribed: set[Connection] = set()
+        self._watches: list[asyncio.Task[None]] = []
 
     async def call(self, lane: Lane, call: Call) -> Any:
         return (await self.calls(lane, [call]))[0]
@@ -56,9 +60,17 @@ class RedisClient:
             if self.sharded:
                 return await self._call_shards(slots, lane, calls)
             return await self._connection(slots[0][1], lane).execute(calls) if calls else []
-        except BaseException:
-            self.forget()
+        except NotMaster:
+            # The same address may lead to the new master by now, but only on a new connection.
+            await self._leave_masters()
             raise
+        except BaseException:
+            self._slots = []  # the cause may be that a master has changed
+            raise
+
+    async def call_each_master(self, lane: Lane, call: Call) -> list[Any]:
+        masters = {host for _, host in await self._find()}
+        return [(await self._connection(host, lane).execute([call]))[0] for host in masters]
 
     async def _call_shards(self, slots: Slots, lane: Lane, calls: list[Call]) -> list[Any]:
         hosts = [self._host(slots, key_of(call)) for call in calls]
@@ -69,17 +81,59 @@ class RedisClient:
         replies = dict(zip(by_host, map(iter, await asyncio.gather(*sent)), strict=True))
         return [next(replies[host]) for host in hosts]
 
-    async def connection_for(self, key: str) -> Connection:
-        """A connection of the caller's own."""
-        return _connector(self._host(await self._find(), key), self._url.options)
-
-    def forget(self) -> None:
-        """After any failure, since its cause may be that a master has changed."""
-        self._slots = []
+    @asynccontextmanager
+    async def subscribe(self, channel: str) -> AsyncIterator[NextMessage]:
+        connection = connector(self._host(await self._find(), channel), self.url.options)
+        try:
+            async with subscription(connection, "SSUBSCRIBE", channel) as next_message:
+                self._subscribed.add(connection)
+                yield next_message
+        except BaseException:
+            self._slots = []
+            raise
+        finally:
+            self._subscribed.discard(connection)
 
     async def close(self) -> None:
+        for watch in self._watches:
+            watch.cancel()
+        await asyncio.gather(*self._watches, return_exceptions=True)
         for connection in self._connections.values():
             await connection.close()
+
+    # For a `SentinelWatch`
+
+    async def ask_sentinel(self, sentinel: Host) -> Host:
+        name = self.url.master_name or ""
+        master = await self._ask(sentinel, ("SENTINEL", "GET-MASTER-ADDR-BY-NAME", name))
+        if not master:
+            raise StoreError(f"the Sentinel knows no master named {name!r}")
+        return master[0].decode(), int(master[1])
+
+    @asynccontextmanager
+    async def calls_held(self, sentinel: Host) -> AsyncIterator[None]:
+        """Calls wait until this ends, and then go to the master that `sentinel` names."""
+        async with self._finding:
+            self._ask_first(sentinel)
+            await self._leave_masters()
+            yield
+
+    async def follow(self, sentinel: Host, master: Host) -> None:
+        async with self._finding:
+            if self._slots != [(_ALL_SLOTS, master)]:
+                self._ask_first(sentinel)
+                await self._leave_masters()
+
+    # Finding the masters
+
+    async def _leave_masters(self) -> None:
+        """Calls that are under way fail, since what they wrote may not last."""
+        self._slots = []
+        for (_, lane), connection in self._connections.items():
+            if lane is not Lane.DISCOVERY:
+                connection.abort("its master is changing")
+        while self._subscribed:
+            await self._subscribed.pop().disconnect(nowait=True)
 
     def _host(self, slots: Slots, key: str) -> Host:
         slot = key_slot(key.encode()) if self.sharded else 0
@@ -91,6 +145,9 @@ class RedisClient:
     async def _find(self) -> Slots:
         async with self._finding:
             self._slots = self._slots or await self._discover()
+            if self.url.master_name and not self._watches:
+                watches = [SentinelWatch(self, sentinel) for sentinel in self.url.hosts]
+                self._watches = [asyncio.create_task(watch.run()) for watch in watches]
             return self._slots
 
     async def _discover(self) -> Slots:
@@ -106,20 +163,20 @@ class RedisClient:
         # A host that fails, or that hangs until the caller gives up, is left at the back.
         seed = self._seeds.pop(0)
         self._seeds.append(seed)
-        name = self._url.master_name
-        slots = await (self._ask_sentinel(seed, name) if name else self._ask_server(seed))
-        self._seeds = list(dict.fromkeys([seed, *self._seeds]))
+        if self.url.master_name:
+            slots = [(_ALL_SLOTS, await self.ask_sentinel(seed))]
+        else:
+            slots = await self._ask_server(seed)
+        self._ask_first(seed)
         return slots
 
-    async def _ask_sentinel(self, seed: Host, name: str) -> Slots:
-        master = await self._ask(seed, ("SENTINEL", "GET-MASTER-ADDR-BY-NAME", name))
-        if not master:
-            raise StoreError(f"the Sentinel knows no master named {name!r}")
-        return [(_ALL_SLOTS, (master[0].decode(), int(master[1])))]
+    def _ask_first(self, seed: Host) -> None:
+        self._seeds = list(dict.fromkeys([seed, *self._seeds]))
 
     async def _ask_server(self, seed: Host) -> Slots:
         if not self.sharded:
-            self.sharded = b"cluster_enabled:1" in await self._ask(seed, ("INFO", "cluster"))
+            # Unlike INFO, HELLO is open to every ACL user.
+            self.sharded = b"cluster" in await self._ask(seed, ("HELLO", 2))
         if not self.sharded:
             return [(_ALL_SLOTS, seed)]
         slots = []
@@ -134,26 +191,9 @@ class RedisClient:
 
     def _connection(self, host: Host, lane: Lane) -> RedisConnection:
         if (host, lane) not in self._connections:
-            url = self._url
+            url = self.url
             at_sentinel = lane is Lane.DISCOVERY and url.master_name
             options = url.sentinel_options if at_sentinel else url.options
             replicas = self._replicas if lane in (Lane.COMMITS, Lane.CLAIMS) else 0
-            self._connections[host, lane] = RedisConnection(_connector(host, options), replicas)
+            self._connections[host, lane] = RedisConnection(connector(host, options), replicas)
         return self._connections[host, lane]
-
-
-def _connector(host: Host, options: dict[str, Any]) -> Connection:
-    options = options | {
-        "host": host[0],
-        "port": host[1],
-        "protocol": 2,
-        # `RedisConnection` has its own timeout, and its own retry.
-        "socket_timeout": None,
-        "socket_connect_timeout": None,
-        "retry": Retry(NoBackoff(), 0),
-    }
-    try:
-        connection: Connection = options.pop("connection_class", Connection)(**options)
-    except TypeError as error:
-        raise StoreError(f"the URL has a bad parameter: {error}") from None
-    return connection

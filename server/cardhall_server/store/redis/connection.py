@@ -12,17 +12,46 @@ import hiredis
 import redis.asyncio
 from msgspec import Struct
 from redis import RedisError
+from redis.exceptions import NoPermissionError
 
 from cardhall_server.store.base import StoreError
 from cardhall_server.store.redis.script import LOAD_SCRIPTS, Call
 
-_TIMEOUT_SECONDS = 2
+TIMEOUT_SECONDS = 2
 _REPLICA_TIMEOUT_MS = 1000
 _NO_ANSWER = "it did not answer in time"
 
 
 class _Disconnected(StoreError):
     """The server closed the connection."""
+
+
+class NotMaster(StoreError):
+    """The server has become a replica."""
+
+
+class NotPermitted(StoreError):
+    """The ACL user lacks a permission."""
+
+
+class OutOfMemory(StoreError):
+    """The server has reached its `maxmemory`."""
+
+
+# By the first word of Redis's reply.
+_ERRORS: dict[str, type[StoreError]] = {
+    "READONLY": NotMaster,
+    "MASTERDOWN": NotMaster,
+    "NOPERM": NotPermitted,
+    "OOM": OutOfMemory,
+}
+
+
+def store_error(error: Exception) -> StoreError:
+    """For an error of redis-py, which drops that first word, or of hiredis or a socket."""
+    text = str(error) or _NO_ANSWER
+    word = "NOPERM" if isinstance(error, NoPermissionError) else text.partition(" ")[0]
+    return _ERRORS.get(word, StoreError)(text)
 
 
 class _Exchange(Struct):
@@ -50,14 +79,14 @@ class _Pipeline(asyncio.Protocol):
 
     def send(self, calls: list[Call]) -> asyncio.Future[list[Any]]:
         loop = self._loop
-        exchange = _Exchange(len(calls), loop.time() + _TIMEOUT_SECONDS, loop.create_future())
+        exchange = _Exchange(len(calls), loop.time() + TIMEOUT_SECONDS, loop.create_future())
         if self.transport.is_closing():
             raise _Disconnected("the connection was closed")
         self.transport.write(b"".join(map(hiredis.pack_command, calls)))  # type: ignore[arg-type]
         self._waiting.append(exchange)
         self.sent += 1
         if self._timer is None:
-            self._timer = loop.call_later(_TIMEOUT_SECONDS, self._check_deadline, exchange)
+            self._timer = loop.call_later(TIMEOUT_SECONDS, self._check_deadline, exchange)
         return exchange.done
 
     def data_received(self, data: bytes) -> None:
@@ -100,6 +129,7 @@ class RedisConnection:
         self._send = self._send_and_wait if replicas else _Pipeline.send
         self._pipeline: _Pipeline | None = None
         self._connecting, self._waiting = asyncio.Lock(), asyncio.Lock()
+        self._aborts = 0
 
     async def execute(self, calls: list[Call]) -> list[Any]:
         """The replies, or `StoreError`. Every call must be safe to repeat."""
@@ -112,14 +142,21 @@ class RedisConnection:
             if type(reply) is hiredis.ReplyError:
                 if str(reply).startswith("NOSCRIPT") and calls[0] is not LOAD_SCRIPTS[0]:
                     return (await self.execute(LOAD_SCRIPTS + calls))[len(LOAD_SCRIPTS) :]
-                raise StoreError(str(reply))
+                if self._replicas and reply is replies[-1]:
+                    raise StoreError(f"it refused WAIT, which --redis-replicas needs: {reply}")
+                raise store_error(reply)
         if self._replicas and replies.pop() < self._replicas:
             raise StoreError(f"fewer than {self._replicas} replicas confirmed a write")
         return replies
 
-    async def close(self) -> None:
+    def abort(self, why: str) -> None:
+        """Fail the calls that are under way. The next one connects again."""
+        self._aborts += 1
         if self._pipeline:
-            self._pipeline.abort(StoreError("this node is stopping"))
+            self._pipeline.abort(StoreError(why))
+
+    async def close(self) -> None:
+        self.abort("this node is stopping")
         await self._connector.disconnect(nowait=True)
 
     async def _send_and_wait(self, pipeline: _Pipeline, calls: list[Call]) -> list[Any]:
@@ -135,15 +172,17 @@ class RedisConnection:
             replies.cancel()
 
     async def _connect(self) -> _Pipeline:
-        connector = self._connector
+        connector, aborts = self._connector, self._aborts
         try:
-            async with asyncio.timeout(_TIMEOUT_SECONDS), self._connecting:
+            async with asyncio.timeout(TIMEOUT_SECONDS), self._connecting:
                 if self._pipeline is None or self._pipeline.transport.is_closing():
                     await connector.disconnect(nowait=True)
                     await connector.connect()  # type: ignore[no-untyped-call]
                     # Not public, which is why pyproject.toml bounds redis-py's version.
                     writer: Any = connector._writer
                     self._pipeline = _Pipeline(writer.transport)
+                if self._aborts != aborts:
+                    raise StoreError("the call was given up while it connected")
                 return self._pipeline
         except (RedisError, OSError) as error:
-            raise StoreError(str(error) or _NO_ANSWER) from None
+            raise store_error(error) from None

@@ -7,8 +7,10 @@ from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.client import Lane, RedisClient
 from cardhall_server.store.redis.script import Script
 
-_UPDATE, _ROOMS_OF = Script("directory", "update"), Script("directory", "rooms_of")
-_MATCH, _PAGE = Script("directory", "match"), Script("directory", "page")
+_UPDATE, _MATCH = Script("directory", "update"), Script("directory", "match")
+_ROOMS_OF = Script("directory", "rooms_of", flags="no-writes")
+_PAGE = Script("directory", "page", flags="no-writes")
+_BOOKMARK = Script("bookmark")
 
 
 class RedisDirectory:
@@ -38,7 +40,7 @@ class RedisDirectory:
         return [msgpack.decode(listing, type=Listing) for listing in stored]
 
     async def bookmark(self, name: str, code: str, keep_ms: int) -> None:
-        await self._redis.call(Lane.READS, ("SET", keys.bookmark(name), code, "PX", keep_ms))
+        await self._redis.call(Lane.READS, _BOOKMARK([keys.bookmark(name)], code, keep_ms))
 
     async def bookmarked(self, name: str) -> str | None:
         code = await self._redis.call(Lane.READS, ("GET", keys.bookmark(name)))

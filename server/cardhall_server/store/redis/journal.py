@@ -6,10 +6,14 @@ from itertools import chain
 
 from cardhall_server.store.base import Append, Claim, Created, Result, StoreError, partition_of
 from cardhall_server.store.redis import keys
+from cardhall_server.store.redis.checks import check_channels, check_eviction
 from cardhall_server.store.redis.client import Lane, RedisClient
+from cardhall_server.store.redis.connection import OutOfMemory
 from cardhall_server.store.redis.script import Call, Script, Word
+from cardhall_server.telemetry.logs import log
 
-_OPEN, _CREATE, _CLAIM = Script("open"), Script("create"), Script("claim")
+_CREATE = Script("create", flags="")  # the one that a full Redis refuses
+_OPEN, _CLAIM = Script("open"), Script("claim")
 _APPEND, _RETIRE, _POSTPONE = Script("append"), Script("retire"), Script("postpone")
 
 
@@ -20,6 +24,7 @@ class RedisJournal:
         self._redis = redis
         self._kept = str(history_steps), str(history_steps // 10)  # steps, and round endings
         self._retention_ms = math.ceil(retention_seconds * 1000)
+        self._full = False
 
     async def open(self, new_signing_key: bytes) -> bytes:
         call = _OPEN([keys.META], keys.FORMAT, new_signing_key)
@@ -29,11 +34,21 @@ class RedisJournal:
                 f"it holds format {int(format)} and this Cardhall reads format {keys.FORMAT}. "
                 "Upgrade Cardhall, or use another database."
             )
+        await check_channels(self._redis)
+        await check_eviction(self._redis)
         return bytes(signing_key)
 
     async def create(self, code: str, creation_key: str, checkpoint: bytes, node: str) -> Created:
         call = _CREATE(keys.of_room(code), code, creation_key, checkpoint, node)
-        return Created(await self._redis.call(Lane.CLAIMS, call))
+        try:
+            created = await self._redis.call(Lane.CLAIMS, call)
+        except OutOfMemory:
+            if not self._full:
+                log.warning("redis_full", extra={"advice": "Raise maxmemory to allow new rooms."})
+            self._full = True
+            raise
+        self._full = False
+        return Created(created)
 
     async def claim(self, code: str, node: str, alive: Sequence[str]) -> Claim | str | None:
         call = _CLAIM(keys.of_room(code), code, node, " ".join(alive))

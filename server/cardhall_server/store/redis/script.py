@@ -15,9 +15,11 @@ LOAD_SCRIPTS: list[Call] = []
 class Script:
     """Lua files, joined. Calling it makes the `Call` that runs it."""
 
-    def __init__(self, *names: str) -> None:
+    def __init__(self, *names: str, flags: str = "allow-oom") -> None:
+        """By default it may write past `maxmemory`: only rooms that go on to close free any."""
         folder = files(__package__) / "lua"
         source = "".join((folder / f"{name}.lua").read_text() for name in names)
+        source = f"#!lua flags={flags}\n{source}" if flags else source
         self._digest = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
         LOAD_SCRIPTS.append(("SCRIPT", "LOAD", source))
 

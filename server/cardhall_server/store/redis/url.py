@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from redis.asyncio.connection import parse_url
+from redis.asyncio.connection import Connection, parse_url
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
 
 from cardhall_server.store.base import StoreError
 
@@ -40,6 +42,24 @@ def without_secrets(url: str) -> str:
     if not separator:
         return scheme.rpartition("@")[2]
     return scheme + separator + rest.rpartition("@")[2].partition("?")[0]
+
+
+def connector(host: Host, options: dict[str, Any]) -> Connection:
+    """A connection that is not yet open."""
+    options = options | {
+        "host": host[0],
+        "port": host[1],
+        "protocol": 2,
+        # `RedisConnection` has its own timeout, and its own retry.
+        "socket_timeout": None,
+        "socket_connect_timeout": None,
+        "retry": Retry(NoBackoff(), 0),
+    }
+    try:
+        connection: Connection = options.pop("connection_class", Connection)(**options)
+    except TypeError as error:
+        raise StoreError(f"the URL has a bad parameter: {error}") from None
+    return connection
 
 
 def _read(url: str) -> RedisUrl:

@@ -1,6 +1,5 @@
-#!lua flags=allow-oom
 -- Renew a node's lease. Give 1 if it had none, and all the nodes whose leases hold. Only Redis's
--- clock is read, so the nodes' need not agree. It runs on a full Redis too, as the nodes are alive.
+-- clock is read, so the nodes' need not agree.
 local nodes = KEYS[1]
 local node, lease_ms = ARGV[1], ARGV[2]
 

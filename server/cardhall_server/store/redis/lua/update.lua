@@ -12,7 +12,8 @@ for i, packed in ipairs(ARGV) do
   local old, held = read(rooms, new.code), read(holds, new.code) or {}
   local outdated = old and (old.epoch > new.epoch or old.epoch == new.epoch and old.seq > new.seq)
   if old and (new.closed or not outdated) then
-    unindex(open, old, held)
+    -- Whoever removes a room may not know its queue. `open` is then what all such keys begin with.
+    unindex(new.queue == '' and open .. old.queue or open, old, held)
   end
   if new.closed then
     redis.call('HDEL', rooms, new.code)
