@@ -1,3 +1,5 @@
+"""Plays bots on a real cluster while breaking it, and reports what that cost them."""
+
 import asyncio
 import gc
 import json
@@ -16,11 +18,13 @@ import typer
 import uvloop
 
 from cardhall_client.load.files import raise_open_file_limit
+from chaos.cost import measure_abuse
 from chaos.faults import FAULTS, Cluster
 from chaos.tables import Table
 from support.processes import Processes
 
 STUCK_SECONDS = 45
+MUST_BE_ZERO = "lost", "repeated", "stuck", "errors_logged"
 
 
 def main(
@@ -28,12 +32,17 @@ def main(
     tables: Annotated[int, typer.Option(min=1)] = 200,
     only: Annotated[str, typer.Option(help="Only the faults whose names hold this.")] = "",
     seed: Annotated[int, typer.Option(help="For the order of the faults.")] = 0,
+    replicas: Annotated[int, typer.Option(min=0, max=1, help="That commits wait for.")] = 1,
+    abuse_turns: Annotated[int, typer.Option(min=0, max=100, help="Each is two phases.")] = 3,
+    phase_seconds: Annotated[float, typer.Option(min=3, help="Calm, or abused.")] = 10,
+    ratio_under: Annotated[float, typer.Option(help="For the p99, abused over calm.")] = 2,
     as_json: Annotated[bool, typer.Option("--json")] = False,
 ):
     """Play bots through a proxy on three nodes and a replicated Redis, while breaking all of them.
 
-    Then compare what every client was told with the journal. The exit status is 1 if anything was
-    lost, repeated or stuck.
+    First time their replies, with and without an abusive client. At the end compare what every
+    client was told with the journal. The exit status is 1 if anything was lost, repeated or stuck,
+    if a node logged an error, or if the abuse slowed the bots too much.
     """
     kinds = [fault for fault in FAULTS if only in fault.__name__]
     if not kinds:
@@ -42,12 +51,18 @@ def main(
     raise_open_file_limit()
     gc.set_threshold(50_000, 50, 1000)
     with tempfile.TemporaryDirectory() as folder, Processes(Path(folder)) as processes:
-        cluster = Cluster(processes)
-        result = uvloop.run(run(cluster, plan, tables))
-        logged = [line for node in cluster.nodes for line in node.output.splitlines()]
-        result["errors_logged"] = sum('"level": "ERROR"' in line for line in logged)
+        cluster = Cluster(processes, replicas)
+        result = uvloop.run(run(cluster, plan, tables, abuse_turns, phase_seconds))
+        errors = cluster.errors_logged()
+    for line in errors[:20]:
+        print(f"A node logged: {line}", file=sys.stderr)
+    result["errors_logged"] = len(errors)
     print(json.dumps(result) if as_json else "\n".join(in_words(result)))
-    raise typer.Exit(int(any(result[count] for count in ("lost", "repeated", "stuck"))))
+    raise typer.Exit(int(failed(result, ratio_under)))
+
+
+def failed(result, ratio_under):
+    return any(result[count] for count in MUST_BE_ZERO) or result.get("p99_ratio", 0) >= ratio_under
 
 
 def shuffled(kinds, random):
@@ -55,7 +70,7 @@ def shuffled(kinds, random):
         yield from random.sample(kinds, len(kinds))
 
 
-async def run(cluster, faults, table_count):
+async def run(cluster, faults, table_count, abuse_turns, phase_seconds):
     tables = [Table(("bluff", "paodekuai")[number % 2]) for number in range(table_count)]
     pauses, timed_out, stuck = defaultdict(list), Counter(), set()
     async with AsyncExitStack() as stack:
@@ -64,6 +79,10 @@ async def run(cluster, faults, table_count):
             await asyncio.gather(*(table.sit_down(cluster.proxy.url, stack) for table in seating))
         cluster.clients = [client for table in tables for client in table.clients]
         await all_move_again(tables, stuck)
+        cost = {}
+        if abuse_turns:
+            cost = await measure_abuse(cluster.nodes, tables, abuse_turns, phase_seconds)
+            await all_move_again(tables, stuck)
         for number, fault in enumerate(faults, 1):
             await fault(cluster)
             pause = await all_move_again(tables, stuck)
@@ -86,6 +105,7 @@ async def run(cluster, faults, table_count):
         "tables": table_count,
         **counts,
         "stuck": len(stuck),
+        **cost,
         "timed_out": dict(+timed_out),
         "pause_seconds": spreads(pauses),
         "takeover_seconds": spreads(takeovers),
@@ -117,7 +137,7 @@ def in_words(result):
         if name.endswith("_seconds"):
             yield f"{name} (median, max)"
             yield from (
-                f"  {kind:18}{s['median']:6.2f}{s['max']:7.2f}" for kind, s in value.items()
+                f"  {kind:20}{s['median']:6.2f}{s['max']:7.2f}" for kind, s in value.items()
             )
         else:
             yield f"{name:20}{value}"
@@ -125,4 +145,5 @@ def in_words(result):
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(main)
-app(prog_name="scripts/chaos")
+if __name__ == "__main__":
+    app(prog_name="scripts/chaos")

@@ -1,6 +1,7 @@
 """A real cluster on loopback, and the things that can be done to it."""
 
 import asyncio
+import json
 import random
 import signal
 from itertools import cycle
@@ -10,7 +11,7 @@ from redis.asyncio import Redis
 
 from cardhall_server.store.base import PARTITIONS
 from cardhall_server.store.redis import keys
-from support.topologies import Sentinels
+from support.topologies import Sentinels, documented_user
 from support.waiting import PATIENCE_SECONDS, wait_until
 
 OWNS_A_ROOM = """
@@ -25,11 +26,17 @@ async def off_the_loop(*steps):
         await asyncio.to_thread(step)
 
 
+def is_harmless(line):
+    return line.startswith("{") and json.loads(line)["level"] in ("INFO", "WARNING")
+
+
 class Cluster:
-    def __init__(self, processes):
+    def __init__(self, processes, replicas):
+        user = ["--user", *documented_user("cardhall")]
         # Long enough that a stall or a restart of Redis is not taken for its death.
-        self.redis = Sentinels(processes, down_after_ms=5000)
-        flags = ("--redis", self.redis.url, "--redis-replicas", 1, "--unlimited-from", "127.0.0.1")
+        self.redis = Sentinels(processes, down_after_ms=5000, flags=user)
+        url = self.redis.url.replace("//", "//cardhall:PASSWORD@")
+        flags = ("--redis", url, "--redis-replicas", replicas, "--unlimited-from", "127.0.0.1")
         self.nodes = [processes.server(*flags) for _ in range(3)]
         self.proxy = processes.proxy(*self.nodes)
         self.clients, self.takeovers, self._victims = [], [], cycle(self.nodes)
@@ -37,6 +44,11 @@ class Cluster:
     def journal(self, code):
         entries = self.redis.master.command("XRANGE", keys.of_room(code).steps, "-", "+")
         return [fields[b"s"] for _, fields in entries]
+
+    def errors_logged(self):
+        """But for the line at its start, all that a node writes should be a harmless record."""
+        lines = [line for node in self.nodes for line in node.output.splitlines()]
+        return [line for line in lines if not (line.startswith("Play at ") or is_harmless(line))]
 
     async def _strike(self, number):
         """Signal the next node in turn, and time how long it takes until it owns no room."""
@@ -76,6 +88,12 @@ class Cluster:
             lambda: self.redis.bring_back(old),
         )
 
+    async def planned_failover(self):
+        old = await asyncio.to_thread(self.redis.fail_over)
+        # As the docs advise, but late enough that a node which stays behind would lose steps.
+        await asyncio.sleep(1)
+        old.command("REPLICAOF", "127.0.0.1", self.redis.master.port)
+
     async def stall_redis(self):
         master = self.redis.master
         master.signal(signal.SIGSTOP)
@@ -86,6 +104,12 @@ class Cluster:
         self.redis.master.command("CONFIG", "SET", "maxmemory", 1)
         await asyncio.sleep(2)
         self.redis.master.command("CONFIG", "SET", "maxmemory", 0)
+
+    async def revoke_permissions(self):
+        master = self.redis.master
+        master.command("ACL", "SETUSER", "cardhall", "resetchannels", "-wait")
+        await asyncio.sleep(1)
+        master.command("ACL", "SETUSER", *documented_user("cardhall"))
 
     async def flush_scripts(self):
         self.redis.master.command("SCRIPT", "FLUSH")
@@ -111,8 +135,10 @@ FAULTS = [
     Cluster.freeze_a_node,
     Cluster.restart_redis,
     Cluster.fail_over,
+    Cluster.planned_failover,
     Cluster.stall_redis,
     Cluster.fill_redis,
+    Cluster.revoke_permissions,
     Cluster.flush_scripts,
     Cluster.drop_subscribers,
     Cluster.silence_links,

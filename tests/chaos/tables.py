@@ -27,6 +27,7 @@ class Table:
         self.acknowledged, self.told = set(), []
         self.rounds = self.timed_out = 0
         self.moved_at, self.longest_pause = monotonic(), 0
+        self.timed = None  # while replies are timed, a list for the moves that are sent
 
     async def sit_down(self, url, stack):
         for _ in range(4):
@@ -62,11 +63,21 @@ class Table:
     async def _answer(self, room):
         await asyncio.sleep(self.moved_at + THINK_SECONDS - monotonic())
         prompt, bot = room.prompt, self.game.bots["normal"]
-        if prompt and await room.move(prompt, bot(room.view, prompt, random)):
+        if prompt:
+            moving = asyncio.create_task(self._move(room, prompt, bot(room.view, prompt, random)))
+            if self.timed is not None:
+                self.timed.append(moving)
+            await moving
+
+    async def _move(self, room, prompt, move):
+        """Gives the seconds until its reply."""
+        sent_at = monotonic()
+        taken, now = await room.move(prompt, move), monotonic()
+        if taken:
             self.acknowledged.add((room.seat, prompt.prompt))
-            now = monotonic()
             self.longest_pause = max(self.longest_pause, now - self.moved_at - THINK_SECONDS)
             self.moved_at = now
+        return now - sent_at
 
     def has_recovered(self, since):
         """It has moved, and every seat has been told of that."""

@@ -1,16 +1,118 @@
+"""scripts/chaos passes a sound cluster, and each of its checks fails when its fault is planted."""
+
+import asyncio
 import json
 import os
 import subprocess
 import sys
+from contextlib import AsyncExitStack
 
+import pytest
+from msgspec.structs import replace
+from typer.testing import CliRunner
+
+from cardhall_server.room import serialization
+from cardhall_server.room.records import Answered
+from cardhall_server.store.redis import keys
+from chaos import __main__ as chaos
+from chaos import tables
+from chaos.cost import p99, replies_during
 from support.processes import ROOT
+from support.waiting import until
 
 
 def test_a_short_run_of_chaos_loses_nothing():
-    command = [sys.executable, "-m", "chaos", "--faults", "3", "--tables", "4", "--json"]
+    flags = "--faults 3 --tables 4 --abuse-turns 1 --phase-seconds 5 --ratio-under inf --json"
+    command = [sys.executable, "-m", "chaos", *flags.split()]
     environment = os.environ | {"PYTHONPATH": str(ROOT / "tests")}
 
     result = json.loads(subprocess.check_output(command, env=environment))
 
-    assert [result[count] for count in ("faults", "lost", "repeated", "stuck")] == [3, 0, 0, 0]
+    assert [result[count] for count in ("faults", *chaos.MUST_BE_ZERO)] == [3, 0, 0, 0, 0]
     assert result["steps_compared"] > result["acknowledged"] > 0
+    assert result["abuser_tried"]["fragments"] > 0
+    assert result["p99_ratio"] > 0
+
+
+def test_an_error_that_a_node_logs_fails_the_run(monkeypatch):
+    async def change_the_signing_key(cluster):
+        cluster.redis.master.command("HSET", keys.META, "signing_key", "another")
+        cluster.redis.master.command("DEL", keys.NODES)
+        await until(lambda: all("signing_key_changed" in node.output for node in cluster.nodes))
+
+    monkeypatch.setattr(chaos, "FAULTS", [change_the_signing_key])
+    monkeypatch.setattr(chaos.gc, "set_threshold", lambda *_: None)
+
+    run = CliRunner().invoke(chaos.app, "--faults 1 --tables 1 --abuse-turns 0 --json")
+
+    result = json.loads(run.stdout)
+    assert [result[count] for count in chaos.MUST_BE_ZERO] == [0, 0, 0, 3]
+    assert run.exit_code == 1
+
+
+@pytest.mark.parametrize("check", ["lost", "repeated", "stuck", "errors_logged", "p99_ratio"])
+def test_each_check_decides_the_exit_status(check):
+    sound = {"lost": 0, "repeated": 0, "stuck": 0, "errors_logged": 0, "p99_ratio": 1.99}
+
+    assert not chaos.failed(sound, ratio_under=2)
+    assert chaos.failed(sound | {check: 2}, ratio_under=2)
+
+
+@pytest.fixture
+async def playing(servers, monkeypatch):
+    """A table that has made some moves, and the journal of its server."""
+    monkeypatch.setattr(tables, "THINK_SECONDS", 0.01)
+    server, table = await servers.start(), tables.Table("bluff")
+    async with AsyncExitStack() as stack:
+        await table.sit_down(server.url, stack)
+        await until(lambda: len(table.acknowledged) > 3)
+        yield table, server.store
+        for task in table.playing:
+            task.cancel()
+
+
+async def test_the_audit_finds_a_step_that_is_lost_rewritten_or_repeated(playing):
+    table, journal = playing
+    stored = await journal.read(table.code, 1, 10_000)
+    steps = serialization.decode_steps(table.game, stored)
+    move = next(step for step in steps if any(isinstance(r, Answered) for r in step.records))
+    others = [data for data, step in zip(stored, steps, strict=True) if step is not move]
+
+    def found(*added):
+        counts = table.audit([*others, *map(serialization.encode, added)])
+        return [count for count in ("lost", "repeated") if counts[count]]
+
+    assert found(move) == []
+    assert found() == ["lost"]
+    assert found(replace(move, epoch=move.epoch + 1)) == ["lost"]
+    assert found(move, replace(move, seq=len(steps) + 1)) == ["repeated"]
+
+
+async def test_a_table_that_cannot_move_is_stuck(playing, monkeypatch):
+    monkeypatch.setattr(chaos, "STUCK_SECONDS", 0.1)
+    (table, journal), stuck = playing, set()
+    journal.hold()
+    await until(lambda: journal.batches)
+    for task in table.playing:
+        task.cancel()
+
+    await chaos.all_move_again([table], stuck)
+
+    journal.release()
+    assert stuck == {table}
+
+
+async def test_a_reply_that_is_held_up_past_the_end_of_its_phase_counts_in_it(playing):
+    table, journal = playing
+
+    async def stall():
+        await until(lambda: table.timed)
+        journal.hold()
+        await until(lambda: journal.batches)
+        await asyncio.sleep(0.1)
+        asyncio.get_running_loop().call_later(0.2, journal.release)
+
+    times, _ = await replies_during([table], stall())
+
+    assert max(times) > 0.25
+    assert p99([*range(1, 200), 1000]) == 198
