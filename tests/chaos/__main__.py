@@ -82,7 +82,8 @@ async def run(cluster, faults, table_count, abuse_turns, phase_seconds):
         cost = {}
         if abuse_turns:
             cost = await measure_abuse(cluster.nodes, tables, abuse_turns, phase_seconds)
-            await all_move_again(tables, stuck)
+            pauses["abuse"].append(await all_move_again(tables, stuck))
+            timed_out["abuse"] = sum(table.timed_out for table in tables)
         for number, fault in enumerate(faults, 1):
             await fault(cluster)
             pause = await all_move_again(tables, stuck)

@@ -1,7 +1,7 @@
 """A client that costs the nodes all it can, for a given time, from an address that has limits.
 
 It is a process of its own, so that its work is not counted in the honest tables' reply times. It
-prints a line when it begins, and at the end how often it was told what.
+takes its seats, prints a line when it begins, and prints at the end what it tried and was told.
 """
 
 import asyncio
@@ -18,6 +18,8 @@ import uvloop
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
+from support.waiting import PATIENCE_SECONDS
+
 LONG_CHAT = "\N{PLAYING CARD BLACK JOKER}" * 500
 CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
 # A frame's first byte, then "masked, one byte long", a mask of zeros, and that byte.
@@ -31,13 +33,15 @@ class Socket:
     def __init__(self, link, told):
         self.link, self.told = link, told
         self.replies = asyncio.Queue()
-        self.on_step = None
+        self.decodes, self.on_step = True, None
 
-    async def read(self, decode):
+    async def read(self):
         with suppress(ConnectionClosed):
             async for frame in self.link:
-                if decode:
-                    await self._take(msgpack.unpackb(frame) if type(frame) is bytes else {})
+                if self.decodes:
+                    await self._take(
+                        (msgpack.unpackb if type(frame) is bytes else json.loads)(frame)
+                    )
 
     async def _take(self, message):
         if message.get("t") in ("error", "bye"):
@@ -61,30 +65,49 @@ class Socket:
 
 
 class Abuser:
-    """Each method that `run` starts is one abuse, which goes on until it is cancelled."""
+    """Its abuses are spread over three nodes, and go on until they are cancelled."""
 
     def __init__(self, address, ports, tasks):
         self.address, self.ports, self.tasks = address, ports, tasks
         self.told, self.tried = Counter(), Counter()
 
-    async def run(self):
-        for abuse in (self.fragments, self.wrong_codes, self.hard_bots):
-            self.tasks.create_task(abuse())
+    async def prepare(self):
+        """Gives the abuses. Their sockets open first, so that none keeps another from starting."""
         # A running round that waits for ever, and has no bots.
         seats = [await self.player(0) for _ in range(2)]
         options = {"seats": 2, "turn_seconds": 0}
         room = (await seats[0].ask("create", game="paodekuai", options=options))["room"]
         for seat in seats:
             await seat.ask("join", room=room, ready=True)
-            self.tasks.create_task(self.chats(seat, room))
-        for abuse in (self.spectators, self.resumes, self.unread_pages):
-            self.tasks.create_task(abuse(room))
+        # They are relayed. With the one that resumes, there are as many as a room may have.
+        for _ in range(99):
+            spectator = await self.player(1)
+            await spectator.ask("join", room=room, watch=True)
+            spectator.decodes = False
+        host = await self.player(1)
+        return [
+            self.fragments(),
+            self.wrong_codes([await self.player(2) for _ in range(200)]),
+            self.hard_bots(host, [await self.table_of_bots(host) for _ in range(20)]),
+            self.resumes(await self.player(0), room),
+            self.unread_pages(seats[0].token, room),
+            *(self.chats(seat, room) for seat in seats),
+        ]
 
-    async def socket(self, node, decode=True):
+    async def table_of_bots(self, host):
+        # The host's own seat soon times out, and is then played for it.
+        options = {"bot_seconds": 0, "turn_seconds": 0.01}
+        room = (await host.ask("create", game="doudizhu", options=options, private=True))["room"]
+        await host.ask("join", room=room)
+        for _ in range(2):
+            await host.ask("add_bot", room=room, level="hard")
+        return room
+
+    async def socket(self, node):
         url = f"ws://127.0.0.1:{self.ports[node]}/ws"
         link = await connect(url, proxy=None, compression=None, local_addr=(self.address, 0))
         opened = Socket(link, self.told)
-        self.tasks.create_task(opened.read(decode))
+        self.tasks.create_task(opened.read())
         return opened
 
     async def player(self, node):
@@ -104,44 +127,29 @@ class Abuser:
             link.transport.write(FRAGMENTED * 60)
             await link.wait_closed()
 
-    async def wrong_codes(self):
-        guessers = [await self.player(2) for _ in range(200)]
+    async def wrong_codes(self, guessers):
         async for _ in self.every(2, "wrong_codes"):
             for guesser in guessers:
                 await guesser.send("join", room="".join(random.choices(CODE_LETTERS, k=6)))
 
-    async def hard_bots(self):
-        player = await self.player(1)
-
-        async def ready_again(step):
-            if any(event["t"] == "round_over" for event in step["events"]):
-                await player.send("ready", room=step["room"])
-
-        player.on_step = ready_again
-        # Its own seat soon times out, and is then played for it.
-        options = {"bot_seconds": 0, "turn_seconds": 0.01}
-        for _ in range(20):
-            made = await player.ask("create", game="doudizhu", options=options, private=True)
-            await player.ask("join", room=made["room"], ready=True)
-            for _ in range(2):
-                await player.ask("add_bot", room=made["room"], level="hard")
+    async def hard_bots(self, host, rooms):
+        async def begin_round(room):
             self.tried["hard_bots"] += 1
+            await host.send("ready", room=room)
+
+        async def go_on(step):
+            if any(event["t"] == "round_over" for event in step["events"]):
+                await begin_round(step["room"])
+
+        host.on_step = go_on
+        for room in rooms:
+            await begin_round(room)
 
     async def chats(self, seat, room):
         async for _ in self.every(1 / 95, "chats"):
             await seat.send("chat", room=room, text=LONG_CHAT)
 
-    async def spectators(self, room):
-        """At another node than the room's. With the one that resumes, there are 100."""
-        for _ in range(99):
-            spectator = await self.socket(1, decode=False)
-            await spectator.send("hello", name="Mallory")
-            await spectator.send("join", room=room, watch=True)
-            self.tried["spectators"] += 1
-            await spectator.link.ping()
-
-    async def resumes(self, room):
-        player = await self.player(0)
+    async def resumes(self, player, room):
         async for _ in self.every(1, "resumes"):
             if player.link.close_code:
                 player = await self.player(0)
@@ -150,8 +158,8 @@ class Abuser:
             # Steps are sent again only to a socket that doesn't follow the room.
             await player.send("leave", room=room)
 
-    async def unread_pages(self, room):
-        loop, token = asyncio.get_running_loop(), (await self.player(0)).token
+    async def unread_pages(self, token, room):
+        loop = asyncio.get_running_loop()
         request = f"GET /api/rooms/{room}/rounds/1 HTTP/1.1\r\nHost: cardhall\r\n"
         request += f"Authorization: Bearer {token}\r\n\r\n"
         unread = []
@@ -165,15 +173,17 @@ class Abuser:
 
 
 async def main(address, seconds, *ports):
-    print("begun", flush=True)
     with suppress(TimeoutError):
-        async with asyncio.timeout(float(seconds)), asyncio.TaskGroup() as tasks:
+        async with asyncio.timeout(PATIENCE_SECONDS) as end, asyncio.TaskGroup() as tasks:
             abuser = Abuser(address, list(map(int, ports)), tasks)
-            await abuser.run()
+            for abuse in await abuser.prepare():
+                tasks.create_task(abuse)
+            # A real one has a machine of its own, and takes no core from the nodes.
+            os.nice(10)
+            print("begun", flush=True)
+            end.reschedule(asyncio.get_running_loop().time() + float(seconds))
     print(json.dumps({"tried": abuser.tried, "told": abuser.told}), flush=True)
 
 
 if __name__ == "__main__":
-    # A real one has a machine of its own, and takes no core from the nodes.
-    os.nice(10)
     uvloop.run(main(*sys.argv[1:]))

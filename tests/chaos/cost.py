@@ -23,10 +23,9 @@ async def measure_abuse(nodes, tables, turns, seconds):
         abuser = await asyncio.create_subprocess_exec(
             sys.executable, "-m", "chaos.abuser", *words, stdout=asyncio.subprocess.PIPE
         )
-        async with asyncio.timeout(seconds + PATIENCE_SECONDS):
-            await abuser.stdout.readline()
-            times, line = await replies_during(tables, abuser.stdout.readline())
-            assert await abuser.wait() == 0, "the abusive client failed"
+        assert await abuser.stdout.readline() == b"begun\n", "the abusive client could not begin"
+        times, line = await replies_during(tables, abuser.stdout.readline())
+        assert await abuser.wait() == 0, "the abusive client failed"
         abused += times
         tried.update(json.loads(line)["tried"])
         told.update(json.loads(line)["told"])

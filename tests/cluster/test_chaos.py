@@ -30,7 +30,9 @@ def test_a_short_run_of_chaos_loses_nothing():
 
     assert [result[count] for count in ("faults", *chaos.MUST_BE_ZERO)] == [3, 0, 0, 0, 0]
     assert result["steps_compared"] > result["acknowledged"] > 0
-    assert result["abuser_tried"]["fragments"] > 0
+    abuses = "fragments wrong_codes hard_bots resumes unread_pages chats"
+    assert set(result["abuser_tried"]) == set(abuses.split())
+    assert result["abuser_told"]["too_many_wrong_codes"] > 0
     assert result["p99_ratio"] > 0
 
 
