@@ -1,44 +1,40 @@
 """The ASGI application."""
 
-import secrets
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.responses import PlainTextResponse
 from starlette.routing import WebSocketRoute
+from starlette.types import Lifespan
 from starlette.websockets import WebSocket
 
 from cardhall_server.gateway import origins
 from cardhall_server.gateway.proxies import TrustedProxies
+from cardhall_server.http.limits import HttpLimits
 from cardhall_server.http.routes import Cors, not_found, routes_of
+from cardhall_server.http.startup import Startup
 from cardhall_server.node import Node
 from cardhall_server.runtime.context import real_context
 from cardhall_server.settings import Settings
-from cardhall_server.transport import tuned
 from cardhall_server.transport.coalescer import WriteCoalescer
+from cardhall_server.transport.guarded import EXTENSION
 from cardhall_server.transport.plain import PlainTransport
+from cardhall_server.transport.tuned import TunedTransport
 from cardhall_server.web import web_routes
 
 __all__ = ["Settings", "create_app"]
 
 
 def create_app(settings: Settings | None = None) -> Starlette:
-    """Cardhall for any ASGI server that runs the lifespan protocol."""
-    return app_for(Node(real_context(settings or Settings())))
+    """Cardhall for any ASGI server, alone or mounted in another application."""
+    node = Node(real_context(settings or Settings()))
+    startup = Startup(node)
+    app = app_for(node, startup.lifespan)
+    app.add_middleware(startup.middleware)
+    return app
 
 
-def app_for(node: Node) -> Starlette:
+def app_for(node: Node, lifespan: Lifespan[Starlette] | None = None) -> Starlette:
     coalescer = WriteCoalescer(node.context.settings.hold_ms / 1000)
-
-    @asynccontextmanager
-    async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        await node.start(place=f"{secrets.token_hex(4)}/0")
-        try:
-            yield
-        finally:
-            await node.stop()
 
     async def socket(websocket: WebSocket) -> None:
         if not origins.origin_allowed(websocket.headers, node.context.settings.origins):
@@ -50,17 +46,21 @@ def app_for(node: Node) -> Starlette:
         await websocket.accept()
         host = websocket.client.host if websocket.client else ""
         queue_bytes = node.context.settings.send_queue_kib * 1024
-        if extension := websocket.scope.get("extensions", {}).get(tuned.EXTENSION):
-            transport: tuned.TunedTransport = extension["transport"]
-            return transport.take_over(node.connect(transport, host), queue_bytes, coalescer)
+        protocol = websocket.scope.get("extensions", {}).get(EXTENSION, {}).get("protocol")
+        if isinstance(protocol, TunedTransport):
+            return protocol.take_over(node.connect(protocol, host), queue_bytes, coalescer)
         plain = PlainTransport(websocket)
-        return await plain.run(node.connect(plain, host), queue_bytes)
+        session = node.connect(plain, host)
+        if protocol:
+            protocol.guard(session, queue_bytes)
+        return await plain.run(session, queue_bytes)
 
     return Starlette(
         routes=[WebSocketRoute("/ws", socket), *routes_of(node), *web_routes()],
         middleware=[
             Middleware(TrustedProxies, node.context.settings.trusted_proxies),
             Middleware(Cors, origins=node.context.settings.origins),
+            Middleware(HttpLimits, node),
         ],
         exception_handlers={404: not_found},
         lifespan=lifespan,

@@ -199,6 +199,13 @@ async def test_the_served_document_is_valid_openapi(server, caller):
     assert served == DOCUMENT
 
 
+def test_every_array_in_the_document_has_items():
+    schemas = []
+    json.loads(json.dumps(DOCUMENT), object_hook=lambda each: schemas.append(each) or each)
+
+    assert {"items" in each for each in schemas if each.get("type") == "array"} == {True}
+
+
 @pytest.mark.parametrize(
     ("path", "fields", "named"),
     [

@@ -1,8 +1,11 @@
 """Servers inside the test's own process, on real sockets."""
 
 import asyncio
-from contextlib import AsyncExitStack
+import socket
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
+
+import uvicorn
 
 from cardhall_server.node import Node
 from cardhall_server.process.listening import address_of, listen
@@ -102,3 +105,16 @@ class Servers(AsyncExitStack):
         edge.node.registry.create = owner.node.registry.create
         edge.node, edge.store = owner.node, owner.store
         return edge
+
+
+@asynccontextmanager
+async def stock_server(app):
+    """Any ASGI application on uvicorn as it comes. Gives its address."""
+    config = uvicorn.Config(app, ws="websockets-sansio", log_config=None)
+    server, listener = uvicorn.Server(config), socket.create_server(("127.0.0.1", 0))
+    running = asyncio.create_task(server.serve([listener]))
+    try:
+        yield f"127.0.0.1:{listener.getsockname()[1]}"
+    finally:
+        server.should_exit = True
+        await running

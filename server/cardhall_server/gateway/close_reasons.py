@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from cardhall_protocol.messages import Bye
 
+MOST_FRAGMENTS = 512
+
 
 class CloseReason(NamedTuple):
     """A WebSocket close code, and the `bye` that comes before it."""
@@ -24,7 +26,9 @@ def _retry(close_code: int, code: str, message: str, wait_ms: int | None = None)
 REPLACED = _final(1000, "replaced", "A newer socket of yours has taken the seat.")
 NO_HELLO = _final(1008, "hello_first", "No `hello` came in time. Send it first.")
 BAD_FRAME = _final(1002, "bad_frame", "That was not a valid WebSocket frame.")
+NOT_UTF8 = _final(1007, "bad_frame", "That text was not UTF-8. Send MessagePack in a binary frame.")
 TOO_LARGE = _final(1009, "too_large", "That message was larger than this server takes.")
+TOO_FRAGMENTED = _final(1009, "too_large", f"A message may come in {MOST_FRAGMENTS} fragments.")
 FLOOD = _final(1008, "rate_limited", "Too many messages. Heed `retry_after_ms`.")
 TOO_SLOW = _retry(1008, "too_slow", "You read too slowly. Reconnect, and resume.")
 SILENT = _retry(1011, "silent", "WebSocket pings went unanswered. Reconnect, and resume.")

@@ -87,6 +87,9 @@ class Session(Caller):
         try:
             command = read_command(frame, MSGPACK if binary else JSON, self._nesting)
         except BadMessage as refusal:
+            # Checked only here, as text that could be read was UTF-8.
+            if not binary and frame.decode(errors="ignore").encode() != frame:
+                return self.close(close_reasons.NOT_UTF8)
             return self.refuse(refusal, refusal.id)
         request = Request(self, command.id)
         if self._backlog is None and isinstance(command, commands.RoomCommand):

@@ -33,6 +33,7 @@ def document(routers: Sequence[Router]) -> Json:
     references, components = json.schema_components(
         types, ref_template="#/components/schemas/{name}"
     )
+    _give_arrays_items(components)
     schemas = dict(zip(types, references, strict=True))
 
     paths: Json = {}
@@ -49,9 +50,11 @@ def document(routers: Sequence[Router]) -> Json:
                 paths.setdefault(path, {})[method.lower()] = described
     health = _json("The node's status", schemas[Health])
     metrics = {"description": "Prometheus's text format", "content": {"text/plain": {}}}
-    paths["/healthz"] = _probe("Whether the process is alive", {"200": health})
+    paths["/healthz"] = _probe("Whether the process is alive", {"200": health, "503": health})
     paths["/readyz"] = _probe("Whether it takes players", {"200": health, "503": health})
-    paths["/metrics"] = _probe("The node's metrics", {"200": metrics})
+    paths["/metrics"] = _probe(
+        "The node's metrics", {"200": metrics, "429": {"description": "Too many requests"}}
+    )
     result = {
         "summary": "A finished round, signed as Standard Webhooks describes",
         "requestBody": _json("The result", schemas[RoundResult]),
@@ -71,6 +74,17 @@ def document(routers: Sequence[Router]) -> Json:
             },
         },
     }
+
+
+def _give_arrays_items(schema: object) -> None:
+    """msgspec leaves `items` out where anything goes, and generators of clients stop at that."""
+    if isinstance(schema, dict):
+        if schema.get("type") == "array":
+            schema.setdefault("items", {})
+        schema = list(schema.values())
+    if isinstance(schema, list):
+        for part in schema:
+            _give_arrays_items(part)
 
 
 def _describe(router: Router, operation: Operation, schemas: dict[Any, Json]) -> Json:

@@ -27,7 +27,13 @@ _TIMEOUT_SECONDS = 6
 PROMPT_HEADERS = ("Cardhall-Prompt", "Cardhall-Moves")
 
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
-_STATUS_BY_REASON = {"too_large": 413, "too_slow": 408, "wrong_method": 405, "not_found": 404}
+_STATUS_BY_REASON = {
+    "too_large": 413,
+    "too_slow": 408,
+    "wrong_method": 405,
+    "not_found": 404,
+    "headers_too_large": 431,
+}
 _STATUS_BY_CODE: dict[str, int] = {
     Code.BAD_TOKEN: 401,
     Code.FORBIDDEN: 403,

@@ -1,6 +1,7 @@
 """All the HTTP routes of a node."""
 
 from functools import cache, partial
+from urllib.parse import quote
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.middleware.cors import CORSMiddleware
@@ -36,7 +37,8 @@ def routes_of(node: Node) -> list[Route]:
         return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     async def describe(request: Request) -> Response:
-        return json_response(document())
+        root = request.scope.get("root_path")
+        return json_response(document() | ({"servers": [{"url": quote(root)}]} if root else {}))
 
     return [
         Route("/healthz", healthz),

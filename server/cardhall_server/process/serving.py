@@ -7,20 +7,25 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import replace
+from functools import partial
+from typing import Any, cast
 from urllib.parse import quote
 
 import uvicorn
+from uvicorn.middleware.proxy_headers import _TrustedHosts
 
 from cardhall_server.app import app_for
 from cardhall_server.gateway.close_reasons import CLOSE_TIMEOUT_SECONDS
 from cardhall_server.node import Node
 from cardhall_server.process.garbage import collect_garbage
+from cardhall_server.process.http_protocol import HttpProtocol
 from cardhall_server.process.listening import BACKLOG, address_of
 from cardhall_server.runtime.context import real_context
 from cardhall_server.settings import BadSetting, Settings, Transport
 from cardhall_server.store.base import StoreError
 from cardhall_server.store.redis.url import without_secrets
 from cardhall_server.telemetry.logs import start_logging
+from cardhall_server.transport.plain import PlainProtocol
 from cardhall_server.transport.tuned import TunedTransport
 
 # However few sockets there are, a load balancer gets this long to see /readyz fail.
@@ -100,12 +105,11 @@ def start_up_line(settings: Settings, listener: socket.socket) -> str:
 
 def _config(node: Node) -> uvicorn.Config:
     settings = node.context.settings
-    tuned = settings.transport is Transport.TUNED
     return uvicorn.Config(
         app_for(node),
-        ws=TunedTransport if tuned else "websockets-sansio",
-        # Plain ASGI can say `bye` only to a frame that reaches the application.
-        ws_max_size=settings.frame_kib * 1024 * (1 if tuned else 64),
+        http=cast(Any, partial(HttpProtocol, node, _TrustedHosts(list(settings.trusted_proxies)))),
+        ws=TunedTransport if settings.transport is Transport.TUNED else PlainProtocol,
+        ws_max_size=settings.frame_kib * 1024,
         ws_ping_interval=settings.ping_seconds,
         ws_ping_timeout=settings.ping_seconds,
         # Messages are small: compressing them costs far more than it saves.
@@ -117,5 +121,6 @@ def _config(node: Node) -> uvicorn.Config:
         log_level="warning",
         access_log=False,
         server_header=False,
-        timeout_graceful_shutdown=CLOSE_TIMEOUT_SECONDS,
+        # Longer than a closing socket takes, or uvicorn would log an error.
+        timeout_graceful_shutdown=CLOSE_TIMEOUT_SECONDS + 2,
     )

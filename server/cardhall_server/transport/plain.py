@@ -4,9 +4,11 @@ import asyncio
 from contextlib import suppress
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
+from uvicorn._types import ASGIReceiveEvent, ASGISendEvent
 
-from cardhall_server.gateway.close_reasons import CLOSE_TIMEOUT_SECONDS, TOO_SLOW
+from cardhall_server.gateway.close_reasons import CLOSE_TIMEOUT_SECONDS, NOT_UTF8, TOO_SLOW
 from cardhall_server.gateway.session import Session
+from cardhall_server.transport.guarded import SLICE_BYTES, GuardedProtocol
 
 
 class PlainTransport:
@@ -62,3 +64,47 @@ class PlainTransport:
                     await self._websocket.send_text(frame.decode())
                 self._queued_bytes -= len(frame)
             await self._websocket.close(item)
+
+
+class PlainProtocol(GuardedProtocol):
+    """What `cardhall serve` runs below a `PlainTransport`, in place of uvicorn's own protocol."""
+
+    _unparsed = b""
+
+    def data_received(self, data: bytes) -> None:
+        if self._has_ended:
+            super().data_received(data)
+        else:
+            self._unparsed += data
+            self._parse()
+
+    def _parse(self) -> None:
+        """No further ahead than the session, which is what tells a flood."""
+        while self._unparsed and self.queue.empty():
+            piece, self._unparsed = self._unparsed[:SLICE_BYTES], self._unparsed[SLICE_BYTES:]
+            super().data_received(piece)
+            if self._has_ended:
+                self._unparsed = b""
+
+    def send_receive_event_to_app(self) -> None:
+        data, self.frames = b"".join(self.frames), []
+        try:
+            if self.curr_msg_data_type == "text":
+                self.queue.put_nowait({"type": "websocket.receive", "text": data.decode()})
+            else:
+                self.queue.put_nowait({"type": "websocket.receive", "bytes": data})
+        except UnicodeDecodeError:
+            self._close_session(NOT_UTF8)
+        else:
+            self.read_paused = True
+            self.transport.pause_reading()
+
+    async def receive(self) -> ASGIReceiveEvent:
+        self._parse()
+        return await super().receive()
+
+    async def send(self, message: ASGISendEvent) -> None:
+        if message["type"] == "websocket.close" and self._session:
+            self.close(message["code"])
+        else:
+            await super().send(message)

@@ -1,32 +1,21 @@
 """The tuned transport: uvicorn's WebSocket protocol, with a callback in and a plain write out.
 
 Starlette still routes and accepts, and `websockets` parses all but the usual short message. What is
-skipped is a queue and a task switch for every message, and a task for every socket. This leans on
-uvicorn's internals, which is why pyproject.toml bounds its version.
+skipped is a queue and a task switch for every message, and a task for every socket.
 """
 
 import asyncio
 import struct
-from functools import cached_property
 from typing import Any
 
-from uvicorn.protocols.utils import ClientDisconnected
-from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import CloseCode, Frame
-from websockets.http11 import Request
+from websockets.frames import Frame
 from websockets.protocol import State
-from websockets.server import ServerProtocol
 from websockets.speedups import apply_mask
 
-from cardhall_server.gateway import close_reasons
-from cardhall_server.gateway.close_reasons import CLOSE_TIMEOUT_SECONDS
 from cardhall_server.gateway.session import Session
-from cardhall_server.telemetry.logs import log_fault
 from cardhall_server.transport.coalescer import WriteCoalescer
+from cardhall_server.transport.guarded import SLICE_BYTES, GuardedProtocol
 
-EXTENSION = "cardhall.tuned"
-
-_SLICE_BYTES = 4096
 _FINAL_TEXT, _FINAL_BINARY = 0x81, 0x82
 _FINAL = _MASKED = 0x80
 
@@ -62,7 +51,7 @@ class _Unread(asyncio.Queue[Any]):
 _UNREAD, _UNAWAITED = _Unread(), asyncio.Event()
 
 
-class TunedTransport(WebSocketsSansIOProtocol):
+class TunedTransport(GuardedProtocol):
     """A socket on uvicorn, which calls its session directly and writes without waiting."""
 
     __slots__ = (
@@ -74,26 +63,21 @@ class TunedTransport(WebSocketsSansIOProtocol):
         "_held",
         "_kind",
         "_open",
-        "_reads",
-        "_session",
         "_write",
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._session: Session | None = None
         self._held = b""
         # Once a read has ended inside a message, only `websockets` knows where the next begins.
         self._between_frames = self._open = self._heard = False
-        self._reads = 0
         self.set_binary(binary=False)
 
     def take_over(self, session: Session, queue_bytes: int, coalescer: WriteCoalescer) -> None:
         """From here on the socket needs no task, and nothing of its handshake."""
-        self._session, self._coalescer, self._open = session, coalescer, True
-        self._write = self.transport.write
-        self._between_frames = self._reads <= 1 and not self.conn.reader.buffer
-        self.transport.set_write_buffer_limits(high=queue_bytes)
+        self.guard(session, queue_bytes)
+        self._coalescer, self._write = coalescer, self.transport.write
+        self._between_frames = self._open = True
         self.queue, self.writable = _UNREAD, _UNAWAITED
         del self.scope, self.request, self.response
         self._drop_parser()
@@ -125,18 +109,8 @@ class TunedTransport(WebSocketsSansIOProtocol):
 
     def close(self, code: int) -> None:
         self.flush()
-        self._open = False
-        if self.close_sent or self.transport.is_closing():
-            return
-        self.close_sent = True
-        self.stop_keepalive()
-        # From here on, what arrives is read but not parsed. Closing with it unread would reset
-        # the connection, and lose the `bye`.
-        self.conn.fail(code)
-        self.transport.write(b"".join(self.conn.data_to_send()))
-        if self.transport.can_write_eof():
-            self.transport.write_eof()
-        self._abort_later()
+        self._between_frames = self._open = False
+        super().close(code)
 
     def _end(self) -> None:
         session, self._session, self._open = self._session, None, False
@@ -144,38 +118,12 @@ class TunedTransport(WebSocketsSansIOProtocol):
             session.ended()
             self._abort_later()
 
-    def _abort_later(self) -> None:
-        """A transport's own `close` waits for ever on a peer that doesn't read."""
-        if self.close_timer is None and not self.disconnected:
-            self.close_timer = self.loop.call_later(CLOSE_TIMEOUT_SECONDS, self.transport.abort)
-
     def _drop_parser(self) -> None:
         """It is large, and between frames it knows nothing that a new one wouldn't."""
         if self._between_frames and self._open and self.conn.state is State.OPEN:
             del self.conn
 
-    def _count_frame(self) -> None:
-        """For frames that carry no message, and so escape both the rate and the size limit."""
-        if self._session:
-            self._session.count_frame()
-
     # What follows overrides uvicorn.
-
-    @cached_property
-    def conn(self) -> ServerProtocol:  # type: ignore[override]
-        most = self.config.ws_max_size
-        return ServerProtocol(state=State.OPEN, max_size=most, logger=self.logger)
-
-    async def run_asgi(self) -> None:
-        try:
-            await self.app(self.scope, self.receive, self.send)
-        except ClientDisconnected:
-            pass
-        except Exception as error:
-            log_fault("handshake_failed", error)
-            self.send_500_response()
-        if self._session is None and self.close_timer is None:
-            self.transport.close()
 
     def data_received(self, data: bytes) -> None:
         self._heard = True
@@ -186,11 +134,7 @@ class TunedTransport(WebSocketsSansIOProtocol):
                 self._session.receive(apply_mask(data[6:], data[2:6]), binary)
                 return
             self._between_frames = _whole_frames(data)
-        self._reads += 1
-        # One read may hold ten thousand frames, of which a flooder is owed the parsing of few.
-        for start in range(0, len(data), _SLICE_BYTES):
-            if not (self.close_sent and self._session):
-                super().data_received(data[start : start + _SLICE_BYTES])
+        super().data_received(data)
         self._drop_parser()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -199,10 +143,6 @@ class TunedTransport(WebSocketsSansIOProtocol):
 
     def eof_received(self) -> None:
         self._end()
-
-    def shutdown(self) -> None:
-        self._open = False
-        super().shutdown()
 
     def handle_close(self, event: Frame) -> None:
         super().handle_close(event)
@@ -216,57 +156,20 @@ class TunedTransport(WebSocketsSansIOProtocol):
         else:
             super().send_keepalive_ping()
 
-    def handle_ping(self) -> None:
-        # Else the pong would take along a Close that the parser has queued, ahead of the `bye`.
-        if self.conn.state is State.OPEN:
-            super().handle_ping()
-        self._count_frame()
-
     def handle_pong(self, event: Frame) -> None:
         super().handle_pong(event)
         self._heard = False
-        self._count_frame()
-
-    def handle_cont(self, event: Frame) -> None:
-        super().handle_cont(event)
-        if not event.data:
-            self._count_frame()
-
-    def handle_connect(self, event: Request) -> None:
-        super().handle_connect(event)
-        if self.response.status_code == 101:
-            self.scope["extensions"][EXTENSION] = {"transport": self}
 
     def send_receive_event_to_app(self) -> None:
-        if self._session is None:
-            return super().send_receive_event_to_app()
         frame, self.frames = b"".join(self.frames), []
-        return self._session.receive(frame, self.curr_msg_data_type == "bytes")
-
-    def pause_writing(self) -> None:
-        super().pause_writing()
         if self._session:
-            self.loop.call_soon(self._session.close, close_reasons.TOO_SLOW)
-
-    def keepalive_timeout(self) -> None:
-        if self._session is None:
-            return super().keepalive_timeout()
-        return self._session.close(close_reasons.SILENT)
-
-    def handle_parser_exception(self) -> None:
-        if self._session is None:
-            return super().handle_parser_exception()
-        self.handle_events()
-        too_large = self.conn.close_sent and self.conn.close_sent.code == CloseCode.MESSAGE_TOO_BIG
-        return self._session.close(
-            close_reasons.TOO_LARGE if too_large else close_reasons.BAD_FRAME
-        )
+            self._session.receive(frame, self.curr_msg_data_type == "bytes")
 
 
 def _whole_frames(data: bytes) -> bool:
     """Whether this is a short run of frames, none of them cut off or a fragment."""
     at = 0
-    while at + 6 <= len(data) <= _SLICE_BYTES and data[at] & _FINAL and data[at + 1] != 0xFF:
+    while at + 6 <= len(data) <= SLICE_BYTES and data[at] & _FINAL and data[at + 1] != 0xFF:
         size = data[at + 1] & ~_MASKED
         at += 6 + size if size < 126 else 8 + int.from_bytes(data[at + 2 : at + 4])
     return at == len(data)
