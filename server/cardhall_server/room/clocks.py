@@ -32,7 +32,7 @@ def tick(room: Room) -> None:
         return
     first = _first_due(state)
     if first is None:
-        seating.leave(room, [seat for seat, occupant in state.humans() if not occupant.ready])
+        seating.leave(room, state.holding_up())
         return
     seat = first[1]
     occupant = state.at(seat)

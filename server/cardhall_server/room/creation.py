@@ -8,7 +8,8 @@ from cardhall_engine.parsing import read_deal, read_options
 from cardhall_engine.registry import GAMES
 from cardhall_protocol.commands import Create
 from cardhall_protocol.errors import Code, Refused
-from cardhall_server.room.state import RoomState, State, bot_joining
+from cardhall_server.room.joining import bot_joining
+from cardhall_server.room.state import RoomState, State
 
 
 class RoomTemplate(Create, kw_only=True):
@@ -60,5 +61,5 @@ def new_state(code: str, create: Create, creator: str, random: Random, now_ms: i
     if len(state.reserved) > options.seats:
         raise Refused(Code.BAD_OPTIONS, f"There are more `players` than {options.seats} `seats`.")
     for seat in range(len(state.reserved) or options.seats, options.seats):
-        state.apply(bot_joining(seat), now_ms)
+        state.apply(bot_joining(state, seat), now_ms)
     return state

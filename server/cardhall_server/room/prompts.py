@@ -16,7 +16,13 @@ def ask(room: Room, wanted: list[Prompt]) -> None:
         if new := _update(room, prompt) if state.prompts else tuple(prompt.to):
             timeout_ms = room.object_ms if isinstance(prompt, ObjectNow) else room.turn_ms
             _open(room, prompt, new, state.seq + 1, timeout_ms)
+    if not (seats and room.all_seats.issuperset(seats)):
+        raise ValueError("a round with no result must prompt seats of its table")
     _announce(room, seats)
+
+
+def close_all(room: Room) -> None:
+    _announce(room, ())
 
 
 def extend(room: Room, since_ms: int) -> None:

@@ -40,6 +40,7 @@ class Room:
         self.game = state.game
         self.turn_ms = in_ms(state.options.turn_seconds) or None
         self.object_ms = in_ms(state.options.object_seconds) or None
+        self.all_seats = frozenset(range(len(state.seats)))
         self.epoch = epoch
         self.random = random
         self.now_ms = now_ms

@@ -21,10 +21,12 @@ T = TypeVar("T")
 
 
 def deal_and_seal(room: Room) -> None:
-    """Start a round if everyone is ready. Either way, seal the step."""
+    """Start a round if everyone is ready and here. Either way, seal the step."""
     state = room.state
     waiting = not (state.playing or state.closed) and state.paused_ms is None
-    if waiting and all(occupant and occupant.ready for occupant in state.seats):
+    # The older Bluff routes' tables have no clocks, and their players call when they please.
+    by_mail = state.queue and not state.options.turn_seconds
+    if waiting and all(at and at.ready and (at.connected or by_mail) for at in state.seats):
         room.emit(_pool(room))
         assert state.table is not None
         _tell_bots(room, room.bots.begin, state.table)
@@ -122,7 +124,9 @@ def _finish(room: Room, result: Result) -> None:
     assert pool is not None
     assert table is not None
     next_secret = new_secret(room.random)
-    prompts.ask(room, [])
+    if not room.all_seats.issuperset(result.winners):
+        raise ValueError("a winner is not a seat of this table")
+    prompts.close_all(room)
     room.emit(
         RoundOver(
             round=pool.round,

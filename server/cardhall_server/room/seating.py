@@ -8,8 +8,9 @@ from cardhall_engine.messages import Seat
 from cardhall_protocol import commands, events
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room import prompts, records, rounds
+from cardhall_server.room.joining import bot_joining, free_seat, player_joining
 from cardhall_server.room.room import Room, in_ms
-from cardhall_server.room.state import RoomState, bot_joining
+from cardhall_server.room.state import RoomState
 
 _ENTROPY = re.compile("[0-9a-f]{64}")
 
@@ -19,8 +20,10 @@ def sit(room: Room, player: str, name: str, ready: bool, keeps_autoplay: bool = 
     state = room.state
     seat = state.seat_of(player)
     if seat is None:
-        seat = _reserved_seat(state, player) if state.reserved else _free_seat(state)
-        room.emit(events.PlayerJoined(seat, player, name, bot=False))
+        joined = player_joining(state, player, name)
+        room.emit(joined)
+        # Whoever has let the ready clock run out can't keep the table waiting again.
+        seat, ready = joined.seat, ready or state.ready_left_ms.get(player) == 0
     occupant = state.at(seat)
     autoplay = occupant.autoplay and keeps_autoplay
     if not occupant.connected or occupant.autoplay != autoplay:
@@ -47,6 +50,7 @@ def mark_absent(room: Room, player: str) -> None:
     seat = state.seat_of(player)
     if seat is not None and state.at(seat).connected and not state.closed:
         room.emit(events.Presence(seat, connected=False, autoplay=state.at(seat).autoplay))
+        _update_ready_clock(room)
         room.seal()
 
 
@@ -76,9 +80,15 @@ def leave(room: Room, seats: Iterable[Seat]) -> None:
 
 
 def remove_player(room: Room, player: str) -> None:
-    seat = room.state.seat_of(player)
-    if seat is not None and not room.state.closed:
+    state = room.state
+    seat = state.seat_of(player)
+    if seat is not None and not state.closed:
         leave(room, [seat])
+    elif state.seq == 0 and player == state.creator:
+        # A room counts toward its maker's quota until its first step, so it is given one.
+        room.emit(events.ReadyClock(None))
+        room.reseated = True
+        room.seal()
 
 
 def set_ready(room: Room, seat: Seat, command: commands.Ready) -> None:
@@ -108,10 +118,10 @@ def add_bot(room: Room, command: commands.AddBot) -> None:
     if command.seat is not None and command.seat in _bot_seats(state):
         return
     _check_bot_command(state, command.seat)
-    seat = _free_seat(state) if command.seat is None else command.seat
+    seat = free_seat(state) if command.seat is None else command.seat
     if state.seats[seat] is not None:
         raise Refused(Code.ROOM_FULL, f"Seat {seat} is taken. Name a free seat, or none.")
-    room.emit(bot_joining(seat))
+    room.emit(bot_joining(state, seat))
     room.emit(records.BotLevel(seat, level))
     _finish_step(room)
 
@@ -123,12 +133,15 @@ def remove_bot(room: Room, command: commands.RemoveBot) -> None:
     leave(room, bots[-1:])
 
 
+def has_said(state: RoomState, seat: Seat, command: commands.Chat) -> bool:
+    return str(command.key) in state.at(seat).chat_keys
+
+
 def chat(room: Room, seat: Seat, command: commands.Chat) -> None:
-    key = str(command.key)
-    if key in room.state.at(seat).chat_keys:
+    if has_said(room.state, seat, command):
         return
     room.emit(events.Chat(seat, command.text))
-    if key:
+    if key := str(command.key):
         room.emit(records.ChatKey(seat, key))
     room.seal()
 
@@ -139,31 +152,19 @@ def _finish_step(room: Room) -> None:
 
 
 def _update_ready_clock(room: Room) -> None:
-    """It runs while a full table has both a ready human and an unready one."""
+    """It runs while a full table has a person who could start, and one who holds that up.
+
+    Each person has `ready_seconds` in all between two rounds, however often the clock stops.
+    """
     state = room.state
-    readiness = {occupant.ready for _, occupant in state.humans()}
-    runs = state.options.ready_seconds > 0 and all(state.seats) and len(readiness) == 2
+    late, whole_ms = state.holding_up(), in_ms(state.options.ready_seconds)
+    between_rounds = all(state.seats) and not state.playing
+    runs = whole_ms and between_rounds and 0 < len(late) < len([*state.humans()])
     if runs and state.ready_deadline_ms is None:
-        room.emit(events.ReadyClock(room.now_ms + in_ms(state.options.ready_seconds)))
+        left_ms = max(state.ready_left_ms.get(state.at(seat).player, whole_ms) for seat in late)
+        room.emit(events.ReadyClock(room.now_ms + left_ms))
     elif not runs and state.ready_deadline_ms is not None:
         room.emit(events.ReadyClock(None))
-
-
-def _free_seat(state: RoomState) -> Seat:
-    if all(state.seats):
-        message = f"Every seat of {state.code} is taken. Join with `watch: true` to look on."
-        raise Refused(Code.ROOM_FULL, message)
-    return state.seats.index(None)
-
-
-def _reserved_seat(state: RoomState, player: str) -> Seat:
-    if player not in state.reserved:
-        message = f"{state.code} is reserved for others. Join with `watch: true` to look on."
-        raise Refused(Code.FORBIDDEN, message, reason="reserved")
-    seat = state.reserved.index(player)
-    if state.seats[seat] is not None:
-        raise Refused(Code.ROOM_FULL, "A bot is playing out the round that you left. Join after.")
-    return seat
 
 
 def _bot_seats(state: RoomState) -> list[Seat]:

@@ -15,13 +15,19 @@ encode = msgpack.Encoder().encode
 decode_round = msgpack.Decoder(Round).decode
 
 
+class MissingGame(Exception):
+    """A stored room is of a game that this server doesn't have. The message is its name."""
+
+
 def decode_steps(game: Game, steps: Iterable[bytes]) -> list[Step[Record]]:
     return list(map(_step_decoder(game).decode, steps))
 
 
 def restore(checkpoint: bytes, steps: Iterable[bytes]) -> RoomState:
     """The state that a checkpoint and the steps after it fold to."""
-    game = GAMES[msgpack.decode(checkpoint)["game_name"]]
+    name = msgpack.decode(checkpoint)["game_name"]
+    if not (game := GAMES.get(name)):
+        raise MissingGame(name)
     state: RoomState = _state_decoder(game).decode(checkpoint)
     for step in decode_steps(game, steps):
         if step.seq != state.seq + 1:

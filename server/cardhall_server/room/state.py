@@ -15,6 +15,7 @@ from cardhall_server.room.records import Record, Step
 
 CHAT_KEYS_KEPT = 32
 PARTICIPANTS_KEPT = 256
+READY_TIMES_KEPT = 64
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 TableT = TypeVar("TableT", bound=Table[Any])
@@ -43,9 +44,9 @@ class Occupant(Struct):
     def human(self) -> bool:
         return not (self.bot or self.left)
 
-
-def bot_joining(seat: Seat) -> events.PlayerJoined:
-    return events.PlayerJoined(seat, f"bot-{seat}", f"Bot {seat + 1}", bot=True)
+    @property
+    def can_start(self) -> bool:
+        return self.ready and self.connected
 
 
 class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
@@ -72,6 +73,9 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
 
     paused_ms: int | None  # since when no seated human has been connected
     ready_deadline_ms: int | None = None
+    # Whom the ready clock was started for; and since the last deal, the time that each had left.
+    awaited: tuple[str, ...] = ()
+    ready_left_ms: dict[str, int] = {}
     closed: bool = False
 
     playing: bool = False
@@ -103,6 +107,10 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
 
     def connected(self) -> list[str]:
         return [occupant.player for _, occupant in self.humans() if occupant.connected]
+
+    def holding_up(self) -> list[Seat]:
+        """The seats of the people for whom the next round waits."""
+        return [seat for seat, occupant in self.humans() if not occupant.can_start]
 
     def players(self) -> tuple[str, ...]:
         """Who may see each seat's secrets; "" where that is nobody."""
@@ -146,7 +154,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
             case records.NextSecret():
                 self.secret = record.secret
             case events.ReadyClock():
-                self.ready_deadline_ms = record.deadline_ms
+                self._set_ready_clock(record.deadline_ms, at_ms)
             case events.RoomClosed():
                 self.closed, self.prompts, self.waiting_for = True, {}, None
             case records.Shown():
@@ -176,7 +184,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
         match record:
             case events.PlayerJoined(bot=bot):
                 self.seats[record.seat] = Occupant(record.player, record.name, bot, ready=bot)
-                self.totals = (0,) * len(self.seats)
+                self.totals = record.totals or (0,) * len(self.seats)
                 if not bot and record.player not in self.participants:
                     self.participants = (*self.participants, record.player)[-PARTICIPANTS_KEPT:]
             case events.PlayerLeft(plays_on=True):
@@ -206,7 +214,18 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
         elif self.paused_ms is None:
             self.paused_ms = at_ms
 
+    def _set_ready_clock(self, deadline_ms: int | None, at_ms: int) -> None:
+        if deadline_ms is not None:
+            self.awaited = tuple(self.at(seat).player for seat in self.holding_up())
+        elif self.ready_deadline_ms is not None:
+            left_ms = max(self.ready_deadline_ms - (self.paused_ms or at_ms), 0)
+            done = [occupant.player for _, occupant in self.humans() if occupant.can_start]
+            times = self.ready_left_ms | {p: left_ms for p in self.awaited if p not in done}
+            self.ready_left_ms = dict([*times.items()][-READY_TIMES_KEPT:])
+        self.ready_deadline_ms = deadline_ms
+
     def _begin_round(self, pool: records.Pool) -> None:
+        self.awaited, self.ready_left_ms = (), {}
         self.playing, self.pool, self.pool_seq = True, pool, self.seq + 1
         for _, occupant in self.humans():
             occupant.drawn = None

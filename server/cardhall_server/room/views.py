@@ -10,6 +10,7 @@ from typing import Any
 from cardhall_engine import shuffle, visibility
 from cardhall_engine.messages import Event, Prompt, Seat
 from cardhall_protocol import history
+from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import RoomEvent, RoundStart, ViewChanged
 from cardhall_protocol.messages import Events, Ok, Seated, Snapshot
 from cardhall_server.room.records import Pool, Record, Round, Shown, Step
@@ -18,6 +19,15 @@ from cardhall_server.room.state import Occupant, RoomState
 EventList = list[Any]
 # A record's index in its step, and its place among the events that everyone gets.
 Places = list[tuple[int, int]]
+
+
+def may_read(player: str, private: bool, participants: tuple[str, ...]) -> bool:
+    """The one rule for a room's past: its earlier steps and rounds, and all of a closed room."""
+    return not private or (player != "" and player in participants)
+
+
+def not_yours() -> Refused:
+    return Refused(Code.FORBIDDEN, "A private room's history is for those who took part.")
 
 
 def step_for(viewer: str | None, step: Step[Record], code: str) -> Events:
@@ -97,6 +107,15 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         started=_copy(pool, dealt_to) if pool else None,
         last_round=state.last_round,
     )
+
+
+def blank_snapshot(code: str) -> Snapshot:
+    """Of a closed room of which nothing else could be read."""
+    fields: dict[str, Any] = dict.fromkeys(Snapshot.__struct_fields__)
+    fields |= {"room": code, "closed": True, "status": "waiting", "private": True, "stacked": False}
+    fields |= {"seq": 0, "epoch": 0, "round": 0, "game": "", "commitment": ""}
+    fields |= {"options": {}, "seats": []}
+    return Snapshot(**fields)
 
 
 def round_for(viewer: str | None, round: Round) -> history.Round:
