@@ -1,5 +1,6 @@
 """Whoever passes a limit gets a named refusal, and nobody else does."""
 
+import asyncio
 import socket
 
 import msgpack
@@ -7,6 +8,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from cardhall_server.runtime.token_bucket import TokenBucket
+from support.calls import Caller
 from support.waiting import until
 
 
@@ -45,8 +47,7 @@ def test_a_token_bucket_refills_at_its_rate_however_often_it_is_refused():
 async def test_frames_that_are_counted_in_advance_allow_no_larger_a_burst(servers):
     server = await servers.start(dev=False, messages_per_second=100)
     player = await server.player()
-    stopped_ms = server.node.context.now_ms()
-    object.__setattr__(server.node.context, "now_ms", lambda: stopped_ms)
+    stop_the_clock(server)
 
     replies = [(await player.ask("ping"))["t"] for _ in range(250)]
 
@@ -241,3 +242,86 @@ async def test_a_resume_costs_more_of_the_allowance_than_other_messages(servers)
     await player.do("join", room=room, since=0)
 
     assert await player.refusal("ping") == "rate_limited"
+
+
+def stop_the_clock(server):
+    stopped_ms = server.node.context.now_ms()
+    object.__setattr__(server.node.context, "now_ms", lambda: stopped_ms)
+
+
+async def test_resumes_that_come_at_once_are_counted_before_any_is_served(servers):
+    server = await servers.start(dev=False)
+    room, player = await (await server.player()).create(), await server.player()
+    stop_the_clock(server)
+
+    for _ in range(95):
+        player.socket.protocol.send_binary(msgpack.packb({"t": "join", "room": room, "since": 0}))
+    player.socket.send_data()
+
+    assert [(await player.read())["t"] for _ in range(95)].count("ok") == 23
+
+
+async def test_wrong_codes_that_come_at_once_are_counted_too(servers, redis):
+    server = await servers.start(dev=False, redis=redis.url)
+    crowd = [await server.player() for _ in range(80)]
+    stop_the_clock(server)
+
+    codes = await asyncio.gather(*(player.refusal("join", room="BCDFGH") for player in crowd))
+
+    assert 30 <= codes.count("no_such_room") <= 33
+    assert set(codes) == {"no_such_room", "rate_limited"}
+
+
+async def test_right_codes_that_come_at_once_are_all_taken(servers, redis):
+    edge = await servers.relayed(dev=False, redis=redis.url, wrong_codes_per_minute=2)
+    crowd = [await edge.player() for _ in range(20)]
+    room = await crowd[0].create()
+
+    replies = await asyncio.gather(*(each.do("join", room=room, watch=True) for each in crowd))
+
+    assert {reply["t"] for reply in replies} == {"snapshot"}
+
+
+async def test_a_seat_chats_at_its_rate_from_whichever_socket(servers):
+    server = await servers.start(dev=False, chats_per_minute=6)
+    table = await server.table()
+    stop_the_clock(server)
+    for key in ("a", "b"):
+        await table[0].do("chat", room=table.room, text="hi", key=key)
+    newer = await server.player(token=table[0].token)
+    await newer.do("join", room=table.room)
+
+    refusal = await newer.ask("chat", room=table.room, text="hi", key="c")
+
+    assert (refusal["reason"], refusal["retry_after_ms"]) == ("too_many_chats", 10_000)
+    assert (await newer.do("chat", room=table.room, text="hi", key="b"))["t"] == "ok"
+    assert (await newer.do("move", **newer.default_move()))["t"] == "events"
+    assert (await table[1].do("chat", room=table.room, text="hi"))["t"] == "events"
+
+
+async def test_leaving_a_room_that_one_made_and_never_joined_frees_the_quota(start):
+    server = await start(dev=False, rooms_per_player=1)
+    maker, friend = await server.player(), await server.player()
+    room = await maker.create()
+    await friend.do("leave", room=room)
+    assert await maker.refusal("create", game="bluff") == "forbidden"
+
+    await maker.do("leave", room=room)
+
+    assert await maker.create() != room
+    assert (await friend.do("join", room=room))["seat"] == 0
+
+
+async def test_a_page_of_a_chatty_round_ends_early_and_the_next_goes_on(servers):
+    server = await servers.start()
+    table = await server.table()
+    ids = [await table[0].send("chat", room=table.room, text="🃏" * 500) for _ in range(400)]
+    await table[0].reply_to(ids[-1])
+
+    async with Caller(server) as caller:
+        first = await caller.read(f"/api/rooms/{table.room}/rounds/1")
+        second = await caller.read(f"/api/rooms/{table.room}/rounds/1", after=first["next"])
+
+    seqs = [step["seq"] for page in (first, second) for step in page["steps"]]
+    assert seqs == list(range(seqs[0], table[0].seq + 1))
+    assert (len(first["steps"]), first["complete"], second["next"]) == (300, True, None)

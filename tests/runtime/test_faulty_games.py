@@ -2,12 +2,15 @@
 
 import dataclasses
 
+import msgpack
 import pytest
 from msgspec.structs import replace
 
+from cardhall_engine.game import Result
 from cardhall_engine.games.bluff import Object
 from cardhall_engine.games.bluff.table import BluffTable
 from cardhall_engine.registry import GAMES
+from cardhall_server.room import views
 from cardhall_server.telemetry.logs import JsonLines
 from support.wire import HANDS
 
@@ -41,7 +44,7 @@ async def test_a_bug_after_a_move_closes_that_room_alone(server, monkeypatch, ca
 
     assert await doomed[0].refusal("move", **doomed[0].default_move()) == "server_error"
 
-    assert (await doomed[1].wait_for("room_closed"))["reason"] == "closed"
+    assert (await doomed[1].wait_for("room_closed"))["reason"] == "failed"
     assert doomed[1].seen("played") == []
     await other.play_defaults()
     assert other[0].seen("round_over")[0]["reason"] == "won"
@@ -52,7 +55,7 @@ async def test_a_bug_in_the_clocks_move_closes_the_room(server, monkeypatch):
     monkeypatch.setattr(BluffTable, "decide", broken)
     table = await server.table(turn_seconds=0.01)
 
-    assert (await table[1].wait_for("room_closed"))["reason"] == "closed"
+    assert (await table[1].wait_for("room_closed"))["reason"] == "failed"
 
 
 async def test_a_bot_with_a_bug_plays_the_default(server, monkeypatch):
@@ -90,3 +93,44 @@ async def test_a_move_that_was_not_offered_is_refused_whatever_the_game_says(ser
     move = table[0].default_move() | {"move": {"t": "pass"}}
 
     assert await table[0].refusal("move", **move) == "illegal_move"
+
+
+def prompting(*seats):
+    return lambda table, usual=BluffTable.prompts: [replace(usual(table)[0], to=seats)]
+
+
+NONSENSE = {
+    "a seat past the last": (BluffTable, "prompts", prompting(1, 7)),
+    "a seat below 0": (BluffTable, "prompts", prompting(-1)),
+    "nobody to move": (BluffTable, "prompts", lambda table: []),
+    "a winner with no seat": (BluffTable, "result", lambda table: Result("won", (9,), (0,) * 4)),
+    "too few scores": (BluffTable, "result", lambda table: Result("won", (0,), (1,))),
+}
+
+
+@pytest.mark.parametrize("patch", NONSENSE.values(), ids=NONSENSE)
+async def test_nonsense_from_a_game_closes_its_room_and_commits_go_on(servers, monkeypatch, patch):
+    server = await servers.start()
+    player, other = await server.player(), await server.table("paodekuai")
+    room = await player.create(deal={"hands": [hand.split() for hand in HANDS], "first": 0})
+    await player.do("join", room=room, ready=True)
+    for _ in range(3):
+        await player.do("add_bot", room=room)
+    monkeypatch.setattr(*patch)
+
+    assert await player.refusal("move", **player.default_move()) == "server_error"
+
+    assert (await player.wait_for("room_closed"))["reason"] == "failed"
+    await other.play_defaults()
+    assert other[0].seen("round_over")[0]["reason"] == "won"
+
+
+async def test_a_step_that_cannot_be_shown_closes_its_room(servers, monkeypatch):
+    table = await (await servers.start()).table(hands=HANDS)
+    monkeypatch.setattr(views, "_copy", broken)
+
+    await table[0].send("move", **table[0].default_move())
+
+    replies = [msgpack.unpackb(await table[0].socket.recv()) for _ in range(2)]
+    assert replies[0]["events"] == [{"t": "room_closed", "reason": "failed"}]
+    assert replies[1]["code"] == "server_error"

@@ -82,11 +82,24 @@ async def test_nothing_that_a_replaced_socket_sends_counts(server):
     await newer.do("join", room=table.room)
 
     assert await older.refusal("move", **move) == "not_seated"
-    assert await older.refusal("join", room=table.room) == "forbidden"
     await older.do("leave", room=table.room)
     await older.close()
 
     assert (await newer.do("move", **move))["seq"] == table[1].seq + 1
+
+
+async def test_a_replaced_socket_that_joins_again_is_the_newest(server):
+    table = await server.table()
+    older, move = table[0], table[0].default_move()
+    await older.do("join", game="paodekuai")
+    newer = await server.player(token=older.token)
+    await newer.do("join", room=table.room)
+    await older.next("detached")
+
+    assert (await older.do("join", room=table.room))["seat"] == 0
+
+    assert await newer.goodbye() == ("replaced", False)
+    assert (await older.do("move", **move))["t"] == "events"
 
 
 async def test_a_player_may_watch_its_own_table_without_giving_up_the_seat(server):
@@ -150,3 +163,25 @@ async def test_a_snapshot_of_a_closed_room_says_so(server):
     snapshot = await (await server.player(token=table[0].token)).resume(table[0], epoch=99)
 
     assert (snapshot["closed"], snapshot["last_round"]["winners"]) == (True, [0])
+
+
+async def test_a_closed_room_repeats_no_step_to_a_socket_that_had_it(server):
+    table = await server.table("paodekuai", ["3S", "4S"], seats=2, rounds=1)
+    await table.play_defaults()
+    late = await server.player(token=table[1].token)
+    late.room, late.seq = table.room, 0
+
+    for socket in (table[0], late, late):
+        assert (await socket.do("join", room=table.room, since=0))["t"] == "ok"
+        assert len(socket.seen("room_closed")) == 1
+
+
+async def test_missed_steps_that_would_fill_the_queue_give_way_to_a_snapshot(server):
+    table = await server.table()
+    ids = [await table[0].send("chat", room=table.room, text="🃏" * 500) for _ in range(200)]
+    await table[0].reply_to(ids[-1])
+
+    back = await server.player(token=table[1].token)
+
+    assert (await back.resume(table[1]))["t"] == "snapshot"
+    assert back.seen("chat") == []

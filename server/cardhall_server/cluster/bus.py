@@ -3,11 +3,17 @@
 import asyncio
 from contextlib import suppress
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec import DecodeError, msgpack
 
-from cardhall_server.cluster.messages import Batch, NodeMessage
+from cardhall_server.cluster.messages import (
+    VERSION,
+    Batch,
+    NodeMessage,
+    read_batch,
+    without_repeats,
+)
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease, Phase
 from cardhall_server.store.base import StoreError
@@ -20,7 +26,7 @@ _SEND_SECONDS = 1.5
 _SILENCE_SECONDS = 2
 _RESUBSCRIBE_SECONDS = 0.1
 
-_encode, _decode = msgpack.Encoder().encode, msgpack.Decoder(Batch).decode
+_encode = msgpack.Encoder().encode
 
 
 class NodeBus:
@@ -28,6 +34,7 @@ class NodeBus:
 
     def __init__(self, context: NodeContext, lease: Lease, router: "RoomRouter") -> None:
         self.subscribed = asyncio.Event()
+        self.versions: dict[str, int] = {}  # of the other nodes that have been heard from
         self._context = context
         self._lease = lease
         self._node = lease.node
@@ -61,7 +68,7 @@ class NodeBus:
         self._has_work.set()
         self._sent = {node: last for node, last in self._sent.items() if node in present}
         for node in [node for node in self._received if node not in present]:
-            del self._received[node]
+            del self._received[node], self.versions[node]
             self._router.messages_lost(node)
 
     async def flush(self) -> None:
@@ -76,7 +83,8 @@ class NodeBus:
         stream, number = self._sent.get(node) or (next(self._streams), 0)
         self._sent[node] = stream, number + 1
         leaving = self._lease.phase is Phase.LEAVING
-        return _encode(Batch(self._node, stream, number + 1, messages, leaving))
+        sent: list[Any] = without_repeats(messages) if self.versions.get(node) else messages
+        return _encode(Batch(self._node, stream, number + 1, sent, leaving, VERSION))
 
     async def _keep_sending(self) -> None:
         while True:
@@ -92,16 +100,17 @@ class NodeBus:
                 async with silence, broker.subscribe(self._node) as next_message:
                     self.subscribed.set()
                     while True:
-                        self._receive(_decode(await next_message()))
+                        self._receive(read_batch(await next_message()))
                         silence.reschedule(loop.time() + _SILENCE_SECONDS)
             await asyncio.sleep(_RESUBSCRIBE_SECONDS)
 
-    def _receive(self, batch: Batch) -> None:
+    def _receive(self, batch: Batch[NodeMessage]) -> None:
         sender = batch.sender
         last = self._received.get(sender)
         if sender == self._node or (last and (batch.stream, batch.number) <= last):
             return
         self._received[sender] = batch.stream, batch.number
+        self.versions[sender] = batch.version
         if (last or (batch.stream, 0)) != (batch.stream, batch.number - 1):
             self._router.messages_lost(sender)
         if last is None or batch.leaving:

@@ -4,9 +4,15 @@ Most messages belong to a channel, which links one client's `RemoteRoom` to its 
 the room's owner.
 """
 
-from msgspec import Struct
+from contextlib import suppress
+from typing import Any, Generic, TypeVar
+
+from msgspec import Raw, Struct, ValidationError, msgpack
 
 from cardhall_server.telemetry.metrics import NodeReport
+
+# Nodes from version 1 on know `RoomOffer` and `SameFrame`, and skip any message that they don't.
+VERSION = 1
 
 
 class ChannelMessage(Struct, array_like=True, gc=False):
@@ -91,18 +97,72 @@ class ReportReply(Struct, array_like=True, tag=11):
     report: NodeReport
 
 
+class RoomOffer(Struct, array_like=True, tag=12):
+    """The sender can't run this room, which has no owner."""
+
+    code: str
+
+
+class SameFrame(ChannelMessage, tag=13):
+    """Stands for a `Frame` with the bytes of an earlier one, which is at `index` in its batch."""
+
+    index: int
+    urgent: bool
+
+
 Command = ClientCommand | HttpCall | Resubscribe
 ToOwner = OpenChannel | Command | CloseChannel
 ToClient = Frame | Subscribed | Unsubscribed | ChannelLost
 ToNode = ReportRequest | ReportReply
-NodeMessage = ToOwner | ToClient | ToNode
+NodeMessage = ToOwner | ToClient | ToNode | RoomOffer
+MessageT = TypeVar("MessageT")
 
 
-class Batch(Struct, array_like=True):
+class Batch(Struct, Generic[MessageT], array_like=True):
     """Messages that travel together. Batches are numbered, so that the receiver can tell a loss."""
 
     sender: str
     stream: int
     number: int
-    messages: list[NodeMessage]
+    messages: list[MessageT]
     leaving: bool = False
+    version: int = 0
+
+
+_batches: msgpack.Decoder[Batch[Any]] = msgpack.Decoder(Batch[NodeMessage | SameFrame])
+_raw_batches: msgpack.Decoder[Batch[Any]] = msgpack.Decoder(Batch[Raw])
+_decode_message = msgpack.Decoder(NodeMessage | SameFrame).decode
+
+
+def without_repeats(messages: list[NodeMessage]) -> list[NodeMessage | SameFrame]:
+    """A step then crosses to a node once, however many watch it there."""
+    indexes: dict[bytes, int] = {}
+    shortened: list[NodeMessage | SameFrame] = [*messages]
+    for index, each in enumerate(messages):
+        if type(each) is Frame and (first := indexes.setdefault(each.frame, index)) != index:
+            shortened[index] = SameFrame(each.channel, first, each.urgent)
+    return shortened
+
+
+def read_batch(data: bytes) -> Batch[NodeMessage]:
+    """With its repeated frames whole again, and without the messages of a later release."""
+    try:
+        batch = _batches.decode(data)
+    except ValidationError:
+        batch = _raw_batches.decode(data)
+        batch.messages = [*map(_if_known, batch.messages)]
+    sent = batch.messages
+    batch.messages = [
+        Frame(each.channel, sent[each.index].frame, each.urgent)
+        if type(each) is SameFrame
+        else each
+        for each in sent
+        if each is not None
+    ]
+    return batch
+
+
+def _if_known(message: Raw) -> object:
+    with suppress(ValidationError):
+        return _decode_message(message)
+    return None

@@ -27,7 +27,7 @@ class RemoteClient(Client):
         fields = new.viewer is None, new.seated, new.joined_ms, new.seq, new.epoch
         self._bus.send(self._node, messages.Subscribed(self._channel, *fields))
 
-    def unsubscribed(self, code: str, reason: str | None) -> None:
+    def unsubscribed(self, code: str, subscription: Subscription, reason: str | None) -> None:
         self._bus.send(self._node, messages.Unsubscribed(self._channel, reason))
 
     def room_moved(self, code: str, subscription: Subscription) -> None:

@@ -47,6 +47,7 @@ class RemoteRoom:
         self._router, router.remote_rooms[client, code] = router, self
         self._subscription = subscription  # while the client is in the room
         self._state = State.CONNECTED
+        self._obstacle: Refused | None = None  # why the room was last not found, if that is known
         self._channel = 0
         # A room answers one client in order, so a reply is for the first of these.
         self._pending: list[Request] = []
@@ -55,7 +56,7 @@ class RemoteRoom:
 
     def handle(self, request: Request, command: RoomCommand) -> None:
         if self._state is not State.CONNECTED:
-            return request.refuse(unavailable())
+            return request.refuse(self._obstacle or unavailable())
         # Every command travels with an id, so that its reply can be told from other frames. And it
         # travels as MessagePack, which holds all that JSON does but for its huge integers.
         try:
@@ -126,7 +127,7 @@ class RemoteRoom:
 
     def _unsubscribe(self, reason: str | None) -> None:
         if self._subscription:
-            self.client.unsubscribed(self.code, reason)
+            self.client.unsubscribed(self.code, self._subscription, reason)
         self._subscription, self._state = None, State.CONNECTED
 
     # The channel
@@ -156,8 +157,12 @@ class RemoteRoom:
             location = await registry.locate(self.code) if self._subscription else None
         except StoreError:
             return self.reconnect()
-        except Refused:
+        except Refused as refusal:
+            if refusal.retry_after_ms:
+                self._obstacle = refusal
+                return self.reconnect()
             location = None
+        self._obstacle = None
         if location is None or self._state is State.CLOSED:
             self._unsubscribe("removed")
             return self._close()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import count
 
+from cardhall_protocol.codec import BadMessage
 from cardhall_server.cluster import messages
 from cardhall_server.cluster.bus import NodeBus
 from cardhall_server.cluster.remote_client import RemoteClient, command_in
@@ -42,6 +43,7 @@ class RoomRouter:
         self.remote_rooms: dict[tuple[Client, str], RemoteRoom] = {}
         self.channels: dict[int, RemoteRoom] = {}
         self.channel_numbers = count(1)
+        registry.unreadable.offer = self._offer
 
     async def find(self, client: Client, code: str) -> RoomHandle | None:
         """The handle is to be used before anything else is awaited."""
@@ -59,6 +61,11 @@ class RoomRouter:
         for node in sorted({room.owner for room in self.channels.values()}.difference(present)):
             self.messages_lost(node)
 
+    def _offer(self, code: str) -> None:
+        for node in self.registry.lease.alive:
+            if self.bus.versions.get(node):
+                self.bus.send(node, messages.RoomOffer(code))
+
     # From the bus
 
     def receive(self, sender: str, batch: list[messages.NodeMessage]) -> None:
@@ -67,11 +74,14 @@ class RoomRouter:
             try:
                 if isinstance(message, messages.ToOwner):
                     self._receive_as_owner(sender, message)
-                elif not isinstance(message, messages.ToClient):
+                elif isinstance(message, messages.ToClient):
+                    if room := self.channels.get(message.channel):
+                        touched[room] = None
+                        room.receive(message)
+                elif isinstance(message, messages.RoomOffer):
+                    self.registry.load_soon(message.code)
+                else:
                     self.reports.receive(sender, message)
-                elif room := self.channels.get(message.channel):
-                    touched[room] = None
-                    room.receive(message)
             except Exception as error:
                 log_fault("relay_failed", error)
                 if isinstance(message, messages.ToOwner):
@@ -100,8 +110,12 @@ class RoomRouter:
             self.registry.load_soon(client.code)
             self._drop_client(node, channel)
         else:
-            command = command_in(message)
+            try:
+                command = command_in(message)
+            except BadMessage as refusal:  # a command of a later release
+                return room.refuse(Request(client, refusal.id), refusal)
             room.handle(Request(client, command.id), command)
+        return None
 
     def _drop_client(self, node: str, channel: int, tell: bool = True) -> None:
         if client := self._remote_clients.pop((node, channel), None):

@@ -1,5 +1,6 @@
 """Limits by network address. Each node counts for itself."""
 
+import asyncio
 from collections import OrderedDict
 from contextlib import suppress
 from ipaddress import IPv6Address, IPv6Network, ip_address, ip_network
@@ -9,6 +10,8 @@ from cardhall_server.settings import Settings
 
 # Addresses that have left are remembered, or leaving would refill their token buckets.
 _MOST_REMEMBERED = 50_000
+# A code counts as wrong only once it has been looked up, so few may be on their way at once.
+_LOOKUPS_AT_ONCE = 4
 
 
 class Address:
@@ -22,6 +25,7 @@ class Address:
         self.guests = _per_minute(settings.guests_per_minute)
         self.rooms = _per_minute(settings.rooms_per_minute)
         self.wrong_codes = _per_minute(settings.wrong_codes_per_minute)
+        self.lookups = asyncio.Semaphore(_LOOKUPS_AT_ONCE)
 
 
 def _per_minute(times: int) -> TokenBucket:

@@ -16,10 +16,9 @@ from cardhall_server.gateway.sign_in import Authenticator
 from cardhall_server.room.codes import no_such_room, read_code
 from cardhall_server.room.creation import RoomTemplate, game_named
 from cardhall_server.runtime.calls import Call, PlayerCall
-from cardhall_server.runtime.client import Client
+from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.requests import Request
-from cardhall_server.runtime.seats import PastRoles
 from cardhall_server.runtime.token_bucket import too_many
 from cardhall_server.store.base import Listing, StoreError
 from cardhall_server.telemetry.logs import log_fault
@@ -36,7 +35,6 @@ class Caller(Client):
         self.address = address
         self.token = ""
         self.rooms: dict[str, RoomHandle] = {}
-        self.past_roles = PastRoles()
         # Rooms that it has asked to join and is not yet in, and when it asked.
         self.joining: dict[str, int] = {}
 
@@ -65,7 +63,7 @@ class Dispatcher:
                 reply = Ok(id=command.id, room=await self._create(caller, command))
             case commands.Join():
                 room = await self._room_to_join(caller, command)
-                room.handle(request, replace(command, game="") if command.room else command)
+                room.handle(request, _as_sent_to_room(command, caller.past_rooms.get(room.code)))
             case PlayerCall(action=commands.Join() as join):
                 room = await self._room_to_join(caller, join, command.template)
                 room.handle(request, command)
@@ -125,7 +123,6 @@ class Dispatcher:
         if not join.room:
             return await self._quick_match(caller, join, template)
         code = read_code(join.room)
-        caller.past_roles.check_join(code, join)
         if await self._at_quota(caller, code):
             raise self._over_quota()
         room = await self._find(caller, code)
@@ -148,7 +145,6 @@ class Dispatcher:
         code = await self._matchmaker.table_for(queue, seats, caller.player, make)
         if code is None:
             raise self._over_quota()
-        caller.past_roles.check_join(code, join)
         try:
             room = await self.router.find(caller, code)
         except Refused:
@@ -162,24 +158,33 @@ class Dispatcher:
         """None if there is nothing to leave."""
         try:
             code = read_code(leave.room)
-            if code in caller.past_roles and code not in caller.rooms:
+            # The room has forgotten that this socket only watched, or was replaced.
+            if code in caller.past_rooms and not caller.past_rooms[code].seated:
                 return None
             return await self._find(caller, code)
         except Refused:
             return None
 
     async def _find(self, caller: Caller, code: str, guessed: bool = True) -> RoomHandle:
-        """After too many wrong codes right ones are refused too, or guessing could just go on."""
-        wrong_codes, counts = caller.address.wrong_codes, guessed and not caller.unlimited
-        out_of_guesses = counts and not wrong_codes.take(self.context.now_ms(), tokens=0)
-        if out_of_guesses and code not in await self._rooms_of(caller):
-            raise too_many("wrong_codes", "Your address has tried too many wrong room codes.")
-        room = await self.router.find(caller, code)
+        if guessed and not caller.unlimited and code not in caller.rooms:
+            room = await self._try_guess(caller, code)
+        else:
+            room = await self.router.find(caller, code)
         if room is None:
-            if counts:
-                wrong_codes.take(self.context.now_ms())
             raise no_such_room(code)
         return room
+
+    async def _try_guess(self, caller: Caller, code: str) -> RoomHandle | None:
+        """After too many wrong codes right ones are refused too, or guessing could just go on."""
+        wrong_codes = caller.address.wrong_codes
+        async with caller.address.lookups:
+            if wrong_codes.take(self.context.now_ms(), tokens=0):
+                room = await self.router.find(caller, code)
+                wrong_codes.charge(room is None)
+                return room
+        if code not in await self._rooms_of(caller):
+            raise too_many("wrong_codes", "Your address has tried too many wrong room codes.")
+        return await self.router.find(caller, code)
 
     async def _rooms_of(self, caller: Caller) -> set[str]:
         listed = await self.context.store.directory.rooms_of(caller.player)
@@ -201,6 +206,18 @@ class Dispatcher:
         most = self.context.settings.rooms_per_player
         message = f"You may have {most} rooms, counting any that you made and nobody has joined."
         return Refused(Code.FORBIDDEN, message, reason="too_many_rooms")
+
+
+def _as_sent_to_room(join: commands.Join, past: Subscription | None) -> commands.Join:
+    """A resume starts after the steps that this socket had, which its room has forgotten."""
+    if (
+        past
+        and join.since is not None
+        and join.since < past.seq
+        and join.watch == (not past.viewer)
+    ):
+        join = replace(join, since=past.seq, epoch=past.epoch)
+    return replace(join, game="") if join.room else join
 
 
 def as_refusal(error: Exception, event: str) -> Refused:

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from cardhall_protocol import commands
 from cardhall_protocol.codec import JSON, MSGPACK, BadMessage, Codec, read_command
-from cardhall_protocol.errors import Refused
+from cardhall_protocol.errors import Refused, unavailable
 from cardhall_protocol.messages import Detached
 from cardhall_server.cluster.remote_room import RemoteRoom
 from cardhall_server.cluster.router import RoomHandle
@@ -25,6 +25,7 @@ _REJECTION_SECONDS = 0.5
 # A resume counts for more against the rate limit, as it may read and send hundreds of steps.
 _MESSAGES_IN_A_RESUME = 9
 _MOST_PREPAID = 16
+_ROOMS_REMEMBERED = 64
 
 
 class Transport(Protocol):
@@ -136,16 +137,18 @@ class Session(Caller):
     def subscribed(self, room: RoomHandle, subscription: Subscription) -> None:
         self.rooms[room.code] = room
         self.joining.pop(room.code, None)
-        self.past_roles.note_join(room.code, subscription)
+        self.past_rooms.pop(room.code, None)
 
-    def unsubscribed(self, code: str, reason: str | None) -> None:
+    def unsubscribed(self, code: str, subscription: Subscription, reason: str | None) -> None:
         self.rooms.pop(code, None)
+        subscription.seated &= reason != "replaced"
+        self.past_rooms[code] = subscription
+        if len(self.past_rooms) > _ROOMS_REMEMBERED:
+            del self.past_rooms[next(iter(self.past_rooms))]
         if reason is not None:
             self.send(self.codec.encode(Detached(room=code, code=reason)), True)
-        if reason == "replaced":
-            self.past_roles.note(code, replaced=True)
-            if not self.rooms:
-                self.close(close_reasons.REPLACED)
+        if reason == "replaced" and not self.rooms:
+            self.close(close_reasons.REPLACED)
 
     def room_moved(self, code: str, subscription: Subscription) -> None:
         if code in self.rooms:
@@ -173,6 +176,9 @@ class Session(Caller):
     def _add_to_backlog(self, request: Request, command: commands.Command) -> None:
         """The dispatcher may have to ask the store, and what comes meanwhile must not overtake."""
         self._dispatcher.router.deadlines.watch(request)
+        if isinstance(command, commands.Join) and command.since is not None:
+            self._messages.charge(_MESSAGES_IN_A_RESUME - 1 - self._prepaid)
+            self._prepaid = 0
         if self._backlog is None:
             self._backlog = deque()
             self._context.spawn(self._dispatch_all(self._backlog))
@@ -184,8 +190,8 @@ class Session(Caller):
             if isinstance(command, commands.Hello) and not (self.player or self.closed):
                 # It is not the client's fault if the store is away and this has to be sent again.
                 self._wait_for_hello()
-            elif isinstance(command, commands.Join) and command.since is not None:
-                self._messages.charge(_MESSAGES_IN_A_RESUME - 1)
+            elif isinstance(command, commands.Join) and self.closed:
+                request.refuse(unavailable())  # it could only take the seat from a live socket
             try:
                 async with asyncio.timeout_at(request.deadline):
                     if not request.answered:

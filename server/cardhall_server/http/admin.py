@@ -13,7 +13,9 @@ from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
 from cardhall_server.room.codes import read_code
 from cardhall_server.room.creation import RoomTemplate
+from cardhall_server.room.views import blank_snapshot
 from cardhall_server.runtime.calls import CloseRoom, Inspect, RemovePlayer, RoomReport
+from cardhall_server.runtime.unreadable import UNREADABLE
 from cardhall_server.store.base import ALL_ROOMS
 from cardhall_server.telemetry.logs import log
 from cardhall_server.telemetry.metrics import NodeReport
@@ -161,9 +163,16 @@ async def show_room(caller: HttpCaller, asked: OneRoom) -> RoomInDetail:
 @router.route("DELETE", "/api/admin/rooms/{room}", Access.ADMIN)
 async def close_room(caller: HttpCaller, asked: OneRoom) -> RoomInDetail:
     """Close a room. A round that is running gets no result."""
-    report = await caller.ask(CloseRoom(room=asked.room))
-    log.info("admin_closed_room", extra={"room": report.snapshot.room})
-    return _in_detail(report)
+    code = read_code(asked.room)
+    try:
+        closed = _in_detail(await caller.ask(CloseRoom(room=code)))
+    except Refused as refusal:
+        if refusal.reason != UNREADABLE:
+            raise
+        await retry(lambda: caller.node.registry.unreadable.remove(code))
+        closed = RoomInDetail(None, None, (), blank_snapshot(code))
+    log.info("admin_closed_room", extra={"room": code})
+    return closed
 
 
 @router.route("DELETE", "/api/admin/rooms/{room}/players/{player:path}", Access.ADMIN)

@@ -9,14 +9,13 @@ from cardhall_engine.game import Game
 from cardhall_engine.parsing import moves_of
 from cardhall_engine.registry import GAMES
 from cardhall_protocol import commands, history
-from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.messages import Error, Events
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.fields import Fields
 from cardhall_server.http.history import read_round, read_rounds, read_steps
 from cardhall_server.http.router import Router
 from cardhall_server.room.creation import game_named
-from cardhall_server.room.views import round_for
+from cardhall_server.room.views import may_read, not_yours, round_for
 from cardhall_server.runtime.calls import Inspect, RoomReport
 from cardhall_server.store.base import Listing, public_rooms
 
@@ -145,7 +144,7 @@ async def replay_round(caller: HttpCaller, asked: RoundWanted) -> Replay:
     round = await read_round(caller, report, asked.n)
     first_seq = max(round.first_seq, asked.after + 1)
     last_seq = min(round.last_seq, first_seq + asked.limit - 1)
-    steps = await read_steps(caller, report, first_seq, last_seq)
+    steps, last_seq = await read_steps(caller, report, first_seq, last_seq)
     caller.address.requests.charge(len(steps) // _ENTRIES_IN_A_REQUEST)
     return Replay(
         **structs.asdict(round_for(caller.player, round)),
@@ -181,10 +180,11 @@ async def _open_history(caller: HttpCaller, room: str) -> RoomReport:
     if not caller.is_admin:
         caller.identify()
     report = await caller.ask(Inspect(room=room))
-    if report.snapshot.private and not caller.is_admin:
+    if not (
+        caller.is_admin or may_read(caller.player, report.snapshot.private, report.participants)
+    ):
         caller.require_player()
-        if caller.player not in report.participants:
-            raise Refused(Code.FORBIDDEN, "A private room's history is for those who took part.")
+        raise not_yours()
     return report
 
 

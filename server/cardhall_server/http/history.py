@@ -13,7 +13,9 @@ from cardhall_server.room.views import step_for
 from cardhall_server.runtime.calls import RoomReport
 
 # Other tables get a turn between so many.
-_STEPS_AT_ONCE = 100
+_STEPS_AT_ONCE = 50
+# A page ends early past this many stored bytes, which only long chats reach.
+_PAGE_BYTES = 512 * 1024
 
 
 async def read_rounds(
@@ -39,14 +41,18 @@ async def read_round(caller: HttpCaller, report: RoomReport, number: int) -> Rou
 
 async def read_steps(
     caller: HttpCaller, report: RoomReport, first_seq: int, last_seq: int
-) -> list[Events]:
-    """As the caller was allowed to see them."""
+) -> tuple[list[Events], int]:
+    """As the caller was allowed to see them; and the `seq` up to which they were read."""
     code, game = report.snapshot.room, GAMES[report.snapshot.game]
     steps: list[Events] = []
+    size = 0
     for seq in range(first_seq, last_seq + 1, _STEPS_AT_ONCE):
+        if size > _PAGE_BYTES:
+            return steps, seq - 1
         until = min(seq + _STEPS_AT_ONCE - 1, last_seq)
         data = await retry(partial(caller.context.store.journal.read, code, seq, until))
         viewer = caller.player or None
         steps += (step_for(viewer, step, code) for step in decode_steps(game, data))
+        size += sum(map(len, data))
         await asyncio.sleep(0)
-    return steps
+    return steps, last_seq

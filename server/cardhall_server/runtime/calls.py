@@ -79,6 +79,8 @@ def answer(room: Room, seats: Seats, client: Client, call: Call, node: str) -> R
         case PlayerCall():
             viewer = client.player
             move_seq, drawn = _act(room, seats, client, call.action)
+            if state.closed and not views.may_read(viewer, state.private, state.participants):
+                raise views.not_yours()
         case RemovePlayer():
             seating.remove_player(room, call.player)
         case CloseRoom():

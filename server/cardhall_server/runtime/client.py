@@ -29,6 +29,8 @@ class Client:
         self.player = self.name = ""
         self.codec = codec
         self.unlimited = unlimited
+        # The last few rooms that a socket has been told it is out of, as it was in them.
+        self.past_rooms: dict[str, Subscription] = {}
         # Takes a frame, and whether it is urgent. One that is not may wait briefly for the next.
         self.send = send
 
@@ -42,7 +44,7 @@ class Client:
     def subscribed(self, room: "RoomHandle", subscription: Subscription) -> None:
         """The client has joined. It must call `room.disconnect` when it closes."""
 
-    def unsubscribed(self, code: str, reason: str | None) -> None:
+    def unsubscribed(self, code: str, subscription: Subscription, reason: str | None) -> None:
         """The client is out of the room. `reason` is None if it knows that already."""
 
     def room_moved(self, code: str, subscription: Subscription) -> None:

@@ -1,13 +1,13 @@
 """What a node takes from outside itself, in one place, so that a simulation can stand in."""
 
 import asyncio
-import time
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
 from random import Random, SystemRandom
 from typing import Any, TypeVar
 
 from cardhall_protocol.errors import Refused
+from cardhall_server.runtime.clock import Clock
 from cardhall_server.settings import Settings
 from cardhall_server.store.base import Store, StoreError
 from cardhall_server.store.memory import memory_store
@@ -68,13 +68,10 @@ async def result_of_task(task: asyncio.Task[T]) -> T:
 
 def real_context(settings: Settings) -> NodeContext:
     """Raises `StoreError` for a bad Redis URL."""
+    now_ms = Clock().now_ms
     kept = settings.history_steps, settings.retention_hours * 3600
     if settings.redis:
         store = redis_store(settings.redis, *kept, settings.redis_replicas)
     else:
-        store = memory_store(*kept, _unix_ms)
-    return NodeContext(settings, store, _unix_ms, SystemRandom())
-
-
-def _unix_ms() -> int:
-    return time.time_ns() // 1_000_000
+        store = memory_store(*kept, now_ms)
+    return NodeContext(settings, store, now_ms, SystemRandom())

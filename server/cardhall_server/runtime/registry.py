@@ -14,6 +14,8 @@ from cardhall_server.runtime.context import NodeContext, result_of_task
 from cardhall_server.runtime.lease import Lease, Phase
 from cardhall_server.runtime.listings import listing_of
 from cardhall_server.runtime.room import LocalRoom
+from cardhall_server.runtime.ticks import TickQueue
+from cardhall_server.runtime.unreadable import UnreadableRooms
 from cardhall_server.runtime.webhook import Webhook
 from cardhall_server.store.base import Claim, Created, Listing, StoreError
 from cardhall_server.telemetry.logs import log, log_fault
@@ -32,6 +34,8 @@ class RoomRegistry:
     def __init__(self, context: NodeContext, lease: Lease, signing_key: bytes) -> None:
         self.lease = lease
         self.committer = Committer(context, lease, Webhook(context, lease))
+        self.ticks = TickQueue(context.settings)
+        self.unreadable = UnreadableRooms(context, lease)
         self.rooms: dict[str, LocalRoom] = {}
         # Kept for a moment, for the leaves and resends that are on their way.
         self.just_closed: dict[str, LocalRoom] = {}
@@ -40,7 +44,6 @@ class RoomRegistry:
         self._loads: dict[str, asyncio.Task[Location]] = {}
         self._to_load: dict[str, None] = {}
         self._loader: asyncio.Task[None] | None = None
-        self._unreadable: set[str] = set()
 
     def code_of(self, create: Create, player: str) -> str:
         """The room that an earlier `create` with this key most likely made."""
@@ -80,6 +83,8 @@ class RoomRegistry:
 
     async def locate(self, code: str) -> Location:
         """A closed room is found too, while its journal is kept, for the sake of late resumes."""
+        if code in self.unreadable.since_ms:
+            raise self.unreadable.refusal(code)
         if self.lease.phase is Phase.SERVING:
             return self.get(code) or await result_of_task(self._load_once(code))
         owner = await self._context.store.journal.owner(code)
@@ -89,7 +94,8 @@ class RoomRegistry:
 
     def load_soon(self, code: str) -> None:
         """Take the room, unless it is running here or a live node has it. Tries until it knows."""
-        if self._runs(code) or code in self._unreadable or self.lease.phase is not Phase.SERVING:
+        unreadable = code in self.unreadable.since_ms
+        if self._runs(code) or unreadable or self.lease.phase is not Phase.SERVING:
             return
         self._to_load[code] = None
         self._loader = self._loader or self._context.spawn(self._load_all(), vital=True)
@@ -168,16 +174,26 @@ class RoomRegistry:
         try:
             state = serialization.restore(claim.checkpoint, claim.steps)
         except Exception as error:
-            log_fault("room_unreadable", error, room=code)
-            self._unreadable.add(code)
+            if claim.epoch and code not in self.unreadable.since_ms:
+                _log_unreadable(code, error)
+                self.unreadable.add(code)
             if stopped:
-                stopped.give_up(moved=False)
-            raise Refused(Code.SERVER_ERROR, f"This server can't read room {code}.") from None
+                stopped.give_up(moved=True)
+            raise self.unreadable.refusal(code) from None
+        # It may have been removed while no node could read it, with no step to say so.
+        state.closed |= claim.epoch is None
         if claim.epoch and not stopped:
             context.metrics.takeovers += 1
             log.info("room_taken_over", extra={"room": code, "seq": state.seq})
         room = Room(state, claim.epoch or state.epoch, context.random, context.now_ms())
         return self._start(room, None if claim.epoch else listing_of(state, room.epoch))
+
+
+def _log_unreadable(code: str, error: Exception) -> None:
+    if isinstance(error, serialization.MissingGame):
+        log.warning("game_missing", extra={"room": code, "game": str(error)})
+    else:
+        log_fault("room_unreadable", error, room=code)
 
 
 def _creation_key(player: str, key: str | int) -> str:

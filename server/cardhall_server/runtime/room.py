@@ -12,7 +12,7 @@ from cardhall_engine.messages import Seat
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Message, Ok
-from cardhall_server.room import clocks, moves, rounds, seating
+from cardhall_server.room import clocks, moves, rounds, seating, views
 from cardhall_server.room.codes import no_such_room
 from cardhall_server.room.room import Room
 from cardhall_server.room.serialization import encode
@@ -51,6 +51,7 @@ class LocalRoom:
         self._registry = registry
         self._lease = registry.lease
         self._committer = registry.committer
+        self._ticks = registry.ticks
         self._listing: Listing | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._timer_ms = math.inf
@@ -64,7 +65,7 @@ class LocalRoom:
         if not self.running:
             return request.refuse(unavailable())
         if room.now_ms >= self._lease.trusted_until_ms:
-            return self._refuse(request, unavailable())
+            return self.refuse(request, unavailable())
         try:
             seat = self.seats.holders.get(request.client)
             if seat is None or not isinstance(command, commands.Move):
@@ -74,12 +75,19 @@ class LocalRoom:
             else:
                 self._publish(request)
         except Refused as refusal:
-            self._refuse(request, refusal)
+            self.refuse(request, refusal)
         except Exception as error:
-            self._fail(error)
-            failure = Refused(Code.SERVER_ERROR, "The game's code failed, and the room is closed.")
-            self._refuse(request, failure)
+            self.fail(error, request)
         return None
+
+    def fail(self, error: Exception, request: Request | None = None) -> None:
+        """Close the room after a bug, which is most likely in its game."""
+        log_fault("room_failed", error, room=self.code, game=self.room.state.game_name)
+        self.room.close("failed")
+        self._publish()
+        if request:
+            failure = Refused(Code.SERVER_ERROR, "The game's code failed, and the room is closed.")
+            self.refuse(request, failure)
 
     def disconnect(self, client: Client) -> None:
         """The socket has closed. That is not leaving: the seat is kept."""
@@ -106,8 +114,7 @@ class LocalRoom:
             case commands.Ready():
                 seating.set_ready(room, self._seat_of(client), command)
             case commands.Chat():
-                command.text = read_chat(command.text, self._context.settings.chat_length)
-                seating.chat(room, self._seat_of(client), command)
+                self._chat(client, command)
             case commands.AddBot():
                 self._seat_of(client)
                 seating.add_bot(room, command)
@@ -121,6 +128,13 @@ class LocalRoom:
             raise no_such_room(self.code)
         return self.seats.seat_of(client, self.room)
 
+    def _chat(self, client: Client, chat: commands.Chat) -> None:
+        chat.text = read_chat(chat.text, self._context.settings.chat_length)
+        room, seat = self.room, self._seat_of(client)
+        if not (client.unlimited or seating.has_said(room.state, seat, chat)):
+            self.seats.count_chat(seat, room.now_ms)
+        seating.chat(room, seat, chat)
+
     def _join(self, request: Request, join: commands.Join) -> None:
         client, room, state = request.client, self.room, self.room.state
         viewer = None if join.watch and client not in self.seats.holders else client.player
@@ -128,16 +142,22 @@ class LocalRoom:
         joined_ms = join.joined_ms if isinstance(join, Rejoin) else room.now_ms
         if join.game:
             seating.check_match(state, client.player)
+        # A node rejoins for its socket from the last step that it passed on.
+        may_read = isinstance(join, Rejoin) or views.may_read(
+            client.player, state.private, state.participants
+        )
         if state.closed:
             if join.since is None:
                 raise no_such_room(self.code)
+            if not may_read:
+                raise views.not_yours()
         elif sits:
             self.seats.take_seat(client, join, joined_ms, room)
         else:
             self.seats.watch(client, room)
         self._publish()
         new = Subscription(viewer, sits, joined_ms, state.seq, state.epoch)
-        self.subscribers.queue_join(request, join, new)
+        self.subscribers.queue_join(request, join if may_read else replace(join, since=None), new)
         # A step of its own, after the snapshot, so that the last to come gets `round_start` too.
         rounds.deal_and_seal(room)
         self._publish()
@@ -153,7 +173,7 @@ class LocalRoom:
         frame = request.client.codec.encode(message)
         self.subscribers.queue(partial(request.reply, frame), request)
 
-    def _refuse(self, request: Request, refusal: Refused) -> None:
+    def refuse(self, request: Request, refusal: Refused) -> None:
         self._publish()
         self.subscribers.queue(partial(request.refuse, refusal), request)
 
@@ -183,8 +203,7 @@ class LocalRoom:
         if self.running and write.epoch == room.epoch:
             self.subscribers.release(write.after_seq + len(write.steps))
             # Set here rather than after each step, so that bots can't get ahead of the store.
-            if (clocks.due_ms(room) or 0) < self._timer_ms:
-                self._set_timer()
+            self._set_timer()
 
     def commit_failed(self, write: Write) -> None:
         """The steps may or may not be in the store, so the room is loaded again."""
@@ -216,13 +235,9 @@ class LocalRoom:
         if self.running and self._lease.holds(self.room.now_ms):
             try:
                 action()
+                self._publish()
             except Exception as error:
-                self._fail(error)
-            self._publish()
-
-    def _fail(self, error: Exception) -> None:
-        log_fault("room_failed", error, room=self.code, game=self.room.state.game_name)
-        self.room.close("closed")
+                self.fail(error)
 
     # Starting and stopping
 
@@ -285,13 +300,17 @@ class LocalRoom:
     def _set_timer(self) -> None:
         """A timer that is set too early is left alone: most prompts are answered long before."""
         room = self.room
-        due_ms = clocks.due_ms(room) if room.state.paused_ms is None else self._expiry_ms()
+        try:
+            due_ms = clocks.due_ms(room) if room.state.paused_ms is None else self._expiry_ms()
+        except Exception as error:
+            return self.fail(error)
         if due_ms is None or self._timer_ms <= due_ms:
-            return
+            return None
         self._cancel_timer()
         delay = (due_ms - self._context.now_ms()) / 1000
-        self._timer = asyncio.get_running_loop().call_later(delay, self._on_timer)
+        self._timer = asyncio.get_running_loop().call_later(delay, self._ticks.add, self._on_timer)
         self._timer_ms = due_ms
+        return None
 
     def _cancel_timer(self) -> None:
         if self._timer:
@@ -299,11 +318,14 @@ class LocalRoom:
         self._timer, self._timer_ms = None, math.inf
 
     def _on_timer(self) -> None:
-        if self._lease.late(self._context.now_ms()):
-            # A move that the stall held up gets its chance before the clock does.
-            self._timer = asyncio.get_running_loop().call_later(_STALL_SECONDS, self._on_timer)
+        if not self.running:
             return
         self._cancel_timer()
+        if self._lease.late(self._context.now_ms()):
+            # A move that the stall held up gets its chance before the clock does.
+            loop, self._timer_ms = asyncio.get_running_loop(), 0
+            self._timer = loop.call_later(_STALL_SECONDS, self._ticks.add, self._on_timer)
+            return
         seq = self.room.state.seq
         self._run(self._tick)
         if self.room.state.seq == seq:

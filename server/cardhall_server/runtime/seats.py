@@ -5,6 +5,7 @@ A player's HTTP calls count too, and take nothing from its socket.
 """
 
 import asyncio
+import math
 from collections.abc import Callable
 
 from cardhall_engine.messages import Seat
@@ -13,9 +14,8 @@ from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room import seating
 from cardhall_server.room.room import Room
 from cardhall_server.runtime.client import Client, Subscription
+from cardhall_server.runtime.token_bucket import TokenBucket, too_many
 from cardhall_server.settings import Settings
-
-_ROOMS_REMEMBERED = 64
 
 
 class Rejoin(commands.Join, kw_only=True):
@@ -36,6 +36,7 @@ class Seats:
         self._spectators: set[Client] = set()
         self._replaced: set[Client] = set()  # by a newer socket of the same player
         self._http_players: dict[str, asyncio.TimerHandle] = {}
+        self._chats: dict[Seat, TokenBucket] = {}
 
     def seat_of(self, client: Client, room: Room) -> Seat:
         """The seat for which this socket may move, chat and get ready."""
@@ -44,6 +45,13 @@ class Seats:
         message = f"This socket has no seat in {room.state.code}. Join the room first."
         raise Refused(Code.NOT_SEATED, message)
 
+    def count_chat(self, seat: Seat, now_ms: int) -> None:
+        """By seat, so that neither a new socket nor a new guest starts afresh."""
+        most = self._settings.chats_per_minute
+        if not self._chats.setdefault(seat, TokenBucket(most / 60, max(most / 3, 1))).take(now_ms):
+            message = f"Send at most {most} chats a minute. Wait a moment."
+            raise too_many("chats", message, retry_after_ms=math.ceil(60_000 / most))
+
     def present(self) -> set[str]:
         return {*(client.player for client in self.holders), *self._http_players}
 
@@ -51,14 +59,16 @@ class Seats:
         older = next((other for other in self.holders if other.player == client.player), None)
         rejoins = isinstance(join, Rejoin)
         too_late = rejoins and older and self._joined_ms[self.holders[older]] > joined_ms
-        if too_late or client in self._replaced:
-            raise _replaced()
+        # A replaced socket may take the seat back, but not by a join that it sent before it knew.
+        if too_late or (client in self._replaced and room.state.code not in client.past_rooms):
+            raise Refused(Code.FORBIDDEN, "A newer socket took this seat as you joined.")
         seat = seating.sit(room, client.player, client.name, join.ready, keeps_autoplay=rejoins)
         if older and older is not client:
             del self.holders[older]
             # A replaced socket is out of the room by the time that it closes, so it doesn't say so.
             self._replaced = {older, *(other for other in self._replaced if not other.closed)}
         self._spectators.discard(client)
+        self._replaced.discard(client)
         self.holders[client], self._joined_ms[seat] = seat, joined_ms
 
     def watch(self, client: Client, room: Room) -> None:
@@ -118,30 +128,3 @@ class Seats:
     def _forget_http_player(self, player: str) -> None:
         del self._http_players[player]
         self.check_presence(player)
-
-
-class PastRoles(dict[str, bool]):
-    """The last few rooms in which a socket was replaced (True) or only watched, by their codes.
-
-    A room forgets a socket that is out of it, so the socket's node applies the same rules by this.
-    """
-
-    def note_join(self, code: str, subscription: Subscription) -> None:
-        if subscription.seated:
-            self.pop(code, None)
-        elif code not in self:
-            self.note(code, replaced=False)
-
-    def note(self, code: str, replaced: bool) -> None:
-        self[code] = replaced
-        if len(self) > _ROOMS_REMEMBERED:
-            del self[next(iter(self))]
-
-    def check_join(self, code: str, join: commands.Join) -> None:
-        if self.get(code) and not join.watch:
-            raise _replaced()
-
-
-def _replaced() -> Refused:
-    message = "A newer socket took this seat. Open another socket to take it back."
-    return Refused(Code.FORBIDDEN, message)

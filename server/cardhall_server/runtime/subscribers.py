@@ -14,7 +14,6 @@ from cardhall_server.room.records import Record, Step
 from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.requests import STORE_SECONDS, Request
-from cardhall_server.store.base import StoreError
 from cardhall_server.telemetry.logs import log_fault
 
 if TYPE_CHECKING:
@@ -40,6 +39,8 @@ class Subscribers:
         self._context = context
         self._room = room
         self._hold_ms = context.settings.hold_ms
+        # Missed steps are written all at once, so they must be far from filling a socket's queue.
+        self._most_resumed_bytes = context.settings.send_queue_kib * 1024 // 4
         self._queue: list[tuple[Step[Record] | Callable[[], None], Request | None]] = []
         self._committed_seq = 0
         # Of the last step that was sent, if one was since the room was loaded.
@@ -86,7 +87,10 @@ class Subscribers:
                 else:
                     return
             except Exception as error:
-                log_fault("delivery_failed", error)
+                if isinstance(item, Step):
+                    self._room.fail(error, request)
+                else:
+                    log_fault("delivery_failed", error)
             if self._resuming is None:
                 del queue[0]
 
@@ -133,8 +137,9 @@ class Subscribers:
     # Coming and going
 
     def unsubscribe(self, client: Client, reason: str | None) -> None:
-        if self.subscriptions.pop(client, None):
-            client.unsubscribed(self._room.code, reason)
+        if subscription := self.subscriptions.pop(client, None):
+            subscription.seq, subscription.epoch = self._position_of(subscription)
+            client.unsubscribed(self._room.code, subscription, reason)
 
     def unsubscribe_seat(self, player: str, reason: str, but: Client | None = None) -> None:
         for client, subscription in list(self.subscriptions.items()):
@@ -153,8 +158,6 @@ class Subscribers:
     def _subscribe(self, join: _Join, reply: bytes) -> None:
         client = join.request.client
         join.request.reply(reply)
-        if join.room_closed:
-            return
         if join.subscription.seated:
             self.unsubscribe_seat(client.player, "replaced", but=client)
         if client.closed:
@@ -162,6 +165,8 @@ class Subscribers:
         else:
             self.subscriptions[client] = join.subscription
             client.subscribed(self._room, join.subscription)
+            if join.room_closed:
+                self.unsubscribe(client, None)
 
     # Resuming
 
@@ -183,16 +188,20 @@ class Subscribers:
         had_seq = self._position_of(old)[0] if old else 0
         # The step that the client names is read too: its epoch tells two with one `seq` apart.
         first_seq, last_seq = max(since, 1), since if old and had_seq == new.seq else new.seq
-        steps = []
-        with suppress(StoreError, TimeoutError, ValueError):
+        frames = None
+        # Whatever keeps the steps from being read, the snapshot will do.
+        with suppress(Exception):
             async with asyncio.timeout_at(deadline):
                 data = await self._context.store.journal.read(room.code, first_seq, last_seq)
-            steps = serialization.decode_steps(room.room.game, data)
-        whole = len(steps) == last_seq - first_seq + 1
-        follows = whole and (since == 0 or epoch in (None, steps[0].epoch))
-        if not follows or (old and old.viewer != new.viewer):
+            whole = len(data) == last_seq - first_seq + 1
+            if whole and sum(map(len, data)) <= self._most_resumed_bytes:
+                steps = serialization.decode_steps(room.room.game, data)
+                if since == 0 or epoch in (None, steps[0].epoch):
+                    missed = [step for step in steps if step.seq > max(since, had_seq)]
+                    copies = [views.step_for(new.viewer, step, room.code) for step in missed]
+                    frames = [*map(client.codec.encode, copies)]
+        if frames is None or (old and old.viewer != new.viewer):
             return self._subscribe(join, join.snapshot)
-        for step in steps:
-            if step.seq > max(since, had_seq):
-                client.send(client.codec.encode(views.step_for(new.viewer, step, room.code)), True)
+        for frame in frames:
+            client.send(frame, True)
         return self._subscribe(join, resumed)

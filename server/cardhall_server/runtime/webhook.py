@@ -6,6 +6,7 @@ play never waits, and whichever node finds it due posts it.
 
 import asyncio
 import hmac
+import time
 from base64 import b64encode
 from contextlib import suppress
 
@@ -126,7 +127,7 @@ class Webhook:
 
     async def _post(self, client: httpx.AsyncClient, id: str, body: bytes) -> str | None:
         """What went wrong, if anything. The signature is that of Standard Webhooks."""
-        settings, timestamp = self._context.settings, str(self._context.now_ms() // 1000)
+        settings, timestamp = self._context.settings, str(int(time.time()))
         signed = f"{id}.{timestamp}.".encode() + body
         signature = hmac.digest(settings.webhook_key, signed, "sha256")
         headers = {

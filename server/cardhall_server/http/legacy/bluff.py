@@ -176,7 +176,8 @@ async def objection(caller: HttpCaller, asked: Objection) -> Verdict:
     report = await tables.answer(caller, table, asked.prompt, move, _CIDS)
     names = [seated.name if seated else "" for seated in table.snapshot.seats]
     verdict = Verdict("You accepted the play.", bluff=None)
-    for step in await read_steps(caller, report, report.move_seq, report.move_seq):
+    steps, _ = await read_steps(caller, report, report.move_seq, report.move_seq)
+    for step in steps:
         for event in step.events:
             if isinstance(event, bluff.Objected):
                 truth = "was bluffing" if event.bluff else "told the truth"

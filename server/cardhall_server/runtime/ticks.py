@@ -1,0 +1,41 @@
+"""Bots and clocks get a share of the process, so that people's moves come first."""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable
+
+from cardhall_server.settings import Settings
+
+# Of the time that passes with nothing to do, this much is saved up.
+_SAVED_SECONDS = 0.004
+
+
+class TickQueue:
+    """Runs the rooms whose timers have fired, in turn, and rests in proportion to their CPU."""
+
+    def __init__(self, settings: Settings, cpu: Callable[[], float] = time.thread_time) -> None:
+        self._share = math.inf if settings.dev else settings.bot_percent / 100
+        self._cpu = cpu
+        self._loop = asyncio.get_running_loop()
+        self._due: dict[Callable[[], None], None] = {}
+        self._rested_at = 0.0
+
+    def add(self, tick: Callable[[], None]) -> None:
+        was_idle = not self._due
+        self._due[tick] = None
+        if was_idle:
+            self._rested_at = max(self._rested_at, self._loop.time() - _SAVED_SECONDS)
+            self._run_next()
+
+    def _run_next(self) -> None:
+        """One tick for each turn of the event loop, so that sockets are read between any two."""
+        try:
+            if self._rested_at <= self._loop.time():
+                del self._due[tick := next(iter(self._due))]
+                began = self._cpu()
+                tick()
+                self._rested_at += (self._cpu() - began) / self._share
+        finally:
+            if self._due:
+                self._loop.call_at(self._rested_at, self._run_next)
