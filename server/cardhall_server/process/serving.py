@@ -50,7 +50,7 @@ async def serve(
         block_loop = time.sleep if settings.transport is Transport.TUNED else None
         node = Node(replace(real_context(settings), block_loop=block_loop))
         async with serving(node, listener, worker):
-            node.context.spawn(collect_garbage(), vital=True)
+            node.context.spawn(collect_garbage(partial(_sockets_and_rooms, node)), vital=True)
             node.context.spawn(node.context.failed.wait()).add_done_callback(lambda _: interrupt())
             started()
             if settings.workers > 1:
@@ -67,6 +67,11 @@ async def serve(
         raise BadSetting(f"Can't use Redis at {where}: {error}") from None
     if node.context.failed.is_set():
         raise SystemExit("cardhall: This node failed, and handed its rooms over. Start it again.")
+
+
+def _sockets_and_rooms(node: Node) -> int:
+    report = node.report()
+    return report.sockets + report.rooms
 
 
 async def _drain(node: Node) -> None:

@@ -33,8 +33,10 @@ class WriteCoalescer:
 
     def _sweep(self, when: float) -> None:
         self._due.append(set())
-        for transport in self._due.popleft():
-            transport.flush()
+        due = self._due.popleft()
+        # Emptied, as each socket keeps the set, and would keep the others alive through it.
+        while due:
+            due.pop().flush()
         self._timer = None
         if any(self._due):
             # From when it was due, so that a busy loop's delays don't add up.

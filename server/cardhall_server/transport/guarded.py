@@ -78,6 +78,11 @@ class GuardedProtocol(WebSocketsSansIOProtocol):
         if self.close_timer is None and not self.disconnected:
             self.close_timer = self.loop.call_later(CLOSE_TIMEOUT_SECONDS, self.transport.abort)
 
+    def _delete_parser(self) -> None:
+        # It and its generator hold each other, and would wait for a full garbage collection.
+        if parser := vars(self).pop("conn", None):
+            parser.parser = parser.parser_exc = None
+
     def _close_session(self, reason: close_reasons.CloseReason) -> None:
         if self._session:
             self._session.close(reason)
@@ -121,6 +126,10 @@ class GuardedProtocol(WebSocketsSansIOProtocol):
             self._count_piece()
         return None
 
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._delete_parser()
+
     def eof_received(self) -> None:
         self._abort_later()
 
@@ -161,7 +170,7 @@ class GuardedProtocol(WebSocketsSansIOProtocol):
         self.handle_events()
         code = self.conn.close_sent.code if self.conn.close_sent else CloseCode.PROTOCOL_ERROR
         # It has queued a Close, and would send no `bye` before that.
-        del self.conn
+        self._delete_parser()
         return self._session.close(_PARSER_FAILURES.get(code, close_reasons.BAD_FRAME))
 
     def pause_writing(self) -> None:

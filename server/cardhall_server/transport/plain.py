@@ -19,6 +19,7 @@ class PlainTransport:
         self._queue: asyncio.Queue[tuple[bytes, bool] | int] = asyncio.Queue()
         self._queued_bytes = 0
         self._binary = False
+        self._session: Session | None = None
         self._close_timeout = asyncio.timeout(None)
 
     async def run(self, session: Session, queue_bytes: int) -> None:
@@ -28,10 +29,12 @@ class PlainTransport:
         try:
             with suppress(TimeoutError):
                 async with self._close_timeout:
-                    await self._read_all()
+                    await self._read_all(session)
         finally:
             writer.cancel()
             session.ended()
+            # The two hold each other, and would wait for a full garbage collection.
+            self._session = None
 
     def set_binary(self, binary: bool) -> None:
         self._binary = binary
@@ -39,19 +42,19 @@ class PlainTransport:
     def write(self, frame: bytes, urgent: bool) -> None:
         self._queue.put_nowait((frame, self._binary))
         self._queued_bytes += len(frame)
-        if self._queued_bytes > self._queue_bytes:
+        if self._queued_bytes > self._queue_bytes and self._session:
             self._session.close(TOO_SLOW)
 
     def close(self, code: int) -> None:
         self._queue.put_nowait(code)
         self._close_timeout.reschedule(asyncio.get_running_loop().time() + CLOSE_TIMEOUT_SECONDS)
 
-    async def _read_all(self) -> None:
+    async def _read_all(self, session: Session) -> None:
         while (message := await self._websocket.receive())["type"] == "websocket.receive":
             if message.get("bytes") is None:
-                self._session.receive(message["text"].encode(), binary=False)
+                session.receive(message["text"].encode(), binary=False)
             else:
-                self._session.receive(message["bytes"], binary=True)
+                session.receive(message["bytes"], binary=True)
 
     async def _write_all(self) -> None:
         # Either means that the socket has closed, which the reader is about to learn.
@@ -98,6 +101,12 @@ class PlainProtocol(GuardedProtocol):
         else:
             self.read_paused = True
             self.transport.pause_reading()
+
+    async def run_asgi(self) -> None:
+        await super().run_asgi()
+        # Each leads back to this protocol, which would wait for a full garbage collection.
+        self._session = None
+        del self.scope
 
     async def receive(self) -> ASGIReceiveEvent:
         self._parse()

@@ -121,7 +121,7 @@ class TunedTransport(GuardedProtocol):
     def _drop_parser(self) -> None:
         """It is large, and between frames it knows nothing that a new one wouldn't."""
         if self._between_frames and self._open and self.conn.state is State.OPEN:
-            del self.conn
+            self._delete_parser()
 
     # What follows overrides uvicorn.
 
