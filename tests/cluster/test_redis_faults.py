@@ -14,8 +14,8 @@ from cardhall_server.store.redis import keys, redis_store
 from cardhall_server.store.redis.url import read_url, without_secrets
 from support.live import finish, status_of
 from support.processes import cardhall, free_port
-from support.topologies import APPEND_ONLY, Endpoint, RedisCluster, Sentinels
-from support.waiting import until
+from support.topologies import APPEND_ONLY, Endpoint, RedisCluster, Sentinels, in_step
+from support.waiting import until, wait_until
 
 
 async def table_on(processes, live, url, *flags):
@@ -205,14 +205,16 @@ async def test_a_tail_that_a_lagging_replica_lacks_is_put_right_by_a_snapshot(pr
     await finish(table)
 
 
+def shard_of(cluster, code):
+    head = keys.of_room(code).head.encode()
+    return next(n for n, shard in enumerate(cluster.masters) if head in shard.command("KEYS", "*"))
+
+
 async def test_a_redis_cluster_loses_the_master_of_a_room(processes, live):
     cluster = RedisCluster(processes, replicas=True)
     table, nodes = await table_on(processes, live, cluster.url)
     others = [await live.table(*nodes[::-1]) for _ in range(4)]
-    head = keys.of_room(table.room).head.encode()
-    shard = next(
-        n for n, master in enumerate(cluster.masters) if head in master.command("KEYS", "*")
-    )
+    shard = shard_of(cluster, table.room)
     offset = cluster.masters[shard].command("INFO", "replication")["master_repl_offset"]
     replica = cluster.replicas[shard]
     await until(lambda: replica.command("INFO", "replication")["slave_repl_offset"] >= offset)
@@ -221,6 +223,22 @@ async def test_a_redis_cluster_loses_the_master_of_a_room(processes, live):
 
     await asyncio.gather(*map(finish, [table, *others]))
     assert replica.command("INFO", "replication")["role"] == "master"
+
+
+async def test_a_planned_failover_of_a_redis_cluster_loses_nothing(processes, live):
+    cluster = RedisCluster(processes, replicas=True)
+    table, _ = await table_on(processes, live, cluster.url)
+    shard = shard_of(cluster, table.room)
+    old, new = cluster.masters[shard], cluster.replicas[shard]
+
+    def fail_over():
+        new.command("cluster", "failover")
+        wait_until(lambda: in_step(old))
+
+    said = await chat_during(table, fail_over)
+
+    await finish(table)
+    assert chats_in(new, table.room) == said
 
 
 async def test_a_password_and_tls_come_through_the_url(processes, live, tmp_path):
