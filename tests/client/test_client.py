@@ -150,6 +150,17 @@ async def test_unavailable_and_rate_limited_are_resent(servers):
         assert client.stats.rate_limited > 0
 
 
+async def test_text_that_utf8_cannot_hold_is_not_sent(servers):
+    async with connect((await servers.start()).url) as client:
+        room = await solo(client)
+
+        with pytest.raises(UnicodeEncodeError, match="surrogates"):
+            await room.chat("Hi \ud83c")
+
+        await room.chat("Hi")
+        assert client.stats.reconnects == 0
+
+
 async def test_a_seat_that_is_lost_while_the_link_is_down_ends_the_events(servers):
     server = await servers.start()
     async with connect(server.url) as client:

@@ -33,6 +33,7 @@ const calls = {
   ready: (_, room) => room.ready(),
   move: ({ prompt, move }, room) => room.move({ prompt }, move),
   add_bot: (_, room) => room.addBot(),
+  fill_with_bots: (_, room) => room.fillWithBots(),
   remove_bot: ({ seat }, room) => room.removeBot(seat),
   chat: ({ text }, room) => room.chat(text),
   leave: (_, room) => room.leave(),

@@ -89,8 +89,9 @@ class Script:
         self._match(fields, command)
         self._id = command["id"]
 
-    async def reply(self, message):
-        await self.push({**message, "id": self._id})
+    async def reply(self, message, to=None):
+        """To the latest command, or `to` the one whose id an earlier step found as `"$name"`."""
+        await self.push({**message, "id": self._bound[to] if to else self._id})
 
     async def push(self, message):
         await self._socket.send(msgpack.packb(message))

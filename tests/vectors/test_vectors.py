@@ -12,7 +12,7 @@ CASES = [
     pytest.param(sdk, vector["steps"], id=f"{sdk}: {vector['name']}")
     for topic in ("frames", "commands", "resuming", "shuffles")
     for vector in json.loads((FOLDER / f"{topic}.json").read_text())
-    for sdk in SDKS
+    for sdk in vector.get("sdks", SDKS)
 ]
 
 

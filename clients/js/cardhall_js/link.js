@@ -1,6 +1,6 @@
 // One socket to the server: commands out, and their replies back.
 
-/** @import {ByeMessage, Codec, Command, Message} from "./index.js" */
+/** @import {ByeMessage, Codec, Command, ErrorMessage, Message} from "./index.js" */
 
 // The server promises a reply within two seconds. Together these leave part of an objection's ten.
 const QUIET_MS = 2500;
@@ -15,13 +15,16 @@ export class Link {
   bye;
   /** The server's clock, less ours. */
   offsetMs = 0;
+  nextChatMs = 0;
   #bestTripMs = Infinity;
   #socket;
   #codec;
   #onMessage;
   #lastId = 0;
-  /** @type {Map<number, (reply?: Message) => void>} */
+  /** @type {Map<number, {bytes: number, resolve: (reply?: Message) => void}>} */
   #waiting = new Map();
+  /** @type {ErrorMessage[]} */
+  #errorsWithoutId = [];
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
   #closed = false;
@@ -56,14 +59,14 @@ export class Link {
     if (this.#closed) throw new LinkLost();
     const id = ++this.#lastId;
     const sentMs = Date.now();
-    const message = { ...command, id };
+    const message = wellFormed({ ...command, id });
     const frame = this.#codec ? this.#codec.encode(message) : JSON.stringify(message);
+    const bytes = (typeof frame === "string" ? new TextEncoder().encode(frame) : frame).length;
     this.#socket.send(/** @type {string | Uint8Array<ArrayBuffer>} */ (frame));
     const overdue = setTimeout(() => this.close(), REPLY_MS);
     /** @type {Message | undefined} */
-    const reply = await new Promise((resolve) => this.#waiting.set(id, resolve));
+    const reply = await new Promise((resolve) => this.#waiting.set(id, { bytes, resolve }));
     clearTimeout(overdue);
-    this.#waiting.delete(id);
     if (!reply) throw new LinkLost();
     if ("now_ms" in reply && reply.now_ms) this.#setClock(reply.now_ms, sentMs);
     return reply;
@@ -78,7 +81,7 @@ export class Link {
     if (socket.terminate) socket.terminate();
     else socket.close();
     this.#markLost();
-    for (const resolve of this.#waiting.values()) resolve();
+    for (const id of this.#waiting.keys()) this.#answer(id);
   }
 
   /** @param {string | ArrayBuffer} frame */
@@ -90,9 +93,34 @@ export class Link {
     const message = /** @type {Message} */ (
       typeof frame === "string" ? JSON.parse(frame) : this.#codec?.decode(new Uint8Array(frame))
     );
-    if (message.t === "bye") this.bye = message;
+    if (message.t === "bye") this.#takeBye(message);
+    else if (message.t === "error" && !message.id) this.#errorsWithoutId.push(message);
     else this.#onMessage(message);
-    this.#waiting.get(message.id ?? 0)?.(message);
+    this.#answer(message.id ?? 0, message);
+    // Each frame gets one reply, so the last ones to wait are those that couldn't be read.
+    if (this.#errorsWithoutId.length >= this.#waiting.size) {
+      const errors = this.#errorsWithoutId.splice(0);
+      for (const id of this.#waiting.keys()) this.#answer(id, errors.shift());
+    }
+  }
+
+  /** @param {ByeMessage} bye */
+  #takeBye(bye) {
+    const [largest] = [...this.#waiting].sort(([, one], [, other]) => other.bytes - one.bytes);
+    if (bye.code === "too_large" && largest) {
+      // Only the server knows its limit. Without that command, a new socket will do.
+      const { message, code } = bye;
+      this.#answer(largest[0], { t: "error", code: "bad_message", message, reason: code });
+    } else this.bye = bye;
+  }
+
+  /**
+   * @param {number} id
+   * @param {Message} [reply] none if the socket has closed
+   */
+  #answer(id, reply) {
+    this.#waiting.get(id)?.resolve(reply);
+    this.#waiting.delete(id);
   }
 
   /**
@@ -108,4 +136,16 @@ export class Link {
       this.offsetMs = offsetMs;
     }
   }
+}
+
+/**
+ * A copy with U+FFFD for each half of an emoji, which `slice` leaves and UTF-8 can't hold.
+ * @param {unknown} value
+ * @returns {any}
+ */
+function wellFormed(value) {
+  if (typeof value === "string") return value.replace(/\p{Surrogate}/gu, "\uFFFD");
+  if (Array.isArray(value)) return value.map(wellFormed);
+  const isMap = value && typeof value === "object" && !ArrayBuffer.isView(value) && !("toJSON" in value);
+  return isMap ? Object.fromEntries(Object.entries(value).map(wellFormed)) : value;
 }

@@ -20,7 +20,7 @@ export class Room {
   #told = null;
   /** @type {Promise<void>} */
   #checking = Promise.resolve();
-  /** @type {Set<number>} Seats to which a bot is on its way. */
+  /** @type {Set<number | null>} Seats to which a bot is on its way. */
   #promised = new Set();
   state = /** @type {Api.RoomState} */ ({ online: true, shuffle: null, ended: null });
 
@@ -89,16 +89,34 @@ export class Room {
   }
 
   /** @type {Api.Room["addBot"]} */
-  async addBot({ seat = this.#freeSeat(), level } = {}) {
+  async addBot({ seat, level } = {}) {
+    if (seat == null && (await this.#addBotIfFree(level))) return;
+    await this.#addBotAt(seat ?? null, level);
+  }
+
+  /** @param {string} [level] */
+  async #addBotIfFree(level) {
+    for (let seat; (seat = this.#freeSeat()) >= 0; ) {
+      try {
+        await this.#addBotAt(seat, level);
+        return true;
+      } catch (error) {
+        // If someone sat there first, their step came before the refusal.
+        if (!(error instanceof CardhallError && this.state.seats[seat])) throw error;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * @param {number | null} seat
+   * @param {string} [level]
+   */
+  async #addBotAt(seat, level) {
     // A bot whose seat is named comes once, however often this is resent.
     this.#promised.add(seat);
     try {
-      await this.#session.ask({
-        t: "add_bot",
-        room: this.code,
-        seat: seat < 0 ? null : seat,
-        level,
-      });
+      await this.#session.ask({ t: "add_bot", room: this.code, seat, level });
     } finally {
       this.#promised.delete(seat);
     }
@@ -110,7 +128,7 @@ export class Room {
 
   /** @type {Api.Room["fillWithBots"]} */
   async fillWithBots(level) {
-    while (this.#freeSeat() >= 0 && !this.state.ended) await this.addBot({ level });
+    while (this.#freeSeat() >= 0 && !this.state.ended) await this.#addBotIfFree(level);
   }
 
   /** @type {Api.Room["removeBot"]} */

@@ -13,6 +13,8 @@ import { Link, LinkLost } from "./link.js";
  */
 
 const TOKEN_MS = 10_000;
+// A command that goes down with this many sockets is probably what closes them.
+const MOST_SOCKETS = 5;
 
 export class Session {
   welcome = /** @type {WelcomeMessage} */ ({});
@@ -79,14 +81,14 @@ export class Session {
    * @param {Command} command
    */
   async ask(command) {
-    while (!this.#ended) {
+    for (let sockets = 0; sockets < MOST_SOCKETS && !this.#ended; sockets++) {
       try {
         return await this.insist(await this.#usable, command);
       } catch (error) {
         if (!(error instanceof LinkLost)) throw error;
       }
     }
-    throw this.#ended;
+    throw this.#ended ?? disconnected("The connection was lost each time that this was sent.");
   }
 
   /**
@@ -100,7 +102,13 @@ export class Session {
       if (reply.t !== "error") return reply;
       const passing = reply.code === "unavailable" || reply.code === "rate_limited";
       if (!passing || Date.now() > deadline) throw new CardhallError(reply);
-      await pause((reply.retry_after_ms ?? 0) + backoffMs(tries, 1000), link.lost);
+      let pauseMs = (reply.retry_after_ms ?? 0) + backoffMs(tries, 1000);
+      if (reply.reason === "too_many_chats") {
+        // In turn, or their resends would use up the socket's rate limit, which moves need.
+        pauseMs += Math.max(link.nextChatMs - performance.now(), 0);
+        link.nextChatMs = performance.now() + pauseMs;
+      }
+      await pause(pauseMs, link.lost);
     }
   }
 

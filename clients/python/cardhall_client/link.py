@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import count
 from typing import Self
 
@@ -14,15 +15,25 @@ from cardhall_client.decoding import read_message
 from cardhall_client.errors import Disconnected
 from cardhall_protocol.codec import JSON, MSGPACK
 from cardhall_protocol.commands import Command, Ping
-from cardhall_protocol.messages import Bye, Message
+from cardhall_protocol.errors import Code
+from cardhall_protocol.messages import Bye, Error, Message
 
-# The server promises a reply within two seconds. A socket that takes this long is given up.
-REPLY_PATIENCE_SECONDS = 5
-QUIET_SECONDS = 5
+# The server promises a reply within two seconds. Together these leave part of an objection's ten.
+QUIET_SECONDS = 2.5
+REPLY_PATIENCE_SECONDS = 4
+_OPEN_SECONDS = 6
 
 
 class LinkLost(Exception):
     """The socket closed before the reply came."""
+
+
+@dataclass(slots=True)
+class _Pending:
+    """A command that waits for its reply, which is None if the socket closes first."""
+
+    frame_bytes: int
+    reply: asyncio.Future[Message | None]
 
 
 class Link:
@@ -31,11 +42,14 @@ class Link:
     def __init__(self, socket: ClientConnection, on_message: Callable[[Message], None]) -> None:
         self.bye: Bye | None = None
         self.missed_a_reply = False
+        self.next_chat_at = 0.0
+        self._loop = asyncio.get_running_loop()
         self._socket = socket
         self._on_message = on_message
         self._ids = count(1)
-        self._heard = False
-        self._replies: dict[int, asyncio.Future[Message | None]] = {}
+        self._heard_at = self._loop.time()
+        self._pending: dict[int, _Pending] = {}
+        self._errors_without_id: list[Error] = []
         self.reading = asyncio.create_task(self._read())
 
     @classmethod
@@ -45,7 +59,7 @@ class Link:
                 url,
                 compression=None,
                 ping_interval=None,
-                open_timeout=REPLY_PATIENCE_SECONDS,
+                open_timeout=_OPEN_SECONDS,
                 close_timeout=1,
             )
         except (OSError, WebSocketException, ValueError) as error:
@@ -57,20 +71,18 @@ class Link:
 
         An `error` is a reply too. Raises `LinkLost` if the socket closes first.
         """
+        if self.reading.done():
+            raise LinkLost
         id = next(self._ids)
         frame = MSGPACK.encode(replace(command, id=id))
-        loop = asyncio.get_running_loop()
-        waiting: asyncio.Future[Message | None] = loop.create_future()
-        self._replies[id] = waiting
-        timer = loop.call_later(REPLY_PATIENCE_SECONDS, self._on_reply_timeout)
+        pending = self._pending[id] = _Pending(len(frame), self._loop.create_future())
+        timer = self._loop.call_later(REPLY_PATIENCE_SECONDS, self._on_reply_timeout)
         try:
-            await self._socket.send(frame)
-            reply = await waiting
-        except ConnectionClosed:
-            reply = None
+            with suppress(ConnectionClosed):
+                await self._socket.send(frame)
+            reply = await pending.reply
         finally:
             timer.cancel()
-            del self._replies[id]
         if reply is None:
             await asyncio.wait([self.reading])
             raise LinkLost
@@ -91,9 +103,9 @@ class Link:
         """Send a `ping` when the link is quiet, to detect one that died without closing."""
         with suppress(LinkLost):
             while True:
-                self._heard = False
-                await asyncio.sleep(QUIET_SECONDS)
-                if not self._heard:
+                heard_at = self._heard_at
+                await asyncio.sleep(heard_at + QUIET_SECONDS - self._loop.time())
+                if self._heard_at == heard_at:
                     await self.ask(Ping())
 
     async def _read(self) -> None:
@@ -108,16 +120,34 @@ class Link:
         finally:
             heartbeat.cancel()
             self.abort()
-            for waiting in self._replies.values():
-                if not waiting.done():
-                    waiting.set_result(None)
+            for id in list(self._pending):
+                self._answer(id, None)
 
     def _dispatch(self, message: Message | None) -> None:
-        self._heard = True
+        self._heard_at = self._loop.time()
         if isinstance(message, Bye):
-            self.bye = message
+            self._on_bye(message)
+        elif isinstance(message, Error) and message.id is None:
+            self._errors_without_id.append(message)
         elif message is not None:
             self._on_message(message)
-            waiting = self._replies.get(message.id or 0)
-            if waiting and not waiting.done():
-                waiting.set_result(message)
+            self._answer(message.id or 0, message)
+        # Each frame gets one reply, so the last ones to wait are those that couldn't be read.
+        if len(self._errors_without_id) >= len(self._pending):
+            for id, error in zip(list(self._pending), self._errors_without_id, strict=False):
+                self._answer(id, error)
+            self._errors_without_id.clear()
+
+    def _on_bye(self, bye: Bye) -> None:
+        if bye.code == "too_large" and self._pending:
+            # Only the server knows its limit. Without that command, a new socket will do.
+            largest = max(self._pending, key=lambda id: self._pending[id].frame_bytes)
+            error = Error(code=Code.BAD_MESSAGE, message=bye.message, reason=bye.code)
+            self._answer(largest, error)
+        else:
+            self.bye = bye
+
+    def _answer(self, id: int, reply: Message | None) -> None:
+        pending = self._pending.pop(id, None)
+        if pending and not pending.reply.cancelled():
+            pending.reply.set_result(reply)

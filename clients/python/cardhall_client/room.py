@@ -96,16 +96,30 @@ class Room:
 
     async def add_bot(self, seat: int | None = None, level: str = "") -> None:
         """Seat a bot, by default in the first free seat."""
-        seat = self._free_seat() if seat is None else seat
+        if seat is not None or not await self._add_bot_if_free(level):
+            await self._add_bot_at(seat, level)
+
+    async def fill_with_bots(self, level: str = "") -> None:
+        while await self._add_bot_if_free(level):
+            pass
+
+    async def _add_bot_if_free(self, level: str) -> bool:
+        while (seat := self._free_seat()) is not None:
+            try:
+                await self._add_bot_at(seat, level)
+                return True
+            except Refused:
+                # If someone sat there first, their step came before the refusal.
+                if self.state.seats[seat] is None:
+                    raise
+        return False
+
+    async def _add_bot_at(self, seat: int | None, level: str) -> None:
         self._promised.add(seat)
         try:
             await self._ask(commands.AddBot(room=self.code, seat=seat, level=level))
         finally:
             self._promised.discard(seat)
-
-    async def fill_with_bots(self, level: str = "") -> None:
-        while self._free_seat() is not None:
-            await self.add_bot(level=level)
 
     def _free_seat(self) -> int | None:
         free = (seat for seat, seated in enumerate(self.state.seats) if seated is None)

@@ -14,6 +14,9 @@ from cardhall_protocol.messages import Error, Message, Welcome
 
 TokenSource = Callable[[], str | Awaitable[str]]
 
+# A command that goes down with this many sockets is probably what closes them.
+_MOST_SOCKETS = 5
+
 
 @dataclass
 class Stats:
@@ -64,7 +67,7 @@ class Session:
 
     async def ask(self, command: Command) -> Message:
         """Send the command, on one socket after another if need be, until its outcome is known."""
-        while True:
+        for _ in range(_MOST_SOCKETS):
             await self._ready_or_ended.wait()
             if self._ended:
                 raise self._ended
@@ -74,6 +77,7 @@ class Session:
             except LinkLost:
                 if link is self.link and not self._ended:
                     self._ready_or_ended.clear()
+        raise Disconnected("The connection was lost each time that this command was sent.")
 
     async def ask_with_retries(self, link: Link, command: Command) -> Message:
         loop = asyncio.get_running_loop()
@@ -84,9 +88,12 @@ class Session:
             self.stats.rate_limited += reply.code == Code.RATE_LIMITED
             if reply.code not in (Code.UNAVAILABLE, Code.RATE_LIMITED) or loop.time() > deadline:
                 raise Refused.of(reply)
-            await asyncio.wait(
-                [link.reading], timeout=(reply.retry_after_ms or 0) / 1000 + next(backoffs)
-            )
+            pause = (reply.retry_after_ms or 0) / 1000 + next(backoffs)
+            if reply.reason == "too_many_chats":
+                # In turn, or their resends would use up the socket's rate limit, which moves need.
+                pause += max(link.next_chat_at - loop.time(), 0)
+                link.next_chat_at = loop.time() + pause
+            await asyncio.wait([link.reading], timeout=pause)
         return reply
 
     async def _connect(self, hello: Hello) -> None:

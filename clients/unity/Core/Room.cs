@@ -67,9 +67,21 @@ namespace Cardhall
         }
 
         /// <summary>Seats a bot, by default in the first free seat.</summary>
-        public Task AddBotAsync(int? seat = null, string? level = null) =>
-            // A bot whose seat is named comes once, however often this is resent.
-            AskInTurn(() => new AddBotCommand { Room = Code, Seat = seat ?? FreeSeat(), Level = level });
+        public async Task AddBotAsync(int? seat = null, string? level = null)
+        {
+            int? free = null;
+            try
+            {
+                // A bot whose seat is named comes once, however often this is resent.
+                await AskInTurn(() =>
+                    new AddBotCommand { Room = Code, Seat = seat ?? (free = FreeSeat()), Level = level });
+            }
+            catch (CardhallException) when (free is int taken && State.Seats[taken] is not null)
+            {
+                // Someone sat there first.
+                await AddBotAsync(level: level);
+            }
+        }
 
         public async Task FillWithBotsAsync(string? level = null)
         {

@@ -46,6 +46,7 @@ internal sealed class ConsoleApp : IApp
     {
         "ready" => room.ReadyAsync(),
         "add_bot" => room.AddBotAsync(),
+        "fill_with_bots" => room.FillWithBotsAsync(),
         "remove_bot" => room.RemoveBotAsync(given["seat"].AsInt()),
         "chat" => room.ChatAsync(given["text"].AsString()),
         "leave" => room.LeaveAsync(),

@@ -7,9 +7,13 @@ namespace Cardhall
     /// <summary>Commands that are sent, on one link after another if need be, until their outcome is known.</summary>
     internal sealed class Errands
     {
+        // A command that goes down with this many sockets is probably what closes them.
+        private const int MostSockets = 5;
+
         private readonly List<Errand> open = new List<Errand>();
         private readonly Clock clock;
         private readonly double patienceMs;
+        private double nextChatMs;
 
         public Errands(Clock clock, double patienceMs)
         {
@@ -36,6 +40,13 @@ namespace Cardhall
             {
                 var errand = open[place];
                 if (errand.SentOn == link || clock.AwakeMs < errand.DueMs || IsBehindAnother(place)) continue;
+                if (errand.SentOn is not null && ++errand.SocketsLost == MostSockets)
+                {
+                    open.RemoveAt(place--);
+                    const string Why = "The connection was lost each time that this command was sent.";
+                    errand.OnFailure(new CardhallException(ErrorCodes.Disconnected, Why));
+                    continue;
+                }
                 errand.Command ??= errand.Make()?.ToFields();
                 if (errand.Command is Fields command)
                 {
@@ -83,7 +94,13 @@ namespace Cardhall
             else if (error.Code is ErrorCodes.Unavailable or ErrorCodes.RateLimited && clock.AwakeMs <= errand.GiveUpMs)
             {
                 errand.SentOn = null;
-                errand.DueMs = clock.AwakeMs + (error.RetryAfterMs ?? 0) + clock.BackoffMs(errand.Tries++, 1000);
+                var pauseMs = (error.RetryAfterMs ?? 0) + clock.BackoffMs(errand.Tries++, 1000);
+                errand.DueMs = clock.AwakeMs + pauseMs;
+                // In turn, or their resends would use up the socket's rate limit, which moves need.
+                if (error.Reason == "too_many_chats")
+                {
+                    errand.DueMs = nextChatMs = Math.Max(nextChatMs, clock.AwakeMs) + pauseMs;
+                }
                 return;
             }
             else
@@ -112,6 +129,8 @@ namespace Cardhall
             public Link? SentOn { get; set; }
 
             public int Tries { get; set; }
+
+            public int SocketsLost { get; set; }
 
             public double DueMs { get; set; }
 

@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using System.Text;
 
 namespace Cardhall
@@ -14,6 +15,7 @@ namespace Cardhall
         private const long OpenMs = 6000;
 
         private readonly Dictionary<long, Question> unanswered = new Dictionary<long, Question>();
+        private readonly Queue<ErrorMessage> errorsWithoutId = new Queue<ErrorMessage>();
         private readonly ITransport transport;
         private readonly Clock clock;
         private readonly Action<Shape> onMessage;
@@ -43,8 +45,9 @@ namespace Cardhall
         public void Ask(Fields command, Action<Shape?> onReply)
         {
             command["id"] = ++lastId;
-            unanswered[lastId] = new Question(onReply, clock.UnixMs, clock.AwakeMs + ReplyMs);
-            transport.Send(MessagePackWriter.Write(command));
+            var frame = MessagePackWriter.Write(command);
+            unanswered[lastId] = new Question(onReply, frame.Length, clock.UnixMs, clock.AwakeMs + ReplyMs);
+            transport.Send(frame);
         }
 
         /// <summary>Takes one frame, if there is one.</summary>
@@ -101,14 +104,41 @@ namespace Cardhall
             var message = Catalog.ReadMessage(fields);
             if (message is ByeMessage bye)
             {
-                Bye = bye;
-                Close();
+                TakeBye(bye);
                 return;
             }
-            if (message is not null) onMessage(message);
-            if (id.IsNull || !unanswered.Remove(id.AsLong(), out var question)) return;
-            if (!now.IsNull) clock.Set(now.AsLong(), question.SentMs);
-            question.OnReply(message);
+            if (message is ErrorMessage error && id.IsNull) errorsWithoutId.Enqueue(error);
+            else if (message is not null) onMessage(message);
+            if (!id.IsNull && unanswered.Remove(id.AsLong(), out var question))
+            {
+                if (!now.IsNull) clock.Set(now.AsLong(), question.SentMs);
+                question.OnReply(message);
+            }
+            // Each frame gets one reply, so the last ones to wait are those that couldn't be read.
+            if (errorsWithoutId.Count == 0 || errorsWithoutId.Count < unanswered.Count) return;
+            foreach (var unread in unanswered.Keys.OrderBy(key => key)) Refuse(unread, errorsWithoutId.Dequeue());
+            errorsWithoutId.Clear();
+        }
+
+        private void TakeBye(ByeMessage bye)
+        {
+            Close();
+            if (bye.Code == "too_large" && unanswered.Count > 0)
+            {
+                // This server's limit is lower than the usual one. Without that command, a new socket will do.
+                var largest = unanswered.OrderByDescending(pair => pair.Value.Bytes).First().Key;
+                var error = new ErrorMessage { Code = ErrorCodes.BadMessage, Message = bye.Message, Reason = bye.Code };
+                Refuse(largest, error);
+            }
+            else
+            {
+                Bye = bye;
+            }
+        }
+
+        private void Refuse(long id, ErrorMessage error)
+        {
+            if (unanswered.Remove(id, out var question)) question.OnReply(error);
         }
 
         private bool IsOverdue()
@@ -122,10 +152,12 @@ namespace Cardhall
 
         private sealed class Question
         {
-            public Question(Action<Shape?> onReply, long sentMs, long dueMs) =>
-                (OnReply, SentMs, DueMs) = (onReply, sentMs, dueMs);
+            public Question(Action<Shape?> onReply, int bytes, long sentMs, long dueMs) =>
+                (OnReply, Bytes, SentMs, DueMs) = (onReply, bytes, sentMs, dueMs);
 
             public Action<Shape?> OnReply { get; }
+
+            public int Bytes { get; }
 
             public long SentMs { get; }
 

@@ -8,7 +8,7 @@ namespace Cardhall
     internal sealed class Session
     {
         private const long TokenMs = 15_000;
-        // The server's largest frame, less an id. It would answer a larger one by closing the client for good.
+        // The server's largest frame, less an id. It would answer a larger one by closing the socket.
         private const int MostCommandBytes = (16 * 1024) - 16;
 
         private readonly Uri url;
