@@ -78,6 +78,22 @@ def test_check_and_load_take_it_too(folder):
     assert (loaded.returncode, json.loads(loaded.stdout)["game"]) == (0, "eights")
 
 
+def test_load_plays_a_game_that_only_the_server_has(folder, processes):
+    server = processes.server("--game", "eights:GAME", "--dev")
+    (folder / "eights.py").unlink()
+
+    loaded = cardhall(
+        "load", server.url, "--game", "Eights", "--tables", 2, "--seconds", 1, "--json"
+    )
+    unknown = cardhall("load", server.url, "--game", "nines")
+
+    result = json.loads(loaded.stdout)
+    assert (loaded.returncode, result["game"], result["sockets"]) == (0, "eights", 6)
+    assert result["moves"] > 0
+    (line,) = unknown.stderr.splitlines()
+    assert (unknown.returncode, "eights" in line) == (1, True)
+
+
 def test_check_reports_a_fault_and_how_to_repeat_it(folder):
     (folder / "eights.py").write_text(SOURCE.replace('SeenBy("seat")', '"secret"'))
 

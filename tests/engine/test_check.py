@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from cardhall_engine import Fault, check
@@ -6,9 +8,12 @@ from support.eights import eights
 
 DREW = "return [Drew(seat, self.stock[:1])]"
 BROKEN = {
-    "an unmarked secret": ("leak", ('Annotated[Cards, SeenBy("seat")]', "Cards")),
+    "an unmarked secret": (
+        "leak: Drew.cards shows .. to everyone",
+        ('Annotated[Cards, SeenBy("seat")]', "Cards"),
+    ),
     "a secret for the wrong seat": (
-        "leak",
+        "leak: Drew.cards shows .. to seat",
         (
             'SeenBy("seat")] = ()',
             'SeenBy("next")] = ()\n    next: int = 0',
@@ -17,11 +22,11 @@ BROKEN = {
         ),
     ),
     "the stock in the view": (
-        "leak",
+        "leak: View.stock shows",
         ("stock: int", "stock: Cards", "stock=len(stock)", "stock=tuple(stock)"),
     ),
     "a drawn card's rank": (
-        "leak",
+        "leak: Drew.rank tells",
         (
             'SeenBy("seat")] = ()',
             'SeenBy("seat")] = ()\n    rank: str = ""',
@@ -29,13 +34,59 @@ BROKEN = {
             "return [Drew(seat, self.stock[:1], self.stock[0][0])]",
         ),
     ),
-    "a card off the stock": ("lost_card", ("self.stock[1:]", "self.stock[2:]")),
-    "a card drawn twice": ("lost_card", ("self.stock[1:]", "self.stock")),
-    "a pass at the wrong time": ("illegal_default", ("default=default", "default=Pass()")),
-    "passing for ever": ("endless", (" and self.passes < len(counts)", "")),
-    "nobody asked": ("endless", ("to=(seat,)", "to=(seat,) if self.stock else ()")),
+    "a card off the stock": ("lost_card: .. went nowhere", ("self.stock[1:]", "self.stock[2:]")),
+    "a kitty that is partly dropped": (
+        "lost_card: .. went nowhere",
+        ("= deal.kitty", "= deal.kitty[:-1]"),
+    ),
+    "a wrong count": (
+        "lost_card: .* `counts` are",
+        ("self.pick_up(event.seat, event.cards)", "self.hands[event.seat] += event.cards"),
+    ),
+    "the next card in a prompt": (
+        "leak: Peek.next shows .. to seat",
+        (
+            "class Table(",
+            'class Peek(hall.YourTurn, tag="your_turn", kw_only=True):\n'
+            "    next: Cards\nclass Table(",
+            "hall.YourTurn(to",
+            "Peek(next=self.stock[:1], to",
+            "    view=View,",
+            "    view=View, prompts=(Peek,),",
+        ),
+    ),
+    "a default that the rules refuse": (
+        "illegal_default: .* Draw while",
+        ("case Draw() if self.stock:", "case Draw() if self.stock[1:]:"),
+    ),
+    "a bot that cheats": (
+        "crash: The normal bot's move",
+        ("    view=View,", '    view=View, bots={"normal": lambda *_: Play("BJ")},'),
+    ),
+    "a missing score": (
+        "crash: .* a score for each seat",
+        ("for count in counts))", "for count in counts[1:]))"),
+    ),
+    "a move that is not listed": (
+        "crash: .* 'fold' is none",
+        ('("play", otherwise)', '("play", "fold", otherwise)'),
+    ),
+    "a prompt that is not listed": (
+        "crash: .* ObjectNow is not among",
+        ("hall.YourTurn(", "hall.ObjectNow("),
+    ),
+    "a card drawn twice": ("lost_card: The hands hold more", ("self.stock[1:]", "self.stock")),
+    "a pass at the wrong time": (
+        "illegal_default: .* not among",
+        ("default=default", "default=Pass()"),
+    ),
+    "passing for ever": ("endless: .* goes on past", (" and self.passes < len(counts)", "")),
+    "nobody asked": (
+        "endless: .* nobody is asked",
+        ("to=(seat,)", "to=(seat,) if self.stock else ()"),
+    ),
     "a change in deciding": (
-        "journal",
+        "journal: `passes` is",
         (
             "        match move:",
             "        self.passes += 1\n        match move:",
@@ -44,14 +95,26 @@ BROKEN = {
         ),
     ),
     "chance in evolving": (
-        "journal",
+        "journal: `stock` is",
         ("self.stock[1:]", "tuple(__import__('random').sample(self.stock[1:], view.stock - 1))"),
     ),
-    "a table that can't be read back": ("journal", ("passes: int", "passes: str")),
-    "a card that is not held": ("crash", ("hall.without(self.hands[seat], (card,))", "pass")),
-    "half a point": ("crash", ("-count for", "count / 2 for")),
-    "an event that is not listed": ("crash", ("(Played, Drew, Passed)", "(Played, Passed)")),
-    "an exception": ("crash", ("view.stock -= 1", "view.stock -= 1; 1 / (view.stock - 30)")),
+    "a table that can't be read back": (
+        "journal: .* can't be read back",
+        ("passes: int", "passes: str"),
+    ),
+    "a card that is not held": (
+        "crash: IllegalMove",
+        ("hall.without(self.hands[seat], (card,))", "pass"),
+    ),
+    "half a point": ("crash: .* whole numbers", ("-count for", "count / 2 for")),
+    "an event that is not listed": (
+        "crash: `decide` must give",
+        ("(Played, Drew, Passed)", "(Played, Passed)"),
+    ),
+    "an exception": (
+        "crash: ZeroDivisionError",
+        ("view.stock -= 1", "view.stock -= 1; 1 / (view.stock - 30)"),
+    ),
 }
 
 
@@ -70,7 +133,7 @@ def test_what_never_came_up_is_named():
 
 @pytest.mark.parametrize("name", BROKEN)
 def test_a_broken_game_is_caught_and_its_seed_repeats_that(name):
-    kind, changes = BROKEN[name]
+    finding, changes = BROKEN[name]
     game = eights(*changes)
 
     with pytest.raises(Fault) as found:
@@ -78,7 +141,8 @@ def test_a_broken_game_is_caught_and_its_seed_repeats_that(name):
     with pytest.raises(Fault) as again:
         check(game, rounds=1, seed=found.value.seed)
 
-    assert (found.value.kind, again.value.kind) == (kind, kind), str(found.value)
+    assert re.match(finding, str(found.value)), str(found.value)
+    assert found.value.kind == again.value.kind == finding.partition(":")[0]
     assert f"With seed {found.value.seed}:" in str(found.value)
 
 

@@ -1,13 +1,19 @@
 import asyncio
 import json
+from contextlib import AsyncExitStack
+from functools import partial
 
 import pytest
 from jsonschema import Draft202012Validator
 
+from cardhall_client.verify import Inquiry
+from cardhall_client.verify import verify as verify_here
 from cardhall_engine.registry import GAMES
 from support.calls import http_url
+from support.eights import eights
 from support.processes import cardhall
 from support.wire import HANDS
+from vectors.drivers import SDKS, Driver
 
 
 async def test_the_games_come_with_schemas_of_their_options(server, caller):
@@ -150,7 +156,10 @@ async def test_verify_checks_a_round_by_its_url(record):
 
     assert (status, f"seat 1: {' '.join(finished['hand'])}" in said) == (0, True)
     assert (await verify(url, "--commitment", "0" * 64))[0] == 1
-    assert (await verify(url, "--entropy", "0" * 64))[0] == 1
+    assert await verify(url, "--entropy", "0" * 64) == (
+        1,
+        f"UNFAIR: That entropy was left out of {running['pool']}.\n",
+    )
     assert await verify("-", record=running) == (
         2,
         f"cardhall: {running['pool']} can't be checked: it is not over.\n",
@@ -158,15 +167,47 @@ async def test_verify_checks_a_round_by_its_url(record):
     assert (await verify(url + "0"))[0] == (await verify("-", record={}))[0] == 2
 
 
-async def test_verify_finds_a_record_that_was_tampered_with(record):
+async def test_verify_finds_a_record_that_was_tampered_with(record, tmp_path, capsys):
     finished = record[2]
     changes = [
-        {"cards": finished["cards"][::-1]},
-        {"secret": "ab" * 32},
-        {"entropy": ["ab" * 32, "", ""]},
-        {"seat": 0},
+        ({"round": 2}, "is not the pool"),
+        ({"cards": []}, "is not the pool"),
+        ({"secret": "ab" * 32}, "committed to"),
+        ({"cards": finished["cards"][::-1]}, "shuffle's order"),
+        ({"cards": [*finished["cards"], "AS"]}, "shuffle's order"),
+        ({"entropy": ["ab" * 32, "", ""]}, "shuffle's order"),
+        ({"counts": [3, 2, 1]}, "sizes"),
+        ({"seat": 0}, "Your hand"),
     ]
 
-    for change in changes:
-        status, said = await verify("-", record=finished | change)
-        assert (status, said[:6]) == (1, "UNFAIR")
+    for change, complaint in changes:
+        (tmp_path / "round.json").write_text(json.dumps(finished | change))
+        status = verify_here(Inquiry(str(tmp_path / "round.json")))
+        said = capsys.readouterr().out
+        assert (status, said[:6], complaint in said) == (1, "UNFAIR", True), said
+
+
+@pytest.mark.parametrize("deck_size", [3 * 52, 3 * 54])
+async def test_verify_and_each_sdk_call_a_deal_of_three_decks_fair(servers, monkeypatch, deck_size):
+    size = f"deck_size = property(lambda self: {deck_size})"
+    monkeypatch.setitem(
+        GAMES, "eights", eights("    @property\n", f"    {size}\n\n    @property\n")
+    )
+    server = await servers.start()
+    async with AsyncExitStack() as stack:
+        drivers = [await (await stack.enter_async_context(Driver())).start(sdk) for sdk in SDKS]
+        room = await (await server.player()).create("eights", options={"seats": 4})
+        for driver in drivers:
+            await driver.call("connect", url=server.url, name="Ada")
+            await driver.call("join", room=room)
+            await driver.call("ready")
+        leaver = await server.player()
+        await leaver.do("join", room=room, ready=True)
+        await leaver.do("leave", room=room)
+
+        for driver in drivers:
+            assert await driver.until(partial(driver.news.get, "fair")) == [True]
+            assert driver.heard("round_start")[0]["deck_size"] == deck_size
+
+    status, said = await verify(f"{http_url(server)}/api/rooms/{room}/rounds/1")
+    assert (status, "checks out" in said) == (0, True)

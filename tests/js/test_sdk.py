@@ -91,6 +91,6 @@ async def test_the_types_need_neither_the_dom_nor_node(node):
 
 
 def test_the_generated_types_are_current():
-    made = cardhall("schema", "--language", "typescript").stdout
+    made = cardhall("schema", "--built-in", "--language", "typescript").stdout
 
     assert made == (ROOT / "clients/js/cardhall_js/protocol.d.ts").read_text(), "scripts/generate"

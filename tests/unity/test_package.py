@@ -9,7 +9,7 @@ PACKAGE = ROOT / "clients/unity"
 
 
 def test_the_generated_types_are_those_of_the_schema():
-    made = cardhall("schema", "--language", "csharp")
+    made = cardhall("schema", "--built-in", "--language", "csharp")
 
     assert made.stdout == (PACKAGE / "Core/Wire/Protocol.g.cs").read_text(), "Run scripts/generate."
 

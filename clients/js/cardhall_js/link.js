@@ -146,6 +146,7 @@ export class Link {
 function wellFormed(value) {
   if (typeof value === "string") return value.replace(/\p{Surrogate}/gu, "\uFFFD");
   if (Array.isArray(value)) return value.map(wellFormed);
-  const isMap = value && typeof value === "object" && !ArrayBuffer.isView(value) && !("toJSON" in value);
+  const isMap =
+    value && typeof value === "object" && !ArrayBuffer.isView(value) && !("toJSON" in value);
   return isMap ? Object.fromEntries(Object.entries(value).map(wellFormed)) : value;
 }

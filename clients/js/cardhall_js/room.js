@@ -96,7 +96,7 @@ export class Room {
 
   /** @param {string} [level] */
   async #addBotIfFree(level) {
-    for (let seat; (seat = this.#freeSeat()) >= 0; ) {
+    for (let seat; (seat = this.#freeSeat()) >= 0;) {
       try {
         await this.#addBotAt(seat, level);
         return true;

@@ -77,7 +77,7 @@ class Session:
             except LinkLost:
                 if link is self.link and not self._ended:
                     self._ready_or_ended.clear()
-        raise Disconnected("The connection was lost each time that this command was sent.")
+        raise self._ended or Disconnected("The connection was lost each time that this was sent.")
 
     async def ask_with_retries(self, link: Link, command: Command) -> Message:
         loop = asyncio.get_running_loop()

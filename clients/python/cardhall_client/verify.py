@@ -15,8 +15,6 @@ from cardhall_client.errors import UnfairShuffle
 from cardhall_engine.shuffle import dealt
 from cardhall_protocol.history import Round
 
-_DECK_SIZES = (52, 54, 104, 108)
-
 
 class CannotVerify(Exception):
     """A round's record can't be read or checked; the message is one line, for the user."""
@@ -51,7 +49,7 @@ def verify(inquiry: Inquiry) -> int:
         raise CannotVerify(f"{round.pool} can't be checked: {_why_not(round)}.")
     promised, entropy = inquiry.commitment.strip().lower(), inquiry.entropy.strip().lower()
     try:
-        if round.pool != f"{round.room}-{round.round}" or len(round.cards) not in _DECK_SIZES:
+        if round.pool != f"{round.room}-{round.round}" or not round.cards:
             raise UnfairShuffle(f"{round.pool} is not the pool of a round of {round.room}.")
         if entropy and entropy not in round.entropy:
             raise UnfairShuffle(f"That entropy was left out of {round.pool}.")

@@ -61,9 +61,10 @@ class Playthrough:
         # As another node would have it: made of nothing but what was stored.
         self._replica = game.table.begin(deal, options)
         self._dealt = Counter(sum(deal.hands, deal.kitty))
-        self._in_play = Counter(sum(deal.hands, ())) | (
-            Counter(list_cards(self._table)) & self._dealt
-        )
+        # A game may have no use for the kitty. If it keeps a part, it has to keep it all.
+        in_hands = Counter(sum(deal.hands, ()))
+        keeps_kitty = (Counter(list_cards(self._table)) & self._dealt) - in_hands
+        self._in_play = self._dealt if keeps_kitty else in_hands
         self._leak_detector = LeakDetector(game, deal, options, random)
         self._check_invariants([])
 

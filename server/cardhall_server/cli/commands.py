@@ -16,7 +16,7 @@ from cardhall_client.load.command import run_load
 from cardhall_client.load.files import raise_open_file_limit
 from cardhall_client.load.plan import CannotLoad, Plan
 from cardhall_client.verify import CannotVerify, Inquiry, verify
-from cardhall_engine.registry import GAMES, BadGame
+from cardhall_engine.registry import GAMES, BadGame, load_installed
 from cardhall_server.cli import games
 from cardhall_server.cli.schema.csharp import csharp
 from cardhall_server.cli.schema.export import export
@@ -106,10 +106,12 @@ command("simulate", games.SimulateFlags)(games.simulate)
 @app.command()
 def schema(
     language: Annotated[Language, typer.Option(case_sensitive=False)] = Language.JSON,
+    built_in: Annotated[bool, typer.Option("--built-in", help="Omit installed games.")] = False,
 ) -> None:
-    """Print the protocol's and built-in games' types: as JSON Schema, or as code for an SDK."""
+    """Print the protocol's and the games' types: as JSON Schema, or as code for an SDK."""
     writers = {Language.TYPESCRIPT: typescript, Language.CSHARP: csharp}
-    # Installed games are left out, or the SDKs' sources would differ from machine to machine.
+    if not built_in:
+        load_installed()
     types = export(GAMES.values())
     print(writers[language](types) if language in writers else json.dumps(types, indent=2))
 

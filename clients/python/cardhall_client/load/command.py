@@ -16,10 +16,10 @@ from time import perf_counter
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
-from cardhall_client import Disconnected, Refused, connect
+from cardhall_client import Disconnected, Refused, Snapshot, connect
 from cardhall_client.load import report, worker
 from cardhall_client.load.files import raise_open_file_limit
-from cardhall_client.load.plan import CannotLoad, Plan
+from cardhall_client.load.plan import CannotLoad, Lineup, Plan
 from cardhall_client.load.tally import Tally
 
 _SPARE_FILES = 64
@@ -30,14 +30,15 @@ def run_load(plan: Plan, server_command: list[str]) -> int:
 
     `server_command` is run if the plan names no server.
     """
-    _check_open_files(plan)
-    token = plan.logins[0]
+    lineup = _lineup(plan)
+    _check_open_files(plan, lineup.seats)
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
     with nullcontext(plan.url) if plan.url else _local_server(server_command) as url:
-        asyncio.run(_check_connection(url, token))
-        tally, seconds = _measure(plan, url)
-    result = report.summarise(plan, tally, seconds)
+        with _refusals_explained():
+            asyncio.run(_check_connection(url, lineup.logins[0]))
+        tally, seconds = _measure(plan, lineup, url)
+    result = report.summarise(lineup, tally, seconds)
     if plan.json:
         print(json.dumps(result))
     else:
@@ -47,10 +48,27 @@ def run_load(plan: Plan, server_command: list[str]) -> int:
     return int(result["errors"] > 0)
 
 
-def _check_open_files(plan: Plan) -> None:
+def _lineup(plan: Plan) -> Lineup:
+    if rules := plan.rules:
+        game, seats = rules.name, rules.options().seats
+    else:
+        with _refusals_explained():
+            table = asyncio.run(_empty_table(plan))
+        game, seats = table.game, len(table.seats)
+    return Lineup(game, seats, plan.logins(seats))
+
+
+async def _empty_table(plan: Plan) -> Snapshot:
+    token = plan.logins(seats=1)[0]
+    async with connect(str(plan.url), name="Load", token=token, patience_seconds=0) as client:
+        room = await client.join(await client.create(plan.game, private=True), watch=True)
+        return room.state
+
+
+def _check_open_files(plan: Plan, seats: int) -> None:
     # A server that is started here holds every socket; a process of bots, only its share.
     tables = math.ceil(plan.tables / plan.processes) if plan.url else plan.tables
-    needed, limit = tables * plan.seats + _SPARE_FILES, raise_open_file_limit()
+    needed, limit = tables * seats + _SPARE_FILES, raise_open_file_limit()
     if needed > limit:
         raise CannotLoad(
             f"{plan.tables} tables need {needed} open files in one process, and the limit is "
@@ -73,21 +91,26 @@ def _local_server(command: list[str]) -> Iterator[str]:
 
 
 async def _check_connection(url: str, token: str) -> None:
+    async with connect(url, name="Load", token=token, patience_seconds=0):
+        pass
+
+
+@contextmanager
+def _refusals_explained() -> Iterator[None]:
     try:
-        async with connect(url, name="Load", token=token, patience_seconds=0):
-            pass
+        yield
     except (Disconnected, Refused, ValueError) as error:
         limited = getattr(error, "code", None) in report.LIMITS
         raise CannotLoad(f"{error} {report.LIMITED}" if limited else str(error)) from None
 
 
-def _measure(plan: Plan, url: str) -> tuple[Tally, float]:
+def _measure(plan: Plan, lineup: Lineup, url: str) -> tuple[Tally, float]:
     tally = Tally()
     counts = tally.counts
     columns = TextColumn("{task.description}"), BarColumn(), TextColumn("{task.fields[note]}")
     progress = Progress(*columns, console=Console(stderr=True), transient=True)
     began = ended = 0.0
-    with _Workers(plan, url, tally) as workers, progress, suppress(KeyboardInterrupt):
+    with _Workers(plan, lineup, url, tally) as workers, progress, suppress(KeyboardInterrupt):
         bar = progress.add_task("Seating", total=plan.tables, note="")
         while workers.collect(0.1) and counts["seated"] + counts["unseated"] < plan.tables:
             note = f"{counts['seated']:,} of {plan.tables:,} tables"
@@ -109,7 +132,7 @@ class _Workers:
     On exit they are told to stop, and their last tallies are added.
     """
 
-    def __init__(self, plan: Plan, url: str, tally: Tally) -> None:
+    def __init__(self, plan: Plan, lineup: Lineup, url: str, tally: Tally) -> None:
         self._tally = tally
         self._pipes: dict[Connection, multiprocessing.process.BaseProcess] = {}
         context = multiprocessing.get_context("spawn")
@@ -117,7 +140,7 @@ class _Workers:
             ours, theirs = context.Pipe()
             numbers = range(first, plan.tables, plan.processes)
             process = context.Process(
-                target=worker.work, args=(plan, url, numbers, theirs), daemon=True
+                target=worker.work, args=(plan, lineup, url, numbers, theirs), daemon=True
             )
             process.start()
             theirs.close()

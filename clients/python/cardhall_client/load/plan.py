@@ -1,14 +1,13 @@
 """The settings of a load test."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from cardhall_engine.game import Game
-from cardhall_engine.registry import GAMES, game_from
+from cardhall_engine.registry import GAMES, BadGame, game_from
 
 
 class CannotLoad(Exception):
@@ -46,21 +45,22 @@ class Plan:
     json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False
 
     @property
-    def rules(self) -> Game:
-        return game_from(self.game)
-
-    @property
-    def seats(self) -> int:
-        return self.rules.options().seats
+    def rules(self) -> Game | None:
+        """None for a game that is named, and left to the server at `url` to know."""
+        try:
+            return game_from(self.game)
+        except BadGame:
+            if self.url and ":" not in self.game:
+                return None
+            raise
 
     @property
     def ramp(self) -> float:
         return self.tables / 150 if self.ramp_seconds is None else self.ramp_seconds
 
-    @cached_property
-    def logins(self) -> list[str]:
+    def logins(self, seats: int) -> list[str]:
         """A token for each seat of each table; "" for a guest."""
-        needed = self.tables * self.seats
+        needed = self.tables * seats
         if self.tokens is None:
             return [""] * needed
         try:
@@ -75,3 +75,12 @@ class Plan:
                 f"{self.tokens} has {len(tokens)}."
             )
         return tokens
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """What a load test plays, and who sits at its tables."""
+
+    game: str
+    seats: int
+    logins: list[str]

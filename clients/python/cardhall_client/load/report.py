@@ -6,7 +6,7 @@ from typing import Any
 from rich.console import Console
 from rich.table import Table
 
-from cardhall_client.load.plan import Plan
+from cardhall_client.load.plan import Lineup
 from cardhall_client.load.tally import Tally
 
 _BUSY_LAG_MS = 50
@@ -14,12 +14,12 @@ LIMITS = {"rate_limited", "too_many_sockets", "too_many_guests", "too_many_new_r
 LIMITED = "The server limits this address. Start it with --unlimited-from CIDR to admit the bots."
 
 
-def summarise(plan: Plan, tally: Tally, seconds: float) -> dict[str, Any]:
+def summarise(lineup: Lineup, tally: Tally, seconds: float) -> dict[str, Any]:
     counts = tally.counts
     return {
-        "game": plan.rules.name,
+        "game": lineup.game,
         "tables": counts["seated"],
-        "sockets": counts["seated"] * plan.seats,
+        "sockets": counts["seated"] * lineup.seats,
         "seconds": round(seconds, 2),
         "moves": counts["moves"],
         "moves_per_second": round(counts["moves"] / seconds, 1) if seconds else 0.0,

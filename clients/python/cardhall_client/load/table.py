@@ -18,7 +18,7 @@ from cardhall_client import (
     TimedOut,
     connect,
 )
-from cardhall_client.load.plan import Plan
+from cardhall_client.load.plan import Lineup, Plan
 from cardhall_client.load.tally import Tally
 
 _CONNECT_TRIES = 4
@@ -29,8 +29,11 @@ _LEAVE_PATIENCE_SECONDS = 8
 class WorkerState:
     """The state that all tables of one worker process share."""
 
-    def __init__(self, plan: Plan, url: str) -> None:
-        self.plan, self.url = plan, url
+    def __init__(self, plan: Plan, lineup: Lineup, url: str) -> None:
+        self.plan, self.lineup, self.url = plan, lineup, url
+        # Without the game, or with a bot that needs a memory, the prompts' defaults are played.
+        bot = rules.bots.get("normal") if (rules := plan.rules) else None
+        self.bot = None if isinstance(bot, type) else bot
         self.tally = Tally()
         self.random = random.Random()
         self.measuring = False
@@ -42,12 +45,8 @@ class BotTable:
 
     def __init__(self, worker: WorkerState, number: int) -> None:
         self._worker = worker
-        self._tokens = worker.plan.logins[
-            number * worker.plan.seats : (number + 1) * worker.plan.seats
-        ]
-        # A bot that needs a memory or the table itself can't play from here.
-        bot = worker.plan.rules.bots.get("normal")
-        self._bot = None if isinstance(bot, type) else bot
+        seats = worker.lineup.seats
+        self._tokens = worker.lineup.logins[number * seats : (number + 1) * seats]
         self._think_seconds = worker.plan.think_ms / 1000
         self._think_lock = asyncio.Lock()
         self._next_move_at = 0.0
@@ -83,13 +82,13 @@ class BotTable:
             tally.counts.update(stats)
 
     async def _sit_down(self, stack: AsyncExitStack) -> list[Room]:
-        plan = self._worker.plan
-        for seat in range(plan.seats):
+        lineup = self._worker.lineup
+        for seat in range(lineup.seats):
             self._clients.append(await self._connect(stack, seat))
         # The seats of a table think in turn, and none should time out for that.
-        clock = max(20, 2 * plan.seats * self._think_seconds)
+        clock = max(20, 2 * lineup.seats * self._think_seconds)
         options = {"turn_seconds": clock, "object_seconds": clock}
-        code = await self._clients[0].create(plan.rules.name, options, private=True)
+        code = await self._clients[0].create(lineup.game, options, private=True)
         return [await client.join(code) for client in self._clients]
 
     async def _connect(
@@ -131,7 +130,7 @@ class BotTable:
             await self._think(room, prompt)
         if room.prompt is not prompt:
             return
-        move = self._bot(room.view, prompt, worker.random) if self._bot else prompt.default
+        move = worker.bot(room.view, prompt, worker.random) if worker.bot else prompt.default
         sent = self._answered_at[prompt.prompt] = perf_counter()
         taken = await room.move(prompt, move)
         self._moved_at = perf_counter()

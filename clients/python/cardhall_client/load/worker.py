@@ -12,7 +12,7 @@ from time import perf_counter
 
 import uvloop
 
-from cardhall_client.load.plan import Plan
+from cardhall_client.load.plan import Lineup, Plan
 from cardhall_client.load.table import BotTable, WorkerState
 
 MEASURE, STOP = "measure", "stop"
@@ -20,12 +20,12 @@ _LAG_PROBE_SECONDS = 0.05
 _REPORT_SECONDS = 0.2
 
 
-def work(plan: Plan, url: str, numbers: range, pipe: Connection) -> None:
+def work(plan: Plan, lineup: Lineup, url: str, numbers: range, pipe: Connection) -> None:
     # Ctrl-C is the parent's, who then has every table leave.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A full collection over thousands of sockets would be measured as the server's latency.
     gc.set_threshold(20_000, 50, 1000)
-    uvloop.run(_work(WorkerState(plan, url), numbers, pipe))
+    uvloop.run(_work(WorkerState(plan, lineup, url), numbers, pipe))
 
 
 async def _work(worker: WorkerState, numbers: range, pipe: Connection) -> None:

@@ -43,7 +43,7 @@ namespace Cardhall
                 if (errand.SentOn is not null && ++errand.SocketsLost == MostSockets)
                 {
                     open.RemoveAt(place--);
-                    const string Why = "The connection was lost each time that this command was sent.";
+                    const string Why = "The connection was lost each time that this was sent.";
                     errand.OnFailure(new CardhallException(ErrorCodes.Disconnected, Why));
                     continue;
                 }

@@ -33,10 +33,13 @@ def export(games: Iterable[Game]) -> Json:
     kinds = list(dict.fromkeys(_kinds_in(outline)))
     references, found = json.schema_components(kinds)
     keys = {kind: name_in(reference) for kind, reference in zip(kinds, references, strict=True)}
-    titles = [
-        game["options"].__name__.removesuffix("Options") for game in outline["games"].values()
-    ]
-    names = {key: _name_of(kind, titles) for kind, key in keys.items()}
+    # msgspec puts the module in the key of each type whose name another has too.
+    names = {key: key.rpartition(".")[2] if _is_built_in(key) else pascal(key) for key in found}
+    taken = set()
+    for kind, key in keys.items():
+        name = _name_of(kind, outline["games"])
+        names[key] = names[key] if name in taken else name
+        taken.add(name)
     for kind, key in keys.items():
         if not kind.__struct_config__.omit_defaults:
             found[key]["required"] = list(found[key]["properties"])
@@ -47,7 +50,8 @@ def export(games: Iterable[Game]) -> Json:
         if isinstance(part, type):
             return {"$ref": _REFERENCE + names[keys[part]]}
         if isinstance(part, dict):
-            return {key: named(value) for key, value in part.items() if key != "title"}
+            # A `title` that is not text is a field or a game of that name.
+            return {k: named(v) for k, v in part.items() if k != "title" or not isinstance(v, str)}
         if isinstance(part, list):
             return list(map(named, part))
         if isinstance(part, str) and part.startswith(_REFERENCE):
@@ -95,14 +99,22 @@ def _kinds_in(part: Any) -> Iterable[type[Struct]]:
         yield from _kinds_in(each)
 
 
-def _name_of(kind: type, titles: list[str]) -> str:
-    """Games reuse names, such as `Play`, so each game's have its package's name in front."""
+def _is_built_in(path: str) -> bool:
+    return path.startswith(("cardhall_engine.", "cardhall_protocol."))
+
+
+def _name_of(kind: type[Struct], games: Json) -> str:
+    """Games reuse names, such as `Play`, so each has its game's or its package's name in front."""
     name, module = kind.__name__, kind.__module__
     if issubclass(kind, Command | Message):
         return name + ("Command" if issubclass(kind, Command) else "Message")
-    if module.startswith("cardhall_") and ".games." not in module:
+    if not _is_built_in(module):
+        prefix = pascal(next(game for game, parts in games.items() if kind in _kinds_in(parts)))
+    elif ".games." in module:
+        package = pascal(module.removeprefix("cardhall_engine.games.").partition(".")[0])
+        # A package's name doesn't show where its words begin.
+        titles = (parts["options"].__name__.removesuffix("Options") for parts in games.values())
+        prefix = next((title for title in titles if title.lower() == package.lower()), package)
+    else:
         return name
-    package = pascal(module.removeprefix("cardhall_engine.games.").partition(".")[0])
-    # A package's name doesn't show where its words begin.
-    package = next((title for title in titles if title.lower() == package.lower()), package)
-    return name if name.lower().startswith(package.lower()) else package + name
+    return name if name.lower().startswith(prefix.lower()) else prefix + name
