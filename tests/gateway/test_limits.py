@@ -272,6 +272,13 @@ async def test_wrong_codes_that_come_at_once_are_counted_too(servers, redis):
     assert set(codes) == {"no_such_room", "rate_limited"}
 
 
+async def test_a_wrong_code_with_many_look_alikes_counts_for_more(servers):
+    guesser = await (await servers.start(dev=False, wrong_codes_per_minute=16)).player()
+
+    assert await guesser.refusal("join", room="BGSZ25") == "no_such_room"
+    assert await guesser.refusal("join", room="CDFHJK") == "rate_limited"
+
+
 async def test_right_codes_that_come_at_once_are_all_taken(servers, redis):
     edge = await servers.relayed(dev=False, redis=redis.url, wrong_codes_per_minute=2)
     crowd = [await edge.player() for _ in range(20)]

@@ -114,3 +114,13 @@ async def test_commands_sent_without_waiting_are_taken_in_order(server):
 
 async def test_healthz(server):
     assert await asyncio.to_thread(status_of, server, "/healthz") == 200
+
+
+async def test_a_code_with_digits_for_the_letters_that_they_look_like_opens_its_room(server):
+    maker, guest = await server.player(), await server.player()
+    misread = str.maketrans("BGSZ8652", "8652BGSZ")
+    while (room := await maker.create()) == room.translate(misread):
+        pass
+
+    assert (await guest.do("join", room=room.translate(misread)))["room"] == room
+    assert (await guest.do("chat", room=room, text="found it"))["t"] == "events"

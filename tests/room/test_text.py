@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardhall_protocol.errors import Refused
-from cardhall_server.room.codes import no_such_room, read_code
+from cardhall_server.room.codes import look_alikes, read_code
 from cardhall_server.room.text import clean_name, cut, read_chat
 
 FAMILY = "👩\u200d👩\u200d👧\u200d👦"
@@ -113,6 +113,6 @@ def test_what_can_be_no_code_is_told_why(typed, cause):
         read_code(typed)
 
 
-def test_a_wrong_code_is_told_which_characters_are_easily_mistaken():
-    assert str(no_such_room("KP5XCB")).endswith("Did you type B for 8, or 5 for S?")
-    assert str(no_such_room("KP3XCD")).endswith("6 characters.")
+def test_a_code_has_a_look_alike_for_each_way_of_misreading_it():
+    assert look_alikes("KP5XCB") == ["KP5XC8", "KPSXCB", "KPSXC8"]
+    assert look_alikes("KPMXCD") == []

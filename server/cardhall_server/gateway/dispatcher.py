@@ -1,7 +1,9 @@
 """The one dispatcher of commands, for sockets and HTTP."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import compress
 
 from msgspec.structs import replace
 
@@ -13,7 +15,7 @@ from cardhall_server.cluster.matchmaker import Matchmaker
 from cardhall_server.cluster.router import RoomHandle, RoomRouter
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.sign_in import Authenticator
-from cardhall_server.room.codes import no_such_room, read_code
+from cardhall_server.room.codes import look_alikes, no_such_room, read_code
 from cardhall_server.room.creation import RoomTemplate, game_named
 from cardhall_server.runtime.calls import Call, PlayerCall
 from cardhall_server.runtime.client import Client, Subscription
@@ -25,6 +27,8 @@ from cardhall_server.telemetry.logs import log_fault
 
 # By when a join has been answered.
 _JOIN_MS = 2000
+# A wrong code counts once for each so many that it could be read as.
+_CODES_IN_A_GUESS = 4
 
 
 class Caller(Client):
@@ -125,9 +129,12 @@ class Dispatcher:
         code = read_code(join.room)
         if await self._at_quota(caller, code):
             raise self._over_quota()
-        room = await self._find(caller, code)
+        # A resume's code came from the server, and any other may have been read off a screen.
+        room = await self._find(
+            caller, code, or_else=look_alikes(code) if join.since is None else []
+        )
         if not caller.unlimited:
-            caller.joining[code] = self.context.now_ms()
+            caller.joining[room.code] = self.context.now_ms()
         return room
 
     async def _quick_match(
@@ -165,26 +172,41 @@ class Dispatcher:
         except Refused:
             return None
 
-    async def _find(self, caller: Caller, code: str, guessed: bool = True) -> RoomHandle:
+    async def _find(
+        self, caller: Caller, code: str, guessed: bool = True, or_else: Sequence[str] = ()
+    ) -> RoomHandle:
         if guessed and not caller.unlimited and code not in caller.rooms:
-            room = await self._try_guess(caller, code)
+            room = await self._try_guess(caller, code, or_else)
         else:
-            room = await self.router.find(caller, code)
+            room = await self._look_up(caller, code, or_else)
         if room is None:
             raise no_such_room(code)
         return room
 
-    async def _try_guess(self, caller: Caller, code: str) -> RoomHandle | None:
+    async def _try_guess(
+        self, caller: Caller, code: str, or_else: Sequence[str]
+    ) -> RoomHandle | None:
         """After too many wrong codes right ones are refused too, or guessing could just go on."""
         wrong_codes = caller.address.wrong_codes
         async with caller.address.lookups:
             if wrong_codes.take(self.context.now_ms(), tokens=0):
-                room = await self.router.find(caller, code)
-                wrong_codes.charge(room is None)
+                room = await self._look_up(caller, code, or_else)
+                if room is None:
+                    wrong_codes.charge(1 + len(or_else) // _CODES_IN_A_GUESS)
                 return room
         if code not in await self._rooms_of(caller):
             raise too_many("wrong_codes", "Your address has tried too many wrong room codes.")
         return await self.router.find(caller, code)
+
+    async def _look_up(
+        self, caller: Caller, code: str, or_else: Sequence[str]
+    ) -> RoomHandle | None:
+        """The room with that code; or else the only open one among the other codes."""
+        if room := await self.router.find(caller, code):
+            return room
+        owners = await asyncio.gather(*map(self.context.store.journal.owner, or_else))
+        found = [*compress(or_else, owners)]
+        return await self.router.find(caller, found[0]) if len(found) == 1 else None
 
     async def _rooms_of(self, caller: Caller) -> set[str]:
         listed = await self.context.store.directory.rooms_of(caller.player)

@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Iterable
+from itertools import product
 
 import regex
 
@@ -45,9 +46,12 @@ def _meant_by(character: str) -> str:
     raise Refused(Code.NO_SUCH_ROOM, message)
 
 
+def look_alikes(code: str) -> list[str]:
+    """The other codes that may have been misread as this one, such as with a 5 for an S."""
+    readings = product(*(character + _ALIKE.get(character, "") for character in code))
+    return [*map("".join, readings)][1:]
+
+
 def no_such_room(text: str) -> Refused:
     message = f"No room {text[:20]!r} is open. Check the code, which has {_LENGTH} characters."
-    doubts = [" for ".join(pair) for pair in _ALIKE.items() if pair[0] in text[:20]]
-    if doubts:
-        message += f" Did you type {', or '.join(doubts)}?"
     return Refused(Code.NO_SUCH_ROOM, message)
