@@ -9,6 +9,7 @@ import pytest
 
 from cardhall_server.cluster import messages, remote_room
 from cardhall_server.store.redis import keys
+from support.backend import SECRET, Backend
 from support.calls import ADMIN_TOKEN, Caller
 from support.eights import SOURCE
 from support.waiting import until, until_async
@@ -74,7 +75,8 @@ async def test_an_unreadable_room_is_refused_by_name_and_the_admin_can_remove_it
 ):
     server = await servers.start(redis=redis.url, admin_token=ADMIN_TOKEN)
     player = await server.player(token=damaged.token)
-    assert (await player.ask("join", room=damaged.room))["reason"] == "unreadable_room"
+    for command in ("join", "leave"):
+        assert (await player.ask(command, room=damaged.room))["reason"] == "unreadable_room"
 
     async with Caller(server, ADMIN_TOKEN) as admin:
         reply = await admin.delete(f"/api/admin/rooms/{damaged.room}")
@@ -82,6 +84,7 @@ async def test_an_unreadable_room_is_refused_by_name_and_the_admin_can_remove_it
     assert reply.json()["snapshot"]["closed"] is True
     assert (await server.player(token=damaged.token)).welcome["rooms"] == []
     assert redis.command("PTTL", keys.of_room(damaged.room).head) > 0
+    assert (await player.do("join", game="bluff"))["room"] != damaged.room
 
 
 async def test_an_unreadable_room_takes_no_quick_matches(servers, redis, damaged):
@@ -109,6 +112,17 @@ async def test_a_removed_room_stays_closed_when_it_can_be_read_again(servers, re
     back = await server.player(token=table[0].token)
 
     assert await back.refusal("join", room=table.room) == "no_such_room"
+
+
+async def test_a_result_that_cannot_be_read_fails_no_node(servers, redis, caplog):
+    redis.command("ZADD", keys.results(0), 0, "rubbish")
+    with Backend() as backend:
+        webhook = {"webhook_url": backend.url, "webhook_secret": SECRET}
+        server = await servers.start(redis=redis.url, **webhook)
+
+        await until(lambda: "webhook_unreadable" in caplog.messages)
+
+    assert not server.node.context.failed.is_set()
 
 
 def test_a_message_of_a_later_release_is_skipped_and_the_rest_are_read():

@@ -261,6 +261,20 @@ async def test_resumes_that_come_at_once_are_counted_before_any_is_served(server
     assert [(await player.read())["t"] for _ in range(95)].count("ok") == 23
 
 
+async def test_long_resumes_from_many_sockets_give_way_to_snapshots_but_short_ones_do_not(servers):
+    server = await servers.start(dev=False, messages_per_second=1000, chats_per_minute=1000)
+    table = await server.table()
+    while table[0].seq < 250:
+        await table[0].do("chat", room=table.room, text="hi")
+    crowd = [await server.player() for _ in range(13)]
+    stop_the_clock(server)
+
+    replies = [await each.do("join", room=table.room, since=0) for each in crowd[1:]]
+
+    assert [reply["t"] for reply in replies] == ["ok"] * 10 + ["snapshot"] * 2
+    assert (await crowd[0].do("join", room=table.room, since=240))["t"] == "ok"
+
+
 async def test_wrong_codes_that_come_at_once_are_counted_too(servers, redis):
     server = await servers.start(dev=False, redis=redis.url)
     crowd = [await server.player() for _ in range(80)]

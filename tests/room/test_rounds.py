@@ -144,7 +144,7 @@ def test_bots_fill_seats_are_always_ready_and_a_resend_adds_none():
         room.add_bot(seat=seat)
     assert len(room.seen("player_joined")) == 4
     with pytest.raises(Refused, match="between rounds"):
-        seating.remove_bot(room.room, commands.RemoveBot(room="", seat=1))
+        seating.remove_bot(room.room, "ann", commands.RemoveBot(room="", seat=1))
     room.play_out()
 
     room.ready(0)
@@ -170,7 +170,7 @@ def test_remove_bot_never_removes_a_person():
     room.add_bot()
 
     for seat in (0, None, None):
-        seating.remove_bot(room.room, commands.RemoveBot(room="", seat=seat))
+        seating.remove_bot(room.room, "ann", commands.RemoveBot(room="", seat=seat))
 
     assert [event["seat"] for event in room.seen("player_left")] == [1]
 

@@ -2,6 +2,9 @@
 
 import pytest
 
+from cardhall_protocol import commands
+from cardhall_protocol.errors import Refused
+from cardhall_server.room import seating
 from support.rooms import Bench
 
 
@@ -42,6 +45,18 @@ def test_a_visit_by_someone_else_wipes_nothing(room):
     assert scores(room) == before
 
 
+def test_a_round_that_a_stand_in_starts_and_leaves_wipes_nothing(room):
+    before = scores(room)
+    room.ready(0, 1)
+    room.leave(2)
+    room.sit("stand-in", ready=True)
+    room.leave(2)
+
+    room.sit("cy")
+
+    assert scores(room) == before
+
+
 def test_totals_start_again_once_a_newcomer_is_dealt_in(room):
     room.leave(2)
     room.sit("eve")
@@ -75,6 +90,52 @@ def test_leaving_and_joining_does_not_set_the_ready_clock_back(room):
 
     assert room.state.ready_deadline_ms == room.room.now_ms + 15_000
     assert room.restored() == room.state
+
+
+def test_two_people_cannot_take_turns_at_stalling(room):
+    room.ready(0)
+    room.wait(59)
+    room.ready(1)
+    room.leave(2)
+    room.ready(1, ready=False)
+    room.sit("cy")
+
+    room.wait(1)
+
+    assert list(scores(room)) == ["ann"]
+
+
+def test_whoever_holds_the_table_up_may_take_a_bot_away_only_once():
+    room = Bench("paodekuai", seats=3)
+    room.sit("ann", ready=True)
+    room.sit("bob")
+    room.add_bot()
+    seating.remove_bot(room.room, "bob", commands.RemoveBot(room=""))
+    room.add_bot()
+
+    with pytest.raises(Refused, match="Get ready"):
+        seating.remove_bot(room.room, "bob", commands.RemoveBot(room=""))
+
+
+def test_a_ready_player_who_drops_as_anothers_time_ends_keeps_the_seat(room):
+    room.ready(0, 1)
+    room.wait(59.5)
+    room.disconnect(1)
+
+    room.wait(1)
+
+    assert list(scores(room)) == ["ann", "bob"]
+
+
+def test_a_restart_takes_no_time_from_those_who_were_ready(room):
+    room.ready(0, 1)
+    room.wait(58)
+    room.restart(after_seconds=3)
+    room.sit("ann")
+
+    room.wait(30)
+
+    assert "bob" in scores(room)
 
 
 def test_a_newcomer_has_the_whole_ready_clock(room):

@@ -2,7 +2,6 @@
 
 import dataclasses
 
-import msgpack
 import pytest
 from msgspec.structs import replace
 
@@ -129,8 +128,6 @@ async def test_a_step_that_cannot_be_shown_closes_its_room(servers, monkeypatch)
     table = await (await servers.start()).table(hands=HANDS)
     monkeypatch.setattr(views, "_copy", broken)
 
-    await table[0].send("move", **table[0].default_move())
+    assert await table[0].refusal("move", **table[0].default_move()) == "server_error"
 
-    replies = [msgpack.unpackb(await table[0].socket.recv()) for _ in range(2)]
-    assert replies[0]["events"] == [{"t": "room_closed", "reason": "failed"}]
-    assert replies[1]["code"] == "server_error"
+    assert (await table[1].wait_for("room_closed"))["reason"] == "failed"

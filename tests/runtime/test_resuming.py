@@ -102,6 +102,29 @@ async def test_a_replaced_socket_that_joins_again_is_the_newest(server):
     assert (await older.do("move", **move))["t"] == "events"
 
 
+async def test_a_replaced_socket_may_watch_and_then_take_the_seat_back(server):
+    table = await server.table()
+    older = table[0]
+    await older.do("join", game="paodekuai")
+    await (await server.player(token=older.token)).do("join", room=table.room)
+    await older.next("detached")
+    await older.do("join", room=table.room, watch=True)
+
+    assert (await older.do("join", room=table.room))["seat"] == 0
+
+
+async def test_a_leave_that_follows_a_join_at_once_counts_for_a_past_spectator(server):
+    player = await server.player()
+    room = await (await server.player()).create()
+    await player.do("join", room=room, watch=True)
+    await player.do("leave", room=room)
+
+    await player.send("join", room=room)
+    await player.do("leave", room=room)
+
+    assert not any((await player.do("join", room=room, watch=True))["seats"])
+
+
 async def test_a_player_may_watch_its_own_table_without_giving_up_the_seat(server):
     table = await server.table()
     screen = await server.player(token=table[0].token)

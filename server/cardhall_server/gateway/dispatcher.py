@@ -67,7 +67,9 @@ class Dispatcher:
                 reply = Ok(id=command.id, room=await self._create(caller, command))
             case commands.Join():
                 room = await self._room_to_join(caller, command)
-                room.handle(request, _as_sent_to_room(command, caller.past_rooms.get(room.code)))
+                if past := caller.past_rooms.get(room.code):
+                    past.seated |= not command.watch  # so that a leave after this reaches the room
+                room.handle(request, _as_sent_to_room(command, past))
             case PlayerCall(action=commands.Join() as join):
                 room = await self._room_to_join(caller, join, command.template)
                 room.handle(request, command)
@@ -169,7 +171,9 @@ class Dispatcher:
             if code in caller.past_rooms and not caller.past_rooms[code].seated:
                 return None
             return await self._find(caller, code)
-        except Refused:
+        except Refused as refusal:
+            if refusal.code in (Code.UNAVAILABLE, Code.SERVER_ERROR):
+                raise
             return None
 
     async def _find(

@@ -43,7 +43,9 @@ async def read_steps(
     caller: HttpCaller, report: RoomReport, first_seq: int, last_seq: int
 ) -> tuple[list[Events], int]:
     """As the caller was allowed to see them; and the `seq` up to which they were read."""
-    code, game = report.snapshot.room, GAMES[report.snapshot.game]
+    code, game = report.snapshot.room, GAMES.get(report.snapshot.game)
+    if game is None:
+        raise caller.node.registry.unreadable.refusal(code)
     steps: list[Events] = []
     size = 0
     for seq in range(first_seq, last_seq + 1, _STEPS_AT_ONCE):

@@ -32,7 +32,7 @@ def tick(room: Room) -> None:
         return
     first = _first_due(state)
     if first is None:
-        seating.leave(room, state.holding_up())
+        seating.leave(room, [seat for seat, at in state.humans() if at.player in state.awaited])
         return
     seat = first[1]
     occupant = state.at(seat)

@@ -37,9 +37,10 @@ def _reserved_seat(state: RoomState, player: str) -> Seat:
 
 
 def _totals_with(state: RoomState, seat: Seat, player: str) -> tuple[int, ...] | None:
-    """The last round's totals hold whenever all who sit here played it."""
-    last = state.last_round
-    totals = dict(zip(last.players, last.totals, strict=True)) if last else {}
+    """The standings hold whenever all who sit here are in them."""
+    totals, last = state.standings, state.last_round
+    if last and not totals:  # as in a checkpoint of the first release
+        totals = dict(zip(last.players, last.totals, strict=True))
     players = [occupant.player if occupant else "" for occupant in state.seats]
     players[seat] = player
     if all(each in totals for each in players if each):

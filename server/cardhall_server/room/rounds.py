@@ -15,6 +15,7 @@ from cardhall_server.room import prompts
 from cardhall_server.room.creation import new_secret
 from cardhall_server.room.records import Drawn, NextSecret, Pool, Shown
 from cardhall_server.room.room import Room
+from cardhall_server.room.state import ABANDONED
 from cardhall_server.telemetry.logs import log_fault
 
 T = TypeVar("T")
@@ -74,7 +75,7 @@ def draw(room: Room, seat: Seat, count: int, key: str) -> Cards:
 
 
 def abandon(room: Room) -> None:
-    _finish(room, Result("player_left", winners=(), scores=(0,) * len(room.state.seats)))
+    _finish(room, Result(ABANDONED, winners=(), scores=(0,) * len(room.state.seats)))
 
 
 def _tell_bots(room: Room, tell: Callable[[T], None], news: T) -> None:

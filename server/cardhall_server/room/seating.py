@@ -126,10 +126,13 @@ def add_bot(room: Room, command: commands.AddBot) -> None:
     _finish_step(room)
 
 
-def remove_bot(room: Room, command: commands.RemoveBot) -> None:
+def remove_bot(room: Room, player: str, command: commands.RemoveBot) -> None:
     state = room.state
     _check_bot_command(state, command.seat)
     bots = [seat for seat in _bot_seats(state) if command.seat in (None, seat)]
+    # A free seat stops the ready clock, which the one that it runs for may do only once.
+    if bots and player in state.awaited and player in state.ready_left_ms:
+        raise Refused(Code.FORBIDDEN, "The others are waiting for you. Get ready, or leave.")
     leave(room, bots[-1:])
 
 
@@ -160,11 +163,11 @@ def _update_ready_clock(room: Room) -> None:
     late, whole_ms = state.holding_up(), in_ms(state.options.ready_seconds)
     between_rounds = all(state.seats) and not state.playing
     runs = whole_ms and between_rounds and 0 < len(late) < len([*state.humans()])
+    if state.ready_deadline_ms is not None and not (runs and state.awaited):
+        room.emit(events.ReadyClock(None))
     if runs and state.ready_deadline_ms is None:
         left_ms = max(state.ready_left_ms.get(state.at(seat).player, whole_ms) for seat in late)
         room.emit(events.ReadyClock(room.now_ms + left_ms))
-    elif not runs and state.ready_deadline_ms is not None:
-        room.emit(events.ReadyClock(None))
 
 
 def _bot_seats(state: RoomState) -> list[Seat]:

@@ -1,6 +1,6 @@
 """A room's state, which changes only by folding records. A checkpoint is this, encoded."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -16,6 +16,7 @@ from cardhall_server.room.records import Record, Step
 CHAT_KEYS_KEPT = 32
 PARTICIPANTS_KEPT = 256
 READY_TIMES_KEPT = 64
+ABANDONED = "player_left"
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 TableT = TypeVar("TableT", bound=Table[Any])
@@ -73,7 +74,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
 
     paused_ms: int | None  # since when no seated human has been connected
     ready_deadline_ms: int | None = None
-    # Whom the ready clock was started for; and since the last deal, the time that each had left.
+    # Whom the ready clock still runs for; and the time left to each that it ran for earlier.
     awaited: tuple[str, ...] = ()
     ready_left_ms: dict[str, int] = {}
     closed: bool = False
@@ -86,6 +87,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
     asked_ms: int = 0
     waiting_for: events.WaitingFor | None = None
     last_round: events.RoundOver | None = None
+    standings: dict[str, int] = {}  # by player, the totals of the last round that was played out
 
     @property
     def game(self) -> Game:
@@ -209,20 +211,26 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
             case records.ChatKey():
                 occupant = self.at(record.seat)
                 occupant.chat_keys = (*occupant.chat_keys, record.key)[-CHAT_KEYS_KEPT:]
+        if self.awaited:
+            self._stop_awaiting([at.player for _, at in self.humans() if at.can_start], at_ms)
         if self.connected():
             self.paused_ms = None
         elif self.paused_ms is None:
             self.paused_ms = at_ms
 
     def _set_ready_clock(self, deadline_ms: int | None, at_ms: int) -> None:
-        if deadline_ms is not None:
+        if deadline_ms is None:
+            self._stop_awaiting(self.awaited, at_ms)
+        elif self.ready_deadline_ms is None:
             self.awaited = tuple(self.at(seat).player for seat in self.holding_up())
-        elif self.ready_deadline_ms is not None:
-            left_ms = max(self.ready_deadline_ms - (self.paused_ms or at_ms), 0)
-            done = [occupant.player for _, occupant in self.humans() if occupant.can_start]
-            times = self.ready_left_ms | {p: left_ms for p in self.awaited if p not in done}
-            self.ready_left_ms = dict([*times.items()][-READY_TIMES_KEPT:])
         self.ready_deadline_ms = deadline_ms
+
+    def _stop_awaiting(self, players: Container[str], at_ms: int) -> None:
+        left_ms = max((self.ready_deadline_ms or 0) - at_ms, 0)
+        times = self.ready_left_ms
+        times |= {p: min(times.get(p, left_ms), left_ms) for p in self.awaited if p in players}
+        self.ready_left_ms = dict([*times.items()][-READY_TIMES_KEPT:])
+        self.awaited = tuple(player for player in self.awaited if player not in players)
 
     def _begin_round(self, pool: records.Pool) -> None:
         self.awaited, self.ready_left_ms = (), {}
@@ -235,6 +243,8 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
         assert self.table is not None
         self.table.view.finish()
         self.playing, self.last_round, self.totals = False, over, over.totals
+        if over.reason != ABANDONED:
+            self.standings = dict(zip(over.players, over.totals, strict=True))
         for seat in over.left:
             self.seats[seat] = None
         for _, occupant in self.humans():

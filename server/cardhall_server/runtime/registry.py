@@ -14,7 +14,9 @@ from cardhall_server.runtime.context import NodeContext, result_of_task
 from cardhall_server.runtime.lease import Lease, Phase
 from cardhall_server.runtime.listings import listing_of
 from cardhall_server.runtime.room import LocalRoom
+from cardhall_server.runtime.subscribers import RESUMED_STEPS_PER_SECOND
 from cardhall_server.runtime.ticks import TickQueue
+from cardhall_server.runtime.token_bucket import TokenBucket
 from cardhall_server.runtime.unreadable import UnreadableRooms
 from cardhall_server.runtime.webhook import Webhook
 from cardhall_server.store.base import Claim, Created, Listing, StoreError
@@ -35,6 +37,7 @@ class RoomRegistry:
         self.lease = lease
         self.committer = Committer(context, lease, Webhook(context, lease))
         self.ticks = TickQueue(context.settings)
+        self.resumed_steps = TokenBucket(RESUMED_STEPS_PER_SECOND, RESUMED_STEPS_PER_SECOND)
         self.unreadable = UnreadableRooms(context, lease)
         self.rooms: dict[str, LocalRoom] = {}
         # Kept for a moment, for the leaves and resends that are on their way.
@@ -86,7 +89,7 @@ class RoomRegistry:
         if code in self.unreadable.since_ms:
             raise self.unreadable.refusal(code)
         if self.lease.phase is Phase.SERVING:
-            return self.get(code) or await result_of_task(self._load_once(code))
+            return self.get(code) or await result_of_task(self._load_once(code, self._term()))
         owner = await self._context.store.journal.owner(code)
         if owner not in self.lease.alive or owner == self.lease.node:
             raise StoreError("no other node has taken the room yet")
@@ -140,16 +143,17 @@ class RoomRegistry:
             if not failed:
                 for code in codes:
                     del self._to_load[code]
-                loads = [self._load_once(code) for code in codes if not self._runs(code)]
+                term = self.lease.term
+                loads = [self._load_once(code, term) for code in codes if not self._runs(code)]
                 outcomes = await asyncio.gather(*loads, return_exceptions=True)
                 failed = any(isinstance(outcome, StoreError) for outcome in outcomes)
             if failed:
                 await asyncio.sleep(_RETRY_SECONDS)
         self._loader = None
 
-    def _load_once(self, code: str) -> asyncio.Task[Location]:
+    def _load_once(self, code: str, term: int) -> asyncio.Task[Location]:
         if code not in self._loads:
-            self._loads[code] = self._context.spawn(self._load(code, self._term()))
+            self._loads[code] = self._context.spawn(self._load(code, term))
         return self._loads[code]
 
     async def _load(self, code: str, term: int) -> Location:

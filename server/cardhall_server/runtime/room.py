@@ -46,7 +46,7 @@ class LocalRoom:
         self.code = code
         self.running = False
         self.seats = Seats(context.settings, self._mark_absent)
-        self.subscribers = Subscribers(context, self)
+        self.subscribers = Subscribers(context, self, registry.resumed_steps)
         self._context = context
         self._registry = registry
         self._lease = registry.lease
@@ -120,7 +120,7 @@ class LocalRoom:
                 seating.add_bot(room, command)
             case commands.RemoveBot():
                 self._seat_of(client)
-                seating.remove_bot(room, command)
+                seating.remove_bot(room, client.player, command)
         return self._publish(request) if room.sealed else self._reply(request, Ok(id=request.id))
 
     def _seat_of(self, client: Client) -> Seat:

@@ -77,6 +77,8 @@ class Seats:
             message = f"{room.state.code} has its {most} spectators. Try later."
             raise Refused(Code.ROOM_FULL, message)
         self._spectators.add(client)
+        if room.state.code in client.past_rooms:
+            self._replaced.discard(client)
 
     def leave(self, client: Client, room: Room) -> None:
         """Leaving needs no join, but a spectator or a replaced socket gives up no seat."""

@@ -6,6 +6,8 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec.structs import replace
+
 from cardhall_protocol.commands import Join
 from cardhall_protocol.errors import unavailable
 from cardhall_protocol.messages import Events
@@ -14,12 +16,16 @@ from cardhall_server.room.records import Record, Step
 from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.requests import STORE_SECONDS, Request
+from cardhall_server.runtime.token_bucket import TokenBucket
 from cardhall_server.telemetry.logs import log_fault
 
 if TYPE_CHECKING:
     from cardhall_server.runtime.room import LocalRoom
 
 RESUMABLE_STEPS = 500
+# All of a node's rooms share this many a second. A resume of only a few steps is not counted.
+RESUMED_STEPS_PER_SECOND = 2500
+_FEW_STEPS = 20
 
 
 class _Join(NamedTuple):
@@ -34,10 +40,11 @@ class _Join(NamedTuple):
 class Subscribers:
     """Steps, replies and snapshots all wait here in one queue, so that none overtakes a commit."""
 
-    def __init__(self, context: NodeContext, room: "LocalRoom") -> None:
+    def __init__(self, context: NodeContext, room: "LocalRoom", resumed: TokenBucket) -> None:
         self.subscriptions: dict[Client, Subscription] = {}
         self._context = context
         self._room = room
+        self._resumed_steps = resumed
         self._hold_ms = context.settings.hold_ms
         # Missed steps are written all at once, so they must be far from filling a socket's queue.
         self._most_resumed_bytes = context.settings.send_queue_kib * 1024 // 4
@@ -65,7 +72,7 @@ class Subscribers:
         snapshot = views.snapshot_for(new.viewer, self._room.room.state, request.id)
         encode, since = request.client.codec.encode, command.since
         join = _Join(request, new, snapshot.closed, encode(snapshot))
-        if since is None or not 0 <= new.seq - since <= RESUMABLE_STEPS:
+        if since is None or not self._may_resume(request.client, new.seq - since):
             return self.queue(partial(self._subscribe, join, join.snapshot), request)
         deadline = asyncio.get_running_loop().time() + STORE_SECONDS
         resumed = encode(views.resumed(snapshot))
@@ -88,6 +95,8 @@ class Subscribers:
                     return
             except Exception as error:
                 if isinstance(item, Step):
+                    if self._sent_seq != item.seq:
+                        self._send_step(replace(item, records=[]), None)  # leaves no gap
                     self._room.fail(error, request)
                 else:
                     log_fault("delivery_failed", error)
@@ -169,6 +178,12 @@ class Subscribers:
                 self.unsubscribe(client, None)
 
     # Resuming
+
+    def _may_resume(self, client: Client, steps: int) -> bool:
+        if not 0 <= steps <= RESUMABLE_STEPS:
+            return False
+        is_free = steps <= _FEW_STEPS or client.unlimited
+        return is_free or self._resumed_steps.take(self._context.now_ms(), steps)
 
     def _start_resume(self, resume: Callable[[], Coroutine[None, None, None]]) -> None:
         self._resuming = self._context.spawn(resume())

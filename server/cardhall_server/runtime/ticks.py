@@ -9,6 +9,8 @@ from cardhall_server.settings import Settings
 
 # Of the time that passes with nothing to do, this much is saved up.
 _SAVED_SECONDS = 0.004
+# uvloop rounds a shorter one to none, and would spin.
+_SHORTEST_REST = 0.001
 
 
 class TickQueue:
@@ -38,4 +40,5 @@ class TickQueue:
                 self._rested_at += (self._cpu() - began) / self._share
         finally:
             if self._due:
-                self._loop.call_at(self._rested_at, self._run_next)
+                rest = self._rested_at - self._loop.time()
+                self._loop.call_later(max(rest, _SHORTEST_REST) if rest > 0 else 0, self._run_next)

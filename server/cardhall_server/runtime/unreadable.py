@@ -16,7 +16,7 @@ UNREADABLE = "unreadable_room"
 _NOBODY = "nobody"
 # For this long, another node is expected to take the room at any moment.
 _HANDOVER_MS = 1000
-_FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.02, 2
+_FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.02, 1
 
 
 class UnreadableRooms:
@@ -37,7 +37,7 @@ class UnreadableRooms:
         since_ms = self.since_ms.get(code)
         if since_ms and not self._lease.alone and self._context.now_ms() < since_ms + _HANDOVER_MS:
             return unavailable()
-        message = f"Room {code} can't be opened: its game is missing, or its journal is damaged."
+        message = f"This server can't read {code}: it lacks the game, or the journal is damaged."
         return Refused(Code.SERVER_ERROR, message, UNREADABLE, 5000 if since_ms else None)
 
     async def remove(self, code: str) -> None:

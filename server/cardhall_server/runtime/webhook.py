@@ -18,7 +18,7 @@ from cardhall_server.room.state import RoomState
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease, Phase
 from cardhall_server.store.base import Result, StoreError
-from cardhall_server.telemetry.logs import log
+from cardhall_server.telemetry.logs import log, log_fault
 
 _AT_ONCE = 16
 _MOST_QUEUED = 1024
@@ -97,8 +97,12 @@ class Webhook:
 
     async def _keep_posting(self, client: httpx.AsyncClient) -> None:
         while True:
-            with suppress(StoreError):
-                await self._try(client, await self._queue.get())
+            try:
+                with suppress(StoreError):
+                    await self._try(client, await self._queue.get())
+            except Exception as error:
+                # The result stays in the store, where it would stop each node in turn.
+                log_fault("webhook_unreadable", error)
 
     async def _try(self, client: httpx.AsyncClient, result: Result) -> None:
         context = self._context
