@@ -117,7 +117,10 @@ class Node:
         settings = self.context.settings
         if self.status == "draining":
             return close_reasons.RESTART
-        if not address.unlimited and address.sockets >= settings.sockets_per_address:
+        has_room = address.sockets < settings.sockets_per_address
+        if not (
+            address.unlimited or (has_room and address.new_sockets.take(self.context.now_ms()))
+        ):
             return close_reasons.ADDRESS_FULL
         if not settings.dev and self._admitted >= settings.sockets_per_node:
             return close_reasons.NODE_FULL

@@ -249,6 +249,15 @@ def stop_the_clock(server):
     object.__setattr__(server.node.context, "now_ms", lambda: stopped_ms)
 
 
+async def test_an_address_cannot_open_socket_after_socket_without_end(servers):
+    server = await servers.start(dev=False, sockets_per_address=40)
+    stop_the_clock(server)
+    for _ in range(80):
+        await (await server.player()).close()
+
+    assert await (await server.socket(text=True)).goodbye() == ("too_many_sockets", True)
+
+
 async def test_resumes_that_come_at_once_are_counted_before_any_is_served(servers):
     server = await servers.start(dev=False)
     room, player = await (await server.player()).create(), await server.player()

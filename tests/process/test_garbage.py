@@ -49,6 +49,19 @@ async def test_a_socket_that_has_ended_is_freed_with_no_collection(servers, coll
     assert collections == []
 
 
+async def test_a_room_that_has_closed_is_freed_with_no_collection(servers, collections):
+    server = await servers.start(idle_seconds=0.1)
+    table = await server.table()
+    await table.play_defaults(10)
+    room = weakref.ref(server.node.registry.rooms[table.room].room)
+
+    for player in table:
+        await player.close()
+
+    await until(lambda: room() is None)
+    assert collections == []
+
+
 @pytest.mark.parametrize("newcomers", [True, False])
 async def test_only_growth_that_newcomers_do_not_explain_sets_off_a_full_collection(
     collections, monkeypatch, newcomers

@@ -22,6 +22,9 @@ class Address:
         self.sockets = 0  # that were admitted
         self.callers = 0  # sockets and requests that are open
         self.requests = TokenBucket(settings.requests_per_second, 2 * settings.requests_per_second)
+        # Each new socket has rate limits of its own, so reconnecting must not be a way round them.
+        sockets_per_second = max(settings.sockets_per_address // 4, 10)
+        self.new_sockets = TokenBucket(sockets_per_second, burst=8 * sockets_per_second)
         self.guests = _per_minute(settings.guests_per_minute)
         self.rooms = _per_minute(settings.rooms_per_minute)
         self.wrong_codes = _per_minute(settings.wrong_codes_per_minute)

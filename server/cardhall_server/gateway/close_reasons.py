@@ -34,7 +34,7 @@ TOO_SLOW = _retry(1008, "too_slow", "You read too slowly. Reconnect, and resume.
 SILENT = _retry(1011, "silent", "WebSocket pings went unanswered. Reconnect, and resume.")
 RESTART = _retry(1012, "restart", "This server is stopping. Reconnect, and resume.")
 NODE_FULL = _retry(1013, "server_full", "This server has as many sockets as it may.", 2000)
-ADDRESS_FULL = _retry(1013, "too_many_sockets", "Your address has too many sockets open.", 2000)
+ADDRESS_FULL = _retry(1013, "too_many_sockets", "Your address opens too many sockets.", 2000)
 
 # How long a closing socket has to read what was written to it.
 CLOSE_TIMEOUT_SECONDS = 5

@@ -120,7 +120,11 @@ class RoomRegistry:
             if room.running:
                 self.just_closed[room.code] = room
                 loop = asyncio.get_running_loop()
-                loop.call_later(_LINGER_SECONDS, self.just_closed.pop, room.code, None)
+                loop.call_later(_LINGER_SECONDS, self._forget, room)
+
+    def _forget(self, room: LocalRoom) -> None:
+        self.just_closed.pop(room.code, None)
+        room.subscribers.queue(room.dispose)
 
     def _runs(self, code: str) -> bool:
         return code in self.rooms and self.rooms[code].running

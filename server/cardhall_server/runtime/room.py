@@ -264,6 +264,10 @@ class LocalRoom:
             self.subscribers.redirect_all()
         self._remove("removed")
 
+    def dispose(self) -> None:
+        """These refer back to the room, which would wait for a full garbage collection."""
+        del self.seats, self.subscribers
+
     def _remove(self, reason: str | None) -> None:
         self._cancel_timer()
         self.subscribers.unsubscribe_all(reason)
