@@ -34,6 +34,7 @@ def main(
     seed: Annotated[int, typer.Option(help="For the order of the faults.")] = 0,
     replicas: Annotated[int, typer.Option(min=0, max=1, help="That commits wait for.")] = 1,
     abuse_turns: Annotated[int, typer.Option(min=0, max=100, help="Each is two phases.")] = 3,
+    abuse: Annotated[str, typer.Option(help="Only the abuses whose names hold this.")] = "",
     phase_seconds: Annotated[float, typer.Option(min=3, help="Calm, or abused.")] = 10,
     ratio_under: Annotated[float, typer.Option(help="For the p99, abused over calm.")] = 2,
     as_json: Annotated[bool, typer.Option("--json")] = False,
@@ -52,7 +53,7 @@ def main(
     gc.set_threshold(50_000, 50, 1000)
     with tempfile.TemporaryDirectory() as folder, Processes(Path(folder)) as processes:
         cluster = Cluster(processes, replicas)
-        result = uvloop.run(run(cluster, plan, tables, abuse_turns, phase_seconds))
+        result = uvloop.run(run(cluster, plan, tables, abuse_turns, phase_seconds, abuse))
         errors = cluster.errors_logged()
     for line in errors[:20]:
         print(f"A node logged: {line}", file=sys.stderr)
@@ -70,7 +71,7 @@ def shuffled(kinds, random):
         yield from random.sample(kinds, len(kinds))
 
 
-async def run(cluster, faults, table_count, abuse_turns, phase_seconds):
+async def run(cluster, faults, table_count, abuse_turns, phase_seconds, abuse):
     tables = [Table(("bluff", "paodekuai")[number % 2]) for number in range(table_count)]
     pauses, timed_out, stuck = defaultdict(list), Counter(), set()
     async with AsyncExitStack() as stack:
@@ -81,7 +82,7 @@ async def run(cluster, faults, table_count, abuse_turns, phase_seconds):
         await all_move_again(tables, stuck)
         cost = {}
         if abuse_turns:
-            cost = await measure_abuse(cluster.nodes, tables, abuse_turns, phase_seconds)
+            cost = await measure_abuse(cluster.nodes, tables, abuse_turns, phase_seconds, abuse)
             pauses["abuse"].append(await all_move_again(tables, stuck))
             timed_out["abuse"] = sum(table.timed_out for table in tables)
         for number, fault in enumerate(faults, 1):

@@ -172,12 +172,17 @@ class Abuser:
             await loop.sock_sendall(link, request.encode())
 
 
-async def main(address, seconds, *ports):
+async def main(address, seconds, only, *ports):
     with suppress(TimeoutError):
         async with asyncio.timeout(PATIENCE_SECONDS) as end, asyncio.TaskGroup() as tasks:
             abuser = Abuser(address, list(map(int, ports)), tasks)
             for abuse in await abuser.prepare():
-                tasks.create_task(abuse)
+                if only in abuse.__name__:
+                    tasks.create_task(abuse)
+                else:
+                    abuse.close()
+            await asyncio.sleep(0)
+            assert abuser.tried, f"no abuse has {only!r} in its name"
             # A real one has a machine of its own, and takes no core from the nodes.
             os.nice(10)
             print("begun", flush=True)

@@ -12,14 +12,14 @@ from support.waiting import PATIENCE_SECONDS
 _SETTLING_SECONDS = 1
 
 
-async def measure_abuse(nodes, tables, turns, seconds):
+async def measure_abuse(nodes, tables, turns, seconds, only):
     """Calm and abused phases take turns, so that a change in the machine's load weighs on both."""
     calm, abused, tried, told = [], [], Counter(), Counter()
     for turn in range(turns):
         calm += (await replies_during(tables, asyncio.sleep(seconds)))[0]
         # Each turn has a new address, with all its allowances, and other nodes for each abuse.
         ports = [nodes[(turn + number) % len(nodes)].port for number in range(len(nodes))]
-        words = map(str, [f"127.0.0.{2 + turn}", seconds, *ports])
+        words = map(str, [f"127.0.0.{2 + turn}", seconds, only, *ports])
         abuser = await asyncio.create_subprocess_exec(
             sys.executable, "-m", "chaos.abuser", *words, stdout=asyncio.subprocess.PIPE
         )
