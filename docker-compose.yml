@@ -19,6 +19,7 @@ services:
       LISTEN: ":8000"
       NODE_1: node1:8000
       NODE_2: node2:8000
+      OUTER_PROXIES: ${OUTER_PROXIES:-127.0.0.1}
     volumes: ["./haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
     ulimits:
       nofile: 65536

@@ -125,6 +125,49 @@ async def test_a_reply_that_nobody_reads_times_out(servers, connect, monkeypatch
         assert (await raw.read_all()).count(b"HTTP/1.1 ") < 10
 
 
+@pytest.fixture
+def deadlines(monkeypatch):
+    """The connections whose deadline has been set anew, once for each time."""
+    moved, usual = [], http_protocol.HttpProtocol._move_deadline
+
+    def move(protocol, seconds):
+        moved.append(protocol)
+        usual(protocol, seconds)
+
+    monkeypatch.setattr(http_protocol.HttpProtocol, "_move_deadline", move)
+    return moved
+
+
+async def test_a_request_on_an_idle_connection_has_its_whole_time(servers, connect, deadlines):
+    server = await servers.start()
+    server.store.hold()
+
+    await connect(server, b"POST /AddPlayer?name=Ada HTTP/1.1\r\nHost: cardhall\r\n\r\n")
+
+    await until(lambda: server.store.batches)
+    assert len(deadlines) == 1
+    server.store.release()
+
+
+async def test_a_reply_may_be_read_slowly_if_steadily(servers, connect, deadlines):
+    server = await servers.start()
+    table = await server.table()
+    for _ in range(200):
+        await table[0].do("chat", room=table.room, text="🃏" * 500)
+    deadlines.clear()
+    raw = await connect(server, get(f"/api/rooms/{table.room}/rounds/1"))
+    transport = (await until(lambda: deadlines))[0].transport
+    unsent = await until(transport.get_write_buffer_size)
+    while transport.get_write_buffer_size() > unsent - http_protocol.LEAST_READ_BYTES:
+        await raw.read(4096)
+        await asyncio.sleep(0)
+
+    deadlines[0]._time_out()
+    assert not transport.is_closing()
+    deadlines[0]._time_out()
+    assert transport.is_closing()
+
+
 async def test_unread_replies_are_bounded_for_each_address(servers, connect, monkeypatch):
     monkeypatch.setattr(limits, "MOST_UNREAD_BYTES", 100_000)
     server = await servers.start(dev=False, trusted_proxies=["127.0.0.1"], admin_token=ADMIN_TOKEN)

@@ -9,6 +9,7 @@ from cardhall_server.store.redis import keys, redis_store
 from support.live import finish
 from support.processes import cardhall
 from support.topologies import Sentinels, documented_user
+from support.waiting import until
 
 ROOM = "BCDFGH"
 EVERYTHING = ["on", ">PASSWORD", "~*", "&*", "+@all"]
@@ -107,3 +108,17 @@ async def test_a_server_that_refuses_wait_is_named(processes, flags, rules, caus
     with pytest.raises(StoreError, match=f"refused WAIT, which --redis-replicas needs.*{cause}"):
         async with opened(url, replicas=1):
             pass
+
+
+async def test_a_store_that_is_opened_again_listens_to_the_sentinels_again(processes):
+    redis = Sentinels(processes, sentinels=1)
+    store = redis_store(redis.url, 1000, 60, 0)
+
+    def listeners():
+        return sum(client["sub"] == "5" for client in redis.sentinels[0].command("CLIENT LIST"))
+
+    for _ in range(2):
+        await store.journal.open(b"key")
+        await until(lambda: listeners() == 1)
+        await store.close()
+        await until(lambda: listeners() == 0)

@@ -5,6 +5,7 @@ This leans on uvicorn's internals, which is why pyproject.toml bounds its versio
 
 import asyncio
 import socket
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
@@ -20,8 +21,8 @@ from cardhall_server.node import Node
 from cardhall_server.runtime.token_bucket import too_many
 from cardhall_server.transport.guarded import discard_slowly
 
-# From its start or its last reply: to read that, send the next request, and have its answer.
-EXCHANGE_SECONDS = 30
+# To send a request, to have its answer, or to read the next so many bytes of that.
+EXCHANGE_SECONDS, LEAST_READ_BYTES = 30, 32 * 1024
 # Of one address, beyond its `--sockets-per-address`. One with a request in work counts twice.
 SPARE_CONNECTIONS = 1000
 
@@ -31,6 +32,8 @@ _MOST_PIECES = 1000
 _MOST_PIPELINED_BYTES = 2 * 1024 * 1024
 _SLICE_BYTES = 2048
 _MOST_UNSENT_BYTES = 16 * 1024
+# Some builds of Python for Linux, such as conda-forge's, lack the name.
+_TCP_NOTSENT_LOWAT = getattr(socket, "TCP_NOTSENT_LOWAT", 25)
 
 
 class _Parser(h11.Connection):
@@ -75,6 +78,7 @@ class HttpProtocol(H11Protocol):
         self.conn = _Parser(_MOST_PIECES + node.context.settings.frame_kib)
         self._node, self._proxies = node, proxies
         self._refused = False
+        self._unsent_bytes = 0  # of the reply, when that was last looked at
 
     def _refuse(self, refusal: Refused) -> None:
         """Answer, unless the application has begun to, and take no more requests."""
@@ -101,6 +105,10 @@ class HttpProtocol(H11Protocol):
         self._deadline = self.loop.call_later(seconds, self._time_out)
 
     def _time_out(self) -> None:
+        earlier, self._unsent_bytes = self._unsent_bytes, self.transport.get_write_buffer_size()
+        if 0 < self._unsent_bytes <= earlier - LEAST_READ_BYTES:
+            self._move_deadline(EXCHANGE_SECONDS)
+            return
         if self.conn.trailing_data[0] and not self._refused:
             self._refuse(bad("The request did not all come in time.", "too_slow"))
         # A transport's own `close` waits for ever on a peer that doesn't read.
@@ -146,7 +154,13 @@ class HttpProtocol(H11Protocol):
         if self.cycle is not earlier and not self.transport.is_closing():
             # Or the kernel would hold megabytes of replies, out of sight of their limits.
             own = self.transport.get_extra_info("socket")
-            own.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _MOST_UNSENT_BYTES)
+            with suppress(OSError):
+                own.setsockopt(socket.IPPROTO_TCP, _TCP_NOTSENT_LOWAT, _MOST_UNSENT_BYTES)
+            self._move_deadline(EXCHANGE_SECONDS)
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._unsent_bytes = self.transport.get_write_buffer_size()
 
     def handle_websocket_upgrade(self, event: h11.Request) -> None:
         self._release()

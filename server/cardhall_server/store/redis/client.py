@@ -95,9 +95,10 @@ class RedisClient:
             self._subscribed.discard(connection)
 
     async def close(self) -> None:
-        for watch in self._watches:
+        watches, self._watches, self._slots = self._watches, [], []  # it may be used again
+        for watch in watches:
             watch.cancel()
-        await asyncio.gather(*self._watches, return_exceptions=True)
+        await asyncio.gather(*watches, return_exceptions=True)
         for connection in self._connections.values():
             await connection.close()
 
