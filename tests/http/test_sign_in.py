@@ -2,10 +2,12 @@ import asyncio
 import json
 import time
 from base64 import urlsafe_b64encode
+from datetime import UTC, datetime
 
 import jwt
 import pytest
-from cryptography.hazmat.primitives import serialization
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 
 from cardhall_client import connect
@@ -221,6 +223,22 @@ async def test_each_key_in_a_file_signs_players_in(servers, tmp_path):
         (studio_token("a"), "ES256 or EdDSA"),
     ]:
         assert cause in (await (await server.socket()).ask("hello", token=token))["message"]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+async def test_a_key_may_come_with_its_certificate(servers, tmp_path, count):
+    keys = [ec.generate_private_key(ec.SECP256R1()) for _ in range(count)]
+    name, now = x509.Name.from_rfc4514_string("CN=studio"), datetime.now(UTC)
+    with (file := tmp_path / "studio.pem").open("wb") as pem:
+        for key in keys:
+            unsigned = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now)
+            certificate = unsigned.sign(key, hashes.SHA256())
+            pem.write(public_pem(key) + certificate.public_bytes(serialization.Encoding.PEM))
+
+    server = await servers.start(jwt_public_key=file)
+
+    for key in keys:
+        assert (await server.player(token=studio_token("a", key, "ES256"))).id == "a"
 
 
 async def test_a_broken_key_in_a_file_is_named(servers, tmp_path):

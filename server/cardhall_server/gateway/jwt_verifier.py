@@ -92,8 +92,8 @@ def _keys_of(settings: Settings) -> list[_Key]:
         material = settings.jwt_public_key.read_bytes()
     except OSError as error:
         raise BadSetting(f"Can't read --jwt-public-key: {error}") from None
-    # Given several keys, the library reads the first and says nothing.
-    blocks = re.split(rb"(?=-----BEGIN )", material)[1:]
+    # Given several keys, the library reads the first and says nothing. It skips certificates.
+    blocks = re.split(rb"(?=-----BEGIN [A-Z ]*KEY)", material)[1:]
     if len(blocks) < 2:
         return [_pinned(settings, "--jwt-public-key", material)]
     return [
