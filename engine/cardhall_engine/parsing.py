@@ -56,9 +56,11 @@ def read_options(game: Game, fields: Mapping[str, Any]) -> Options:
     }
     for name in given.keys() - set(known):
         raise ValueError(f"{game.name} has no option {name[:40]!r}. It has: {', '.join(known)}")
-    for name, spellings in _spellings_of(game.options):
-        if name in given:
-            given[name] = _as_declared(given[name], spellings)
+    words = dict(_spellings_of(game.options))
+    for name, value in given.items():
+        spellings = words.get(name, {})
+        is_plain_text = isinstance(value, str) and value not in spellings
+        given[name] = _as_declared(_tidy(value) if is_plain_text else value, spellings)
     try:
         return convert(given, game.options, strict=False)
     except ValidationError as error:

@@ -29,6 +29,7 @@ class Call(Move, tag="call"):
     grade: Literal["a", "A"] | None = None
     suits: tuple[Literal["S", "H"], ...] = ()
     pace: Pace = Pace.SLOW
+    taunt: str = ""
 
 
 class Meld(Struct):
@@ -53,7 +54,7 @@ GAME = replace(GAMES["bluff"], options=HouseRules, moves=(Call, Lay))
         ({"grade": "A"}, {"grade": "A"}),
         ({"grade": "a"}, {"grade": "a"}),
         ({"pace": "fast"}, {"pace": Pace.FAST}),
-        ({"motto": " No Mercy "}, {"motto": "No Mercy"}),
+        ({"motto": " No Mercy "}, {"motto": "no mercy"}),
         ({"On_Leave": "BOT", "reveal": "False "}, {"on_leave": "bot", "reveal": False}),
     ],
 )
@@ -71,6 +72,10 @@ def test_a_move_is_read_as_the_game_declared_it(grade):
     move = read_move(GAME, {"t": "call", "grade": grade, "suits": ["s"], "pace": "FAST"})
 
     assert move == Call(grade, ("S",), Pace.FAST)
+
+
+def test_plain_text_in_a_move_stays_as_it_was_sent():
+    assert read_move(GAME, {"t": "call", "taunt": " No Mercy "}) == Call(taunt=" No Mercy ")
 
 
 def test_a_move_that_holds_structs_has_a_fingerprint():
