@@ -26,7 +26,7 @@ WRITING = [
     *("علی\u200cرضا", "نامه\u200cها", "שָׁלוֹם", "محمد 7"),
     *("क्\u200dष", "क्\u200cष", "র\u200d্যাব", "ශ්\u200dරී", "അവന്\u200d", "น้ำ", "བསྒྲུབས"),
     *("葛\U000e0100城", "ᠮᠣᠩᠭ\u180bᠣᠯ", "ㅋㅋ", "Nguyễn", "Kad\u0131n", "Λία 李", "Вера", "Ωmega"),
-    *("\u0421\u0430\u0440\u0430", "Иван Smith", "DJВася"),
+    *("\u0421\u0430\u0440\u0430", "Иван Smith", "DJВася", "Вiра", "Сæрæ", "DJМАКС"),
 ]
 
 
@@ -49,12 +49,26 @@ def test_a_name_that_shows_as_another_is_that_name(typed):
     assert clean_name(typed) == "Ada"
 
 
+def test_a_word_that_is_half_latin_is_written_in_latin():
+    assert clean_name("S\u0430r\u0430 Z\u043ee\u0308") == "Sara Zoë"
+
+
 def test_an_accent_is_one_name_however_it_was_typed():
     assert clean_name("Zoe\u0308") == clean_name("Zoe\u200b\u0308") == "Zoë"
 
 
 @pytest.mark.parametrize(
-    "blank", ["\u200b", "\u3164", "\u2800", "\u200d\ufe0f", "\u0301", "\u202e \u2060", "\x1b\x00"]
+    "blank",
+    [
+        "\u200b",
+        "\u3164",
+        "\u2800",
+        "\U0001d159",
+        "\u200d\ufe0f",
+        "\u0301",
+        "\u202e \u2060",
+        "\x1b\x00",
+    ],
 )
 def test_what_shows_as_nothing_is_no_name_and_no_chat(blank):
     assert clean_name(blank) == ""

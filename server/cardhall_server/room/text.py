@@ -4,6 +4,7 @@ from functools import lru_cache
 from unicodedata import normalize
 
 import regex
+from confusable_homoglyphs.confusables import is_confusable  # type: ignore[import-untyped]
 
 from cardhall_protocol.errors import Code, Refused
 
@@ -12,9 +13,10 @@ def _pattern(source: str) -> regex.Pattern[str]:
     return regex.compile(source, regex.VERSION1 | regex.VERBOSE)
 
 
-# No property says that the blank of Braille shows as nothing.
-_SPACES = _pattern(r"[\s\N{BRAILLE PATTERN BLANK}]+")
-_VISIBLE = _pattern(r"[^\s\N{BRAILLE PATTERN BLANK}\p{M}\p{Cc}\p{Cf}\p{DI}]")
+# No property says that these two show as nothing.
+_BLANKS = r"\s\N{BRAILLE PATTERN BLANK}\N{MUSICAL SYMBOL NULL NOTEHEAD}"
+_SPACES = _pattern(rf"[{_BLANKS}]+")
+_VISIBLE = _pattern(rf"[^{_BLANKS}\p{{M}}\p{{Cc}}\p{{Cf}}\p{{DI}}]")
 # Invisible characters (DI is Default_Ignorable), but for those that shape an emoji or a script.
 _INVISIBLE = _pattern(r"""
     (?: \N{WAVING BLACK FLAG} [\p{Block=Tags}--\N{CANCEL TAG}]{3,7} \N{CANCEL TAG}
@@ -37,7 +39,6 @@ _TOWER = _pattern(r"((?: \p{M} \p{Cf}*+ ){8}) [\p{M}\p{Cf}]+")
 _LOOSE_MARKS = _pattern(r"^[\p{M}\s]+")
 _WORD = _pattern(r"[\p{L}\p{M}]+")
 _FOREIGN = _pattern(r"[\p{Cased_Letter}--\p{Latin}--\p{Emoji}] | [\p{Latin}&&\p{dt=Wide}]")
-_LATIN = _pattern(r"\p{Latin}")
 
 
 def read_chat(text: str, longest: int) -> str:
@@ -64,8 +65,10 @@ def cut(text: str, longest: int) -> str:
 
 
 def _undisguised(word: str) -> str:
-    """A word that looks Latin, and partly is, in Latin letters alone."""
-    if word.isascii() or not _LATIN.search(normalize("NFKC", word)):
+    """A word that looks Latin, and at least half is, in Latin letters alone."""
+    # Only A to Z count, as other scripts borrow letters such as æ.
+    letters = [*filter(str.isalpha, normalize("NFKD", word))]
+    if word.isascii() or 2 * sum(map(str.isascii, letters)) < len(letters):
         return word
     latin = _FOREIGN.sub(lambda letter: ascii_twin(letter[0]) or letter[0], word)
     return word if _FOREIGN.search(latin) else latin
@@ -76,9 +79,6 @@ def ascii_twin(character: str) -> str:
     """The ASCII letter or digit that looks like this one (UTS 39), or "" if none does."""
     plain = normalize("NFKC", character)
     if not plain.isascii():
-        # Its tables take 7 MiB, which most servers never need.
-        from confusable_homoglyphs.confusables import is_confusable  # type: ignore[import-untyped]
-
         found = is_confusable(plain) if len(plain) == 1 else None
         twins = [twin["c"] for twin in found[0]["homoglyphs"]] if found else []
         plain = next(filter(str.isascii, twins), "")
