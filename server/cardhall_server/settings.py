@@ -219,7 +219,8 @@ def _origin(text: str) -> str:
         raise ValueError(f"{text!r} has a wildcard. Name each site, or give * alone for all.")
     with suppress(httpx.InvalidURL, ValueError):
         url = httpx.URL(text.lower())
-        host = f"[{ip_address(url.host)}]" if ":" in url.host else url.raw_host.decode()
+        host = url.raw_host.decode()
+        host = f"[{ip_address(host)}]" if ":" in host else host
         # Other schemes are those of apps and extensions, such as capacitor://.
         of_a_page = url.scheme not in ("", "ws", "wss", "file")
         if of_a_page and re.fullmatch(r"[\w.-]+|\[.+]", host) and (url.port or 0) in range(65536):

@@ -16,6 +16,7 @@ PAGE = "https://cards.example"
         ("https://cards.example:", PAGE),
         ("http://cards.example:8080/", "http://cards.example:8080"),
         ("https://Bücher.example", "https://xn--bcher-kva.example"),
+        ("https://xn--ls8h.la", "https://xn--ls8h.la"),
         ("http://[2001:DB8:0:0::1]:80", "http://[2001:db8::1]"),
         ("capacitor://app", "capacitor://app"),
         ("*", "null"),
