@@ -150,6 +150,19 @@ async def test_unavailable_and_rate_limited_are_resent(servers):
         assert client.stats.rate_limited > 0
 
 
+async def test_a_command_that_waits_behind_a_huge_one_is_sent_again(servers):
+    async def chat(url):
+        async with connect(url) as client:
+            room = await solo(client)
+            chats = map(room.chat, ("x" * 5_000_000, "hi"))
+            return await asyncio.wait_for(asyncio.gather(*chats, return_exceptions=True), 20)
+
+    # On asyncio's own loop, whose transports close in another way than uvloop's.
+    huge, small = await asyncio.to_thread(asyncio.run, chat((await servers.start()).url))
+
+    assert (huge.reason, small) == ("too_large", None)
+
+
 async def test_text_that_utf8_cannot_hold_is_not_sent(servers):
     async with connect((await servers.start()).url) as client:
         room = await solo(client)

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import msgpack
 import pytest
 from websockets.exceptions import ConnectionClosed
+from websockets.protocol import State
 
 from cardhall_client.link import Link
 from cardhall_engine import Options
@@ -16,6 +17,8 @@ PROMISED_REPLY_SECONDS = 2
 
 class SlowSocket:
     """Answers as late as a server may, until it goes silent."""
+
+    state = State.OPEN
 
     def __init__(self):
         self.frames, self.sent, self.silent = asyncio.Queue(), 0, False

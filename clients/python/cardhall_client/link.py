@@ -10,6 +10,7 @@ from typing import Self
 from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.protocol import State
 
 from cardhall_client.decoding import read_message
 from cardhall_client.errors import Disconnected
@@ -89,7 +90,9 @@ class Link:
         return reply
 
     def abort(self) -> None:
-        self._socket.transport.abort()
+        # A transport that closed with data still to write raises if it is aborted.
+        if self._socket.state is not State.CLOSED:
+            self._socket.transport.abort()
 
     async def close(self) -> None:
         await self._socket.close()
@@ -119,9 +122,9 @@ class Link:
                     self._dispatch(read_message(form.decode(frame)))
         finally:
             heartbeat.cancel()
-            self.abort()
             for id in list(self._pending):
                 self._answer(id, None)
+            self.abort()
 
     def _dispatch(self, message: Message | None) -> None:
         self._heard_at = self._loop.time()
