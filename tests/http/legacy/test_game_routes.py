@@ -35,6 +35,30 @@ async def test_a_round_between_http_and_a_socket(server, caller):
     assert (outcome["winners"], outcome["scores"]) == (over["winners"], over["scores"])
 
 
+async def test_a_misread_code_that_seats_a_caller_serves_every_route(server, caller):
+    li, ada = caller(server), await server.player()
+    table = {"options": NO_CLOCKS | {"seats": 2, "rounds": 1}, "deal": DEAL}
+    misread = str.maketrans("BGSZ8652", "8652BGSZ")
+    while (room := await ada.create("paodekuai", **table)) == (typed := room.translate(misread)):
+        pass
+    await li.do("/room/join", name="Li", roomId=typed)
+    await li.do("/room/leave", roomId=typed)
+    assert (await li.refusal("/game/prepare", roomId=room))[1] == "not_seated"
+
+    await li.do("/room/join", roomId=typed)
+    await ada.do("join", room=room, ready=True)
+    await li.do("/game/prepare", roomId=typed)
+    hand = await li.read("/game/getcards", roomId=typed, poolId=f"{room}-1")
+    assert hand["myCards"] == "1_3|2_3|4_1"
+    await li.do("/game/stepcards", roomId=typed, cards="1_3|2_3")
+    await ada.wait_for("your_turn")
+    await ada.do("move", **ada.default_move())
+    await li.do("/game/stepcards", roomId=typed, cards="4_1")
+    await ada.wait_for("room_closed")
+
+    assert (await li.do("/game/roundover", roomId=typed))["winners"] == [0]
+
+
 async def test_four_callers_finish_a_quick_match_and_then_see_its_pool(server, caller):
     callers = [caller(server) for _ in range(4)]
     seats = [(await each.do("/room/join", name="P"))["seat"] for each in callers]

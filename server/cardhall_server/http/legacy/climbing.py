@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated, ClassVar
 
 import regex
@@ -15,7 +16,6 @@ from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.history import read_round
 from cardhall_server.http.legacy import bluff, tables
 from cardhall_server.http.router import Access, Router
-from cardhall_server.room.codes import read_code
 from cardhall_server.room.views import round_for
 from cardhall_server.runtime.calls import Draw, PlayerCall, RoomReport
 
@@ -153,7 +153,8 @@ async def prepare(caller: HttpCaller, asked: Preparing) -> Done:
 async def get_cards(caller: HttpCaller, asked: Drawing) -> Hand:
     """The caller's hand as it is now; or with `cardsCount`, dealt cards not given before."""
     room, number = _read_pool(asked.pool_id) if asked.pool_id else ("", 0)
-    if room and asked.room and read_code(room) != read_code(asked.room):
+    meant = partial(tables.code_meant, caller)
+    if room and asked.room and await meant(room) != await meant(asked.room):
         raise bad("`poolId` is a pool of another room than `roomId`.")
     table = await _seat(caller, asked.room or room)
     snapshot = table.snapshot
@@ -210,13 +211,15 @@ async def round_over(caller: HttpCaller, asked: AtTable) -> Outcome:
 @router.route("POST", "/room/leave", Access.PLAYER)
 async def leave_room(caller: HttpCaller, asked: AtTable) -> Done:
     """Give up the seat, if the caller has one."""
-    if code := read_code(asked.room) if asked.room else await _table_to_leave(caller):
+    if code := await _table_to_leave(caller, asked.room):
         await caller.ask(PlayerCall(room=code, action=commands.Leave(room="")))
     return Done(error_msg="Leave Room Success")
 
 
-async def _table_to_leave(caller: HttpCaller) -> str | None:
+async def _table_to_leave(caller: HttpCaller, room: str) -> str | None:
     """A request that is sent twice must not leave two tables."""
+    if room:
+        return await tables.code_meant(caller, room)
     seats = [at.code for at in await caller.dispatcher.seats_of(caller.player)]
     if not seats:
         return None

@@ -11,6 +11,7 @@ from cardhall_protocol.errors import Code, Refused
 from cardhall_server.gateway.identity import read_name
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import bad
+from cardhall_server.room.codes import look_alikes, read_code
 from cardhall_server.room.creation import RoomTemplate
 from cardhall_server.runtime.calls import PlayerCall, RoomReport
 
@@ -54,13 +55,26 @@ async def find_table(
     Where the caller sits at a game that `suits` the route, its other tables don't count.
     """
     if room:
-        return await caller.ask(PlayerCall(room=room))
+        return await caller.ask(PlayerCall(room=await code_meant(caller, room)))
     seats = [at.code for at in await caller.dispatcher.seats_of(caller.player) if suits(at.game)]
     latest = await latest_table(caller)
     if seats and latest not in seats:
         latest = only_one(seats)
         await bookmark(caller, _of_player(caller), latest)
     return await call_if_there(caller, latest)
+
+
+async def code_meant(caller: HttpCaller, typed: str) -> str:
+    """The typed code, or the caller's own table that looks like it, as a join takes either."""
+    code = read_code(typed)
+    if not (caller.player and (others := look_alikes(code))):
+        return code
+    # The latest table may have closed, and is still asked how its round ended.
+    own = {await latest_table(caller)}
+    if code not in own:
+        own |= {at.code for at in await caller.dispatcher.seats_of(caller.player)}
+    alike = [other for other in others if other in own]
+    return alike[0] if len(alike) == 1 and code not in own else code
 
 
 async def latest_table(caller: HttpCaller) -> str | None:
