@@ -1,6 +1,7 @@
 """Frames to commands, and messages to frames. Binary is MessagePack, text is JSON."""
 
 import json
+import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from typing import Any, TypedDict
@@ -11,6 +12,8 @@ from cardhall_protocol.commands import COMMANDS, Command, Integer, Move, Ping
 from cardhall_protocol.errors import Code, Refused
 
 HALF_A_CHARACTER = "Was some text cut in the middle of an emoji?"
+# What the decoder says of half a character. One near the end of a whole frame is "truncated".
+_BROKEN_TEXT = re.compile(r"utf-8|surrogate|truncated", re.IGNORECASE)
 
 
 class _CleanMove(Move, kw_only=True, forbid_unknown_fields=True):
@@ -100,8 +103,8 @@ def _unreadable(frame: bytes, codec: Codec, error: ValueError) -> BadMessage:
             _read_envelope(frame) if codec.binary else json.loads(frame.decode(errors="replace"))
         )
         if isinstance(fields, dict):
-            id, hint = _id_in(fields), HALF_A_CHARACTER
-    return BadMessage(f"The frame is not {codec.name} ({error}). {hint}", id)
+            id, hint = _id_in(fields), HALF_A_CHARACTER if _BROKEN_TEXT.search(str(error)) else ""
+    return BadMessage(f"The frame is not {codec.name} ({error}). {hint}".rstrip(), id)
 
 
 def deeper_than(levels: int, container: Collection[Any]) -> bool:

@@ -76,6 +76,7 @@ async def test_json_with_a_number_that_json_lacks_gets_a_reply_with_its_id(serve
     reply = await player.ask("create", game="bluff", options={"rounds": float("nan")})
 
     assert "not JSON" in reply["message"]
+    assert "emoji" not in reply["message"]
 
 
 async def test_others_get_a_name_and_a_chat_with_nothing_to_upset_their_screens(server):
