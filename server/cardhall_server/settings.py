@@ -129,8 +129,8 @@ class Settings:
     guests_per_minute: Annotated[int, _number("New guests from one address.")] = 300
     rooms_per_minute: Annotated[int, _number("New rooms from one address.")] = 100
     wrong_codes_per_minute: Annotated[int, _number("Wrong room codes from one address.")] = 30
-    chats_per_minute: Annotated[int, _number("From one seat; a third may come at once.")] = 60
-    bot_percent: Annotated[int, _number("Of a process's time, for bots and clocks.", max=100)] = 25
+    chats_per_minute: Annotated[int, _number("From one seat; a sixth may come at once.")] = 60
+    bot_percent: Annotated[int, _number("Of a process's time, for bots and clocks.", max=100)] = 15
     rooms_per_player: Annotated[int, _number("Rooms that a player is in or has just made.")] = 20
     spectators: Annotated[int, _number("Spectators in one room.", min=0)] = 100
     sockets_per_node: Annotated[int, _number("Open sockets in one process.")] = 20_000

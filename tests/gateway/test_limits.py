@@ -271,7 +271,7 @@ async def test_resumes_that_come_at_once_are_counted_before_any_is_served(server
 
 
 async def test_long_resumes_from_many_sockets_give_way_to_snapshots_but_short_ones_do_not(servers):
-    server = await servers.start(dev=False, messages_per_second=1000, chats_per_minute=1000)
+    server = await servers.start(dev=False, messages_per_second=1000, chats_per_minute=2000)
     table = await server.table()
     while table[0].seq < 250:
         await table[0].do("chat", room=table.room, text="hi")
@@ -313,7 +313,7 @@ async def test_right_codes_that_come_at_once_are_all_taken(servers, redis):
 
 
 async def test_a_seat_chats_at_its_rate_from_whichever_socket(servers):
-    server = await servers.start(dev=False, chats_per_minute=6)
+    server = await servers.start(dev=False, chats_per_minute=12)
     table = await server.table()
     stop_the_clock(server)
     for key in ("a", "b"):
@@ -323,7 +323,7 @@ async def test_a_seat_chats_at_its_rate_from_whichever_socket(servers):
 
     refusal = await newer.ask("chat", room=table.room, text="hi", key="c")
 
-    assert (refusal["reason"], refusal["retry_after_ms"]) == ("too_many_chats", 10_000)
+    assert (refusal["reason"], refusal["retry_after_ms"]) == ("too_many_chats", 5000)
     assert (await newer.do("chat", room=table.room, text="hi", key="b"))["t"] == "ok"
     assert (await newer.do("move", **newer.default_move()))["t"] == "events"
     assert (await table[1].do("chat", room=table.room, text="hi"))["t"] == "events"

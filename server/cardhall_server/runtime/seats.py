@@ -48,7 +48,7 @@ class Seats:
     def count_chat(self, seat: Seat, now_ms: int) -> None:
         """By seat, so that neither a new socket nor a new guest starts afresh."""
         most = self._settings.chats_per_minute
-        if not self._chats.setdefault(seat, TokenBucket(most / 60, max(most / 3, 1))).take(now_ms):
+        if not self._chats.setdefault(seat, TokenBucket(most / 60, max(most / 6, 1))).take(now_ms):
             message = f"Send at most {most} chats a minute. Wait a moment."
             raise too_many("chats", message, retry_after_ms=math.ceil(60_000 / most))
 
