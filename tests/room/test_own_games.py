@@ -2,6 +2,7 @@
 
 import pytest
 
+from cardhall_client.decoding import UnknownEvent, read_event
 from cardhall_engine.registry import GAMES
 from support.eights import eights
 from support.rooms import Bench
@@ -31,3 +32,12 @@ def test_seats_that_are_asked_again_are_in_the_same_order_after_a_restart(table_
     room.move(0)
 
     assert list(room.state.prompts) == list(room.restored().prompts) == [0, 1, 2]
+
+
+def test_the_client_reads_a_game_that_was_loaded_after_it_first_met_it(monkeypatch):
+    drew = {"t": "drew", "seat": 0}
+    assert isinstance(read_event("eights", drew), UnknownEvent)
+
+    monkeypatch.setitem(GAMES, "eights", eights())
+
+    assert type(read_event("eights", drew)).__name__ == "Drew"

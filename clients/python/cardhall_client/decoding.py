@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import Struct, convert
 
+from cardhall_engine.game import Game
 from cardhall_engine.messages import ObjectNow, YourTurn
 from cardhall_engine.registry import GAMES
 from cardhall_protocol.events import ROOM_EVENTS
@@ -42,14 +43,13 @@ def read_message(fields: dict[str, Any]) -> Message | None:
 
 
 def read_event(game: str, fields: dict[str, Any]) -> Any:
-    kind = _events_of(game).get(fields["t"])
+    kind = _events_of(GAMES.get(game)).get(fields["t"])
     if kind is None:
         return UnknownEvent(fields["t"], fields)
     return convert(fields if game in GAMES else {**fields, "fields": fields}, kind)
 
 
 @cache
-def _events_of(name: str) -> dict[object, type[Struct]]:
-    game = GAMES.get(name)
+def _events_of(game: Game | None) -> dict[object, type[Struct]]:
     own = (*game.events, *game.prompts) if game else (_YourTurn, _ObjectNow)
     return {kind.__struct_config__.tag: kind for kind in (*ROOM_EVENTS, *own)}
