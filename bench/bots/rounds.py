@@ -31,7 +31,7 @@ def without_auction(hands: tuple[Cards, ...], kitty: Cards) -> Table[Any]:
 
 def deal_without_auction(random: Random) -> Table[Any]:
     cards = _shuffled(54, random)
-    return without_auction(dealt(cards[:-3], 3), cards[-3:])
+    return without_auction(dealt(cards, (17, 17, 17)), cards[-3:])
 
 
 def _shuffled(size: int, random: Random) -> Cards:

@@ -8,9 +8,26 @@ from cardhall_engine.cards import Card, Cards, rank_of, without
 from cardhall_engine.checking import Fault, check
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Deal, Game, Listener, Result, Table, View
-from cardhall_engine.messages import Event, Move, ObjectNow, Pass, Passed, Prompt, Seat, YourTurn
-from cardhall_engine.options import Options
-from cardhall_engine.visibility import FaceUp, SeenBy
+from cardhall_engine.match import Match
+from cardhall_engine.messages import (
+    Event,
+    FaceUp,
+    MidTurnMove,
+    Move,
+    ObjectNow,
+    Offer,
+    Pass,
+    Passed,
+    Pause,
+    Prompt,
+    Seat,
+    SeenBy,
+    Shuffle,
+    Shuffled,
+    YourTurn,
+)
+from cardhall_engine.options import MatchOptions, Options
+from cardhall_engine.position import Position
 
 __all__ = [
     "Card",
@@ -22,15 +39,23 @@ __all__ = [
     "Game",
     "IllegalMove",
     "Listener",
+    "Match",
+    "MatchOptions",
+    "MidTurnMove",
     "Move",
     "ObjectNow",
+    "Offer",
     "Options",
     "Pass",
     "Passed",
+    "Pause",
+    "Position",
     "Prompt",
     "Result",
     "Seat",
     "SeenBy",
+    "Shuffle",
+    "Shuffled",
     "Table",
     "View",
     "YourTurn",

@@ -3,7 +3,7 @@
 A card is the text that clients see: a rank and a suit, such as `QS`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from cardhall_engine.errors import IllegalMove
 
@@ -41,6 +41,21 @@ def read_card(text: str) -> Card:
             f"{text[:12]!r} is not a card. Write a rank ({RANKS}) and a suit (SHDC), such as QS.",
         )
     return card
+
+
+def card_reader(deck: Cards) -> Callable[[str], Card]:
+    """As `read_card`, for a game with a deck of its own."""
+    cards = {_normalize(card): card for card in deck} | {card: card for card in deck}
+    examples = ", ".join([*dict.fromkeys(cards.values())][:3])
+
+    def read(text: str) -> Card:
+        card = cards.get(text) or cards.get(_normalize(text))
+        if card is None:
+            message = f"{text[:12]!r} is not a card of this game. Write one like {examples}."
+            raise IllegalMove("not_a_card", message)
+        return card
+
+    return read
 
 
 def read_rank(text: str | int) -> Rank:

@@ -4,15 +4,16 @@ A game decides, then evolves: `Table.decide` turns a move into events and change
 table changes only by folding those events. Recovery from the journal is the same fold.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from cardhall_engine.cards import Cards, without
-from cardhall_engine.messages import Event, Move, Prompt, Seat, YourTurn
+from cardhall_engine.cards import Cards, card_reader, deck_of, without
+from cardhall_engine.match import Match
+from cardhall_engine.messages import CARD_READERS, Event, Move, Prompt, Seat, YourTurn
 from cardhall_engine.options import Options
 from cardhall_engine.shuffle import dealt
 
@@ -59,20 +60,29 @@ class View(Struct, kw_only=True):
 ViewT = TypeVar("ViewT", bound=View)
 
 
-class Deal(Struct, frozen=True):
+class Deal(Struct, frozen=True, omit_defaults=True):
     """The hands and the kitty (the undealt cards) at the start of a round.
 
-    `first` is the seat that acts first, or None until the game has chosen.
+    `first` is the seat that acts first, or None until the game has chosen. `match` is the
+    game's `Match`, as it stands before this round.
     """
 
     hands: tuple[Cards, ...]
     kitty: Cards = ()
     first: Seat | None = None
+    match: Any = None
 
     @classmethod
     def of(cls, cards: Cards, options: Options) -> "Deal":
         """Deal `cards` one at a time from seat 0. What is not dealt is the kitty."""
-        return cls(dealt(cards[: options.cards_dealt], options.seats), cards[options.cards_dealt :])
+        seats = options.seats
+        return cls.of_sizes(
+            cards, [len(range(n, options.cards_dealt, seats)) for n in range(seats)]
+        )
+
+    @classmethod
+    def of_sizes(cls, cards: Cards, sizes: Sequence[int]) -> "Deal":
+        return cls(dealt(cards, sizes), cards[sum(sizes) :])
 
     @property
     def counts(self) -> tuple[int, ...]:
@@ -105,14 +115,15 @@ class Table(Struct, Generic[ViewT], kw_only=True):
     @classmethod
     def opener(cls, deal: Deal, round: int, last_winners: tuple[Seat, ...]) -> Seat:
         """Who acts first in this round."""
-        return last_winners[0] if last_winners else 0
+        seats = deal.match.seats if deal.match else range(len(deal.hands))
+        return next(seat for seat in (*last_winners, *seats) if seat in seats)
 
     @classmethod
     def begin(cls, deal: Deal, options: Any) -> Self:
         raise NotImplementedError
 
     def prompts(self) -> list[Prompt]:
-        """The prompts that are open now.
+        """What the table waits for now: prompts, or else one `Pause` or `Shuffle`; then any offers.
 
         A seat that is still asked the same kind of prompt keeps its clock.
         """
@@ -139,9 +150,18 @@ class Table(Struct, Generic[ViewT], kw_only=True):
         """How the round ended, if it has."""
         raise NotImplementedError
 
+    def shown_to(self, seat: Seat) -> dict[str, Any]:
+        """Values for fields of the view that this seat alone sees, besides its hand."""
+        return {}
+
+    def events_on_leave(self, seat: Seat) -> list[Event]:
+        """What happens at once when the seat's player leaves, such as a fold. Changes nothing."""
+        return []
+
 
 # A bot gets its seat's view and prompt, after the visibility filter, and nothing else.
-Bot = Callable[[Any, Any, Random], Move]
+# It gives None to let an offer go.
+Bot = Callable[[Any, Any, Random], Move | None]
 DEFAULT_LEVEL = "normal"
 
 
@@ -157,7 +177,7 @@ class Listener:
     def hear(self, event: Any) -> None:
         """Called with each event of the game, as this seat may see it."""
 
-    def __call__(self, view: Any, prompt: Any, random: Random) -> Move:
+    def __call__(self, view: Any, prompt: Any, random: Random) -> Move | None:
         raise NotImplementedError
 
 
@@ -166,6 +186,8 @@ class Game:
     """The definition of a game: its name, options, table, message types and bots.
 
     `rules` is text for players: a line on what the game is, and then one paragraph on each line.
+    `deck` lists the game's own cards, if it has any. `min_seats` is how few seats it can deal to,
+    if some may be empty. `reveal_after` says when hands and shuffles stop being secret.
     """
 
     name: str
@@ -180,6 +202,29 @@ class Game:
     bots: Mapping[str, Bot | type[Listener]] = field(default_factory=dict)
     # Whether the SDKs know how to fold its events into its view. If not, each move sends the view.
     known_to_clients: bool = False
+    match: type[Match] = Match
+    deck: Cards = ()
+    min_seats: int | None = None
+    reveal_after: Literal["round", "match"] = "round"
+    version: int = 1
+
+    def __post_init__(self) -> None:
+        if self.deck:
+            CARD_READERS.update(dict.fromkeys(self.moves, card_reader(self.deck)))
+
+    def deck_for(self, options: Options) -> Cards:
+        """The cards of a round, in the order that numbers them for the shuffle."""
+        return self.deck or deck_of(options.deck_size)
+
+    def with_opener(self, deal: Deal, match: Match, last_winners: tuple[Seat, ...]) -> Deal:
+        """The deal with its `first`, which the game chooses unless a stacked deal names one."""
+        if deal.first is not None:
+            return deal
+        first = self.table.opener(structs.replace(deal, match=match), match.round, last_winners)
+        return structs.replace(deal, first=first)
+
+    def begin(self, deal: Deal, match: Match, options: Options) -> Table[Any]:
+        return self.table.begin(structs.replace(deal, match=match), options)
 
     @property
     def levels(self) -> list[str]:

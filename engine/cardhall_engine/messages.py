@@ -3,14 +3,38 @@
 One class is at once the journal's record, the message on the wire and the client's type.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Annotated, Any
 
 from msgspec import Struct, structs
 
-from cardhall_engine.cards import read_card
+from cardhall_engine.cards import Card, Cards, read_card
 
 Seat = int
+
+# For the moves of games that have a deck of their own. `Game` fills it in.
+CARD_READERS: dict[type["Move"], Callable[[str], Card]] = {}
+
+
+@dataclass(frozen=True)
+class SeenBy:
+    """Marks an event's field as a secret of the seat, or seats, that another of its fields names.
+
+    With `taken: Annotated[Cards, SeenBy("loser")] = ()`, everyone but the loser gets the default,
+    which is left off the wire. With `SeenBy()`, everyone does.
+    """
+
+    seat_field: str = ""
+
+
+class FaceUp:
+    """Marks a field that shows hidden cards on purpose: `cards: Annotated[Cards, FaceUp]`.
+
+    The visibility filter treats it like any public field. `check` reports a hidden card in an
+    unmarked field as a leak.
+    """
 
 
 @cache
@@ -23,10 +47,11 @@ class Move(Struct, tag_field="t", omit_defaults=True):
     """A seat's answer to a prompt. A field named `card` or `cards` is read as people type cards."""
 
     def __post_init__(self: Any) -> None:
+        read = CARD_READERS.get(type(self), read_card)
         if "card" in self.__struct_fields__ and self.card is not None:
-            self.card = read_card(self.card)
+            self.card = read(self.card)
         if "cards" in self.__struct_fields__ and self.cards is not None:
-            self.cards = tuple(map(read_card, self.cards))
+            self.cards = tuple(map(read, self.cards))
 
     def fingerprint(self) -> str:
         """A key that is equal for the same move, in whatever order it names its cards."""
@@ -40,6 +65,13 @@ class Move(Struct, tag_field="t", omit_defaults=True):
             # Only for items with no order, such as structs: stored fingerprints have the other.
             fields = [sorted(f, key=repr) if type(f) is tuple else f for f in values]
         return f"{tag}{fields}"
+
+
+class MidTurnMove(Move):
+    """The base class of a move that doesn't end a turn, such as the draw before a discard.
+
+    If its seat is asked again, the clock runs on, and one timeout plays the rest of the turn.
+    """
 
 
 class Event(Struct, tag_field="t", omit_defaults=True):
@@ -66,6 +98,44 @@ class YourTurn(Prompt, tag="your_turn", kw_only=True):
 
 class ObjectNow(Prompt, tag="object_now", kw_only=True):
     """A prompt that lets seats object to another seat's play, within `object_seconds`."""
+
+
+class Offer(Prompt, tag="offer", kw_only=True):
+    """A prompt that nobody waits for, such as to jump in. The first seat to take it closes it.
+
+    It has no clock and no default, and only its seats know that it was made.
+    """
+
+    default: Any = None
+
+
+class Pause(Prompt, tag="pause", kw_only=True):
+    """In place of a prompt: the table rests, and `then` these events happen, with no player.
+
+    `length` is a multiple of `pause_seconds`. With 0, they follow at once.
+    """
+
+    then: list[Event]
+    length: float = 1
+    to: tuple[Seat, ...] = ()
+    moves: tuple[str, ...] = ()
+    default: Any = None
+
+
+class Shuffle(Prompt, tag="shuffle", kw_only=True):
+    """In place of a prompt: asks for a checkable shuffle of `cards`, which comes as `Shuffled`."""
+
+    cards: Cards
+    to: tuple[Seat, ...] = ()
+    moves: tuple[str, ...] = ()
+    default: Any = None
+
+
+class Shuffled(Event, tag="shuffled"):
+    """The event that answers a `Shuffle`. Only the table gets `cards`, in their new order."""
+
+    count: int
+    cards: Annotated[Cards, SeenBy()] = ()
 
 
 class Pass(Move, tag="pass"):

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct, ValidationError, convert, inspect, json, to_builtins
 
-from cardhall_engine.cards import deck_of, read_card
+from cardhall_engine.cards import card_reader, read_card
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Deal, Game
 from cardhall_engine.messages import Move, Prompt, tag_of
@@ -71,17 +71,20 @@ def read_options(game: Game, fields: Mapping[str, Any]) -> Options:
         raise
 
 
-def read_deal(options: Options, fields: Mapping[str, Any]) -> Deal:
+def read_deal(game: Game, options: Options, fields: Mapping[str, Any]) -> Deal:
     """Parse a stacked deal, whose hands the client has chosen.
 
     Raises `IllegalMove` for text that is not a card, and `ValueError` for any other mistake.
     """
     typed = convert(fields, Deal, strict=False)
-    hands = tuple(tuple(map(read_card, hand)) for hand in typed.hands)
-    kitty = tuple(map(read_card, typed.kitty))
-    if len(hands) != options.seats or not all(hands):
-        raise ValueError(f"Deal {options.seats} hands, one for each seat, and none of them empty")
-    if surplus := Counter(sum(hands, kitty)) - Counter(deck_of(options.deck_size)):
+    read = card_reader(game.deck) if game.deck else read_card
+    hands = tuple(tuple(map(read, hand)) for hand in typed.hands)
+    kitty = tuple(map(read, typed.kitty))
+    fewest = game.min_seats or options.seats
+    if len(hands) != options.seats or sum(map(bool, hands)) < fewest:
+        filled = f"at least {fewest} with cards" if game.min_seats else "none of them empty"
+        raise ValueError(f"Deal {options.seats} hands, one for each seat, and {filled}")
+    if surplus := Counter(sum(hands, kitty)) - Counter(game.deck_for(options)):
         raise ValueError(f"The deal has more of {' '.join(surplus)} than this game's deck")
     if typed.first is not None and typed.first not in range(options.seats):
         raise ValueError(f"`first` is a seat, from 0 to {options.seats - 1}")

@@ -11,9 +11,17 @@ from msgspec import NODEFAULT, Struct, structs
 from cardhall_engine.cards import deck_of
 from cardhall_engine.game import Game
 from cardhall_engine.games import bluff, doudizhu, paodekuai
-from cardhall_engine.visibility import SeenBy, marks_of
+from cardhall_engine.messages import SeenBy
+from cardhall_engine.visibility import marks_of
 
-GAMES: dict[str, Game] = {game.name: game for game in (bluff.GAME, paodekuai.GAME, doudizhu.GAME)}
+_FIRST_GAMES = bluff.GAME, paodekuai.GAME, doudizhu.GAME
+# A studio may have had a game of the same name before these were built in. It keeps the name.
+_LATER_GAMES: tuple[Game, ...] = ()
+
+# What a new room gets: the newest version of each.
+GAMES: dict[str, Game] = {game.name: game for game in (*_FIRST_GAMES, *_LATER_GAMES)}
+# Only for the rooms that began with them.
+SUPERSEDED: list[Game] = []
 
 _ENTRY_POINTS = "cardhall.games"
 _RESERVED_EVENT_TAGS = re.compile(
@@ -29,6 +37,17 @@ class BadGame(Exception):
     """
 
 
+def id_of(game: Game) -> str:
+    """What tells a game from its other versions, and a built-in one from a studio's of its name."""
+    return f"{'cardhall:' if game in _LATER_GAMES else ''}{game.name}@{game.version}"
+
+
+def find_game(name: str, id: str = "") -> Game | None:
+    """The game that a room is played by. A room of the first release has no `id`."""
+    games = filter(None, (GAMES.get(name), *SUPERSEDED))
+    return next((game for game in games if id_of(game) == (id or f"{name}@1")), None)
+
+
 def load_installed() -> None:
     for entry in entry_points(group=_ENTRY_POINTS):
         _load(entry.module, entry.attr or "GAME")
@@ -39,7 +58,7 @@ def game_from(text: str) -> Game:
     module, colon, name = (part.strip() for part in text.partition(":"))
     if colon:
         return _load(module.removesuffix(".py"), name)
-    if module.lower() not in GAMES:
+    if GAMES.get(module.lower()) in (None, *_LATER_GAMES):
         load_installed()
     if module.lower() not in GAMES:
         names = ", ".join(GAMES)
@@ -58,8 +77,17 @@ def _load(module: str, name: str) -> Game:
     if not isinstance(game, Game):
         raise BadGame(f"{module}:{name} is not a cardhall_engine.Game.")
     _validate(game)
-    if GAMES.setdefault(game.name, game) is not game:
-        raise BadGame(f"{module}:{name} is named {game.name!r}, and so is another game.")
+    twin, rival = find_game(game.name, id_of(game)), GAMES.get(game.name)
+    if twin is game:
+        return game
+    if twin or rival in _FIRST_GAMES:
+        advice = "" if rival in _FIRST_GAMES else " If it is a new version, give it a `version`."
+        raise BadGame(f"{module}:{name} is named {game.name!r}, and so is another game.{advice}")
+    older, GAMES[game.name] = rival, game
+    if rival and rival not in _LATER_GAMES and rival.version > game.version:
+        older, GAMES[game.name] = game, rival
+    if older:
+        SUPERSEDED.append(older)
     return game
 
 
@@ -75,7 +103,7 @@ def _validate(game: Game) -> None:
             taken = _RESERVED_EVENT_TAGS.fullmatch(tag) if kinds is game.events else None
             if tags.count(tag) > 1 or tag != tag.lower() or taken:
                 raise BadGame(f"Give {kind.__name__} a lower-case `tag` of its own, not {tag!r}.")
-    if not deck_of(size := game.options().deck_size) or len(deck_of(size)) != size:
+    if not game.deck and not 0 < (size := game.options().deck_size) == len(deck_of(size)):
         raise BadGame(f"A `deck_size` is a multiple of 52 or of 54, not {size}.")
     for kind in *game.events, *game.prompts, game.view:
         _validate_secrets(kind, may_have_them=kind in game.events)
@@ -93,7 +121,7 @@ def _validate_secrets(kind: type[Struct], may_have_them: bool) -> None:
         ]
         if not may_have_them:
             raise BadGame(f"{where} can't be `SeenBy`: only an event's field can.")
-        if not marks or marks[0].seat_field not in kind.__struct_fields__:
+        if not marks or marks[0].seat_field not in ("", *kind.__struct_fields__):
             like = 'Annotated[its whole type, SeenBy("a field that holds a seat")]'
             raise BadGame(f"Write {where} as {like}.")
         if field.default is NODEFAULT:

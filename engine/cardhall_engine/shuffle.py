@@ -25,6 +25,17 @@ def shuffled(deck: Cards, pool: str, secret: str, entropy: Sequence[str]) -> Car
     return tuple(deck[number] for number in sorted(range(len(deck)), key=place))
 
 
-def dealt(cards: Cards, seats: int) -> tuple[Cards, ...]:
-    """The hands that `cards` make, given out one at a time from seat 0."""
-    return tuple(cards[seat::seats] for seat in range(seats))
+def reshuffled(cards: Cards, pool: str, number: int, secret: str, entropy: Sequence[str]) -> Cards:
+    """A round's `number`th shuffle after its deal. It doesn't depend on the order of `cards`."""
+    return shuffled(tuple(sorted(cards)), f"{pool}/{number}", secret, entropy)
+
+
+def dealt(cards: Cards, counts: Sequence[int]) -> tuple[Cards, ...]:
+    """Give out `cards` one at a time from seat 0, passing over each hand that has its count."""
+    hands: list[list[str]] = [[] for _ in counts]
+    turns = [
+        hands[seat] for n in range(max(counts)) for seat, most in enumerate(counts) if n < most
+    ]
+    for hand, card in zip(turns, cards, strict=False):
+        hand.append(card)
+    return tuple(map(tuple, hands))

@@ -3,35 +3,15 @@
 Everything that a seat, a spectator or a bot learns has come through here.
 """
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar, get_type_hints
 
 from msgspec import Struct, structs
 
 from cardhall_engine.game import Table, ViewT
-from cardhall_engine.messages import Event, Prompt, Seat
+from cardhall_engine.messages import Event, Prompt, Seat, SeenBy
 
 EventT = TypeVar("EventT", bound=Event)
-
-
-@dataclass(frozen=True)
-class SeenBy:
-    """Marks an event's field as a secret of the seat that another of its fields names.
-
-    With `taken: Annotated[Cards, SeenBy("loser")] = ()`, everyone but the loser gets the default,
-    which is left off the wire.
-    """
-
-    seat_field: str
-
-
-class FaceUp:
-    """Marks a field that shows hidden cards on purpose: `cards: Annotated[Cards, FaceUp]`.
-
-    The visibility filter treats it like any public field. `check` reports a hidden card in an
-    unmarked field as a leak.
-    """
 
 
 def copy_for(event: EventT, seat: Seat | None) -> EventT | None:
@@ -39,14 +19,19 @@ def copy_for(event: EventT, seat: Seat | None) -> EventT | None:
     if isinstance(event, Prompt):
         return event if seat in event.to else None
     for field, seat_field, blank in _secrets_of(type(event)):
-        if seat is None or getattr(event, seat_field) != seat:
+        if seat is None or seat not in _seats_in(event, seat_field):
             event = structs.replace(event, **{field: blank})
     return event
 
 
 def seats_shown_more(event: Event) -> list[Any]:
     """The seats that an event's secrets are for. A faulty game may name one that doesn't exist."""
-    return [getattr(event, seat_field) for _, seat_field, _ in _secrets_of(type(event))]
+    return [seat for _, name, _ in _secrets_of(type(event)) for seat in _seats_in(event, name)]
+
+
+def _seats_in(event: Event, seat_field: str) -> tuple[Any, ...]:
+    seats = getattr(event, seat_field, ())
+    return seats if type(seats) is tuple else (seats,)
 
 
 def has_secrets(kind: type[Event]) -> bool:
@@ -54,8 +39,10 @@ def has_secrets(kind: type[Event]) -> bool:
 
 
 def view_for(table: Table[ViewT], seat: Seat | None) -> ViewT:
-    """The table as `seat` may see it: the public view, and its own hand."""
-    return structs.replace(table.view, seat=seat, hand=None if seat is None else table.hands[seat])
+    """The table as `seat` may see it: the public view, its own hand, and what else it is shown."""
+    if seat is None:
+        return structs.replace(table.view, seat=None, hand=None)
+    return structs.replace(table.view, seat=seat, hand=table.hands[seat], **table.shown_to(seat))
 
 
 @cache

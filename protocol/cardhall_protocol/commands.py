@@ -43,6 +43,7 @@ class Create(Command, tag="create", kw_only=True):
     options: dict[str, Any] = {}
     private: bool = False
     deal: dict[str, Any] | None = None
+    deals: list[dict[str, Any]] = []
     key: Key = ""
 
 
@@ -55,6 +56,8 @@ class Join(Command, tag="join", kw_only=True):
     watch: bool = False
     since: Count | None = None
     epoch: Count | None = None
+    seat: Integer | None = None
+    options: dict[str, Any] = {}
 
 
 class Ready(RoomCommand, tag="ready", kw_only=True):
@@ -63,6 +66,12 @@ class Ready(RoomCommand, tag="ready", kw_only=True):
     ready: bool = True
     entropy: str = ""
     round: Integer | None = None
+
+
+class SitOut(RoomCommand, tag="sit_out", kw_only=True):
+    """The command that keeps the player's seat, but has it skip rounds; or play them again."""
+
+    out: bool = True
 
 
 class AddBot(RoomCommand, tag="add_bot", kw_only=True):
@@ -98,5 +107,5 @@ class Leave(RoomCommand, tag="leave", kw_only=True):
 
 COMMANDS: dict[str, type[Command]] = {
     str(kind.__struct_config__.tag): kind
-    for kind in (Hello, Ping, Create, Join, Ready, AddBot, RemoveBot, Move, Chat, Leave)
+    for kind in (Hello, Ping, Create, Join, Ready, SitOut, AddBot, RemoveBot, Move, Chat, Leave)
 }

@@ -28,9 +28,9 @@ class PlayerJoined(RoomEvent, tag="player_joined", omit_defaults=True):
 
 
 class PlayerLeft(RoomEvent, tag="player_left"):
-    """The event that a player left; with `plays_on`, a bot plays the round out.
+    """The event that a player left; with `plays_on`, a bot plays for that player.
 
-    In that case the seat is free after `round_over`.
+    In that case the seat is free once the `left` of a `round_over` or a `match_over` has it.
     """
 
     seat: int
@@ -61,8 +61,27 @@ class ReadyClock(RoomEvent, tag="ready_clock"):
     deadline_ms: int | None
 
 
+class StartClock(RoomEvent, tag="start_clock"):
+    """The event that a round will be dealt at `deadline_ms` at the latest, or (null) that it won't.
+
+    Nobody loses a seat by it. `round_start` and `match_over` stop it.
+    """
+
+    deadline_ms: int | None
+
+
+class SittingOut(RoomEvent, tag="sitting_out"):
+    """The event that a seat will skip the coming rounds, or will play them again."""
+
+    seat: int
+    out: bool
+
+
 class RoundStart(RoomEvent, tag="round_start"):
-    """The event that a round was dealt, with the receiver's own hand (none for a spectator)."""
+    """The event that a round was dealt, with the receiver's own hand (none for a spectator).
+
+    `deck` lists the cards before the shuffle, in a game that has its own.
+    """
 
     round: int
     pool: str
@@ -72,6 +91,12 @@ class RoundStart(RoomEvent, tag="round_start"):
     stacked: bool
     first: int
     deck_size: int
+    match: int = 1
+    match_round: int = 0
+    deck: Cards | None = None
+
+    def __post_init__(self) -> None:
+        self.match_round = self.match_round or self.round  # the first release has one match
 
 
 class ViewChanged(RoomEvent, tag="view"):
@@ -81,7 +106,10 @@ class ViewChanged(RoomEvent, tag="view"):
 
 
 class WaitingFor(RoomEvent, tag="waiting_for"):
-    """The event that says which seats have an open prompt, and until when."""
+    """The event that says which seats have an open prompt, and until when.
+
+    With a deadline and no seats, the table rests until then. It also closes every offer.
+    """
 
     seats: tuple[int, ...]
     deadline_ms: int | None
@@ -94,7 +122,10 @@ class TimedOut(RoomEvent, tag="timed_out"):
 
 
 class RoundOver(RoomEvent, tag="round_over"):
-    """The event that a round ended, with its scores and, if revealed, its hands and secret."""
+    """The event that a round ended, with its scores and, if revealed, its hands and secret.
+
+    `shuffles` has the outcome of each shuffle after the deal, and is revealed with the secret.
+    """
 
     round: int
     pool: str
@@ -107,6 +138,31 @@ class RoundOver(RoomEvent, tag="round_over"):
     secret: str | None
     hands: tuple[Cards, ...] | None
     next_commitment: str
+    match: int = 1
+    match_round: int = 0
+    shuffles: tuple[Cards, ...] = ()
+
+    def __post_init__(self) -> None:
+        self.match_round = self.match_round or self.round  # the first release has one match
+
+
+class MatchOver(RoomEvent, tag="match_over"):
+    """The event that a match ended. A seat that took no part has no player ("") and no rank.
+
+    In a game that reveals only now, `secrets` has those of the match's rounds, up to `last_round`.
+    """
+
+    match: int
+    id: str
+    reason: str
+    players: tuple[str, ...]
+    winners: tuple[int, ...]
+    ranks: tuple[int | None, ...]
+    totals: tuple[int, ...]
+    left: tuple[int, ...]
+    secrets: tuple[str | None, ...]
+    first_round: int
+    last_round: int
 
 
 class Chat(RoomEvent, tag="chat"):
@@ -129,10 +185,17 @@ PublicEvent = (
     | PlayerReady
     | Presence
     | ReadyClock
+    | StartClock
+    | SittingOut
     | WaitingFor
     | TimedOut
     | RoundOver
     | Chat
     | RoomClosed
 )
-ROOM_EVENTS: tuple[type[RoomEvent], ...] = (*get_args(PublicEvent), RoundStart, ViewChanged)
+ROOM_EVENTS: tuple[type[RoomEvent], ...] = (
+    *get_args(PublicEvent),
+    RoundStart,
+    ViewChanged,
+    MatchOver,
+)

@@ -8,7 +8,8 @@ from cardhall_protocol.events import Cards, RoundOver
 class Round(Struct, kw_only=True):
     """The record of one round: its players, its result, and what is needed to check its shuffle.
 
-    `seat` and `hand`, as dealt, are the caller's. `cards` is the whole pool, once revealed.
+    `seat` and `hand`, as dealt, are the caller's. `cards` is the whole pool, once revealed, and
+    `shuffles` the outcome of each later shuffle. `deck` is only for a game with cards of its own.
     """
 
     room: str
@@ -27,3 +28,7 @@ class Round(Struct, kw_only=True):
     hand: Cards | None
     cards: Cards | None
     secret: str | None
+    match: int = 1
+    match_round: int = 0
+    deck: Cards | None = None
+    shuffles: tuple[Cards, ...] = ()

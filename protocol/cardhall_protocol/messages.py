@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
-from cardhall_protocol.events import RoundOver, RoundStart, WaitingFor
+from cardhall_protocol.events import MatchOver, RoundOver, RoundStart, WaitingFor
 
 
 class Message(Struct, tag_field="t", kw_only=True, omit_defaults=True, gc=False):
@@ -42,7 +42,7 @@ class Events(Message, tag="events", kw_only=True):
 class Seated(Struct):
     """The player or bot in one seat, as a snapshot lists them.
 
-    `left` marks a player who has gone, and whose round a bot is playing out.
+    `left` marks a player who has gone, and for whom a bot plays.
     """
 
     player: str
@@ -53,10 +53,14 @@ class Seated(Struct):
     autoplay: bool
     score: int
     left: bool
+    sitting_out: bool = False
 
 
 class Snapshot(Message, tag="snapshot", kw_only=True):
-    """The whole state of a room after step `seq`, as one member sees it."""
+    """The whole state of a room after step `seq`, as one member sees it.
+
+    `match` and `match_round` are those of the latest deal, and 0 before the first.
+    """
 
     room: str
     seq: int
@@ -77,6 +81,14 @@ class Snapshot(Message, tag="snapshot", kw_only=True):
     commitment: str
     started: RoundStart | None
     last_round: RoundOver | None
+    game_id: str = ""
+    match: int = 0
+    match_round: int = 0
+    totals: tuple[int, ...] = ()
+    last_match: MatchOver | None = None
+    offer: Any = None
+    start_deadline_ms: int | None = None
+    may_sit_out: bool = False
 
 
 class Ok(Message, tag="ok", kw_only=True):
@@ -89,6 +101,7 @@ class Ok(Message, tag="ok", kw_only=True):
     seat: int | UnsetType | None = UNSET
     prompt: Any = UNSET
     waiting_for: WaitingFor | UnsetType | None = UNSET
+    offer: Any = UNSET
 
 
 class Error(Message, tag="error", kw_only=True):

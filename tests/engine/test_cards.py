@@ -50,4 +50,4 @@ def test_the_shuffle_is_the_documented_one():
 
 
 def test_cards_are_dealt_one_at_a_time_from_seat_0():
-    assert shuffle.dealt(DECK[:5], 2) == (("AH", "3H", "5H"), ("2H", "4H"))
+    assert shuffle.dealt(DECK, (3, 2)) == (("AH", "3H", "5H"), ("2H", "4H"))

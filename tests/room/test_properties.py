@@ -12,7 +12,6 @@ from cardhall_client import mirror
 from cardhall_client.decoding import read_event
 from cardhall_engine.cards import RANKS, deck_of
 from cardhall_engine.registry import GAMES
-from cardhall_engine.shuffle import dealt
 from cardhall_engine.visibility import view_for
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.messages import Snapshot
@@ -146,7 +145,7 @@ def test_what_a_seat_receives_does_not_depend_on_cards_hidden_from_it(game, seed
 
     def deal(swap):
         cards = [swap.get(card, card) for card in deck]
-        hands = dealt(cards[: options.cards_dealt], options.seats)
+        hands = [cards[n : options.cards_dealt : options.seats] for n in range(options.seats)]
         room = Bench(game, hands, kitty=cards[options.cards_dealt :], reveal=False, first=0)
         return room.begin()
 

@@ -2,9 +2,9 @@ from typing import Annotated
 
 import pytest
 
+from cardhall_engine import SeenBy
 from cardhall_engine.cards import Cards
 from cardhall_engine.messages import Event
-from cardhall_engine.visibility import SeenBy
 from cardhall_server.room.records import Step
 from cardhall_server.room.views import step_for
 

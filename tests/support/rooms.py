@@ -24,7 +24,7 @@ class Bench:
         create = commands.Create(game=game, options={"bot_seconds": 0} | options, deal=deal)
         random = Random(seed)
         state = new_state("BCDFGH", create, "ann", random, START_MS)
-        self.first_checkpoint = serialization.encode(state)
+        self.first_checkpoint = serialization.encode_checkpoint(state)
         self.room = Room(state, 1, random, START_MS)
         self.journal = self.room.sealed
 

@@ -62,7 +62,7 @@ class Audit:
         if start.hand is not None and state.seat is not None:
             if entropy and start.entropy[state.seat] != entropy:
                 raise UnfairShuffle(f"Our entropy was left out of {pool}.")
-            hands = shuffle.dealt(order[: sum(start.counts)], len(start.counts))
+            hands = shuffle.dealt(order, start.counts)
             if sorted(hands[state.seat]) != sorted(start.hand):
                 raise UnfairShuffle(f"Our hand in {pool} is not the one that its shuffle gives.")
         self.checked += 1

@@ -57,7 +57,7 @@ def verify(inquiry: Inquiry) -> int:
         order = check_shuffle(round.pool, commitment, round.secret, round.entropy, len(round.cards))
         if order != round.cards:
             raise UnfairShuffle(f"The cards of {round.pool} are not in its shuffle's order.")
-        hands = dealt(order[: sum(round.counts)], len(round.players))
+        hands = dealt(order, round.counts)
         if tuple(map(len, hands)) != round.counts:
             raise UnfairShuffle(f"The hands of {round.pool} are not of the sizes that it deals.")
         if round.hand is not None and round.hand != dict(enumerate(hands)).get(round.seat or 0):

@@ -16,10 +16,10 @@ from cardhall_engine.cards import Card
 from cardhall_engine.checking.fault import Fault
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Deal, Game, Table
-from cardhall_engine.messages import Event, Move, Prompt, Seat
+from cardhall_engine.messages import Event, FaceUp, Move, Prompt, Seat
 from cardhall_engine.options import Options
 from cardhall_engine.parsing import read_move
-from cardhall_engine.visibility import FaceUp, copy_for, marks_of, seats_shown_more, view_for
+from cardhall_engine.visibility import copy_for, marks_of, seats_shown_more, view_for
 
 _CARD = re.compile(r'(?<=["\s])([A2-9TJQK][SHDC]|[BR]J)(?=["\s,.])')
 _ADVICE = "Keep it in the table or in an event's `SeenBy` field; or mark it `FaceUp`."

@@ -111,8 +111,8 @@ class Dispatcher:
         )
 
     async def _create(self, caller: Caller, create: commands.Create) -> str:
-        if create.deal is not None and not self.context.settings.dev:
-            message = "Only a server started with --dev takes a stacked `deal`."
+        if (create.deal is not None or create.deals) and not self.context.settings.dev:
+            message = "Only a server started with --dev takes a stacked `deal` or `deals`."
             raise Refused(Code.FORBIDDEN, message)
         if await self._at_quota(caller, self._registry.code_of(create, caller.player)):
             raise self._over_quota()

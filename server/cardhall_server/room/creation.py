@@ -5,10 +5,12 @@ from random import Random
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Game
 from cardhall_engine.parsing import read_deal, read_options
-from cardhall_engine.registry import GAMES
+from cardhall_engine.registry import GAMES, id_of
 from cardhall_protocol.commands import Create
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room.joining import bot_joining
+from cardhall_server.room.match_rules import match_rules
+from cardhall_server.room.secrets import new_secret, secret_from
 from cardhall_server.room.state import RoomState, State
 
 
@@ -28,31 +30,36 @@ def game_named(name: str) -> Game:
     return game
 
 
-def new_secret(random: Random) -> str:
-    return random.randbytes(32).hex()
-
-
 def new_state(code: str, create: Create, creator: str, random: Random, now_ms: int) -> RoomState:
     game = game_named(create.game)
     try:
         options = read_options(game, create.options)
-        stacked = None if create.deal is None else read_deal(options, create.deal)
+        stacked = None if create.deal is None else read_deal(game, options, create.deal)
+        deals = tuple(read_deal(game, options, deal) for deal in create.deals)
+        rules = match_rules(game, options)
     except (ValueError, IllegalMove) as error:
         raise Refused(Code.BAD_OPTIONS, f"{str(error).rstrip('.')}.") from None
+    if stacked and deals:
+        raise Refused(Code.BAD_OPTIONS, "Give `deal` for every round, or `deals` for each in turn.")
+    seed = new_secret(random) if options.reveal and game.reveal_after == "match" else ""
     template = create if isinstance(create, RoomTemplate) else RoomTemplate(game=game.name)
-    usual = options == game.options() and not (stacked or create.private)
+    usual = options == game.options() and not (stacked or deals or create.private)
     state: RoomState = State(
         code=code,
         game_name=game.name,
+        game_id=id_of(game),
         options=options,
+        rules=rules,
         creator=creator,
         private=create.private,
         stacked=stacked,
+        deals=deals,
         queue=template.queue or (game.name if usual else ""),
         reserved=template.reserved,
         ref=template.ref,
-        participants=template.reserved or (creator,),
-        secret=new_secret(random),
+        participants=tuple(filter(None, template.reserved)) or (creator,),
+        secret=secret_from(seed, 1) if seed else new_secret(random),
+        seed=seed,
         seats=[None] * options.seats,
         totals=(0,) * options.seats,
         at_ms=now_ms,
@@ -60,6 +67,7 @@ def new_state(code: str, create: Create, creator: str, random: Random, now_ms: i
     )
     if len(state.reserved) > options.seats:
         raise Refused(Code.BAD_OPTIONS, f"There are more `players` than {options.seats} `seats`.")
-    for seat in range(len(state.reserved) or options.seats, options.seats):
-        state.apply(bot_joining(state, seat), now_ms)
+    for seat in range(options.seats if state.reserved else 0):
+        if not any(state.reserved[seat : seat + 1]):
+            state.apply(bot_joining(state, seat), now_ms)
     return state

@@ -1,13 +1,22 @@
 """Which seat a newcomer gets, and what becomes of the totals."""
 
+from cardhall_engine.game import with_item
+from cardhall_engine.match import Match
 from cardhall_engine.messages import Seat
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import PlayerJoined
 from cardhall_server.room.state import RoomState
 
 
-def player_joining(state: RoomState, player: str, name: str) -> PlayerJoined:
-    seat = _reserved_seat(state, player) if state.reserved else free_seat(state, player)
+def player_joining(state: RoomState, player: str, name: str, wanted: Seat | None) -> PlayerJoined:
+    if (seat := _seat_kept_for(state, player)) is not None:
+        check_own_seat(seat, wanted)
+        return PlayerJoined(seat, player, name, False, state.totals)
+    if state.reserved:
+        seat = _reserved_seat(state, player)
+        check_own_seat(seat, wanted)
+    else:
+        seat = free_seat(state, wanted, player)
     return PlayerJoined(seat, player, name, False, _totals_with(state, seat, player))
 
 
@@ -16,14 +25,42 @@ def bot_joining(state: RoomState, seat: Seat) -> PlayerJoined:
     return PlayerJoined(seat, bot, f"Bot {seat + 1}", True, _totals_with(state, seat, bot))
 
 
-def free_seat(state: RoomState, player: str = "") -> Seat:
-    """The player's seat of the last round, if that is free; or else the first."""
+def free_seat(state: RoomState, wanted: Seat | None, player: str = "") -> Seat:
+    """The one that is wanted; else the player's of the last round, if free; else the first."""
+    check_seat_number(state, wanted)
     free = [seat for seat, occupant in enumerate(state.seats) if occupant is None]
     if not free:
         message = f"Every seat of {state.code} is taken. Join with `watch: true` to look on."
         raise Refused(Code.ROOM_FULL, message)
-    last = state.last_round
-    return next((seat for seat in free if last and last.players[seat] == player), free[0])
+    if wanted is None:
+        last = state.last_round if player else None
+        return next((seat for seat in free if last and last.players[seat] == player), free[0])
+    if wanted not in free:
+        names = ", ".join(map(str, free))
+        raise Refused(
+            Code.ROOM_FULL, f"Seat {wanted} is taken. Name a free seat ({names}), or none."
+        )
+    return wanted
+
+
+def check_seat_number(state: RoomState, seat: Seat | None) -> None:
+    if seat is not None and seat not in range(len(state.seats)):
+        raise Refused(Code.BAD_MESSAGE, f"`seat` is from 0 to {len(state.seats) - 1}.")
+
+
+def check_own_seat(own: Seat, wanted: Seat | None) -> None:
+    if wanted not in (None, own):
+        raise Refused(Code.FORBIDDEN, f"Seat {own} is yours. Name that `seat`, or none.")
+
+
+def _seat_kept_for(state: RoomState, player: str) -> Seat | None:
+    """Where a bot plays for one who left. In a game with no matches, it plays the round out."""
+    if state.game.match is Match and not state.has_end:
+        return None
+    return next(
+        (seat for seat, at in enumerate(state.seats) if at and at.left and at.player == player),
+        None,
+    )
 
 
 def _reserved_seat(state: RoomState, player: str) -> Seat:
@@ -37,12 +74,17 @@ def _reserved_seat(state: RoomState, player: str) -> Seat:
 
 
 def _totals_with(state: RoomState, seat: Seat, player: str) -> tuple[int, ...] | None:
-    """The standings hold whenever all who sit here are in them."""
+    """The standings hold whenever all who sit here are in them.
+
+    In a match that need not have a full table, the newcomer alone starts from 0.
+    """
+    if state.match and state.game.min_seats:
+        return with_item(state.totals, seat, 0)
     totals, last = state.standings, state.last_round
     if last and not totals:  # as in a checkpoint of the first release
         totals = dict(zip(last.players, last.totals, strict=True))
     players = [occupant.player if occupant else "" for occupant in state.seats]
     players[seat] = player
     if all(each in totals for each in players if each):
-        return tuple(totals.get(each, 0) for each in players)
+        return tuple(totals[each] if each else 0 for each in players)
     return None

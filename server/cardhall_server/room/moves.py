@@ -5,12 +5,12 @@ from contextlib import suppress
 from msgspec import ValidationError
 
 from cardhall_engine.errors import IllegalMove
-from cardhall_engine.messages import Seat, tag_of
+from cardhall_engine.messages import Prompt, Seat, tag_of
 from cardhall_engine.parsing import read_move
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import Presence
-from cardhall_server.room import rounds
+from cardhall_server.room import prompts, rounds
 from cardhall_server.room.records import Answered
 from cardhall_server.room.room import Room
 from cardhall_server.room.state import RoomState
@@ -26,6 +26,8 @@ def move(room: Room, seat: Seat, command: commands.Move) -> int | None:
     if room.has_bots and state.at(seat).autoplay and not state.closed:
         room.emit(Presence(seat, connected=True, autoplay=False))
     prompt, table = state.prompts.get(seat), state.table
+    if room.has_offers:
+        prompt = _prompt_or_offer(state, seat, command)
     if prompt is None or table is None or prompt.prompt != command.prompt:
         room.seal()
         return earlier_step(state, seat, command)
@@ -41,20 +43,40 @@ def move(room: Room, seat: Seat, command: commands.Move) -> int | None:
     answered = Answered(seat, command.prompt, answer.fingerprint())
     state.note_answer(answered)
     room.draft.append(answered)
-    rounds.play(room, seat, events)
+    prompts.close(room, seat, prompt, answer)
+    rounds.play(room, events)
+    room.seal(is_move=True)
     return None
 
 
 def earlier_step(state: RoomState, seat: Seat, command: commands.Move) -> int:
     """The `seq` of the step that already holds this move. Refuses it as stale if none does."""
-    occupant = state.at(seat)
-    if occupant.answered and occupant.answered.prompt == command.prompt:
-        with suppress(Exception):  # what can't be read is not the same move
-            if read_move(state.game, command.move).fingerprint() == occupant.answered.fingerprint:
-                return occupant.answered_seq
+    if _is_resend(state, seat, command):
+        return state.at(seat).answered_seq
     prompt = state.prompts.get(seat)
     advice = f"Answer prompt {prompt.prompt}." if prompt else "Wait for your next prompt."
     raise Refused(Code.STALE_PROMPT, f"Prompt {command.prompt} is not open for you. {advice}")
+
+
+def _is_resend(state: RoomState, seat: Seat, command: commands.Move) -> bool:
+    answered = state.at(seat).answered
+    if answered and answered.prompt == command.prompt:
+        with suppress(Exception):  # what can't be read is not the same move
+            return read_move(state.game, command.move).fingerprint() == answered.fingerprint
+    return False
+
+
+def _prompt_or_offer(state: RoomState, seat: Seat, command: commands.Move) -> Prompt | None:
+    """A seat may have both, and under one number. The kind of move then says which is meant."""
+    prompt, offer = state.prompts.get(seat), state.offers.get(seat)
+    if _is_resend(state, seat, command):
+        return None
+    if offer is None or offer.prompt != command.prompt:
+        return prompt
+    if prompt is None or prompt.prompt != command.prompt:
+        return offer
+    t = str(command.move.get("t")).strip().lower()
+    return offer if t in offer.moves and t not in prompt.moves else prompt
 
 
 def _refusal_for(error: Exception, state: RoomState) -> Refused:

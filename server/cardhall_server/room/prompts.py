@@ -1,24 +1,45 @@
 """Opening, closing and extending prompts. Whatever does so also says who is waited for."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
-from cardhall_engine.messages import ObjectNow, Prompt, Seat
-from cardhall_protocol.events import ReadyClock, WaitingFor
-from cardhall_server.room.room import Room
+from cardhall_engine.messages import MidTurnMove, Move, ObjectNow, Offer, Pause, Prompt, Seat
+from cardhall_protocol.events import ReadyClock, StartClock, WaitingFor
+from cardhall_server.room.room import Room, in_ms
 
 
 def ask(room: Room, wanted: list[Prompt]) -> None:
-    """Make the open prompts those that the game wants."""
+    """Make the open prompts and offers those that the game wants."""
     state = room.state
+    offers: Iterable[Prompt] = ()
+    if room.has_offers:
+        offers = [_numbered(room, each) for each in wanted if isinstance(each, Offer) and each.to]
+        wanted = [each for each in wanted if not isinstance(each, Offer)]
     seats: tuple[Seat, ...] = ()
     for prompt in wanted:
         seats += prompt.to
         if new := _update(room, prompt) if state.prompts else tuple(prompt.to):
             timeout_ms = room.object_ms if isinstance(prompt, ObjectNow) else room.turn_ms
             _open(room, prompt, new, state.seq + 1, timeout_ms)
-    if not (seats and room.all_seats.issuperset(seats)):
-        raise ValueError("a round with no result must prompt seats of its table")
-    _announce(room, seats)
+    if seats and room.all_seats.issuperset(seats):
+        _announce(room, seats, offers)
+    elif len(wanted) == 1 and isinstance(pause := wanted[0], Pause) and pause.then:
+        _announce(room, (), offers, room.now_ms + in_ms(pause.length * state.rules.pause_seconds))
+    else:
+        raise ValueError("a round with no result must prompt seats of its table, or pause")
+
+
+def close(room: Room, seat: Seat, prompt: Prompt, answer: Move) -> None:
+    """The prompt was answered. If the seat is asked again, that has a new number."""
+    state = room.state
+    if state.offers and isinstance(prompt, Offer):
+        state.offers = {}  # first come, first served
+    elif isinstance(answer, MidTurnMove):
+        # It differs from any that the game can want, so `_update` sends that on the same clock.
+        state.prompts[seat] = replace(prompt, prompt=state.seq + 1, moves=())
+    else:
+        del state.prompts[seat]
 
 
 def close_all(room: Room) -> None:
@@ -27,14 +48,25 @@ def close_all(room: Room) -> None:
 
 def extend(room: Room, since_ms: int) -> None:
     """Give every clock back the time that has passed since `since_ms`."""
-    state = room.state
+    state, lost_ms = room.state, room.now_ms - since_ms
     if state.ready_deadline_ms is not None:
-        room.emit(ReadyClock(state.ready_deadline_ms + room.now_ms - since_ms))
+        room.emit(ReadyClock(state.ready_deadline_ms + lost_ms))
+    if state.start_deadline_ms is not None:
+        room.emit(StartClock(state.start_deadline_ms + lost_ms))
     timed = [(seat, p, p.deadline_ms) for seat, p in state.prompts.items() if p.deadline_ms]
     for seat, prompt, deadline_ms in timed:
         _open(room, prompt, (seat,), prompt.prompt, max(deadline_ms - since_ms, 1))
-    if timed:
-        _announce(room, tuple(state.prompts))
+    if (waiting := state.waiting_for) and waiting.deadline_ms:
+        offers = [replace(offer, to=(seat,)) for seat, offer in state.offers.items()]
+        _announce(room, waiting.seats, offers, None if timed else waiting.deadline_ms + lost_ms)
+
+
+def _numbered(room: Room, offer: Prompt) -> Prompt:
+    """An offer that has not changed keeps its number, so that other moves don't make it stale."""
+    for old in room.state.offers.values():
+        if old == replace(offer, to=old.to, prompt=old.prompt):
+            return replace(offer, prompt=old.prompt)
+    return replace(offer, prompt=room.state.seq + 1)
 
 
 def _update(room: Room, prompt: Prompt) -> tuple[Seat, ...]:
@@ -73,8 +105,11 @@ def _open(
     room.draft.append(opened)
 
 
-def _announce(room: Room, seats: tuple[Seat, ...]) -> None:
-    asked, first_ms = room.state.prompts, None
+def _announce(
+    room: Room, seats: tuple[Seat, ...], offers: Iterable[Prompt] = (), first_ms: int | None = None
+) -> None:
+    """With no seats, `first_ms` is the end of a pause."""
+    asked = room.state.prompts
     for seat in seats:
         deadline_ms = asked[seat].deadline_ms
         if first_ms is None or (deadline_ms is not None and deadline_ms < first_ms):
@@ -82,3 +117,9 @@ def _announce(room: Room, seats: tuple[Seat, ...]) -> None:
     waiting = WaitingFor(seats, first_ms)
     room.state.wait_for(waiting)
     room.draft.append(waiting)
+    for offer in offers:
+        if not room.all_seats.issuperset(offer.to):
+            raise ValueError("an offer must be to seats of its table")
+        # A copy for each, since who else has it may tell of their cards.
+        for seat in offer.to:
+            room.emit(replace(offer, to=(seat,)))

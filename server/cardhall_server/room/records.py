@@ -11,7 +11,7 @@ from msgspec import Struct
 from cardhall_engine.cards import Cards
 from cardhall_engine.game import Deal
 from cardhall_engine.messages import Event, Seat
-from cardhall_protocol.events import PublicEvent, RoundOver
+from cardhall_protocol.events import MatchOver, PublicEvent, RoundOver
 
 
 class Note(Struct, tag_field="t", gc=False):
@@ -22,7 +22,10 @@ class Note(Struct, tag_field="t", gc=False):
 
 
 class Pool(Note, tag=".pool"):
-    """One shuffle, and how it was dealt. Each member gets a `round_start` in its place."""
+    """One shuffle, and how it was dealt. Each member gets a `round_start` in its place.
+
+    A seat that takes no part has "" for its player and its name.
+    """
 
     id: str
     room: str
@@ -35,6 +38,9 @@ class Pool(Note, tag=".pool"):
     players: tuple[str, ...]
     names: tuple[str, ...]
     deal: Deal
+    match: int = 1
+    match_round: int = 0  # in the first release, the same as `round`
+    deck: Cards | None = None  # only of a game that has its own
 
 
 class NextSecret(Note, tag=".secret"):
@@ -72,11 +78,12 @@ class BotLevel(Note, tag=".bot_level"):
     level: str
 
 
-class Shown(Note, tag=".shown"):
-    """The public view, and the hands. Each member gets a `view` in its place."""
+class Shown(Note, tag=".shown", omit_defaults=True):
+    """The public view, the hands, and what else each seat sees. A member gets a `view` for it."""
 
     view: dict[str, Any]
     hands: tuple[Cards, ...]
+    private: tuple[dict[str, Any], ...] = ()
 
 
 class Drawn(Note, tag=".drawn"):
@@ -91,7 +98,7 @@ class Drawn(Note, tag=".drawn"):
 RoomRecord = (
     PublicEvent | Pool | NextSecret | Entropy | Answered | ChatKey | BotLevel | Shown | Drawn
 )
-Record = RoomRecord | Event
+Record = RoomRecord | MatchOver | Event
 RecordT = TypeVar("RecordT")
 
 
@@ -116,3 +123,4 @@ class Round(Struct):
     last_seq: int
     ended_ms: int | None = None
     over: RoundOver | None = None
+    shuffles: tuple[Cards, ...] = ()

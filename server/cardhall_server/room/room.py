@@ -6,13 +6,21 @@ from random import Random
 from msgspec import Struct
 
 from cardhall_engine.bots import Bots
-from cardhall_protocol.events import PlayerJoined, PlayerLeft, Presence, RoomClosed, RoundOver
+from cardhall_engine.messages import Offer, Seat
+from cardhall_protocol.events import (
+    MatchOver,
+    PlayerJoined,
+    PlayerLeft,
+    Presence,
+    RoomClosed,
+    RoundOver,
+)
 from cardhall_server.room import serialization
 from cardhall_server.room.records import Pool, Record, Round, Step
 from cardhall_server.room.state import RoomState
 
 CHECKPOINT_STEPS = 500
-_RESEATING = frozenset({PlayerJoined, PlayerLeft, Presence, Pool, RoundOver, RoomClosed})
+_RESEATING = frozenset({PlayerJoined, PlayerLeft, Presence, Pool, RoundOver, MatchOver, RoomClosed})
 
 
 def in_ms(seconds: float) -> int:
@@ -27,6 +35,7 @@ class Sealed(Struct, gc=False):
     is_move: bool
     checkpoint: bytes | None = None
     ended: Round | None = None
+    match_over: MatchOver | None = None
 
 
 class Room:
@@ -40,17 +49,20 @@ class Room:
         self.game = state.game
         self.turn_ms = in_ms(state.options.turn_seconds) or None
         self.object_ms = in_ms(state.options.object_seconds) or None
+        self.has_offers = any(issubclass(kind, Offer) for kind in self.game.prompts)
         self.all_seats = frozenset(range(len(state.seats)))
         self.epoch = epoch
         self.random = random
         self.now_ms = now_ms
         self.bots = Bots(state.game)
+        self.declined: dict[Seat, int] = {}  # the last offer that each seat's bot let go
         self.sealed: list[Sealed] = []
         # Whether the seats or the room's status may have changed. The caller clears it.
         self.reseated = False
         # The records of the next step. They are folded already.
         self.draft: list[Record] = []
         self._ended: Round | None = None
+        self._match_over: MatchOver | None = None
         self._note_seating()
 
     def emit(self, record: Record) -> None:
@@ -59,11 +71,13 @@ class Room:
         if type(record) in _RESEATING:
             self.reseated = True
             self._note_seating()
-            if type(record) is PlayerJoined:
+            if type(record) is PlayerJoined and not self.state.playing:
                 self.bots.listeners.clear()  # what they had learnt was of other players
             if type(record) is RoundOver and (pool := self.state.pool):
                 seqs = self.state.pool_seq, self.state.seq + 1
-                self._ended = Round(pool, *seqs, self.now_ms, record)
+                self._ended = Round(pool, *seqs, self.now_ms, record, self.state.shuffles)
+            if type(record) is MatchOver:
+                self._match_over = record
 
     def _note_seating(self) -> None:
         """What every move needs to know, and only a reseating changes."""
@@ -77,18 +91,24 @@ class Room:
         state = self.state
         seq = state.seq + 1
         step = Step(seq, self.epoch, self.now_ms, self.players, self.draft)
-        sealed = Sealed(step, serialization.encode(step), is_move)
+        if (over := self._match_over) is None:
+            sealed = Sealed(step, serialization.encode(step), is_move)
+        else:
+            self._match_over = None
+            sealed = Sealed(
+                step, serialization.encode_match_end(step, over), is_move, match_over=over
+            )
         state.seq, state.epoch, state.at_ms = seq, self.epoch, self.now_ms
         self.draft = []
         self.sealed.append(sealed)
         if self._ended is not None or seq % CHECKPOINT_STEPS == 0:
             sealed.ended, self._ended = self._ended, None
             # A closed room's state may be the half-made one that a faulty game left.
-            sealed.checkpoint = None if state.closed else serialization.encode(state)
+            sealed.checkpoint = None if state.closed else serialization.encode_checkpoint(state)
 
     def close(self, reason: str) -> None:
         """Drop whatever is not sealed, and end the room."""
-        self.draft, self._ended = [], None
+        self.draft, self._ended, self._match_over = [], None, None
         if not self.state.closed:
             self.emit(RoomClosed(reason))
             self.seal()

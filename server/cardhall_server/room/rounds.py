@@ -1,61 +1,91 @@
-"""A round from its deal to its result."""
+"""A round in play: from its deal, through moves, pauses and shuffles, to its result."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from msgspec import to_builtins
-from msgspec.structs import replace
 
 from cardhall_engine import shuffle
-from cardhall_engine.cards import Cards, deck_of
-from cardhall_engine.game import Deal, Result, Table
-from cardhall_engine.messages import Event, Seat
-from cardhall_protocol.events import RoomClosed, RoundOver
-from cardhall_server.room import prompts
-from cardhall_server.room.creation import new_secret
-from cardhall_server.room.records import Drawn, NextSecret, Pool, Shown
+from cardhall_engine.cards import Cards
+from cardhall_engine.game import Result, Table
+from cardhall_engine.messages import Event, Pause, Prompt, Seat, Shuffle, Shuffled
+from cardhall_server.room import dealing, prompts, results
+from cardhall_server.room.records import Drawn, Shown
 from cardhall_server.room.room import Room
 from cardhall_server.room.state import ABANDONED
 from cardhall_server.telemetry.logs import log_fault
 
 T = TypeVar("T")
 
+# So many pauses and shuffles with no time between them are a game that has run away.
+_MOST_IN_A_STEP = 1000
+
 
 def deal_and_seal(room: Room) -> None:
-    """Start a round if everyone is ready and here. Either way, seal the step."""
+    """Start a round if it is time to, or else set the clock for that. Then seal the step."""
     state = room.state
-    waiting = not (state.playing or state.closed) and state.paused_ms is None
-    # The older Bluff routes' tables have no clocks, and their players call when they please.
-    by_mail = state.queue and not state.options.turn_seconds
-    if waiting and all(at and at.ready and (at.connected or by_mail) for at in state.seats):
-        room.emit(_pool(room))
-        assert state.table is not None
-        _tell_bots(room, room.bots.begin, state.table)
-        if not room.game.known_to_clients:
-            _show(room, state.table)
-        prompts.ask(room, state.table.prompts())
+    if not (state.playing or state.closed) and state.paused_ms is None:
+        start_ms = dealing.start_ms(room)
+        if start_ms is None or start_ms > room.now_ms:
+            dealing.set_start_clock(room, start_ms)
+        else:
+            room.emit(dealing.next_pool(room))
+            assert state.table is not None
+            _tell_bots(room, room.bots.begin, state.table)
+            play(room, [], has_begun=False)
     room.seal()
 
 
-def play(room: Room, seat: Seat, events: list[Event]) -> None:
-    """Fold what a move caused, go on to the next prompts or the round's end, and seal the step."""
-    state = room.state
-    table = state.table
+def play(room: Room, events: list[Event], has_begun: bool = True) -> None:
+    """Fold events, and go on to what the table next waits for, or else to the round's end."""
+    table = room.state.table
     assert table is not None
-    for event in events:
-        table.evolve(event)
-        room.draft.append(event)
-    if room.bots.listeners:
-        _tell_bots(room, room.bots.hear, events)
+    for _ in range(_MOST_IN_A_STEP):
+        for event in events:
+            table.evolve(event)
+        room.draft += events
+        if room.bots.listeners:
+            _tell_bots(room, room.bots.hear, events)
+        result = table.result() if has_begun else None
+        wanted = table.prompts() if result is None else []
+        if not wanted or wanted[0].to or not (events := _events_at_once(room, wanted[0])):
+            break
+        has_begun = True
+    else:
+        raise ValueError("a table must not pause or shuffle for ever")
     if not room.game.known_to_clients:
         _show(room, table)
-    result = table.result()
     if result is None:
-        del state.prompts[seat]  # if it is asked again, that is a new prompt
-        prompts.ask(room, table.prompts())
+        prompts.ask(room, wanted)
     else:
-        _finish(room, result)
-    room.seal(is_move=True)
+        results.end_round(room, result)
+
+
+def end_pause(room: Room) -> None:
+    assert room.state.table is not None
+    pause = room.state.table.prompts()[0]
+    assert isinstance(pause, Pause)
+    play(room, pause.then)
+    room.seal()
+
+
+def play_on_without(room: Room, seat: Seat) -> None:
+    assert room.state.table is not None
+    if events := room.state.table.events_on_leave(seat):
+        play(room, events)
+
+
+def abandon(room: Room, seat: Seat, forfeit: bool) -> None:
+    """End the round because a player left: with no score, unless its game gives one."""
+    table = room.state.table
+    assert table is not None
+    events = table.events_on_leave(seat)
+    for event in events:
+        room.emit(event)
+    if events and not room.game.known_to_clients:
+        _show(room, table)
+    no_score = Result(ABANDONED, winners=(), scores=(0,) * len(room.state.seats))
+    results.end_round(room, (table.result() if events else None) or no_score, forfeit)
 
 
 def draw(room: Room, seat: Seat, count: int, key: str) -> Cards:
@@ -74,8 +104,17 @@ def draw(room: Room, seat: Seat, count: int, key: str) -> Cards:
     return dealt[drawn.start : drawn.stop]
 
 
-def abandon(room: Room) -> None:
-    _finish(room, Result(ABANDONED, winners=(), scores=(0,) * len(room.state.seats)))
+def _events_at_once(room: Room, wanted: Prompt) -> list[Event]:
+    """The outcome of a shuffle, or what follows a pause that takes no time."""
+    state = room.state
+    if isinstance(wanted, Shuffle) and (pool := state.pool):
+        number = len(state.shuffles) + 1
+        cards = shuffle.reshuffled(wanted.cards, pool.id, number, state.secret, pool.entropy)
+        state.shuffles += (cards,)
+        return [Shuffled(len(cards), cards)]
+    if isinstance(wanted, Pause) and not wanted.length * state.rules.pause_seconds:
+        return wanted.then
+    return []
 
 
 def _tell_bots(room: Room, tell: Callable[[T], None], news: T) -> None:
@@ -87,62 +126,6 @@ def _tell_bots(room: Room, tell: Callable[[T], None], news: T) -> None:
 
 
 def _show(room: Room, table: Table[Any]) -> None:
-    room.emit(Shown(to_builtins(table.view), tuple(table.hands)))
-
-
-def _pool(room: Room) -> Pool:
-    state = room.state
-    options, round = state.options, state.round + 1
-    occupants = [state.at(seat) for seat in range(options.seats)]
-    pool, entropy = state.pool_id(round), tuple(occupant.entropy for occupant in occupants)
-    if state.stacked is None:
-        cards = shuffle.shuffled(deck_of(options.deck_size), pool, state.secret, entropy)
-        deal = Deal.of(cards, options)
-    else:
-        deal = state.stacked
-        cards = sum(deal.hands, ()) + deal.kitty
-    if deal.first is None:
-        last_winners = state.last_round.winners if state.last_round else ()
-        deal = replace(deal, first=state.game.table.opener(deal, round, last_winners))
-    return Pool(
-        id=pool,
-        room=state.code,
-        round=round,
-        at_ms=room.now_ms,
-        cards=cards,
-        commitment=shuffle.commitment(pool, state.secret),
-        entropy=entropy,
-        stacked=state.stacked is not None,
-        players=tuple(occupant.player for occupant in occupants),
-        names=tuple(occupant.name for occupant in occupants),
-        deal=deal,
-    )
-
-
-def _finish(room: Room, result: Result) -> None:
-    state = room.state
-    pool, table, reveal = state.pool, state.table, state.options.reveal
-    assert pool is not None
-    assert table is not None
-    next_secret = new_secret(room.random)
-    if not room.all_seats.issuperset(result.winners):
-        raise ValueError("a winner is not a seat of this table")
-    prompts.close_all(room)
-    room.emit(
-        RoundOver(
-            round=pool.round,
-            pool=pool.id,
-            reason=result.reason,
-            players=pool.players,
-            winners=result.winners,
-            left=tuple(seat for seat, at in enumerate(state.seats) if at is None or at.left),
-            scores=result.scores,
-            totals=tuple(map(sum, zip(state.totals, result.scores, strict=True))),
-            secret=state.secret if reveal and not pool.stacked else None,
-            hands=tuple(table.hands) if reveal else None,
-            next_commitment=shuffle.commitment(state.pool_id(pool.round + 1), next_secret),
-        )
-    )
-    room.emit(NextSecret(next_secret))
-    if pool.round == state.options.rounds:
-        room.emit(RoomClosed("finished"))
+    private = tuple(map(table.shown_to, range(len(table.hands))))
+    shown = to_builtins(private) if any(private) else ()
+    room.draft.append(Shown(to_builtins(table.view), tuple(table.hands), shown))

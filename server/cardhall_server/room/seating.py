@@ -7,30 +7,45 @@ from cardhall_engine.game import DEFAULT_LEVEL
 from cardhall_engine.messages import Seat
 from cardhall_protocol import commands, events
 from cardhall_protocol.errors import Code, Refused
-from cardhall_server.room import prompts, records, rounds
-from cardhall_server.room.joining import bot_joining, free_seat, player_joining
+from cardhall_server.room import prompts, records, results, rounds
+from cardhall_server.room.joining import (
+    bot_joining,
+    check_own_seat,
+    check_seat_number,
+    free_seat,
+    player_joining,
+)
 from cardhall_server.room.room import Room, in_ms
 from cardhall_server.room.state import RoomState
 
 _ENTROPY = re.compile("[0-9a-f]{64}")
 
 
-def sit(room: Room, player: str, name: str, ready: bool, keeps_autoplay: bool = False) -> Seat:
+def sit(
+    room: Room,
+    player: str,
+    name: str,
+    ready: bool,
+    keeps_autoplay: bool = False,
+    wanted: Seat | None = None,
+) -> Seat:
     """Take a free seat, or come back to one's own. It is for the caller to start the round."""
     state = room.state
     seat = state.seat_of(player)
+    paused_ms = state.paused_ms
     if seat is None:
-        joined = player_joining(state, player, name)
+        joined = player_joining(state, player, name, wanted)
         room.emit(joined)
         # Whoever has let the ready clock run out can't keep the table waiting again.
         seat, ready = joined.seat, ready or state.ready_left_ms.get(player) == 0
+    else:
+        check_own_seat(seat, wanted)
     occupant = state.at(seat)
     autoplay = occupant.autoplay and keeps_autoplay
     if not occupant.connected or occupant.autoplay != autoplay:
-        paused_ms = state.paused_ms
         room.emit(events.Presence(seat, connected=True, autoplay=autoplay))
-        if paused_ms is not None:
-            prompts.extend(room, since_ms=paused_ms)
+    if paused_ms is not None:
+        prompts.extend(room, since_ms=paused_ms)
     if ready and not state.playing and not occupant.ready:
         room.emit(events.PlayerReady(seat, ready=True))
     _update_ready_clock(room)
@@ -50,8 +65,7 @@ def mark_absent(room: Room, player: str) -> None:
     seat = state.seat_of(player)
     if seat is not None and state.at(seat).connected and not state.closed:
         room.emit(events.Presence(seat, connected=False, autoplay=state.at(seat).autoplay))
-        _update_ready_clock(room)
-        room.seal()
+        _finish_step(room)
 
 
 def recover(room: Room, connected: Container[str]) -> None:
@@ -71,11 +85,30 @@ def recover(room: Room, connected: Container[str]) -> None:
 
 def leave(room: Room, seats: Iterable[Seat]) -> None:
     state = room.state
-    plays_on = state.playing and state.options.on_leave == "bot"
+    policy, ends_match = state.options.on_leave, False
     for seat in seats:
+        occupant, match = state.at(seat), state.match
+        if not match or state.match_players[seat] != occupant.player:
+            room.emit(events.PlayerLeft(seat))
+            continue
+        holds_seat = state.playing or state.has_end
+        # One who has been knocked out has nothing left to forfeit.
+        is_out = (
+            state.game.min_seats
+            and seat in match.seats
+            and not match.hand_size(seat, state.options)
+        )
+        plays_on = holds_seat and bool(policy == "bot" or is_out)
+        forfeit = not (plays_on or occupant.bot) and (policy == "forfeit" or state.has_end)
         room.emit(events.PlayerLeft(seat, plays_on))
-    if state.playing and not plays_on:
-        rounds.abandon(room)
+        if state.playing and plays_on:
+            rounds.play_on_without(room, seat)
+        elif state.playing:
+            rounds.abandon(room, seat, forfeit)
+        else:
+            ends_match |= forfeit
+    if ends_match:
+        results.end_match(room, results.FORFEIT)
     _finish_step(room)
 
 
@@ -107,6 +140,16 @@ def set_ready(room: Room, seat: Seat, command: commands.Ready) -> None:
     _finish_step(room)
 
 
+def sit_out(room: Room, seat: Seat, out: bool) -> None:
+    """It counts from the next deal."""
+    state = room.state
+    if not room.game.match.allows_sitting_out(state.options):
+        raise Refused(Code.FORBIDDEN, "At this table every seat plays every round. Stay, or leave.")
+    if state.at(seat).sitting_out != out:
+        room.emit(events.SittingOut(seat, out))
+        _finish_step(room)
+
+
 def add_bot(room: Room, command: commands.AddBot) -> None:
     state = room.state
     level = command.level.lower() or DEFAULT_LEVEL
@@ -118,9 +161,7 @@ def add_bot(room: Room, command: commands.AddBot) -> None:
     if command.seat is not None and command.seat in _bot_seats(state):
         return
     _check_bot_command(state, command.seat)
-    seat = free_seat(state) if command.seat is None else command.seat
-    if state.seats[seat] is not None:
-        raise Refused(Code.ROOM_FULL, f"Seat {seat} is taken. Name a free seat, or none.")
+    seat = free_seat(state, command.seat)
     room.emit(bot_joining(state, seat))
     room.emit(records.BotLevel(seat, level))
     _finish_step(room)
@@ -130,6 +171,8 @@ def remove_bot(room: Room, player: str, command: commands.RemoveBot) -> None:
     state = room.state
     _check_bot_command(state, command.seat)
     bots = [seat for seat in _bot_seats(state) if command.seat in (None, seat)]
+    if bots and state.match and state.has_end and state.match_players[bots[-1]]:
+        raise Refused(Code.FORBIDDEN, "That bot plays this match. Wait for `match_over`.")
     # A free seat stops the ready clock, which the one that it runs for may do only once.
     if bots and player in state.awaited and player in state.ready_left_ms:
         raise Refused(Code.FORBIDDEN, "The others are waiting for you. Get ready, or leave.")
@@ -155,14 +198,14 @@ def _finish_step(room: Room) -> None:
 
 
 def _update_ready_clock(room: Room) -> None:
-    """It runs while a full table has a person who could start, and one who holds that up.
+    """It runs while a round could be dealt, and some of its people are ready and others not.
 
     Each person has `ready_seconds` in all between two rounds, however often the clock stops.
     """
     state = room.state
     late, whole_ms = state.holding_up(), in_ms(state.options.ready_seconds)
-    between_rounds = all(state.seats) and not state.playing
-    runs = whole_ms and between_rounds and 0 < len(late) < len([*state.humans()])
+    waits = not (state.playing or state.closed or (state.match and state.rules.next_round_seconds))
+    runs = whole_ms and waits and 0 < len(late) < len([*state.humans()])
     if state.ready_deadline_ms is not None and not (runs and state.awaited):
         room.emit(events.ReadyClock(None))
     if runs and state.ready_deadline_ms is None:
@@ -175,8 +218,7 @@ def _bot_seats(state: RoomState) -> list[Seat]:
 
 
 def _check_bot_command(state: RoomState, seat: Seat | None) -> None:
-    if seat is not None and seat not in range(len(state.seats)):
-        raise Refused(Code.BAD_MESSAGE, f"`seat` is from 0 to {len(state.seats) - 1}.")
+    check_seat_number(state, seat)
     if state.reserved:
         message = "Who sits at a reserved table is for the one who reserved it to say."
         raise Refused(Code.FORBIDDEN, message, reason="reserved")

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import Any, Union
+from typing import Any, Generic, Union, get_args
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from cardhall_engine.game import Game
-from cardhall_engine.registry import GAMES
-from cardhall_server.room.records import Record, RoomRecord, Round, Step
+from cardhall_engine.messages import tag_of
+from cardhall_engine.registry import find_game
+from cardhall_protocol.events import MatchOver
+from cardhall_server.room.match_rules import options_to_store
+from cardhall_server.room.records import Record, RecordT, RoomRecord, Round, Step
 from cardhall_server.room.state import RoomState, State
 
 encode = msgpack.Encoder().encode
@@ -16,19 +20,47 @@ decode_round = msgpack.Decoder(Round).decode
 
 
 class MissingGame(Exception):
-    """A stored room is of a game that this server doesn't have. The message is its name."""
+    """A stored room is of a game that this server doesn't have. The message is its id."""
 
 
-def decode_steps(game: Game, steps: Iterable[bytes]) -> list[Step[Record]]:
-    return list(map(_step_decoder(game).decode, steps))
+class _StoredStep(Step[RecordT], Generic[RecordT]):
+    """A `match_over` is stored after the records, with its place among them.
+
+    A node of the first release skips it there, and an older game may have an event of that name.
+    """
+
+    match_over: tuple[int, MatchOver] | None = None
+
+
+def encode_match_end(step: Step[Record], over: MatchOver) -> bytes:
+    others = [record for record in step.records if record is not over]
+    at = step.records.index(over)
+    return encode(_StoredStep(step.seq, step.epoch, step.at_ms, step.players, others, (at, over)))
+
+
+def encode_checkpoint(state: RoomState) -> bytes:
+    return encode(replace(state, options=options_to_store(state.game, state.options)))
+
+
+def decode_steps(game: Game, data: Iterable[bytes]) -> list[Step[Record]]:
+    steps = list(map(_step_decoder(game).decode, data))
+    for step in steps:
+        if step.match_over:
+            step.records.insert(*step.match_over)
+    return steps
 
 
 def restore(checkpoint: bytes, steps: Iterable[bytes]) -> RoomState:
     """The state that a checkpoint and the steps after it fold to."""
-    name = msgpack.decode(checkpoint)["game_name"]
-    if not (game := GAMES.get(name)):
-        raise MissingGame(name)
+    fields = msgpack.decode(checkpoint)
+    name, id = fields["game_name"], fields.get("game_id", "")
+    if not (game := find_game(name, id)):
+        raise MissingGame(id or name)
     state: RoomState = _state_decoder(game).decode(checkpoint)
+    if state.pool and "match" not in fields:  # in the first release, a room is one match
+        seats = tuple(range(len(state.seats)))
+        state.match = game.match(round=state.round, totals=state.totals, seats=seats)
+        state.match_players = state.pool.players
     for step in decode_steps(game, steps):
         if step.seq != state.seq + 1:
             raise ValueError("the journal has a gap")
@@ -39,11 +71,12 @@ def restore(checkpoint: bytes, steps: Iterable[bytes]) -> RoomState:
 # Which records a journal may hold depends on its game, so these types are made at run time.
 @cache
 def _step_decoder(game: Game) -> msgpack.Decoder[Any]:
-    record = Union[RoomRecord, *game.events, *game.prompts]  # type: ignore[valid-type,name-defined]
-    return msgpack.Decoder(Step[record])
+    # An older game may have an event with the tag of one that rooms have gained since.
+    kinds = {tag_of(kind): kind for kind in (*get_args(RoomRecord), *game.events, *game.prompts)}
+    return msgpack.Decoder(_StoredStep[Union[*kinds.values()]])  # type: ignore[misc,operator]
 
 
 @cache
 def _state_decoder(game: Game) -> msgpack.Decoder[Any]:
     prompt = Union[*game.prompts]  # type: ignore[valid-type,name-defined]
-    return msgpack.Decoder(State[game.options, game.table, prompt])  # type: ignore[name-defined]
+    return msgpack.Decoder(State[game.options, game.table, prompt, game.match])  # type: ignore[name-defined]

@@ -1,16 +1,22 @@
 """A room's state, which changes only by folding records. A checkpoint is this, encoded."""
 
 from collections.abc import Container, Iterator
+from copy import deepcopy
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from cardhall_engine.game import DEFAULT_LEVEL, Deal, Game, Table
-from cardhall_engine.messages import Event, Prompt, Seat, YourTurn
+from cardhall_engine.cards import Cards
+from cardhall_engine.game import Deal, Game, Table
+from cardhall_engine.match import Match
+from cardhall_engine.messages import Event, Offer, Prompt, Seat, Shuffled, YourTurn
 from cardhall_engine.options import Options
-from cardhall_engine.registry import GAMES
+from cardhall_engine.registry import find_game
 from cardhall_protocol import events
 from cardhall_server.room import records
+from cardhall_server.room.match_rules import MatchRules
+from cardhall_server.room.occupant import Occupant
 from cardhall_server.room.records import Record, Step
 
 CHAT_KEYS_KEPT = 32
@@ -21,48 +27,26 @@ ABANDONED = "player_left"
 OptionsT = TypeVar("OptionsT", bound=Options)
 TableT = TypeVar("TableT", bound=Table[Any])
 PromptT = TypeVar("PromptT", bound=Prompt)
+MatchT = TypeVar("MatchT", bound=Match)
 
 
-class Occupant(Struct):
-    """Who sits in a seat."""
-
-    player: str
-    name: str
-    bot: bool
-    ready: bool
-    level: str = DEFAULT_LEVEL
-    connected: bool = True
-    autoplay: bool = False
-    left: bool = False
-    timeouts: int = 0
-    entropy: str = ""
-    answered: records.Answered | None = None
-    answered_seq: int = 0
-    chat_keys: tuple[str, ...] = ()
-    drawn: records.Drawn | None = None
-
-    @property
-    def human(self) -> bool:
-        return not (self.bot or self.left)
-
-    @property
-    def can_start(self) -> bool:
-        return self.ready and self.connected
-
-
-class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
+class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
     """All that is known of a room after its last step."""
 
     code: str
     game_name: str
+    game_id: str = ""
     options: OptionsT
+    rules: MatchRules = MatchRules()
     creator: str
     private: bool
-    stacked: Deal | None
+    stacked: Deal | None  # for every round
+    deals: tuple[Deal, ...] = ()  # stacked too, one for each of the first rounds
     queue: str  # of the quick matches that may fill it; "" for none
-    reserved: tuple[str, ...]  # by seat, the only players who may sit
+    reserved: tuple[str, ...]  # by seat, the only players who may sit; "" for a bot
     ref: str | None  # a studio's own name for a reserved table
     secret: str  # of the running deal, or else of the next
+    seed: str = ""  # gives every round's secret, if those are revealed only after the match
     seats: list[Occupant | None]
     totals: tuple[int, ...]
     participants: tuple[str, ...]  # who may read a private room's history
@@ -77,13 +61,20 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
     # Whom the ready clock still runs for; and the time left to each that it ran for earlier.
     awaited: tuple[str, ...] = ()
     ready_left_ms: dict[str, int] = {}
+    start_deadline_ms: int | None = None
     closed: bool = False
+
+    match: MatchT | None = None  # from its first deal until it is over
+    match_players: tuple[str, ...] = ()  # by seat, who takes part in it
+    last_match: events.MatchOver | None = None
 
     playing: bool = False
     pool: records.Pool | None = None
     pool_seq: int = 0
     table: TableT | None = None
     prompts: dict[Seat, PromptT] = {}
+    offers: dict[Seat, PromptT] = {}
+    shuffles: tuple[Cards, ...] = ()  # since the deal
     asked_ms: int = 0
     waiting_for: events.WaitingFor | None = None
     last_round: events.RoundOver | None = None
@@ -91,7 +82,14 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
 
     @property
     def game(self) -> Game:
-        return GAMES[self.game_name]
+        game = find_game(self.game_name, self.game_id)
+        assert game is not None
+        return game
+
+    @property
+    def has_end(self) -> bool:
+        """Whether its matches end. Their players then hold their seats from first round to last."""
+        return bool(self.rules.match_rounds) or self.game.match.has_end(self.options)
 
     @property
     def round(self) -> int:
@@ -110,9 +108,38 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
     def connected(self) -> list[str]:
         return [occupant.player for _, occupant in self.humans() if occupant.connected]
 
+    def seats_to_deal(self) -> tuple[Seat, ...]:
+        """Those that take part in the next round; none while they are too few."""
+        seats = [seat for seat, at in enumerate(self.seats) if at and not at.sitting_out]
+        fewest = self.game.min_seats
+        if self.match is None:
+            seated = len(self.seats) - self.seats.count(None)
+            if seated < (self.rules.min_seats or len(self.seats)):
+                return ()
+        elif self.has_end:
+            seats = [seat for seat in seats if self.match_players[seat]]
+        elif fewest:
+            seats = [seat for seat in seats if self.at(seat).connected]
+        return tuple(seats) if len(seats) >= (fewest or len(self.seats)) else ()
+
     def holding_up(self) -> list[Seat]:
         """The seats of the people for whom the next round waits."""
-        return [seat for seat, occupant in self.humans() if not occupant.can_start]
+        return [seat for seat in self.seats_to_deal() if not self.at(seat).can_start]
+
+    def match_for_deal(self, seats: tuple[Seat, ...]) -> Match:
+        """The match as it will stand once the next round is dealt to these seats."""
+        if self.match is None:
+            return self.game.match(totals=(0,) * len(self.seats), seats=seats)
+        return replace(self.match, round=self.match.round + 1, totals=self.totals, seats=seats)
+
+    def match_after_round(self, totals: tuple[int, ...], reason: str) -> MatchT:
+        """The match as it will stand once this round has ended."""
+        assert self.match is not None
+        match = replace(self.match, totals=totals)
+        if reason != ABANDONED and type(match) is not Match:
+            match = deepcopy(match)
+            match.carry_over(self.table)
+        return match
 
     def players(self) -> tuple[str, ...]:
         """Who may see each seat's secrets; "" where that is nobody."""
@@ -137,11 +164,15 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
     def apply(self, record: Record, at_ms: int) -> None:
         """Fold any record. A move knows what its records are, and folds them without this."""
         match record:
+            case Offer():
+                self._open_offer(record, at_ms)
             case Prompt():
                 self.open_prompt(record, at_ms)
             case Event():
                 assert self.table is not None
                 self.table.evolve(record)
+                if isinstance(record, Shuffled):
+                    self.shuffles += (record.cards,)
             case events.WaitingFor():
                 self.wait_for(record)
             case records.Answered():
@@ -153,12 +184,16 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
                 self._begin_round(record)
             case events.RoundOver():
                 self._end_round(record)
+            case events.MatchOver():
+                self._end_match(record)
+            case events.StartClock():
+                self.start_deadline_ms = record.deadline_ms
             case records.NextSecret():
                 self.secret = record.secret
             case events.ReadyClock():
                 self._set_ready_clock(record.deadline_ms, at_ms)
             case events.RoomClosed():
-                self.closed, self.prompts, self.waiting_for = True, {}, None
+                self.closed, self.prompts, self.offers, self.waiting_for = True, {}, {}, None
             case records.Shown():
                 pass
             case _:
@@ -169,17 +204,23 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
             self.prompts[seat] = prompt
         self.asked_ms = at_ms
 
+    def _open_offer(self, offer: Any, at_ms: int) -> None:
+        self.offers |= dict.fromkeys(offer.to, offer)
+        self.asked_ms = at_ms
+
     def wait_for(self, waiting: events.WaitingFor) -> None:
         prompts, seats = self.prompts, waiting.seats
         if tuple(prompts) != seats:
             self.prompts = {seat: prompts[seat] for seat in seats}
-        self.waiting_for = waiting if seats else None
+        self.waiting_for = waiting if seats or waiting.deadline_ms else None
+        if self.offers:
+            self.offers = {}
 
     def note_answer(self, answered: records.Answered) -> None:
         occupant = self.seats[answered.seat]
         assert occupant is not None
         occupant.answered, occupant.answered_seq = answered, self.seq + 1
-        if occupant.timeouts and isinstance(self.prompts[answered.seat], YourTurn):
+        if occupant.timeouts and isinstance(self.prompts.get(answered.seat), YourTurn):
             occupant.timeouts = 0
 
     def _apply_to_seat(self, record: Record, at_ms: int) -> None:
@@ -202,6 +243,8 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
                 if occupant.autoplay != record.autoplay:
                     occupant.timeouts = 0
                 occupant.connected, occupant.autoplay = record.connected, record.autoplay
+            case events.SittingOut():
+                self.at(record.seat).sitting_out = record.out
             case records.Entropy():
                 self.at(record.seat).entropy = record.entropy
             case records.BotLevel():
@@ -233,22 +276,37 @@ class State(Struct, Generic[OptionsT, TableT, PromptT], kw_only=True):
         self.awaited = tuple(player for player in self.awaited if player not in players)
 
     def _begin_round(self, pool: records.Pool) -> None:
-        self.awaited, self.ready_left_ms = (), {}
+        self.awaited, self.ready_left_ms, self.start_deadline_ms = (), {}, None
+        if self.match is None:
+            self.totals, self.standings = (0,) * len(self.seats), {}
+        if self.match is None or not self.has_end:
+            self.match_players = pool.players
+        match = self.match_for_deal(tuple(seat for seat, who in enumerate(pool.players) if who))
+        self.match, self.shuffles = match, ()  # type: ignore[assignment]
         self.playing, self.pool, self.pool_seq = True, pool, self.seq + 1
         for _, occupant in self.humans():
             occupant.drawn = None
-        self.table = self.game.table.begin(pool.deal, self.options)  # type: ignore[assignment]
+        self.table = self.game.begin(pool.deal, match, self.options)  # type: ignore[assignment]
 
     def _end_round(self, over: events.RoundOver) -> None:
         assert self.table is not None
+        self.match = self.match_after_round(over.totals, over.reason)
         self.table.view.finish()
         self.playing, self.last_round, self.totals = False, over, over.totals
         if over.reason != ABANDONED:
             self.standings = dict(zip(over.players, over.totals, strict=True))
-        for seat in over.left:
+        self._clear_seats(over.left)
+
+    def _end_match(self, over: events.MatchOver) -> None:
+        self.match, self.last_match, self.start_deadline_ms = None, over, None
+        self._clear_seats(over.left)
+
+    def _clear_seats(self, left: tuple[Seat, ...]) -> None:
+        """Free the seats of those who left, and have the others get ready again."""
+        for seat in left:
             self.seats[seat] = None
         for _, occupant in self.humans():
             occupant.ready, occupant.entropy = False, ""
 
 
-RoomState = State[Options, Table[Any], Prompt]
+RoomState = State[Options, Table[Any], Prompt, Match]

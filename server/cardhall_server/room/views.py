@@ -7,14 +7,17 @@ from functools import lru_cache
 from itertools import compress
 from typing import Any
 
+from msgspec import UNSET
+
 from cardhall_engine import shuffle, visibility
 from cardhall_engine.messages import Event, Prompt, Seat
 from cardhall_protocol import history
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import RoomEvent, RoundStart, ViewChanged
 from cardhall_protocol.messages import Events, Ok, Seated, Snapshot
+from cardhall_server.room.occupant import Occupant
 from cardhall_server.room.records import Pool, Record, Round, Shown, Step
-from cardhall_server.room.state import Occupant, RoomState
+from cardhall_server.room.state import RoomState
 
 EventList = list[Any]
 # A record's index in its step, and its place among the events that everyone gets.
@@ -83,7 +86,7 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
     seat = None if viewer is None else state.seat_of(viewer)
     pool = state.pool
     # Whoever took over a seat since the deal sees that deal as a spectator would.
-    dealt_to = seat if seat is not None and pool and pool.players[seat] == viewer else None
+    dealt_to = seat if seat is not None and pool and pool.players[seat] in (viewer, "") else None
     deal = state.round if state.playing else state.round + 1
     return Snapshot(
         id=id,
@@ -93,7 +96,7 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         game=state.game_name,
         options=state.options,
         private=state.private,
-        stacked=state.stacked is not None,
+        stacked=bool(state.stacked or state.deals),
         closed=state.closed,
         round=state.round,
         status=state.status,
@@ -106,6 +109,14 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         commitment=shuffle.commitment(state.pool_id(deal), state.secret),
         started=_copy(pool, dealt_to) if pool else None,
         last_round=state.last_round,
+        game_id=state.game_id,
+        match=pool.match if pool else 0,
+        match_round=(pool.match_round or pool.round) if pool else 0,
+        totals=state.totals,
+        last_match=state.last_match,
+        offer=None if seat is None else state.offers.get(seat),
+        start_deadline_ms=state.start_deadline_ms,
+        may_sit_out=state.game.match.allows_sitting_out(state.options),
     )
 
 
@@ -118,10 +129,15 @@ def blank_snapshot(code: str) -> Snapshot:
     return Snapshot(**fields)
 
 
-def round_for(viewer: str | None, round: Round) -> history.Round:
-    """The pool is shown to all once the round is over, if its table reveals."""
+def round_for(viewer: str | None, round: Round, late_secret: str | None = None) -> history.Round:
+    """The pool is shown to all once the round is over, if its table reveals.
+
+    A game that reveals after the match does so by giving `late_secret`.
+    """
     pool, over = round.pool, round.over
-    seat = pool.players.index(viewer) if viewer in pool.players else None
+    seat = pool.players.index(viewer) if viewer and viewer in pool.players else None
+    revealed = over and (over.hands is not None or late_secret)
+    secret = None if pool.stacked else late_secret or (over.secret if over else None)
     return history.Round(
         room=pool.room,
         round=pool.round,
@@ -137,8 +153,12 @@ def round_for(viewer: str | None, round: Round) -> history.Round:
         counts=pool.deal.counts,
         seat=seat,
         hand=None if seat is None else pool.deal.hands[seat],
-        cards=pool.cards if over and over.hands is not None else None,
-        secret=over.secret if over else None,
+        cards=pool.cards if revealed else None,
+        secret=secret,
+        match=pool.match,
+        match_round=pool.match_round or pool.round,
+        deck=pool.deck,
+        shuffles=round.shuffles if revealed else (),
     )
 
 
@@ -151,6 +171,7 @@ def resumed(snapshot: Snapshot) -> Ok:
         seq=snapshot.seq,
         prompt=snapshot.prompt,
         waiting_for=snapshot.waiting_for,
+        offer=snapshot.offer or UNSET,
     )
 
 
@@ -158,8 +179,10 @@ def _copy(record: Record, seat: Seat | None) -> Any:
     if isinstance(record, Event):
         return visibility.copy_for(record, seat)
     if isinstance(record, Shown):
-        hand = None if seat is None else record.hands[seat]
-        return ViewChanged({**record.view, "seat": seat, "hand": hand})
+        if seat is None:
+            return ViewChanged({**record.view, "seat": None, "hand": None})
+        private = record.private[seat] if record.private else {}
+        return ViewChanged({**record.view, "seat": seat, "hand": record.hands[seat], **private})
     if isinstance(record, Pool):
         assert record.deal.first is not None
         return RoundStart(
@@ -171,6 +194,9 @@ def _copy(record: Record, seat: Seat | None) -> Any:
             stacked=record.stacked,
             first=record.deal.first,
             deck_size=len(record.cards),
+            match=record.match,
+            match_round=record.match_round,
+            deck=record.deck,
         )
     return None
 
@@ -178,4 +204,14 @@ def _copy(record: Record, seat: Seat | None) -> Any:
 def _seated(at: Occupant | None, score: int) -> Seated | None:
     if at is None:
         return None
-    return Seated(at.player, at.name, at.bot, at.ready, at.connected, at.autoplay, score, at.left)
+    return Seated(
+        at.player,
+        at.name,
+        at.bot,
+        at.ready,
+        at.connected,
+        at.autoplay,
+        score,
+        at.left,
+        at.sitting_out,
+    )

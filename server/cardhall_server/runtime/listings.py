@@ -5,7 +5,7 @@ from cardhall_server.store.base import Listing
 
 
 def listing_of(state: RoomState, epoch: int) -> Listing:
-    free = state.seats.count(None)
+    free = 0 if state.match and state.has_end else state.seats.count(None)
     humans = [occupant for _, occupant in state.humans()]
     left_to_bots = not humans and any(state.seats)
     quick = state.queue != "" and not left_to_bots

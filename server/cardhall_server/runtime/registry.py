@@ -65,7 +65,7 @@ class RoomRegistry:
             state = new_state(code, create, player, context.random, context.now_ms())
             term = self._term()
             try:
-                checkpoint = serialization.encode(state)
+                checkpoint = serialization.encode_checkpoint(state)
                 created = await store.journal.create(code, key, checkpoint, self.lease.node)
                 if created is Created.BY_ANOTHER:
                     continue

@@ -15,7 +15,7 @@ from cardhall_protocol.messages import Message, Ok
 from cardhall_server.room import clocks, moves, rounds, seating, views
 from cardhall_server.room.codes import no_such_room
 from cardhall_server.room.room import Room
-from cardhall_server.room.serialization import encode
+from cardhall_server.room.serialization import encode, encode_checkpoint
 from cardhall_server.room.text import read_chat
 from cardhall_server.runtime import calls
 from cardhall_server.runtime.client import Client, Subscription
@@ -113,6 +113,8 @@ class LocalRoom:
                 return self._reply(request, report)
             case commands.Ready():
                 seating.set_ready(room, self._seat_of(client), command)
+            case commands.SitOut():
+                seating.sit_out(room, self._seat_of(client), command.out)
             case commands.Chat():
                 self._chat(client, command)
             case commands.AddBot():
@@ -216,7 +218,7 @@ class LocalRoom:
         state = self.room.state
         if self.running and state.seq and not state.closed:
             write = self._committer.write_for(self, state.seq)
-            write.checkpoint, write.checkpoint_seq = encode(state), state.seq
+            write.checkpoint, write.checkpoint_seq = encode_checkpoint(state), state.seq
 
     def _publish_seating(self, unseated: list[str]) -> None:
         room, subscribers = self.room, self.subscribers

@@ -62,7 +62,7 @@ class Seats:
         # A replaced socket may take the seat back, but not by a join that it sent before it knew.
         if too_late or (client in self._replaced and room.state.code not in client.past_rooms):
             raise Refused(Code.FORBIDDEN, "A newer socket took this seat as you joined.")
-        seat = seating.sit(room, client.player, client.name, join.ready, keeps_autoplay=rejoins)
+        seat = seating.sit(room, client.player, client.name, join.ready, rejoins, join.seat)
         if older and older is not client:
             del self.holders[older]
             # A replaced socket is out of the room by the time that it closes, so it doesn't say so.

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from cardhall_engine import messages
 from cardhall_engine.cards import Cards, Rank, read_rank
-from cardhall_engine.messages import Event, Move, Pass, Seat
-from cardhall_engine.visibility import FaceUp, SeenBy
+from cardhall_engine.messages import Event, FaceUp, Move, Pass, Seat, SeenBy
 
 MOST_CARDS_IN_A_PLAY = 4
 SUITS = 4

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from cardhall_engine import messages
 from cardhall_engine.cards import Cards, read_card
-from cardhall_engine.messages import Event, Move, Pass, Seat
-from cardhall_engine.visibility import FaceUp
+from cardhall_engine.messages import Event, FaceUp, Move, Pass, Seat
 
 
 class Play(Move, tag="play"):

@@ -3,8 +3,7 @@
 from typing import Annotated
 
 from cardhall_engine.cards import Cards
-from cardhall_engine.messages import Event, Move, Seat
-from cardhall_engine.visibility import FaceUp
+from cardhall_engine.messages import Event, FaceUp, Move, Seat
 
 HIGHEST_BID = 3
 

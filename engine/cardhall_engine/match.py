@@ -1,0 +1,59 @@
+"""A match: a run of rounds, with totals and an end."""
+
+from collections.abc import Container
+from typing import Any
+
+from msgspec import Struct
+
+from cardhall_engine.messages import Seat
+
+
+class Match(Struct, kw_only=True):
+    """What lasts from round to round. A game subclasses it to deal, end and rank its matches.
+
+    `round` counts from 1. `seats` are those that take part. The room keeps these and `totals` up
+    to date. A game's own fields need defaults, and are hidden until it puts them in a view.
+    """
+
+    round: int = 1
+    totals: tuple[int, ...] = ()
+    seats: tuple[Seat, ...] = ()
+
+    def hand_size(self, seat: Seat, options: Any) -> int:
+        """How many cards one of `seats` gets in this round. With 0, it is left out."""
+        return len(range(self.seats.index(seat), options.cards_dealt, len(self.seats)))
+
+    def carry_over(self, table: Any) -> None:
+        """Keep what later rounds need of one that has ended. `totals` already has its scores."""
+
+    def is_over(self, options: Any) -> bool:
+        """Whether the round that has just ended was the last."""
+        return False
+
+    def standing(self, seat: Seat) -> Any:
+        """What the seats are ranked by: a number or a tuple, of which the highest is best."""
+        return self.totals[seat]
+
+    @classmethod
+    def has_end(cls, options: Any) -> bool:
+        """If not, people sit down and get up between rounds."""
+        return cls.is_over is not Match.is_over
+
+    @classmethod
+    def allows_sitting_out(cls, options: Any) -> bool:
+        """Whether a player may keep a seat and skip rounds. They are then not among `seats`."""
+        return False
+
+
+def hand_sizes(match: Match, options: Any) -> tuple[int, ...]:
+    seats = range(options.seats)
+    return tuple(match.hand_size(seat, options) if seat in match.seats else 0 for seat in seats)
+
+
+def ranks_of(match: Match, left: Container[Seat] = ()) -> tuple[int | None, ...]:
+    """By seat: 1 is best, ties are equal, and those who left come last. None took no part."""
+    keys = {seat: (0,) if seat in left else (1, match.standing(seat)) for seat in match.seats}
+    return tuple(
+        1 + sum(other > keys[seat] for other in keys.values()) if seat in keys else None
+        for seat in range(len(match.totals))
+    )

@@ -1,0 +1,72 @@
+"""When the next round starts, and its deal."""
+
+from msgspec.structs import replace
+
+from cardhall_engine import shuffle
+from cardhall_engine.game import Deal
+from cardhall_engine.match import Match, hand_sizes
+from cardhall_protocol.events import StartClock
+from cardhall_server.room.records import Pool
+from cardhall_server.room.room import Room, in_ms
+from cardhall_server.room.state import RoomState
+
+
+def start_ms(room: Room) -> int | None:
+    """When the next round is to be dealt, as things stand; None if it waits for someone."""
+    state = room.state
+    seats = state.seats_to_deal()
+    if not seats or not _has_enough_hands(state, state.match_for_deal(seats)):
+        return None
+    # The older Bluff routes' tables have no clocks, and their players call when they please.
+    by_mail = state.queue and not state.options.turn_seconds and not state.has_end
+    ready = all(at.can_start or (at.ready and by_mail) for at in map(state.at, seats))
+    if ready and (state.match or all(state.seats)):
+        return room.now_ms
+    if ready:
+        return state.start_deadline_ms or room.now_ms + in_ms(state.rules.start_seconds)
+    if state.match and state.rules.next_round_seconds:
+        return state.start_deadline_ms or room.now_ms + in_ms(state.rules.next_round_seconds)
+    return None
+
+
+def set_start_clock(room: Room, deadline_ms: int | None) -> None:
+    if deadline_ms != room.state.start_deadline_ms:
+        room.emit(StartClock(deadline_ms))
+
+
+def next_pool(room: Room) -> Pool:
+    state, game = room.state, room.game
+    match, round = state.match_for_deal(state.seats_to_deal()), state.round + 1
+    occupants = [at if seat in match.seats else None for seat, at in enumerate(state.seats)]
+    pool, entropy = state.pool_id(round), tuple(at.entropy if at else "" for at in occupants)
+    stacked = state.deals[round - 1] if round <= len(state.deals) else state.stacked
+    if stacked is None:
+        cards = shuffle.shuffled(game.deck_for(state.options), pool, state.secret, entropy)
+        deal = Deal.of_sizes(cards, hand_sizes(match, state.options))
+    else:
+        sizes = hand_sizes(match, state.options) if game.min_seats else stacked.counts
+        hands = tuple(hand if size else () for hand, size in zip(stacked.hands, sizes, strict=True))
+        cards, deal = sum(hands, ()) + stacked.kitty, replace(stacked, hands=hands)
+    last_winners = state.last_round.winners if state.last_round and state.match else ()
+    return Pool(
+        id=pool,
+        room=state.code,
+        round=round,
+        at_ms=room.now_ms,
+        cards=cards,
+        commitment=shuffle.commitment(pool, state.secret),
+        entropy=entropy,
+        stacked=stacked is not None,
+        players=tuple(at.player if at else "" for at in occupants),
+        names=tuple(at.name if at else "" for at in occupants),
+        deal=game.with_opener(deal, match, last_winners),
+        match=state.last_match.match + 1 if state.last_match else 1,
+        match_round=match.round,
+        deck=game.deck or None,
+    )
+
+
+def _has_enough_hands(state: RoomState, match: Match) -> bool:
+    """Where people come and go, too few of them may have anything left to play with."""
+    fewest = state.game.min_seats
+    return not fewest or sum(map(bool, hand_sizes(match, state.options))) >= fewest

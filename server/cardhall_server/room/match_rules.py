@@ -1,0 +1,49 @@
+"""The options that the first release did not have, all of which are about matches."""
+
+from typing import Any
+
+from msgspec import Struct, to_builtins
+
+from cardhall_engine.game import Game
+from cardhall_engine.match import Match
+from cardhall_engine.options import Options
+
+
+class MatchRules(Struct, frozen=True, omit_defaults=True):
+    """A room's own copy of them, since a studio's older game may use these names for its own."""
+
+    match_rounds: int = 0
+    matches: int = 0
+    next_round_seconds: float = 0
+    pause_seconds: float = 1
+    min_seats: int = 0
+    start_seconds: float = 10
+
+
+_NAMES = frozenset(MatchRules.__struct_fields__)
+
+
+def match_rules(game: Game, options: Options) -> MatchRules:
+    """Raises `ValueError` if the game can't start with `min_seats`."""
+    rules = MatchRules(**{name: getattr(options, name) for name in _NAMES - _taken_by(game)})
+    fewest = min(game.min_seats or options.seats, options.seats)
+    if rules.min_seats and not fewest <= rules.min_seats <= options.seats:
+        if fewest == options.seats:
+            raise ValueError(f"{game.name} deals to a full table, so `min_seats` is {fewest}")
+        raise ValueError(f"With {options.seats} seats, `min_seats` is {fewest} to {options.seats}")
+    return rules
+
+
+def options_to_store(game: Game, options: Options) -> dict[str, Any]:
+    """Without the new ones that were not used: a node of the first release would refuse them."""
+    usual, new = game.options(), _NAMES - _taken_by(game)
+    unused = {name for name in new if getattr(options, name) == getattr(usual, name)}
+    return {name: value for name, value in to_builtins(options).items() if name not in unused}
+
+
+def _taken_by(game: Game) -> set[str]:
+    """A game that is written for matches declares one again only to change its default."""
+    if game.match is not Match:
+        return set()
+    classes = [kind for kind in game.options.__mro__ if kind not in Options.__mro__]
+    return {name for kind in classes for name in (*vars(kind), *kind.__annotations__)}
