@@ -1,0 +1,89 @@
+"""The rules that Spades adds to a trick-taking game: bids, trumps, sides and the match."""
+
+from typing import Annotated, ClassVar, Self
+
+from msgspec import Meta
+
+from cardhall_engine import Deal, Event, IllegalMove, Match, Move, Prompt, Result, Seat
+from cardhall_engine.games.spades.scoring import Score, score_of
+from cardhall_engine.games.spades.view import SpadesView
+from cardhall_engine.games.spades.words import HIGHEST_BID, NIL, TRUMPS, Bid, BidMade
+from cardhall_engine.games.tricks import YourTurn
+from cardhall_engine.games.tricks.cards import SEATS, suit_of
+from cardhall_engine.games.tricks.table import Rule, TrickOptions, TrickTable
+
+_LOSING_TOTAL = -200
+_FAIR_BID = 3
+
+_NO_SPADE_LED = Rule(
+    "not_broken",
+    "No spade is led until one has been played.",
+    lambda card: suit_of(card) != TRUMPS,
+)
+
+
+class SpadesOptions(TrickOptions, kw_only=True, frozen=True):
+    """The settings of a Spades table."""
+
+    target: Annotated[int, Meta(ge=1, le=10_000, description="The total that ends a match")] = 500
+
+
+class SpadesMatch(Match, kw_only=True):
+    """A match of Spades, in which each side's bags add up from round to round."""
+
+    bags: tuple[int, ...] = (0, 0)
+
+    def carry_over(self, table: "SpadesTable") -> None:
+        self.bags = tuple(score.bags for score in table.scores())
+
+    def is_over(self, options: SpadesOptions) -> bool:
+        low, high = min(self.totals), max(self.totals)
+        return low != high and (high >= options.target or low <= _LOSING_TOTAL)
+
+
+class SpadesTable(TrickTable, kw_only=True):
+    """The full state of one round of Spades, with the rules for bidding and the play."""
+
+    trumps: ClassVar[str] = TRUMPS
+    view: SpadesView
+
+    @classmethod
+    def opener(cls, deal: Deal, round: int, last_winners: tuple[Seat, ...]) -> Seat:
+        return (round - 1) % SEATS
+
+    @classmethod
+    def begin(cls, deal: Deal, options: SpadesOptions) -> Self:
+        first, bags = deal.first, deal.match.bags
+        view = SpadesView(counts=deal.counts, turn=first, leader=first, bags=bags)
+        return cls(view=view, hands=list(deal.hands))
+
+    def rules(self) -> list[Rule]:
+        return super().rules() if self.view.trick or self.view.broken else [_NO_SPADE_LED]
+
+    def prompts(self) -> list[Prompt]:
+        if self.view.phase == "playing":
+            return super().prompts()
+        assert self.view.turn is not None
+        return [YourTurn(to=(self.view.turn,), moves=("bid",), default=Bid(_FAIR_BID))]
+
+    def decide(self, seat: Seat, move: Move) -> list[Event]:
+        if self.view.phase == "playing":
+            return super().decide(seat, move)
+        advice = f"Bid {NIL} to {HIGHEST_BID} tricks."
+        if not isinstance(move, Bid):
+            raise IllegalMove("wrong_move", f"The bidding comes first. {advice}")
+        if not NIL <= move.tricks <= HIGHEST_BID:
+            raise IllegalMove("bad_bid", advice)
+        return [BidMade(seat, move.tricks)]
+
+    def scores(self) -> list[Score]:
+        """By side: seats 0 and 2, and then 1 and 3."""
+        view = self.view
+        bids = [bid for bid in view.bids if bid is not None]
+        return [score_of(bids[side::2], view.tricks[side::2], view.bags[side]) for side in (0, 1)]
+
+    def result(self) -> Result | None:
+        if not self.is_played_out():
+            return None
+        scores = tuple(score.points for score in self.scores()) * 2
+        return Result("won", tuple(s for s in range(SEATS) if scores[s] == max(scores)), scores)

@@ -1,0 +1,19 @@
+"""Suits, the order of the cards with aces high, and which card takes a trick."""
+
+from cardhall_engine import Card, Cards
+
+SEATS = 4
+SUITS = {"C": "clubs", "D": "diamonds", "S": "spades", "H": "hearts"}
+HEIGHTS = {rank + suit: height for suit in SUITS for height, rank in enumerate("23456789TJQKA", 2)}
+
+height_of = HEIGHTS.__getitem__
+
+
+def suit_of(card: Card) -> str:
+    return card[1]
+
+
+def best_of(trick: Cards, trumps: str = "") -> Card:
+    """The highest trump, or else the highest card of the suit that was led."""
+    led = suit_of(trick[0])
+    return max(trick, key=lambda c: (suit_of(c) == trumps, suit_of(c) == led, height_of(c)))
