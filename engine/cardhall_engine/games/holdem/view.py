@@ -1,0 +1,21 @@
+"""What a member sees of Hold'em."""
+
+from cardhall_engine import Cards, Seat, View
+
+
+class HoldemView(View, kw_only=True):
+    """What one player or spectator sees of a round of Hold'em.
+
+    `stacks` are the chips that each seat has yet to bet, and `bets` those of this street. `pot`
+    counts `bets` too. `shown` has each seat's cards once they are shown, and is empty before.
+    """
+
+    phase: str = "blinds"
+    button: Seat
+    blinds: tuple[int, int]
+    stacks: tuple[int, ...]
+    bets: tuple[int, ...]
+    pot: int = 0
+    board: Cards = ()
+    folded: tuple[Seat, ...] = ()
+    shown: tuple[Cards, ...] = ()
