@@ -10,13 +10,13 @@ from msgspec import NODEFAULT, Struct, structs
 
 from cardhall_engine.cards import deck_of
 from cardhall_engine.game import Game
-from cardhall_engine.games import bluff, doudizhu, hearts, paodekuai, spades
+from cardhall_engine.games import bluff, doudizhu, hearts, holdem, paodekuai, spades
 from cardhall_engine.messages import SeenBy
 from cardhall_engine.visibility import marks_of
 
 _FIRST_GAMES = bluff.GAME, paodekuai.GAME, doudizhu.GAME
 # A studio may have had a game of the same name before these were built in. It keeps the name.
-_LATER_GAMES: tuple[Game, ...] = (hearts.GAME, spades.GAME)
+_LATER_GAMES: tuple[Game, ...] = (hearts.GAME, spades.GAME, holdem.GAME)
 
 # What a new room gets: the newest version of each.
 GAMES: dict[str, Game] = {game.name: game for game in (*_FIRST_GAMES, *_LATER_GAMES)}
