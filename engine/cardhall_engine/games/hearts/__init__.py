@@ -1,6 +1,8 @@
 """Hearts: a trick-taking game in which hearts and the queen of spades cost points."""
 
 from cardhall_engine import Game
+from cardhall_engine.games.hearts.hard import Hard
+from cardhall_engine.games.hearts.normal import normal
 from cardhall_engine.games.hearts.table import HeartsMatch, HeartsOptions, HeartsTable
 from cardhall_engine.games.hearts.view import HeartsView
 from cardhall_engine.games.hearts.words import CardsPassed, CardsReceived, Leads, PassCards
@@ -40,4 +42,5 @@ GAME = Game(
     moves=(PassCards, Play),
     events=(CardsPassed, CardsReceived, Leads, Played, TrickWon),
     prompts=(YourTurn,),
+    bots={"normal": normal, "hard": Hard},
 )

@@ -1,6 +1,8 @@
 """Spades: a trick-taking game of two sides, which bid for the tricks that they will take."""
 
 from cardhall_engine import Game
+from cardhall_engine.games.spades.hard import Hard
+from cardhall_engine.games.spades.normal import normal
 from cardhall_engine.games.spades.table import SpadesMatch, SpadesOptions, SpadesTable
 from cardhall_engine.games.spades.view import SpadesView
 from cardhall_engine.games.spades.words import Bid, BidMade
@@ -29,4 +31,5 @@ GAME = Game(
     moves=(Bid, Play),
     events=(BidMade, Played, TrickWon),
     prompts=(YourTurn,),
+    bots={"normal": normal, "hard": Hard},
 )

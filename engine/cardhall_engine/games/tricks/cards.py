@@ -17,3 +17,12 @@ def best_of(trick: Cards, trumps: str = "") -> Card:
     """The highest trump, or else the highest card of the suit that was led."""
     led = suit_of(trick[0])
     return max(trick, key=lambda c: (suit_of(c) == trumps, suit_of(c) == led, height_of(c)))
+
+
+def of_suit(cards: Cards, suit: str) -> list[Card]:
+    """Those of the suit, lowest first."""
+    return sorted((card for card in cards if suit_of(card) == suit), key=height_of)
+
+
+def beats(card: Card, trick: Cards, trumps: str = "") -> bool:
+    return best_of((*trick, card), trumps) == card
