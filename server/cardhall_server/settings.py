@@ -64,7 +64,9 @@ class Settings:
     dev: Annotated[
         bool, Option("--dev", help="Take stacked deals, and lift rate limits and quotas.")
     ] = False
-    game: Annotated[list[str], _list("A game of your own to load.", "MODULE:NAME")] = _NONE
+    game: Annotated[
+        list[str], _list("A game of your own, or a version of one, to load.", "MODULE:NAME")
+    ] = _NONE
     transport: Annotated[
         Transport, Option(help="plain is standard ASGI, and costs more CPU.", case_sensitive=False)
     ] = Transport.TUNED
@@ -82,6 +84,9 @@ class Settings:
     guests: Annotated[bool, Option(help="Let anyone play under a name alone.")] = True
 
     webhook_url: Annotated[str, _text("Post each round's result here.", "URL")] = ""
+    webhook_events: Annotated[
+        list[str], _list("What to post: round (the default) or match.", "EVENT")
+    ] = _NONE
     webhook_secret: Annotated[str, _text("Signs those posts: whsec_ and base64.", "SECRET")] = ""
     webhook_seconds: Annotated[float, _number("A post's time to be answered.", min=0.1)] = 10
     webhook_hours: Annotated[float, _number("How long a result is tried for.", min=0)] = 72
@@ -165,6 +170,7 @@ class Settings:
             raise BadSetting("--no-guests needs --jwt-secret or --jwt-public-key.")
 
     def _check_webhook(self) -> None:
+        object.__setattr__(self, "webhook_events", self.webhook_events or ["round"])
         if not self.webhook_url:
             return
         if not _is_web_address(self.webhook_url):
@@ -228,8 +234,16 @@ def _origin(text: str) -> str:
     raise ValueError(f"{text!r} is not a page's address, like https://example.com")
 
 
+def _webhook_event(text: str) -> str:
+    event = {"rounds": "round", "matches": "match"}.get(text.lower(), text.lower())
+    if event not in ("round", "match"):
+        raise ValueError(f"{text!r} is not an event. Give round, match, or both as round,match.")
+    return event
+
+
 _LISTS: dict[str, Callable[[str], str]] = {
     "game": str,
+    "webhook_events": _webhook_event,
     "origins": _origin,
     "trusted_proxies": _network,
     "unlimited_from": _network,

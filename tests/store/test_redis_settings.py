@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from cardhall_server.store.base import PARTITIONS, Append, FinishedRound, Listing, StoreError
+from cardhall_server.store.base import PARTITIONS, Append, Ending, Listing, StoreError
 from cardhall_server.store.redis import keys, redis_store
 from support.live import finish
 from support.processes import cardhall
@@ -70,7 +70,7 @@ async def test_a_policy_that_evicts_is_named_at_start(processes, caplog, policy)
 
 
 async def test_streams_that_an_eviction_left_do_not_spoil_the_next_room_of_that_code(redis):
-    append = Append(ROOM, 1, 0, [b"1"], endings=(FinishedRound(1, b"entry"),))
+    append = Append(ROOM, 1, 0, [b"1"], endings=(Ending(1, b"entry"),))
     async with opened(redis.url) as store:
         await store.journal.create(ROOM, "key", b"empty", "a")
         await store.journal.append([append])
@@ -88,7 +88,7 @@ async def test_a_full_redis_still_lists_rooms_posts_results_and_keeps_bookmarks(
         await journal.create(ROOM, "key", b"empty", "a")
         redis.command("CONFIG", "SET", "maxmemory", 1)
 
-        await journal.append([Append(ROOM, 1, 0, [b"1"], endings=(FinishedRound(1, b"", b"won"),))])
+        await journal.append([Append(ROOM, 1, 0, [b"1"], endings=(Ending(1, b"", b"won"),))])
         await directory.update([Listing(ROOM, "bluff", queue="bluff", quick=True, free=4)])
         await directory.bookmark("ann", ROOM, 60_000)
 

@@ -12,7 +12,7 @@ from cardhall_server.store.base import (
     Append,
     Claim,
     Created,
-    FinishedRound,
+    Ending,
     Listing,
     StoreError,
     public_rooms,
@@ -151,7 +151,7 @@ async def test_a_retired_room_is_gone_after_its_retention(make):
 
 async def test_endings_are_written_with_their_steps_or_not_at_all(journal):
     await journal.create("FENCED", "FENCED", b"empty", "a")
-    endings = FinishedRound(1, b"first"), FinishedRound(2, b"second", b"won")
+    endings = Ending(1, b"first"), Ending(2, b"second", b"won")
     batch = [
         Append("FENCED", 7, 0, [b"1"], endings=endings),
         Append(ROOM, 1, 0, [b"1"], b"c", 1, endings),
@@ -168,9 +168,7 @@ async def test_endings_are_written_with_their_steps_or_not_at_all(journal):
 
 
 async def test_a_result_is_held_by_one_node_until_it_falls_due_again(journal):
-    await journal.append(
-        [Append(ROOM, 1, 0, [b"1"], endings=(FinishedRound(1, b"entry", b"won"),))]
-    )
+    await journal.append([Append(ROOM, 1, 0, [b"1"], endings=(Ending(1, b"entry", b"won"),))])
     (result,) = await journal.results_due(range(PARTITIONS), 5, 9)
 
     assert [await journal.postpone(result, 100, if_due_ms=5) for _ in range(2)] == [True, False]

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import Any
 
 from cardhall_server.runtime.context import NodeContext, result_of_task
@@ -30,5 +31,11 @@ class Matchmaker:
             else:
                 making = self._context.spawn(make())
                 self._new_tables[queue] = making, seats - 1
+                making.add_done_callback(partial(self._forget, queue))
                 await result_of_task(making)
         return code
+
+    def _forget(self, queue: str, made: asyncio.Task[str]) -> None:
+        """Players choose the options, so there is no end of queues."""
+        if queue in self._new_tables and self._new_tables[queue][0] is made:
+            del self._new_tables[queue]

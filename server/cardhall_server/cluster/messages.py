@@ -12,7 +12,8 @@ from msgspec import Raw, Struct, ValidationError, msgpack
 from cardhall_server.telemetry.metrics import NodeReport
 
 # Nodes from version 1 on know `RoomOffer` and `SameFrame`, and skip any message that they don't.
-VERSION = 1
+# From version 2 on they know `sit_out`, and the `seat` of a `join`.
+VERSION = 2
 
 
 class ChannelMessage(Struct, array_like=True, gc=False):

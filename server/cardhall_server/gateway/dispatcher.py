@@ -1,12 +1,15 @@
 """The one dispatcher of commands, for sockets and HTTP."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from itertools import compress
+from typing import TypeVar
 
 from msgspec.structs import replace
 
+from cardhall_engine.errors import IllegalMove
+from cardhall_engine.parsing import read_options
 from cardhall_protocol import VERSION, commands
 from cardhall_protocol.codec import Codec
 from cardhall_protocol.errors import Code, Refused, server_error, unavailable
@@ -17,6 +20,7 @@ from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.sign_in import Authenticator
 from cardhall_server.room.codes import look_alikes, no_such_room, read_code
 from cardhall_server.room.creation import RoomTemplate, game_named
+from cardhall_server.room.queues import queue_of
 from cardhall_server.runtime.calls import Call, PlayerCall
 from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.context import NodeContext
@@ -29,6 +33,8 @@ from cardhall_server.telemetry.logs import log_fault
 _JOIN_MS = 2000
 # A wrong code counts once for each so many that it could be read as.
 _CODES_IN_A_GUESS = 4
+
+T = TypeVar("T")
 
 
 class Caller(Client):
@@ -85,9 +91,28 @@ class Dispatcher:
         if reply:
             request.reply(caller.codec.encode(reply))
 
-    async def seats_of(self, player: str) -> list[Listing]:
+    async def seats_of(self, player: str, or_left: bool = False) -> list[Listing]:
+        """With `or_left`, also those that a bot keeps until the player comes back."""
         rooms = await self.context.store.directory.rooms_of(player)
-        return [room for room in rooms if player in room.players]
+        return [at for at in rooms if player in at.players and (or_left or player not in at.left)]
+
+    async def try_code(
+        self, caller: Caller, code: str, look_up: Callable[[], Awaitable[T | None]], cost: int = 1
+    ) -> T | None:
+        """After too many wrong codes right ones are refused too, or guessing could just go on."""
+        if caller.unlimited or code in caller.rooms:
+            return await look_up()
+        wrong_codes = caller.address.wrong_codes
+        async with caller.address.lookups:
+            if wrong_codes.take(self.context.now_ms(), tokens=0):
+                found = await look_up()
+                if found is None:
+                    wrong_codes.charge(cost)
+                return found
+        listed = await self.context.store.directory.rooms_of(caller.player)
+        if not any(room.code == code for room in listed):
+            raise too_many("wrong_codes", "Your address has tried too many wrong room codes.")
+        return await look_up()
 
     async def _hello(self, caller: Caller, hello: commands.Hello) -> Welcome:
         seats = []
@@ -96,7 +121,7 @@ class Dispatcher:
             if caller.player not in ("", who.player):
                 message = "A socket is one player. Open another for that token."
                 raise Refused(Code.FORBIDDEN, message)
-            seats = await self.seats_of(who.player)
+            seats = await self.seats_of(who.player, or_left=True)
         else:
             who = self.auth.new_guest(caller.address, hello.name)
         caller.player, caller.name, caller.token = who
@@ -128,6 +153,11 @@ class Dispatcher:
     ) -> RoomHandle:
         if not join.room:
             return await self._quick_match(caller, join, template)
+        if join.options:
+            message = (
+                "A `room` has its options already. Leave out `options`, or name only a `game`."
+            )
+            raise Refused(Code.BAD_MESSAGE, message)
         code = read_code(join.room)
         if await self._at_quota(caller, code):
             raise self._over_quota()
@@ -142,13 +172,22 @@ class Dispatcher:
     async def _quick_match(
         self, caller: Caller, join: commands.Join, template: RoomTemplate | None
     ) -> RoomHandle:
-        """At a table with the default options, or else with those of the template."""
+        """At a table with the options that were asked for, or else with those of the template."""
         if not join.game or join.watch or join.since is not None:
             message = "Name a `room`, or a `game` for a quick match. To watch or resume, a room."
             raise Refused(Code.BAD_MESSAGE, message)
+        if join.seat is not None:
+            message = "A quick match takes any free seat. Leave out `seat`, or name a `room`."
+            raise Refused(Code.BAD_MESSAGE, message)
         game = game_named(join.game)
-        template = template or RoomTemplate(game=game.name, queue=game.name)
-        queue, seats = template.queue, game.options().seats
+        try:
+            options = read_options(game, join.options)
+        except (ValueError, IllegalMove) as error:
+            raise Refused(Code.BAD_OPTIONS, f"{str(error).rstrip('.')}.") from None
+        template = template or RoomTemplate(
+            game=game.name, options=join.options, queue=queue_of(game, options)
+        )
+        queue, seats = template.queue, options.seats
         at_quota = await self._at_quota(caller, "")
         make = None if at_quota else partial(self._make_room, caller, template)
         code = await self._matchmaker.table_for(queue, seats, caller.player, make)
@@ -179,28 +218,12 @@ class Dispatcher:
     async def _find(
         self, caller: Caller, code: str, guessed: bool = True, or_else: Sequence[str] = ()
     ) -> RoomHandle:
-        if guessed and not caller.unlimited and code not in caller.rooms:
-            room = await self._try_guess(caller, code, or_else)
-        else:
-            room = await self._look_up(caller, code, or_else)
+        look_up = partial(self._look_up, caller, code, or_else)
+        cost = 1 + len(or_else) // _CODES_IN_A_GUESS
+        room = await (self.try_code(caller, code, look_up, cost) if guessed else look_up())
         if room is None:
             raise no_such_room(code)
         return room
-
-    async def _try_guess(
-        self, caller: Caller, code: str, or_else: Sequence[str]
-    ) -> RoomHandle | None:
-        """After too many wrong codes right ones are refused too, or guessing could just go on."""
-        wrong_codes = caller.address.wrong_codes
-        async with caller.address.lookups:
-            if wrong_codes.take(self.context.now_ms(), tokens=0):
-                room = await self._look_up(caller, code, or_else)
-                if room is None:
-                    wrong_codes.charge(1 + len(or_else) // _CODES_IN_A_GUESS)
-                return room
-        if code not in await self._rooms_of(caller):
-            raise too_many("wrong_codes", "Your address has tried too many wrong room codes.")
-        return await self.router.find(caller, code)
 
     async def _look_up(
         self, caller: Caller, code: str, or_else: Sequence[str]
@@ -212,14 +235,11 @@ class Dispatcher:
         found = [*compress(or_else, owners)]
         return await self.router.find(caller, found[0]) if len(found) == 1 else None
 
-    async def _rooms_of(self, caller: Caller) -> set[str]:
-        listed = await self.context.store.directory.rooms_of(caller.player)
-        return {*caller.rooms, *(room.code for room in listed)}
-
     async def _at_quota(self, caller: Caller, code: str) -> bool:
         if caller.unlimited or code in caller.rooms:
             return False
-        rooms = await self._rooms_of(caller)
+        listed = await self.context.store.directory.rooms_of(caller.player)
+        rooms = {*caller.rooms, *(room.code for room in listed if caller.player not in room.left)}
         most, since_ms = self.context.settings.rooms_per_player, self.context.now_ms() - _JOIN_MS
         caller.joining = {room: ms for room, ms in caller.joining.items() if ms > since_ms}
         if code in rooms or code in caller.joining:
@@ -243,7 +263,7 @@ def _as_sent_to_room(join: commands.Join, past: Subscription | None) -> commands
         and join.watch == (not past.viewer)
     ):
         join = replace(join, since=past.seq, epoch=past.epoch)
-    return replace(join, game="") if join.room else join
+    return replace(join, game="" if join.room else join.game, options={})
 
 
 def as_refusal(error: Exception, event: str) -> Refused:

@@ -12,7 +12,7 @@ from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
 from cardhall_server.room.codes import read_code
-from cardhall_server.room.creation import RoomTemplate
+from cardhall_server.room.creation import RoomTemplate, game_named
 from cardhall_server.room.views import blank_snapshot
 from cardhall_server.runtime.calls import CloseRoom, Inspect, RemovePlayer, RoomReport
 from cardhall_server.runtime.unreadable import UNREADABLE
@@ -27,13 +27,13 @@ router = api.router
 
 
 class Reservation(Fields, kw_only=True):
-    """A table to reserve, and who is to sit at it."""
+    """A table to reserve, and who is to sit at it. A null among `players` is a bot."""
 
     never_ignored: ClassVar[str] = ".*"
 
     game: str
     options: dict[str, Any] = {}
-    players: Annotated[list[str | int], Meta(min_length=1, max_length=16)]
+    players: Annotated[list[str | int | None], Meta(min_length=1, max_length=16)]
     ref: str
 
 
@@ -63,7 +63,7 @@ class OneNode(Fields, kw_only=True):
 
 
 class Reserved(Struct):
-    """A table that was reserved."""
+    """A table that was reserved. A bot's place in `players` is empty."""
 
     room: str
     ref: str | None
@@ -117,15 +117,20 @@ class Nodes(Struct):
 @router.route("POST", "/api/rooms", Access.ADMIN)
 async def reserve_room(caller: HttpCaller, asked: Reservation) -> Reserved:
     """Reserve a private table for these players, in this order. A `ref` always gives one room."""
-    players = tuple(filter(None, map(player_id, asked.players)))
-    if len(set(players)) != len(asked.players):
-        raise bad(f"`players` names each player once, by {AN_ID}.")
+    players = tuple(player_id(player) or "" for player in asked.players)
+    people = len(asked.players) - asked.players.count(None)
+    if len({*players} - {""}) != people:
+        raise bad(f"`players` names each player once, by {AN_ID}; or has null for a bot.")
+    if not people:
+        raise bad("`players` needs at least one player who is not a bot.")
     if len(asked.ref) > _LONGEST_REF:
         raise bad(f"`ref` has at most {_LONGEST_REF} characters.")
     given = {name: value for name, value in asked.options.items() if value is not None}
+    game = game_named(asked.game)
+    on_leave = None if game.match.has_end(game.options()) else "bot"
     template = RoomTemplate(
         game=asked.game,
-        options={"seats": len(players), "on_leave": "bot", **given},
+        options={"seats": len(players), "on_leave": on_leave, **given},
         private=True,
         key=asked.ref,
         reserved=players,

@@ -9,14 +9,16 @@ from cardhall_engine.game import Game
 from cardhall_engine.parsing import moves_of
 from cardhall_engine.registry import GAMES
 from cardhall_protocol import commands, history
+from cardhall_protocol.events import MatchOver
 from cardhall_protocol.messages import Error, Events
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.fields import Fields
-from cardhall_server.http.history import read_round, read_rounds, read_steps
+from cardhall_server.http.history import read_archive, read_round, read_rounds, read_steps
 from cardhall_server.http.router import Router
+from cardhall_server.room.archive import Archive
+from cardhall_server.room.codes import read_code
 from cardhall_server.room.creation import game_named
-from cardhall_server.room.views import may_read, not_yours, round_for
-from cardhall_server.runtime.calls import Inspect, RoomReport
+from cardhall_server.room.views import may_read, not_yours
 from cardhall_server.store.base import Listing, public_rooms
 
 # A page counts against the rate limit as one more request for each so many of its entries.
@@ -66,6 +68,7 @@ class GameEntry(Struct):
     options: dict[str, Any]
     moves: dict[str, Any]
     bots: list[str]
+    version: int
 
 
 class Games(Struct):
@@ -95,16 +98,18 @@ class Rooms(Struct):
 
 
 class Rounds(Struct):
-    """A page of rounds."""
+    """A page of rounds, and the matches that they ended. `last_match` is the room's latest."""
 
     room: str
     game: str
     rounds: list[history.Round]
+    matches: list[MatchOver]
+    last_match: MatchOver | None
     next: int | None
 
 
 class Replay(history.Round, kw_only=True):
-    """A round with its steps. `complete` is false once its first steps are no longer stored."""
+    """A round with its steps. `complete` is false if some of their events are missing."""
 
     game: str
     options: dict[str, Any]
@@ -130,27 +135,28 @@ async def list_rooms(caller: HttpCaller, asked: RoomsWanted) -> Rooms:
 @router.route("GET", "/api/rooms/{room}/rounds")
 async def list_rounds(caller: HttpCaller, asked: RoundsWanted) -> Rounds:
     """Each round's pool, time and result, the oldest first."""
-    report = await _open_history(caller, asked.room)
-    found = await read_rounds(caller, report, asked.after + 1, asked.limit + 1)
-    rounds = [round_for(caller.player, round) for round in found]
-    page = _page(caller, rounds, asked.limit, lambda round: round.round)
-    return Rounds(report.snapshot.room, report.snapshot.game, *page)
+    archive = await _open_history(caller, asked.room)
+    found = await read_rounds(caller, archive, asked.after + 1, asked.limit + 1)
+    page, next = _page(caller, found, asked.limit, lambda round: round.pool.round)
+    rounds = [archive.round_for(caller.player, round) for round in page]
+    matches = [round.match_over for round in page if round.match_over]
+    return Rounds(archive.code, archive.game_name, rounds, matches, archive.last_match, next)
 
 
 @router.route("GET", "/api/rooms/{room}/rounds/{n}")
 async def replay_round(caller: HttpCaller, asked: RoundWanted) -> Replay:
     """One round, and its steps as the caller was allowed to see them."""
-    report = await _open_history(caller, asked.room)
-    round = await read_round(caller, report, asked.n)
+    archive = await _open_history(caller, asked.room)
+    round = await read_round(caller, archive, asked.n)
     first_seq = max(round.first_seq, asked.after + 1)
     last_seq = min(round.last_seq, first_seq + asked.limit - 1)
-    steps, last_seq = await read_steps(caller, report, first_seq, last_seq)
+    steps, last_seq = await read_steps(caller, archive, first_seq, last_seq)
     caller.address.requests.charge(len(steps) // _ENTRIES_IN_A_REQUEST)
     return Replay(
-        **structs.asdict(round_for(caller.player, round)),
-        game=report.snapshot.game,
-        options=report.snapshot.options,
-        complete=len(steps) > last_seq - first_seq,
+        **structs.asdict(archive.round_for(caller.player, round)),
+        game=archive.game_name,
+        options=archive.options,
+        complete=archive.manifest is not None and len(steps) > last_seq - first_seq,
         steps=steps,
         next=last_seq if last_seq < round.last_seq else None,
     )
@@ -175,23 +181,21 @@ def _page(
     return found[:limit], cursor_of(found[limit - 1]) if len(found) > limit else None
 
 
-async def _open_history(caller: HttpCaller, room: str) -> RoomReport:
+async def _open_history(caller: HttpCaller, room: str) -> Archive:
     """The admin is shown what a spectator was."""
     if not caller.is_admin:
         caller.identify()
-    report = await caller.ask(Inspect(room=room))
-    if not (
-        caller.is_admin or may_read(caller.player, report.snapshot.private, report.participants)
-    ):
+    archive = await read_archive(caller, read_code(room))
+    if not (caller.is_admin or may_read(caller.player, archive.private, archive.participants)):
         caller.require_player()
         raise not_yours()
-    return report
+    return archive
 
 
 def _game_entry(game: Game) -> GameEntry:
     moves = {t: _schema_of(move) for t, move in moves_of(game).items()}
     rules, options = game.rules.splitlines(), _schema_of(game.options)
-    return GameEntry(game.name, game.title, rules, options, moves, game.levels)
+    return GameEntry(game.name, game.title, rules, options, moves, game.levels, game.version)
 
 
 def _schema_of(kind: type[Struct]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from msgspec import Struct, json
 
 from cardhall_server.http.caller import COOKIE
 from cardhall_server.http.router import Access, Operation, Router
-from cardhall_server.runtime.webhook import RoundResult
+from cardhall_server.runtime.results import MatchResult, RoundResult
 
 Json = dict[str, Any]
 
@@ -28,7 +28,7 @@ class Health(Struct):
 
 def document(routers: Sequence[Router]) -> Json:
     operations = [op for router in routers for ops in router.paths.values() for op in ops.values()]
-    types = [Health, RoundResult, *(router.refusal_type for router in routers)]
+    types = [Health, RoundResult, MatchResult, *(router.refusal_type for router in routers)]
     types += (kind for operation in operations for kind in (operation.fields, operation.reply))
     references, components = json.schema_components(
         types, ref_template="#/components/schemas/{name}"
@@ -55,16 +55,14 @@ def document(routers: Sequence[Router]) -> Json:
     paths["/metrics"] = _probe(
         "The node's metrics", {"200": metrics, "429": {"description": "Too many requests"}}
     )
-    result = {
-        "summary": "A finished round, signed as Standard Webhooks describes",
-        "requestBody": _json("The result", schemas[RoundResult]),
-        "responses": {"2XX": {"description": "Taken. After anything else it comes again."}},
-    }
     return {
         "openapi": "3.1.0",
         "info": {"title": "Cardhall", "version": version("cardhall")},
         "paths": paths,
-        "webhooks": {"round_over": {"post": result}},
+        "webhooks": {
+            "round_over": _webhook("round", schemas[RoundResult]),
+            "match_over": _webhook("match", schemas[MatchResult]),
+        },
         "components": {
             "schemas": components,
             "securitySchemes": {
@@ -123,6 +121,15 @@ def _inputs(router: Router, method: str, path: str, fields: Json) -> Json:
 
 def _json(description: str, schema: Json) -> Json:
     return {"description": description, "content": {"application/json": {"schema": schema}}}
+
+
+def _webhook(event: str, schema: Json) -> Json:
+    post = {
+        "summary": f"A finished {event}, signed as Standard Webhooks describes",
+        "requestBody": _json("The result", schema),
+        "responses": {"2XX": {"description": "Taken. After anything else it comes again."}},
+    }
+    return {"post": post}
 
 
 def _probe(summary: str, responses: Json) -> Json:

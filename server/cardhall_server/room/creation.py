@@ -10,6 +10,7 @@ from cardhall_protocol.commands import Create
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room.joining import bot_joining
 from cardhall_server.room.match_rules import match_rules
+from cardhall_server.room.queues import queue_of
 from cardhall_server.room.secrets import new_secret, secret_from
 from cardhall_server.room.state import RoomState, State
 
@@ -54,7 +55,7 @@ def new_state(code: str, create: Create, creator: str, random: Random, now_ms: i
         private=create.private,
         stacked=stacked,
         deals=deals,
-        queue=template.queue or (game.name if usual else ""),
+        queue=template.queue or (queue_of(game, options) if usual else ""),
         reserved=template.reserved,
         ref=template.ref,
         participants=tuple(filter(None, template.reserved)) or (creator,),

@@ -124,3 +124,4 @@ class Round(Struct):
     ended_ms: int | None = None
     over: RoundOver | None = None
     shuffles: tuple[Cards, ...] = ()
+    match_over: MatchOver | None = None  # if it was the last of a match

@@ -55,7 +55,8 @@ def sit(
 
 def check_match(state: RoomState, player: str) -> None:
     """A table that a quick match was offered may have gone by the time that it gets there."""
-    if state.closed or (all(state.seats) and state.seat_of(player) is None):
+    is_taken = all(state.seats) or (state.match and state.has_end)
+    if state.closed or (is_taken and state.seat_of(player) is None):
         message = "The table filled as you came. Send this again for another."
         raise Refused(Code.UNAVAILABLE, message, retry_after_ms=50)
 

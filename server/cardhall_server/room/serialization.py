@@ -5,18 +5,19 @@ from functools import cache
 from typing import Any, Generic, Union, get_args
 
 from msgspec import msgpack
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from cardhall_engine.game import Game
 from cardhall_engine.messages import tag_of
 from cardhall_engine.registry import find_game
 from cardhall_protocol.events import MatchOver
+from cardhall_server.room.manifest import manifest_of
 from cardhall_server.room.match_rules import options_to_store
 from cardhall_server.room.records import Record, RecordT, RoomRecord, Round, Step
 from cardhall_server.room.state import RoomState, State
 
 encode = msgpack.Encoder().encode
-decode_round = msgpack.Decoder(Round).decode
+_decode_entry = msgpack.Decoder(Round | tuple[int, MatchOver]).decode
 
 
 class MissingGame(Exception):
@@ -32,6 +33,9 @@ class _StoredStep(Step[RecordT], Generic[RecordT]):
     match_over: tuple[int, MatchOver] | None = None
 
 
+_untyped_steps = msgpack.Decoder(_StoredStep[Any])
+
+
 def encode_match_end(step: Step[Record], over: MatchOver) -> bytes:
     others = [record for record in step.records if record is not over]
     at = step.records.index(over)
@@ -39,15 +43,45 @@ def encode_match_end(step: Step[Record], over: MatchOver) -> bytes:
 
 
 def encode_checkpoint(state: RoomState) -> bytes:
-    return encode(replace(state, options=options_to_store(state.game, state.options)))
+    game = state.game
+    options = options_to_store(game, state.options)
+    return encode(asdict(state) | {"options": options, "manifest": manifest_of(game)})
+
+
+def encode_round(round: Round, match_over: MatchOver | None) -> bytes:
+    return encode(replace(round, match_over=match_over))
+
+
+def encode_forfeit(seq: int, over: MatchOver) -> bytes:
+    """The entry of a match that ended between rounds. It follows that of its last round."""
+    return encode((seq, over))
+
+
+def decode_rounds(entries: Iterable[bytes], last_seq: int) -> list[Round]:
+    """As they stood after step `last_seq`. A match's last round lasts until the match is over."""
+    rounds: list[Round] = []
+    for entry in map(_decode_entry, entries):
+        if isinstance(entry, Round):
+            if entry.last_seq <= last_seq:
+                rounds.append(entry)
+        elif rounds and entry[0] <= last_seq:
+            rounds[-1].last_seq, rounds[-1].match_over = entry
+    return rounds
 
 
 def decode_steps(game: Game, data: Iterable[bytes]) -> list[Step[Record]]:
-    steps = list(map(_step_decoder(game).decode, data))
-    for step in steps:
-        if step.match_over:
-            step.records.insert(*step.match_over)
-    return steps
+    return list(map(_in_order, map(_step_decoder(game).decode, data)))
+
+
+def decode_untyped_step(data: bytes) -> Step[Any]:
+    """Its records are maps, but for a `MatchOver`."""
+    return _in_order(_untyped_steps.decode(data))
+
+
+def _in_order(step: _StoredStep[Any]) -> Step[Any]:
+    if step.match_over:
+        step.records.insert(*step.match_over)
+    return step
 
 
 def restore(checkpoint: bytes, steps: Iterable[bytes]) -> RoomState:
@@ -55,7 +89,7 @@ def restore(checkpoint: bytes, steps: Iterable[bytes]) -> RoomState:
     fields = msgpack.decode(checkpoint)
     name, id = fields["game_name"], fields.get("game_id", "")
     if not (game := find_game(name, id)):
-        raise MissingGame(id or name)
+        raise MissingGame(id or f"{name}@1")
     state: RoomState = _state_decoder(game).decode(checkpoint)
     if state.pool and "match" not in fields:  # in the first release, a room is one match
         seats = tuple(range(len(state.seats)))
@@ -73,7 +107,7 @@ def restore(checkpoint: bytes, steps: Iterable[bytes]) -> RoomState:
 def _step_decoder(game: Game) -> msgpack.Decoder[Any]:
     # An older game may have an event with the tag of one that rooms have gained since.
     kinds = {tag_of(kind): kind for kind in (*get_args(RoomRecord), *game.events, *game.prompts)}
-    return msgpack.Decoder(_StoredStep[Union[*kinds.values()]])  # type: ignore[misc,operator]
+    return msgpack.Decoder(_StoredStep[Union[*kinds.values()]])  # type: ignore[misc]
 
 
 @cache

@@ -49,13 +49,13 @@ def copies_of(step: Step[Record]) -> tuple[EventList, dict[str | None, EventList
     public: EventList = [*compress(records, is_for_all)]
     private: dict[str | None, EventList] = {}
     for index, at in secrets:
-        public[at] = _copy(records[index], None)
+        public[at] = copy_of(records[index], None)
     for index, at in secrets:
         record = records[index]
         seats = visibility.seats_shown_more(record) if isinstance(record, Event) else None
         for seat, player in enumerate(step.players):
             if (seats is None or seat in seats) and player:
-                private.setdefault(player, public.copy())[at] = _copy(record, seat)
+                private.setdefault(player, public.copy())[at] = copy_of(record, seat)
     for index, at in prompts:
         prompt: Any = records[index]
         shared = [*public[:at], prompt, *public[at:]]
@@ -107,7 +107,7 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         waiting_for=state.waiting_for,
         ready_deadline_ms=state.ready_deadline_ms,
         commitment=shuffle.commitment(state.pool_id(deal), state.secret),
-        started=_copy(pool, dealt_to) if pool else None,
+        started=copy_of(pool, dealt_to) if pool else None,
         last_round=state.last_round,
         game_id=state.game_id,
         match=pool.match if pool else 0,
@@ -117,6 +117,8 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         offer=None if seat is None else state.offers.get(seat),
         start_deadline_ms=state.start_deadline_ms,
         may_sit_out=state.game.match.allows_sitting_out(state.options),
+        reveal_after=state.game.reveal_after,
+        deck=state.game.deck or None,
     )
 
 
@@ -175,7 +177,8 @@ def resumed(snapshot: Snapshot) -> Ok:
     )
 
 
-def _copy(record: Record, seat: Seat | None) -> Any:
+def copy_of(record: Record, seat: Seat | None) -> Any:
+    """What the seat gets for a game's event or for a note, if anything."""
     if isinstance(record, Event):
         return visibility.copy_for(record, seat)
     if isinstance(record, Shown):

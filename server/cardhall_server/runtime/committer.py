@@ -116,8 +116,12 @@ class Committer:
 
     def _report_endings(self, write: Write) -> None:
         for ending in write.endings:
-            self._context.metrics.rounds += 1
-            log.info("round_over", extra={"room": write.code, "round": ending.round})
+            if ending.match:
+                self._context.metrics.matches += 1
+                log.info("match_over", extra={"room": write.code, "match": ending.match})
+            else:
+                self._context.metrics.rounds += 1
+                log.info("round_over", extra={"room": write.code, "round": ending.round})
             if ending.result:
                 self._webhook.offer(Result(partition_of(write.code), ending.result))
         if write.listing and write.listing.closed:

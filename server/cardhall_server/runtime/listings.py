@@ -5,14 +5,17 @@ from cardhall_server.store.base import Listing
 
 
 def listing_of(state: RoomState, epoch: int) -> Listing:
-    free = 0 if state.match and state.has_end else state.seats.count(None)
+    in_match = state.match is not None and state.has_end
+    free = 0 if in_match else state.seats.count(None)
+    left = tuple(at.player for at in state.seats if in_match and at and at.left and not at.bot)
     humans = [occupant for _, occupant in state.humans()]
     left_to_bots = not humans and any(state.seats)
     quick = state.queue != "" and not left_to_bots
     return Listing(
         code=state.code,
         game=state.game_name,
-        players=tuple(occupant.player for occupant in humans),
+        players=(*(occupant.player for occupant in humans), *left),
+        left=left,
         creator=state.creator if state.seq == 0 else "",
         queue=state.queue,
         quick=quick,

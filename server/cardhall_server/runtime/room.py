@@ -15,7 +15,7 @@ from cardhall_protocol.messages import Message, Ok
 from cardhall_server.room import clocks, moves, rounds, seating, views
 from cardhall_server.room.codes import no_such_room
 from cardhall_server.room.room import Room
-from cardhall_server.room.serialization import encode, encode_checkpoint
+from cardhall_server.room.serialization import encode_checkpoint
 from cardhall_server.room.text import read_chat
 from cardhall_server.runtime import calls
 from cardhall_server.runtime.client import Client, Subscription
@@ -23,10 +23,10 @@ from cardhall_server.runtime.committer import Write
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.listings import listing_of
 from cardhall_server.runtime.requests import Request, RoomCommand
+from cardhall_server.runtime.results import endings_of
 from cardhall_server.runtime.seats import Rejoin, Seats
 from cardhall_server.runtime.subscribers import Subscribers
-from cardhall_server.runtime.webhook import webhook_body
-from cardhall_server.store.base import FinishedRound, Listing
+from cardhall_server.store.base import Listing
 from cardhall_server.telemetry.logs import log_fault
 
 if TYPE_CHECKING:
@@ -190,10 +190,8 @@ class LocalRoom:
             write = self._committer.write_for(self, each.step.seq - 1)
             write.steps.append(each.data)
             write.moves += each.is_move
-            if (ended := each.ended) is not None:
-                posts = self._context.settings.webhook_url
-                result = webhook_body(room.state, ended) if posts else b""
-                write.endings += (FinishedRound(ended.pool.round, encode(ended), result),)
+            if each.ended is not None or each.match_over is not None:
+                write.endings += endings_of(each, room.state, self._context.settings)
             if each.checkpoint is not None:
                 write.checkpoint, write.checkpoint_seq = each.checkpoint, each.step.seq
             self.subscribers.queue_step(each.step, None if sealed else request)

@@ -1,6 +1,6 @@
-"""Tells a studio's backend how each round ended.
+"""Tells a studio's backend how each round and match ended.
 
-A result is stored with the step that ends its round, and stays until the backend has taken it. So
+A result is stored with the step that brings it about, and stays until the backend has taken it. So
 play never waits, and whichever node finds it due posts it.
 """
 
@@ -11,12 +11,11 @@ from base64 import b64encode
 from contextlib import suppress
 
 import httpx
-from msgspec import Struct, json
+from msgspec import json
 
-from cardhall_server.room.records import Round
-from cardhall_server.room.state import RoomState
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease, Phase
+from cardhall_server.runtime.results import Post
 from cardhall_server.store.base import Result, StoreError
 from cardhall_server.telemetry.logs import log, log_fault
 
@@ -24,48 +23,6 @@ _AT_ONCE = 16
 _MOST_QUEUED = 1024
 _SWEEP_SECONDS = 1
 _SHORTEST_PAUSE_MS, _LONGEST_PAUSE_MS = 1000, 600_000
-
-
-class RoundResult(Struct):
-    """The body of a post.
-
-    `players` and `scores` go by seat. `winners` and `left` are seats.
-    """
-
-    id: str
-    ref: str | None
-    room: str
-    game: str
-    round: int
-    ended_ms: int
-    reason: str
-    players: tuple[str, ...]
-    winners: tuple[int, ...]
-    winner_ids: tuple[str, ...]
-    left: tuple[int, ...]
-    scores: tuple[int, ...]
-
-
-def webhook_body(state: RoomState, ended: Round) -> bytes:
-    """Nothing for a stacked deal, which is no contest."""
-    over = ended.over
-    if ended.pool.stacked or over is None:
-        return b""
-    result = RoundResult(
-        id=over.pool,
-        ref=state.ref,
-        room=state.code,
-        game=state.game_name,
-        round=over.round,
-        ended_ms=ended.ended_ms or 0,
-        reason=over.reason,
-        players=over.players,
-        winners=over.winners,
-        winner_ids=tuple(over.players[seat] for seat in over.winners),
-        left=over.left,
-        scores=over.scores,
-    )
-    return json.encode(result)
 
 
 class Webhook:
@@ -111,7 +68,7 @@ class Webhook:
         held_until_ms = now_ms + round(settings.webhook_seconds * 1000) + _SHORTEST_PAUSE_MS
         if not await journal.postpone(result, held_until_ms, if_due_ms=now_ms):
             return
-        about = json.decode(result.data, type=RoundResult)
+        about = json.decode(result.data, type=Post)
         failure = await self._post(client, about.id, result.data)
         age_ms = context.now_ms() - about.ended_ms
         if failure is None:

@@ -21,12 +21,16 @@ class StoreError(Exception):
     """The store did not answer, or refused. What was asked of it may or may not have been done."""
 
 
-class FinishedRound(NamedTuple):
-    """A finished round: its entry in the history, and its result if the webhook is to post one."""
+class Ending(NamedTuple):
+    """A finished round, or a `match` that ended with or after `round`.
+
+    It may have an entry for the history, and a result for the webhook to post.
+    """
 
     round: int
     entry: bytes
     result: bytes = b""
+    match: int = 0
 
 
 class Result(NamedTuple):
@@ -45,7 +49,7 @@ class Append(Struct, gc=False):
     steps: list[bytes] = []
     checkpoint: bytes = b""
     checkpoint_seq: int = 0
-    endings: tuple[FinishedRound, ...] = ()
+    endings: tuple[Ending, ...] = ()
 
 
 class Created(IntEnum):
@@ -76,6 +80,9 @@ class Journal(Protocol):
     async def claim(self, code: str, node: str, alive: Sequence[str]) -> Claim | str | None:
         """Own the room under a new epoch; or give its owner, if that is another of `alive`."""
 
+    async def peek(self, code: str) -> tuple[bytes, list[bytes]] | None:
+        """The room's checkpoint and the steps after it, whoever owns it. Writes nothing."""
+
     async def append(self, appends: Sequence[Append]) -> list[bool]:
         """Write each room's steps, all or none. True if they are there, by now or from before."""
 
@@ -83,7 +90,7 @@ class Journal(Protocol):
         """Those of these steps that are still kept."""
 
     async def rounds(self, code: str, first: int, count: int) -> list[bytes]:
-        """The entries that are still kept of finished rounds, from number `first` on."""
+        """The entries that are still kept of endings, from round `first` on."""
 
     async def results_due(self, partitions: Sequence[int], now_ms: int, most: int) -> list[Result]:
         """At `most` so many from each partition. A new result is due at once."""
@@ -109,6 +116,7 @@ class Listing(Struct, frozen=True):
     code: str
     game: str
     players: tuple[str, ...] = ()
+    left: tuple[str, ...] = ()  # those of `players` whose seats a bot keeps for them
     creator: str = ""  # until the room is first used
     queue: str = ""  # of the quick matches that it is for. It never changes.
     quick: bool = False  # whether they may fill it now

@@ -24,6 +24,7 @@ class Metrics(Struct):
 
     moves: int = 0
     rounds: int = 0
+    matches: int = 0
     takeovers: int = 0
     failed_commits: int = 0
     refusals: dict[str, int] = field(default_factory=Counter)

@@ -17,6 +17,7 @@ _NUMBERS: list[tuple[str, str, Callable[[NodeReport], float]]] = [
     ("cpu_seconds_total", "CPU that the process has used", lambda r: r.cpu_seconds),
     ("moves_total", "Moves committed, bots' and clocks' too", lambda r: r.metrics.moves),
     ("rounds_total", "Rounds finished", lambda r: r.metrics.rounds),
+    ("matches_total", "Matches finished", lambda r: r.metrics.matches),
     ("takeovers_total", "Rooms taken over from another process", lambda r: r.metrics.takeovers),
     ("failed_commits_total", "Batches that the store failed", lambda r: r.metrics.failed_commits),
 ]

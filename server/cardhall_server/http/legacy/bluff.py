@@ -1,5 +1,6 @@
 """The nine routes of an older Bluff server, in its words: players from 1, cards by number."""
 
+from functools import partial
 from typing import Any, ClassVar, Literal
 
 from msgspec import Struct, field
@@ -11,12 +12,13 @@ from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import RoundOver
 from cardhall_protocol.messages import Snapshot
-from cardhall_server.http.caller import HttpCaller
+from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import Fields, bad
-from cardhall_server.http.history import read_steps
 from cardhall_server.http.legacy import tables
 from cardhall_server.http.router import Access, Router
 from cardhall_server.room.creation import RoomTemplate
+from cardhall_server.room.serialization import decode_steps
+from cardhall_server.room.views import step_for
 from cardhall_server.runtime.calls import PlayerCall, RoomReport
 
 GAME = bluff.GAME.name
@@ -176,9 +178,10 @@ async def objection(caller: HttpCaller, asked: Objection) -> Verdict:
     report = await tables.answer(caller, table, asked.prompt, move, _CIDS)
     names = [seated.name if seated else "" for seated in table.snapshot.seats]
     verdict = Verdict("You accepted the play.", bluff=None)
-    steps, _ = await read_steps(caller, report, report.move_seq, report.move_seq)
-    for step in steps:
-        for event in step.events:
+    code, seq = report.snapshot.room, report.move_seq
+    stored = await retry(partial(caller.context.store.journal.read, code, seq, seq))
+    for step in decode_steps(bluff.GAME, stored):
+        for event in step_for(caller.player, step, code).events:
             if isinstance(event, bluff.Objected):
                 truth = "was bluffing" if event.bluff else "told the truth"
                 taken = f"{names[event.loser]} takes the pile of {event.count}"

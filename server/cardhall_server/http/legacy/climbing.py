@@ -3,17 +3,21 @@
 import re
 from collections.abc import Iterable
 from functools import partial
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import regex
 from msgspec import Meta, Struct, field
 
 from cardhall_engine.cards import RANKS, Card
-from cardhall_protocol import commands
+from cardhall_engine.parsing import moves_of
+from cardhall_engine.registry import find_game
+from cardhall_protocol import commands, history
 from cardhall_protocol.errors import Code, Refused
+from cardhall_protocol.events import MatchOver
+from cardhall_protocol.messages import Snapshot
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.fields import Fields, bad
-from cardhall_server.http.history import read_round
+from cardhall_server.http.history import read_archive, read_round
 from cardhall_server.http.legacy import bluff, tables
 from cardhall_server.http.router import Access, Router
 from cardhall_server.room.views import round_for
@@ -121,13 +125,14 @@ class Hand(Done, kw_only=True, rename="camel"):
 
 
 class Outcome(Done, kw_only=True):
-    """How a round ended."""
+    """How a round ended, and its match if that is over too."""
 
     pool: str = field(name="Poolid")
     reason: str
     winners: tuple[int, ...]
     scores: tuple[int, ...]
     totals: tuple[int, ...]
+    match_over: MatchOver | None = field(name="matchOver")
 
 
 @router.route("POST", "/room/join")
@@ -160,7 +165,7 @@ async def get_cards(caller: HttpCaller, asked: Drawing) -> Hand:
     snapshot = table.snapshot
     if snapshot.round == 0:
         raise Refused(Code.FORBIDDEN, "No cards are dealt until all have called /game/prepare.")
-    round = round_for(caller.player, await read_round(caller, table, number or snapshot.round))
+    round = await _round(caller, table, number or snapshot.round)
     is_latest, view = round.round == snapshot.round, snapshot.view
     cards = view["hand"] if is_latest else round.hand
     if asked.cards_count is not None:
@@ -176,17 +181,17 @@ async def get_cards(caller: HttpCaller, asked: Drawing) -> Hand:
         turn=view["turn"],
         counts=view["counts"],
         to_beat=_write((view.get("to_beat") or {}).get("cards")),
-        hints=[_write(hint) for hint in (snapshot.prompt or {}).get("hints", ())],
+        hints=_hints(snapshot.prompt or {}),
     )
 
 
 @router.route("POST", "/game/stepcards", Access.PLAYER)
 async def step_cards(caller: HttpCaller, asked: Stepping) -> Done:
     """Play `cards`. None is a pass."""
-    cards = _read(asked.cards if isinstance(asked.cards, str) else "|".join(asked.cards))
-    move = {"t": "play", "cards": cards} if cards else {"t": "pass"}
     table = await _seat(caller, asked.room)
-    await tables.answer(caller, table, asked.prompt, move, _SPELLINGS)
+    text, deal = asked.cards, table.snapshot.started
+    cards = _read(text if isinstance(text, str) else "|".join(text), bool(deal and deal.deck))
+    await tables.answer(caller, table, asked.prompt, _move(table.snapshot, cards), _SPELLINGS)
     return Done(error_msg="Step Cards Success")
 
 
@@ -198,6 +203,7 @@ async def round_over(caller: HttpCaller, asked: AtTable) -> Outcome:
     if snapshot.status == "playing" or over is None:
         message = "The round is not over." if snapshot.round else "No round has been played."
         raise Refused(Code.FORBIDDEN, message)
+    match = snapshot.last_match
     return Outcome(
         error_msg="Round Over Success",
         pool=over.pool,
@@ -205,6 +211,7 @@ async def round_over(caller: HttpCaller, asked: AtTable) -> Outcome:
         winners=over.winners,
         scores=over.scores,
         totals=over.totals,
+        match_over=match if match and match.last_round == over.round else None,
     )
 
 
@@ -239,6 +246,34 @@ async def _seat(caller: HttpCaller, room: str) -> RoomReport:
     return table
 
 
+async def _round(caller: HttpCaller, table: RoomReport, number: int) -> history.Round:
+    if table.unfinished and table.unfinished.pool.round == number:
+        return round_for(caller.player, table.unfinished)
+    archive = await read_archive(caller, table.snapshot.room)
+    return archive.round_for(caller.player, await read_round(caller, archive, number))
+
+
+def _move(snapshot: Snapshot, cards: list[Card]) -> dict[str, Any]:
+    """The first of the prompt's moves that takes these cards and nothing else."""
+    game = find_game(snapshot.game, snapshot.game_id)
+    kinds = moves_of(game) if game and cards and snapshot.prompt else {}
+    for t in snapshot.prompt["moves"] if kinds else ():
+        fields = kinds[t].__struct_encode_fields__
+        if fields == ("cards",):
+            return {"t": t, "cards": cards}
+        if fields == ("card",):
+            if len(cards) > 1:
+                raise Refused(Code.ILLEGAL_MOVE, "Play one card.", "wrong_move")
+            return {"t": t, "card": cards[0]}
+    return {"t": "play", "cards": cards} if cards else {"t": "pass"}
+
+
+def _hints(prompt: dict[str, Any]) -> list[str]:
+    playable = prompt.get("playable")
+    singles = [[str(card)] for card in playable] if isinstance(playable, list) else []
+    return [*map(_write, prompt.get("hints") or singles)]
+
+
 def _read_pool(text: str) -> tuple[str, int]:
     pool = regex.fullmatch(r"(.+)\p{Dash}(\d{1,9})", text)
     if not (pool and int(pool[2])):
@@ -246,18 +281,19 @@ def _read_pool(text: str) -> tuple[str, int]:
     return pool[1], int(pool[2])
 
 
-def _read(text: str) -> list[Card]:
+def _read(text: str, own_deck: bool) -> list[Card]:
+    """A game's own cards go by their names, which it is for the game to check."""
     spellings = re.findall(r"[^|,\s]+", re.sub(r"\s*_\s*", "_", text))
     if text.lower() == "null":
         return []
     for spelling in spellings:
-        if spelling not in _CARDS:
+        if spelling not in _CARDS and not own_deck:
             raise bad(
                 f"In `cards`, {spelling[:20]!r} is not a card. Write suit_rank, with a suit from 1 "
                 "to 4 and a rank from 1 to 13, and join cards by |."
             )
-    return [_CARDS[spelling] for spelling in spellings]
+    return [_CARDS.get(spelling, spelling) for spelling in spellings]
 
 
 def _write(cards: Iterable[Card] | None) -> str:
-    return "|".join(_SPELLINGS[card] for card in cards or ())
+    return "|".join(_SPELLINGS.get(card, card) for card in cards or ())

@@ -29,7 +29,7 @@ class MemoryDirectory:
 
     async def match(self, queue: str, player: str, may_hold: bool) -> str | None:
         for room in await self.rooms_of(player):
-            if room.quick and room.queue == queue and player in room.players:
+            if room.quick and room.queue == queue and player in {*room.players} - {*room.left}:
                 return room.code
         now_ms, choices = self._now_ms(), {}
         for code, holds in self._open.items():

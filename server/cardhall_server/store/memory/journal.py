@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from cardhall_server.store.base import Append, Claim, Created, FinishedRound, Result, partition_of
+from cardhall_server.store.base import Append, Claim, Created, Ending, Result, partition_of
 
 
 @dataclass(slots=True)
@@ -17,7 +17,7 @@ class _Room:
     owner: str | None
     checkpoint: bytes
     steps: deque[bytes]
-    endings: deque[FinishedRound]
+    endings: deque[Ending]
     checkpoint_seq: int = 0
     seq: int = 0
     epoch: int = 1
@@ -60,6 +60,10 @@ class MemoryJournal:
             return Claim(None, room.checkpoint, steps)
         room.owner, room.epoch = node, room.epoch + 1
         return Claim(room.epoch, room.checkpoint, steps)
+
+    async def peek(self, code: str) -> tuple[bytes, list[bytes]] | None:
+        room = self._rooms.get(code)
+        return (room.checkpoint, room.between(room.checkpoint_seq + 1, room.seq)) if room else None
 
     async def append(self, appends: Sequence[Append]) -> list[bool]:
         return [self._append(append) for append in appends]
@@ -114,7 +118,8 @@ class MemoryJournal:
         if append.checkpoint:
             room.checkpoint, room.checkpoint_seq = append.checkpoint, append.checkpoint_seq
         for ending in append.endings:
-            room.endings.append(ending)
+            if ending.entry:
+                room.endings.append(ending)
             if ending.result:
                 self._results[Result(partition_of(append.code), ending.result)] = 0
         return True

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from itertools import chain
 
 from cardhall_server.store.base import Append, Claim, Created, Result, StoreError, partition_of
 from cardhall_server.store.redis import keys
@@ -56,6 +55,14 @@ class RedisJournal:
         if isinstance(stored, list):
             return Claim(stored[0] or None, stored[1], stored[2:])
         return stored.decode() if stored else None
+
+    async def peek(self, code: str) -> tuple[bytes, list[bytes]] | None:
+        # Not a script, which an ACL user that may only read can't run.
+        call = "HMGET", keys.of_room(code).head, "checkpoint", "checkpoint_seq", "seq"
+        checkpoint, checkpoint_seq, seq = await self._redis.call(Lane.READS, call)
+        if checkpoint is None:
+            return None
+        return checkpoint, await self.read(code, int(checkpoint_seq) + 1, int(seq))
 
     async def append(self, appends: Sequence[Append]) -> list[bool]:
         # On Redis Cluster a script may touch only one partition. Elsewhere one call takes all.
@@ -125,5 +132,6 @@ class RedisJournal:
                 args.append(a.checkpoint)
             if a.endings:
                 names += room.rounds, keys.results(partition_of(a.code))
-                args += chain(*a.endings)
+                for ending in a.endings:
+                    args += f"{ending.round}-{ending.match}", ending.entry, ending.result
         return _APPEND(names, *args)

@@ -4,7 +4,7 @@
 -- KEYS: for each room, its head and its steps; and if it has endings, its rounds and the results.
 -- ARGV: how many steps a room keeps, and how many rounds. Then for each room:
 --       "code epoch after_seq count checkpoint_seq endings" (joined, as each argument costs time),
---       its steps, its checkpoint if checkpoint_seq is not 0, and the three parts of each ending.
+--       its steps, its checkpoint if checkpoint_seq is not 0, and each ending's id, entry and result.
 local history_steps, history_rounds = ARGV[1], ARGV[2]
 local refused, k, at = {}, 1, 3
 
@@ -26,7 +26,9 @@ while k <= #KEYS do
       redis.call('HSET', head, 'checkpoint', ARGV[at + count + 1], 'checkpoint_seq', checkpoint_seq)
     end
     for i = endings_at, next_at - 1, 3 do
-      redis.call('XADD', rounds, 'MAXLEN', history_rounds, ARGV[i], 'r', ARGV[i + 1])
+      if ARGV[i + 1] ~= '' then
+        redis.call('XADD', rounds, 'MAXLEN', history_rounds, ARGV[i], 'r', ARGV[i + 1])
+      end
       if ARGV[i + 2] ~= '' then
         redis.call('ZADD', results, 0, ARGV[i + 2])
       end

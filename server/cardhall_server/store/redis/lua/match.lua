@@ -2,13 +2,20 @@
 local open = KEYS[5]
 local queue, player, hold_ms = ARGV[1], ARGV[2], tonumber(ARGV[3])
 
+local function is_among(listed)
+  for _, each in ipairs(listed or {}) do
+    if each == player then
+      return true
+    end
+  end
+  return false
+end
+
 for _, code in ipairs(codes_of(player)) do
   local room = read(rooms, code)
   if room.quick and room.queue == queue then
-    for _, seated in ipairs(room.players) do
-      if seated == player then
-        return code
-      end
+    if is_among(room.players) and not is_among(room.left) then
+      return code
     end
     if ((read(holds, code) or {})[player] or 0) > now_ms then
       return code
