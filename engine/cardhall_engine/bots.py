@@ -33,7 +33,8 @@ class Bots:
 
     def choose(
         self, level: str, table: Table[Any], seat: Seat, prompt: Prompt, random: Random
-    ) -> Move:
+    ) -> Move | None:
+        """The seat's move, or None to let an offer go."""
         bot, view = self._game.bots.get(level), view_for(table, seat)
         if bot is None:
             return legal_move(self._game, table, seat, prompt, random)

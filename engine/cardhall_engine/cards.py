@@ -4,10 +4,32 @@ A card is the text that clients see: a rank and a suit, such as `QS`.
 """
 
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
 
 from cardhall_engine.errors import IllegalMove
 
-Card = str
+if TYPE_CHECKING:
+    Card = str
+else:
+
+    class _AnyText(type):
+        def __instancecheck__(cls, value):
+            return isinstance(value, str)
+
+    class Card(str, metaclass=_AnyText):
+        """Plain text, with a mark that tells a move's cards from its other text.
+
+        msgspec reads it as a `NewType`, but unlike one it works with `isinstance` and `match`.
+        """
+
+        __supertype__ = Annotated[str, Meta(extra={"card": True})]
+
+        def __new__(cls, text=""):
+            return str(text)
+
+
 Cards = tuple[Card, ...]
 Rank = str
 

@@ -11,10 +11,19 @@ from typing import Any, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct, structs
 
-from cardhall_engine.cards import Cards, card_reader, deck_of, without
+from cardhall_engine.cards import Cards, deck_of, without
 from cardhall_engine.match import Match
-from cardhall_engine.messages import CARD_READERS, Event, Move, Prompt, Seat, YourTurn
-from cardhall_engine.options import Options
+from cardhall_engine.messages import (
+    OWN_DECK_MOVES,
+    Event,
+    Move,
+    Offer,
+    Prompt,
+    Seat,
+    Shuffled,
+    YourTurn,
+)
+from cardhall_engine.options import MatchOptions, Options
 from cardhall_engine.shuffle import dealt
 
 T = TypeVar("T")
@@ -210,7 +219,7 @@ class Game:
 
     def __post_init__(self) -> None:
         if self.deck:
-            CARD_READERS.update(dict.fromkeys(self.moves, card_reader(self.deck)))
+            OWN_DECK_MOVES.update(self.moves)
 
     def deck_for(self, options: Options) -> Cards:
         """The cards of a round, in the order that numbers them for the shuffle."""
@@ -233,3 +242,16 @@ class Game:
         A game with no bot of its own has one that tries moves until it finds a legal one.
         """
         return list(dict.fromkeys([DEFAULT_LEVEL, *self.bots]))
+
+
+def fits_first_release(game: Game) -> bool:
+    """Whether the game may be older than matches. What it was allowed then, it still is."""
+    return not (
+        game.match is not Match
+        or game.deck
+        or game.min_seats
+        or game.reveal_after != "round"
+        or issubclass(game.options, MatchOptions)
+        or Shuffled in game.events
+        or any(issubclass(kind, Offer) for kind in game.prompts)
+    )

@@ -3,19 +3,19 @@
 One class is at once the journal's record, the message on the wire and the client's type.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any
 
 from msgspec import Struct, structs
 
-from cardhall_engine.cards import Card, Cards, read_card
+from cardhall_engine.cards import Cards, read_card
 
 Seat = int
 
-# For the moves of games that have a deck of their own. `Game` fills it in.
-CARD_READERS: dict[type["Move"], Callable[[str], Card]] = {}
+# The moves of games with a deck of their own, whose cards only `read_move` knows. `Game` adds them.
+OWN_DECK_MOVES: set[type["Move"]] = set()
 
 
 @dataclass(frozen=True)
@@ -44,27 +44,49 @@ def tag_of(kind: type[Struct]) -> str:
 
 
 class Move(Struct, tag_field="t", omit_defaults=True):
-    """A seat's answer to a prompt. A field named `card` or `cards` is read as people type cards."""
+    """A seat's answer to a prompt. Each `Card` in it is read as people type cards."""
 
     def __post_init__(self: Any) -> None:
-        read = CARD_READERS.get(type(self), read_card)
+        if type(self) in OWN_DECK_MOVES:
+            return
         if "card" in self.__struct_fields__ and self.card is not None:
-            self.card = read(self.card)
+            self.card = read_card(self.card)
         if "cards" in self.__struct_fields__ and self.cards is not None:
-            self.cards = tuple(map(read, self.cards))
+            self.cards = tuple(map(read_card, self.cards))
 
     def fingerprint(self) -> str:
         """A key that is equal for the same move, in whatever order it names its cards."""
         tag = tag_of(type(self))
         if not self.__struct_fields__:
             return tag
-        values = structs.astuple(self)
-        try:
-            fields = [sorted(f) if type(f) is tuple else f for f in values]
-        except TypeError:
-            # Only for items with no order, such as structs: stored fingerprints have the other.
-            fields = [sorted(f, key=repr) if type(f) is tuple else f for f in values]
+        # Stored fingerprints have a field's tuple as a sorted list.
+        fields = [_sorted(f) if type(f) is tuple else _in_order(f) for f in structs.astuple(self)]
         return f"{tag}{fields}"
+
+
+def _sorted(values: Iterable[Any]) -> list[Any]:
+    items = [value if type(value) is str else _in_order(value) for value in values]
+    try:
+        return sorted(items)
+    except TypeError:
+        return sorted(items, key=repr)
+
+
+def _in_order(value: Any) -> Any:
+    """A value within a move, with each group of cards sorted. Other sequences keep their order."""
+    if value is None or type(value) in (str, int):
+        return value
+    if isinstance(value, Struct):
+        fields = {name: _in_order(field) for name, field in structs.asdict(value).items()}
+        return structs.replace(value, **fields)
+    if isinstance(value, dict):
+        return {key: _in_order(value[key]) for key in sorted(value, key=repr)}
+    if isinstance(value, set | frozenset):
+        return _sorted(value)
+    if type(value) in (tuple, list):
+        is_text = all(type(item) is str for item in value)
+        return type(value)(sorted(value) if is_text else map(_in_order, value))
+    return value
 
 
 class MidTurnMove(Move):

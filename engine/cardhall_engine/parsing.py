@@ -1,19 +1,29 @@
 """Parses the moves, options and deals that clients send into a game's own types."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from msgspec import Struct, ValidationError, convert, inspect, json, to_builtins
+from msgspec import ValidationError, convert, inspect, to_builtins
 
-from cardhall_engine.cards import card_reader, read_card
+from cardhall_engine.cards import Card, card_reader, read_card
 from cardhall_engine.errors import IllegalMove
-from cardhall_engine.game import Deal, Game
+from cardhall_engine.field_types import describe, fields_of, is_card, parts_of, words_in
+from cardhall_engine.game import Deal, Game, fits_first_release
 from cardhall_engine.messages import Move, Prompt, tag_of
 from cardhall_engine.options import Options
+from cardhall_engine.spelling import as_declared, spelled, tidy
 
-_FEW = 32
+_NAMED_CARDS = {"card": inspect.type_info(Card), "cards": inspect.type_info(tuple[Card, ...])}
+
+
+class _Reading(NamedTuple):
+    """How one kind of move is read: `fields` are those that people may spell in several ways."""
+
+    kind: type[Move]
+    tag: str
+    fields: tuple[tuple[str, inspect.Type, Callable[[str], Card]], ...]
 
 
 def read_move(game: Game, fields: Mapping[str, Any]) -> Move:
@@ -24,16 +34,17 @@ def read_move(game: Game, fields: Mapping[str, Any]) -> Move:
     t = fields.get("t")
     if type(t) is str and (move := _moves_without_fields(game).get(t)):
         return move
-    kinds = moves_of(game)
-    kind = kinds.get(t) or kinds.get(_tidy(t)) if isinstance(t, str) else None
-    if kind is None:
-        raise IllegalMove("wrong_move", f"A move's `t` is one of: {', '.join(kinds)}.")
+    readings = _readings(game)
+    reading = readings.get(t) or readings.get(tidy(t)) if isinstance(t, str) else None
+    if reading is None:
+        raise IllegalMove("wrong_move", f"A move's `t` is one of: {', '.join(readings)}.")
+    kind, tag, to_spell = reading
     if not kind.__struct_fields__:
         return kind()
-    given = {**fields, "t": tag_of(kind)}
-    for name, spellings in _spellings_of(kind):
+    given = {**fields, "t": tag}
+    for name, declared, read in to_spell:
         if name in given:
-            given[name] = _as_declared(given[name], spellings)
+            given[name] = as_declared(given[name], declared, read)
     return convert(given, kind, strict=False)
 
 
@@ -47,27 +58,22 @@ def default_of(game: Game, prompt: Prompt) -> Move:
 
 def read_options(game: Game, fields: Mapping[str, Any]) -> Options:
     """Parse a client's fields into the game's options. Raises `ValueError`."""
-    known = game.options.__struct_encode_fields__
-    names = _spellings(known)
-    given = {
-        _as_declared(name, names): value.strip() if isinstance(value, str) else value
-        for name, value in fields.items()
-        if value is not None
-    }
-    for name in given.keys() - set(known):
-        raise ValueError(f"{game.name} has no option {name[:40]!r}. It has: {', '.join(known)}")
-    words = dict(_spellings_of(game.options))
+    known = {field.encode_name: field.type for field in fields_of(game.options)}
+    given = {spelled(name, known): value for name, value in fields.items() if value is not None}
     for name, value in given.items():
-        spellings = words.get(name, {})
-        is_plain_text = isinstance(value, str) and value not in spellings
-        given[name] = _as_declared(_tidy(value) if is_plain_text else value, spellings)
+        if name not in known:
+            listed = ", ".join(known)
+            raise ValueError(f"{game.name} has no option {name[:40]!r}. It has: {listed}")
+        if isinstance(value, str):
+            value = value.strip() if value.strip() in words_in(known[name]) else tidy(value)
+        given[name] = as_declared(value, known[name], _lenient_reader(game))
     try:
         return convert(given, game.options, strict=False)
     except ValidationError as error:
-        for field in fields_of(game.options):
-            if f"`$.{field.encode_name}`" in str(error) and (choices := choices_in(field.type)):
-                allowed = ", ".join(json.encode(choice).decode() for choice in choices)
-                raise ValueError(f"`{field.encode_name}` is one of: {allowed}") from None
+        for name, kind in known.items():
+            is_at_fault = any(f"`$.{name}{end}" in str(error) for end in "`[")
+            if is_at_fault and (right := describe(kind)):
+                raise ValueError(f"`{name}` is {right}") from None
         raise
 
 
@@ -77,7 +83,7 @@ def read_deal(game: Game, options: Options, fields: Mapping[str, Any]) -> Deal:
     Raises `IllegalMove` for text that is not a card, and `ValueError` for any other mistake.
     """
     typed = convert(fields, Deal, strict=False)
-    read = card_reader(game.deck) if game.deck else read_card
+    read = _reader(game)
     hands = tuple(tuple(map(read, hand)) for hand in typed.hands)
     kitty = tuple(map(read, typed.kitty))
     fewest = game.min_seats or options.seats
@@ -89,23 +95,6 @@ def read_deal(game: Game, options: Options, fields: Mapping[str, Any]) -> Deal:
     if typed.first is not None and typed.first not in range(options.seats):
         raise ValueError(f"`first` is a seat, from 0 to {options.seats - 1}")
     return Deal(hands, kitty, typed.first)
-
-
-def _tidy(text: str) -> str:
-    return text.strip().lower()
-
-
-def _spellings(words: Sequence[str]) -> dict[str, str]:
-    """Each word under its tidy spelling, and under its own, as two may differ only in case."""
-    return {_tidy(word): word for word in words} | {word: word for word in words}
-
-
-def _as_declared(value: Any, spellings: Mapping[str, str]) -> Any:
-    if isinstance(value, str):
-        return spellings.get(value) or spellings.get(_tidy(value), value)
-    if isinstance(value, list):
-        return [_as_declared(item, spellings) for item in value]
-    return value
 
 
 @cache
@@ -120,43 +109,36 @@ def _moves_without_fields(game: Game) -> dict[str, Move]:
 
 
 @cache
-def _spellings_of(kind: type[Struct]) -> tuple[tuple[str, dict[str, str]], ...]:
-    """The fields that take a few declared words, which may come in any letter case."""
-    return tuple(
-        (field.encode_name, _spellings(words))
-        for field in fields_of(kind)
-        if (words := _words_in(field.type))
-    )
+def _readings(game: Game) -> dict[str, _Reading]:
+    readings = {}
+    for t, kind in moves_of(game).items():
+        fields = []
+        for field in fields_of(kind):
+            if field.name in _NAMED_CARDS:
+                if game.deck:  # the move itself reads those of the usual deck
+                    fields.append((field.encode_name, _NAMED_CARDS[field.name], _reader(game)))
+            elif any(is_card(part) or words_in(part) for part in parts_of(field.type)):
+                fields.append((field.encode_name, field.type, _lenient_reader(game)))
+        readings[t] = _Reading(kind, t, tuple(fields))
+    return readings
 
 
-def _words_in(kind: inspect.Type) -> tuple[str, ...]:
-    match kind:
-        case inspect.Metadata(type=inner) | inspect.CollectionType(item_type=inner):
-            return _words_in(inner)
-        case inspect.UnionType():
-            return sum(map(_words_in, kind.types), ())
-    return tuple(choice for choice in choices_in(kind) if isinstance(choice, str))
+@cache
+def _reader(game: Game) -> Callable[[str], Card]:
+    return card_reader(game.deck) if game.deck else read_card
 
 
-def fields_of(kind: type[Struct]) -> tuple[inspect.Field, ...]:
-    described = inspect.type_info(kind)
-    assert isinstance(described, inspect.StructType)
-    return described.fields
+@cache
+def _lenient_reader(game: Game) -> Callable[[str], Card]:
+    """It lets "" through, and for an older game any text, which it may use in place of a card."""
+    read, takes_any = _reader(game), fits_first_release(game)
 
+    def lenient(text: str) -> Card:
+        try:
+            return read(text)
+        except IllegalMove:
+            if text and not takes_any:
+                raise
+            return text
 
-def choices_in(kind: inspect.Type) -> tuple[Any, ...]:
-    """All the values of a type that has only a few; empty for any other type."""
-    match kind:
-        case inspect.Metadata():
-            return choices_in(kind.type)
-        case inspect.UnionType():
-            return sum(map(choices_in, kind.types), ())
-        case inspect.LiteralType():
-            return tuple(kind.values)
-        case inspect.EnumType():
-            return tuple(member.value for member in kind.cls)
-        case inspect.BoolType():
-            return False, True
-        case inspect.IntType(ge=int(least), le=int(most)) if most - least < _FEW:
-            return tuple(range(least, most + 1))
-    return ()
+    return lenient

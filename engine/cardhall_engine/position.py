@@ -3,12 +3,15 @@
 from random import Random
 from typing import Any
 
-from cardhall_engine.cards import Cards
+from msgspec import inspect
+from msgspec.structs import replace
+
+from cardhall_engine.driver import Driver
 from cardhall_engine.errors import IllegalMove
+from cardhall_engine.field_types import fields_of, is_card
 from cardhall_engine.game import Deal, Game, Result
-from cardhall_engine.match import hand_sizes, ranks_of
-from cardhall_engine.messages import Event, Offer, Pause, Prompt, Seat, Shuffle, Shuffled, tag_of
-from cardhall_engine.parsing import read_move, read_options
+from cardhall_engine.messages import Event, Offer, Prompt, Seat, tag_of
+from cardhall_engine.parsing import moves_of, read_move, read_options
 from cardhall_engine.visibility import view_for
 
 
@@ -29,33 +32,37 @@ class Position:
         seed: int = 0,
         **options: Any,
     ) -> None:
-        self._game, self._random = game, Random(seed)
-        self._options = read_options(game, {"seats": len(hands) or None, **options})
-        seats = self._options.seats
-        start: dict[str, Any] = {"totals": (0,) * seats, "seats": tuple(range(seats))}
-        self.match: Any = game.match(**start | (match or {}))
-        self.result: Result | None = None
+        chosen = read_options(game, {"seats": len(hands) or None, **options})
+        self._driver = Driver(game, chosen, Random(seed))
+        self._driver.match = replace(self._driver.match, **match or {})
         self._deal(hands, kitty, first)
 
     def next_round(self, *hands: str, kitty: str = "", first: Seat | None = None) -> None:
         assert self.result, "The round is not over."
-        self.match.round += 1
+        self._driver.next_round(self.match.seats)
         self._deal(hands, kitty, first)
 
     def move(self, seat: Seat, t: str, **fields: Any) -> list[Event]:
-        """Play a move as a client would send it, and give all the events that follow from it."""
-        if isinstance(fields.get("cards"), str):
-            fields["cards"] = fields["cards"].split()
+        """Play a move as a client would send it, and give all the events that follow from it.
+
+        Several cards may be one text: `cards="QS QH"`, or `melds=["2C 3C 4C"]`.
+        """
+        game = self._driver.game
+        for field in fields_of(moves_of(game)[t]) if t in moves_of(game) else ():
+            if (name := field.encode_name) in fields:
+                fields[name] = _split(fields[name], field.type)
         asked = [t for prompt in self._prompts() if seat in prompt.to for t in prompt.moves]
         assert asked, f"Seat {seat} is not asked to move. These are: {self.to_move}."
-        move = read_move(self._game, {"t": t, **fields})
+        move = read_move(game, {"t": t, **fields})
         events = self.table.decide(seat, move)
         if tag_of(type(move)) not in asked:
             raise IllegalMove("wrong_move", f"This prompt takes {' or '.join(asked)}.")
         return self._play(events)
 
     def leave(self, seat: Seat) -> list[Event]:
-        return self._play(self.table.events_on_leave(seat))
+        """Play what the game does when that seat's player leaves."""
+        events = [] if self.result else self.table.events_on_leave(seat)
+        return self._play(events) if events else []
 
     def hand(self, seat: Seat) -> str:
         return " ".join(self.table.hands[seat])
@@ -69,6 +76,19 @@ class Position:
         return next((prompt for prompt in self._prompts() if seat in prompt.to), None)
 
     @property
+    def table(self) -> Any:
+        return self._driver.table
+
+    @property
+    def match(self) -> Any:
+        return self._driver.match
+
+    @property
+    def result(self) -> Result | None:
+        """The round's, once it is over."""
+        return self._driver.result
+
+    @property
     def to_move(self) -> list[Seat]:
         """The seats that are waited for."""
         return [seat for each in self._prompts() if not isinstance(each, Offer) for seat in each.to]
@@ -76,48 +96,28 @@ class Position:
     @property
     def ranks(self) -> tuple[int | None, ...] | None:
         """Each seat's, once the match is over."""
-        last = self.match.round == self._options.match_rounds
-        is_over = self.result and (last or self.match.is_over(self._options))
-        return ranks_of(self.match) if is_over else None
+        return self._driver.ranks
 
     def _deal(self, hands: tuple[str, ...], kitty: str, first: Seat | None) -> None:
-        game, options = self._game, self._options
-        if hands:
-            deal = Deal(tuple(tuple(hand.split()) for hand in hands), tuple(kitty.split()), first)
-        else:
-            cards = self._shuffled(game.deck_for(options))
-            deal = Deal.of_sizes(cards, hand_sizes(self.match, options))
-        deal = game.with_opener(deal, self.match, self.result.winners if self.result else ())
-        self.table: Any = game.begin(deal, self.match, options)
-        self.result = None
-        if events := self._automatic_events():
-            self._play(events)
+        deal = Deal(tuple(tuple(hand.split()) for hand in hands), tuple(kitty.split()))
+        self._driver.begin(replace(deal if hands else self._driver.shuffled_deal(), first=first))
+        self._driver.settle()
 
     def _play(self, events: list[Event]) -> list[Event]:
-        played: list[Event] = []
-        while True:
-            for event in events:
-                self.table.evolve(event)
-            played += events
-            self.result = self.table.result()
-            if self.result:
-                self.match.totals = tuple(
-                    map(sum, zip(self.match.totals, self.result.scores, strict=True))
-                )
-                self.match.carry_over(self.table)
-            if not (events := self._automatic_events()):
-                return played
-
-    def _automatic_events(self) -> list[Event]:
-        match self._prompts():
-            case [Pause(then=events), *_]:
-                return events
-            case [Shuffle(cards=cards), *_]:
-                return [Shuffled(len(cards), self._shuffled(cards))]
-        return []
+        self._driver.step(events)
+        return [*events, *self._driver.settle()]
 
     def _prompts(self) -> list[Prompt]:
+        # Asked afresh, since a test may have changed the table.
         return [] if self.result else self.table.prompts()
 
-    def _shuffled(self, cards: Cards) -> Cards:
-        return tuple(self._random.sample(cards, len(cards)))
+
+def _split(value: Any, kind: inspect.Type) -> Any:
+    match kind, value:
+        case inspect.Metadata(type=inner) | inspect.UnionType(types=(inner, inspect.NoneType())), _:
+            return _split(value, inner)
+        case inspect.CollectionType(item_type=item), str() if is_card(item):
+            return value.split()
+        case inspect.CollectionType(item_type=item), list() | tuple():
+            return [_split(each, item) for each in value]
+    return value

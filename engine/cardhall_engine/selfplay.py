@@ -1,6 +1,6 @@
-"""Plays rounds between bots with no server, for `cardhall simulate` and `cardhall check`."""
+"""Plays matches between bots with no server, for `cardhall simulate` and `cardhall check`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from random import Random
 from typing import Any
@@ -8,67 +8,114 @@ from typing import Any
 from msgspec.structs import replace
 
 from cardhall_engine.bots import Bots
-from cardhall_engine.cards import deck_of
-from cardhall_engine.game import Deal, Game, Result, Table
-from cardhall_engine.messages import Prompt, Seat
+from cardhall_engine.driver import Driver, Endless
+from cardhall_engine.game import Deal, Game, Result
+from cardhall_engine.messages import Event, Move, Offer, Pause, Prompt, Seat, Shuffle
 from cardhall_engine.options import Options
+from cardhall_engine.parsing import default_of
 
 MOST_MOVES = 20_000
 
 
-class Endless(Exception):
-    """A round had not ended after `MOST_MOVES` moves."""
+class SelfPlay(Driver):
+    """A table of bots. `levels` has the bot level of each seat."""
+
+    def __init__(self, game: Game, options: Options, levels: Sequence[str], random: Random) -> None:
+        super().__init__(game, options, random)
+        self.levels, self.bots = levels, Bots(game)
+
+    def play_round(self) -> Result:
+        """Play the match's next round, or the first of a new match if that one can't go on."""
+        if self.result:
+            is_over = self.ranks is not None
+            self.next_round(self.match.seats)
+            if is_over or not self.has_enough_hands():
+                self.new_match(self.match.seats)
+        self.begin(self.shuffled_deal())
+        for _ in range(MOST_MOVES):
+            self.play_step()
+            if self.result:
+                return self.result
+        raise Endless(f"A round had not ended after {MOST_MOVES:,} moves.")
+
+    def begin(self, deal: Deal) -> None:
+        super().begin(deal)
+        self._declined: dict[Seat, Prompt] = {}
+        self.bots.begin(self.table)
+
+    def step(self, events: list[Event]) -> None:
+        super().step(events)
+        self.bots.hear(events)
+
+    def play_step(self) -> None:
+        """Play the next move, pause or shuffle. Chance says who is the first to answer."""
+        for seat, prompt in self._responders():
+            if move := self.choose(seat, prompt):
+                if isinstance(prompt, Offer):
+                    self._declined.clear()
+                return self.play_move(seat, move)
+            self._declined[seat] = prompt
+        if not (events := self.automatic_events()):
+            raise Endless("The round has no result, and nobody is asked to move.")
+        return self.step(events)
+
+    def choose(self, seat: Seat, prompt: Prompt) -> Move | None:
+        move = self.bots.choose(self.levels[seat], self.table, seat, prompt, self.random)
+        return move if move or isinstance(prompt, Offer) else default_of(self.game, prompt)
+
+    def play_move(self, seat: Seat, move: Move) -> None:
+        self.step(list(self.table.decide(seat, move)))
+
+    def _responders(self) -> Iterator[tuple[Seat, Prompt]]:
+        """As in a room, a bot that has let an offer go is not asked again until it changes."""
+        asked = open_prompts(self.prompts)
+        self._declined = {s: offer for s, offer in self._declined.items() if (s, offer) in asked}
+        asked = [(seat, prompt) for seat, prompt in asked if self._declined.get(seat) != prompt]
+        while asked:
+            asked.remove(responder := self.random.choice(asked))
+            yield responder
 
 
-def deal(
-    game: Game, options: Options, random: Random, round: int, last_winners: tuple[Seat, ...]
-) -> Deal:
-    deck = deck_of(options.deck_size)
-    dealt = Deal.of(tuple(random.sample(deck, len(deck))), options)
-    return replace(dealt, first=game.table.opener(dealt, round, last_winners))
+def takes_no_time(prompt: Prompt) -> bool:
+    return isinstance(prompt, Shuffle) or (isinstance(prompt, Pause) and not prompt.length)
 
 
-def pick_responder(prompts: list[Prompt], random: Random) -> tuple[Seat, Prompt]:
-    """Pick at random which of the prompted seats answers first."""
-    return random.choice([(seat, prompt) for prompt in prompts for seat in prompt.to])
+def open_prompts(prompts: list[Prompt]) -> list[tuple[Seat, Prompt]]:
+    """Each seat's prompt and offer, as a room sends them. A step that takes no time has none."""
+    if prompts and takes_no_time(prompts[0]):
+        return []
+    return [
+        (seat, replace(prompt, to=(seat,)) if isinstance(prompt, Offer) else prompt)
+        for prompt in prompts
+        for seat in prompt.to
+    ]
 
 
 def rounds(game: Game, options: Options, levels: Sequence[str], random: Random) -> Iterator[Result]:
-    """Play round after round at one table of bots, and yield each result.
-
-    `levels` has the bot level of each seat.
-    """
-    bots, winners = Bots(game), tuple[Seat, ...]()
-    for round in count(1):
-        table = game.table.begin(deal(game, options, random, round, winners), options)
-        bots.begin(table)
-        result = _play_round(table, bots, levels, random)
-        winners = result.winners
-        yield result
+    """Play round after round at one table of bots, match after match, and yield each result."""
+    table = SelfPlay(game, options, levels, random)
+    while True:
+        yield table.play_round()
 
 
 def contest(
-    game: Game, options: Options, levels: Sequence[str], seed: int
+    game: Game,
+    options: Options,
+    levels: Sequence[str],
+    seed: int,
+    on_match_over: Callable[[list[bool]], Any] = lambda won: None,
 ) -> Iterator[list[tuple[bool, int]]]:
     """Play bot levels against each other, rotating them through every seat.
 
-    For each round, yields whether each of `levels` won and what it scored.
+    For each round, yields whether each of `levels` won and what it scored. `on_match_over` is
+    told whether each won the match.
     """
     seats, random = len(levels), Random(seed)
-    tables = [rounds(game, options, [*levels[n:], *levels[:n]], random) for n in range(seats)]
+    tables = [SelfPlay(game, options, [*levels[n:], *levels[:n]], random) for n in range(seats)]
     for number in count():
-        result = next(tables[number % seats])
+        table = tables[number % seats]
+        result = table.play_round()
         places = [(entry - number) % seats for entry in range(seats)]
+        if ranks := table.ranks:
+            on_match_over([ranks[seat] == 1 for seat in places])
         yield [(seat in result.winners, result.scores[seat]) for seat in places]
-
-
-def _play_round(table: Table[Any], bots: Bots, levels: Sequence[str], random: Random) -> Result:
-    for _ in range(MOST_MOVES):
-        seat, prompt = pick_responder(table.prompts(), random)
-        events = table.decide(seat, bots.choose(levels[seat], table, seat, prompt, random))
-        for event in events:
-            table.evolve(event)
-        bots.hear(events)
-        if result := table.result():
-            return result
-    raise Endless(f"A round had not ended after {MOST_MOVES:,} moves.")

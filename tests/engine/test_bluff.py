@@ -23,7 +23,7 @@ def test_every_other_seat_may_object_to_a_play():
     table.move(2, "accept")
 
     assert table.to_move == [1, 3]
-    assert (table.prompt.seat, table.prompt.count, table.prompt.claim) == (0, 2, "Q")
+    assert (table.asked.seat, table.asked.count, table.asked.claim) == (0, 2, "Q")
 
 
 def test_a_caught_bluffer_takes_the_whole_pile_and_the_objector_leads():
@@ -36,7 +36,7 @@ def test_a_caught_bluffer_takes_the_whole_pile_and_the_objector_leads():
 
     assert (verdict.cards, verdict.bluff, verdict.loser, verdict.count) == (("3C",), True, 1, 2)
     assert table.hand(1) == "4C 5C QS 3C"
-    assert (table.to_move, table.prompt.claim) == ([3], None)
+    assert (table.to_move, table.asked.claim) == ([3], None)
 
 
 def test_one_wrong_card_makes_a_bluff():
@@ -61,10 +61,10 @@ def test_the_pile_is_broomed_when_all_have_passed_the_last_to_play_included():
     table.play(0, "QS", claim="Q")
     table.all_accept()
     table.passes(1, 2, 3)
-    assert table.view.pile == 1
+    assert table.view().pile == 1
 
     assert table.passes(0)[-1] == Broomed(1)
-    assert (table.view.pile, table.view.broomed, table.view.phase) == (0, 1, "master")
+    assert (table.view().pile, table.view().broomed, table.view().phase) == (0, 1, "master")
     assert table.to_move == [1]
 
 
@@ -79,7 +79,7 @@ def test_a_play_clears_earlier_passes():
     table.passes(0)
     table.play(1, "3C")
 
-    assert table.view.pile == 3
+    assert table.view().pile == 3
 
 
 def test_last_cards_win_only_once_all_have_accepted():
@@ -147,16 +147,16 @@ def test_a_follower_keeps_to_the_claim():
 
 def test_the_defaults_are_a_true_play_and_a_pass():
     table = bluff()
-    assert table.prompt.default == Play(("QS", "QH"), "Q")
+    assert table.asked.default == Play(("QS", "QH"), "Q")
     table.play(0, "QS", claim="Q")
     table.all_accept()
-    assert table.prompt.default == Pass()
+    assert table.asked.default == Pass()
 
 
 def test_cards_played_and_picked_up_are_shown_to_their_holder_alone():
     table = bluff()
     (played,) = table.play(0, "2C", claim="Q")
-    prompt = table.prompt
+    prompt = table.asked
     objected = table.object(1)
 
     assert [copy_for(played, seat).cards for seat in (0, 1, None)] == [("2C",), (), ()]
@@ -167,7 +167,7 @@ def test_cards_played_and_picked_up_are_shown_to_their_holder_alone():
 
 def test_ascending_claims_rise_with_every_play_and_nobody_passes():
     table = bluff(claims="ascending")
-    assert (table.prompt.claim, table.prompt.moves) == ("A", ("play",))
+    assert (table.asked.claim, table.asked.moves) == ("A", ("play",))
     table.play(0, "QS")
     table.all_accept()
 
@@ -177,17 +177,17 @@ def test_ascending_claims_rise_with_every_play_and_nobody_passes():
     table.object(0)
 
     assert table.hand(1) == "3C 5C QS 4C"
-    assert (table.to_move, table.prompt.claim) == ([2], "3")
+    assert (table.to_move, table.asked.claim) == ([2], "3")
 
 
 def test_the_ascending_default_is_true_where_it_can_be():
     table = Felt("bluff", "AS 5C AH", "3C 4C", "6C", claims="ascending")
-    assert table.prompt.default == Play(("AS", "AH"), "A")
+    assert table.asked.default == Play(("AS", "AH"), "A")
 
     table.play(0, "AS")
     table.all_accept()
 
-    assert table.prompt.default == Play(("3C",), "2")
+    assert table.asked.default == Play(("3C",), "2")
 
 
 def test_two_decks_have_a_card_twice_but_not_three_times():

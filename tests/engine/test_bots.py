@@ -44,7 +44,7 @@ def test_the_hard_bluffer_remembers_its_own_cards_in_the_pile():
     table, bots = Felt("bluff", "QS QH QD 2C 5D", "3C 4C 5C", "6C 7C 8C"), Bots(bluff.GAME)
 
     def choice():
-        return bots.choose("hard", table.table, 0, table.prompt, Random(0))
+        return bots.choose("hard", table.table, 0, table.asked, Random(0))
 
     choice()
     bots.hear(table.play(0, "QS QH QD", claim="Q"))

@@ -2,6 +2,7 @@ from itertools import combinations
 from random import Random
 
 import pytest
+from msgspec import to_builtins
 
 from cardhall_engine.cards import deck_of
 from cardhall_engine.games.climbing import Pass
@@ -33,7 +34,7 @@ def ending(*hands):
     deck = list(deck_of(54))
     table = Felt("doudizhu", *(" ".join(take(hand, deck)) for hand in hands))
     table.move(0, "bid", points=3)
-    table.view.played = (tuple(deck), (), ())
+    table.table.view.played = (tuple(deck), (), ())
     return table
 
 
@@ -43,7 +44,7 @@ def play(table, ranks):
 
 
 def move(table, level, seat):
-    return table.game.bots[level](view_for(table.table, seat), table.prompt, Random(0))
+    return table.game.bots[level](view_for(table.table, seat), table.asked, Random(0))
 
 
 def choice(table, level="hard"):
@@ -56,8 +57,7 @@ def choice(table, level="hard"):
 def play_out(table, levels):
     while table.to_move:
         (seat,) = table.to_move
-        for event in table.table.decide(seat, move(table, levels[seat], seat)):
-            table.table.evolve(event)
+        table.move(seat, **to_builtins(move(table, levels[seat], seat)))
     return table.result
 
 

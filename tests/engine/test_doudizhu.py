@@ -20,8 +20,8 @@ def test_a_bid_of_three_takes_the_kitty_at_once_and_leads():
     table.passes(0)
 
     assert table.move(1, "bid", points=3) == [BidMade(1, 3), Landlord(1, 3, ("KS", "BJ", "RJ"))]
-    assert (table.hand(1), table.view.counts) == ("5S 6S KS BJ RJ", (2, 5, 2))
-    assert (table.view.phase, table.to_move, table.prompt.moves) == ("playing", [1], ("play",))
+    assert (table.hand(1), table.view().counts) == ("5S 6S KS BJ RJ", (2, 5, 2))
+    assert (table.view().phase, table.to_move, table.asked.moves) == ("playing", [1], ("play",))
 
 
 def test_two_passes_after_a_bid_end_the_auction_and_a_passer_may_bid_later():
@@ -33,8 +33,8 @@ def test_two_passes_after_a_bid_end_the_auction_and_a_passer_may_bid_later():
 
     table.passes(1, 2)
 
-    assert (table.view.landlord, table.view.bid, table.to_move) == (0, 2, [0])
-    assert table.view.trick == (None, None, None)
+    assert (table.view().landlord, table.view().bid, table.to_move) == (0, 2, [0])
+    assert table.view().trick == (None, None, None)
 
 
 def test_the_last_seat_may_open_after_two_passes_and_is_answered():
@@ -43,13 +43,13 @@ def test_the_last_seat_may_open_after_two_passes_and_is_answered():
     table.move(2, "bid", points=1)
     table.passes(0)
 
-    assert (table.view.phase, table.to_move) == ("auction", [1])
+    assert (table.view().phase, table.to_move) == ("auction", [1])
     assert table.passes(1)[-1].seat == 2
 
 
 def test_three_opening_passes_end_the_round():
     table = auction()
-    assert table.prompt.default == Pass()
+    assert table.asked.default == Pass()
 
     table.passes(0, 1, 2)
 
@@ -60,7 +60,7 @@ def test_nobody_sees_the_kitty_until_the_auction_ends():
     table, other = auction(), doudizhu("3S 4S", "5S 6S", "7S 8S", kitty="9S TS JS")
 
     assert table.move(0, "bid", points=2) == other.move(0, "bid", points=2)
-    assert table.prompt == other.prompt
+    assert table.asked == other.asked
     assert all(view_for(table.table, s) == view_for(other.table, s) for s in (0, 1, 2, None))
     table.passes(1, 2)
     assert view_for(table.table, None).kitty == ("KS", "BJ", "RJ")

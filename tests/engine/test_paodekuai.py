@@ -18,7 +18,7 @@ def test_the_lead_comes_back_when_all_others_pass():
     table.play(0, "9S")
 
     assert table.passes(1, 2)[-1] == TrickWon(0)
-    assert (table.to_move, table.prompt.to_beat, table.prompt.moves) == ([0], None, ("play",))
+    assert (table.to_move, table.asked.to_beat, table.asked.moves) == ([0], None, ("play",))
 
 
 def test_a_passer_may_play_later_in_the_trick():
@@ -30,8 +30,8 @@ def test_a_passer_may_play_later_in_the_trick():
 
     table.play(1, "KS")
 
-    assert table.view.trick == ((), ("KS",), ("5S",))
-    assert table.view.played == (("3S",), ("KS",), ("5S",))
+    assert table.view().trick == ((), ("KS",), ("5S",))
+    assert table.view().played == (("3S",), ("KS",), ("5S",))
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_a_play_that_does_not_beat_the_last_is_refused(cards, reason):
 def test_the_leader_may_not_pass_and_defaults_to_the_lowest_single():
     table = paodekuai("2S 3H 3S", "4S")
 
-    assert table.prompt.default == Play(("3H",))
+    assert table.asked.default == Play(("3H",))
     with pytest.raises(IllegalMove, match="You lead"):
         table.passes(0)
 
@@ -65,10 +65,10 @@ def test_hints_are_at_most_ten_with_bombs_last():
     table = paodekuai("3S 3H 9C", "4S 4H 4D 4C 6S 6H KS KH")
     table.play(0, "3S 3H")
 
-    assert ["".join(card[0] for card in hint) for hint in table.prompt.hints] == [
+    assert ["".join(card[0] for card in hint) for hint in table.asked.hints] == [
         *("44", "66", "KK", "4444")
     ]
-    assert len(paodekuai("3S 4S 5S 6S 7S 8S 9S TS JS", "2S").prompt.hints) == 10
+    assert len(paodekuai("3S 4S 5S 6S 7S 8S 9S TS JS", "2S").asked.hints) == 10
 
 
 def test_losers_pay_for_each_card_left_and_double_if_they_played_none():

@@ -1,4 +1,4 @@
-"""The game checker behind `cardhall check`, which plays many rounds to find bugs in a game."""
+"""The game checker behind `cardhall check`, which plays many matches to find bugs in a game."""
 
 from collections.abc import Callable
 from random import Random
@@ -6,10 +6,10 @@ from typing import Any
 
 from cardhall_engine.checking.fault import Fault
 from cardhall_engine.checking.playthrough import Playthrough
+from cardhall_engine.field_types import choices_in, fields_of
 from cardhall_engine.game import Game
 from cardhall_engine.options import Options
-from cardhall_engine.parsing import choices_in, fields_of, read_options
-from cardhall_engine.selfplay import MOST_MOVES
+from cardhall_engine.parsing import read_options
 
 __all__ = ["Fault", "check"]
 
@@ -17,25 +17,26 @@ __all__ = ["Fault", "check"]
 def check(
     game: Game, rounds: int = 2000, seed: int = 0, *, progress: Callable[[], Any] = lambda: None
 ) -> list[str]:
-    """Test a game by playing one round for each seed from `seed` on.
+    """Test a game by playing one match for each seed from `seed` on, until `rounds` are played.
 
-    Raises the `Fault` that took the fewest moves. Otherwise returns the names of the moves and
-    events that never came up, and so went unchecked.
+    The last match is played to its end, so with `rounds=1` a fault's seed repeats it. Raises the
+    `Fault` that took the fewest moves. Otherwise returns the names of the moves and events that
+    never came up, and so went unchecked. `progress` is called after each round.
     """
     untried: set[type] = {*game.moves, *game.events}
     shortest: Fault | None = None
-    for number in range(seed, seed + rounds):
-        random = Random(number)
+    while rounds > 0:
+        random = Random(seed)
+        playthrough = Playthrough(game, _random_options(game, random), seed, random)
         try:
-            playthrough = Playthrough(game, _random_options(game, random), number, random)
-            playthrough.run(MOST_MOVES if shortest is None else shortest.moves - 1)
-            untried -= playthrough.seen_types
+            playthrough.run(shortest.moves - 1 if shortest else None, progress)
         except Fault as fault:
             if shortest is None or fault.moves < shortest.moves:
                 shortest = fault
-            if fault.moves in (0, MOST_MOVES):
+            if fault.moves == 0 or playthrough.ran_out:
                 break
-        progress()
+        untried -= playthrough.seen_types
+        rounds, seed = rounds - playthrough.rounds, seed + 1
     if shortest:
         raise shortest
     return sorted(kind.__name__ for kind in untried)
@@ -50,6 +51,7 @@ def _random_options(game: Game, random: Random) -> Options:
         if (choices := choices_in(field.type))
     }
     try:
-        return read_options(game, chosen if random.random() < 0.5 else {})
+        options = read_options(game, chosen if random.random() < 0.5 else {})
     except ValueError:
         return game.options()
+    return options if options.seats >= (game.min_seats or 0) else game.options()

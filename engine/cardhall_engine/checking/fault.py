@@ -1,5 +1,9 @@
 """The exception that `check` raises when it finds a bug in a game."""
 
+from typing import Any
+
+from msgspec import json
+
 _LINES_AT_EACH_END = 15
 
 
@@ -7,7 +11,8 @@ class Fault(AssertionError):
     """A bug that `check` found in a game, with the moves that reproduce it.
 
     `kind` is `leak`, `lost_card`, `illegal_default`, `endless`, `journal` or `crash`. `story` has
-    the deal and then each move, up to the one after which the bug showed.
+    the round's deal and then each move, up to the one after which the bug showed. `moves` counts
+    from the start of the match.
     """
 
     def __init__(self, kind: str, finding: str) -> None:
@@ -21,3 +26,7 @@ class Fault(AssertionError):
             lines = [*lines[:ends], f"({len(lines) - 2 * ends:,} more)", *lines[-ends:]]
         story = "".join(f"\n  {line}" for line in lines)
         return f"{self.kind}: {self.finding}\nWith seed {self.seed}:{story}"
+
+
+def as_text(message: Any) -> str:
+    return json.format(json.encode(message, enc_hook=repr), indent=0).decode().replace('"', "")

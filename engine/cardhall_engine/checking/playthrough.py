@@ -1,185 +1,189 @@
-"""Plays one round as a room would, and checks the game after every move."""
+"""Plays one match as a room would, with bots, defaults and random moves, and checks every step."""
 
-from collections import Counter
-from functools import cache, reduce
-from operator import or_
+from collections.abc import Callable
+from itertools import count
 from random import Random
 from typing import Any
 
-from msgspec import ValidationError, json, msgpack, structs
-
-from cardhall_engine import selfplay
-from cardhall_engine.bots import Bots
-from cardhall_engine.checking.fault import Fault
-from cardhall_engine.checking.leaks import LeakDetector, list_cards
+from cardhall_engine.checking.fault import Fault, as_text
+from cardhall_engine.checking.journal import differing_fields, stored
+from cardhall_engine.checking.prompts import check_events
+from cardhall_engine.checking.round_checker import RoundChecker
+from cardhall_engine.checking.steps import Step
+from cardhall_engine.driver import MOST_STEPS_WITH_NO_PLAYER
 from cardhall_engine.errors import IllegalMove
-from cardhall_engine.game import Game
-from cardhall_engine.messages import Event, Move, Prompt, Seat
+from cardhall_engine.game import Game, Table, fits_first_release
+from cardhall_engine.match import Match, hand_sizes
+from cardhall_engine.messages import Event, Move, Offer, Prompt, Seat
 from cardhall_engine.move_search import find_move
 from cardhall_engine.options import Options
 from cardhall_engine.parsing import default_of, moves_of
+from cardhall_engine.selfplay import MOST_MOVES, SelfPlay, takes_no_time
 
-_CHECKPOINT_MOVES = 8
+MOST_ROUNDS = 1000
+_ROUNDS_WITH_NO_END = 12
 
 
-class Playthrough:
-    """One seeded round that `check` plays, which raises `Fault` at the first bug."""
+class Playthrough(SelfPlay):
+    """One seeded match that `check` plays, which raises `Fault` at the first bug."""
 
     def __init__(self, game: Game, options: Options, seed: int, random: Random) -> None:
-        self._game, self._options, self._seed, self._random = game, options, seed, random
-        self._history: list[tuple[Seat, Move, list[Event]]] = []
-        self._setup_lines: list[str] = [f"options: {_differing_fields(options, game.options())}"]
+        levels = [random.choice(game.levels), *game.levels[:1] * (options.seats - 1)]
+        random.shuffle(levels)
+        super().__init__(game, options, levels, random)
         self.seen_types: set[type] = set()
-        self._bots = Bots(game)
-        self._levels = [random.choice(game.levels), *game.levels[:1] * (options.seats - 1)]
-        random.shuffle(self._levels)
-        # A table of absent players must come to an end too.
+        self.rounds, self.ran_out = 0, False
+        self._seed, self._earlier_moves, self._steps = seed, 0, list[Step]()
+        self._deal_lines: list[str] = []
+        self._observer = random.choice([None, *range(options.seats)])
+        self._other_match: Match | None = None
+        # A round of absent players must come to an end too. Their match need not.
         self._all_absent = seed % 10 == 1
 
-    def run(self, most_moves: int) -> None:
+    def run(self, most_moves: int | None, progress: Callable[[], Any]) -> None:
+        """Stops early after `most_moves`, and up to there does just what it would without."""
         try:
-            self._begin()
-            while len(self._history) < most_moves and not self._move():
-                pass
-            if len(self._history) == selfplay.MOST_MOVES:
-                who = "all echo the default" if self._all_absent else "bots play"
-                raise Fault("endless", f"When {who}, a round goes on past {most_moves:,} moves.")
-            self._leak_detector.compare_with_another_deal(self._history, self._random)
+            self._seat_players()
+            while self._play_round(most_moves):
+                progress()
+                if not self._goes_on():
+                    return
         except Fault as fault:
             raise self._with_story(fault) from None
         except Exception as error:
             raise self._with_story(Fault("crash", f"{type(error).__name__}: {error}")) from error
 
-    def _begin(self) -> None:
-        game, options, random = self._game, self._options, self._random
-        winners = tuple(random.sample(range(options.seats), random.randint(0, 1)))
-        deal = selfplay.deal(game, options, random, len(winners) + 1, winners)
-        self._setup_lines += (
+    def _seat_players(self) -> None:
+        self.new_match(self._some_of(self.match.seats))
+        self._players = self.match.seats
+        if self.game.match is Match and self.random.random() < 0.5:
+            # All that such a match carries over is its winner, so it can begin with a later round.
+            self.last_winners = (self.random.choice(self._players),)
+            self.next_round(self._players)
+
+    def _some_of(self, seats: tuple[Seat, ...]) -> tuple[Seat, ...]:
+        fewest, random = self.game.min_seats, self.random
+        if not fewest or random.random() < 0.5:
+            return seats
+        return tuple(sorted(random.sample(seats, random.randint(fewest, len(seats)))))
+
+    def _goes_on(self) -> bool:
+        kind, options = self.game.match, self.options
+        has_end = kind.has_end(options)
+        if self.ranks or kind is Match:
+            return False
+        if self.rounds == _ROUNDS_WITH_NO_END and (self._all_absent or not has_end):
+            return False
+        if self.rounds == MOST_ROUNDS:
+            self.ran_out = True
+            raise Fault("endless", f"When bots play, a match goes on past {MOST_ROUNDS:,} rounds.")
+        seats = self._players if has_end else tuple(range(options.seats))
+        may_change = kind.allows_sitting_out(options) or not has_end
+        self.next_round(self._some_of(seats) if may_change else seats)
+        if not self.has_enough_hands():
+            self.match.seats = seats
+        if has_end and not self.has_enough_hands():
+            raise Fault(
+                "endless", "The match is not over, but too few seats get cards for a round."
+            )
+        return self.has_enough_hands()
+
+    def _play_round(self, most_moves: int | None) -> bool:
+        """Whether it was played to its end."""
+        self._begin_round()
+        for number in count():
+            if self.result:
+                break
+            if most_moves is not None and self._earlier_moves + number >= most_moves:
+                return False
+            if number == MOST_MOVES:
+                self.ran_out, who = (
+                    True,
+                    "all echo the default" if self._all_absent else "bots play",
+                )
+                raise Fault("endless", f"When {who}, a round goes on past {MOST_MOVES:,} moves.")
+            if not self._leave():
+                self.play_step()
+        self._other_match = self._checker.replays.compare(self._steps, self._other_match)
+        return True
+
+    def _begin_round(self) -> None:
+        self.rounds += 1
+        self._earlier_moves += len(self._steps)
+        self._steps, self._with_no_player, self._deal_lines = [], 0, []
+        if not fits_first_release(self.game):
+            self._deal_lines.append(f"match: {as_text(self.match)}")
+            sizes, deck = hand_sizes(self.match, self.options), self.game.deck_for(self.options)
+            if min(sizes) < 0 or sum(sizes) > len(deck):
+                raise Fault("crash", f"Hands of {sizes} can't be dealt from {len(deck)} cards.")
+        match, deal = stored(self.match), self.shuffled_deal()
+        self._deal_lines += (
             f"seat {n} holds {' '.join(hand)}" for n, hand in enumerate(deal.hands)
         )
-        self._table = game.table.begin(deal, options)
-        # As another node would have it: made of nothing but what was stored.
-        self._replica = game.table.begin(deal, options)
-        self._dealt = Counter(sum(deal.hands, deal.kitty))
-        # A game may have no use for the kitty. If it keeps a part, it has to keep it all.
-        in_hands = Counter(sum(deal.hands, ()))
-        keeps_kitty = (Counter(list_cards(self._table)) & self._dealt) - in_hands
-        self._in_play = self._dealt if keeps_kitty else in_hands
-        self._leak_detector = LeakDetector(game, deal, options, random)
-        self._check_invariants([])
+        self.begin(deal)
+        self._checker = RoundChecker(self, match, self._observer)
+        self._checker.check_step([])
 
-    def _move(self) -> bool:
-        """Play one move, and return whether it ended the round."""
-        table = self._table
-        seat, prompt = selfplay.pick_responder(self._prompts, self._random)
-        move = self._choose(seat, prompt)
-        try:
-            events = table.decide(seat, move)
-        except IllegalMove as refusal:
-            bot = f"The {self._levels[seat]} bot's move, {_format(move)},"
-            raise Fault("crash", f"{bot} is refused: {refusal}") from None
-        if not isinstance(events, list) or any(type(e) not in self._game.events for e in events):
-            raise Fault("crash", f"`decide` must give a list of the game's `events`, not {events}.")
-        self._history.append((seat, move, events))
-        self.seen_types.update(map(type, (move, *events)))
-        for event in events:
-            table.evolve(event)
-        self._bots.hear(events)
-        return self._check_invariants(events)
+    def _leave(self) -> bool:
+        """Now and then a player leaves, and a bot plays on. Whether that made a step."""
+        if self.game.table.events_on_leave is Table.events_on_leave or self.random.random() > 0.02:
+            return False
+        if takes_no_time(self.prompts[0]):
+            return False
+        seat = self.random.choice(self.match.seats)
+        events = self.table.events_on_leave(seat)
+        check_events(self.game, events, "`events_on_leave`")
+        self._checker.replica.check_table("`events_on_leave` must change nothing.")
+        if events:
+            self._play(Step(seat, None, events))
+        return bool(events)
 
-    def _choose(self, seat: Seat, prompt: Prompt) -> Move:
-        chance = self._random.random()
+    def choose(self, seat: Seat, prompt: Prompt) -> Move | None:
+        chance, is_offer = self.random.random(), isinstance(prompt, Offer)
         if self._all_absent or chance < 0.1:
-            return default_of(self._game, prompt)
-        if chance < 0.25:
-            # A client may name any card, and the game must be ready for that.
-            hand = self._table.hands[seat] if chance < 0.22 else tuple(self._dealt)
-            t = self._random.choice(prompt.moves)
-            if move := find_move(self._game, self._table, seat, prompt, t, hand, self._random):
-                return move
-        return self._bots.choose(self._levels[seat], self._table, seat, prompt, self._random)
+            return None if is_offer else default_of(self.game, prompt)
+        if chance < 0.25 and (move := self._random_move(seat, prompt)):
+            return move
+        move = self.bots.choose(self.levels[seat], self.table, seat, prompt, self.random)
+        if not (move or is_offer):
+            raise Fault("crash", f"The {self.levels[seat]} bot gave no move, and that is no offer.")
+        return move
 
-    def _check_invariants(self, events: list[Event]) -> bool:
-        table = self._table
-        result = table.result() if self._history else None
-        self._prompts = [] if result else table.prompts()
-        if not (result or any(prompt.to for prompt in self._prompts)):
-            raise Fault("endless", "The round has no result, and nobody is asked to move.")
-        if result and len(result.scores) != self._options.seats:
-            raise ValueError("a result needs a score for each seat")
-        self._check_defaults()
-        self._check_cards()
-        self._check_replay(events)
-        self._leak_detector.check_step(table, events, self._prompts)
-        return result is not None
+    def _random_move(self, seat: Seat, prompt: Prompt) -> Move | None:
+        """A client may name any card and any kind of move, and the game must be ready for that."""
+        game, random = self.game, self.random
+        hand = self.table.hands[seat] if random.random() < 0.8 else game.deck_for(self.options)
+        any_kind = not fits_first_release(game) and random.random() < 0.1
+        t = random.choice([*moves_of(game)] if any_kind else prompt.moves)
+        move = find_move(game, self.table, seat, prompt, t, hand, random)
+        self._checker.replica.check_table("`decide` must change nothing, even when it refuses.")
+        return move if t in prompt.moves else None
 
-    def _check_defaults(self) -> None:
-        for prompt in self._prompts:
-            if unknown := set(prompt.moves) - moves_of(self._game).keys():
-                raise ValueError(
-                    f"a prompt's `moves` is a tuple of tags, and {min(unknown)!r} is none"
-                )
-            if type(prompt) not in self._game.prompts:
-                raise ValueError(f"{type(prompt).__name__} is not among the game's `prompts`")
-            try:
-                default = default_of(self._game, prompt)
-                if default.__struct_config__.tag not in prompt.moves:
-                    raise IllegalMove("wrong_move", "It is not among the prompt's `moves`.")
-                for seat in prompt.to:
-                    self._table.decide(seat, default)
-            except (IllegalMove, ValidationError, AttributeError) as refusal:
-                whose = f"Seat {prompt.to[0]}'s default, {_format(prompt.default)},"
-                raise Fault("illegal_default", f"{whose} is refused: {refusal}") from None
-
-    def _check_cards(self) -> None:
-        table = self._table
-        if lost := self._in_play - Counter(list_cards(table)):
-            advice = "Keep cards that leave the game in a field of the table."
-            raise Fault("lost_card", f"{' '.join(sorted(lost))} went nowhere. {advice}")
-        held = [card for hand in table.hands for card in hand]
-        if len(self._dealt.keys() & held) < len(held) and (extra := Counter(held) - self._dealt):
-            raise Fault("lost_card", f"The hands hold more of {' '.join(extra)} than was dealt.")
-        if (counts := tuple(map(len, table.hands))) != table.view.counts:
-            shown = f"the view's `counts` are {table.view.counts}"
-            raise Fault("lost_card", f"The hands have {counts} cards, but {shown}.")
-
-    def _check_replay(self, events: list[Event]) -> None:
+    def play_move(self, seat: Seat, move: Move) -> None:
         try:
-            for event in _journal_decoder(self._game).decode(
-                msgpack.encode([*events, *self._prompts])
-            ):
-                if not isinstance(event, Prompt):
-                    self._replica.evolve(event)
-            if len(self._history) % _CHECKPOINT_MOVES == 0:
-                self._replica = msgpack.decode(msgpack.encode(self._replica), type=self._game.table)
-        except (ValidationError, TypeError) as error:
-            raise Fault("journal", f"What was stored can't be read back: {error}.") from None
-        if self._replica != self._table:
-            name, value = next(iter(_differing_fields(self._table, self._replica).items()))
-            stored = getattr(self._replica, name)
-            both = f"`{name}` is {value!r:.200}, but from the store {stored!r:.200}"
-            advice = "Change the table in `evolve` alone, and hold to its fields' types."
-            raise Fault("journal", f"{both}. {advice}")
+            events = self.table.decide(seat, move)
+        except IllegalMove as refusal:
+            bot = f"The {self.levels[seat]} bot's move, {as_text(move)},"
+            raise Fault("crash", f"{bot} is refused: {refusal}") from None
+        check_events(self.game, events, "`decide`")
+        self._play(Step(seat, move, events))
+
+    def step(self, events: list[Event]) -> None:
+        self._play(Step(None, None, events))
+
+    def _play(self, step: Step) -> None:
+        self._steps.append(step)
+        self._with_no_player = self._with_no_player + 1 if step.seat is None else 0
+        if self._with_no_player == MOST_STEPS_WITH_NO_PLAYER:
+            self.ran_out = True
+            raise Fault("endless", "The table pauses or shuffles for ever.")
+        self.seen_types.update(map(type, (step.move, *step.events)))
+        super().step(step.events)
+        self._checker.check_step(step.events)
 
     def _with_story(self, fault: Fault) -> Fault:
-        fault.seed, fault.moves = self._seed, fault.moves or len(self._history)
-        fault.story = self._setup_lines + [
-            f"seat {seat}: {_format(move)} -> {'; '.join(map(_format, events))}"
-            for seat, move, events in self._history[: fault.moves]
-        ]
+        steps = self._steps[: fault.moves or None]
+        fault.seed, fault.moves = self._seed, self._earlier_moves + len(steps)
+        options = f"options: {differing_fields(self.options, self.game.options())}"
+        fault.story = [options, *self._deal_lines, *map(str, steps)]
         return fault
-
-
-@cache
-def _journal_decoder(game: Game) -> msgpack.Decoder[Any]:
-    return msgpack.Decoder(list[reduce(or_, (*game.events, *game.prompts))])  # type: ignore[misc]
-
-
-def _differing_fields(one: Any, other: Any) -> dict[str, Any]:
-    return {
-        name: value for name, value in structs.asdict(one).items() if value != getattr(other, name)
-    }
-
-
-def _format(message: Any) -> str:
-    return json.format(json.encode(message, enc_hook=repr), indent=0).decode().replace('"', "")

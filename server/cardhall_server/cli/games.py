@@ -16,9 +16,11 @@ from rich.progress import Progress
 from typer import Argument, Exit, Option
 
 from cardhall_engine import Fault, Game, Options, check
+from cardhall_engine.driver import Endless
 from cardhall_engine.parsing import read_options
 from cardhall_engine.registry import BadGame, game_from
-from cardhall_engine.selfplay import Endless, contest
+from cardhall_engine.selfplay import contest
+from cardhall_server.cli.deploy import check_deploy
 
 Named = Annotated[str, Argument(metavar="GAME", help="A game's name, or MODULE:NAME.")]
 Rounds = Annotated[int, Option(min=1, metavar="N", help="How many to play.")]
@@ -35,6 +37,14 @@ class CheckFlags:
     game: Named
     rounds: Rounds = 2000
     seed: Seed = 0
+    redis: Annotated[
+        str,
+        Option(
+            metavar="URL",
+            help="Instead, say which open rooms a deploy would break. Join versions by commas.",
+            allow_from_autoenv=False,  # a server's CARDHALL_REDIS must not turn the play off
+        ),
+    ] = ""
 
 
 @dataclass(frozen=True)
@@ -54,10 +64,12 @@ class SimulateFlags:
 
 
 def check_game(asked: CheckFlags) -> None:
-    """Play seeded rounds of a game, and look for leaks, lost cards and other faults.
+    """Play seeded matches of a game, and look for leaks, lost cards and other faults.
 
     The exit status is 1 if there is one.
     """
+    if asked.redis:
+        raise Exit(check_deploy(asked.game, asked.redis.strip()))
     game = game_from(asked.game)
     try:
         with _progress(asked.rounds) as advance:
@@ -81,9 +93,11 @@ def simulate(asked: SimulateFlags) -> None:
     if len(levels) != options.seats or not set(levels) <= set(game.levels):
         raise BadGame(f"--bots takes {options.seats} of: {', '.join(game.levels)}.")
     wins, scores = [0] * len(levels), [0] * len(levels)
+    matches: list[list[bool]] = []
+    rounds = contest(game, options, levels, asked.seed, on_match_over=matches.append)
     try:
         with _progress(asked.rounds) as advance:
-            for outcomes in islice(contest(game, options, levels, asked.seed), asked.rounds):
+            for outcomes in islice(rounds, asked.rounds):
                 for entry, (won, score) in enumerate(outcomes):
                     wins[entry] += won
                     scores[entry] += score
@@ -91,14 +105,27 @@ def simulate(asked: SimulateFlags) -> None:
     except Endless as error:
         raise BadGame(f"{error} Try `cardhall check {asked.game}`.") from None
     bots = list(map(partial(_record, asked.rounds), levels, wins, scores))
+    report = {"game": game.name, "rounds": asked.rounds, "bots": bots}
+    if matches:
+        report["matches"] = len(matches)
+        for bot, won_each in zip(bots, zip(*matches, strict=True), strict=True):
+            bot["match_win_rate"] = round(sum(won_each) / len(matches), 4)
+            bot["match_interval"] = _interval(len(matches), sum(won_each))
     if asked.json:
-        print(json.dumps({"game": game.name, "rounds": asked.rounds, "bots": bots}))
+        print(json.dumps(report))
         return
     print(f"{game.title}: {asked.rounds:,} rounds, with the seats rotating\n")
     print(f"{'bot':<12}{'wins':>7}{'95% interval':>18}{'mean score':>13}")
     for bot in bots:
-        interval = "{:.1%} to {:.1%}".format(*bot["interval"])
-        print(f"{bot['level']:<12}{bot['win_rate']:>7.1%}{interval:>18}{bot['mean_score']:>13.2f}")
+        print(f"{_row(bot)}{bot['mean_score']:>13.2f}")
+    if matches:
+        print(f"\nOf the {len(matches):,} matches that came to an end:\n")
+        print("\n".join(_row(bot, "match_") for bot in bots))
+
+
+def _row(bot: dict[str, Any], prefix: str = "") -> str:
+    interval = "{:.1%} to {:.1%}".format(*bot[f"{prefix}interval"])
+    return f"{bot['level']:<12}{bot[f'{prefix}win_rate']:>7.1%}{interval:>18}"
 
 
 def _options(game: Game, text: str, seats: int) -> Options:
@@ -110,15 +137,19 @@ def _options(game: Game, text: str, seats: int) -> Options:
 
 
 def _record(rounds: int, level: str, wins: int, score: int) -> dict[str, Any]:
-    """The interval is Wilson's."""
-    middle = (wins + _Z**2 / 2) / (rounds + _Z**2)
-    reach = _Z / (rounds + _Z**2) * math.sqrt(wins * (rounds - wins) / rounds + _Z**2 / 4)
     return {
         "level": level,
         "win_rate": round(wins / rounds, 4),
-        "interval": [round(max(middle - reach, 0), 4), round(middle + reach, 4)],
+        "interval": _interval(rounds, wins),
         "mean_score": round(score / rounds, 3),
     }
+
+
+def _interval(played: int, wins: int) -> list[float]:
+    """Wilson's, for the share of wins."""
+    middle = (wins + _Z**2 / 2) / (played + _Z**2)
+    reach = _Z / (played + _Z**2) * math.sqrt(wins * (played - wins) / played + _Z**2 / 4)
+    return [round(max(middle - reach, 0), 4), round(middle + reach, 4)]
 
 
 @contextmanager

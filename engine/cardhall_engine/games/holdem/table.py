@@ -51,7 +51,7 @@ class HoldemTable(BettingTable, kw_only=True):
         return cls(
             view=view,
             hands=list(deal.hands),
-            kitty=deal.kitty[:5],
+            kitty=deal.kitty,
             live=_dealt_in(deal, after=button),
             to_post=[small, big],
             paid=[0] * len(seats),
