@@ -60,6 +60,7 @@ class Snapshot(Message, tag="snapshot", kw_only=True):
     """The whole state of a room after step `seq`, as one member sees it.
 
     `match` and `match_round` are those of the latest deal, and 0 before the first.
+    `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy.
     """
 
     room: str
@@ -89,6 +90,8 @@ class Snapshot(Message, tag="snapshot", kw_only=True):
     offer: Any = None
     start_deadline_ms: int | None = None
     may_sit_out: bool = False
+    reveal_after: str = "round"
+    deck: tuple[str, ...] | None = None
 
 
 class Ok(Message, tag="ok", kw_only=True):

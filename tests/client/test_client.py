@@ -11,8 +11,9 @@ import cardhall_client as sdk
 from cardhall_client import connect, link
 from cardhall_client.client import socket_url
 from cardhall_client.decoding import read_event
+from cardhall_engine import Game
 from cardhall_engine.registry import GAMES
-from cardhall_server.room import rounds
+from cardhall_server.room import dealing
 from support.bots import play_defaults
 from support.processes import free_port
 from support.waiting import until
@@ -28,7 +29,7 @@ async def solo(client, game="bluff", options=(), **fields):
 @pytest.mark.parametrize("game", GAMES)
 async def test_a_bot_plays_rounds_and_checks_each_shuffle(server, game):
     async with connect(server.url) as client:
-        room = await solo(client, game, options={"rounds": 2})
+        room = await solo(client, game, options={"rounds": 2, "pause_seconds": 0})
 
         events = await play_defaults(room)
 
@@ -36,7 +37,8 @@ async def test_a_bot_plays_rounds_and_checks_each_shuffle(server, game):
     assert events[-1] == sdk.RoomClosed("finished")
     assert room.shuffles_checked == 2
     assert len(room.state.started.entropy[0]) == 64
-    assert room.view.hand == room.state.last_round.hands[0]
+    if GAMES[game].reveal_after == "round":
+        assert room.view.hand == room.state.last_round.hands[0]
 
 
 async def test_moves_may_be_typed_or_plain_and_refusals_are_raised(servers):
@@ -56,32 +58,32 @@ async def test_moves_may_be_typed_or_plain_and_refusals_are_raised(servers):
 
 
 def stack_the_deck(monkeypatch):
-    monkeypatch.setattr(rounds, "deck_of", lambda size: sdk.audit.deck_of(size)[::-1])
+    monkeypatch.setattr(Game, "deck_for", lambda *_: sdk.audit.deck_of(52)[::-1])
 
 
 def change_the_secret(monkeypatch):
-    honest = rounds._pool
+    honest = dealing.next_pool
 
     def pool(room):
         room.state.secret = "0" * 64
         return honest(room)
 
-    monkeypatch.setattr(rounds, "_pool", pool)
+    monkeypatch.setattr(dealing, "next_pool", pool)
 
 
 def drop_the_entropy(monkeypatch):
-    honest = rounds._pool
+    honest = dealing.next_pool
 
     def pool(room):
         room.state.at(0).entropy = ""
         return honest(room)
 
-    monkeypatch.setattr(rounds, "_pool", pool)
+    monkeypatch.setattr(dealing, "next_pool", pool)
 
 
 def call_it_stacked(monkeypatch):
-    honest = rounds._pool
-    monkeypatch.setattr(rounds, "_pool", lambda room: replace(honest(room), stacked=True))
+    honest = dealing.next_pool
+    monkeypatch.setattr(dealing, "next_pool", lambda room: replace(honest(room), stacked=True))
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ What this module exports is the whole public interface.
 """
 
 from cardhall_client.client import Client, connect
-from cardhall_client.decoding import UnknownEvent
+from cardhall_client.decoding import Offer, UnknownEvent
 from cardhall_client.errors import Disconnected, UnfairShuffle
 from cardhall_client.room import Room
 from cardhall_engine.games import bluff, climbing, doudizhu
@@ -12,6 +12,7 @@ from cardhall_engine.messages import ObjectNow, Prompt, YourTurn
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.events import (
     Chat,
+    MatchOver,
     PlayerJoined,
     PlayerLeft,
     PlayerReady,
@@ -20,6 +21,8 @@ from cardhall_protocol.events import (
     RoomClosed,
     RoundOver,
     RoundStart,
+    SittingOut,
+    StartClock,
     TimedOut,
     ViewChanged,
     WaitingFor,
@@ -31,7 +34,9 @@ __all__ = [
     "Client",
     "Detached",
     "Disconnected",
+    "MatchOver",
     "ObjectNow",
+    "Offer",
     "PlayerJoined",
     "PlayerLeft",
     "PlayerReady",
@@ -43,7 +48,9 @@ __all__ = [
     "RoomClosed",
     "RoundOver",
     "RoundStart",
+    "SittingOut",
     "Snapshot",
+    "StartClock",
     "TimedOut",
     "UnfairShuffle",
     "UnknownEvent",

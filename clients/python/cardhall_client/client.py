@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 from urllib.parse import urlsplit
@@ -82,6 +82,7 @@ class Client:
         *,
         private: bool = False,
         deal: Mapping[str, Any] | None = None,
+        deals: Sequence[Mapping[str, Any]] = (),
     ) -> str:
         """Make a room, and give its code. That takes no seat: `join` does."""
         create = commands.Create(
@@ -89,15 +90,29 @@ class Client:
             options=dict(options or {}),
             private=private,
             deal=None if deal is None else dict(deal),
+            deals=list(map(dict, deals)),
             key=secrets.token_hex(16),
         )
         reply = await self._session.ask(create)
         assert isinstance(reply, Ok)
         return str(reply.room)
 
-    async def join(self, room: str = "", *, game: str = "", watch: bool = False) -> Room:
-        """Sit at, or watch, the room with this code. With `game`, sit at any public table of it."""
-        reply = await self._session.ask(commands.Join(room=room, game=game, watch=watch))
+    async def join(
+        self,
+        room: str = "",
+        *,
+        game: str = "",
+        watch: bool = False,
+        seat: int | None = None,
+        options: Mapping[str, Any] | None = None,
+    ) -> Room:
+        """Sit at, or watch, the room with this code.
+
+        With `game`, sit at any public table of it that has these `options`.
+        """
+        options = dict(options or {})
+        join = commands.Join(room=room, game=game, watch=watch, seat=seat, options=options)
+        reply = await self._session.ask(join)
         assert isinstance(reply, Snapshot)
         return self._rooms[reply.room]
 

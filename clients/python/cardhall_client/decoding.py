@@ -3,14 +3,14 @@
 What a newer server or an unknown game adds is kept or ignored.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
-from msgspec import Struct, convert
+from msgspec import Struct, convert, defstruct
 
 from cardhall_engine.game import Game
-from cardhall_engine.messages import ObjectNow, YourTurn
-from cardhall_engine.registry import GAMES
+from cardhall_engine.messages import ObjectNow, Prompt, YourTurn
+from cardhall_engine.registry import find_game
 from cardhall_protocol.events import ROOM_EVENTS
 from cardhall_protocol.messages import SERVER_MESSAGES, Message
 
@@ -22,18 +22,14 @@ class UnknownEvent(Struct):
     fields: dict[str, Any]
 
 
-class _YourTurn(YourTurn, kw_only=True):
-    """A `your_turn` prompt of a game that this client has no classes for.
+class Offer(Struct):
+    """A move that this seat may make, and that nobody waits for. `fields` is all that it came with.
 
-    `fields` is all that the prompt came with.
+    It is not a `Prompt`, because it has no default for a bot to send back.
     """
 
-    fields: dict[str, Any]
-
-
-class _ObjectNow(ObjectNow, kw_only=True):
-    """An `object_now` prompt of a game that this client has no classes for."""
-
+    prompt: int
+    moves: tuple[str, ...]
     fields: dict[str, Any]
 
 
@@ -42,14 +38,39 @@ def read_message(fields: dict[str, Any]) -> Message | None:
     return None if kind is None else convert(fields, kind)
 
 
-def read_event(game: str, fields: dict[str, Any]) -> Any:
-    kind = _events_of(GAMES.get(game)).get(fields["t"])
-    if kind is None:
-        return UnknownEvent(fields["t"], fields)
-    return convert(fields if game in GAMES else {**fields, "fields": fields}, kind)
+def read_event(game: str, fields: dict[str, Any], game_id: str = "") -> Any:
+    """A game's classes are used only if this is the very game, and version, that the room plays."""
+    t, asks = fields["t"], "default" in fields and "prompt" in fields and "moves" in fields
+    if asks and fields["default"] is None and t not in _PROMPTS:
+        return Offer(fields["prompt"], tuple(fields["moves"]), fields)
+    # A studio's game that is older than matches may have a `match_over` of its own.
+    if t == "match_over" and "secrets" not in fields:
+        kind = _own_events(find_game(game, game_id)).get(t)
+    else:
+        kind = _ROOM_EVENTS.get(t) or _own_events(find_game(game, game_id)).get(t)
+    if kind:
+        return convert(fields, kind)
+    if asks or t in _PROMPTS:
+        return convert({**fields, "fields": fields}, _unknown_prompt(t))
+    return UnknownEvent(t, fields)
+
+
+def _by_tag(*kinds: type[Struct]) -> dict[object, type[Struct]]:
+    return {kind.__struct_config__.tag: kind for kind in kinds}
+
+
+_ROOM_EVENTS = _by_tag(*ROOM_EVENTS)
+_PROMPTS = _by_tag(YourTurn, ObjectNow)
 
 
 @cache
-def _events_of(game: Game | None) -> dict[object, type[Struct]]:
-    own = (*game.events, *game.prompts) if game else (_YourTurn, _ObjectNow)
-    return {kind.__struct_config__.tag: kind for kind in (*ROOM_EVENTS, *own)}
+def _own_events(game: Game | None) -> dict[object, type[Struct]]:
+    return _by_tag(*game.events, *game.prompts) if game else {}
+
+
+@lru_cache(256)
+def _unknown_prompt(t: str) -> type[Struct]:
+    """The class for a prompt of a game that this client has no classes for, with its `fields`."""
+    base = _PROMPTS.get(t, Prompt)
+    fields = [("fields", dict[str, Any])]
+    return defstruct(base.__name__, fields, bases=(base,), tag=t, kw_only=True)

@@ -4,45 +4,56 @@ from typing import Any
 
 from msgspec import convert
 
-from cardhall_client.decoding import read_event
+from cardhall_client.decoding import Offer, read_event
 from cardhall_engine.game import Game, View
 from cardhall_engine.messages import Event, Prompt
-from cardhall_engine.registry import GAMES
+from cardhall_engine.registry import find_game
 from cardhall_protocol import events
 from cardhall_protocol.messages import Seated, Snapshot
 
 
 def typed(snapshot: Snapshot) -> Snapshot:
-    """Give a snapshot's view and prompt their classes. An unknown game's view stays a dict."""
-    game = GAMES.get(snapshot.game)
-    if game and snapshot.view is not None:
-        snapshot.view = convert(snapshot.view, game.view)
+    """Give a snapshot's parts their classes. An unknown game's view stays a dict."""
+    if snapshot.view is not None:
+        snapshot.view = _typed_view(snapshot, snapshot.view)
     if snapshot.prompt is not None:
-        snapshot.prompt = read_event(snapshot.game, snapshot.prompt)
+        snapshot.prompt = read_event(snapshot.game, snapshot.prompt, snapshot.game_id)
+    if snapshot.offer is not None:
+        snapshot.offer = read_event(snapshot.game, snapshot.offer, snapshot.game_id)
+    if not snapshot.totals:  # a server of the first release, whose rooms have one endless match
+        snapshot.match, snapshot.match_round = min(snapshot.round, 1), snapshot.round
+        snapshot.totals = tuple(seated.score if seated else 0 for seated in snapshot.seats)
     return snapshot
 
 
 def fold(state: Snapshot, event: Any) -> None:
     match event:
         case events.WaitingFor():
-            state.waiting_for = event if event.seats else None
+            state.waiting_for = event if event.seats or event.deadline_ms else None
+            state.offer = None
             if state.seat not in event.seats:
                 state.prompt = None
         case Prompt():
             state.prompt = event
-        case Event() if _foldable_game(state.game):
+        case Event() if _foldable_game(state):
             state.view.apply(event)
         case events.ViewChanged():
-            game = GAMES.get(state.game)
-            state.view = convert(event.view, game.view) if game else event.view
+            state.view = _typed_view(state, event.view)
+        case Offer():
+            state.offer = event
         case events.RoundStart():
             _begin_round(state, event)
         case events.RoundOver():
             _end_round(state, event)
+        case events.MatchOver():
+            state.last_match, state.start_deadline_ms = event, None
+            _clear_seats(state, event.left)
         case events.ReadyClock():
             state.ready_deadline_ms = event.deadline_ms
+        case events.StartClock():
+            state.start_deadline_ms = event.deadline_ms
         case events.RoomClosed():
-            state.closed, state.prompt, state.waiting_for = True, None, None
+            state.closed, state.prompt, state.offer, state.waiting_for = True, None, None, None
         case events.PlayerJoined():
             _sit(state, event)
         case events.PlayerLeft():
@@ -51,16 +62,26 @@ def fold(state: Snapshot, event: Any) -> None:
             seated.ready = event.ready
         case events.Presence() if seated := state.seats[event.seat]:
             seated.connected, seated.autoplay = event.connected, event.autoplay
+        case events.SittingOut() if seated := state.seats[event.seat]:
+            seated.sitting_out = event.out
 
 
-def _foldable_game(name: str) -> Game | None:
-    game = GAMES.get(name)
+def _typed_view(state: Snapshot, view: dict[str, Any]) -> Any:
+    game = find_game(state.game, state.game_id)
+    return convert(view, game.view) if game else view
+
+
+def _foldable_game(state: Snapshot) -> Game | None:
+    game = find_game(state.game, state.game_id)
     return game if game and game.known_to_clients else None
 
 
 def _begin_round(state: Snapshot, start: events.RoundStart) -> None:
     state.status, state.round, state.started = "playing", start.round, start
-    game = _foldable_game(state.game)
+    state.match, state.match_round, state.start_deadline_ms = start.match, start.match_round, None
+    if start.match_round == 1:
+        _set_totals(state, None)
+    game = _foldable_game(state)
     seat = None if start.hand is None else state.seat
     state.view = None
     if game:
@@ -77,11 +98,24 @@ def _end_round(state: Snapshot, over: events.RoundOver) -> None:
         state.view.finish()
     elif state.view:
         state.view = {**state.view, "phase": "over", "turn": None}
+    _set_totals(state, over.totals)
+    _clear_seats(state, over.left)
+
+
+def _clear_seats(state: Snapshot, left: tuple[int, ...]) -> None:
+    """Free the seats of those who left. The other people have to get ready again."""
     for seat, seated in enumerate(state.seats):
-        if seat in over.left:
+        if seat in left:
             state.seats[seat] = None
-        elif seated:
-            seated.ready, seated.score = seated.bot, over.totals[seat]
+        elif seated and not (seated.bot or seated.left):
+            seated.ready = False
+
+
+def _set_totals(state: Snapshot, totals: tuple[int, ...] | None) -> None:
+    state.totals = totals or (0,) * len(state.seats)
+    for seated, total in zip(state.seats, state.totals, strict=False):
+        if seated:
+            seated.score = total
 
 
 def _sit(state: Snapshot, joined: events.PlayerJoined) -> None:
@@ -95,9 +129,7 @@ def _sit(state: Snapshot, joined: events.PlayerJoined) -> None:
         score=0,
         left=False,
     )
-    for seat, seated in enumerate(state.seats):
-        if seated:
-            seated.score = joined.totals[seat] if joined.totals else 0
+    _set_totals(state, joined.totals)
 
 
 def _leave(state: Snapshot, left: events.PlayerLeft) -> None:
@@ -107,4 +139,4 @@ def _leave(state: Snapshot, left: events.PlayerLeft) -> None:
     else:
         state.seats[left.seat] = None
     if left.seat == state.seat:
-        state.seat = state.prompt = None
+        state.seat = state.prompt = state.offer = None

@@ -9,13 +9,11 @@ from typing import Any, Self
 from msgspec import to_builtins
 
 from cardhall_client import mirror
-from cardhall_client.audit import Audit
-from cardhall_client.decoding import read_event
-from cardhall_client.errors import UnfairShuffle
+from cardhall_client.audit import AUDITED, Audit
+from cardhall_client.decoding import Offer, read_event
 from cardhall_engine.messages import Move, Prompt
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
-from cardhall_protocol.events import RoundOver, RoundStart
 from cardhall_protocol.messages import Detached, Events, Message, Snapshot
 
 Ask = Callable[[commands.Command], Awaitable[Message]]
@@ -26,8 +24,8 @@ class Room:
 
     Iterate over it for its events, which end when this player is out of the room.
 
-    A `Snapshot` comes first, and again whenever missed steps can't be had; an open prompt follows
-    it. `state` is always the latest that is known, so it may be ahead of the event in hand.
+    A `Snapshot` comes first, and again whenever missed steps can't be had; an open prompt and an
+    open offer follow it. `state` is kept current, so it may be ahead of the event in hand.
     """
 
     def __init__(self, ask: Ask, snapshot: Snapshot) -> None:
@@ -53,6 +51,12 @@ class Room:
         """The prompt that is open for this seat."""
         prompt: Prompt | None = self.state.prompt
         return prompt
+
+    @property
+    def offer(self) -> Offer | None:
+        """The offer that is open for this seat."""
+        offer: Offer | None = self.state.offer
+        return offer
 
     @property
     def shuffles_checked(self) -> int:
@@ -83,8 +87,12 @@ class Room:
             commands.Ready(room=self.code, ready=ready, entropy=entropy, round=state.round + 1)
         )
 
-    async def move(self, prompt: Prompt, move: Move | Mapping[str, Any]) -> bool:
-        """Answer a prompt. False if it had closed, as when another seat objected first."""
+    async def sit_out(self, out: bool = True) -> None:
+        """Keep the seat but skip the coming rounds, where `state.may_sit_out`; or play again."""
+        await self._ask(commands.SitOut(room=self.code, out=out))
+
+    async def move(self, prompt: Prompt | Offer, move: Move | Mapping[str, Any]) -> bool:
+        """Answer a prompt, or take an offer. False if it had closed, as when another was first."""
         try:
             fields = to_builtins(move)
             await self._ask(commands.Move(room=self.code, prompt=prompt.prompt, move=fields))
@@ -143,9 +151,10 @@ class Room:
 
     def _replace(self, snapshot: Snapshot) -> None:
         self.state = mirror.typed(snapshot)
-        self._events.put_nowait(copy.deepcopy(snapshot))
-        if snapshot.prompt is not None:
-            self._events.put_nowait(snapshot.prompt)
+        faults = self._audit.catch_up(snapshot)
+        for news in *faults, copy.deepcopy(snapshot), snapshot.prompt, snapshot.offer:
+            if news is not None:
+                self._events.put_nowait(news)
         if snapshot.closed:
             self._end()
 
@@ -153,11 +162,9 @@ class Room:
         state = self.state
         state.seq, state.epoch = step.seq, step.epoch
         for fields in step.events:
-            event = read_event(state.game, fields)
-            if isinstance(event, RoundStart | RoundOver):
-                try:
-                    self._audit.check(state, event)
-                except UnfairShuffle as unfair:
+            event = read_event(state.game, fields, state.game_id)
+            if isinstance(event, AUDITED):
+                for unfair in self._audit.follow(state, event):
                     self._events.put_nowait(unfair)
             mirror.fold(state, event)
             self._events.put_nowait(event)

@@ -12,6 +12,7 @@ from typer import Argument, Option
 
 from cardhall_client.audit import check_shuffle
 from cardhall_client.errors import UnfairShuffle
+from cardhall_engine.cards import deck_of
 from cardhall_engine.shuffle import dealt
 from cardhall_protocol.history import Round
 
@@ -54,11 +55,14 @@ def verify(inquiry: Inquiry) -> int:
         if entropy and entropy not in round.entropy:
             raise UnfairShuffle(f"That entropy was left out of {round.pool}.")
         commitment = promised or round.commitment
-        order = check_shuffle(round.pool, commitment, round.secret, round.entropy, len(round.cards))
+        deck = round.deck or deck_of(len(round.cards))
+        order = check_shuffle(
+            round.pool, commitment, round.secret, round.entropy, deck, round.shuffles
+        )
         if order != round.cards:
             raise UnfairShuffle(f"The cards of {round.pool} are not in its shuffle's order.")
-        hands = dealt(order, round.counts)
-        if tuple(map(len, hands)) != round.counts:
+        hands = dealt(order, round.counts) if 0 < max(round.counts or [0]) <= len(order) else ()
+        if not hands or tuple(map(len, hands)) != round.counts:
             raise UnfairShuffle(f"The hands of {round.pool} are not of the sizes that it deals.")
         if round.hand is not None and round.hand != dict(enumerate(hands)).get(round.seat or 0):
             raise UnfairShuffle(f"Your hand in {round.pool} is not the one that its shuffle gives.")
@@ -67,7 +71,11 @@ def verify(inquiry: Inquiry) -> int:
         return 1
     print(f"{round.pool} checks out: its cards follow from its secret and the players' entropy.")
     for seat, hand in enumerate(hands):
-        print(f"  seat {seat}: {' '.join(hand)}")
+        print(f"  seat {seat}: {' '.join(hand) or 'no cards'}")
+    for number, cards in enumerate(round.shuffles, 1):
+        print(f"  shuffle {number} after the deal: {' '.join(cards)}")
+    if round.deck:
+        print(f"Its deck, which you should have seen before the deal: {' '.join(round.deck)}")
     if not promised:
         print(f"Its commitment, which you should have seen before the deal: {round.commitment}")
     return 0
@@ -76,7 +84,9 @@ def verify(inquiry: Inquiry) -> int:
 def _why_not(round: Round) -> str:
     if round.stacked:
         return "its deal was stacked"
-    return "its table does not reveal" if round.result else "it is not over"
+    if not round.result:
+        return "it is not over"
+    return "its table does not reveal, or not until the match is over"
 
 
 def _read(inquiry: Inquiry) -> Round:

@@ -21,6 +21,7 @@ from cardhall_client.load import report, worker
 from cardhall_client.load.files import raise_open_file_limit
 from cardhall_client.load.plan import CannotLoad, Lineup, Plan
 from cardhall_client.load.tally import Tally
+from cardhall_engine.parsing import read_options
 
 _SPARE_FILES = 64
 
@@ -49,20 +50,25 @@ def run_load(plan: Plan, server_command: list[str]) -> int:
 
 
 def _lineup(plan: Plan) -> Lineup:
-    if rules := plan.rules:
-        game, seats = rules.name, rules.options().seats
-    else:
-        with _refusals_explained():
+    rules, options = plan.rules, plan.table_options
+    with _refusals_explained():
+        # The server's game of this name may be a studio's, or of another version.
+        if rules and (rules.known_to_clients or not plan.url):
+            game, seats = rules.name, read_options(rules, options).seats
+            may_pause = not rules.known_to_clients
+        else:
             table = asyncio.run(_empty_table(plan))
-        game, seats = table.game, len(table.seats)
-    return Lineup(game, seats, plan.logins(seats))
+            game, seats, may_pause = table.game, len(table.seats), bool(table.game_id)
+    # --think-ms alone sets the pace.
+    options = {"pause_seconds": 0} | options if may_pause else options
+    return Lineup(game, seats, plan.logins(seats), options)
 
 
 async def _empty_table(plan: Plan) -> Snapshot:
     token = plan.logins(seats=1)[0]
     async with connect(str(plan.url), name="Load", token=token, patience_seconds=0) as client:
-        room = await client.join(await client.create(plan.game, private=True), watch=True)
-        return room.state
+        code = await client.create(plan.game, plan.table_options, private=True)
+        return (await client.join(code, watch=True)).state
 
 
 def _check_open_files(plan: Plan, seats: int) -> None:

@@ -1,6 +1,7 @@
 """The settings of a load test."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -43,6 +44,14 @@ class Plan:
         Path | None, Option(help="Sign in with these, one a line, not as guests.", metavar="FILE")
     ] = None
     json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False
+    options: Annotated[
+        str, Option(metavar="NAME=VALUE", help="The tables', such as seats=6,match_rounds=10.")
+    ] = ""
+
+    @property
+    def table_options(self) -> dict[str, Any]:
+        pairs = re.findall(r"[^,\s]+", re.sub(r"\s*=\s*", "=", self.options.lower()))
+        return dict(pair.partition("=")[::2] for pair in pairs)
 
     @property
     def rules(self) -> Game | None:
@@ -84,3 +93,4 @@ class Lineup:
     game: str
     seats: int
     logins: list[str]
+    options: dict[str, Any] = field(default_factory=dict)

@@ -32,6 +32,8 @@ def summarise(lineup: Lineup, tally: Tally, seconds: float) -> dict[str, Any]:
         "unavailable": counts["unavailable"],
         "rate_limited": counts["rate_limited"],
         "rounds": counts["rounds"],
+        "matches": counts["matches"],
+        "wrong_guesses": counts["wrong_guesses"],
         "errors": tally.errors.total(),
         "errors_by_kind": dict(+tally.errors),
     }
@@ -56,7 +58,8 @@ def show(result: dict[str, Any], console: Console) -> None:
     kinds = ", ".join(f"{kind} {count}" for kind, count in result["errors_by_kind"].items())
     colour = "red" if kinds else "green"
     errors = f"errors {result['errors']}{kinds and f' ({kinds})'}"
-    console.print(f"rounds {result['rounds']:,}, [bold {colour}]{errors}[/]")
+    played = "rounds {rounds:,}, matches {matches:,}".format(**result)
+    console.print(f"{played}, [bold {colour}]{errors}[/]")
 
 
 def advice(result: dict[str, Any]) -> Iterator[str]:

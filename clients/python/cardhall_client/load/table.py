@@ -10,6 +10,8 @@ from cardhall_client import (
     Client,
     Detached,
     Disconnected,
+    MatchOver,
+    Offer,
     Prompt,
     Refused,
     Room,
@@ -19,7 +21,9 @@ from cardhall_client import (
     connect,
 )
 from cardhall_client.load.plan import Lineup, Plan
+from cardhall_client.load.player import AnyMove, Player
 from cardhall_client.load.tally import Tally
+from cardhall_protocol.errors import Code
 
 _CONNECT_TRIES = 4
 _PATIENCE_SECONDS = 20
@@ -31,11 +35,9 @@ class WorkerState:
 
     def __init__(self, plan: Plan, lineup: Lineup, url: str) -> None:
         self.plan, self.lineup, self.url = plan, lineup, url
-        # Without the game, or with a bot that needs a memory, the prompts' defaults are played.
-        bot = rules.bots.get("normal") if (rules := plan.rules) else None
-        self.bot = None if isinstance(bot, type) else bot
+        self.rules = plan.rules  # which loads a studio's game into this process
+        self.player = Player()
         self.tally = Tally()
-        self.random = random.Random()
         self.measuring = False
         self.over = asyncio.Event()
 
@@ -87,7 +89,7 @@ class BotTable:
             self._clients.append(await self._connect(stack, seat))
         # The seats of a table think in turn, and none should time out for that.
         clock = max(20, 2 * lineup.seats * self._think_seconds)
-        options = {"turn_seconds": clock, "object_seconds": clock}
+        options = {"turn_seconds": clock, "object_seconds": clock} | lineup.options
         code = await self._clients[0].create(lineup.game, options, private=True)
         return [await client.join(code) for client in self._clients]
 
@@ -108,12 +110,17 @@ class BotTable:
         return await self._connect(stack, seat, tries - 1)
 
     async def _play_seat(self, room: Room) -> None:
-        worker = self._worker
+        worker, last_offer = self._worker, 0
         await room.ready()
         async for event in room:
             match event:
                 case Prompt():
                     await self._answer(room, event)
+                case Offer() if event.prompt != last_offer:
+                    last_offer = event.prompt
+                    await self._take(room, event)
+                case MatchOver():
+                    worker.tally.counts["matches"] += room.seat == 0
                 case RoundOver():
                     worker.tally.counts["rounds"] += room.seat == 0
                     self._answered_at.clear()
@@ -124,15 +131,37 @@ class BotTable:
                     worker.tally.errors["put_out"] += 1
 
     async def _answer(self, room: Room, prompt: Prompt) -> None:
-        worker = self._worker
         self._note_arrival(prompt)
         if self._think_seconds:
             await self._think(room, prompt)
-        if room.prompt is not prompt:
-            return
-        move = worker.bot(room.view, prompt, worker.random) if worker.bot else prompt.default
-        sent = self._answered_at[prompt.prompt] = perf_counter()
-        taken = await room.move(prompt, move)
+        if room.prompt is prompt and not await self._try(room, prompt):
+            await self._send(room, prompt, prompt.default)
+
+    async def _take(self, room: Room, offer: Offer) -> None:
+        if room.offer and room.offer.prompt == offer.prompt:
+            await self._try(room, offer)
+
+    async def _try(self, room: Room, asked: Prompt | Offer) -> bool:
+        """Send the player's choice. False if it made none, or guessed wrong."""
+        worker = self._worker
+        move, is_guess = worker.player.choose(room.state, asked)
+        if move is None:
+            return False
+        try:
+            await self._send(room, asked, move)
+        except Refused as refusal:
+            if not is_guess or refusal.code not in (Code.ILLEGAL_MOVE, Code.BAD_MESSAGE):
+                raise
+            worker.tally.counts["wrong_guesses"] += 1
+            if refusal.code == Code.BAD_MESSAGE:
+                worker.player.note_malformed(move)
+            return False
+        return True
+
+    async def _send(self, room: Room, asked: Prompt | Offer, move: AnyMove) -> None:
+        worker = self._worker
+        sent = self._answered_at[asked.prompt] = perf_counter()
+        taken = await room.move(asked, move)
         self._moved_at = perf_counter()
         if taken and worker.measuring:
             worker.tally.counts["moves"] += 1
