@@ -3,9 +3,12 @@
 from random import Random
 from typing import Any
 
+from msgspec.structs import replace
+
 from cardhall_engine.game import Game, Listener, Table
 from cardhall_engine.messages import Event, Move, Prompt, Seat
 from cardhall_engine.move_search import legal_move
+from cardhall_engine.parsing import default_of
 from cardhall_engine.visibility import copy_for, view_for
 
 
@@ -38,6 +41,8 @@ class Bots:
         bot, view = self._game.bots.get(level), view_for(table, seat)
         if bot is None:
             return legal_move(self._game, table, seat, prompt, random)
+        if type(prompt.default) is dict:  # as it was stored, and a bot may give it back
+            prompt = replace(prompt, default=default_of(self._game, prompt))
         if not isinstance(bot, type):
             return bot(view, prompt, random)
         if type(self.listeners.get(seat)) is not bot:
