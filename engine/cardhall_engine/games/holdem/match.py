@@ -6,8 +6,8 @@ from msgspec import Meta
 
 from cardhall_engine import Match, MatchOptions, Seat
 
-# Every amount stays far below 2**53, up to which JavaScript counts exactly.
-MOST_CHIPS = 1_000_000_000
+# Every amount stays below 2**31, so that it fits the C# SDK's `int`.
+MOST_CHIPS = 100_000_000
 # It is more than the stacks of a full table, so a higher blind would change nothing.
 HIGHEST_BLIND = 10 * MOST_CHIPS
 _USUAL_DOUBLE_EVERY = 10
