@@ -6,7 +6,9 @@ from hypothesis import settings
 
 pytest.register_assert_rewrite("support")
 
+from cardhall_engine.registry import GAMES  # noqa: E402
 from support.live import Live  # noqa: E402
+from support.peek import GAME as PEEK  # noqa: E402
 from support.processes import Processes  # noqa: E402
 from support.servers import Servers  # noqa: E402
 from support.topologies import RedisCluster  # noqa: E402
@@ -92,3 +94,10 @@ async def server(request, servers):
 async def live():
     async with Live() as live:
         yield live
+
+
+@pytest.fixture
+def peek(monkeypatch):
+    """The game in support/peek.py: loaded in this process, and there for others to load."""
+    monkeypatch.setitem(GAMES, "peek", PEEK)
+    monkeypatch.setenv("PYTHONPATH", os.path.dirname(__file__), prepend=os.pathsep)
