@@ -1,18 +1,13 @@
-"""The registry of games by name, which also loads and validates games that are not built in."""
+"""The registry of games by name, which also loads games that are not built in."""
 
-import re
 from importlib.metadata import entry_points
 from pkgutil import resolve_name
 from traceback import extract_tb
-from typing import Any, get_args, get_type_hints
 
-from msgspec import NODEFAULT, Struct, structs
-
-from cardhall_engine.cards import deck_of
 from cardhall_engine.game import Game
 from cardhall_engine.games import bluff, doudizhu, hearts, holdem, paodekuai, spades
-from cardhall_engine.messages import SeenBy
-from cardhall_engine.visibility import marks_of
+from cardhall_engine.validation import BadGame as BadGame
+from cardhall_engine.validation import validate
 
 _FIRST_GAMES = bluff.GAME, paodekuai.GAME, doudizhu.GAME
 # A studio may have had a game of the same name before these were built in. It keeps the name.
@@ -24,17 +19,6 @@ GAMES: dict[str, Game] = {game.name: game for game in (*_FIRST_GAMES, *_LATER_GA
 SUPERSEDED: list[Game] = []
 
 _ENTRY_POINTS = "cardhall.games"
-_RESERVED_EVENT_TAGS = re.compile(
-    r"\..*|player_(joined|left|ready)|presence|ready_clock|round_(start|over)|view|waiting_for"
-    r"|timed_out|chat|room_closed|your_turn|object_now|snapshot|ended|shuffle_checked"
-)
-
-
-class BadGame(Exception):
-    """A game can't be found or loaded, or its definition is invalid.
-
-    The message is one line, for the person who named the game.
-    """
 
 
 def id_of(game: Game) -> str:
@@ -76,7 +60,7 @@ def _load(module: str, name: str) -> Game:
         raise BadGame(f"Can't load {module}:{name}: {cause}") from error
     if not isinstance(game, Game):
         raise BadGame(f"{module}:{name} is not a cardhall_engine.Game.")
-    _validate(game)
+    validate(game)
     twin, rival = find_game(game.name, id_of(game)), GAMES.get(game.name)
     if twin is game:
         return game
@@ -89,44 +73,3 @@ def _load(module: str, name: str) -> Game:
     if older:
         SUPERSEDED.append(older)
     return game
-
-
-def _validate(game: Game) -> None:
-    """Reject mistakes that would otherwise show only during a round, or after a restart."""
-    if not all(re.fullmatch("[a-z][a-z0-9_]{0,31}", name) for name in (game.name, *game.bots)):
-        raise BadGame(f"In {game.name!r}, write the name and the bots' levels like crazy_eights.")
-    for kinds in game.moves, game.events, game.prompts:
-        if not isinstance(kinds, tuple | list):
-            raise BadGame(f"{kinds.__name__} belongs in a tuple: ({kinds.__name__},).")
-        tags = [str(kind.__struct_config__.tag) for kind in kinds]
-        for kind, tag in zip(kinds, tags, strict=True):
-            taken = _RESERVED_EVENT_TAGS.fullmatch(tag) if kinds is game.events else None
-            if tags.count(tag) > 1 or tag != tag.lower() or taken:
-                raise BadGame(f"Give {kind.__name__} a lower-case `tag` of its own, not {tag!r}.")
-    if not game.deck and not 0 < (size := game.options().deck_size) == len(deck_of(size)):
-        raise BadGame(f"A `deck_size` is a multiple of 52 or of 54, not {size}.")
-    for kind in *game.events, *game.prompts, game.view:
-        _validate_secrets(kind, may_have_them=kind in game.events)
-
-
-def _validate_secrets(kind: type[Struct], may_have_them: bool) -> None:
-    """Reject a misplaced `SeenBy` mark, whose secret the visibility filter would not hide."""
-    hints = get_type_hints(kind, include_extras=True)
-    for field in structs.fields(kind):
-        if not _mentions_secret(hints[field.name]):
-            continue
-        where = f"{kind.__name__}.{field.name}"
-        marks = [
-            m for each, m in marks_of(kind) if each.name == field.name and isinstance(m, SeenBy)
-        ]
-        if not may_have_them:
-            raise BadGame(f"{where} can't be `SeenBy`: only an event's field can.")
-        if not marks or marks[0].seat_field not in ("", *kind.__struct_fields__):
-            like = 'Annotated[its whole type, SeenBy("a field that holds a seat")]'
-            raise BadGame(f"Write {where} as {like}.")
-        if field.default is NODEFAULT:
-            raise BadGame(f"{where} needs a default, such as (), which the other seats get.")
-
-
-def _mentions_secret(hint: Any) -> bool:
-    return SeenBy in (hint, type(hint)) or any(map(_mentions_secret, get_args(hint)))

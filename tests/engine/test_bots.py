@@ -3,13 +3,15 @@ from itertools import islice
 from random import Random
 
 import pytest
+from msgspec import Struct
 
+from cardhall_engine import Cards, IllegalMove, Move, Offer, Position, YourTurn
 from cardhall_engine.bots import Bots
 from cardhall_engine.game import Listener
 from cardhall_engine.games import bluff
 from cardhall_engine.registry import GAMES
-from cardhall_engine.selfplay import contest
-from support import styles
+from cardhall_engine.selfplay import SelfPlay, contest
+from support import styles, twins
 from support.felt import Felt
 
 
@@ -71,3 +73,99 @@ def test_a_bot_with_a_memory_hears_no_other_seats_cards():
 
     plays = [event for event in heard if isinstance(event, bluff.Played)]
     assert {(play.seat, bool(play.cards)) for play in plays} == {(0, True), (1, False), (2, False)}
+
+
+def fallback_moves(position, game, seat, tries=20):
+    prompt, bots = position.prompt(seat), Bots(game)
+    return [bots.choose("normal", position.table, seat, prompt, Random(n)) for n in range(tries)]
+
+
+def test_the_fallback_bot_takes_some_offers_and_lets_others_go():
+    position = Position(twins.GAME, "sun", "moon", "sun", kitty="7 7")
+    position.move(0, "draw")
+    position.move(0, "discard", discard="sun")
+
+    assert {type(move) for move in fallback_moves(position, twins.GAME, 2)} == {
+        twins.Snap,
+        type(None),
+    }
+
+
+class Meld(Struct):
+    cards: Cards
+
+
+class Lay(Move, tag="lay"):
+    melds: tuple[Cards, ...] = ()
+    extra: Meld | None = None
+
+
+class Hinted(YourTurn, kw_only=True):
+    choices: tuple[Cards, ...]
+
+
+@pytest.mark.parametrize(
+    ("hints", "is_legal"),
+    [
+        (
+            (),
+            lambda lay: sorted(map(sorted, lay.melds)) == [["2C", "3C", "4C"], ["KD", "KH", "KS"]],
+        ),
+        ((), lambda lay: lay.extra and sorted(lay.extra.cards) == ["KD", "KH", "KS"]),
+        (
+            (("9D", "2C", "KH", "4C", "7H", "3C"),),
+            lambda lay: ("9D", "2C", "KH", "4C", "7H", "3C") in lay.melds,
+        ),
+    ],
+    ids=["melds", "a struct", "a hint"],
+)
+def test_the_fallback_bot_finds_nested_moves(hints, is_legal):
+    class Table(twins.Table):
+        def prompts(self):
+            return [Hinted(to=(0,), moves=("lay",), default=Lay(), choices=hints)]
+
+        def decide(self, seat, move):
+            if not is_legal(move):
+                raise IllegalMove("bad_meld", "Lay others.")
+            return []
+
+    game = replace(twins.GAME, deck=(), table=Table, moves=(Lay,))
+    position = Position(game, "KD 2C 9D KH 3C 7H KS 4C", "5S")
+
+    assert sum(bool(is_legal(move)) for move in fallback_moves(position, game, 0)) >= 15
+
+
+def test_self_play_starts_a_new_match_after_each():
+    matches = []
+    outcomes = contest(twins.GAME, twins.Options(), ["normal"] * 3, 0, matches.append)
+
+    scores = [[score for _, score in each] for each in islice(outcomes, 24)]
+
+    # Three tables take turns, and a match has four rounds.
+    totals = [[*map(sum, zip(*scores[n : n + 12 : 3], strict=True))] for n in (0, 1, 2, 12, 13, 14)]
+    assert matches == [[total == max(each) for total in each] for each in totals]
+    assert any(map(any, totals))
+
+
+def test_a_bot_is_asked_once_about_an_offer_that_stays_open():
+    asked = []
+
+    def decline(view, prompt, random):
+        if isinstance(prompt, Offer):
+            asked.append(prompt.to)
+        return None if "peek" not in prompt.moves else twins.Peek()
+
+    class Table(twins.Table):
+        def prompts(self):
+            return [*super().prompts(), Offer(to=(0, 1), moves=("snap",))]
+
+        def _can_snap(self, seat):
+            return False
+
+    game = replace(twins.GAME, table=Table, bots={"normal": decline})
+    table = SelfPlay(game, twins.Options(), ["normal"] * 3, Random(0))
+    table.begin(table.shuffled_deal())
+    for _ in range(12):
+        table.play_step()
+
+    assert sorted(asked) == [(0,), (1,)]

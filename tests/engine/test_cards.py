@@ -4,7 +4,7 @@ import hmac
 import pytest
 
 from cardhall_engine import shuffle
-from cardhall_engine.cards import DECK, deck_of, read_card, read_rank
+from cardhall_engine.cards import DECK, Card, deck_of, read_card, read_rank
 from cardhall_engine.errors import IllegalMove
 
 
@@ -51,3 +51,9 @@ def test_the_shuffle_is_the_documented_one():
 
 def test_cards_are_dealt_one_at_a_time_from_seat_0():
     assert shuffle.dealt(DECK, (3, 2)) == (("AH", "3H", "5H"), ("2H", "4H"))
+
+
+def test_a_card_is_plain_text():
+    assert isinstance("QS", Card)
+    assert not isinstance(("QS",), Card)
+    assert type(Card("QS")) is str

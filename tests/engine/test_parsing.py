@@ -7,7 +7,7 @@ from typing import Literal
 import pytest
 from msgspec import Struct
 
-from cardhall_engine import Move, Options
+from cardhall_engine import Card, Cards, IllegalMove, Move, Options
 from cardhall_engine.parsing import read_move, read_options
 from cardhall_engine.registry import GAMES
 
@@ -90,3 +90,101 @@ def test_a_fingerprint_is_as_stored_rooms_have_it():
     stored = "lay[[Meld(rank='Q', size=3)], [2, 10]]"
 
     assert Lay((Meld("Q", 3),), (10, 2)).fingerprint() == stored
+
+
+class LayOff(Struct, tag="lay_off"):
+    onto: Cards
+    suit: Literal["S", "H"] = "S"
+    note: str = ""
+
+
+class Swap(Struct, tag="swap"):
+    pair: tuple[Card, int]
+
+
+class Knock(Move, tag="knock"):
+    melds: tuple[Cards, ...] = ()
+    discard: Card = ""
+    spare: Card | None = None
+    extras: tuple[LayOff | Swap, ...] = ()
+    bids: dict[Card, int] = {}
+    kept: frozenset[Card] = frozenset()
+
+
+class Shed(Move, tag="shed"):
+    cards: Cards
+
+
+OLDER = replace(GAME, moves=(Knock,))
+NEWER = replace(OLDER, min_seats=3)
+
+
+@pytest.mark.parametrize(
+    ("given", "read"),
+    [
+        ({"melds": [["10h", " j h"], ["as"]]}, {"melds": (("TH", "JH"), ("AS",))}),
+        ({"discard": "qs", "spare": "2c"}, {"discard": "QS", "spare": "2C"}),
+        ({"discard": "", "spare": None}, {}),
+        (
+            {"extras": [{"type": "Lay_Off", "onto": ["as"], "suit": "h", "note": "as"}]},
+            {"extras": (LayOff(("AS",), "H", "as"),)},
+        ),
+        ({"extras": [{"type": "swap", "pair": ["kd", "2"]}]}, {"extras": (Swap(("KD", 2)),)}),
+        ({"bids": {"ah": 1}, "kept": ["2d"]}, {"bids": {"AH": 1}, "kept": frozenset({"2D"})}),
+    ],
+)
+@pytest.mark.parametrize("game", [OLDER, NEWER])
+def test_a_card_anywhere_in_a_move_is_read_as_people_type_it(game, given, read):
+    assert read_move(game, {"t": "knock", **given}) == Knock(**read)
+
+
+def test_what_is_no_card_is_refused_unless_the_game_is_an_older_one():
+    with pytest.raises(IllegalMove, match="such as QS"):
+        read_move(NEWER, {"t": "knock", "melds": [["stock"]]})
+
+    assert read_move(OLDER, {"t": "knock", "discard": "stock"}) == Knock(discard="stock")
+
+
+@pytest.mark.parametrize(
+    "given", [{"melds": ["QS"]}, {"melds": [[7]]}, {"discard": ["QS"]}, {"extras": [{"type": 1}]}]
+)
+def test_a_nested_value_of_the_wrong_shape_is_refused_by_its_path(given):
+    with pytest.raises(ValueError, match=rf"\$\.{next(iter(given))}"):
+        read_move(NEWER, {"t": "knock", **given})
+
+
+def test_versions_that_share_a_move_each_read_their_own_deck():
+    old = replace(GAME, moves=(Shed, Knock), deck=("r10", "Wild"))
+    new = replace(old, deck=("r10", "Blue"), version=2)
+
+    assert read_move(old, {"t": "shed", "cards": ["R 10", "wild"]}).cards == ("r10", "Wild")
+    assert read_move(new, {"t": "knock", "melds": [["BLUE"]]}).melds == (("Blue",),)
+    with pytest.raises(IllegalMove, match="Write one like r10, Blue"):
+        read_move(new, {"t": "shed", "cards": ["Wild"]})
+
+
+def test_a_resend_may_name_nested_cards_in_another_order():
+    def key(*melds, onto, pair=("KD", 2)):
+        return Knock(melds, extras=(LayOff(onto), Swap(pair))).fingerprint()
+
+    sent = key(("2C", "3C"), ("KD", "KH"), onto=("AS", "2S"))
+
+    assert sent == key(("KH", "KD"), ("3C", "2C"), onto=("2S", "AS"))
+    assert sent != key(("2C", "KD"), ("3C", "KH"), onto=("AS", "2S"))
+    assert sent != key(("2C", "3C"), ("KD", "KH"), onto=("AS", "2S"), pair=("KD", 3))
+    assert "['2D', '3D', '4D']" in Knock(kept=frozenset({"4D", "2D", "3D"})).fingerprint()
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"matches": "many"}, "`matches` is a whole number from 0 to 1000000"),
+        ({"pause_seconds": -1}, "`pause_seconds` is a number from 0 to 86400"),
+        ({"wildSuits": ["X"]}, '`wildSuits` is a list, of which each is one of: "H", "S"'),
+        ({"motto": 7}, "`motto` is text"),
+        ({"reveal": "perhaps"}, "`reveal` is one of: false, true"),
+    ],
+)
+def test_a_wrong_option_is_told_what_would_be_right(given, message):
+    with pytest.raises(ValueError, match=f"^{message}$"):
+        read_options(GAME, given)

@@ -104,7 +104,11 @@ class Playthrough(SelfPlay):
                 raise Fault("endless", f"When {who}, a round goes on past {MOST_MOVES:,} moves.")
             if not self._leave():
                 self.play_step()
-        self._other_match = self._checker.replays.compare(self._steps, self._other_match)
+        try:
+            self._other_match = self._checker.replays.compare(self._steps, self._other_match)
+        except Fault as fault:
+            del self._steps[fault.moves :]
+            raise
         return True
 
     def _begin_round(self) -> None:
@@ -173,7 +177,7 @@ class Playthrough(SelfPlay):
 
     def _play(self, step: Step) -> None:
         self._steps.append(step)
-        self._with_no_player = self._with_no_player + 1 if step.seat is None else 0
+        self._with_no_player = self._with_no_player + 1 if step.move is None else 0
         if self._with_no_player == MOST_STEPS_WITH_NO_PLAYER:
             self.ran_out = True
             raise Fault("endless", "The table pauses or shuffles for ever.")
@@ -182,8 +186,7 @@ class Playthrough(SelfPlay):
         self._checker.check_step(step.events)
 
     def _with_story(self, fault: Fault) -> Fault:
-        steps = self._steps[: fault.moves or None]
-        fault.seed, fault.moves = self._seed, self._earlier_moves + len(steps)
+        fault.seed, fault.moves = self._seed, self._earlier_moves + len(self._steps)
         options = f"options: {differing_fields(self.options, self.game.options())}"
-        fault.story = [options, *self._deal_lines, *map(str, steps)]
+        fault.story = [options, *self._deal_lines, *map(str, self._steps)]
         return fault

@@ -86,6 +86,8 @@ class Replays:
         replay = Driver(self._driver.game, self._driver.options, self._random)
         replay.match, replay.last_winners = match, self._winners
         replay.begin(replace(deal, first=None))
+        if replay.deal.first != self._deal.first:
+            return None
         events: list[Event] | None = []
         for number, original in enumerate(self._observations):
             if number:
