@@ -5,13 +5,17 @@ import json
 import time
 from statistics import median
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
+import httpx
 import machine
 import typer
 import uvloop
+from prometheus_client.parser import text_string_to_metric_families
 from redis import Redis
 
 from cardhall_client import Prompt, connect
+from cardhall_engine.registry import GAMES
 from cardhall_server.store.base import PARTITIONS
 from cardhall_server.store.redis import keys
 
@@ -46,6 +50,26 @@ def transports(game: Game = "bluff", runs: int = 5) -> None:
     _print(
         cpu_us_per_move={transport: _spread(cost) for transport, cost in costs.items()},
         tuned_to_plain=_spread(ratios),
+        errors=errors,
+    )
+
+
+@app.command()
+def games(runs: int = 3) -> None:
+    """Server CPU per move of each game to that of Bluff, at 250 tables playing flat out."""
+    costs: dict[str, list[float]] = {game: [] for game in GAMES}
+    errors = 0
+    for _ in range(runs):
+        for game, cost in costs.items():
+            cpu_us_per_move, failures = _measure(game, "tuned")
+            cost.append(cpu_us_per_move)
+            errors += failures
+    _print(
+        cpu_us_per_move={game: _spread(cost) for game, cost in costs.items()},
+        to_bluff={
+            game: _spread([own / bluff for own, bluff in zip(cost, costs["bluff"], strict=True)])
+            for game, cost in costs.items()
+        },
         errors=errors,
     )
 
@@ -88,7 +112,7 @@ async def _come_and_go(url: str, rooms: int) -> None:
 
 
 def _measure(game: str, transport: str) -> tuple[int, int]:
-    """µs of CPU for each step journalled in a window inside the run, and the run's errors."""
+    """µs of CPU for each move made in a window inside the run, and the run's errors."""
     with (
         machine.redis() as redis,
         machine.server("--dev", "--redis", redis.url, "--transport", transport) as server,
@@ -100,9 +124,9 @@ def _measure(game: str, transport: str) -> tuple[int, int]:
         while _rooms(journal) < _BUSY_TABLES and bots.poll() is None:
             time.sleep(0.1)
         time.sleep(1.5)
-        steps, cpu_seconds = _steps(journal), server.cpu_seconds()
+        moves, cpu_seconds = _moves(server), server.cpu_seconds()
         time.sleep(_BUSY_SECONDS)
-        cost = (server.cpu_seconds() - cpu_seconds) / (_steps(journal) - steps)
+        cost = (server.cpu_seconds() - cpu_seconds) / (_moves(server) - moves)
         return round(cost * 1e6), machine.result_of(bots)["errors"]
 
 
@@ -110,9 +134,10 @@ def _rooms(journal: Redis) -> int:
     return sum(journal.hlen(keys.owners(partition)) for partition in range(PARTITIONS))
 
 
-def _steps(journal: Redis) -> int:
-    """A move is one step. So is a `ready`, which comes once a seat and round."""
-    return int(journal.info("commandstats")["cmdstat_xadd"]["calls"])
+def _moves(server: machine.Service) -> float:
+    text = httpx.get(f"http://{urlsplit(server.url).netloc}/metrics", trust_env=False).text
+    families = text_string_to_metric_families(text)
+    return next(family.samples[0].value for family in families if family.name == "cardhall_moves")
 
 
 def _spread(values: list[float]) -> dict[str, float]:

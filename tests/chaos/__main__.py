@@ -23,6 +23,7 @@ from chaos.faults import FAULTS, Cluster
 from chaos.tables import Table
 from support.processes import Processes
 
+GAMES = "bluff", "paodekuai", "hearts", "spades", "holdem"
 STUCK_SECONDS = 45
 MUST_BE_ZERO = "lost", "repeated", "stuck", "errors_logged"
 
@@ -72,7 +73,7 @@ def shuffled(kinds, random):
 
 
 async def run(cluster, faults, table_count, abuse_turns, phase_seconds, abuse):
-    tables = [Table(("bluff", "paodekuai")[number % 2]) for number in range(table_count)]
+    tables = [Table(GAMES[number % len(GAMES)]) for number in range(table_count)]
     pauses, timed_out, stuck = defaultdict(list), Counter(), set()
     async with AsyncExitStack() as stack:
         for start in range(0, table_count, 10):

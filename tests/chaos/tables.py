@@ -14,6 +14,8 @@ from cardhall_server.room.records import Answered
 from cardhall_server.room.views import step_for
 
 THINK_SECONDS = 1.5
+# Three pauses in a row still fit in the thinking time, and so don't count as waiting.
+OPTIONS = {"seats": 4, "pause_seconds": 0.2}
 
 
 def digest(step):
@@ -32,7 +34,7 @@ class Table:
     async def sit_down(self, url, stack):
         for _ in range(4):
             self.clients.append(await stack.enter_async_context(connect(url, patience_seconds=120)))
-        self.code = await self.clients[0].create(self.game.name, private=True)
+        self.code = await self.clients[0].create(self.game.name, OPTIONS, private=True)
         for client in self.clients:
             room = await client.join(self.code)
             self.rooms.append(room)

@@ -22,7 +22,7 @@ from support.waiting import until
 
 
 def test_a_short_run_of_chaos_loses_nothing():
-    flags = "--faults 3 --tables 4 --abuse-turns 1 --phase-seconds 5 --ratio-under inf --json"
+    flags = "--faults 3 --tables 5 --abuse-turns 1 --phase-seconds 5 --ratio-under inf --json"
     command = [sys.executable, "-m", "chaos", *flags.split()]
     environment = os.environ | {"PYTHONPATH": str(ROOT / "tests")}
 

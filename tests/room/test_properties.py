@@ -18,7 +18,8 @@ from cardhall_protocol.messages import Snapshot
 from cardhall_server.room import serialization
 from support.rooms import PLAYERS, Bench, on_the_wire
 
-every_game = pytest.mark.parametrize("game", GAMES)
+# The games with matches are in test_match_properties.py.
+every_game = pytest.mark.parametrize("game", ["bluff", "paodekuai", "doudizhu"])
 seeds = st.integers(0, 2**32)
 few = settings(max_examples=12)
 

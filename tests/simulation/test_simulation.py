@@ -7,7 +7,7 @@ import pytest
 
 from cardhall_engine.registry import GAMES
 from cardhall_protocol.codec import MSGPACK
-from cardhall_protocol.events import RoundOver
+from cardhall_protocol.events import MatchOver, RoundOver
 from cardhall_server.room import serialization
 from cardhall_server.room.records import Answered, Pool
 from cardhall_server.room.views import step_for
@@ -68,6 +68,12 @@ def no_secret_leaked(table, journal, players):
                     assert event["seat"] == player.seat
                 case {"t": "objected", "taken": _}:
                     assert event["loser"] == player.seat
+                case {"t": "cards_passed" | "cards_received", "cards": _}:
+                    assert event["seat"] == player.seat
+                case {"t": "view", "view": view}:
+                    assert view["seat"] == player.seat
+                case {"t": "round_over"} if table.game == "holdem":
+                    assert (event["hands"], event["secret"]) == (None, None)
                 case {"t": "your_turn" | "object_now"}:
                     assert player.seat in event["to"]
                 case {"t": t}:
@@ -78,6 +84,9 @@ def every_game_ended(table, journal, players):
     ends = [r.reason for step in journal for r in step.records if isinstance(r, RoundOver)]
     assert len(ends) == table.options["rounds"]
     assert "player_left" not in ends
+    matches = [r for step in journal for r in step.records if isinstance(r, MatchOver)]
+    rounds = [n for match in matches for n in range(match.first_round, match.last_round + 1)]
+    assert rounds == list(range(1, len(ends) + 1))
     assert all(player.done for player in players)
 
 

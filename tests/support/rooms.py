@@ -37,8 +37,8 @@ class Bench:
             self.sit(player, ready=True)
         return self
 
-    def sit(self, player, ready=False):
-        seating.sit(self.room, player, player.title(), ready)
+    def sit(self, player, ready=False, seat=None):
+        seating.sit(self.room, player, player.title(), ready, wanted=seat)
         rounds.deal_and_seal(self.room)
 
     def ready(self, *seats, **fields):

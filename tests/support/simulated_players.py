@@ -144,7 +144,9 @@ class SimulatedPlayer:
             return {"t": "object" if random.random() < 0.2 else "accept"}
         if prompt.get("hints"):
             return {"t": "play", "cards": random.choice(prompt["hints"])}
-        return prompt["default"]
+        if prompt.get("playable"):
+            return {"t": "play", "card": random.choice(prompt["playable"])}
+        return {"t": "call"} if "call" in prompt["moves"] else prompt["default"]
 
     async def _insist(self, t, **fields):
         while True:

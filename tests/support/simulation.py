@@ -16,6 +16,14 @@ from support.virtual import Process, VirtualLoop, outside
 NODES = 3
 FAULTY_SECONDS, PATIENCE_SECONDS = 12, 200
 TABLES = [("bluff", {"max_turns": 5}), ("paodekuai", {"seats": 3, "hand_size": 5, "rounds": 2})]
+# One of these plays beside them, in turn by the seed.
+_BRISK = {"pause_seconds": 0.1, "next_round_seconds": 0.5}
+MATCHES = [
+    ("holdem", {"seats": 3, "rounds": 3, **_BRISK}),
+    ("hearts", _BRISK),
+    ("holdem", {"seats": 2, "rounds": 4, "match_rounds": 2, **_BRISK}),
+    ("spades", _BRISK),
+]
 
 
 class FaultyPart:
@@ -132,7 +140,7 @@ class Machine:
 
 class Simulation:
     def __init__(self, seed):
-        self.random = Random(seed)
+        self.seed, self.random = seed, Random(seed)
         self.loop = VirtualLoop()
         self.store = memory_store(10_000, 10**6, self.now_ms)
         self.loss = self.down_until = self.stalled_until = 0
@@ -172,7 +180,8 @@ class Simulation:
     async def _main(self):
         self.machines = [Machine(self, f"place{number}") for number in range(NODES)]
         await asyncio.sleep(0.2)
-        self.tables = [SimulatedTable(game, {"rounds": 1, **options}) for game, options in TABLES]
+        tables = [*TABLES, MATCHES[self.seed % len(MATCHES)]]
+        self.tables = [SimulatedTable(game, {"rounds": 1, **options}) for game, options in tables]
         self.players = [
             SimulatedPlayer(self, table, role)
             for table in self.tables

@@ -43,7 +43,7 @@ def play(room: Room, events: list[Event], has_begun: bool = True) -> None:
     for _ in range(_MOST_IN_A_STEP):
         for event in events:
             table.evolve(event)
-        room.draft += events
+            room.draft.append(event)
         if room.bots.listeners:
             _tell_bots(room, room.bots.hear, events)
         result = table.result() if has_begun else None
