@@ -1,12 +1,10 @@
 """The commands of `cardhall`."""
 
 import inspect
-import json
 import math
 import os
 import sys
 from collections.abc import Callable
-from enum import StrEnum, auto
 from importlib.metadata import version as installed_version
 from typing import Annotated, Any, TypeVar, get_type_hints
 
@@ -16,25 +14,15 @@ from cardhall_client.load.command import run_load
 from cardhall_client.load.files import raise_open_file_limit
 from cardhall_client.load.plan import CannotLoad, Plan
 from cardhall_client.verify import CannotVerify, Inquiry, verify
-from cardhall_engine.registry import GAMES, BadGame, load_installed
+from cardhall_engine.registry import BadGame
 from cardhall_server.cli import games
-from cardhall_server.cli.schema.csharp import csharp
-from cardhall_server.cli.schema.export import export
-from cardhall_server.cli.schema.typescript import typescript
+from cardhall_server.cli.schema.command import schema
 from cardhall_server.process import workers
 from cardhall_server.settings import BadSetting, Settings
 
 T = TypeVar("T")
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-
-class Language(StrEnum):
-    """The choices of `--language`."""
-
-    JSON = auto()
-    TYPESCRIPT = auto()
-    CSHARP = auto()
 
 
 def command(name: str, settings: type[T]) -> Callable[[Callable[[T], None]], None]:
@@ -101,19 +89,7 @@ def check_shuffle(inquiry: Inquiry) -> None:
 
 command("check", games.CheckFlags)(games.check_game)
 command("simulate", games.SimulateFlags)(games.simulate)
-
-
-@app.command()
-def schema(
-    language: Annotated[Language, typer.Option(case_sensitive=False)] = Language.JSON,
-    built_in: Annotated[bool, typer.Option("--built-in", help="Omit installed games.")] = False,
-) -> None:
-    """Print the protocol's and the games' types: as JSON Schema, or as code for an SDK."""
-    writers = {Language.TYPESCRIPT: typescript, Language.CSHARP: csharp}
-    if not built_in:
-        load_installed()
-    types = export(GAMES.values())
-    print(writers[language](types) if language in writers else json.dumps(types, indent=2))
+app.command()(schema)
 
 
 def _tidy_variables() -> None:

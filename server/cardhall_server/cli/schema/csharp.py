@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from textwrap import indent
 
-from cardhall_server.cli.schema.csharp_types import nullable, of_the_game, type_of
+from cardhall_server.cli.schema.csharp_types import defaulted, nullable, of_the_game, type_of
 from cardhall_server.cli.schema.export import Json, name_in, pascal, tag_of
 
 _HEAD = """\
@@ -16,13 +16,23 @@ _HEAD = """\
 using System;
 using System.Collections.Generic;
 """
+# The SDK's own types, and those of .NET that this code uses.
+TAKEN_NAMES = """
+Address Array Audit BluffViews BrowserTransport Cardhall CardhallClient CardhallConnection
+CardhallException Catalog ClientOptions ClientStatus ClimbingViews Clock Command DouDizhuViews
+Errand Errands ErrorCodes Fields Hex ITransport JsonReader JsonWriter Link Lists Mailbox Message
+MessagePackReader MessagePackWriter Mirror Move Options Promise Prompt Question Room RoomEvent
+RoomState Rooms SeenDeal Session Shape Shuffle ShuffleCheck SocketTransport Tagged TransportState
+Value Verdict Views
+""".split()  # noqa: SIM905
+_TAKEN_MEMBERS = {"Array", "Clone", "Equals", "Extra", "Read", "ToFields", "Type", "Written"}
 _RENAMED = {"SnapshotMessage": "RoomState"}
-# A C# member can't have the name of its type.
-_RENAMED_FIELDS = {("Prompt", "prompt"): "Number"}
+_RENAMED_FIELDS = {("Prompt", "prompt"): "Number", ("Offer", "prompt"): "Number"}
 _OF_THE_GAME = {
     ("SnapshotMessage", "options"): of_the_game("Options"),
     ("SnapshotMessage", "view"): nullable(of_the_game("View")),
     ("SnapshotMessage", "prompt"): nullable(of_the_game("Prompt")),
+    ("SnapshotMessage", "offer"): nullable(of_the_game("Offer")),
     ("ViewChanged", "view"): of_the_game("View"),
     ("Prompt", "default"): of_the_game("Move"),
 }
@@ -35,7 +45,10 @@ def csharp(schema: Json) -> str:
         "Prompt": _shared(schema, schema["game"]["prompts"], "A question for this seat."),
         "Options": _shared(schema, options, about_options),
     }
+    for name in "SnapshotMessage", "Seated":  # what a server leaves out of these is filled in
+        kinds[name] = kinds[name] | {"required": list(kinds[name]["properties"])}
     families = _families(schema)
+    inputs = _reachable([n for n, of in families.items() if of in ("Move", "Options")], kinds)
     bases = {
         name: name_in(kinds[name]["x-extends"]) if "x-extends" in kinds[name] else None
         for name in _reachable(list(families), kinds)
@@ -44,8 +57,8 @@ def csharp(schema: Json) -> str:
     parts = [_block("public static partial class ErrorCodes", codes), _catalog(schema)]
     extended = {*bases.values(), *families.values()}
     for name, base in bases.items():
-        family = families.get(name, "Shape")
-        parts.append(_record(name, base or family, family, kinds, sealed=name not in extended))
+        family, is_input = families.get(name, "Shape"), name in (*inputs, "Options")
+        parts.append(_record(name, base or family, family, kinds, name not in extended, is_input))
     return f"{_HEAD}\n{_block('namespace Cardhall', parts, spaced=True)}"
 
 
@@ -56,11 +69,12 @@ def _families(schema: Json) -> dict[str, str]:
         (schema["events"], "RoomEvent"),
         ([schema["game"]["view"]], "Shape"),
         (schema["game"]["prompts"], "Prompt"),
+        ([schema["game"]["offer"]], "RoomEvent"),
     ]
     for game in schema["games"].values():
         parts += [([game["options"]], "Options"), ([game["view"]], "View")]
         parts += [(game["moves"], "Move"), (game["events"], "RoomEvent")]
-        parts += [(game["prompts"], "Prompt")]
+        parts += [(game["prompts"], "Prompt"), (game["offers"], "RoomEvent")]
     families = {"Options": "Shape", "Prompt": "RoomEvent"}
     for references, family in parts:
         for reference in references:
@@ -88,10 +102,11 @@ def _catalog(schema: Json) -> str:
             tag = json.dumps(tag_of(schema["$defs"][name_in(reference)]))
             yield f"({game}, {tag})" if game else tag, reference
 
-    games = [(json.dumps(name), game) for name, game in schema["games"].items()]
+    keys = {name: id.removesuffix("@1") for name, id in schema["game_ids"].items()}
+    games = [(json.dumps(keys[name]), game) for name, game in schema["games"].items()]
     moves = [case for name, game in games for case in tagged(game["moves"], name)]
-    events = [case for name, game in games for case in tagged(game["events"], name)]
-    events += [case for name, game in games for case in tagged(game["prompts"], name)]
+    parts = "events", "prompts", "offers"
+    events = [case for part in parts for name, game in games for case in tagged(game[part], name)]
     events += tagged(schema["events"] + schema["game"]["prompts"], "_")
     by_both = "(string game, string type) => (game, type)"
     switches = {
@@ -111,17 +126,18 @@ def _switch(head: str, cases: list[tuple[str, Json]]) -> str:
     return _block(f"private static {head} switch", [*arms, "_ => null,"]) + ";"
 
 
-def _record(name: str, base: str, family: str, kinds: Json, sealed: bool) -> str:
+def _record(name: str, base: str, family: str, kinds: Json, sealed: bool, is_input: bool) -> str:
     kind, own_name, of_options = kinds[name], _RENAMED.get(name, name), "Options" in (name, family)
     # A command's `id` and a message's are the connection's business.
     internal = family in ("Command", "Message")
-    inherited = {"t", *["id"] * internal, *kinds.get(base, {}).get("properties", ())}
-    made_by_users = of_options or family == "Move"
-    access, setter = ("public", "set") if made_by_users else ("internal", "internal set")
-    tag = family != "Message" and tag_of(kind)
+    is_tagged = family not in ("Shape", "View", "Options")
+    inherited = {*["t"] * is_tagged, *["id"] * internal, *kinds.get(base, {}).get("properties", ())}
+    access, setter = ("public", "set") if is_input else ("internal", "internal set")
+    tag = is_tagged and family != "Message" and tag_of(kind)
     members = [f"{access} {own_name}()" + (f' => Type = "{tag}";' if tag else " { }")]
     if keys := [key for key in kind["properties"] if key not in inherited]:
-        members += _members(name, keys, [] if of_options else kind["required"], setter, kinds)
+        required = [] if of_options else kind.get("required", [])
+        members += _members(name, keys, required, setter, kinds)
     head = f"{'internal' if internal and name == own_name else 'public'} {'sealed ' * sealed}record"
     head = f"{_summary(kind)}{head} {own_name} : {'Shape' if base == 'Message' else base}"
     return _block(head, members, spaced=True)
@@ -134,12 +150,10 @@ def _members(
     reading = ["base.ReadFrom(fields, game);", "Value value;"]
     writing = ["base.WriteTo(fields);"]
     for key in keys:
-        schema, name = (
-            kinds[owner]["properties"][key],
-            _RENAMED_FIELDS.get((owner, key), pascal(key)),
-        )
+        schema, name = kinds[owner]["properties"][key], _member_name(owner, key)
         kind = _OF_THE_GAME.get((owner, key)) or type_of(key, schema, kinds)
         kind = kind if key in required else nullable(kind)
+        kind = defaulted(kind, schema["default"]) if "default" in schema else kind
         initial = kind.initial and f" = {kind.initial};"
         properties.append(
             f"{_summary(schema)}public {kind.name} {name} {{ get; {setter}; }}{initial}"
@@ -151,6 +165,12 @@ def _members(
     yield "\n".join(properties)
     yield _block("private protected override void ReadFrom(Fields fields, string game)", reading)
     yield _block("private protected override void WriteTo(Fields fields)", writing)
+
+
+def _member_name(owner: str, key: str) -> str:
+    """A C# member can't have the name of its type, or of one that it inherits."""
+    name = _RENAMED_FIELDS.get((owner, key), pascal(key))
+    return f"{name}Value" if name in (owner, *_TAKEN_MEMBERS) else name
 
 
 def _block(head: str, parts: Iterable[str], spaced: bool = False) -> str:

@@ -1,5 +1,6 @@
 """Each field's C# type, and the expressions that take it from a `Value` and make one of it."""
 
+import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -37,8 +38,12 @@ def type_of(field: str, schema: Json, definitions: Json, depth: int = 0) -> Type
         only = type_of(field, others[0], definitions, depth) if len(others) == 1 else _VALUE
         return nullable(only) if {"type": "null"} in schema["anyOf"] else only
     match schema:
+        case {"prefixItems": [first, *others]} if all(other == first for other in others):
+            return _list(type_of(field, first, definitions, depth + 1), depth)
         case {"type": "array"}:
             return _list(type_of(field, schema.get("items") or {}, definitions, depth + 1), depth)
+        case {"enum": [str() as only]}:
+            return _plain("string", json.dumps(only))
         case {"type": "string"} | {"enum": [str(), *_]}:
             return _plain("string", '""')
         case {"type": "integer"} | {"enum": [int(), *_]}:
@@ -68,6 +73,14 @@ def nullable(kind: Type) -> Type:
     )
 
 
+def defaulted(kind: Type, default: object) -> Type:
+    """For a field that an older server leaves out."""
+    if kind is _VALUE or kind.name.endswith("?"):
+        return kind
+    fallback = json.dumps(default) if isinstance(default, str | int | float) else kind.initial
+    return replace(kind, read=lambda value: f"{value}.IsNull ? {fallback} : {kind.read(value)}")
+
+
 def _plain(name: str, initial: str = "") -> Type:
     return Type(name, lambda value: f"{value}.As{name.capitalize()}()", initial=initial)
 
@@ -81,6 +94,6 @@ def _list(item: Type, depth: int) -> Type:
     return Type(
         f"IReadOnlyList<{item.name}>",
         lambda value: f"{value}.AsList<{item.name}>({each} => {item.read(each)})",
-        lambda held: f"Value.List({held}, {each} => {item.write(each)})",
+        lambda held: f"Cardhall.Value.List({held}, {each} => {item.write(each)})",
         f"Array.Empty<{item.name}>()",
     )

@@ -1,13 +1,15 @@
 """One document with every message, and each game's options, view, moves, events and prompts."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import chain, count
 from typing import Any
 
 from msgspec import Struct, json
 
 from cardhall_engine.game import Game, View
-from cardhall_engine.messages import ObjectNow, YourTurn
+from cardhall_engine.messages import ObjectNow, Offer, Pause, Shuffle, YourTurn
+from cardhall_engine.registry import id_of
 from cardhall_protocol import VERSION
 from cardhall_protocol.commands import COMMANDS, Command
 from cardhall_protocol.errors import Code
@@ -20,26 +22,24 @@ Json = dict[str, Any]
 _REFERENCE = "#/$defs/"
 
 
-def export(games: Iterable[Game]) -> Json:
-    """Each type is a `$ref`. What all games share is under `game`, and their own under `games`."""
+def export(games: Collection[Game], taken_names: Collection[str] = ()) -> Json:
+    """Each type is a `$ref`. What all games share is under `game`, and their own under `games`.
+
+    No type of a studio's gets one of `taken_names`.
+    """
     outline: Json = {
         "commands": list(COMMANDS.values()),
         "messages": list(SERVER_MESSAGES.values()),
         "events": list(ROOM_EVENTS),
         "round": Round,
-        "game": {"view": View, "prompts": [YourTurn, ObjectNow]},
+        "game": {"view": View, "prompts": [YourTurn, ObjectNow], "offer": Offer},
         "games": {game.name: _parts_of(game) for game in games},
     }
     kinds = list(dict.fromkeys(_kinds_in(outline)))
     references, found = json.schema_components(kinds)
     keys = {kind: name_in(reference) for kind, reference in zip(kinds, references, strict=True)}
     # msgspec puts the module in the key of each type whose name another has too.
-    names = {key: key.rpartition(".")[2] if _is_built_in(key) else pascal(key) for key in found}
-    taken = set()
-    for kind, key in keys.items():
-        name = _name_of(kind, outline["games"])
-        names[key] = names[key] if name in taken else name
-        taken.add(name)
+    names = _names(keys, found, outline["games"], taken_names)
     for kind, key in keys.items():
         if not kind.__struct_config__.omit_defaults:
             found[key]["required"] = list(found[key]["properties"])
@@ -64,6 +64,7 @@ def export(games: Iterable[Game]) -> Json:
         "version": VERSION,
         "error_codes": list(Code),
         **named(outline),
+        "game_ids": {game.name: id_of(game) for game in games},
         "$defs": {names.get(key, key): named(schema) for key, schema in found.items()},
     }
 
@@ -87,7 +88,8 @@ def _parts_of(game: Game) -> Json:
         "view": game.view,
         "moves": list(game.moves),
         "events": list(game.events),
-        "prompts": list(game.prompts),
+        "prompts": [kind for kind in game.prompts if not issubclass(kind, Offer | Pause | Shuffle)],
+        "offers": [kind for kind in game.prompts if issubclass(kind, Offer)],
     }
 
 
@@ -101,6 +103,24 @@ def _kinds_in(part: Any) -> Iterable[type[Struct]]:
 
 def _is_built_in(path: str) -> bool:
     return path.startswith(("cardhall_engine.", "cardhall_protocol."))
+
+
+def _names(
+    keys: dict[type[Struct], str], found: Json, games: Json, taken_names: Collection[str]
+) -> dict[str, str]:
+    """A name of its own for each of msgspec's keys, which has the module if a class has a namesake.
+
+    Values that are nested in a game's types are not among `keys`, and are named last.
+    """
+    wishes = {key: (_name_of(kind, games), kind.__module__) for kind, key in keys.items()}
+    for key in found:
+        wishes.setdefault(key, (key.rpartition(".")[2] if _is_built_in(key) else pascal(key), key))
+    names: dict[str, str] = {}
+    for key, (wish, module) in wishes.items():
+        taken = {*names.values(), *(() if _is_built_in(module) else taken_names)}
+        choices = chain((wish, pascal(key), f"Game{wish}"), (f"{wish}{n}" for n in count(2)))
+        names[key] = next(name for name in choices if name not in taken)
+    return names
 
 
 def _name_of(kind: type[Struct], games: Json) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from cardhall_server.cli.schema.export import Json, name_in
 
+TAKEN_NAMES = {"Command", "ErrorCode", "Games", "Message", "Record", "RoomEvent"}
 _PLAIN = {
     "integer": "number",
     "number": "number",
@@ -39,7 +40,8 @@ def _lines(schema: Json) -> Iterator[str]:
         yield f"export interface {name} {{"
         for field, described in kind["properties"].items():
             yield from _comment(described, "  ")
-            yield f"  {field}{'' if field in kind['required'] else '?'}: {_type(described)};"
+            key = field if field.isidentifier() else json.dumps(field)
+            yield f"  {key}{'' if field in kind.get('required', ()) else '?'}: {_type(described)};"
         yield "}"
 
 
@@ -49,7 +51,7 @@ def _union(members: Iterable[str]) -> str:
 
 def _comment(schema: Json, indent: str) -> Iterator[str]:
     if description := schema.get("description"):
-        yield f"{indent}/** {' '.join(description.split())} */"
+        yield f"{indent}/** {' '.join(description.replace('*/', '* /').split())} */"
 
 
 def _type(schema: Json) -> str:
@@ -59,6 +61,8 @@ def _type(schema: Json) -> str:
         return " | ".join(map(json.dumps, schema["enum"]))
     if "anyOf" in schema:
         return " | ".join(map(_type, schema["anyOf"])) or "never"
+    if "prefixItems" in schema:
+        return f"readonly [{', '.join(map(_type, schema['prefixItems']))}]"
     if schema.get("type") == "array":
         item = _type(schema.get("items") or {})
         return f"readonly ({item})[]" if " " in item else f"readonly {item}[]"
