@@ -63,7 +63,8 @@ async def test_the_state_is_the_servers_snapshot(servers, drive, game, options):
                 state = await driver.call("state")
                 truth = snapshot_for(viewer, server.node.registry.rooms[room].room.state)
                 if state["seq"] == truth.seq:
-                    assert {"t": "snapshot", **state} == json.decode(json.encode(truth))
+                    fields = {name: getattr(truth, name) for name in truth.__struct_fields__}
+                    assert {"id": None, **state} == json.decode(json.encode(fields))
                     return state
 
     async def compare_all():

@@ -27,10 +27,11 @@ const calls = {
     client = await connect(url, { name, codec, token: tokens && (async () => tokens.shift()) });
     return { player: client.player, token: client.token };
   },
-  create: ({ game, options }) => client.create(game, options),
-  join: async ({ room, watch }) => enter(await client.join(room, { watch })),
-  quick_match: async ({ game }) => enter(await client.quickMatch(game)),
+  create: ({ game, options, deals }) => client.create(game, options, deals && { deals }),
+  join: async ({ room, watch, seat }) => enter(await client.join(room, { watch, seat })),
+  quick_match: async ({ game, options }) => enter(await client.quickMatch(game, options)),
   ready: (_, room) => room.ready(),
+  sit_out: ({ out }, room) => room.sitOut(out),
   move: ({ prompt, move }, room) => room.move({ prompt }, move),
   add_bot: (_, room) => room.addBot(),
   fill_with_bots: (_, room) => room.fillWithBots(),

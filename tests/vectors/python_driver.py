@@ -4,7 +4,7 @@ import asyncio
 from contextlib import AsyncExitStack
 from types import SimpleNamespace
 
-from msgspec import json
+from msgspec import json, structs
 
 import cardhall_client as sdk
 
@@ -59,18 +59,18 @@ class PythonDriver(AsyncExitStack):
             case "move":
                 return await room.move(SimpleNamespace(prompt=given["prompt"]), given["move"])
             case "state":
-                prompt = room.state.prompt
-                return plain(room.state) | {"prompt": getattr(prompt, "fields", prompt)}
+                state = structs.asdict(room.state)
+                return {name: getattr(part, "fields", part) for name, part in state.items()}
         given.pop("room", None)
         return await getattr(room, call)(**given)
 
     async def _follow(self, room):
-        reason, checked, unfair = None, 0, False
+        reason, checked = None, 0
         while True:
             try:
                 event = await anext(room)
             except sdk.UnfairShuffle:
-                unfair = True
+                self.report({"fair": False})
                 continue
             except StopAsyncIteration:
                 return self.report({"ended": reason or ("closed" if room.state.closed else "left")})
@@ -80,6 +80,5 @@ class PythonDriver(AsyncExitStack):
                 reason = event.code
             elif not isinstance(event, sdk.Snapshot):
                 self.report({"event": getattr(event, "fields", None) or plain(event)})
-            if isinstance(event, sdk.RoundOver) and (unfair or room.shuffles_checked > checked):
-                self.report({"fair": not unfair})
-                checked, unfair = room.shuffles_checked, False
+            for _ in range(checked, checked := room.shuffles_checked):
+                self.report({"fair": True})

@@ -73,6 +73,10 @@ class Script:
     async def fair(self, verdict):
         self._match([verdict], await self._next("fair"))
 
+    async def verdicts(self, verdicts):
+        """Of several rounds, in any order."""
+        assert sorted(await self._next("fair", len(verdicts))) == sorted(verdicts)
+
     async def ends(self, reason):
         self._match([reason], await self._next("ended"))
 

@@ -10,7 +10,7 @@ from vectors.script import FOLDER, Script
 
 CASES = [
     pytest.param(sdk, vector["steps"], id=f"{sdk}: {vector['name']}")
-    for topic in ("frames", "commands", "resuming", "shuffles")
+    for topic in ("frames", "commands", "resuming", "shuffles", "matches", "match_shuffles")
     for vector in json.loads((FOLDER / f"{topic}.json").read_text())
     for sdk in vector.get("sdks", SDKS)
 ]

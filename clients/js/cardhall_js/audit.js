@@ -1,15 +1,24 @@
 // Checks each deal against what the server had promised before it.
 
-/** @import {RoomState, RoundOver, RoundStart, ShuffleChecked} from "./index.js" */
+import { endsMatch } from "./mirror.js";
+import { commitment, deckOf, handOf, hex, shuffled, sorted } from "./shuffle.js";
 
-const DECK = [..."HDCS"].flatMap((suit) => [..."A23456789TJQK"].map((rank) => rank + suit));
+/** @import {MatchOver, RoomEvent, RoomState, RoundOver, RoundStart, ShuffleChecked} from "./index.js" */
 
-/** @param {ArrayBuffer | Uint8Array} bytes */
-const hex = (bytes) =>
-  Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
+/**
+ * What a member saw of a deal, which is checked once its secret is known.
+ * @typedef {object} Deal
+ * @property {number} round
+ * @property {string} pool
+ * @property {string} promised
+ * @property {RoundStart} start
+ * @property {readonly string[]} deck
+ * @property {number | null} seat
+ * @property {string} ownEntropy
+ * @property {readonly (readonly string[])[]} shuffles
+ */
 
-/** @param {string} text */
-const utf8 = (text) => new TextEncoder().encode(text);
+const MOST_SECRETS = 1000; // in a `match_over`
 
 /** @param {number} bytes */
 export const randomHex = (bytes) => hex(crypto.getRandomValues(new Uint8Array(bytes)));
@@ -18,6 +27,8 @@ export class Audit {
   // The round that we gave entropy to, the commitment that we had seen, and that entropy.
   #pledge = { round: 0, commitment: "", entropy: "" };
   #unpromised = 0;
+  /** @type {Deal[]} */
+  #unrevealed = [];
 
   /**
    * Fresh for each deal, and drawn only after its commitment has been seen.
@@ -31,73 +42,109 @@ export class Audit {
   }
 
   /**
-   * @param {RoomState} before the room just before the deal
-   * @param {RoundStart} start
+   * The verdicts that an event leads to.
+   * @param {RoomState} before the room just before it
+   * @param {RoomEvent} event
+   * @returns {Promise<ShuffleChecked>[]}
    */
-  begin(before, { round, stacked }) {
-    if (round !== before.round + 1 || stacked !== before.stacked) this.#unpromised = round;
+  follow(before, event) {
+    if (event.t === "round_start") {
+      // Only a room that says so is stacked, and only until its first shuffle.
+      const mayStack = before.stacked && before.started?.stacked !== false;
+      if (event.round !== before.round + 1 || (event.stacked && !mayStack)) {
+        this.#unpromised = event.round;
+      }
+      return event.match_round === 1 ? this.#settle(null) : [];
+    }
+    if (event.t === "round_over") return [this.#endRound(before, event)];
+    if (event.t === "room_closed" && event.reason === "finished") return this.#settle(null);
+    return endsMatch(event) ? this.#settle(event) : [];
   }
 
   /**
-   * @param {RoomState} before the room just before the round's end
-   * @param {RoundOver} over
-   * @returns {Promise<ShuffleChecked>}
-   */
-  async check(before, over) {
-    const [verdict, message] = await this.#judge(before, over.secret ?? "");
-    return { t: "shuffle_checked", round: over.round, verdict, message };
-  }
-
-  /**
+   * After missed steps, only the last match's secrets can still be had.
    * @param {RoomState} state
-   * @param {string} secret
-   * @returns {Promise<[ShuffleChecked["verdict"], string]>}
    */
-  async #judge({ room, round, seat, started, stacked, options, commitment }, secret) {
-    if (round === this.#unpromised) return ["unfair", "The deal is not the one committed to."];
-    if (stacked) return ["unchecked", "The deal was stacked."];
-    if (!options.reveal || !started) return ["unchecked", "This table keeps its shuffles secret."];
-    if (!crypto.subtle) return ["unchecked", "A page needs HTTPS to check a shuffle."];
-    const pledge = this.#pledge.round === round ? this.#pledge : { commitment, entropy: "" };
-    const pool = `${room}-${round}`;
-    const digest = await crypto.subtle.digest("SHA-256", utf8(`cards-v1|commit|${pool}|${secret}`));
-    if (hex(digest) !== pledge.commitment || !/^[0-9a-f]{64}$/.test(secret)) {
-      return ["unfair", `The secret of ${pool} is not the one that was committed to.`];
+  catchUp({ last_match: last }) {
+    if (!last || !this.#unrevealed.some(({ round }) => round <= last.last_round)) return [];
+    this.#unrevealed = this.#unrevealed.filter(({ round }) => round >= last.first_round);
+    return this.#settle(last);
+  }
+
+  /** @type {(state: RoomState, over: RoundOver) => Promise<ShuffleChecked>} */
+  async #endRound(state, over) {
+    const { room, round, seat, seats, started: start, options } = state;
+    if (round === this.#unpromised) {
+      return checked(round, "unfair", "The deal is not the one committed to.");
     }
-    if (started.hand && seat !== null) {
-      if (pledge.entropy && started.entropy[seat] !== pledge.entropy) {
-        return ["unfair", `Our entropy was left out of ${pool}.`];
-      }
-      const { counts, deck_size, entropy } = started;
-      const dealt = counts.reduce((sum, count) => sum + count);
-      const order = await shuffled(deck_size, pool, secret, entropy);
-      const hand = order.filter((_, place) => place < dealt && place % counts.length === seat);
-      if (hand.sort().join() !== [...started.hand].sort().join()) {
-        return ["unfair", `Our hand in ${pool} is not the one that its shuffle gives.`];
-      }
+    if (start?.stacked) return checked(round, "unchecked", "The deal was stacked.");
+    if (!options.reveal || !start) {
+      return checked(round, "unchecked", "This table keeps its shuffles secret.");
     }
-    if (started.hand && pledge.entropy) {
-      return ["fair", `${pool} was dealt as the server had promised.`];
-    }
-    const checked = started.hand ? "its commitment and our hand" : "its commitment";
-    return ["fair", `The secret of ${pool} fits ${checked}. This client gave it no entropy.`];
+    if (!crypto.subtle)
+      return checked(round, "unchecked", "A page needs HTTPS to check a shuffle.");
+    const pledge = this.#pledge.round === round ? this.#pledge : { ...state, entropy: "" };
+    const clockDealtFirst = options.next_round_seconds && !seats[seat ?? -1]?.ready;
+    const deal = {
+      ...{ round, start, seat, pool: `${room}-${round}`, promised: pledge.commitment },
+      ownEntropy: clockDealtFirst ? "" : pledge.entropy,
+      // A game's own deck is the snapshot's, which the server named before it had our entropy.
+      deck: state.deck ?? deckOf(start.deck_size),
+      shuffles: over.shuffles ?? [],
+    };
+    if (state.reveal_after !== "match") return judge(deal, over.secret);
+    this.#unrevealed = [...this.#unrevealed, deal].slice(-MOST_SECRETS);
+    return checked(round, "unchecked", "Its secret comes when the match is over.");
+  }
+
+  /**
+   * Checks each deal that waits for its secret. With no `match_over`, none has come.
+   * @param {MatchOver | null} over
+   */
+  #settle(over) {
+    return this.#unrevealed.splice(0).flatMap((deal) => {
+      const age = over ? over.last_round - deal.round : 0;
+      return age < MOST_SECRETS ? [judge(deal, over?.secrets[over.secrets.length - 1 - age])] : [];
+    });
   }
 }
 
-/**
- * @param {number} size
- * @param {string} pool
- * @param {string} secret
- * @param {readonly string[]} entropy
- */
-async function shuffled(size, pool, secret, entropy) {
-  const deck = size % DECK.length === 0 ? DECK : [...DECK, "BJ", "RJ"];
-  const bytes = Uint8Array.from(secret.match(/../g) ?? [], (pair) => parseInt(pair, 16));
-  const algorithm = { name: "HMAC", hash: "SHA-256" };
-  const key = await crypto.subtle.importKey("raw", bytes, algorithm, false, ["sign"]);
-  const placed = Array.from({ length: size }, async (_, number) => {
-    const text = `cards-v1|deck|${pool}|${size}|${entropy.join(",")}|${number}`;
-    return hex(await crypto.subtle.sign("HMAC", key, utf8(text))) + deck[number % deck.length];
-  });
-  return (await Promise.all(placed)).sort().map((entry) => entry.slice(64));
+/** @type {(round: number, verdict: ShuffleChecked["verdict"], message: string) => ShuffleChecked} */
+const checked = (round, verdict, message) => ({ t: "shuffle_checked", round, verdict, message });
+
+/** @type {(deal: Deal, secret?: string | null) => Promise<ShuffleChecked>} */
+async function judge(deal, secret) {
+  const { round, pool, start, ownEntropy } = deal;
+  const fault = secret ? await faultIn(deal, secret) : `The secret of ${pool} was not revealed.`;
+  if (fault) return checked(round, "unfair", fault);
+  if (start.hand && ownEntropy) {
+    return checked(round, "fair", `${pool} was dealt as the server had promised.`);
+  }
+  const fits = start.hand ? "its commitment and our hand" : "its commitment";
+  const message = `The secret of ${pool} fits ${fits}. This client gave it no entropy.`;
+  return checked(round, "fair", message);
 }
+
+/** @type {(deal: Deal, secret: string) => Promise<string | undefined>} */
+async function faultIn({ pool, promised, start, deck, seat, ownEntropy, shuffles }, secret) {
+  if ((await commitment(pool, secret)) !== promised || !/^[0-9a-f]{64}$/.test(secret)) {
+    return `The secret of ${pool} is not the one that was committed to.`;
+  }
+  for (const [index, cards] of shuffles.entries()) {
+    const due = await shuffled(sorted(cards), `${pool}/${index + 1}`, secret, start.entropy);
+    if (!same(due, cards)) {
+      return `Shuffle ${index + 1} after the deal of ${pool} is not its secret's.`;
+    }
+  }
+  if (!start.hand || seat === null) return;
+  if (ownEntropy && start.hand.length && start.entropy[seat] !== ownEntropy) {
+    return `Our entropy was left out of ${pool}.`;
+  }
+  const hand = handOf(await shuffled(deck, pool, secret, start.entropy), start.counts, seat);
+  if (!same(hand.sort(), [...start.hand].sort())) {
+    return `Our hand in ${pool} is not the one that its shuffle gives.`;
+  }
+}
+
+/** @type {(one: readonly string[], other: readonly string[]) => boolean} */
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);

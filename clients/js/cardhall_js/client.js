@@ -88,13 +88,13 @@ class Client {
   }
 
   /** @type {Api.Client["join"]} */
-  join(code, { watch = false } = {}) {
-    return this.#join({ t: "join", room: code, watch });
+  join(code, { watch = false, seat } = {}) {
+    return this.#join({ t: "join", room: code, watch, ...(seat != null && { seat }) });
   }
 
   /** @type {Api.Client["quickMatch"]} */
-  quickMatch(game) {
-    return this.#join({ t: "join", game });
+  quickMatch(game, options) {
+    return this.#join({ t: "join", game, ...(options && { options }) });
   }
 
   close() {

@@ -125,7 +125,7 @@ const doudizhu = {
   },
 };
 
-export const GAMES = new Map([
+const GAMES = new Map([
   ["bluff", bluff],
   ["paodekuai", climbing],
   ["doudizhu", doudizhu],
@@ -149,3 +149,10 @@ function pickUp(view, seat, count, cards = []) {
   const hand = seat === view.seat && view.hand ? [...view.hand, ...cards] : view.hand;
   return { counts: withItem(view.counts, seat, view.counts[seat] + count), hand };
 }
+
+/**
+ * Only for the version that this SDK was written for. A server older than matches gives no id.
+ * @param {{game: string, game_id: string}} room
+ */
+export const foldingOf = ({ game, game_id }) =>
+  !game_id || game_id === `${game}@1` ? GAMES.get(game) : undefined;

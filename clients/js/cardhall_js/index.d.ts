@@ -11,9 +11,17 @@ export interface AnyGame {
   moves: { t: string; [field: string]: unknown };
   events: { t: string; [field: string]: any };
   prompts: (Wire.YourTurn | Wire.ObjectNow) & { default: AnyGame["moves"] } & Record<string, any>;
+  offers: Wire.Offer & Record<string, any>;
 }
 
-type Parts<G> = G extends keyof Wire.Games ? Wire.Games[G] : AnyGame;
+/** Extend this with the `Games` of `cardhall schema --game`. They come before the built-in ones. */
+export interface OwnGames {}
+
+type Parts<G> = G extends keyof OwnGames
+  ? OwnGames[G]
+  : G extends keyof Wire.Games
+    ? Wire.Games[G]
+    : AnyGame;
 
 export interface ConnectOptions {
   /** For a new guest. */
@@ -60,23 +68,33 @@ export interface Client {
   create<G extends string>(
     game: G,
     options?: Partial<Parts<G>["options"]>,
-    more?: { private?: boolean; deal?: Wire.CreateCommand["deal"] },
+    more?: {
+      private?: boolean;
+      deal?: Wire.CreateCommand["deal"];
+      deals?: Wire.CreateCommand["deals"];
+    },
   ): Promise<string>;
-  join<G extends string = string>(code: string, how?: { watch?: boolean }): Promise<Room<G>>;
-  quickMatch<G extends string>(game: G): Promise<Room<G>>;
+  join<G extends string = string>(
+    code: string,
+    how?: { watch?: boolean; seat?: number },
+  ): Promise<Room<G>>;
+  /** Sit at any public table of the game that has these options. */
+  quickMatch<G extends string>(game: G, options?: Partial<Parts<G>["options"]>): Promise<Room<G>>;
   /** Closing is not leaving: seats are kept. */
   close(): void;
 }
 
 /** The snapshot, kept current. It is never changed, only replaced. */
 export interface RoomState<G extends string = string> extends Omit<
-  Wire.SnapshotMessage,
-  "t" | "id" | "game" | "options" | "view" | "prompt"
+  Required<Wire.SnapshotMessage>,
+  "t" | "id" | "game" | "options" | "view" | "prompt" | "offer"
 > {
   game: G;
   options: Parts<G>["options"];
   view: Parts<G>["view"] | null;
   prompt: Parts<G>["prompts"] | null;
+  /** A move that this seat may make, and that nobody waits for. */
+  offer: Parts<G>["offers"] | null;
   /** False while the client reconnects. */
   online: boolean;
   /** Of the latest round whose end this client saw. */
@@ -84,7 +102,10 @@ export interface RoomState<G extends string = string> extends Omit<
   ended: Ended | null;
 }
 
-/** `unchecked` is for a deal that is stacked or not revealed, and for a page without HTTPS. */
+/**
+ * `unchecked` is for a deal that is stacked or not revealed, and for a page without HTTPS. A round
+ * whose secret comes with `match_over` is `unchecked` at its end, and gets its verdict then.
+ */
 export interface ShuffleChecked {
   t: "shuffle_checked";
   round: number;
@@ -100,7 +121,7 @@ export interface Ended {
 
 /** What a room tells its listeners, besides the game's own events. */
 type Told<G> = Wire.RoomEvent | Parts<G>["prompts"] | Wire.SnapshotMessage | ShuffleChecked | Ended;
-export type EventOf<G extends string = string> = Told<G> | Parts<G>["events"];
+export type EventOf<G extends string = string> = Told<G> | Parts<G>["events"] | Parts<G>["offers"];
 type Named<G extends string, T> = [Extract<EventOf<G>, { t: T }>] extends [never]
   ? EventOf<G> & Record<string, any>
   : Extract<EventOf<G>, { t: T }>;
@@ -111,13 +132,15 @@ export interface Room<G extends string = string> {
   /** This and `getState` fit `useSyncExternalStore`. Gives a function that unsubscribes. */
   readonly subscribe: (listener: (state: RoomState<G>) => void) => () => void;
   readonly getState: () => RoomState<G>;
-  /** `"*"` hears all. A listener that is added while a prompt is open hears that prompt. */
+  /** `"*"` hears all. A listener that is added while a prompt or an offer is open hears it. */
   on<T extends EventOf<G>["t"] | "*">(type: T, listener: (event: Named<G, T>) => void): () => void;
-  /** By the server's clock, until the deadline: by default, of whoever is waited for. */
+  /** By the server's clock, until the deadline: by default, that of the running clock. */
   msLeft(deadlineMs?: number | null): number | null;
   /** Be ready for the next round, and add fresh entropy to its shuffle. */
   ready(ready?: boolean): Promise<void>;
-  /** False if the prompt had closed, as when another seat objected first. */
+  /** Keep the seat but skip the coming rounds, where `state.may_sit_out`; or play again. */
+  sitOut(out?: boolean): Promise<void>;
+  /** Answer a prompt, or take an offer. False if it had closed, as when another seat was first. */
   move(prompt: { prompt: number }, move: Parts<G>["moves"]): Promise<boolean>;
   addBot(bot?: { seat?: number; level?: string }): Promise<void>;
   fillWithBots(level?: string): Promise<void>;

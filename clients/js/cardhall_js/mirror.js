@@ -1,9 +1,9 @@
 // Keeps a snapshot current by folding into it the events that follow.
 
-import { GAMES } from "./games.js";
+import { foldingOf } from "./games.js";
 import { withItem } from "./lists.js";
 
-/** @import {RoomEvent, RoomState, RoundOver, RoundStart, Seated} from "./index.js" */
+/** @import {MatchOver, RoomEvent, RoomState, RoundOver, RoundStart, Seated, SnapshotMessage} from "./index.js" */
 
 /**
  * @param {RoomState} state
@@ -14,8 +14,30 @@ export const fold = (state, event) => ({ ...state, ...changes(state, event) });
 
 /** @param {Pick<Seated, "player" | "name" | "bot">} who */
 export function seated({ player, name, bot }) {
-  return { player, name, bot, ready: bot, connected: true, autoplay: false, score: 0, left: false };
+  const fresh = { connected: true, autoplay: false, score: 0, left: false, sitting_out: false };
+  return { player, name, bot, ready: bot, ...fresh };
 }
+
+/**
+ * With the fields that a server leaves out: at their defaults, or because it is older than matches.
+ * @param {Omit<SnapshotMessage, "t">} snapshot
+ * @returns {any}
+ */
+export const completed = (snapshot) => ({
+  ...{ game_id: "", last_match: null, offer: null, start_deadline_ms: null },
+  ...{ may_sit_out: false, reveal_after: "round", deck: null },
+  ...{ match: Math.min(snapshot.round, 1), match_round: snapshot.round },
+  totals: snapshot.seats.map((at) => at?.score ?? 0),
+  ...snapshot,
+  seats: snapshot.seats.map((at) => at && { ...at, sitting_out: at.sitting_out ?? false }),
+});
+
+/**
+ * A studio's game that is older than matches may have a `match_over` of its own.
+ * @param {RoomEvent} event
+ * @returns {event is MatchOver}
+ */
+export const endsMatch = (event) => event.t === "match_over" && "secrets" in event;
 
 /**
  * @param {RoomState} state
@@ -26,28 +48,36 @@ function changes(state, event) {
   switch (event.t) {
     case "waiting_for":
       return {
-        waiting_for: event.seats.length ? event : null,
+        waiting_for: event.seats.length || event.deadline_ms ? event : null,
+        offer: null,
         prompt: event.seats.includes(state.seat ?? -1) ? state.prompt : null,
       };
     case "round_start":
       return begin(state, event);
     case "round_over":
       return end(state, event);
+    case "match_over":
+      if (!endsMatch(event)) return {};
+      return {
+        last_match: event,
+        start_deadline_ms: null,
+        seats: cleared(state.seats, event.left),
+      };
+    case "start_clock":
+      return { start_deadline_ms: event.deadline_ms ?? null };
+    case "sitting_out":
+      return amend(state, event.seat, { sitting_out: event.out });
     case "view":
       return { view: /** @type {RoomState["view"]} */ (event.view) };
     case "ready_clock":
       return { ready_deadline_ms: event.deadline_ms };
     case "room_closed":
-      return { closed: true, prompt: null, waiting_for: null };
+      return { closed: true, prompt: null, offer: null, waiting_for: null };
     case "player_joined":
-      return {
-        seats: withItem(state.seats, event.seat, seated(event)).map(
-          (at, seat) => at && { ...at, score: event.totals?.[seat] ?? 0 },
-        ),
-      };
+      return scored(withItem(state.seats, event.seat, seated(event)), event.totals);
     case "player_left":
       return {
-        ...(event.seat === state.seat && { seat: null, prompt: null }),
+        ...(event.seat === state.seat && { seat: null, prompt: null, offer: null }),
         ...(event.plays_on
           ? amend(state, event.seat, { left: true, connected: false, autoplay: true })
           : { seats: withItem(state.seats, event.seat, null) }),
@@ -65,9 +95,13 @@ function changes(state, event) {
  * @param {RoomState} state
  * @param {any} event
  */
-function inGame({ game, view }, event) {
-  if ("prompt" in event && "moves" in event) return { prompt: event };
-  const changed = view && GAMES.get(game)?.apply(view, event);
+function inGame(state, event) {
+  if ("prompt" in event && "moves" in event) {
+    const isOffer = event.default === null && !["your_turn", "object_now"].includes(event.t);
+    return isOffer ? { offer: event } : { prompt: event };
+  }
+  const { view } = state;
+  const changed = view && foldingOf(state)?.apply(view, event);
   return changed ? { view: { ...view, ...changed } } : {};
 }
 
@@ -76,16 +110,20 @@ function inGame({ game, view }, event) {
  * @param {RoundStart} start
  */
 function begin(state, start) {
-  const { hand, counts, first } = start;
+  const { hand, counts, first, round, match = 1, match_round = round } = start;
   const view = {
     seat: hand ? state.seat : null,
     hand,
     counts,
     phase: "playing",
     turn: first,
-    ...GAMES.get(state.game)?.begin(counts.length, state.options),
+    ...foldingOf(state)?.begin(counts.length, state.options),
   };
-  return { status: "playing", round: start.round, started: start, view };
+  return {
+    ...{ status: "playing", round, match, match_round, started: start, view },
+    ...(match_round === 1 && scored(state.seats)),
+    start_deadline_ms: null,
+  };
 }
 
 /**
@@ -98,11 +136,27 @@ function end({ seats, view }, over) {
     last_round: over,
     commitment: over.next_commitment,
     view: view && { ...view, phase: "over", turn: null },
-    seats: seats.map((at, seat) =>
-      at && !over.left.includes(seat) ? { ...at, ready: at.bot, score: over.totals[seat] } : null,
-    ),
+    ...scored(cleared(seats, over.left), over.totals),
   };
 }
+
+/**
+ * Without those who left. The other people have to get ready again.
+ * @type {(seats: RoomState["seats"], left: readonly number[]) => RoomState["seats"]}
+ */
+const cleared = (seats, left) =>
+  seats.map((at, seat) =>
+    at && !left.includes(seat) ? { ...at, ready: at.ready && (at.bot || at.left) } : null,
+  );
+
+/**
+ * @param {RoomState["seats"]} seats
+ * @param {readonly number[] | null} [totals] all 0 if there are none
+ */
+const scored = (seats, totals) => ({
+  totals: totals ?? seats.map(() => 0),
+  seats: seats.map((at, seat) => at && { ...at, score: totals?.[seat] ?? 0 }),
+});
 
 /**
  * @param {RoomState} state

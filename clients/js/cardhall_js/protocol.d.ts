@@ -22,6 +22,7 @@ export type Command =
   | CreateCommand
   | JoinCommand
   | ReadyCommand
+  | SitOutCommand
   | AddBotCommand
   | RemoveBotCommand
   | MoveCommand
@@ -43,13 +44,16 @@ export type RoomEvent =
   | PlayerReady
   | Presence
   | ReadyClock
+  | StartClock
+  | SittingOut
   | WaitingFor
   | TimedOut
   | RoundOver
   | Chat
   | RoomClosed
   | RoundStart
-  | ViewChanged;
+  | ViewChanged
+  | MatchOver;
 
 export interface Games {
   "bluff": {
@@ -58,6 +62,7 @@ export interface Games {
     moves: BluffPlay | Pass | BluffObject | BluffAccept;
     events: BluffPlayed | BluffAccepted | Passed | BluffObjected | BluffBroomed;
     prompts: BluffYourTurn | BluffObjectNow;
+    offers: never;
   };
   "paodekuai": {
     options: PaoDeKuaiOptions;
@@ -65,6 +70,7 @@ export interface Games {
     moves: ClimbingPlay | Pass;
     events: ClimbingPlayed | Passed | ClimbingTrickWon;
     prompts: ClimbingYourTurn;
+    offers: never;
   };
   "doudizhu": {
     options: DouDizhuOptions;
@@ -72,6 +78,31 @@ export interface Games {
     moves: DouDizhuBid | ClimbingPlay | Pass;
     events: DouDizhuBidMade | DouDizhuLandlord | ClimbingPlayed | Passed | ClimbingTrickWon;
     prompts: ClimbingYourTurn;
+    offers: never;
+  };
+  "hearts": {
+    options: HeartsOptions;
+    view: HeartsView;
+    moves: HeartsPassCards | TricksPlay;
+    events: HeartsCardsPassed | HeartsCardsReceived | HeartsLeads | TricksPlayed | TricksTrickWon;
+    prompts: TricksYourTurn;
+    offers: never;
+  };
+  "spades": {
+    options: SpadesOptions;
+    view: SpadesView;
+    moves: SpadesBid | TricksPlay;
+    events: SpadesBidMade | TricksPlayed | TricksTrickWon;
+    prompts: TricksYourTurn;
+    offers: never;
+  };
+  "holdem": {
+    options: HoldemOptions;
+    view: HoldemView;
+    moves: HoldemFold | HoldemCheck | HoldemCall | HoldemRaise;
+    events: HoldemPosted | HoldemFolded | HoldemChecked | HoldemCalled | HoldemRaised | HoldemReturned | HoldemDealt | HoldemShowed | HoldemPotWon;
+    prompts: HoldemYourBet;
+    offers: never;
   };
 }
 
@@ -97,6 +128,7 @@ export interface CreateCommand {
   options?: Record<string, unknown>;
   private?: boolean;
   deal?: Record<string, unknown> | null;
+  deals?: readonly (Record<string, unknown>)[];
   key?: string | number;
 }
 
@@ -110,6 +142,8 @@ export interface JoinCommand {
   watch?: boolean;
   since?: number | null;
   epoch?: number | null;
+  seat?: number | null;
+  options?: Record<string, unknown>;
 }
 
 /** The command that says whether the player is ready, and may add entropy to the shuffle. */
@@ -120,6 +154,14 @@ export interface ReadyCommand {
   ready?: boolean;
   entropy?: string;
   round?: number | null;
+}
+
+/** The command that keeps the player's seat, but has it skip rounds; or play them again. */
+export interface SitOutCommand {
+  t: "sit_out";
+  id?: number | null;
+  room: string;
+  out?: boolean;
 }
 
 /** The command that puts a bot in a free seat, between rounds. */
@@ -186,7 +228,7 @@ export interface EventsMessage {
   events: readonly unknown[];
 }
 
-/** The whole state of a room after step `seq`, as one member sees it. */
+/** The whole state of a room after step `seq`, as one member sees it. `match` and `match_round` are those of the latest deal, and 0 before the first. `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy. */
 export interface SnapshotMessage {
   t: "snapshot";
   id?: number | null;
@@ -209,9 +251,19 @@ export interface SnapshotMessage {
   commitment: string;
   started: RoundStart | null;
   last_round: RoundOver | null;
+  game_id?: string;
+  match?: number;
+  match_round?: number;
+  totals?: readonly number[];
+  last_match?: MatchOver | null;
+  offer?: unknown;
+  start_deadline_ms?: number | null;
+  may_sit_out?: boolean;
+  reveal_after?: string;
+  deck?: readonly string[] | null;
 }
 
-/** The player or bot in one seat, as a snapshot lists them. `left` marks a player who has gone, and whose round a bot is playing out. */
+/** The player or bot in one seat, as a snapshot lists them. `left` marks a player who has gone, and for whom a bot plays. */
 export interface Seated {
   player: string;
   name: string;
@@ -221,16 +273,17 @@ export interface Seated {
   autoplay: boolean;
   score: number;
   left: boolean;
+  sitting_out?: boolean;
 }
 
-/** The event that says which seats have an open prompt, and until when. */
+/** The event that says which seats have an open prompt, and until when. With a deadline and no seats, the table rests until then. It also closes every offer. */
 export interface WaitingFor {
   t: "waiting_for";
   seats: readonly number[];
   deadline_ms: number | null;
 }
 
-/** The event that a round was dealt, with the receiver's own hand (none for a spectator). */
+/** The event that a round was dealt, with the receiver's own hand (none for a spectator). `deck` lists the cards before the shuffle, in a game that has its own. */
 export interface RoundStart {
   t: "round_start";
   round: number;
@@ -241,9 +294,12 @@ export interface RoundStart {
   stacked: boolean;
   first: number;
   deck_size: number;
+  match: number;
+  match_round: number;
+  deck: readonly string[] | null;
 }
 
-/** The event that a round ended, with its scores and, if revealed, its hands and secret. */
+/** The event that a round ended, with its scores and, if revealed, its hands and secret. `shuffles` has the outcome of each shuffle after the deal, and is revealed with the secret. */
 export interface RoundOver {
   t: "round_over";
   round: number;
@@ -257,6 +313,25 @@ export interface RoundOver {
   secret: string | null;
   hands: readonly (readonly string[])[] | null;
   next_commitment: string;
+  match: number;
+  match_round: number;
+  shuffles: readonly (readonly string[])[];
+}
+
+/** The event that a match ended. A seat that took no part has no player ("") and no rank. In a game that reveals only now, `secrets` has those of the match's rounds, up to `last_round`. */
+export interface MatchOver {
+  t: "match_over";
+  match: number;
+  id: string;
+  reason: string;
+  players: readonly string[];
+  winners: readonly number[];
+  ranks: readonly (number | null)[];
+  totals: readonly number[];
+  left: readonly number[];
+  secrets: readonly (string | null)[];
+  first_round: number;
+  last_round: number;
 }
 
 /** The reply to a command that succeeded; which fields it has depends on the command. */
@@ -270,6 +345,7 @@ export interface OkMessage {
   seat?: number | null;
   prompt?: unknown;
   waiting_for?: WaitingFor | null;
+  offer?: unknown;
 }
 
 /** The reply to a command that was refused or failed; the socket stays open. */
@@ -310,7 +386,7 @@ export interface PlayerJoined {
   totals?: readonly number[] | null;
 }
 
-/** The event that a player left; with `plays_on`, a bot plays the round out. In that case the seat is free after `round_over`. */
+/** The event that a player left; with `plays_on`, a bot plays for that player. In that case the seat is free once the `left` of a `round_over` or a `match_over` has it. */
 export interface PlayerLeft {
   t: "player_left";
   seat: number;
@@ -338,6 +414,19 @@ export interface ReadyClock {
   deadline_ms: number | null;
 }
 
+/** The event that a round will be dealt at `deadline_ms` at the latest, or (null) that it won't. Nobody loses a seat by it. `round_start` and `match_over` stop it. */
+export interface StartClock {
+  t: "start_clock";
+  deadline_ms: number | null;
+}
+
+/** The event that a seat will skip the coming rounds, or will play them again. */
+export interface SittingOut {
+  t: "sitting_out";
+  seat: number;
+  out: boolean;
+}
+
 /** The event that a seat ran out of time, so its default move is played. */
 export interface TimedOut {
   t: "timed_out";
@@ -363,7 +452,7 @@ export interface ViewChanged {
   view: Record<string, unknown>;
 }
 
-/** The record of one round: its players, its result, and what is needed to check its shuffle. `seat` and `hand`, as dealt, are the caller's. `cards` is the whole pool, once revealed. */
+/** The record of one round: its players, its result, and what is needed to check its shuffle. `seat` and `hand`, as dealt, are the caller's. `cards` is the whole pool, once revealed, and `shuffles` the outcome of each later shuffle. `deck` is only for a game with cards of its own. */
 export interface Round {
   room: string;
   round: number;
@@ -381,6 +470,10 @@ export interface Round {
   hand: readonly string[] | null;
   cards: readonly string[] | null;
   secret: string | null;
+  match: number;
+  match_round: number;
+  deck: readonly string[] | null;
+  shuffles: readonly (readonly string[])[];
 }
 
 /** What one member (a player or a spectator) sees of a round. The server and the clients apply events to it with the same code. Its fields hold immutable values, so a shallow copy of a view is a whole one. */
@@ -414,6 +507,17 @@ export interface ObjectNow {
   timeout_ms: number | null;
 }
 
+/** A prompt that nobody waits for, such as to jump in. The first seat to take it closes it. It has no clock and no default, and only its seats know that it was made. */
+export interface Offer {
+  t: "offer";
+  to: readonly number[];
+  moves: readonly string[];
+  default: unknown;
+  prompt: number;
+  deadline_ms: number | null;
+  timeout_ms: number | null;
+}
+
 /** The settings of a Bluff table. */
 export interface BluffOptions {
   /** Players at the table */
@@ -428,10 +532,22 @@ export interface BluffOptions {
   bot_seconds: number;
   /** Rounds; 0 for no end */
   rounds: number;
-  /** Leaving ends the round, or a bot plays on */
-  on_leave: "bot" | "end";
+  /** Leaving ends the round, or a bot plays on, or it ends the match */
+  on_leave: "bot" | "end" | "forfeit";
   /** Show the hands and the shuffle afterwards */
   reveal: boolean;
+  /** The most rounds in a match; 0 for no limit */
+  match_rounds: number;
+  /** Matches; 0 for no end */
+  matches: number;
+  /** Seconds between rounds; 0 waits until all are ready */
+  next_round_seconds: number;
+  /** Seconds before a step with no player */
+  pause_seconds: number;
+  /** Players to start; 0 for all */
+  min_seats: number;
+  /** Seconds to wait for more than `min_seats` */
+  start_seconds: number;
   /** Decks of cards */
   decks: number;
   /** Claims stay the same, or rise from ace */
@@ -566,10 +682,22 @@ export interface PaoDeKuaiOptions {
   bot_seconds: number;
   /** Rounds; 0 for no end */
   rounds: number;
-  /** Leaving ends the round, or a bot plays on */
-  on_leave: "bot" | "end";
+  /** Leaving ends the round, or a bot plays on, or it ends the match */
+  on_leave: "bot" | "end" | "forfeit";
   /** Show the hands and the shuffle afterwards */
   reveal: boolean;
+  /** The most rounds in a match; 0 for no limit */
+  match_rounds: number;
+  /** Matches; 0 for no end */
+  matches: number;
+  /** Seconds between rounds; 0 waits until all are ready */
+  next_round_seconds: number;
+  /** Seconds before a step with no player */
+  pause_seconds: number;
+  /** Players to start; 0 for all */
+  min_seats: number;
+  /** Seconds to wait for more than `min_seats` */
+  start_seconds: number;
   /** Cards in a hand */
   hand_size: number;
 }
@@ -640,10 +768,22 @@ export interface DouDizhuOptions {
   bot_seconds: number;
   /** Rounds; 0 for no end */
   rounds: number;
-  /** Leaving ends the round, or a bot plays on */
-  on_leave: "bot" | "end";
+  /** Leaving ends the round, or a bot plays on, or it ends the match */
+  on_leave: "bot" | "end" | "forfeit";
   /** Show the hands and the shuffle afterwards */
   reveal: boolean;
+  /** The most rounds in a match; 0 for no limit */
+  match_rounds: number;
+  /** Matches; 0 for no end */
+  matches: number;
+  /** Seconds between rounds; 0 waits until all are ready */
+  next_round_seconds: number;
+  /** Seconds before a step with no player */
+  pause_seconds: number;
+  /** Players to start; 0 for all */
+  min_seats: number;
+  /** Seconds to wait for more than `min_seats` */
+  start_seconds: number;
 }
 
 /** What one player or spectator sees of a round of Dou Dizhu. `bid` is the highest so far, and `calls` each seat's last: 0 for a pass, None for none yet. `kitty` is empty until the auction ends. `turns` has every turn since then, the landlord's first, and empty for a pass. `bombs` counts the rocket too. */
@@ -683,4 +823,331 @@ export interface DouDizhuLandlord {
   seat: number;
   points: number;
   kitty: readonly string[];
+}
+
+/** The settings of a Hearts table. */
+export interface HeartsOptions {
+  /** Players at the table */
+  seats: number;
+  /** Seconds for a turn; 0 for no clock */
+  turn_seconds: number;
+  /** Seconds to object; 0 for no clock */
+  object_seconds: number;
+  /** Seconds to get ready; 0 for no clock */
+  ready_seconds: number;
+  /** Seconds that a bot thinks, roughly */
+  bot_seconds: number;
+  /** Rounds; 0 for no end */
+  rounds: number;
+  /** Leaving ends the round, or a bot plays on, or it ends the match */
+  on_leave: "bot" | "end" | "forfeit";
+  /** Show the hands and the shuffle afterwards */
+  reveal: boolean;
+  /** The most rounds in a match; 0 for no limit */
+  match_rounds: number;
+  /** Matches; 0 for no end */
+  matches: number;
+  /** Seconds between rounds; 0 waits until all are ready */
+  next_round_seconds: number;
+  /** Seconds before a step with no player */
+  pause_seconds: number;
+  /** Players to start; 0 for all */
+  min_seats: number;
+  /** Seconds to wait for more than `min_seats` */
+  start_seconds: number;
+  /** The total that ends a match */
+  target: number;
+}
+
+/** What one player or spectator sees of a round of Hearts. Each seat passes to the one `pass_offset` further on, and with 0 there is no pass. `passed` and `received` are this seat's own. `points` are those that each seat has taken in this round. */
+export interface HeartsView {
+  seat: number | null;
+  hand: readonly string[] | null;
+  counts: readonly number[];
+  phase: string;
+  turn: number | null;
+  leader: number | null;
+  trick: readonly string[];
+  tricks: readonly number[];
+  broken: boolean;
+  pass_offset: number;
+  passed: readonly string[];
+  received: readonly string[];
+  points: readonly number[];
+}
+
+/** The move that passes three cards to another seat. */
+export interface HeartsPassCards {
+  t: "pass_cards";
+  cards: readonly string[];
+}
+
+/** The move that plays a card to the trick. */
+export interface TricksPlay {
+  t: "play";
+  card: string;
+}
+
+/** The event that a seat put down the cards that it passes. */
+export interface HeartsCardsPassed {
+  t: "cards_passed";
+  seat: number;
+  cards?: readonly string[];
+}
+
+/** The event that a seat picked up the cards that were passed to it. */
+export interface HeartsCardsReceived {
+  t: "cards_received";
+  seat: number;
+  cards?: readonly string[];
+}
+
+/** The event that the pass is over, and a seat has the 2 of clubs to lead. */
+export interface HeartsLeads {
+  t: "leads";
+  seat: number;
+}
+
+/** The event that a seat played a card. */
+export interface TricksPlayed {
+  t: "played";
+  seat: number;
+  card: string;
+}
+
+/** The event that a seat took the trick off the table. It leads the next. */
+export interface TricksTrickWon {
+  t: "trick_won";
+  seat: number;
+}
+
+/** A prompt to move. `playable` has every card that may be played, and none before the play. */
+export interface TricksYourTurn {
+  t: "your_turn";
+  to: readonly number[];
+  moves: readonly string[];
+  default: unknown;
+  prompt: number;
+  deadline_ms: number | null;
+  timeout_ms: number | null;
+  playable: readonly string[];
+}
+
+/** The settings of a Spades table. */
+export interface SpadesOptions {
+  /** Players at the table */
+  seats: number;
+  /** Seconds for a turn; 0 for no clock */
+  turn_seconds: number;
+  /** Seconds to object; 0 for no clock */
+  object_seconds: number;
+  /** Seconds to get ready; 0 for no clock */
+  ready_seconds: number;
+  /** Seconds that a bot thinks, roughly */
+  bot_seconds: number;
+  /** Rounds; 0 for no end */
+  rounds: number;
+  /** Leaving ends the round, or a bot plays on, or it ends the match */
+  on_leave: "bot" | "end" | "forfeit";
+  /** Show the hands and the shuffle afterwards */
+  reveal: boolean;
+  /** The most rounds in a match; 0 for no limit */
+  match_rounds: number;
+  /** Matches; 0 for no end */
+  matches: number;
+  /** Seconds between rounds; 0 waits until all are ready */
+  next_round_seconds: number;
+  /** Seconds before a step with no player */
+  pause_seconds: number;
+  /** Players to start; 0 for all */
+  min_seats: number;
+  /** Seconds to wait for more than `min_seats` */
+  start_seconds: number;
+  /** The total that ends a match */
+  target: number;
+}
+
+/** What one player or spectator sees of a round of Spades. `bids` is by seat, with None for one that has yet to bid. `bags` is what each side, seat 0's first, brought into this round towards its next ten. */
+export interface SpadesView {
+  seat: number | null;
+  hand: readonly string[] | null;
+  counts: readonly number[];
+  phase: string;
+  turn: number | null;
+  leader: number | null;
+  trick: readonly string[];
+  tricks: readonly number[];
+  broken: boolean;
+  bids: readonly (number | null)[];
+  bags: readonly number[];
+}
+
+/** The move that says how many tricks a seat will take. */
+export interface SpadesBid {
+  t: "bid";
+  tricks: number;
+}
+
+/** The event that a seat made its bid. */
+export interface SpadesBidMade {
+  t: "bid";
+  seat: number;
+  tricks: number;
+}
+
+/** The settings of a Hold'em table. Unless told to, a ring table doesn't double its blinds. */
+export interface HoldemOptions {
+  /** Players at the table */
+  seats: number;
+  /** Seconds for a turn; 0 for no clock */
+  turn_seconds: number;
+  /** Seconds to object; 0 for no clock */
+  object_seconds: number;
+  /** Seconds to get ready; 0 for no clock */
+  ready_seconds: number;
+  /** Seconds that a bot thinks, roughly */
+  bot_seconds: number;
+  /** Rounds; 0 for no end */
+  rounds: number;
+  /** Leaving ends the round, or a bot plays on, or it ends the match */
+  on_leave: "bot" | "end" | "forfeit";
+  /** Show the hands and the shuffle afterwards */
+  reveal: boolean;
+  /** The most rounds in a match; 0 for no limit */
+  match_rounds: number;
+  /** Matches; 0 for no end */
+  matches: number;
+  /** Seconds between rounds; 0 waits until all are ready */
+  next_round_seconds: number;
+  /** Seconds before a step with no player */
+  pause_seconds: number;
+  /** Players to start; 0 for all */
+  min_seats: number;
+  /** Seconds to wait for more than `min_seats` */
+  start_seconds: number;
+  /** Chips that each player starts with */
+  stack: number;
+  /** The small blind */
+  small_blind: number;
+  /** The big blind */
+  big_blind: number;
+  /** Rounds between doublings of the blinds; 0 for never */
+  double_every: number | null;
+  /** No end: people come and go between rounds */
+  ring: boolean;
+}
+
+/** What one player or spectator sees of a round of Hold'em. `stacks` are the chips that each seat has yet to bet, and `bets` those of this street. `pot` counts `bets` too. `shown` has each seat's cards once they are shown, and is empty before. */
+export interface HoldemView {
+  seat: number | null;
+  hand: readonly string[] | null;
+  counts: readonly number[];
+  phase: string;
+  turn: number | null;
+  button: number;
+  blinds: readonly [number, number];
+  stacks: readonly number[];
+  bets: readonly number[];
+  pot: number;
+  board: readonly string[];
+  folded: readonly number[];
+  shown: readonly (readonly string[])[];
+}
+
+/** The move that gives up the hand. */
+export interface HoldemFold {
+  t: "fold";
+}
+
+/** The move that stays in without betting, when there is nothing to call. */
+export interface HoldemCheck {
+  t: "check";
+}
+
+/** The move that matches the bet, or goes all-in for less. */
+export interface HoldemCall {
+  t: "call";
+}
+
+/** The move that bets or raises. `to` is the seat's whole bet on this street. */
+export interface HoldemRaise {
+  t: "raise";
+  to: number;
+}
+
+/** The event that a seat posted a blind, or as much of it as it had. */
+export interface HoldemPosted {
+  t: "posted";
+  seat: number;
+  chips: number;
+}
+
+/** The event that a seat folded. */
+export interface HoldemFolded {
+  t: "folded";
+  seat: number;
+}
+
+/** The event that a seat checked. */
+export interface HoldemChecked {
+  t: "checked";
+  seat: number;
+}
+
+/** The event that a seat called, by adding `chips` to its bet. */
+export interface HoldemCalled {
+  t: "called";
+  seat: number;
+  chips: number;
+}
+
+/** The event that a seat bet or raised. */
+export interface HoldemRaised {
+  t: "raised";
+  seat: number;
+  to: number;
+}
+
+/** The event that a seat took back the part of its bet that nobody called. */
+export interface HoldemReturned {
+  t: "returned";
+  seat: number;
+  chips: number;
+}
+
+/** The event that the flop, the turn or the river was dealt to the board. */
+export interface HoldemDealt {
+  t: "dealt";
+  street: string;
+  cards: readonly string[];
+}
+
+/** The event that a seat showed its hand, once the betting was over. */
+export interface HoldemShowed {
+  t: "showed";
+  seat: number;
+  cards: readonly string[];
+}
+
+/** The event that a seat won a pot, or a share of it. Pot 0 is the main pot. `hand` is the kind that won, such as `two_pair`, or None if all the others folded. */
+export interface HoldemPotWon {
+  t: "pot_won";
+  seat: number;
+  chips: number;
+  pot: number;
+  hand: string | null;
+}
+
+/** The prompt to bet: what a call costs, and the bounds of `to` if the seat may raise. */
+export interface HoldemYourBet {
+  t: "your_turn";
+  to: readonly number[];
+  moves: readonly string[];
+  default: unknown;
+  prompt: number;
+  deadline_ms: number | null;
+  timeout_ms: number | null;
+  to_call: number;
+  min_to: number | null;
+  max_to: number | null;
 }

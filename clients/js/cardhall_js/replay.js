@@ -1,4 +1,4 @@
-import { fold, seated } from "./mirror.js";
+import { completed, fold, seated } from "./mirror.js";
 
 /** @import * as Api from "./index.js" */
 
@@ -6,15 +6,15 @@ import { fold, seated } from "./mirror.js";
 export function replay(record) {
   const { room, game, options, seat, stacked, commitment, players, names } = record;
   /** @type {Api.RoomState} */
-  let state = {
+  let state = completed({
     ...{ room, game, options, seat, stacked, commitment },
     ...{ seq: 0, epoch: 0, round: 0, status: "waiting", private: false, closed: false },
     ...{ view: null, prompt: null, waiting_for: null, ready_deadline_ms: null },
     ...{ started: null, last_round: null, online: true, shuffle: null, ended: null },
     seats: players.map((player, at) =>
-      seated({ player, name: names[at], bot: /^bot-\d+$/.test(player) }),
+      player ? seated({ player, name: names[at], bot: /^bot-\d+$/.test(player) }) : null,
     ),
-  };
+  });
   return record.steps.map(({ seq, epoch, events }) => {
     state = /** @type {Api.RoomEvent[]} */ (events).reduce(fold, { ...state, seq, epoch });
     return { events: /** @type {Api.EventOf[]} */ (events), state };

@@ -3,10 +3,14 @@
 import { Audit, randomHex } from "./audit.js";
 import { CardhallError } from "./errors.js";
 import { Listeners } from "./listeners.js";
-import { fold } from "./mirror.js";
+import { completed, fold } from "./mirror.js";
 
 /** @import * as Api from "./index.js" */
 /** @import {Session} from "./session.js" */
+
+/** @param {Api.RoomState} state */
+const nextDeadline = ({ waiting_for, ready_deadline_ms, start_deadline_ms }) =>
+  waiting_for?.deadline_ms ?? ready_deadline_ms ?? start_deadline_ms;
 
 /** @implements {Api.Room} */
 export class Room {
@@ -16,8 +20,8 @@ export class Room {
   #subscribers = new Listeners();
   /** @type {Listeners<Api.EventOf>} */
   #listeners = new Listeners();
-  /** @type {Api.EventOf | null} The latest prompt that the listeners were told of. */
-  #told = null;
+  /** @type {WeakSet<Api.EventOf>} The prompts and offers that the listeners were told of. */
+  #told = new WeakSet();
   /** @type {Promise<void>} */
   #checking = Promise.resolve();
   /** @type {Set<number | null>} Seats to which a bot is on its way. */
@@ -46,9 +50,8 @@ export class Room {
   on(type, listener) {
     /** @type {((event: Api.EventOf) => void) | undefined} */
     let hear = (event) => void ((type === event.t || type === "*") && listener(event));
-    const { prompt } = this.state;
-    if (prompt && prompt === this.#told) {
-      queueMicrotask(() => this.state.prompt === prompt && hear?.(prompt));
+    for (const open of this.#open().filter((each) => this.#told.has(each))) {
+      queueMicrotask(() => this.#open().includes(open) && hear?.(open));
     }
     const remove = this.#listeners.add(hear);
     return () => {
@@ -58,8 +61,12 @@ export class Room {
   }
 
   /** @type {Api.Room["msLeft"]} */
-  msLeft(deadlineMs = this.state.waiting_for?.deadline_ms ?? this.state.ready_deadline_ms) {
+  msLeft(deadlineMs = nextDeadline(this.state)) {
     return deadlineMs === null ? null : Math.max(deadlineMs - this.#session.serverMs, 0);
+  }
+
+  async sitOut(out = true) {
+    await this.#session.ask({ t: "sit_out", room: this.code, out });
   }
 
   async ready(ready = true) {
@@ -157,17 +164,17 @@ export class Room {
 
   /** @param {Api.SnapshotMessage} snapshot */
   _replace(snapshot) {
-    const fields = Object.entries(snapshot).filter(([name]) => name !== "t" && name !== "id");
-    this._update(Object.fromEntries(fields));
-    this.#tell(this.state.prompt ? [snapshot, this.state.prompt] : [snapshot]);
+    const fields = Object.entries(completed(snapshot));
+    this._update(Object.fromEntries(fields.filter(([name]) => name !== "t" && name !== "id")));
+    this.#report(this.#audit.catchUp(this.state));
+    this.#tell([snapshot, ...this.#open()]);
   }
 
   /** @param {Api.EventsMessage} step */
   _step({ seq, epoch, events }) {
     let state = this.state;
     for (const event of /** @type {Api.RoomEvent[]} */ (events)) {
-      if (event.t === "round_start") this.#audit.begin(state, event);
-      if (event.t === "round_over") this.#check(state, event);
+      this.#report(this.#audit.follow(state, event));
       state = fold(state, event);
     }
     this._update({ ...state, seq, epoch });
@@ -179,7 +186,7 @@ export class Room {
     if (this.state.ended) return;
     /** @type {Api.Ended} */
     const ended = { t: "ended", reason };
-    this._update({ ended, prompt: null });
+    this._update({ ended, prompt: null, offer: null });
     // The last shuffle's verdict comes first, as this is where a program stops listening.
     this.#checking.then(() => this.#listeners.tell(ended));
   }
@@ -187,23 +194,28 @@ export class Room {
   /** @param {readonly Api.EventOf[]} events */
   #tell(events) {
     for (const event of events) {
-      if (event === this.state.prompt) this.#told = event;
+      if (event === this.state.prompt || event === this.state.offer) this.#told.add(event);
       this.#listeners.tell(event);
     }
     if (this.state.closed) this._end("closed");
   }
 
-  /**
-   * @param {Api.RoomState} before
-   * @param {Api.RoundOver} over
-   */
-  #check(before, over) {
-    this.#checking = Promise.all([this.#audit.check(before, over), this.#checking]).then(
-      ([shuffle]) => {
+  /** @returns {Api.EventOf[]} */
+  #open() {
+    return [this.state.prompt, this.state.offer].filter((each) => each !== null);
+  }
+
+  /** @param {Promise<Api.ShuffleChecked>[]} checks */
+  #report(checks) {
+    if (!checks.length) return;
+    this.#checking = Promise.all([Promise.all(checks), this.#checking]).then(([shuffles]) => {
+      // An unfair one comes last, so that it is what the state keeps.
+      shuffles.sort((one, other) => +(one.verdict === "unfair") - +(other.verdict === "unfair"));
+      for (const shuffle of shuffles) {
         if (shuffle.verdict === "unfair") console.warn(`Cardhall: ${shuffle.message}`);
         this._update({ shuffle });
         this.#listeners.tell(shuffle);
-      },
-    );
+      }
+    });
   }
 }

@@ -69,6 +69,7 @@ class Audit:
         self.checked = 0
         # The round that we gave entropy to, the commitment that we had seen, and that entropy.
         self._contribution = (0, "", "")
+        self._unpromised_round = 0
         self._unrevealed: deque[_Deal] = deque(maxlen=_MOST_SECRETS)
 
     def entropy_for(self, state: Snapshot) -> str:
@@ -88,6 +89,7 @@ class Audit:
                 # Only a room that says so is stacked, and only until its first shuffle.
                 may_stack = state.stacked and (state.started is None or state.started.stacked)
                 if event.round != state.round + 1 or (event.stacked and not may_stack):
+                    self._unpromised_round = event.round
                     faults += [
                         UnfairShuffle(f"{event.pool} is not the deal that was committed to.")
                     ]
@@ -115,6 +117,8 @@ class Audit:
         start, seat = state.started, state.seat
         if start is None or start.stacked or not state.options["reveal"]:
             return None
+        if start.round == self._unpromised_round:
+            return None  # it was reported at its start
         round, promised, entropy = self._contribution
         if round != state.round:
             promised, entropy = state.commitment, ""

@@ -13,8 +13,16 @@ from typer import Argument, Option
 from cardhall_client.audit import check_shuffle
 from cardhall_client.errors import UnfairShuffle
 from cardhall_engine.cards import deck_of
+from cardhall_engine.match import Match
+from cardhall_engine.registry import GAMES
 from cardhall_engine.shuffle import dealt
 from cardhall_protocol.history import Round
+
+
+class _Record(Round, kw_only=True):
+    """A round as its replay has it, which also names its game."""
+
+    game: str = ""
 
 
 class CannotVerify(Exception):
@@ -62,7 +70,7 @@ def verify(inquiry: Inquiry) -> int:
         if order != round.cards:
             raise UnfairShuffle(f"The cards of {round.pool} are not in its shuffle's order.")
         hands = dealt(order, round.counts) if 0 < max(round.counts or [0]) <= len(order) else ()
-        if not hands or tuple(map(len, hands)) != round.counts:
+        if not hands or tuple(map(len, hands)) != round.counts or _is_uneven(round):
             raise UnfairShuffle(f"The hands of {round.pool} are not of the sizes that it deals.")
         if round.hand is not None and round.hand != dict(enumerate(hands)).get(round.seat or 0):
             raise UnfairShuffle(f"Your hand in {round.pool} is not the one that its shuffle gives.")
@@ -81,6 +89,13 @@ def verify(inquiry: Inquiry) -> int:
     return 0
 
 
+def _is_uneven(round: _Record) -> bool:
+    """Whether its hands differ in size more than a game that deals all round allows."""
+    game, counts = GAMES.get(round.game), round.counts
+    even = tuple(len(range(seat, sum(counts), len(counts))) for seat in range(len(round.players)))
+    return game is not None and game.match is Match and counts != even
+
+
 def _why_not(round: Round) -> str:
     if round.stacked:
         return "its deal was stacked"
@@ -89,14 +104,14 @@ def _why_not(round: Round) -> str:
     return "its table does not reveal, or not until the match is over"
 
 
-def _read(inquiry: Inquiry) -> Round:
+def _read(inquiry: Inquiry) -> _Record:
     source = inquiry.record.strip()
     try:
         if source.lower().startswith(("http://", "https://")):
             data = _fetch(source, inquiry.token.strip())
         else:
             data = sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes()
-        return convert(json.loads(data), Round, strict=False)
+        return convert(json.loads(data), _Record, strict=False)
     except (OSError, httpx.HTTPError, httpx.InvalidURL) as error:
         raise CannotVerify(f"Can't read {source}: {error}") from None
     except (ValueError, ValidationError, RecursionError) as error:

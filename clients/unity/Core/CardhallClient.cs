@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using System.Threading.Tasks;
 
 namespace Cardhall
@@ -55,7 +56,11 @@ namespace Cardhall
 
         /// <summary>Makes a room, and gives its code. That takes no seat.</summary>
         public Task<string> CreateAsync(
-            string game, Options? options = null, bool isPrivate = false, Fields? deal = null)
+            string game,
+            Options? options = null,
+            bool isPrivate = false,
+            Fields? deal = null,
+            IEnumerable<Fields>? deals = null)
         {
             var create = new CreateCommand
             {
@@ -63,6 +68,7 @@ namespace Cardhall
                 Options = options?.ToFields(),
                 Private = isPrivate,
                 Deal = deal,
+                Deals = deals?.ToArray(),
                 Key = Hex.Random(bytes: 16),
             };
             var code = new Promise<string>(mailbox);
@@ -71,11 +77,12 @@ namespace Cardhall
         }
 
         /// <summary>Sits at the room with this code, or watches it.</summary>
-        public Task<Room> JoinAsync(string code, bool watch = false) =>
-            rooms.Join(new JoinCommand { Room = code, Watch = watch });
+        public Task<Room> JoinAsync(string code, bool watch = false, int? seat = null) =>
+            rooms.Join(new JoinCommand { Room = code, Watch = watch, Seat = seat });
 
-        /// <summary>Sits at any public table of this game.</summary>
-        public Task<Room> QuickMatchAsync(string game) => rooms.Join(new JoinCommand { Game = game });
+        /// <summary>Sits at any public table of this game that has these options.</summary>
+        public Task<Room> QuickMatchAsync(string game, Options? options = null) =>
+            rooms.Join(new JoinCommand { Game = game, Options = options?.ToFields() });
 
         /// <summary>Moves to a new socket at the next tick. Call it when the network has changed.</summary>
         public void Reconnect() => session.Hurry();

@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 using System.Linq;
 
 namespace Cardhall
@@ -9,7 +10,7 @@ namespace Cardhall
         /// <summary>The state has been replaced. A step's events follow.</summary>
         public event Action<RoomState>? Changed;
 
-        /// <summary>No events lead to this state, so draw it whole. An open prompt follows.</summary>
+        /// <summary>No events lead to this state, so draw it whole. An open prompt and offer follow.</summary>
         public event Action<RoomState>? Snapshot;
 
         /// <summary>Every event, the game's own and unknown ones included.</summary>
@@ -25,11 +26,16 @@ namespace Cardhall
 
         public event Action<ObjectNow>? ObjectNow;
 
+        /// <summary>A move that this seat may make, and that nobody waits for. It is not a prompt.</summary>
+        public event Action<Offer>? Offer;
+
         public event Action<RoundOver>? RoundOver;
+
+        public event Action<MatchOver>? MatchOver;
 
         public event Action<Chat>? Chat;
 
-        /// <summary>Follows each <see cref="RoundOver"/>.</summary>
+        /// <summary>Follows each <see cref="RoundOver"/>, and again the match if its secrets come then.</summary>
         public event Action<ShuffleCheck>? ShuffleChecked;
 
         /// <summary>The last event. It brings the <see cref="EndReason"/>.</summary>
@@ -37,25 +43,29 @@ namespace Cardhall
 
         internal void Replace(RoomState snapshot)
         {
+            snapshot = Mirror.Completed(snapshot);
             Become(snapshot);
             mailbox.Post(() => mailbox.Tell(Snapshot, snapshot));
             if (snapshot.Prompt is Prompt open) mailbox.Post(() => Raise(open));
+            if (snapshot.Offer is Offer offered) mailbox.Post(() => Raise(offered));
+            Report(audit.CatchUp(snapshot));
             if (snapshot.Closed) End("closed");
         }
 
         internal void Step(EventsMessage step)
         {
-            var events = step.Events.Select(fields => Catalog.ReadEvent(fields, State.Game)).ToList();
+            var game = Catalog.KeyOf(State);
+            var events = step.Events.Select(fields => Catalog.ReadEvent(fields, game)).ToList();
             var state = State with { Seq = step.Seq, Epoch = step.Epoch };
-            ShuffleCheck? check = null;
+            var checks = new List<ShuffleCheck>();
             foreach (var happened in events)
             {
-                check = audit.Follow(state, happened) ?? check;
+                checks.AddRange(audit.Follow(state, happened));
                 state = Mirror.Fold(state, happened);
             }
             Become(state);
             foreach (var happened in events) mailbox.Post(() => Raise(happened));
-            if (check is not null) mailbox.Post(() => mailbox.Tell(ShuffleChecked, check));
+            Report(checks);
             if (state.Closed) End("closed");
         }
 
@@ -63,8 +73,13 @@ namespace Cardhall
         {
             if (EndReason is not null) return;
             EndReason = reason;
-            if (State.Prompt is not null) Become(State with { Prompt = null });
+            if (State.Prompt is not null || State.Offer is not null) Become(State with { Prompt = null, Offer = null });
             mailbox.Post(() => mailbox.Tell(Ended, reason));
+        }
+
+        private void Report(IEnumerable<ShuffleCheck> checks)
+        {
+            foreach (var check in checks) mailbox.Post(() => mailbox.Tell(ShuffleChecked, check));
         }
 
         private void Become(RoomState state)
@@ -81,7 +96,9 @@ namespace Cardhall
             RaiseIfFits(RoundStart, happened);
             RaiseIfFits(YourTurn, happened);
             RaiseIfFits(ObjectNow, happened);
+            RaiseIfFits(Offer, happened);
             RaiseIfFits(RoundOver, happened);
+            RaiseIfFits(MatchOver, happened);
             RaiseIfFits(Chat, happened);
         }
 

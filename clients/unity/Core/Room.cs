@@ -30,9 +30,9 @@ namespace Cardhall
         /// </summary>
         public string? EndReason { get; private set; }
 
-        /// <summary>By the server's clock, for whoever is waited for. Null when no clock runs.</summary>
+        /// <summary>By the server's clock, for a turn, a pause or the next deal. Null when no clock runs.</summary>
         public double? SecondsLeft =>
-            (State.WaitingFor?.DeadlineMs ?? State.ReadyDeadlineMs) is long deadlineMs
+            (State.WaitingFor?.DeadlineMs ?? State.ReadyDeadlineMs ?? State.StartDeadlineMs) is long deadlineMs
                 ? Math.Max(deadlineMs - session.Clock.ServerMs, 0) / 1000.0
                 : null;
 
@@ -54,17 +54,13 @@ namespace Cardhall
         }
 
         /// <summary>Answers a prompt. False if it had closed, as when another seat objected first.</summary>
-        public Task<bool> MoveAsync(Prompt prompt, Move move)
-        {
-            var taken = new Promise<bool>(mailbox);
-            var command = new MoveCommand { Room = Code, Prompt = prompt.Number, Move = move.ToFields() };
-            session.Ask(command, _ => taken.Keep(true), error =>
-            {
-                if (error.Code == ErrorCodes.StalePrompt || EndReason is "left" or "closed") taken.Keep(false);
-                else taken.Break(error);
-            });
-            return taken.Task;
-        }
+        public Task<bool> MoveAsync(Prompt prompt, Move move) => Answer(prompt.Number, move);
+
+        /// <summary>Takes an offer. False if it had closed, as when another seat took it first.</summary>
+        public Task<bool> MoveAsync(Offer offer, Move move) => Answer(offer.Number, move);
+
+        /// <summary>Keeps the seat but skips the coming rounds, where the game allows; or plays again.</summary>
+        public Task SitOutAsync(bool isOut = true) => AskInTurn(() => new SitOutCommand { Room = Code, Out = isOut });
 
         /// <summary>Seats a bot, by default in the first free seat.</summary>
         public async Task AddBotAsync(int? seat = null, string? level = null)
@@ -115,6 +111,18 @@ namespace Cardhall
             AskedToLeave = true;
             return new LeaveCommand { Room = Code };
         }, then: () => End("left"));
+
+        private Task<bool> Answer(long number, Move move)
+        {
+            var taken = new Promise<bool>(mailbox);
+            var command = new MoveCommand { Room = Code, Prompt = number, Move = move.ToFields() };
+            session.Ask(command, _ => taken.Keep(true), error =>
+            {
+                if (error.Code == ErrorCodes.StalePrompt || EndReason is "left" or "closed") taken.Keep(false);
+                else taken.Break(error);
+            });
+            return taken.Task;
+        }
 
         private int? FreeSeat()
         {

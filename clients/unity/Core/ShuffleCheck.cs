@@ -3,7 +3,7 @@ namespace Cardhall
 {
     public enum Verdict
     {
-        /// <summary>The deal was stacked, or the table doesn't reveal its shuffles.</summary>
+        /// <summary>The deal was stacked, or its secret is not revealed, or not yet.</summary>
         Unchecked,
         Fair,
         Unfair,

@@ -21,16 +21,18 @@ internal sealed class ConsoleApp : IApp
                 await client.ConnectAsync();
                 return new Fields { ["player"] = client.Player, ["token"] = client.Token };
             case "create":
-                var options = new Options();
-                foreach (var (key, value) in given["options"].AsFields()) options.Extra[key] = value;
-                return await client!.CreateAsync(given["game"].AsString(), options);
+                var deals = given["deals"].IsNull ? null : given["deals"].AsList(deal => deal.AsFields());
+                return await client!.CreateAsync(given["game"].AsString(), TableOptions(given), deals: deals);
             case "join":
-                return Enter(await client!.JoinAsync(given["room"].AsString(), !given["watch"].IsNull));
+                int? seat = given["seat"].IsNull ? null : given["seat"].AsInt();
+                return Enter(await client!.JoinAsync(given["room"].AsString(), !given["watch"].IsNull, seat));
             case "quick_match":
-                return Enter(await client!.QuickMatchAsync(given["game"].AsString()));
+                return Enter(await client!.QuickMatchAsync(given["game"].AsString(), TableOptions(given)));
             case "move":
-                var move = Catalog.ReadMove(given["move"], room.State.Game);
-                return await room.MoveAsync(new Prompt { Number = given["prompt"].AsLong() }, move);
+                var move = Catalog.ReadMove(given["move"], Catalog.KeyOf(room.State));
+                var number = given["prompt"].AsLong();
+                if (room.State.Offer?.Number == number) return await room.MoveAsync(room.State.Offer, move);
+                return await room.MoveAsync(new Prompt { Number = number }, move);
             case "recode":
                 var read = MessagePackReader.Read(Convert.FromHexString(given["hex"].AsString()));
                 return Convert.ToHexString(MessagePackWriter.Write(read));
@@ -45,6 +47,7 @@ internal sealed class ConsoleApp : IApp
     private static Task Command(Room room, string name, Fields given) => name switch
     {
         "ready" => room.ReadyAsync(),
+        "sit_out" => room.SitOutAsync(given["out"].AsBool()),
         "add_bot" => room.AddBotAsync(),
         "fill_with_bots" => room.FillWithBotsAsync(),
         "remove_bot" => room.RemoveBotAsync(given["seat"].AsInt()),
@@ -52,6 +55,14 @@ internal sealed class ConsoleApp : IApp
         "leave" => room.LeaveAsync(),
         _ => throw new ArgumentException($"There is no call {name}."),
     };
+
+    private static Options? TableOptions(Fields given)
+    {
+        if (given["options"].IsNull) return null;
+        var options = new Options();
+        foreach (var (key, value) in given["options"].AsFields()) options.Extra[key] = value;
+        return options;
+    }
 
     private static ClientOptions OptionsFrom(Fields given)
     {

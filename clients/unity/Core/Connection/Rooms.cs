@@ -38,7 +38,7 @@ namespace Cardhall
                 entered.Keep(known);
                 return;
             }
-            var room = new Room(session, mailbox, snapshot);
+            var room = new Room(session, mailbox, Mirror.Completed(snapshot));
             joined.RemoveAll(earlier => earlier.EndReason is not null);
             joined.Add(room);
             entered.Keep(room);

@@ -8,6 +8,8 @@ namespace Cardhall
     /// <summary>Checks each deal against what the server had promised before it.</summary>
     internal sealed class Audit
     {
+        private const int MostSecrets = 1000;
+        private readonly List<SeenDeal> unrevealed = new List<SeenDeal>();
         private (int Round, string Commitment, string Entropy) pledge = (0, "", "");
         private int? unpromisedRound;
 
@@ -18,46 +20,70 @@ namespace Cardhall
             return pledge.Entropy;
         }
 
-        /// <summary>Takes each event with the state just before it, and judges at a round's end.</summary>
-        public ShuffleCheck? Follow(RoomState state, RoomEvent happened)
+        /// <summary>Takes each event with the state just before it, and gives the verdicts that it leads to.</summary>
+        public ShuffleCheck[] Follow(RoomState state, RoomEvent happened) => happened switch
         {
-            if (happened is RoundStart start && (start.Round != state.Round + 1 || start.Stacked != state.Stacked))
+            RoundStart start => Begin(state, start),
+            RoundOver over => new[] { End(state, over) },
+            MatchOver over => Settle(over),
+            RoomClosed { Reason: "finished" } => Settle(null),
+            _ => Array.Empty<ShuffleCheck>(),
+        };
+
+        /// <summary>After missed steps, only the last match's secrets can still be had.</summary>
+        public ShuffleCheck[] CatchUp(RoomState snapshot)
+        {
+            if (snapshot.LastMatch is not MatchOver last || unrevealed.All(deal => deal.Round > last.LastRound))
             {
-                unpromisedRound = start.Round;
+                return Array.Empty<ShuffleCheck>();
             }
-            if (happened is not RoundOver over) return null;
-            var (verdict, message) = Judge(state, $"{state.Room}-{state.Round}", over.Secret ?? "");
-            return new ShuffleCheck(over.Round, verdict, message);
+            unrevealed.RemoveAll(deal => deal.Round < last.FirstRound);
+            return Settle(last);
         }
 
-        private (Verdict, string) Judge(RoomState state, string pool, string secret)
+        private ShuffleCheck[] Begin(RoomState state, RoundStart start)
         {
-            if (unpromisedRound == state.Round) return (Verdict.Unfair, $"{pool} is not the promised deal.");
-            if (state.Stacked) return (Verdict.Unchecked, "The deal was stacked.");
+            // Only a room that says so is stacked, and only until its first shuffle.
+            var mayStack = state.Stacked && state.Started?.Stacked != false;
+            if (start.Round != state.Round + 1 || (start.Stacked && !mayStack)) unpromisedRound = start.Round;
+            return start.MatchRound == 1 ? Settle(null) : Array.Empty<ShuffleCheck>();
+        }
+
+        private ShuffleCheck End(RoomState state, RoundOver over)
+        {
+            ShuffleCheck Unchecked(string why) => new ShuffleCheck(over.Round, Verdict.Unchecked, why);
+
+            if (unpromisedRound == state.Round)
+            {
+                return new ShuffleCheck(over.Round, Verdict.Unfair, $"{over.Pool} is not the promised deal.");
+            }
+            if (state.Started?.Stacked == true) return Unchecked("The deal was stacked.");
             if (state.Options.Reveal == false || state.Started is not RoundStart start)
             {
-                return (Verdict.Unchecked, "This table keeps its shuffles secret.");
+                return Unchecked("This table keeps its shuffles secret.");
             }
             var (_, commitment, entropy) = pledge.Round == state.Round ? pledge : (0, state.Commitment, "");
-            if (Shuffle.Commitment(pool, secret) != commitment || Hex.Read(secret, bytes: 32) is not byte[] key)
-            {
-                return (Verdict.Unfair, $"The secret of {pool} is not the one that was committed to.");
-            }
-            if (start.Hand is not null && state.Seat is int seat)
-            {
-                if (entropy.Length > 0 && start.Entropy.ElementAtOrDefault(seat) != entropy)
-                {
-                    return (Verdict.Unfair, $"Our entropy was left out of {pool}.");
-                }
-                if (!Sorted(Shuffle.Hand(pool, key, start, seat)).SequenceEqual(Sorted(start.Hand)))
-                {
-                    return (Verdict.Unfair, $"Our hand in {pool} is not the one that its shuffle gives.");
-                }
-            }
-            return (Verdict.Fair, $"{pool} was dealt as the server had promised.");
+            var wasReady = state.Seat is int seat && state.Seats[seat]?.Ready == true;
+            var clockDealtFirst = state.Options.NextRoundSeconds > 0 && !wasReady;
+            var deal = new SeenDeal(state, start, over.Shuffles, commitment, clockDealtFirst ? "" : entropy);
+            if (state.RevealAfter != "match") return deal.Check(over.Secret);
+            if (unrevealed.Count == MostSecrets) unrevealed.RemoveAt(0);
+            unrevealed.Add(deal);
+            return Unchecked("Its secret comes when the match is over.");
         }
 
-        private static IEnumerable<string> Sorted(IEnumerable<string> cards) =>
-            cards.OrderBy(card => card, StringComparer.Ordinal);
+        /// <summary>Checks each deal that waits for its secret. With no <c>match_over</c>, none has come.</summary>
+        private ShuffleCheck[] Settle(MatchOver? over)
+        {
+            var checks = unrevealed
+                .Select(deal => (Deal: deal, Age: over is null ? 0 : over.LastRound - deal.Round))
+                .Where(due => due.Age < MostSecrets)
+                .Select(due => due.Deal.Check(over?.Secrets.ElementAtOrDefault(over.Secrets.Count - 1 - due.Age)))
+                // An app that shows only the latest verdict must not miss an unfair one.
+                .OrderBy(check => check.Verdict == Verdict.Unfair)
+                .ToArray();
+            unrevealed.Clear();
+            return checks;
+        }
     }
 }

@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 using System.Linq;
 
 namespace Cardhall
@@ -10,22 +11,21 @@ namespace Cardhall
         public static RoomState Fold(RoomState state, RoomEvent happened) => happened switch
         {
             Prompt prompt => state with { Prompt = prompt },
+            Offer offer => state with { Offer = offer },
             WaitingFor waiting => state with
             {
-                WaitingFor = waiting.Seats.Count > 0 ? waiting : null,
+                WaitingFor = waiting.Seats.Count > 0 || waiting.DeadlineMs is not null ? waiting : null,
+                Offer = null,
                 Prompt = waiting.Seats.Contains(state.Seat ?? -1) ? state.Prompt : null,
             },
-            RoundStart start => state with
-            {
-                Status = "playing",
-                Round = start.Round,
-                Started = start,
-                View = Views.Begin(state, start),
-            },
+            RoundStart start => Begin(state, start),
             RoundOver over => End(state, over),
+            MatchOver over => Clear(state, over.Left) with { LastMatch = over, StartDeadlineMs = null },
+            StartClock clock => state with { StartDeadlineMs = clock.DeadlineMs },
+            SittingOut sitting => Amend(state, sitting.Seat, at => at with { SittingOut = sitting.Out }),
             ViewChanged changed => state with { View = changed.View },
             ReadyClock clock => state with { ReadyDeadlineMs = clock.DeadlineMs },
-            RoomClosed => state with { Closed = true, Prompt = null, WaitingFor = null },
+            RoomClosed => state with { Closed = true, Prompt = null, Offer = null, WaitingFor = null },
             PlayerJoined joined => Sit(state, joined),
             PlayerLeft left => Leave(state, left),
             PlayerReady ready => Amend(state, ready.Seat, at => at with { Ready = ready.Ready }),
@@ -34,15 +34,52 @@ namespace Cardhall
             _ => state with { View = Views.Fold(state, happened) },
         };
 
-        private static RoomState End(RoomState state, RoundOver over) => state with
+        /// <summary>A server that is older than matches has one endless match in each room.</summary>
+        public static RoomState Completed(RoomState snapshot) => snapshot.Totals.Count > 0 ? snapshot : snapshot with
         {
-            Status = "waiting",
-            LastRound = over,
-            Commitment = over.NextCommitment,
-            View = state.View is null ? null : state.View with { Phase = "over", Turn = null },
+            Match = Math.Min(snapshot.Round, 1),
+            MatchRound = snapshot.Round,
+            Totals = snapshot.Seats.Select(at => at?.Score ?? 0).ToArray(),
+        };
+
+        private static RoomState Begin(RoomState state, RoundStart start)
+        {
+            var matchRound = start.MatchRound > 0 ? start.MatchRound : start.Round;
+            return (matchRound == 1 ? Score(state, null) : state) with
+            {
+                Status = "playing",
+                Round = start.Round,
+                Match = start.Match,
+                MatchRound = matchRound,
+                Started = start,
+                StartDeadlineMs = null,
+                View = Views.Begin(state, start),
+            };
+        }
+
+        private static RoomState End(RoomState state, RoundOver over) =>
+            Score(Clear(state, over.Left), over.Totals) with
+            {
+                Status = "waiting",
+                LastRound = over,
+                Commitment = over.NextCommitment,
+                View = state.View is null ? null : state.View with { Phase = "over", Turn = null },
+            };
+
+        /// <summary>Frees the seats of those who left. The other people have to get ready again.</summary>
+        private static RoomState Clear(RoomState state, IReadOnlyList<int> left) => state with
+        {
             Seats = state.Seats
-                .Select((at, seat) => over.Left.Contains(seat) ? null : at)
-                .Select((at, seat) => at is null ? null : at with { Ready = at.Bot, Score = over.Totals[seat] })
+                .Select((at, seat) => left.Contains(seat) ? null : at)
+                .Select(at => at is null || at.Bot || at.Left ? at : at with { Ready = false })
+                .ToArray(),
+        };
+
+        private static RoomState Score(RoomState state, IReadOnlyList<long>? totals) => state with
+        {
+            Totals = totals ?? new long[state.Seats.Count],
+            Seats = state.Seats
+                .Select((at, seat) => at is null ? null : at with { Score = totals?[seat] ?? 0 })
                 .ToArray(),
         };
 
@@ -56,14 +93,12 @@ namespace Cardhall
                 Ready = joined.Bot,
                 Connected = true,
             };
-            var seats = state.Seats.With(joined.Seat, seated)
-                .Select((at, seat) => at is null ? null : at with { Score = joined.Totals?[seat] ?? 0 });
-            return state with { Seats = seats.ToArray() };
+            return Score(state with { Seats = state.Seats.With(joined.Seat, seated) }, joined.Totals);
         }
 
         private static RoomState Leave(RoomState state, PlayerLeft left)
         {
-            if (left.Seat == state.Seat) state = state with { Seat = null, Prompt = null };
+            if (left.Seat == state.Seat) state = state with { Seat = null, Prompt = null, Offer = null };
             return Amend(state, left.Seat, at =>
                 left.PlaysOn ? at with { Left = true, Connected = false, Autoplay = true } : null);
         }

@@ -22,18 +22,32 @@ namespace Cardhall
             return Hex.Of(sha.ComputeHash(Encoding.UTF8.GetBytes($"cards-v1|commit|{pool}|{secret}")));
         }
 
-        public static IEnumerable<string> Hand(string pool, byte[] secret, RoundStart start, int seat)
+        public static IReadOnlyList<string> DeckOf(int size)
         {
-            var deck = start.DeckSize % Deck.Length == 0 ? Deck : DeckWithJokers;
-            var prefix = $"cards-v1|deck|{pool}|{start.DeckSize}|{string.Join(",", start.Entropy)}|";
+            var deck = size % Deck.Length == 0 ? Deck : DeckWithJokers;
+            return Enumerable.Range(0, size).Select(number => deck[number % deck.Length]).ToArray();
+        }
+
+        public static IReadOnlyList<string> Shuffled(
+            IReadOnlyList<string> deck, string pool, byte[] secret, IEnumerable<string> entropy)
+        {
+            var prefix = $"cards-v1|deck|{pool}|{deck.Count}|{string.Join(",", entropy)}|";
             using var hmac = new HMACSHA256(secret);
             string Place(int number) => Hex.Of(hmac.ComputeHash(Encoding.UTF8.GetBytes(prefix + number)));
-            return Enumerable.Range(0, start.DeckSize)
-                .OrderBy(Place, StringComparer.Ordinal)
-                .Take(start.Counts.Sum())
-                .Where((_, place) => place % start.Counts.Count == seat)
-                .Select(number => deck[number % deck.Length])
-                .ToArray();
+            var order = Enumerable.Range(0, deck.Count).OrderBy(Place, StringComparer.Ordinal);
+            return order.Select(number => deck[number]).ToArray();
         }
+
+        /// <summary>By code point, as the server sorts. The order of C#'s strings differs for emoji.</summary>
+        public static IReadOnlyList<string> Sorted(IEnumerable<string> cards) =>
+            cards.OrderBy(card => Hex.Of(Encoding.UTF8.GetBytes(card)), StringComparer.Ordinal).ToArray();
+
+        /// <summary>Cards go out one at a time from seat 0, passing over each hand that has its count.</summary>
+        public static IEnumerable<string> Hand(IReadOnlyList<string> cards, IReadOnlyList<int> counts, int seat) =>
+            Enumerable.Range(0, cards.Count)
+                .SelectMany(lap => Enumerable.Range(0, counts.Count).Where(at => lap < counts[at]))
+                .Zip(cards, (at, card) => (Seat: at, Card: card))
+                .Where(dealt => dealt.Seat == seat)
+                .Select(dealt => dealt.Card);
     }
 }

@@ -9,7 +9,7 @@ namespace Cardhall
         public static View Begin(RoomState state, RoundStart start)
         {
             var seats = start.Counts.Count;
-            var view = state.Game switch
+            var view = Catalog.KeyOf(state) switch
             {
                 "bluff" => BluffViews.Begin((BluffOptions)state.Options),
                 "paodekuai" => ClimbingViews.Begin(new ClimbingView(), seats),
@@ -20,7 +20,7 @@ namespace Cardhall
             return view with { Seat = seat, Hand = start.Hand, Counts = start.Counts, Turn = start.First };
         }
 
-        public static View? Fold(RoomState state, RoomEvent happened) => (state.Game, state.View) switch
+        public static View? Fold(RoomState state, RoomEvent happened) => (Catalog.KeyOf(state), state.View) switch
         {
             ("bluff", BluffView view) => BluffViews.Fold(view, happened),
             ("paodekuai", ClimbingView view) => ClimbingViews.Fold(view, happened),

@@ -1,4 +1,6 @@
 #nullable enable
+using System;
+
 namespace Cardhall
 {
     /// <summary>Reads each map as the record for its game and tag, or else as their base.</summary>
@@ -7,9 +9,12 @@ namespace Cardhall
         public static Shape? ReadMessage(Fields fields)
         {
             var blank = NewMessage(fields.Take("t").AsString());
-            var game = blank is RoomState ? fields["game"].AsString() : "";
+            var game = blank is RoomState ? KeyOf(fields["game"].AsString(), fields["game_id"]) : "";
             return blank is null ? null : Shape.Read(blank, fields, game);
         }
+
+        /// <summary>What tells a game from its other versions, and from a studio's game of its name.</summary>
+        public static string KeyOf(RoomState state) => KeyOf(state.Game, state.GameId);
 
         public static Options ReadOptions(Value map, string game) =>
             Shape.Read(NewOptions(game) ?? new Options(), map, game);
@@ -22,11 +27,28 @@ namespace Cardhall
 
         public static Prompt ReadPrompt(Value map, string game) => (Prompt)ReadEvent(map, game);
 
+        public static Offer ReadOffer(Value map, string game) => (Offer)ReadEvent(map, game);
+
         public static RoomEvent ReadEvent(Value map, string game)
         {
-            var asks = !(map["prompt"].IsNull || map["moves"].IsNull || map["default"].IsNull);
-            var blank = NewEvent(game, map["t"].AsString());
-            return Shape.Read(blank ?? (asks ? new Prompt() : new RoomEvent()), map, game);
+            var type = map["t"].AsString();
+            var known = NewEvent(game, type);
+            // A studio's game that is older than matches may have a `match_over` of its own.
+            if (known is MatchOver && map["secrets"].IsNull) known = null;
+            return Shape.Read(known ?? NewBase(map), map, game);
+        }
+
+        private static RoomEvent NewBase(Value map)
+        {
+            if (map["prompt"].IsNull || map["moves"].IsNull || map["to"].IsNull) return new RoomEvent();
+            return map["default"].IsNull ? new Offer() : new Prompt();
+        }
+
+        /// <summary>The game's id, without the version if that is 1. An older server gives no id.</summary>
+        private static string KeyOf(string game, Value id)
+        {
+            var key = id.IsNull || id.AsString().Length == 0 ? game : id.AsString();
+            return key.EndsWith("@1", StringComparison.Ordinal) ? key[..^2] : key;
         }
     }
 }

@@ -43,6 +43,9 @@ namespace Cardhall
             "bluff" => new BluffOptions(),
             "paodekuai" => new PaoDeKuaiOptions(),
             "doudizhu" => new DouDizhuOptions(),
+            "cardhall:hearts" => new HeartsOptions(),
+            "cardhall:spades" => new SpadesOptions(),
+            "cardhall:holdem" => new HoldemOptions(),
             _ => null,
         };
 
@@ -51,6 +54,9 @@ namespace Cardhall
             "bluff" => new BluffView(),
             "paodekuai" => new ClimbingView(),
             "doudizhu" => new DouDizhuView(),
+            "cardhall:hearts" => new HeartsView(),
+            "cardhall:spades" => new SpadesView(),
+            "cardhall:holdem" => new HoldemView(),
             _ => null,
         };
 
@@ -65,6 +71,14 @@ namespace Cardhall
             ("doudizhu", "bid") => new DouDizhuBid(),
             ("doudizhu", "play") => new ClimbingPlay(),
             ("doudizhu", "pass") => new Pass(),
+            ("cardhall:hearts", "pass_cards") => new HeartsPassCards(),
+            ("cardhall:hearts", "play") => new TricksPlay(),
+            ("cardhall:spades", "bid") => new SpadesBid(),
+            ("cardhall:spades", "play") => new TricksPlay(),
+            ("cardhall:holdem", "fold") => new HoldemFold(),
+            ("cardhall:holdem", "check") => new HoldemCheck(),
+            ("cardhall:holdem", "call") => new HoldemCall(),
+            ("cardhall:holdem", "raise") => new HoldemRaise(),
             _ => null,
         };
 
@@ -83,15 +97,37 @@ namespace Cardhall
             ("doudizhu", "played") => new ClimbingPlayed(),
             ("doudizhu", "passed") => new Passed(),
             ("doudizhu", "trick_won") => new ClimbingTrickWon(),
+            ("cardhall:hearts", "cards_passed") => new HeartsCardsPassed(),
+            ("cardhall:hearts", "cards_received") => new HeartsCardsReceived(),
+            ("cardhall:hearts", "leads") => new HeartsLeads(),
+            ("cardhall:hearts", "played") => new TricksPlayed(),
+            ("cardhall:hearts", "trick_won") => new TricksTrickWon(),
+            ("cardhall:spades", "bid") => new SpadesBidMade(),
+            ("cardhall:spades", "played") => new TricksPlayed(),
+            ("cardhall:spades", "trick_won") => new TricksTrickWon(),
+            ("cardhall:holdem", "posted") => new HoldemPosted(),
+            ("cardhall:holdem", "folded") => new HoldemFolded(),
+            ("cardhall:holdem", "checked") => new HoldemChecked(),
+            ("cardhall:holdem", "called") => new HoldemCalled(),
+            ("cardhall:holdem", "raised") => new HoldemRaised(),
+            ("cardhall:holdem", "returned") => new HoldemReturned(),
+            ("cardhall:holdem", "dealt") => new HoldemDealt(),
+            ("cardhall:holdem", "showed") => new HoldemShowed(),
+            ("cardhall:holdem", "pot_won") => new HoldemPotWon(),
             ("bluff", "your_turn") => new BluffYourTurn(),
             ("bluff", "object_now") => new BluffObjectNow(),
             ("paodekuai", "your_turn") => new ClimbingYourTurn(),
             ("doudizhu", "your_turn") => new ClimbingYourTurn(),
+            ("cardhall:hearts", "your_turn") => new TricksYourTurn(),
+            ("cardhall:spades", "your_turn") => new TricksYourTurn(),
+            ("cardhall:holdem", "your_turn") => new HoldemYourBet(),
             (_, "player_joined") => new PlayerJoined(),
             (_, "player_left") => new PlayerLeft(),
             (_, "player_ready") => new PlayerReady(),
             (_, "presence") => new Presence(),
             (_, "ready_clock") => new ReadyClock(),
+            (_, "start_clock") => new StartClock(),
+            (_, "sitting_out") => new SittingOut(),
             (_, "waiting_for") => new WaitingFor(),
             (_, "timed_out") => new TimedOut(),
             (_, "round_over") => new RoundOver(),
@@ -99,6 +135,7 @@ namespace Cardhall
             (_, "room_closed") => new RoomClosed(),
             (_, "round_start") => new RoundStart(),
             (_, "view") => new ViewChanged(),
+            (_, "match_over") => new MatchOver(),
             (_, "your_turn") => new YourTurn(),
             (_, "object_now") => new ObjectNow(),
             _ => null,
@@ -122,10 +159,22 @@ namespace Cardhall
         public double? BotSeconds { get; set; }
         /// <summary>Rounds; 0 for no end</summary>
         public int? Rounds { get; set; }
-        /// <summary>Leaving ends the round, or a bot plays on</summary>
+        /// <summary>Leaving ends the round, or a bot plays on, or it ends the match</summary>
         public string? OnLeave { get; set; }
         /// <summary>Show the hands and the shuffle afterwards</summary>
         public bool? Reveal { get; set; }
+        /// <summary>The most rounds in a match; 0 for no limit</summary>
+        public int? MatchRounds { get; set; }
+        /// <summary>Matches; 0 for no end</summary>
+        public int? Matches { get; set; }
+        /// <summary>Seconds between rounds; 0 waits until all are ready</summary>
+        public double? NextRoundSeconds { get; set; }
+        /// <summary>Seconds before a step with no player</summary>
+        public double? PauseSeconds { get; set; }
+        /// <summary>Players to start; 0 for all</summary>
+        public int? MinSeats { get; set; }
+        /// <summary>Seconds to wait for more than `min_seats`</summary>
+        public double? StartSeconds { get; set; }
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -147,6 +196,18 @@ namespace Cardhall
             OnLeave = value.IsNull ? null : value.AsString();
             value = fields.Take("reveal");
             Reveal = value.IsNull ? null : value.AsBool();
+            value = fields.Take("match_rounds");
+            MatchRounds = value.IsNull ? null : value.AsInt();
+            value = fields.Take("matches");
+            Matches = value.IsNull ? null : value.AsInt();
+            value = fields.Take("next_round_seconds");
+            NextRoundSeconds = value.IsNull ? null : value.AsDouble();
+            value = fields.Take("pause_seconds");
+            PauseSeconds = value.IsNull ? null : value.AsDouble();
+            value = fields.Take("min_seats");
+            MinSeats = value.IsNull ? null : value.AsInt();
+            value = fields.Take("start_seconds");
+            StartSeconds = value.IsNull ? null : value.AsDouble();
         }
 
         private protected override void WriteTo(Fields fields)
@@ -160,6 +221,12 @@ namespace Cardhall
             fields.SetUnlessNull("rounds", Rounds);
             fields.SetUnlessNull("on_leave", OnLeave);
             fields.SetUnlessNull("reveal", Reveal);
+            fields.SetUnlessNull("match_rounds", MatchRounds);
+            fields.SetUnlessNull("matches", Matches);
+            fields.SetUnlessNull("next_round_seconds", NextRoundSeconds);
+            fields.SetUnlessNull("pause_seconds", PauseSeconds);
+            fields.SetUnlessNull("min_seats", MinSeats);
+            fields.SetUnlessNull("start_seconds", StartSeconds);
         }
     }
 
@@ -186,7 +253,7 @@ namespace Cardhall
             value = fields.Take("default");
             Default = Catalog.ReadMove(value, game);
             value = fields.Take("prompt");
-            Number = value.AsLong();
+            Number = value.IsNull ? 0 : value.AsLong();
             value = fields.Take("deadline_ms");
             DeadlineMs = value.IsNull ? null : value.AsLong();
             value = fields.Take("timeout_ms");
@@ -196,8 +263,8 @@ namespace Cardhall
         private protected override void WriteTo(Fields fields)
         {
             base.WriteTo(fields);
-            fields["to"] = Value.List(To, item => item);
-            fields["moves"] = Value.List(Moves, item => item);
+            fields["to"] = Cardhall.Value.List(To, item => item);
+            fields["moves"] = Cardhall.Value.List(Moves, item => item);
             fields["default"] = Written(Default);
             fields["prompt"] = Number;
             fields["deadline_ms"] = DeadlineMs;
@@ -246,6 +313,7 @@ namespace Cardhall
         public Fields? Options { get; internal set; }
         public bool? Private { get; internal set; }
         public Fields? Deal { get; internal set; }
+        public IReadOnlyList<Fields>? Deals { get; internal set; }
         public string? Key { get; internal set; }
 
         private protected override void ReadFrom(Fields fields, string game)
@@ -260,6 +328,8 @@ namespace Cardhall
             Private = value.IsNull ? null : value.AsBool();
             value = fields.Take("deal");
             Deal = value.IsNull ? null : value.AsFields();
+            value = fields.Take("deals");
+            Deals = value.IsNull ? null : value.AsList<Fields>(item => item.AsFields());
             value = fields.Take("key");
             Key = value.IsNull ? null : value.AsString();
         }
@@ -271,6 +341,7 @@ namespace Cardhall
             fields.SetUnlessNull("options", Options);
             fields.SetUnlessNull("private", Private);
             fields.SetUnlessNull("deal", Deal);
+            fields.SetUnlessNull("deals", Cardhall.Value.List(Deals, item => item));
             fields.SetUnlessNull("key", Key);
         }
     }
@@ -286,6 +357,8 @@ namespace Cardhall
         public bool? Watch { get; internal set; }
         public long? Since { get; internal set; }
         public long? Epoch { get; internal set; }
+        public int? Seat { get; internal set; }
+        public Fields? Options { get; internal set; }
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -303,6 +376,10 @@ namespace Cardhall
             Since = value.IsNull ? null : value.AsLong();
             value = fields.Take("epoch");
             Epoch = value.IsNull ? null : value.AsLong();
+            value = fields.Take("seat");
+            Seat = value.IsNull ? null : value.AsInt();
+            value = fields.Take("options");
+            Options = value.IsNull ? null : value.AsFields();
         }
 
         private protected override void WriteTo(Fields fields)
@@ -314,6 +391,8 @@ namespace Cardhall
             fields.SetUnlessNull("watch", Watch);
             fields.SetUnlessNull("since", Since);
             fields.SetUnlessNull("epoch", Epoch);
+            fields.SetUnlessNull("seat", Seat);
+            fields.SetUnlessNull("options", Options);
         }
     }
 
@@ -348,6 +427,32 @@ namespace Cardhall
             fields.SetUnlessNull("ready", Ready);
             fields.SetUnlessNull("entropy", Entropy);
             fields.SetUnlessNull("round", Round);
+        }
+    }
+
+    /// <summary>The command that keeps the player's seat, but has it skip rounds; or play them again.</summary>
+    internal sealed record SitOutCommand : Command
+    {
+        internal SitOutCommand() => Type = "sit_out";
+
+        public string Room { get; internal set; } = "";
+        public bool? Out { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("room");
+            Room = value.AsString();
+            value = fields.Take("out");
+            Out = value.IsNull ? null : value.AsBool();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["room"] = Room;
+            fields.SetUnlessNull("out", Out);
         }
     }
 
@@ -527,7 +632,7 @@ namespace Cardhall
             fields["token"] = Token;
             fields["version"] = Version;
             fields["now_ms"] = NowMs;
-            fields["rooms"] = Value.List(Rooms, item => item);
+            fields["rooms"] = Cardhall.Value.List(Rooms, item => item);
         }
     }
 
@@ -561,11 +666,11 @@ namespace Cardhall
             fields["room"] = Room;
             fields["seq"] = Seq;
             fields["epoch"] = Epoch;
-            fields["events"] = Value.List(Events, item => item);
+            fields["events"] = Cardhall.Value.List(Events, item => item);
         }
     }
 
-    /// <summary>The whole state of a room after step `seq`, as one member sees it.</summary>
+    /// <summary>The whole state of a room after step `seq`, as one member sees it. `match` and `match_round` are those of the latest deal, and 0 before the first. `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy.</summary>
     public sealed record RoomState : Shape
     {
         internal RoomState() { }
@@ -589,6 +694,16 @@ namespace Cardhall
         public string Commitment { get; internal set; } = "";
         public RoundStart? Started { get; internal set; }
         public RoundOver? LastRound { get; internal set; }
+        public string GameId { get; internal set; } = "";
+        public int Match { get; internal set; }
+        public int MatchRound { get; internal set; }
+        public IReadOnlyList<long> Totals { get; internal set; } = Array.Empty<long>();
+        public MatchOver? LastMatch { get; internal set; }
+        public Offer? Offer { get; internal set; }
+        public long? StartDeadlineMs { get; internal set; }
+        public bool MaySitOut { get; internal set; }
+        public string RevealAfter { get; internal set; } = "";
+        public IReadOnlyList<string>? Deck { get; internal set; }
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -632,6 +747,26 @@ namespace Cardhall
             Started = value.IsNull ? null : Read(new RoundStart(), value, game);
             value = fields.Take("last_round");
             LastRound = value.IsNull ? null : Read(new RoundOver(), value, game);
+            value = fields.Take("game_id");
+            GameId = value.IsNull ? "" : value.AsString();
+            value = fields.Take("match");
+            Match = value.IsNull ? 0 : value.AsInt();
+            value = fields.Take("match_round");
+            MatchRound = value.IsNull ? 0 : value.AsInt();
+            value = fields.Take("totals");
+            Totals = value.IsNull ? Array.Empty<long>() : value.AsList<long>(item => item.AsLong());
+            value = fields.Take("last_match");
+            LastMatch = value.IsNull ? null : Read(new MatchOver(), value, game);
+            value = fields.Take("offer");
+            Offer = value.IsNull ? null : Catalog.ReadOffer(value, game);
+            value = fields.Take("start_deadline_ms");
+            StartDeadlineMs = value.IsNull ? null : value.AsLong();
+            value = fields.Take("may_sit_out");
+            MaySitOut = value.IsNull ? false : value.AsBool();
+            value = fields.Take("reveal_after");
+            RevealAfter = value.IsNull ? "round" : value.AsString();
+            value = fields.Take("deck");
+            Deck = value.IsNull ? null : value.AsList<string>(item => item.AsString());
         }
 
         private protected override void WriteTo(Fields fields)
@@ -648,7 +783,7 @@ namespace Cardhall
             fields["round"] = Round;
             fields["status"] = Status;
             fields["seat"] = Seat;
-            fields["seats"] = Value.List(Seats, item => Written(item));
+            fields["seats"] = Cardhall.Value.List(Seats, item => Written(item));
             fields["view"] = Written(View);
             fields["prompt"] = Written(Prompt);
             fields["waiting_for"] = Written(WaitingFor);
@@ -656,6 +791,16 @@ namespace Cardhall
             fields["commitment"] = Commitment;
             fields["started"] = Written(Started);
             fields["last_round"] = Written(LastRound);
+            fields["game_id"] = GameId;
+            fields["match"] = Match;
+            fields["match_round"] = MatchRound;
+            fields["totals"] = Cardhall.Value.List(Totals, item => item);
+            fields["last_match"] = Written(LastMatch);
+            fields["offer"] = Written(Offer);
+            fields["start_deadline_ms"] = StartDeadlineMs;
+            fields["may_sit_out"] = MaySitOut;
+            fields["reveal_after"] = RevealAfter;
+            fields["deck"] = Cardhall.Value.List(Deck, item => item);
         }
     }
 
@@ -671,6 +816,7 @@ namespace Cardhall
         public int? Seat { get; internal set; }
         public Value Prompt { get; internal set; }
         public WaitingFor? WaitingFor { get; internal set; }
+        public Value Offer { get; internal set; }
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -690,6 +836,8 @@ namespace Cardhall
             Prompt = value;
             value = fields.Take("waiting_for");
             WaitingFor = value.IsNull ? null : Read(new WaitingFor(), value, game);
+            value = fields.Take("offer");
+            Offer = value;
         }
 
         private protected override void WriteTo(Fields fields)
@@ -702,6 +850,7 @@ namespace Cardhall
             fields.SetUnlessNull("seat", Seat);
             fields.SetUnlessNull("prompt", Prompt);
             fields.SetUnlessNull("waiting_for", Written(WaitingFor));
+            fields.SetUnlessNull("offer", Offer);
         }
     }
 
@@ -833,11 +982,11 @@ namespace Cardhall
             fields["player"] = Player;
             fields["name"] = Name;
             fields["bot"] = Bot;
-            fields.SetUnlessNull("totals", Value.List(Totals, item => item));
+            fields.SetUnlessNull("totals", Cardhall.Value.List(Totals, item => item));
         }
     }
 
-    /// <summary>The event that a player left; with `plays_on`, a bot plays the round out. In that case the seat is free after `round_over`.</summary>
+    /// <summary>The event that a player left; with `plays_on`, a bot plays for that player. In that case the seat is free once the `left` of a `round_over` or a `match_over` has it.</summary>
     public sealed record PlayerLeft : RoomEvent
     {
         internal PlayerLeft() => Type = "player_left";
@@ -852,7 +1001,7 @@ namespace Cardhall
             value = fields.Take("seat");
             Seat = value.AsInt();
             value = fields.Take("plays_on");
-            PlaysOn = value.AsBool();
+            PlaysOn = value.IsNull ? false : value.AsBool();
         }
 
         private protected override void WriteTo(Fields fields)
@@ -941,7 +1090,55 @@ namespace Cardhall
         }
     }
 
-    /// <summary>The event that says which seats have an open prompt, and until when.</summary>
+    /// <summary>The event that a round will be dealt at `deadline_ms` at the latest, or (null) that it won't. Nobody loses a seat by it. `round_start` and `match_over` stop it.</summary>
+    public sealed record StartClock : RoomEvent
+    {
+        internal StartClock() => Type = "start_clock";
+
+        public long? DeadlineMs { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("deadline_ms");
+            DeadlineMs = value.IsNull ? null : value.AsLong();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["deadline_ms"] = DeadlineMs;
+        }
+    }
+
+    /// <summary>The event that a seat will skip the coming rounds, or will play them again.</summary>
+    public sealed record SittingOut : RoomEvent
+    {
+        internal SittingOut() => Type = "sitting_out";
+
+        public int Seat { get; internal set; }
+        public bool Out { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+            value = fields.Take("out");
+            Out = value.AsBool();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+            fields["out"] = Out;
+        }
+    }
+
+    /// <summary>The event that says which seats have an open prompt, and until when. With a deadline and no seats, the table rests until then. It also closes every offer.</summary>
     public sealed record WaitingFor : RoomEvent
     {
         internal WaitingFor() => Type = "waiting_for";
@@ -962,7 +1159,7 @@ namespace Cardhall
         private protected override void WriteTo(Fields fields)
         {
             base.WriteTo(fields);
-            fields["seats"] = Value.List(Seats, item => item);
+            fields["seats"] = Cardhall.Value.List(Seats, item => item);
             fields["deadline_ms"] = DeadlineMs;
         }
     }
@@ -989,7 +1186,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>The event that a round ended, with its scores and, if revealed, its hands and secret.</summary>
+    /// <summary>The event that a round ended, with its scores and, if revealed, its hands and secret. `shuffles` has the outcome of each shuffle after the deal, and is revealed with the secret.</summary>
     public sealed record RoundOver : RoomEvent
     {
         internal RoundOver() => Type = "round_over";
@@ -1005,6 +1202,9 @@ namespace Cardhall
         public string? Secret { get; internal set; }
         public IReadOnlyList<IReadOnlyList<string>>? Hands { get; internal set; }
         public string NextCommitment { get; internal set; } = "";
+        public int Match { get; internal set; }
+        public int MatchRound { get; internal set; }
+        public IReadOnlyList<IReadOnlyList<string>> Shuffles { get; internal set; } = Array.Empty<IReadOnlyList<string>>();
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -1032,6 +1232,12 @@ namespace Cardhall
             Hands = value.IsNull ? null : value.AsList<IReadOnlyList<string>>(item => item.AsList<string>(item1 => item1.AsString()));
             value = fields.Take("next_commitment");
             NextCommitment = value.AsString();
+            value = fields.Take("match");
+            Match = value.IsNull ? 1 : value.AsInt();
+            value = fields.Take("match_round");
+            MatchRound = value.IsNull ? 0 : value.AsInt();
+            value = fields.Take("shuffles");
+            Shuffles = value.IsNull ? Array.Empty<IReadOnlyList<string>>() : value.AsList<IReadOnlyList<string>>(item => item.AsList<string>(item1 => item1.AsString()));
         }
 
         private protected override void WriteTo(Fields fields)
@@ -1040,14 +1246,17 @@ namespace Cardhall
             fields["round"] = Round;
             fields["pool"] = Pool;
             fields["reason"] = Reason;
-            fields["players"] = Value.List(Players, item => item);
-            fields["winners"] = Value.List(Winners, item => item);
-            fields["left"] = Value.List(Left, item => item);
-            fields["scores"] = Value.List(Scores, item => item);
-            fields["totals"] = Value.List(Totals, item => item);
+            fields["players"] = Cardhall.Value.List(Players, item => item);
+            fields["winners"] = Cardhall.Value.List(Winners, item => item);
+            fields["left"] = Cardhall.Value.List(Left, item => item);
+            fields["scores"] = Cardhall.Value.List(Scores, item => item);
+            fields["totals"] = Cardhall.Value.List(Totals, item => item);
             fields["secret"] = Secret;
-            fields["hands"] = Value.List(Hands, item => Value.List(item, item1 => item1));
+            fields["hands"] = Cardhall.Value.List(Hands, item => Cardhall.Value.List(item, item1 => item1));
             fields["next_commitment"] = NextCommitment;
+            fields["match"] = Match;
+            fields["match_round"] = MatchRound;
+            fields["shuffles"] = Cardhall.Value.List(Shuffles, item => Cardhall.Value.List(item, item1 => item1));
         }
     }
 
@@ -1099,7 +1308,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>The event that a round was dealt, with the receiver's own hand (none for a spectator).</summary>
+    /// <summary>The event that a round was dealt, with the receiver's own hand (none for a spectator). `deck` lists the cards before the shuffle, in a game that has its own.</summary>
     public sealed record RoundStart : RoomEvent
     {
         internal RoundStart() => Type = "round_start";
@@ -1112,6 +1321,9 @@ namespace Cardhall
         public bool Stacked { get; internal set; }
         public int First { get; internal set; }
         public int DeckSize { get; internal set; }
+        public int Match { get; internal set; }
+        public int MatchRound { get; internal set; }
+        public IReadOnlyList<string>? Deck { get; internal set; }
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -1133,6 +1345,12 @@ namespace Cardhall
             First = value.AsInt();
             value = fields.Take("deck_size");
             DeckSize = value.AsInt();
+            value = fields.Take("match");
+            Match = value.IsNull ? 1 : value.AsInt();
+            value = fields.Take("match_round");
+            MatchRound = value.IsNull ? 0 : value.AsInt();
+            value = fields.Take("deck");
+            Deck = value.IsNull ? null : value.AsList<string>(item => item.AsString());
         }
 
         private protected override void WriteTo(Fields fields)
@@ -1140,12 +1358,15 @@ namespace Cardhall
             base.WriteTo(fields);
             fields["round"] = Round;
             fields["pool"] = Pool;
-            fields["hand"] = Value.List(Hand, item => item);
-            fields["counts"] = Value.List(Counts, item => item);
-            fields["entropy"] = Value.List(Entropy, item => item);
+            fields["hand"] = Cardhall.Value.List(Hand, item => item);
+            fields["counts"] = Cardhall.Value.List(Counts, item => item);
+            fields["entropy"] = Cardhall.Value.List(Entropy, item => item);
             fields["stacked"] = Stacked;
             fields["first"] = First;
             fields["deck_size"] = DeckSize;
+            fields["match"] = Match;
+            fields["match_round"] = MatchRound;
+            fields["deck"] = Cardhall.Value.List(Deck, item => item);
         }
     }
 
@@ -1171,6 +1392,68 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The event that a match ended. A seat that took no part has no player ("") and no rank. In a game that reveals only now, `secrets` has those of the match's rounds, up to `last_round`.</summary>
+    public sealed record MatchOver : RoomEvent
+    {
+        internal MatchOver() => Type = "match_over";
+
+        public int Match { get; internal set; }
+        public string Id { get; internal set; } = "";
+        public string Reason { get; internal set; } = "";
+        public IReadOnlyList<string> Players { get; internal set; } = Array.Empty<string>();
+        public IReadOnlyList<int> Winners { get; internal set; } = Array.Empty<int>();
+        public IReadOnlyList<int?> Ranks { get; internal set; } = Array.Empty<int?>();
+        public IReadOnlyList<long> Totals { get; internal set; } = Array.Empty<long>();
+        public IReadOnlyList<int> Left { get; internal set; } = Array.Empty<int>();
+        public IReadOnlyList<string?> Secrets { get; internal set; } = Array.Empty<string?>();
+        public int FirstRound { get; internal set; }
+        public int LastRound { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("match");
+            Match = value.AsInt();
+            value = fields.Take("id");
+            Id = value.AsString();
+            value = fields.Take("reason");
+            Reason = value.AsString();
+            value = fields.Take("players");
+            Players = value.AsList<string>(item => item.AsString());
+            value = fields.Take("winners");
+            Winners = value.AsList<int>(item => item.AsInt());
+            value = fields.Take("ranks");
+            Ranks = value.AsList<int?>(item => item.IsNull ? null : item.AsInt());
+            value = fields.Take("totals");
+            Totals = value.AsList<long>(item => item.AsLong());
+            value = fields.Take("left");
+            Left = value.AsList<int>(item => item.AsInt());
+            value = fields.Take("secrets");
+            Secrets = value.AsList<string?>(item => item.IsNull ? null : item.AsString());
+            value = fields.Take("first_round");
+            FirstRound = value.AsInt();
+            value = fields.Take("last_round");
+            LastRound = value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["match"] = Match;
+            fields["id"] = Id;
+            fields["reason"] = Reason;
+            fields["players"] = Cardhall.Value.List(Players, item => item);
+            fields["winners"] = Cardhall.Value.List(Winners, item => item);
+            fields["ranks"] = Cardhall.Value.List(Ranks, item => item);
+            fields["totals"] = Cardhall.Value.List(Totals, item => item);
+            fields["left"] = Cardhall.Value.List(Left, item => item);
+            fields["secrets"] = Cardhall.Value.List(Secrets, item => item);
+            fields["first_round"] = FirstRound;
+            fields["last_round"] = LastRound;
+        }
+    }
+
     /// <summary>What one member (a player or a spectator) sees of a round. The server and the clients apply events to it with the same code. Its fields hold immutable values, so a shallow copy of a view is a whole one.</summary>
     public record View : Shape
     {
@@ -1193,7 +1476,7 @@ namespace Cardhall
             value = fields.Take("counts");
             Counts = value.AsList<int>(item => item.AsInt());
             value = fields.Take("phase");
-            Phase = value.AsString();
+            Phase = value.IsNull ? "playing" : value.AsString();
             value = fields.Take("turn");
             Turn = value.IsNull ? null : value.AsInt();
         }
@@ -1202,8 +1485,8 @@ namespace Cardhall
         {
             base.WriteTo(fields);
             fields["seat"] = Seat;
-            fields["hand"] = Value.List(Hand, item => item);
-            fields["counts"] = Value.List(Counts, item => item);
+            fields["hand"] = Cardhall.Value.List(Hand, item => item);
+            fields["counts"] = Cardhall.Value.List(Counts, item => item);
             fields["phase"] = Phase;
             fields["turn"] = Turn;
         }
@@ -1219,6 +1502,48 @@ namespace Cardhall
     public record ObjectNow : Prompt
     {
         internal ObjectNow() => Type = "object_now";
+    }
+
+    /// <summary>A prompt that nobody waits for, such as to jump in. The first seat to take it closes it. It has no clock and no default, and only its seats know that it was made.</summary>
+    public sealed record Offer : RoomEvent
+    {
+        internal Offer() => Type = "offer";
+
+        public IReadOnlyList<int> To { get; internal set; } = Array.Empty<int>();
+        public IReadOnlyList<string> Moves { get; internal set; } = Array.Empty<string>();
+        public Value Default { get; internal set; }
+        public long Number { get; internal set; }
+        public long? DeadlineMs { get; internal set; }
+        public long? TimeoutMs { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("to");
+            To = value.AsList<int>(item => item.AsInt());
+            value = fields.Take("moves");
+            Moves = value.AsList<string>(item => item.AsString());
+            value = fields.Take("default");
+            Default = value;
+            value = fields.Take("prompt");
+            Number = value.IsNull ? 0 : value.AsLong();
+            value = fields.Take("deadline_ms");
+            DeadlineMs = value.IsNull ? null : value.AsLong();
+            value = fields.Take("timeout_ms");
+            TimeoutMs = value.IsNull ? null : value.AsLong();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["to"] = Cardhall.Value.List(To, item => item);
+            fields["moves"] = Cardhall.Value.List(Moves, item => item);
+            fields["default"] = Default;
+            fields["prompt"] = Number;
+            fields["deadline_ms"] = DeadlineMs;
+            fields["timeout_ms"] = TimeoutMs;
+        }
     }
 
     /// <summary>The settings of a Bluff table.</summary>
@@ -1274,23 +1599,23 @@ namespace Cardhall
             base.ReadFrom(fields, game);
             Value value;
             value = fields.Take("decks");
-            Decks = value.AsInt();
+            Decks = value.IsNull ? 1 : value.AsInt();
             value = fields.Take("claims");
-            Claims = value.AsString();
+            Claims = value.IsNull ? "same" : value.AsString();
             value = fields.Take("claim");
             Claim = value.IsNull ? null : value.AsString();
             value = fields.Take("pile");
-            Pile = value.AsInt();
+            Pile = value.IsNull ? 0 : value.AsInt();
             value = fields.Take("broomed");
-            Broomed = value.AsInt();
+            Broomed = value.IsNull ? 0 : value.AsInt();
             value = fields.Take("plays");
-            Plays = value.AsInt();
+            Plays = value.IsNull ? 0 : value.AsInt();
             value = fields.Take("last_play");
             LastPlay = value.IsNull ? null : Read(new LastPlay(), value, game);
             value = fields.Take("accepted");
-            Accepted = value.AsList<int>(item => item.AsInt());
+            Accepted = value.IsNull ? Array.Empty<int>() : value.AsList<int>(item => item.AsInt());
             value = fields.Take("passed");
-            Passed = value.AsList<int>(item => item.AsInt());
+            Passed = value.IsNull ? Array.Empty<int>() : value.AsList<int>(item => item.AsInt());
         }
 
         private protected override void WriteTo(Fields fields)
@@ -1303,8 +1628,8 @@ namespace Cardhall
             fields["broomed"] = Broomed;
             fields["plays"] = Plays;
             fields["last_play"] = Written(LastPlay);
-            fields["accepted"] = Value.List(Accepted, item => item);
-            fields["passed"] = Value.List(Passed, item => item);
+            fields["accepted"] = Cardhall.Value.List(Accepted, item => item);
+            fields["passed"] = Cardhall.Value.List(Passed, item => item);
         }
     }
 
@@ -1329,7 +1654,7 @@ namespace Cardhall
         private protected override void WriteTo(Fields fields)
         {
             base.WriteTo(fields);
-            fields["cards"] = Value.List(Cards, item => item);
+            fields["cards"] = Cardhall.Value.List(Cards, item => item);
             fields.SetUnlessNull("claim", Claim);
         }
     }
@@ -1386,7 +1711,7 @@ namespace Cardhall
             fields["count"] = Count;
             fields["claim"] = Claim;
             fields["pile"] = Pile;
-            fields.SetUnlessNull("cards", Value.List(Cards, item => item));
+            fields.SetUnlessNull("cards", Cardhall.Value.List(Cards, item => item));
         }
     }
 
@@ -1472,11 +1797,11 @@ namespace Cardhall
             base.WriteTo(fields);
             fields["seat"] = Seat;
             fields["against"] = Against;
-            fields["cards"] = Value.List(Cards, item => item);
+            fields["cards"] = Cardhall.Value.List(Cards, item => item);
             fields["bluff"] = Bluff;
             fields["loser"] = Loser;
             fields["count"] = Count;
-            fields.SetUnlessNull("taken", Value.List(Taken, item => item));
+            fields.SetUnlessNull("taken", Cardhall.Value.List(Taken, item => item));
         }
     }
 
@@ -1593,17 +1918,17 @@ namespace Cardhall
             value = fields.Take("to_beat");
             ToBeat = value.IsNull ? null : Read(new ToBeat(), value, game);
             value = fields.Take("trick");
-            Trick = value.AsList<IReadOnlyList<string>?>(item => item.IsNull ? null : item.AsList<string>(item1 => item1.AsString()));
+            Trick = value.IsNull ? Array.Empty<IReadOnlyList<string>?>() : value.AsList<IReadOnlyList<string>?>(item => item.IsNull ? null : item.AsList<string>(item1 => item1.AsString()));
             value = fields.Take("played");
-            Played = value.AsList<IReadOnlyList<string>>(item => item.AsList<string>(item1 => item1.AsString()));
+            Played = value.IsNull ? Array.Empty<IReadOnlyList<string>>() : value.AsList<IReadOnlyList<string>>(item => item.AsList<string>(item1 => item1.AsString()));
         }
 
         private protected override void WriteTo(Fields fields)
         {
             base.WriteTo(fields);
             fields["to_beat"] = Written(ToBeat);
-            fields["trick"] = Value.List(Trick, item => Value.List(item, item1 => item1));
-            fields["played"] = Value.List(Played, item => Value.List(item, item1 => item1));
+            fields["trick"] = Cardhall.Value.List(Trick, item => Cardhall.Value.List(item, item1 => item1));
+            fields["played"] = Cardhall.Value.List(Played, item => Cardhall.Value.List(item, item1 => item1));
         }
     }
 
@@ -1625,7 +1950,7 @@ namespace Cardhall
         private protected override void WriteTo(Fields fields)
         {
             base.WriteTo(fields);
-            fields["cards"] = Value.List(Cards, item => item);
+            fields["cards"] = Cardhall.Value.List(Cards, item => item);
         }
     }
 
@@ -1654,7 +1979,7 @@ namespace Cardhall
         {
             base.WriteTo(fields);
             fields["seat"] = Seat;
-            fields["cards"] = Value.List(Cards, item => item);
+            fields["cards"] = Cardhall.Value.List(Cards, item => item);
             fields["combo"] = Combo;
         }
     }
@@ -1702,8 +2027,8 @@ namespace Cardhall
         private protected override void WriteTo(Fields fields)
         {
             base.WriteTo(fields);
-            fields["to_beat"] = Value.List(ToBeat, item => item);
-            fields["hints"] = Value.List(Hints, item => Value.List(item, item1 => item1));
+            fields["to_beat"] = Cardhall.Value.List(ToBeat, item => item);
+            fields["hints"] = Cardhall.Value.List(Hints, item => Cardhall.Value.List(item, item1 => item1));
         }
     }
 
@@ -1730,27 +2055,27 @@ namespace Cardhall
             base.ReadFrom(fields, game);
             Value value;
             value = fields.Take("bid");
-            Bid = value.AsInt();
+            Bid = value.IsNull ? 0 : value.AsInt();
             value = fields.Take("calls");
-            Calls = value.AsList<int?>(item => item.IsNull ? null : item.AsInt());
+            Calls = value.IsNull ? Array.Empty<int?>() : value.AsList<int?>(item => item.IsNull ? null : item.AsInt());
             value = fields.Take("landlord");
             Landlord = value.IsNull ? null : value.AsInt();
             value = fields.Take("kitty");
-            Kitty = value.AsList<string>(item => item.AsString());
+            Kitty = value.IsNull ? Array.Empty<string>() : value.AsList<string>(item => item.AsString());
             value = fields.Take("turns");
-            Turns = value.AsList<IReadOnlyList<string>>(item => item.AsList<string>(item1 => item1.AsString()));
+            Turns = value.IsNull ? Array.Empty<IReadOnlyList<string>>() : value.AsList<IReadOnlyList<string>>(item => item.AsList<string>(item1 => item1.AsString()));
             value = fields.Take("bombs");
-            Bombs = value.AsInt();
+            Bombs = value.IsNull ? 0 : value.AsInt();
         }
 
         private protected override void WriteTo(Fields fields)
         {
             base.WriteTo(fields);
             fields["bid"] = Bid;
-            fields["calls"] = Value.List(Calls, item => item);
+            fields["calls"] = Cardhall.Value.List(Calls, item => item);
             fields["landlord"] = Landlord;
-            fields["kitty"] = Value.List(Kitty, item => item);
-            fields["turns"] = Value.List(Turns, item => Value.List(item, item1 => item1));
+            fields["kitty"] = Cardhall.Value.List(Kitty, item => item);
+            fields["turns"] = Cardhall.Value.List(Turns, item => Cardhall.Value.List(item, item1 => item1));
             fields["bombs"] = Bombs;
         }
     }
@@ -1829,11 +2154,782 @@ namespace Cardhall
             base.WriteTo(fields);
             fields["seat"] = Seat;
             fields["points"] = Points;
-            fields["kitty"] = Value.List(Kitty, item => item);
+            fields["kitty"] = Cardhall.Value.List(Kitty, item => item);
         }
     }
 
-    /// <summary>The player or bot in one seat, as a snapshot lists them. `left` marks a player who has gone, and whose round a bot is playing out.</summary>
+    /// <summary>The settings of a Hearts table.</summary>
+    public sealed record HeartsOptions : Options
+    {
+        public HeartsOptions() { }
+
+        /// <summary>The total that ends a match</summary>
+        public int? Target { get; set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("target");
+            Target = value.IsNull ? null : value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields.SetUnlessNull("target", Target);
+        }
+    }
+
+    /// <summary>What one player or spectator sees of a round of Hearts. Each seat passes to the one `pass_offset` further on, and with 0 there is no pass. `passed` and `received` are this seat's own. `points` are those that each seat has taken in this round.</summary>
+    public sealed record HeartsView : View
+    {
+        internal HeartsView() { }
+
+        public int? Leader { get; internal set; }
+        public IReadOnlyList<string> Trick { get; internal set; } = Array.Empty<string>();
+        public IReadOnlyList<int> Tricks { get; internal set; } = Array.Empty<int>();
+        public bool Broken { get; internal set; }
+        public int PassOffset { get; internal set; }
+        public IReadOnlyList<string> Passed { get; internal set; } = Array.Empty<string>();
+        public IReadOnlyList<string> Received { get; internal set; } = Array.Empty<string>();
+        public IReadOnlyList<int> Points { get; internal set; } = Array.Empty<int>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("leader");
+            Leader = value.IsNull ? null : value.AsInt();
+            value = fields.Take("trick");
+            Trick = value.IsNull ? Array.Empty<string>() : value.AsList<string>(item => item.AsString());
+            value = fields.Take("tricks");
+            Tricks = value.IsNull ? Array.Empty<int>() : value.AsList<int>(item => item.AsInt());
+            value = fields.Take("broken");
+            Broken = value.IsNull ? false : value.AsBool();
+            value = fields.Take("pass_offset");
+            PassOffset = value.IsNull ? 0 : value.AsInt();
+            value = fields.Take("passed");
+            Passed = value.IsNull ? Array.Empty<string>() : value.AsList<string>(item => item.AsString());
+            value = fields.Take("received");
+            Received = value.IsNull ? Array.Empty<string>() : value.AsList<string>(item => item.AsString());
+            value = fields.Take("points");
+            Points = value.IsNull ? Array.Empty<int>() : value.AsList<int>(item => item.AsInt());
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["leader"] = Leader;
+            fields["trick"] = Cardhall.Value.List(Trick, item => item);
+            fields["tricks"] = Cardhall.Value.List(Tricks, item => item);
+            fields["broken"] = Broken;
+            fields["pass_offset"] = PassOffset;
+            fields["passed"] = Cardhall.Value.List(Passed, item => item);
+            fields["received"] = Cardhall.Value.List(Received, item => item);
+            fields["points"] = Cardhall.Value.List(Points, item => item);
+        }
+    }
+
+    /// <summary>The move that passes three cards to another seat.</summary>
+    public sealed record HeartsPassCards : Move
+    {
+        public HeartsPassCards() => Type = "pass_cards";
+
+        public IReadOnlyList<string> Cards { get; set; } = Array.Empty<string>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("cards");
+            Cards = value.AsList<string>(item => item.AsString());
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["cards"] = Cardhall.Value.List(Cards, item => item);
+        }
+    }
+
+    /// <summary>The move that plays a card to the trick.</summary>
+    public sealed record TricksPlay : Move
+    {
+        public TricksPlay() => Type = "play";
+
+        public string Card { get; set; } = "";
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("card");
+            Card = value.AsString();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["card"] = Card;
+        }
+    }
+
+    /// <summary>The event that a seat put down the cards that it passes.</summary>
+    public sealed record HeartsCardsPassed : RoomEvent
+    {
+        internal HeartsCardsPassed() => Type = "cards_passed";
+
+        public int Seat { get; internal set; }
+        public IReadOnlyList<string>? Cards { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+            value = fields.Take("cards");
+            Cards = value.IsNull ? null : value.AsList<string>(item => item.AsString());
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+            fields.SetUnlessNull("cards", Cardhall.Value.List(Cards, item => item));
+        }
+    }
+
+    /// <summary>The event that a seat picked up the cards that were passed to it.</summary>
+    public sealed record HeartsCardsReceived : RoomEvent
+    {
+        internal HeartsCardsReceived() => Type = "cards_received";
+
+        public int Seat { get; internal set; }
+        public IReadOnlyList<string>? Cards { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+            value = fields.Take("cards");
+            Cards = value.IsNull ? null : value.AsList<string>(item => item.AsString());
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+            fields.SetUnlessNull("cards", Cardhall.Value.List(Cards, item => item));
+        }
+    }
+
+    /// <summary>The event that the pass is over, and a seat has the 2 of clubs to lead.</summary>
+    public sealed record HeartsLeads : RoomEvent
+    {
+        internal HeartsLeads() => Type = "leads";
+
+        public int Seat { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+        }
+    }
+
+    /// <summary>The event that a seat played a card.</summary>
+    public sealed record TricksPlayed : RoomEvent
+    {
+        internal TricksPlayed() => Type = "played";
+
+        public int Seat { get; internal set; }
+        public string Card { get; internal set; } = "";
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+            value = fields.Take("card");
+            Card = value.AsString();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+            fields["card"] = Card;
+        }
+    }
+
+    /// <summary>The event that a seat took the trick off the table. It leads the next.</summary>
+    public sealed record TricksTrickWon : RoomEvent
+    {
+        internal TricksTrickWon() => Type = "trick_won";
+
+        public int Seat { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+        }
+    }
+
+    /// <summary>A prompt to move. `playable` has every card that may be played, and none before the play.</summary>
+    public sealed record TricksYourTurn : YourTurn
+    {
+        internal TricksYourTurn() => Type = "your_turn";
+
+        public IReadOnlyList<string> Playable { get; internal set; } = Array.Empty<string>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("playable");
+            Playable = value.IsNull ? Array.Empty<string>() : value.AsList<string>(item => item.AsString());
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["playable"] = Cardhall.Value.List(Playable, item => item);
+        }
+    }
+
+    /// <summary>The settings of a Spades table.</summary>
+    public sealed record SpadesOptions : Options
+    {
+        public SpadesOptions() { }
+
+        /// <summary>The total that ends a match</summary>
+        public int? Target { get; set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("target");
+            Target = value.IsNull ? null : value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields.SetUnlessNull("target", Target);
+        }
+    }
+
+    /// <summary>What one player or spectator sees of a round of Spades. `bids` is by seat, with None for one that has yet to bid. `bags` is what each side, seat 0's first, brought into this round towards its next ten.</summary>
+    public sealed record SpadesView : View
+    {
+        internal SpadesView() { }
+
+        public int? Leader { get; internal set; }
+        public IReadOnlyList<string> Trick { get; internal set; } = Array.Empty<string>();
+        public IReadOnlyList<int> Tricks { get; internal set; } = Array.Empty<int>();
+        public bool Broken { get; internal set; }
+        public IReadOnlyList<int?> Bids { get; internal set; } = Array.Empty<int?>();
+        public IReadOnlyList<int> Bags { get; internal set; } = Array.Empty<int>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("leader");
+            Leader = value.IsNull ? null : value.AsInt();
+            value = fields.Take("trick");
+            Trick = value.IsNull ? Array.Empty<string>() : value.AsList<string>(item => item.AsString());
+            value = fields.Take("tricks");
+            Tricks = value.IsNull ? Array.Empty<int>() : value.AsList<int>(item => item.AsInt());
+            value = fields.Take("broken");
+            Broken = value.IsNull ? false : value.AsBool();
+            value = fields.Take("bids");
+            Bids = value.IsNull ? Array.Empty<int?>() : value.AsList<int?>(item => item.IsNull ? null : item.AsInt());
+            value = fields.Take("bags");
+            Bags = value.IsNull ? Array.Empty<int>() : value.AsList<int>(item => item.AsInt());
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["leader"] = Leader;
+            fields["trick"] = Cardhall.Value.List(Trick, item => item);
+            fields["tricks"] = Cardhall.Value.List(Tricks, item => item);
+            fields["broken"] = Broken;
+            fields["bids"] = Cardhall.Value.List(Bids, item => item);
+            fields["bags"] = Cardhall.Value.List(Bags, item => item);
+        }
+    }
+
+    /// <summary>The move that says how many tricks a seat will take.</summary>
+    public sealed record SpadesBid : Move
+    {
+        public SpadesBid() => Type = "bid";
+
+        public int Tricks { get; set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("tricks");
+            Tricks = value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["tricks"] = Tricks;
+        }
+    }
+
+    /// <summary>The event that a seat made its bid.</summary>
+    public sealed record SpadesBidMade : RoomEvent
+    {
+        internal SpadesBidMade() => Type = "bid";
+
+        public int Seat { get; internal set; }
+        public int Tricks { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+            value = fields.Take("tricks");
+            Tricks = value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+            fields["tricks"] = Tricks;
+        }
+    }
+
+    /// <summary>The settings of a Hold'em table. Unless told to, a ring table doesn't double its blinds.</summary>
+    public sealed record HoldemOptions : Options
+    {
+        public HoldemOptions() { }
+
+        /// <summary>Chips that each player starts with</summary>
+        public int? Stack { get; set; }
+        /// <summary>The small blind</summary>
+        public int? SmallBlind { get; set; }
+        /// <summary>The big blind</summary>
+        public int? BigBlind { get; set; }
+        /// <summary>Rounds between doublings of the blinds; 0 for never</summary>
+        public int? DoubleEvery { get; set; }
+        /// <summary>No end: people come and go between rounds</summary>
+        public bool? Ring { get; set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("stack");
+            Stack = value.IsNull ? null : value.AsInt();
+            value = fields.Take("small_blind");
+            SmallBlind = value.IsNull ? null : value.AsInt();
+            value = fields.Take("big_blind");
+            BigBlind = value.IsNull ? null : value.AsInt();
+            value = fields.Take("double_every");
+            DoubleEvery = value.IsNull ? null : value.AsInt();
+            value = fields.Take("ring");
+            Ring = value.IsNull ? null : value.AsBool();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields.SetUnlessNull("stack", Stack);
+            fields.SetUnlessNull("small_blind", SmallBlind);
+            fields.SetUnlessNull("big_blind", BigBlind);
+            fields.SetUnlessNull("double_every", DoubleEvery);
+            fields.SetUnlessNull("ring", Ring);
+        }
+    }
+
+    /// <summary>What one player or spectator sees of a round of Hold'em. `stacks` are the chips that each seat has yet to bet, and `bets` those of this street. `pot` counts `bets` too. `shown` has each seat's cards once they are shown, and is empty before.</summary>
+    public sealed record HoldemView : View
+    {
+        internal HoldemView() { }
+
+        public int Button { get; internal set; }
+        public IReadOnlyList<int> Blinds { get; internal set; } = Array.Empty<int>();
+        public IReadOnlyList<int> Stacks { get; internal set; } = Array.Empty<int>();
+        public IReadOnlyList<int> Bets { get; internal set; } = Array.Empty<int>();
+        public int Pot { get; internal set; }
+        public IReadOnlyList<string> Board { get; internal set; } = Array.Empty<string>();
+        public IReadOnlyList<int> Folded { get; internal set; } = Array.Empty<int>();
+        public IReadOnlyList<IReadOnlyList<string>> Shown { get; internal set; } = Array.Empty<IReadOnlyList<string>>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("button");
+            Button = value.AsInt();
+            value = fields.Take("blinds");
+            Blinds = value.AsList<int>(item => item.AsInt());
+            value = fields.Take("stacks");
+            Stacks = value.AsList<int>(item => item.AsInt());
+            value = fields.Take("bets");
+            Bets = value.AsList<int>(item => item.AsInt());
+            value = fields.Take("pot");
+            Pot = value.IsNull ? 0 : value.AsInt();
+            value = fields.Take("board");
+            Board = value.IsNull ? Array.Empty<string>() : value.AsList<string>(item => item.AsString());
+            value = fields.Take("folded");
+            Folded = value.IsNull ? Array.Empty<int>() : value.AsList<int>(item => item.AsInt());
+            value = fields.Take("shown");
+            Shown = value.IsNull ? Array.Empty<IReadOnlyList<string>>() : value.AsList<IReadOnlyList<string>>(item => item.AsList<string>(item1 => item1.AsString()));
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["button"] = Button;
+            fields["blinds"] = Cardhall.Value.List(Blinds, item => item);
+            fields["stacks"] = Cardhall.Value.List(Stacks, item => item);
+            fields["bets"] = Cardhall.Value.List(Bets, item => item);
+            fields["pot"] = Pot;
+            fields["board"] = Cardhall.Value.List(Board, item => item);
+            fields["folded"] = Cardhall.Value.List(Folded, item => item);
+            fields["shown"] = Cardhall.Value.List(Shown, item => Cardhall.Value.List(item, item1 => item1));
+        }
+    }
+
+    /// <summary>The move that gives up the hand.</summary>
+    public sealed record HoldemFold : Move
+    {
+        public HoldemFold() => Type = "fold";
+    }
+
+    /// <summary>The move that stays in without betting, when there is nothing to call.</summary>
+    public sealed record HoldemCheck : Move
+    {
+        public HoldemCheck() => Type = "check";
+    }
+
+    /// <summary>The move that matches the bet, or goes all-in for less.</summary>
+    public sealed record HoldemCall : Move
+    {
+        public HoldemCall() => Type = "call";
+    }
+
+    /// <summary>The move that bets or raises. `to` is the seat's whole bet on this street.</summary>
+    public sealed record HoldemRaise : Move
+    {
+        public HoldemRaise() => Type = "raise";
+
+        public int To { get; set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("to");
+            To = value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["to"] = To;
+        }
+    }
+
+    /// <summary>The event that a seat posted a blind, or as much of it as it had.</summary>
+    public sealed record HoldemPosted : RoomEvent
+    {
+        internal HoldemPosted() => Type = "posted";
+
+        public int Seat { get; internal set; }
+        public int Chips { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+            value = fields.Take("chips");
+            Chips = value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+            fields["chips"] = Chips;
+        }
+    }
+
+    /// <summary>The event that a seat folded.</summary>
+    public sealed record HoldemFolded : RoomEvent
+    {
+        internal HoldemFolded() => Type = "folded";
+
+        public int Seat { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+        }
+    }
+
+    /// <summary>The event that a seat checked.</summary>
+    public sealed record HoldemChecked : RoomEvent
+    {
+        internal HoldemChecked() => Type = "checked";
+
+        public int Seat { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+        }
+    }
+
+    /// <summary>The event that a seat called, by adding `chips` to its bet.</summary>
+    public sealed record HoldemCalled : RoomEvent
+    {
+        internal HoldemCalled() => Type = "called";
+
+        public int Seat { get; internal set; }
+        public int Chips { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+            value = fields.Take("chips");
+            Chips = value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+            fields["chips"] = Chips;
+        }
+    }
+
+    /// <summary>The event that a seat bet or raised.</summary>
+    public sealed record HoldemRaised : RoomEvent
+    {
+        internal HoldemRaised() => Type = "raised";
+
+        public int Seat { get; internal set; }
+        public int To { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+            value = fields.Take("to");
+            To = value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+            fields["to"] = To;
+        }
+    }
+
+    /// <summary>The event that a seat took back the part of its bet that nobody called.</summary>
+    public sealed record HoldemReturned : RoomEvent
+    {
+        internal HoldemReturned() => Type = "returned";
+
+        public int Seat { get; internal set; }
+        public int Chips { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+            value = fields.Take("chips");
+            Chips = value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+            fields["chips"] = Chips;
+        }
+    }
+
+    /// <summary>The event that the flop, the turn or the river was dealt to the board.</summary>
+    public sealed record HoldemDealt : RoomEvent
+    {
+        internal HoldemDealt() => Type = "dealt";
+
+        public string Street { get; internal set; } = "";
+        public IReadOnlyList<string> Cards { get; internal set; } = Array.Empty<string>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("street");
+            Street = value.AsString();
+            value = fields.Take("cards");
+            Cards = value.AsList<string>(item => item.AsString());
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["street"] = Street;
+            fields["cards"] = Cardhall.Value.List(Cards, item => item);
+        }
+    }
+
+    /// <summary>The event that a seat showed its hand, once the betting was over.</summary>
+    public sealed record HoldemShowed : RoomEvent
+    {
+        internal HoldemShowed() => Type = "showed";
+
+        public int Seat { get; internal set; }
+        public IReadOnlyList<string> Cards { get; internal set; } = Array.Empty<string>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+            value = fields.Take("cards");
+            Cards = value.AsList<string>(item => item.AsString());
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+            fields["cards"] = Cardhall.Value.List(Cards, item => item);
+        }
+    }
+
+    /// <summary>The event that a seat won a pot, or a share of it. Pot 0 is the main pot. `hand` is the kind that won, such as `two_pair`, or None if all the others folded.</summary>
+    public sealed record HoldemPotWon : RoomEvent
+    {
+        internal HoldemPotWon() => Type = "pot_won";
+
+        public int Seat { get; internal set; }
+        public int Chips { get; internal set; }
+        public int Pot { get; internal set; }
+        public string? Hand { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+            value = fields.Take("chips");
+            Chips = value.AsInt();
+            value = fields.Take("pot");
+            Pot = value.AsInt();
+            value = fields.Take("hand");
+            Hand = value.IsNull ? null : value.AsString();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+            fields["chips"] = Chips;
+            fields["pot"] = Pot;
+            fields["hand"] = Hand;
+        }
+    }
+
+    /// <summary>The prompt to bet: what a call costs, and the bounds of `to` if the seat may raise.</summary>
+    public sealed record HoldemYourBet : YourTurn
+    {
+        internal HoldemYourBet() => Type = "your_turn";
+
+        public int ToCall { get; internal set; }
+        public int? MinTo { get; internal set; }
+        public int? MaxTo { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("to_call");
+            ToCall = value.AsInt();
+            value = fields.Take("min_to");
+            MinTo = value.IsNull ? null : value.AsInt();
+            value = fields.Take("max_to");
+            MaxTo = value.IsNull ? null : value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["to_call"] = ToCall;
+            fields["min_to"] = MinTo;
+            fields["max_to"] = MaxTo;
+        }
+    }
+
+    /// <summary>The player or bot in one seat, as a snapshot lists them. `left` marks a player who has gone, and for whom a bot plays.</summary>
     public sealed record Seated : Shape
     {
         internal Seated() { }
@@ -1846,6 +2942,7 @@ namespace Cardhall
         public bool Autoplay { get; internal set; }
         public long Score { get; internal set; }
         public bool Left { get; internal set; }
+        public bool SittingOut { get; internal set; }
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -1867,6 +2964,8 @@ namespace Cardhall
             Score = value.AsLong();
             value = fields.Take("left");
             Left = value.AsBool();
+            value = fields.Take("sitting_out");
+            SittingOut = value.IsNull ? false : value.AsBool();
         }
 
         private protected override void WriteTo(Fields fields)
@@ -1880,6 +2979,7 @@ namespace Cardhall
             fields["autoplay"] = Autoplay;
             fields["score"] = Score;
             fields["left"] = Left;
+            fields["sitting_out"] = SittingOut;
         }
     }
 
@@ -1934,7 +3034,7 @@ namespace Cardhall
         {
             base.WriteTo(fields);
             fields["seat"] = Seat;
-            fields["cards"] = Value.List(Cards, item => item);
+            fields["cards"] = Cardhall.Value.List(Cards, item => item);
             fields["combo"] = Combo;
         }
     }
