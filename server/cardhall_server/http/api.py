@@ -60,6 +60,7 @@ class GameEntry(Struct):
     """A game that this server runs.
 
     `options` and each of `moves` are JSON Schema. `rules` are paragraphs for players.
+    `min_seats` is how few it can deal to, or null if it needs a full table.
     """
 
     game: str
@@ -69,6 +70,7 @@ class GameEntry(Struct):
     moves: dict[str, Any]
     bots: list[str]
     version: int
+    min_seats: int | None
 
 
 class Games(Struct):
@@ -195,7 +197,9 @@ async def _open_history(caller: HttpCaller, room: str) -> Archive:
 def _game_entry(game: Game) -> GameEntry:
     moves = {t: _schema_of(move) for t, move in moves_of(game).items()}
     rules, options = game.rules.splitlines(), _schema_of(game.options)
-    return GameEntry(game.name, game.title, rules, options, moves, game.levels, game.version)
+    return GameEntry(
+        game.name, game.title, rules, options, moves, game.levels, game.version, game.min_seats
+    )
 
 
 def _schema_of(kind: type[Struct]) -> dict[str, Any]:

@@ -13,7 +13,21 @@ import { listed, some, spelledOut } from "./words.js";
 
 const REFRESH_MS = 5000;
 const TABLES_SHOWN = 12;
-const FINE_POINTS = /^((object|ready|bot)_seconds|on_leave|reveal|max_turns)$/;
+const FINE_POINTS =
+  /^((object|ready|bot|next_round)_seconds|on_leave|reveal|max_turns|match_rounds|min_seats)$/;
+
+/**
+ * The options that are of no use to people at a table of this game.
+ * @param {GameEntry} game
+ */
+function needless({ options, min_seats }) {
+  const dealsUnasked = options.properties.next_round_seconds?.default > 0;
+  return [
+    ...["matches", "pause_seconds", "start_seconds"],
+    ...(dealsUnasked ? ["rounds", "object_seconds"] : ["next_round_seconds"]),
+    ...(min_seats ? [] : ["min_seats"]),
+  ];
+}
 
 /** @param {Page} page */
 export function showLobby(page) {
@@ -66,7 +80,7 @@ export function showLobby(page) {
     /** @param {boolean} fine */
     const fields = (fine) =>
       options
-        .filter(([option]) => FINE_POINTS.test(option) === fine)
+        .filter(([option]) => FINE_POINTS.test(option) === fine && !needless(game).includes(option))
         .map(([option, schema]) => field(option, schema));
     const more = h("details", {}, h("summary", {}, "More options"), fields(true));
     const submit = h("button.button.primary", { autofocus: true }, "Open the table");

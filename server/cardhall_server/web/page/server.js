@@ -10,6 +10,7 @@ import { CardhallError, connect } from "../cardhall_js/index.js";
  * @property {import("./form.js").Schema} options
  * @property {Record<string, import("./form.js").Schema>} moves
  * @property {string[]} bots
+ * @property {number | null} min_seats
  */
 
 const MOODS = ["Lucky", "Sly", "Bold", "Calm", "Merry", "Swift", "Wily", "Brave"];

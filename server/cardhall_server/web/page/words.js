@@ -19,9 +19,9 @@ export const rankIndex = (rank) => (rank === "T" ? "10" : rank);
 /** @param {string} rank */
 export const rankName = (rank) => RANK_NAMES[RANKS.indexOf(rank)];
 
-/** @param {string} card */
+/** @param {string} card one of a game's own deck goes by its text */
 export const cardName = (card) =>
-  JOKER_NAMES[card] ?? `${rankName(card[0])} of ${SUIT_NAMES[card[1]]}`;
+  JOKER_NAMES[card] ?? (isCard(card) ? `${rankName(card[0])} of ${SUIT_NAMES[card[1]]}` : card);
 
 /** @param {string} noun */
 export const plural = (noun) => noun + (noun.endsWith("x") ? "es" : "s");

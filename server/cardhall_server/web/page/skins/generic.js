@@ -12,7 +12,7 @@ import { moveButton } from "./keys.js";
 const SHOWN_ELSEWHERE = ["seat", "hand", "counts", "turn", "phase"];
 const OF_EVERY_PROMPT = ["t", "to", "moves", "default", "prompt", "deadline_ms", "timeout_ms"];
 const NOT_THE_GAMES =
-  /^(your_turn|object_now|waiting_for|view|chat|presence|snapshot|ended|shuffle_checked|ready_clock|room_closed|player_.*)$/;
+  /^(your_turn|object_now|waiting_for|view|chat|presence|snapshot|ended|shuffle_checked|(ready|start)_clock|sitting_out|room_closed|player_.*)$/;
 
 /** @type {(fields: object, but: string[]) => [string, any][]} */
 const filled = (fields, but) =>
@@ -22,7 +22,12 @@ const filled = (fields, but) =>
 function inWords(value) {
   if (isCard(value)) return cardName(value);
   if (value === null || typeof value !== "object") return String(value ?? "");
-  if (Array.isArray(value)) return value.map(inWords).filter(Boolean).join(", ");
+  if (Array.isArray(value)) {
+    // A list may be by seat, so an empty item keeps its place.
+    const items = value.map(inWords);
+    const between = value.some(Array.isArray) ? "; " : ", ";
+    return items.some(Boolean) ? items.map((item) => item || "–").join(between) : "";
+  }
   return filled(value, ["t"])
     .map(([name, inner]) => `${name.replaceAll("_", " ")} ${inWords(inner)}`)
     .join(", ");
@@ -47,7 +52,7 @@ export const generic = {
   saying: () => undefined,
 
   narrate({ t, seat, ...rest }, state) {
-    if (NOT_THE_GAMES.test(t)) return;
+    if (NOT_THE_GAMES.test(t) || ("prompt" in rest && "moves" in rest)) return;
     const what = [t.replaceAll("_", " "), inWords(rest)].filter(Boolean).join(": ");
     const who = seat === state.seat ? "You" : nameAt(state, seat);
     return typeof seat === "number" ? `${who} ${what}.` : `${spelledOut(what)}.`;
@@ -64,21 +69,51 @@ export const generic = {
 
   controls(screen, prompt) {
     const { t, ...rest } = prompt.default;
-    const suggestion = [t.replaceAll("_", " "), inWords(Object.values(rest))]
+    const suggestion = [t.replaceAll("_", " "), ...Object.values(rest).map(inWords)]
       .filter(Boolean)
       .join(" ");
     return [
-      prompt.moves.map((/** @type {string} */ kind) => moveForm(screen, kind)),
+      prompt.moves.map((/** @type {string} */ kind) =>
+        moveForm(screen, kind, (move) => screen.move(move)),
+      ),
       moveButton(`Default: ${suggestion}`, "D", () => screen.move(prompt.default), "quiet"),
     ];
   },
 };
 
 /**
- * A field named `card` or `cards` is filled from the hand.
- * @type {(screen: TableScreen, t: string) => HTMLElement}
+ * For the moves that an open prompt doesn't have already.
+ * @type {(screen: TableScreen, offer: {moves: readonly string[]}) => HTMLElement[]}
  */
-function moveForm(screen, t) {
+export const offerControls = (screen, { moves }) =>
+  moves
+    .filter((kind) => !screen.room.state.prompt?.moves.includes(kind))
+    .map((kind) => moveForm(screen, kind, (move) => screen.takeOffer(move)));
+
+/**
+ * A list is typed as `AS 2S 3S`, a list of lists as `AS 2S 3S; 4H 4D 4C`, and anything as JSON.
+ * @type {(text: any, schema: import("../form.js").Schema) => unknown}
+ */
+function valueOf(text, schema) {
+  const { type, items = {} } = plain(schema);
+  if (typeof text !== "string" || type === "string") return text;
+  if (/^\s*[[{]/.test(text)) {
+    try {
+      return JSON.parse(text);
+    } catch {
+      return text; // the server's refusal says what the field takes
+    }
+  }
+  if (type !== "array") return text;
+  const parts = text.split(plain(items).type === "array" ? ";" : /[\s,]+/);
+  return parts.filter((part) => part.trim()).map((part) => valueOf(part, items));
+}
+
+/**
+ * A field named `card` or `cards` is filled from the hand.
+ * @type {(screen: TableScreen, t: string, send: (move: any) => unknown) => HTMLElement}
+ */
+function moveForm(screen, t, send) {
   const { properties, required } = screen.game.moves[t];
   const { chosen } = screen.hand;
   const fromHand = {
@@ -92,9 +127,9 @@ function moveForm(screen, t) {
   const onsubmit = submitting((_, form) => {
     const values = Object.entries(valuesOf(form)).map(([name, value]) => [
       name,
-      plain(properties[name]).type === "array" ? value.split(/[\s,]+/).filter(Boolean) : value,
+      valueOf(value, properties[name]),
     ]);
-    screen.move({ ...Object.fromEntries(values), ...fromHand, t });
+    send({ ...Object.fromEntries(values), ...fromHand, t });
   });
   return h(
     "form.move",

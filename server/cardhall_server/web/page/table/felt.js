@@ -41,7 +41,7 @@ function seatAt({ state, skin, latest, msLeft = null, chats }, seat, at) {
   const waitedFor = playing
     ? state.waiting_for?.seats.includes(seat)
     : state.ready_deadline_ms !== null && !at?.ready;
-  const count = playing ? state.view?.counts[seat] : undefined;
+  const count = playing && at ? state.view?.counts[seat] : undefined;
   const saying = playing ? skin.saying(state, seat, latest) : at?.ready && !at.bot && "Ready";
   const chat = chats?.get(seat);
   const { x, y } = placeOf(seat - (state.seat ?? 0), state.seats.length);
@@ -101,6 +101,7 @@ const initial = ({ name, bot }) => (bot ? "♠\uFE0E" : ([...name.toUpperCase()]
 /** @type {(state: RoomState, role: string | undefined, at: Seated) => string} */
 function standing(state, role, at) {
   if (at.left) return "left";
+  if (at.sitting_out) return "sits out";
   if (at.autoplay) return "bot plays";
   if (!at.connected) return "away";
   return role ?? some(at.score, "point").replace("-", "−");

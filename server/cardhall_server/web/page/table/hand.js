@@ -91,8 +91,8 @@ export class Hand {
 }
 
 /** @param {string} key */
-const cardOf = (key) => key.slice(0, 2);
+const cardOf = (key) => key.slice(0, key.lastIndexOf(" "));
 
 /** @param {readonly string[]} cards */
 const keysOf = (cards) =>
-  cards.map((name, at) => name + cards.slice(0, at).filter((other) => other === name).length);
+  cards.map((name, at) => `${name} ${cards.slice(0, at).filter((other) => other === name).length}`);

@@ -3,7 +3,7 @@
 import { row, sorted } from "../cards.js";
 import { button, h } from "../dom.js";
 import { signed, spelledOut } from "../words.js";
-import { outcome } from "./narration.js";
+import { endedMatch, isMidMatch, matchOutcome, outcome } from "./narration.js";
 
 /** @import {RoundOver, ShuffleChecked} from "../../cardhall_js/index.js" */
 /** @import {TableScreen} from "./screen.js" */
@@ -29,7 +29,7 @@ export function interval(screen) {
   const { state } = screen.room;
   if (state.status === "playing" && !state.closed) return null;
   const over = state.status === "playing" ? null : state.last_round;
-  const invites = state.seats.includes(null) && !state.closed;
+  const invites = state.seats.includes(null) && !state.closed && !isMidMatch(state);
   return h(
     "section.interval",
     {
@@ -47,22 +47,28 @@ export function interval(screen) {
 
 /** @type {(screen: TableScreen, over: RoundOver) => HTMLElement[]} */
 function result({ room: { state }, skin, names }, over) {
-  const lines = over.scores.map((score, seat) => {
+  const match = endedMatch(state);
+  const seats = [...over.scores.keys()].filter((seat) => (match ?? over).players[seat]);
+  if (match) seats.sort((one, other) => (match.ranks[one] ?? 0) - (match.ranks[other] ?? 0));
+  const lines = seats.map((seat) => {
+    const player = (match ?? over).players[seat];
     const hand = over.hands?.[seat] ?? [];
-    const stayed = state.seats[seat]?.player === over.players[seat];
-    const name = `${names.get(over.players[seat]) ?? ""}${stayed ? "" : " (left)"}`;
+    const stayed = state.seats[seat]?.player === player;
+    const name = `${names.get(player) ?? ""}${stayed ? "" : " (left)"}`;
     return h(
       "tr",
-      { "data-won": over.winners.includes(seat) },
+      { "data-won": (match ?? over).winners.includes(seat) },
       h("th", { scope: "row" }, h("bdi", {}, name)),
       h("td", {}, hand.length > 0 && row(sorted(hand, skin.ranks), "tiny")),
-      h("td", {}, signed(score)),
+      h("td", {}, match ? signed(match.totals[seat]).replace("+", "") : signed(over.scores[seat])),
     );
   });
-  const mark = state.shuffle?.round === over.round ? shuffleMark(state.shuffle) : null;
+  const { shuffle } = state;
+  const isCurrent = shuffle && shuffle.round >= (match?.first_round ?? over.round);
+  const mark = isCurrent ? shuffleMark(shuffle) : null;
   return [
-    h("h2", {}, outcome(state, over)),
-    h("table.result", {}, h("tbody", {}, lines)),
+    h("h2", {}, match ? matchOutcome(state, match) : outcome(state, over)),
+    h("table.result", {}, match && h("caption", {}, "Totals"), h("tbody", {}, lines)),
     h("div", {}, mark),
   ];
 }
@@ -104,6 +110,7 @@ function actions(screen, over) {
       replay,
     ];
   const ready = seats[seat]?.ready;
+  const midMatch = isMidMatch(room.state);
   const bot = seats.map((at) => at?.bot).lastIndexOf(true);
   /** @param {string} level */
   const fill = (level) => {
@@ -112,13 +119,16 @@ function actions(screen, over) {
   };
   return [
     button(
-      ready ? "Not ready" : over ? "Play again" : "I'm ready",
+      ready ? "Not ready" : midMatch ? "Next round" : over ? "Play again" : "I'm ready",
       () => screen.attempt(room.ready(!ready)),
       ready ? "" : "primary",
       { key: "ready", "data-first": true },
     ),
-    seats.includes(null) && game.bots.map(fill),
+    seats.includes(null) && !midMatch && game.bots.map(fill),
     replay,
-    bot >= 0 && !ready && button("Free a seat", () => screen.attempt(room.removeBot(bot)), "quiet"),
+    bot >= 0 &&
+      !ready &&
+      !midMatch &&
+      button("Free a seat", () => screen.attempt(room.removeBot(bot)), "quiet"),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { listed } from "../words.js";
 
-/** @import {RoomState, RoundOver} from "../../cardhall_js/index.js" */
+/** @import {MatchOver, RoomState, RoundOver} from "../../cardhall_js/index.js" */
 /** @import {Skin} from "../skins/index.js" */
 
 /** @type {(state: RoomState, seat: number) => string} */
@@ -34,6 +34,31 @@ export function outcome(state, { reason, winners }) {
   return reason === "player_left" ? "A player left." : "Nobody wins.";
 }
 
+/** @type {(state: RoomState, over: MatchOver) => string} */
+export function matchOutcome(state, { reason, winners }) {
+  const why = reason === "forfeit" ? ", as a player left." : "!";
+  if (winners.length === 1) return `${does(state, winners[0], "win")} the match${why}`;
+  const names = winners.map((seat) => (seat === state.seat ? "You" : nameAt(state, seat)));
+  return names.length ? `${listed(names)} win the match${why}` : "Nobody wins the match.";
+}
+
+/**
+ * The match that has just ended, until the next is dealt.
+ * @param {RoomState} state
+ */
+export const endedMatch = ({ last_match, round }) =>
+  last_match?.last_round === round ? last_match : null;
+
+/**
+ * Whether rounds have been played of a match that will have an end.
+ * @param {RoomState} state
+ */
+export function isMidMatch(state) {
+  const { next_round_seconds, match_rounds } = state.options;
+  const hasEnd = match_rounds > 0 || (next_round_seconds > 0 && !state.may_sit_out);
+  return hasEnd && state.round > 0 && !endedMatch(state);
+}
+
 /** @type {(skin: Skin, event: any, state: RoomState) => string | undefined} */
 export function narrate(skin, event, state) {
   switch (event.t) {
@@ -41,6 +66,8 @@ export function narrate(skin, event, state) {
       return "The cards are dealt.";
     case "round_over":
       return outcome(state, event);
+    case "match_over":
+      return event.secrets ? matchOutcome(state, event) : skin.narrate(event, state);
     case "timed_out":
       return `${does(state, event.seat, "run")} out of time.`;
     case "passed":

@@ -110,11 +110,12 @@ export class Panel {
   }
 
   #scores() {
-    const { seats } = this.#screen.room.state;
-    // Totals start again when anyone new sits down, so those players' rounds are left out.
+    const { seats, match } = this.#screen.room.state;
+    // Totals start again with each match, and when anyone new sits down.
     const results = [...this.#results.values()]
+      .filter((over) => over.match === match)
       .filter(({ players }) =>
-        players.every((player, seat) => (seats[seat]?.player ?? player) === player),
+        players.every((player, seat) => !player || (seats[seat]?.player ?? player) === player),
       )
       .sort((one, other) => other.round - one.round)
       .slice(0, ROUNDS_SHOWN);

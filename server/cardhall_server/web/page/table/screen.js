@@ -2,6 +2,7 @@
 
 import { callFromDialog, messageOf, openDialog, showRules } from "../dialogs.js";
 import { button, h } from "../dom.js";
+import { offerControls } from "../skins/generic.js";
 import { skinOf } from "../skins/index.js";
 import { listed } from "../words.js";
 import { felt } from "./felt.js";
@@ -9,7 +10,7 @@ import { Hand } from "./hand.js";
 import { interval, shuffleMark } from "./interval.js";
 import { ignoreDoubleTaps, keepFocus, pressShortcut } from "./input.js";
 import { deal } from "./motion.js";
-import { narrate, nameAt } from "./narration.js";
+import { isMidMatch, narrate, nameAt } from "./narration.js";
 import { Panel } from "./panel.js";
 
 /** @import {EventOf, Room} from "../../cardhall_js/index.js" */
@@ -90,6 +91,12 @@ export class TableScreen {
     this.#answered = prompt.prompt;
     await this.attempt(this.room.move(prompt, move));
     if (this.#answered === prompt.prompt) this.#answered = 0;
+  }
+
+  /** @param {{t: string, [field: string]: unknown}} move */
+  async takeOffer(move) {
+    const { offer } = this.room.state;
+    if (offer) await this.attempt(this.room.move(offer, move));
   }
 
   #chose() {
@@ -173,7 +180,7 @@ export class TableScreen {
         "h1",
         {},
         this.game.title,
-        h("small", {}, state.room, state.round > 0 && ` · round ${state.round}`),
+        h("small", {}, state.room, state.round > 0 && ` · round ${state.match_round}`),
       ),
       state.status === "playing" && shuffleMark(state.shuffle, true),
       button("Rules", () => showRules(this.game), "quiet"),
@@ -195,7 +202,10 @@ export class TableScreen {
         { key: `${state.prompt?.t} ${state.prompt?.prompt}` },
         own?.autoplay && !state.closed
           ? button("I'm back", takeBack, "primary", { "data-first": true })
-          : state.prompt && this.skin.controls(this, state.prompt),
+          : [
+              state.prompt && this.skin.controls(this, state.prompt),
+              state.offer && offerControls(this, state.offer),
+            ],
       ),
       h("p.problem", { role: "alert" }, this.problem),
       this.hand.draw(),
@@ -214,6 +224,7 @@ export class TableScreen {
       // In tens, or a screen reader would never stop counting.
       return `The others are ready. Join them within ${Math.ceil(seconds / 10) * 10} seconds to keep your seat.`;
     }
+    if (state.start_deadline_ms !== null) return "The cards will be dealt in a moment.";
     const names = (state.waiting_for?.seats ?? []).map((seat) => nameAt(state, seat));
     const waiting =
       names.length > 2
@@ -233,12 +244,12 @@ export class TableScreen {
       history.replaceState(null, "", "#");
       this.#page.go({});
     };
-    if (state.status !== "playing" || state.seat === null) return leave();
-    const outcome =
-      state.options.on_leave === "bot"
-        ? "A bot will play your hand out."
-        : "The round will end for everyone.";
-    openDialog("Leave in the middle of a round?", (close) => [
+    const midMatch = isMidMatch(state);
+    if (!(state.status === "playing" || midMatch) || state.seat === null) return leave();
+    const part = midMatch || state.options.on_leave === "forfeit" ? "match" : "round";
+    const byBot = midMatch ? "A bot will play for you." : "A bot will play your hand out.";
+    const outcome = state.options.on_leave === "bot" ? byBot : `The ${part} will end for everyone.`;
+    openDialog(`Leave in the middle of a ${part}?`, (close) => [
       h("p", {}, outcome),
       h(
         ".actions",
