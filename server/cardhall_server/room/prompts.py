@@ -14,7 +14,8 @@ def ask(room: Room, wanted: list[Prompt]) -> None:
     state = room.state
     offers: Iterable[Prompt] = ()
     if room.has_offers:
-        offers = [_numbered(room, each) for each in wanted if isinstance(each, Offer) and each.to]
+        offered = (each for each in wanted if isinstance(each, Offer))
+        offers = [_offer_to(room, seat, offer) for offer in offered for seat in offer.to]
         wanted = [each for each in wanted if not isinstance(each, Offer)]
     seats: tuple[Seat, ...] = ()
     for prompt in wanted:
@@ -57,16 +58,21 @@ def extend(room: Room, since_ms: int) -> None:
     for seat, prompt, deadline_ms in timed:
         _open(room, prompt, (seat,), prompt.prompt, max(deadline_ms - since_ms, 1))
     if (waiting := state.waiting_for) and waiting.deadline_ms:
-        offers = [replace(offer, to=(seat,)) for seat, offer in state.offers.items()]
+        offers = [*state.offers.values()]
         _announce(room, waiting.seats, offers, None if timed else waiting.deadline_ms + lost_ms)
 
 
-def _numbered(room: Room, offer: Prompt) -> Prompt:
-    """An offer that has not changed keeps its number, so that other moves don't make it stale."""
-    for old in room.state.offers.values():
-        if old == replace(offer, to=old.to, prompt=old.prompt):
-            return replace(offer, prompt=old.prompt)
-    return replace(offer, prompt=room.state.seq + 1)
+def _offer_to(room: Room, seat: Seat, offer: Prompt) -> Prompt:
+    """A copy for that seat alone, since who else has the offer may tell of their cards.
+
+    One that has not changed keeps its number, so that other moves don't make it stale.
+    """
+    if seat not in room.all_seats:
+        raise ValueError("an offer must be to seats of its table")
+    old = room.state.offers.get(seat)
+    if old and old == replace(offer, to=(seat,), prompt=old.prompt):
+        return old
+    return replace(offer, to=(seat,), prompt=room.state.seq + 1)
 
 
 def _update(room: Room, prompt: Prompt) -> tuple[Seat, ...]:
@@ -118,8 +124,4 @@ def _announce(
     room.state.wait_for(waiting)
     room.draft.append(waiting)
     for offer in offers:
-        if not room.all_seats.issuperset(offer.to):
-            raise ValueError("an offer must be to seats of its table")
-        # A copy for each, since who else has it may tell of their cards.
-        for seat in offer.to:
-            room.emit(replace(offer, to=(seat,)))
+        room.emit(offer)

@@ -1,10 +1,9 @@
 """A room's state, which changes only by folding records. A checkpoint is this, encoded."""
 
 from collections.abc import Container, Iterator
-from copy import deepcopy
 from typing import Any, Generic, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from cardhall_engine.cards import Cards
@@ -137,7 +136,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
         assert self.match is not None
         match = replace(self.match, totals=totals)
         if reason != ABANDONED and type(match) is not Match:
-            match = deepcopy(match)
+            match = msgpack.decode(msgpack.encode(match), type=type(match))  # a deep copy
             match.carry_over(self.table)
         return match
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import compress
 from typing import Any
 
-from msgspec import UNSET
+from msgspec import UNSET, structs
 
 from cardhall_engine import shuffle, visibility
 from cardhall_engine.messages import Event, Prompt, Seat
@@ -64,6 +64,14 @@ def copies_of(step: Step[Record]) -> tuple[EventList, dict[str | None, EventList
                 own = private.get(player)
                 private[player] = shared if own is None else [*own[:at], prompt, *own[at:]]
     return public, private
+
+
+def differs_in_view_alone(own: EventList, public: EventList) -> bool:
+    """Whether a player's copy of a step holds no prompt and no new secret, but only its hand."""
+    return len(own) == len(public) and all(
+        mine is theirs or type(mine) is ViewChanged
+        for mine, theirs in zip(own, public, strict=True)
+    )
 
 
 @lru_cache(1024)
@@ -124,7 +132,7 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
 
 def blank_snapshot(code: str) -> Snapshot:
     """Of a closed room of which nothing else could be read."""
-    fields: dict[str, Any] = dict.fromkeys(Snapshot.__struct_fields__)
+    fields: dict[str, Any] = {f.name: None for f in structs.fields(Snapshot) if f.required}
     fields |= {"room": code, "closed": True, "status": "waiting", "private": True, "stacked": False}
     fields |= {"seq": 0, "epoch": 0, "round": 0, "game": "", "commitment": ""}
     fields |= {"options": {}, "seats": []}
