@@ -14,19 +14,21 @@ from cardhall_engine.games.tricks.cards import SEATS, SUITS, beats, height_of, o
 from cardhall_engine.games.tricks.counting import Counter, Odds
 
 # What it costs to be stuck with a trick of hearts, or of another suit; and more with the queen out.
-_HEART_TRICK = 3.0
-_PLAIN_TRICK = 1.2
-_QUEEN_OUT = 1.5
+_HEART_TRICK = 2.0
+_PLAIN_TRICK = 1.3
+_QUEEN_OUT = 1.0
 # The danger of the queen, and of a spade above it, if no low spade guards them.
 _BARE_QUEEN = 10.0
-_BARE_HONOUR = 5.0
+_BARE_HONOUR = 3.7
 # The share of a card's danger that is left by each lower card of its suit.
-_GUARD = 0.65
-_SPADE_GUARD = 0.7
+_GUARD = 0.6
+_SPADE_GUARD = 0.67
 # The share of a hand's danger that a void saves, as it lets the worst cards go.
 _VOID = 0.2
-_ON_LEAD = 0.3
+# The cost of having to lead, and the gain of leading spades with no high one to lose.
+_ON_LEAD = 0.4
 _DRAWING_THE_QUEEN = 0.7
+# If another seat has this many points and nobody else has any, it may shoot the moon.
 _MOON_ALARM = 17
 
 
@@ -57,7 +59,9 @@ def _cost(card: Card, view: HeartsView, odds: Odds) -> float:
         stops_moon = max(view.points) == sum(view.points) >= _MOON_ALARM > view.points[odds.seat]
         cost += takes * (_ON_LEAD + (-min(stake, 4) if stops_moon else stake))
     if not view.trick and suit_of(card) == "S" and _is_out(QUEEN, odds):
-        cost -= _DRAWING_THE_QUEEN * all(height_of(c) < 12 for c in of_suit(view.hand or (), "S"))
+        cost -= _DRAWING_THE_QUEEN * all(
+            height_of(c) < height_of(QUEEN) for c in of_suit(view.hand or (), "S")
+        )
     return cost
 
 

@@ -14,16 +14,20 @@ from cardhall_engine.games.tricks import Play, YourTurn
 from cardhall_engine.games.tricks.cards import SEATS, best_of, height_of, of_suit, suit_of
 from cardhall_engine.games.tricks.counting import Counter, Odds
 
-_TRICK, _BAG, _NIL = 20.0, -9.0, 200.0
+# What a trick is worth when it is needed and when it is not; and a nil, made against lost.
+_TRICK, _BAG, _NIL = 16.0, -9.0, 200.0
 # It plays to set the other side if they can spare no more tricks than this.
 _SPARE_TO_SET = 1
 # The share of a card's worth that is left by each unseen card above it.
-_SIDE_FADE = 0.45
+_SIDE_FADE = 0.55
 _TRUMP_FADE = 0.7
-_LOW_TRUMP = 0.45
-_SIDE_TOP = 0.8
-_COVER = 0.15
+# The chances that the lowest trump, and the top card of another suit, take a trick.
+_LOW_TRUMP = 0.35
+_SIDE_TOP = 0.55
+# How much a high card helps the partner's nil, and harms its own.
+_COVER = 0.12
 _OWN_NIL = 0.3
+# To be short of a suit is to be near a ruff.
 _SHORT = 0.05
 
 
@@ -70,7 +74,7 @@ def _chances(trick: Cards, nils: list[Seat], odds: Odds) -> list[float]:
         follows = suit_of(best) == led
         beats_best = ruffs + follows * odds.can_beat(seat, best)
         # A seat that has gone over `best` is taken to have played a card of middling height.
-        beats_more = ruffs + follows * (1 - odds.lacks(seat, led, odds.above(best))) / 2
+        beats_more = ruffs + follows * odds.can_beat(seat, best) / 2
         if seat in nils:
             beats_best = follows * odds.must_beat(seat, best)
             beats_more = beats_best / 4
@@ -95,7 +99,6 @@ def _worth(card: Card, hand: Cards, odds: Odds) -> float:
         return tie_break + _LOW_TRUMP + (1 - _LOW_TRUMP) * _TRUMP_FADE ** odds.above(card)
     rivals = (odds.seat + 1) % SEATS, (odds.seat + 3) % SEATS
     unruffed = prod(1 - odds.is_void(s, suit) * (1 - odds.is_void(s, TRUMPS)) for s in rivals)
-    # To be short of a suit is to be near a ruff.
     shortness = _SHORT / len(of_suit(hand, suit))
     return tie_break + _SIDE_TOP * unruffed * _SIDE_FADE ** odds.above(card) - shortness
 

@@ -22,7 +22,7 @@ def _tricks_in(hand: Cards) -> int:
 
 def _card(view: SpadesView, playable: Cards) -> Card:
     assert view.seat is not None
-    trick, cards = view.trick, sorted(playable, key=strength_of)
+    trick, cards = view.trick, sorted(playable, key=_strength)
     winners = [card for card in cards if beats(card, trick, TRUMPS)]
     if view.bids[view.seat] == NIL:
         return max(set(cards) - set(winners), key=cards.index, default=cards[0])
@@ -35,5 +35,5 @@ def _card(view: SpadesView, playable: Cards) -> Card:
     return winners[0] if is_safe else winners[-1]
 
 
-def strength_of(card: Card) -> tuple[bool, int]:
+def _strength(card: Card) -> tuple[bool, int]:
     return suit_of(card) == TRUMPS, height_of(card)
