@@ -1,1 +1,1 @@
-"""The climbing bots and their engine: how well they play, and how fast."""
+"""The bots: how well they play, and how fast."""

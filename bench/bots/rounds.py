@@ -39,7 +39,9 @@ def _shuffled(size: int, random: Random) -> Cards:
 
 
 def choose(table: Table[Any], bot: Bot, random: Random) -> Move:
-    return bot(view_for(table, table.view.turn), table.prompts()[0], random)
+    move = bot(view_for(table, table.view.turn), table.prompts()[0], random)
+    assert move is not None
+    return move
 
 
 def make(table: Table[Any], move: Move) -> None:

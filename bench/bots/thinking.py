@@ -9,7 +9,7 @@ from typing import Any
 
 from cardhall_engine import selfplay
 from cardhall_engine.game import Bot, Game, Listener
-from cardhall_engine.games import bluff, doudizhu, paodekuai
+from cardhall_engine.games import bluff, doudizhu, hearts, paodekuai, spades
 from cardhall_engine.messages import Move
 
 # The game, its options, and how many rounds are played.
@@ -19,6 +19,8 @@ TABLES: dict[str, tuple[Game, dict[str, int], int]] = {
     "paodekuai_26_cards": (paodekuai.GAME, {"seats": 2, "hand_size": 26}, 200),
     "bluff": (bluff.GAME, {}, 20),
     "bluff_8_seats": (bluff.GAME, {"seats": 8, "decks": 2}, 5),
+    "hearts": (hearts.GAME, {}, 50),
+    "spades": (spades.GAME, {}, 50),
 }
 
 
@@ -42,8 +44,10 @@ def think_ms(game: Game, options: dict[str, int], rounds: int) -> dict[str, floa
         def hear(self, event: Any) -> None:
             self._listener.hear(event)
 
-        def __call__(self, view: Any, prompt: Any, random: Random) -> Move:
-            if "bid" in prompt.moves or ("play" in prompt.moves and getattr(prompt, "hints", True)):
+        def __call__(self, view: Any, prompt: Any, random: Random) -> Move | None:
+            if "bid" in prompt.moves or (
+                "accept" not in prompt.moves and getattr(prompt, "hints", True)
+            ):
                 tries.append([_ms(self._bot, view, prompt, random) for _ in range(3)])
             return self._bot(view, prompt, random)
 

@@ -1,0 +1,19 @@
+"""How well the bots of Hearts, Spades and Hold'em play."""
+
+from collections.abc import Iterator
+
+from bots import openspiel
+from bots.duplicates import CONTESTS, RANDOM, Margin, margin
+
+
+def margins(games: list[str], deals: int) -> Iterator[tuple[str, Margin]]:
+    for contest in (contest for contest in CONTESTS if contest.game in games):
+        # A poker hand is short, and its score swings widely.
+        many = 20 * deals if contest.game == "holdem" else deals
+        for ours, theirs in ("hard", "normal"), ("normal", RANDOM):
+            yield f"{contest.game}_{ours}_vs_{theirs}", margin(contest, ours, theirs, many)
+        if contest.game in ("hearts", "spades"):
+            # OpenSpiel is slow, and knows nothing of the bags of earlier rounds.
+            short = contest._replace(rounds=1) if contest.game == "spades" else contest
+            result = margin(short, "hard", openspiel.LEVEL, deals // 10, openspiel.Players)
+            yield f"{contest.game}_hard_vs_openspiel", result
