@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from cardhall_engine.cards import Card
 from cardhall_engine.checking.card_finder import list_cards
 from cardhall_engine.checking.fault import Fault
 from cardhall_engine.checking.journal import Replica, stored
@@ -27,6 +28,7 @@ class RoundChecker:
         in_hands = Counter(sum(driver.deal.hands, ()))
         keeps_kitty = (Counter(list_cards(driver.game, driver.table)) & self._dealt) - in_hands
         self._in_play = self._dealt if keeps_kitty else in_hands
+        self._listed: list[Card] | None = None
 
     def check_step(self, events: list[Event]) -> None:
         if self._driver.result:
@@ -40,7 +42,8 @@ class RoundChecker:
 
     def _check_cards(self, events: list[Event]) -> None:
         table = self._driver.table
-        if lost := self._in_play - Counter(list_cards(self._driver.game, table)):
+        before, self._listed = self._listed, list_cards(self._driver.game, table)
+        if self._listed != before and (lost := self._in_play - Counter(self._listed)):
             advice = "Keep cards that leave the game in a field of the table."
             raise Fault("lost_card", f"{' '.join(sorted(lost))} went nowhere. {advice}")
         held = [card for hand in table.hands for card in hand]
