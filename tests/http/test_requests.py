@@ -196,7 +196,7 @@ async def test_the_served_document_is_valid_openapi(server, caller):
     served = await caller(server).read("/openapi.json")
 
     validate(served)
-    assert served == DOCUMENT
+    assert served == json.loads(json.dumps(DOCUMENT))
 
 
 def test_every_array_in_the_document_has_items():

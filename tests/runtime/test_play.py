@@ -7,7 +7,8 @@ from support.wire import HANDS
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("text", [False, True], ids=["msgpack", "json"])
 async def test_echoing_the_default_finishes_a_game_with_one_reply_for_each_id(server, game, text):
-    table = await server.table(game, seats=GAMES[game].options().seats, text=text)
+    still = {"pause_seconds": 0, "next_round_seconds": 0}
+    table = await server.table(game, seats=GAMES[game].options().seats, text=text, **still)
 
     await table.play_defaults()
 

@@ -63,12 +63,12 @@ def describe(thing):
     if inspect.isclass(thing) or inspect.isfunction(thing):
         with suppress(ValueError):  # some built-in classes have no signature
             for position, parameter in enumerate(inspect.signature(thing).parameters.values()):
-                found[f"({parameter.name})"] = {
-                    "position": None if parameter.kind >= parameter.KEYWORD_ONLY else position,
-                    "default": "(required)"
-                    if parameter.default is parameter.empty
-                    else parameter.default,
+                notes = found[f"({parameter.name})"] = {
+                    "position": None if parameter.kind >= parameter.KEYWORD_ONLY else position
                 }
+                # So a default may be added, but neither changed nor removed.
+                if parameter.default is not parameter.empty:
+                    notes["default"] = parameter.default
     if inspect.isclass(thing):
         for name in filter(is_public, dir(thing)):
             member = getattr(thing, name, None)

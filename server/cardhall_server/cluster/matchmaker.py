@@ -5,9 +5,32 @@ from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any
 
+from cardhall_engine.errors import IllegalMove
+from cardhall_engine.parsing import read_options
+from cardhall_protocol.commands import Join
+from cardhall_protocol.errors import Code, Refused
+from cardhall_server.room.creation import RoomTemplate, game_named
+from cardhall_server.room.queues import queue_of
 from cardhall_server.runtime.context import NodeContext, result_of_task
 
 MakeTable = Callable[[], Coroutine[Any, Any, str]]
+
+
+def table_asked_for(join: Join) -> tuple[RoomTemplate, int]:
+    """The kind of table that a quick match is for, and how many seats it has."""
+    if not join.game or join.watch or join.since is not None:
+        message = "Name a `room`, or a `game` for a quick match. To watch or resume, a room."
+        raise Refused(Code.BAD_MESSAGE, message)
+    if join.seat is not None:
+        message = "A quick match takes any free seat. Leave out `seat`, or name a `room`."
+        raise Refused(Code.BAD_MESSAGE, message)
+    game = game_named(join.game)
+    try:
+        options = read_options(game, join.options)
+    except (ValueError, IllegalMove) as error:
+        raise Refused(Code.BAD_OPTIONS, f"{str(error).rstrip('.')}.") from None
+    queue = queue_of(game, options)
+    return RoomTemplate(game=game.name, options=join.options, queue=queue), options.seats
 
 
 class Matchmaker:

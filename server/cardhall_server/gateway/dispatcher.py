@@ -8,19 +8,16 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from cardhall_engine.errors import IllegalMove
-from cardhall_engine.parsing import read_options
 from cardhall_protocol import VERSION, commands
 from cardhall_protocol.codec import Codec
 from cardhall_protocol.errors import Code, Refused, server_error, unavailable
 from cardhall_protocol.messages import Message, Ok, Welcome
-from cardhall_server.cluster.matchmaker import Matchmaker
+from cardhall_server.cluster.matchmaker import Matchmaker, table_asked_for
 from cardhall_server.cluster.router import RoomHandle, RoomRouter
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.sign_in import Authenticator
 from cardhall_server.room.codes import look_alikes, no_such_room, read_code
-from cardhall_server.room.creation import RoomTemplate, game_named
-from cardhall_server.room.queues import queue_of
+from cardhall_server.room.creation import RoomTemplate
 from cardhall_server.runtime.calls import Call, PlayerCall
 from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.context import NodeContext
@@ -173,21 +170,9 @@ class Dispatcher:
         self, caller: Caller, join: commands.Join, template: RoomTemplate | None
     ) -> RoomHandle:
         """At a table with the options that were asked for, or else with those of the template."""
-        if not join.game or join.watch or join.since is not None:
-            message = "Name a `room`, or a `game` for a quick match. To watch or resume, a room."
-            raise Refused(Code.BAD_MESSAGE, message)
-        if join.seat is not None:
-            message = "A quick match takes any free seat. Leave out `seat`, or name a `room`."
-            raise Refused(Code.BAD_MESSAGE, message)
-        game = game_named(join.game)
-        try:
-            options = read_options(game, join.options)
-        except (ValueError, IllegalMove) as error:
-            raise Refused(Code.BAD_OPTIONS, f"{str(error).rstrip('.')}.") from None
-        template = template or RoomTemplate(
-            game=game.name, options=join.options, queue=queue_of(game, options)
-        )
-        queue, seats = template.queue, options.seats
+        asked, seats = table_asked_for(join)
+        template = template or asked
+        queue = template.queue
         at_quota = await self._at_quota(caller, "")
         make = None if at_quota else partial(self._make_room, caller, template)
         code = await self._matchmaker.table_for(queue, seats, caller.player, make)

@@ -20,6 +20,8 @@ from cardhall_server.runtime.unreadable import UNREADABLE
 _STEPS_AT_ONCE = 50
 # A page ends early past this many stored bytes, which only long chats reach.
 _PAGE_BYTES = 512 * 1024
+# The steps since a room's checkpoint count against the rate limit as a request for each so many.
+_BYTES_IN_A_REQUEST = 64 * 1024
 
 
 async def read_archive(caller: HttpCaller, code: str) -> Archive:
@@ -67,6 +69,7 @@ async def _read_archive(caller: HttpCaller, code: str) -> Archive:
     stored = await caller.dispatcher.try_code(caller, code, peek)
     if stored is None:
         raise no_such_room(code)
+    caller.address.requests.charge(sum(map(len, stored[1])) // _BYTES_IN_A_REQUEST)
     try:
         archive = archive_of(*stored)
     except DecodeError:

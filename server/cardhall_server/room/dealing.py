@@ -6,6 +6,7 @@ from cardhall_engine import shuffle
 from cardhall_engine.game import Deal
 from cardhall_engine.match import Match, hand_sizes
 from cardhall_protocol.events import StartClock
+from cardhall_server.room.queues import BY_HAND
 from cardhall_server.room.records import Pool
 from cardhall_server.room.room import Room, in_ms
 from cardhall_server.room.state import RoomState
@@ -18,7 +19,7 @@ def start_ms(room: Room) -> int | None:
     if not seats or not _has_enough_hands(state, state.match_for_deal(seats)):
         return None
     # The older Bluff routes' tables have no clocks, and their players call when they please.
-    by_mail = state.queue and not state.options.turn_seconds and not state.has_end
+    by_mail = state.queue.endswith(BY_HAND)
     ready = all(at.can_start or (at.ready and by_mail) for at in map(state.at, seats))
     if ready and (state.match or all(state.seats)):
         return room.now_ms
@@ -39,14 +40,12 @@ def next_pool(room: Room) -> Pool:
     match, round = state.match_for_deal(state.seats_to_deal()), state.round + 1
     occupants = [at if seat in match.seats else None for seat, at in enumerate(state.seats)]
     pool, entropy = state.pool_id(round), tuple(at.entropy if at else "" for at in occupants)
-    stacked = state.deals[round - 1] if round <= len(state.deals) else state.stacked
+    stacked = _stacked_deal(state, match)
     if stacked is None:
         cards = shuffle.shuffled(game.deck_for(state.options), pool, state.secret, entropy)
         deal = Deal.of_sizes(cards, hand_sizes(match, state.options))
     else:
-        sizes = hand_sizes(match, state.options) if game.min_seats else stacked.counts
-        hands = tuple(hand if size else () for hand, size in zip(stacked.hands, sizes, strict=True))
-        cards, deal = sum(hands, ()) + stacked.kitty, replace(stacked, hands=hands)
+        cards, deal = sum(stacked.hands, ()) + stacked.kitty, stacked
     last_winners = state.last_round.winners if state.last_round and state.match else ()
     return Pool(
         id=pool,
@@ -64,6 +63,16 @@ def next_pool(room: Room) -> Pool:
         match_round=match.round,
         deck=game.deck or None,
     )
+
+
+def _stacked_deal(state: RoomState, match: Match) -> Deal | None:
+    """The next round's, without the seats that are out. None if that leaves too few hands."""
+    deal = state.deals[state.round] if state.round < len(state.deals) else state.stacked
+    if deal is None or not (fewest := state.game.min_seats):
+        return deal
+    sizes = hand_sizes(match, state.options)
+    hands = tuple(hand if size else () for hand, size in zip(deal.hands, sizes, strict=True))
+    return replace(deal, hands=hands) if sum(map(bool, hands)) >= fewest else None
 
 
 def _has_enough_hands(state: RoomState, match: Match) -> bool:

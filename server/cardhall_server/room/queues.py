@@ -8,6 +8,9 @@ from cardhall_engine.game import Game
 from cardhall_engine.options import Options
 from cardhall_engine.registry import id_of
 
+# Ends the name of the queue of the older Bluff routes.
+BY_HAND = "/by-hand"
+
 
 def queue_of(game: Game, options: Options) -> str:
     """One for each version and set of options. It goes into a key, so those are hashed."""

@@ -17,6 +17,7 @@ from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.legacy import tables
 from cardhall_server.http.router import Access, Router
 from cardhall_server.room.creation import RoomTemplate
+from cardhall_server.room.queues import BY_HAND
 from cardhall_server.room.serialization import decode_steps
 from cardhall_server.room.views import step_for
 from cardhall_server.runtime.calls import PlayerCall, RoomReport
@@ -25,7 +26,7 @@ GAME = bluff.GAME.name
 # People type these requests by hand, so their tables have no clocks.
 _BY_HAND = RoomTemplate(
     game=GAME,
-    queue=f"{GAME}/by-hand",
+    queue=GAME + BY_HAND,
     options={"turn_seconds": 0, "object_seconds": 0, "ready_seconds": 0, "rounds": 1},
 )
 _NEWEST = "newest-by-hand"
