@@ -1,8 +1,9 @@
 """No-limit Texas Hold'em, played for points: to the last seat with chips, or as a ring game."""
 
 from cardhall_engine import Game
-from cardhall_engine.games.holdem.bot import normal
+from cardhall_engine.games.holdem.hard import Hard
 from cardhall_engine.games.holdem.match import HoldemMatch, HoldemOptions
+from cardhall_engine.games.holdem.normal import normal
 from cardhall_engine.games.holdem.table import HoldemTable
 from cardhall_engine.games.holdem.view import HoldemView
 from cardhall_engine.games.holdem.words import (
@@ -47,7 +48,7 @@ GAME = Game(
     moves=(Fold, Check, Call, Raise),
     events=(Posted, Folded, Checked, Called, Raised, Returned, Dealt, Showed, PotWon),
     prompts=(YourBet,),
-    bots={"normal": normal},
+    bots={"normal": normal, "hard": Hard},
     min_seats=2,
     reveal_after="match",
 )

@@ -1,0 +1,254 @@
+import json
+from random import Random
+
+import pytest
+
+from cardhall_engine import shuffle
+from cardhall_engine.cards import DECK
+from cardhall_protocol.errors import Refused
+from cardhall_server.room import rounds, seating, views
+from cardhall_server.room.records import Round
+from support.rooms import PLAYERS, Bench, on_the_wire
+
+HANDS = "AS AH", "KS KH", "QS QH", "JS JH"
+BOARD = ["2C", "7D", "9C", "3D", "4S"]
+FOLD, CALL = {"t": "fold"}, {"t": "call"}
+ALL_IN = {"t": "raise", "to": 100}
+
+
+def table(players, hands=HANDS, **options):
+    """Four seats, of which the lowest has the best cards in every round."""
+    usual = {"seats": 4, "min_seats": 2, "stack": 100, "pause_seconds": 0, "turn_seconds": 0}
+    bench = Bench("holdem", hands, kitty=BOARD, **usual | options)
+    for player in PLAYERS[:players]:
+        bench.sit(player, ready=True)
+    bench.wait(10)
+    return bench
+
+
+def bet(bench, *moves):
+    for move in moves:
+        bench.move(bench.snapshot()["view"]["turn"], move)
+
+
+def next_deal(bench):
+    bench.wait(5)
+    return bench.snapshot()["view"] if bench.state.playing else None
+
+
+def last(bench, t):
+    return bench.seen(t)[-1]
+
+
+def test_a_short_table_plays_its_match_without_a_latecomer():
+    bench = table(2)
+    bench.sit("cy", ready=True)
+    bet(bench, FOLD)
+
+    assert next_deal(bench)["counts"] == [2, 2, 0, 0]
+    bet(bench, {"t": "raise", "to": 95}, CALL)
+    bench.wait(5)
+    bet(bench, CALL)
+
+    over = last(bench, "match_over")
+    assert (over["reason"], over["winners"], over["ranks"]) == ("won", [0], [1, 2, None, None])
+    bench.ready(0, 1, 2)
+    bench.wait(10)
+    assert bench.snapshot()["view"]["stacks"] == [100, 95, 90, 0]
+
+
+def test_one_who_is_out_stays_seated_and_gets_no_cards():
+    bench = table(3)
+    bet(bench, ALL_IN, CALL, FOLD)
+
+    assert next_deal(bench)["counts"] == [2, 0, 2, 0]
+    assert bench.snapshot("bob")["seat"] == 1
+    bet(bench, {"t": "raise", "to": 90}, CALL)
+
+    assert last(bench, "match_over")["ranks"] == [1, 3, 2, None]
+
+
+def test_the_table_rests_before_each_step_of_the_dealer():
+    bench = table(2, pause_seconds=1)
+    bet(bench, ALL_IN, CALL)
+
+    steps = []
+    while bench.state.playing:
+        assert bench.snapshot()["waiting_for"]["seats"] == []
+        bench.restart(after_seconds=0, connected=PLAYERS)
+        bench.wait(1)
+        steps.append(bench.last_step()[0]["t"])
+
+    assert steps == ["showed", "dealt", "dealt", "dealt", "pot_won"]
+
+
+def test_a_clock_checks_if_it_can_and_else_folds():
+    bench = table(3, turn_seconds=20)
+    bench.wait(20)
+    bet(bench, CALL)
+    bench.wait(20)
+
+    view = bench.snapshot()["view"]
+    assert (view["folded"], view["phase"]) == ([0], "flop")
+
+
+def test_a_newcomer_to_a_ring_table_is_dealt_in_next_round():
+    bench = table(2, ring=True)
+    bench.sit("cy")
+    assert bench.snapshot("cy")["view"]["hand"] == []
+
+    bet(bench, FOLD)
+
+    view = next_deal(bench)
+    assert (view["counts"], view["button"]) == ([2, 2, 2, 0], 1)
+    assert view["stacks"] == [85, 105, 95, 0]
+
+
+def test_getting_up_folds_and_the_hand_goes_on():
+    bench = table(3, ring=True)
+    bet(bench, {"t": "raise", "to": 30}, CALL)
+
+    bench.leave(0)
+    bet(bench, CALL)
+    bench.play_out()
+
+    over = last(bench, "round_over")
+    assert (over["scores"], over["left"]) == ([-30, 60, -30, 0], [0])
+    assert next_deal(bench)["counts"] == [0, 2, 2, 0]
+    assert bench.seen("match_over") == []
+
+
+@pytest.mark.parametrize("options", [{"ring": True}, {"on_leave": "forfeit"}, {"on_leave": "end"}])
+def test_leaving_does_not_save_a_losing_all_in(options):
+    bench = table(2, pause_seconds=1, **options)
+    bet(bench, ALL_IN, CALL)
+    bench.wait(2)
+
+    bench.leave(1)
+    bench.wait(3)
+
+    assert last(bench, "round_over")["scores"] == [100, -100, 0, 0]
+
+
+def test_the_next_in_a_seat_starts_with_a_whole_stack():
+    bench = table(2, ring=True)
+    bet(bench, {"t": "raise", "to": 40}, CALL)
+    bench.play_out()
+    bench.leave(1)
+    assert next_deal(bench) is None
+
+    bench.sit("cy")
+
+    view = next_deal(bench)
+    assert bench.snapshot("cy")["seat"] == 1
+    assert [sum(chips) for chips in zip(view["stacks"], view["bets"], strict=True)] == [
+        140,
+        100,
+        0,
+        0,
+    ]
+
+
+def test_sitting_out_keeps_the_seat_and_its_chips():
+    bench = table(3, ring=True)
+    seating.sit_out(bench.room, 2, out=True)
+    bet(bench, FOLD, FOLD)
+
+    assert next_deal(bench)["counts"] == [2, 2, 0, 0]
+    seating.sit_out(bench.room, 2, out=False)
+    bet(bench, FOLD)
+
+    view = next_deal(bench)
+    assert (view["button"], view["stacks"][2]) == (2, 105)
+
+
+def test_nobody_sits_out_of_a_match_with_an_end():
+    with pytest.raises(Refused, match="every seat plays every round"):
+        seating.sit_out(table(3).room, 2, out=True)
+
+
+def test_one_who_goes_bust_at_a_ring_table_sits_down_again_for_a_new_stack():
+    bench = table(2, ring=True)
+    bet(bench, ALL_IN, CALL)
+    assert next_deal(bench) is None
+    assert bench.seen("match_over") == []
+
+    bench.leave(1)
+    bench.sit("bob")
+
+    assert next_deal(bench)["stacks"] == [190, 95, 0, 0]
+    assert on_the_wire(bench.restored()) == on_the_wire(bench.state)
+
+
+def test_a_stacked_deal_with_too_few_hands_for_the_seats_in_play_is_shuffled():
+    bench = table(3, hands=("AS AH", "KS KH", "", ""))
+    bet(bench, ALL_IN, CALL)
+
+    assert next_deal(bench)["counts"] == [2, 0, 2, 0]
+
+
+def cards_known(bench, viewer):
+    """From every step, a snapshot, the round's history, and the older routes' draw."""
+    state = bench.state
+    round = Round(pool=state.pool, first_seq=1, last_seq=state.seq, over=state.last_round)
+    seat = state.seat_of(viewer)
+    drawn = () if seat is None else rounds.draw(bench.room, seat, 2, "key")
+    history = on_the_wire(views.round_for(viewer, round))
+    text = json.dumps([bench.steps(viewer), bench.snapshot(viewer), history, drawn])
+    assert state.seed not in text
+    return {card for card in DECK if f'"{card}"' in text}
+
+
+def test_only_called_hands_are_shown_to_anyone_else():
+    bench = table(3, hands=None, ring=True)
+    hands = [set(bench.snapshot(player)["view"]["hand"]) for player in PLAYERS[:3]]
+    bet(bench, FOLD, CALL)
+    bench.play_out()
+    bench.leave(0)
+    bench.sit("di")
+
+    shown = hands[1] | hands[2] | set(bench.snapshot()["view"]["board"])
+    assert bench.snapshot("di")["seat"] == 0
+    for viewer in None, "bob", "cy", "di":
+        assert cards_known(bench, viewer) == shown
+    assert cards_known(bench, "ann") == shown | hands[0]
+
+
+def test_an_uncalled_hand_is_known_only_from_the_secrets_of_the_match():
+    bench = table(2, hands=None, match_rounds=2)
+    hands = [bench.snapshot(player)["view"]["hand"] for player in PLAYERS[:2]]
+    bet(bench, ALL_IN, FOLD)
+
+    known = [cards_known(bench, viewer) for viewer in (None, "ann", "bob")]
+    assert known == [set(), *map(set, hands)]
+    next_deal(bench)
+    before = json.dumps([bench.steps("bob"), bench.snapshot("bob")])
+    bet(bench, FOLD)
+
+    secret, start = last(bench, "match_over")["secrets"][0], bench.seen("round_start")[0]
+    assert secret not in before
+    cards = shuffle.shuffled(DECK, start["pool"], secret, start["entropy"])
+    assert [*map(list, shuffle.dealt(cards, start["counts"]))] == [*hands, [], []]
+
+
+def test_people_come_and_go_and_every_round_adds_up():
+    random, bench = Random(1), table(3, hands=None, ring=True, pause_seconds=1, stack=40)
+    for _ in range(1500):
+        player, luck = random.choice(PLAYERS), random.random()
+        seat = bench.state.seat_of(player)
+        if seat is None:
+            bench.sit(player)
+        elif luck < 0.1:
+            bench.leave(seat)
+        elif luck < 0.2:
+            seating.sit_out(bench.room, seat, out=luck < 0.12)
+        elif prompt := bench.state.prompts.get(seat):
+            bench.move(seat, {"t": random.choice(prompt.moves), "to": prompt.min_to})
+        else:
+            bench.wait(2)
+
+    results = bench.seen("round_over")
+    assert len(results) > 30
+    assert {(over["reason"], sum(over["scores"])) for over in results} == {("won", 0)}
+    assert min(min(over["totals"]) for over in results) == -40
+    assert on_the_wire(bench.restored()) == on_the_wire(bench.state)
