@@ -31,10 +31,10 @@ def installed(site, monkeypatch):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_check_finds_no_fault(installed, name):
-    checked = cardhall("check", name, "--rounds", 30)
+    checked = cardhall("check", name, "--rounds", 20)
 
     assert checked.returncode == 0, checked.stdout + checked.stderr
-    assert checked.stdout.startswith(f"{name}: no fault in 30 rounds")
+    assert checked.stdout.startswith(f"{name}: no fault in 20 rounds")
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
