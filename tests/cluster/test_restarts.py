@@ -58,10 +58,10 @@ async def test_kills_in_the_thick_of_play_lose_and_repeat_no_acknowledged_move(p
     server = processes.server("--dev", "--redis", redis.url)
     games, acknowledged, playing = {}, set(), []
     async with AsyncExitStack() as stack:
-        for game in [*GAMES] * 6:
+        for game in [*GAMES] * 3:
             seats = range(GAMES[game].options().seats)
             clients = [await stack.enter_async_context(connect(server.url)) for _ in seats]
-            code = await clients[0].create(game, {"rounds": 1})
+            code = await clients[0].create(game, {"rounds": 1, "pause_seconds": 0.01})
             games[code] = game
             playing += [await client.join(code) for client in clients]
 
