@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bots import openspiel
+from bots import holdem_rival, openspiel
 from bots.duplicates import CONTESTS, RANDOM, Margin, margin
 
 
@@ -17,3 +17,6 @@ def margins(games: list[str], deals: int) -> Iterator[tuple[str, Margin]]:
             short = contest._replace(rounds=1) if contest.game == "spades" else contest
             result = margin(short, "hard", openspiel.LEVEL, deals // 10, openspiel.Players)
             yield f"{contest.game}_hard_vs_openspiel", result
+        else:
+            result = margin(contest, "hard", holdem_rival.LEVEL, many, holdem_rival.Players)
+            yield "holdem_hard_vs_rlcard", result

@@ -9,7 +9,7 @@ from typing import Any
 
 from cardhall_engine import selfplay
 from cardhall_engine.game import Bot, Game, Listener
-from cardhall_engine.games import bluff, doudizhu, hearts, paodekuai, spades
+from cardhall_engine.games import bluff, doudizhu, hearts, holdem, paodekuai, spades
 from cardhall_engine.messages import Move
 
 # The game, its options, and how many rounds are played.
@@ -21,6 +21,7 @@ TABLES: dict[str, tuple[Game, dict[str, int], int]] = {
     "bluff_8_seats": (bluff.GAME, {"seats": 8, "decks": 2}, 5),
     "hearts": (hearts.GAME, {}, 50),
     "spades": (spades.GAME, {}, 50),
+    "holdem": (holdem.GAME, {}, 100),
 }
 
 
