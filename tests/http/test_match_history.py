@@ -90,6 +90,20 @@ async def test_a_forfeit_between_rounds_ends_the_last_rounds_replay(server, call
     assert over in (await anyone.read(f"{path}/1"))["steps"][-1]["events"]
 
 
+@pytest.mark.parametrize("game", list(GAMES))
+async def test_in_every_game_a_replay_is_what_each_seat_was_sent(servers, caller, game):
+    server = await servers.start()
+    table = await server.table(game, seats=GAMES[game].options().seats, **STILL)
+    await table.play_defaults(20)
+
+    for player in table:
+        replay = await caller(server, player.token).read(f"/api/rooms/{table.room}/rounds/1")
+        sent = steps_sent_to(player)
+        assert replay["steps"] == [
+            sent[seq] for seq in range(replay["steps"][0]["seq"], player.seq + 1)
+        ]
+
+
 async def cheered_round(server):
     table = await server.table("peek", seats=3, **STILL)
     watcher = await server.player()

@@ -9,6 +9,9 @@ from pathlib import Path
 import msgpack
 import pytest
 
+from cardhall_engine.messages import tag_of
+from cardhall_engine.registry import GAMES
+from cardhall_protocol.events import ROOM_EVENTS
 from support.calls import Caller
 from support.wire import Table
 
@@ -53,3 +56,23 @@ async def test_its_rooms_go_on_and_its_history_is_whole(servers, redis, path):
             await table.catch_up()
 
         assert table[0].seen("round_over")[0]["round"] == 2
+
+
+@pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
+async def test_its_rounds_open_without_their_games(servers, redis, monkeypatch, path):
+    stored = msgpack.unpackb(path.read_bytes())
+    for command in stored["commands"]:
+        redis.command(*command)
+    for name in list(GAMES):
+        monkeypatch.delitem(GAMES, name)
+    server = await servers.start(redis=redis.url)
+
+    for room in stored["rooms"]:
+        async with Caller(server, room["tokens"][0]) as caller:
+            listed = await caller.read(f"/api/rooms/{room['room']}/rounds")
+            replay = await caller.read(f"/api/rooms/{room['room']}/rounds/1")
+
+        assert [round["result"] is None for round in listed["rounds"]] == [False, True]
+        assert (replay["hand"], replay["complete"]) == (room["replay"]["hand"], False)
+        kinds = {event["t"] for step in replay["steps"] for event in step["events"]}
+        assert {"round_start", "round_over"} <= kinds <= set(map(tag_of, ROOM_EVENTS))
