@@ -159,7 +159,7 @@ class Table(Struct, Generic[ViewT], kw_only=True):
         """How the round ended, if it has."""
         raise NotImplementedError
 
-    def shown_to(self, seat: Seat) -> dict[str, Any]:
+    def private_view_fields(self, seat: Seat) -> dict[str, Any]:
         """Values for fields of the view that this seat alone sees, besides its hand."""
         return {}
 

@@ -41,7 +41,7 @@ class Match(Struct, kw_only=True):
 
     @classmethod
     def allows_sitting_out(cls, options: Any) -> bool:
-        """Whether a player may keep a seat and skip rounds. They are then not among `seats`."""
+        """In a match with no end: whether a player may keep a seat, and not be among `seats`."""
         return False
 
 

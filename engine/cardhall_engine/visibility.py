@@ -42,7 +42,9 @@ def view_for(table: Table[ViewT], seat: Seat | None) -> ViewT:
     """The table as `seat` may see it: the public view, its own hand, and what else it is shown."""
     if seat is None:
         return structs.replace(table.view, seat=None, hand=None)
-    return structs.replace(table.view, seat=seat, hand=table.hands[seat], **table.shown_to(seat))
+    return structs.replace(
+        table.view, seat=seat, hand=table.hands[seat], **table.private_view_fields(seat)
+    )
 
 
 @cache

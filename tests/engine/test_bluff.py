@@ -153,7 +153,7 @@ def test_the_defaults_are_a_true_play_and_a_pass():
     assert table.asked.default == Pass()
 
 
-def test_cards_played_and_picked_up_are_shown_to_their_holder_alone():
+def test_cards_played_and_picked_up_are_private_view_fields_their_holder_alone():
     table = bluff()
     (played,) = table.play(0, "2C", claim="Q")
     prompt = table.asked

@@ -199,7 +199,7 @@ def cards_known(bench, viewer):
     return {card for card in DECK if f'"{card}"' in text}
 
 
-def test_only_called_hands_are_shown_to_anyone_else():
+def test_only_called_hands_are_private_view_fields_anyone_else():
     bench = table(3, hands=None, ring=True)
     hands = [set(bench.snapshot(player)["view"]["hand"]) for player in PLAYERS[:3]]
     bet(bench, FOLD, CALL)

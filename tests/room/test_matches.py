@@ -1,9 +1,11 @@
 """Matches in a room: their ends, rematches, clocks, seats and leavers."""
 
+from dataclasses import replace
+
 import pytest
 
 import gin_rummy
-from cardhall_engine.registry import GAMES
+from cardhall_engine.registry import GAMES, game_from
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Refused
 from cardhall_server.room import seating
@@ -265,9 +267,110 @@ def test_an_older_game_keeps_an_option_and_an_event_whose_names_rooms_have_gaine
         'tag="match_over"',
     )
     monkeypatch.setitem(GAMES, "eights", game)
+    room = Bench("eights", rounds=1).begin()
+
+    room.play_out()
+
+    assert room.state.closed
+    assert room.state.last_match is None
+    assert room.restored() == room.state
+
+
+def test_the_ready_clock_takes_each_late_seat_in_its_turn():
+    room = Bench("holdem", min_seats=2)
+    room.sit("ann", ready=True)
+    room.sit("bob")
+    room.sit("cy")
+
+    room.wait(121)
+
+    assert [event["seat"] for event in room.seen("player_left")] == [1, 2]
+
+
+def test_one_who_sits_out_while_the_ready_clock_runs_keeps_the_seat():
+    room = Bench("holdem", seats=3, ring=True, next_round_seconds=0, turn_seconds=0).begin()
+    room.play_out()
+    room.ready(0)
+
+    seating.sit_out(room.room, 2, out=True)
+    room.ready(1)
+    room.wait(61)
+
+    assert not room.seen("player_left")
+
+
+def test_nobody_holds_up_a_match_with_an_end_by_sitting_out():
+    room = Bench("holdem", seats=2, ring=True, match_rounds=5).begin()
+
+    with pytest.raises(Refused, match="every seat plays"):
+        seating.sit_out(room.room, 0, out=True)
+
+
+def test_a_latecomer_starts_no_clock_for_the_players():
+    room = Bench("holdem", seats=3, min_seats=2, pause_seconds=0, next_round_seconds=0)
+    room.sit("ann", ready=True)
+    room.sit("bob", ready=True)
+    room.wait(10)
+    room.play_out()
+
+    room.sit("eve")
+    room.wait(61)
+
+    assert not room.seen("player_left")
+
+
+def test_a_pause_that_began_while_nobody_was_there_is_no_longer_for_that():
+    room = Bench("holdem", seats=3, ring=True).begin()
+    room.move(0, {"t": "call"})
+    room.move(1, {"t": "call"})
+    room.disconnect(0, 1, 2)
+    room.wait(500)
+    room.leave(2)
+
+    room.sit("ann")
+    room.wait(1)
+
+    assert room.seen("dealt")
+
+
+def test_a_round_that_ends_at_its_deal_has_a_step_apart_from_the_round_before():
+    blinds = {"stack": 20, "small_blind": 10, "big_blind": 10, "double_every": 1}
+    table = {"seats": 3, "min_seats": 2, "ring": True, "match_rounds": 6, "pause_seconds": 0}
+    kitty = ["2C", "7D", "9C", "3D", "4S"]
+    room = Bench("holdem", ["AS AH", "KS KH", ""], kitty=kitty, bot_seconds=1, **table, **blinds)
+    room.sit("ann", ready=True)
+    room.add_bot()
+    room.wait(10)
+    room.sit("eve")
+
+    room.leave(0)
+
+    assert [each.ended.pool.round for each in room.journal if each.ended] == [1, 2]
+
+
+def test_only_an_older_game_may_have_a_winner_with_no_seat(monkeypatch):
+    game = eights('"won", winners,', '"won", (-1,),')
+    monkeypatch.setitem(GAMES, "eights", game)
+    room = Bench("eights").begin()
+    room.play_out()
+    assert room.seen("round_over")[0]["winners"] == [-1]
+
+    monkeypatch.setitem(GAMES, "eights", replace(game, min_seats=2))
+    with pytest.raises(ValueError, match="not a seat"):
+        Bench("eights").begin().play_out()
+
+
+def test_an_older_game_keeps_a_class_variable_with_the_name_of_a_later_option(monkeypatch):
+    monkeypatch.setitem(GAMES, "eights", None)
+    eights(
+        "Literal\n",
+        "ClassVar, Literal\n",
+        "    @property\n",
+        "    min_seats: ClassVar[int] = 2\n\n    @property\n",
+    )
+    game_from("eights:GAME")
     room = Bench("eights").begin()
 
     room.play_out()
 
-    assert room.state.last_match is None
-    assert room.restored() == room.state
+    assert room.restored().options.min_seats == 2

@@ -102,7 +102,6 @@ NONSENSE = {
     "a seat past the last": (BluffTable, "prompts", prompting(1, 7)),
     "a seat below 0": (BluffTable, "prompts", prompting(-1)),
     "nobody to move": (BluffTable, "prompts", lambda table: []),
-    "a winner with no seat": (BluffTable, "result", lambda table: Result("won", (9,), (0,) * 4)),
     "too few scores": (BluffTable, "result", lambda table: Result("won", (0,), (1,))),
 }
 

@@ -120,7 +120,7 @@ class Table(hall.Table[View], kw_only=True):
                 view.dealer += (card,)
                 self.hole, self.shoe = (), self.shoe if self.hole else self.shoe[1:]
 
-    def shown_to(self, seat):
+    def private_view_fields(self, seat):
         return {"hole": self.hole[0]} if self.hole and seat in self.view.peeked else {}
 
     def events_on_leave(self, seat):

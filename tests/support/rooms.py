@@ -71,7 +71,9 @@ class Bench:
         end_ms = self.room.now_ms + round(seconds * 1000)
         while (due_ms := clocks.due_ms(self.room)) is not None and due_ms <= end_ms:
             self.room.now_ms = max(due_ms, self.room.now_ms)
+            before = self.state.seq, dict(self.room.declined)
             clocks.tick(self.room)
+            assert (self.state.seq, self.room.declined) != before, "a due clock did nothing"
         self.room.now_ms = end_ms
 
     def restored(self):

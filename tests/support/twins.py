@@ -164,7 +164,7 @@ class Table(hall.Table[View], kw_only=True):
         winners = tuple(seat for seat in self.view.order if snaps[seat] == max(snaps))
         return hall.Result("won", winners, snaps) if self.is_scored else None
 
-    def shown_to(self, seat):
+    def private_view_fields(self, seat):
         return {"next_card": self.stock[:1]} if seat == self.peeker else {}
 
     def events_on_leave(self, seat):

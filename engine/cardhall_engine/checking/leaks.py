@@ -33,7 +33,7 @@ class LeakDetector:
 
     def check_step(self, events: list[Event]) -> None:
         table, result = self._driver.table, self._driver.result
-        seats = [seat for seat in range(len(table.hands)) if table.shown_to(seat)]
+        seats = [seat for seat in range(len(table.hands)) if table.private_view_fields(seat)]
         views = {seat: view_for(table, seat) for seat in (None, *seats)}
         for event in events:
             if isinstance(event, Shuffled):

@@ -78,8 +78,7 @@ class Playthrough(SelfPlay):
             self.ran_out = True
             raise Fault("endless", f"When bots play, a match goes on past {MOST_ROUNDS:,} rounds.")
         seats = self._players if has_end else tuple(range(options.seats))
-        may_change = kind.allows_sitting_out(options) or not has_end
-        self.next_round(self._some_of(seats) if may_change else seats)
+        self.next_round(seats if has_end else self._some_of(seats))
         if not self.has_enough_hands():
             self.match.seats = seats
         if has_end and not self.has_enough_hands():

@@ -4,8 +4,7 @@ from typing import Any
 
 from msgspec import Struct, to_builtins
 
-from cardhall_engine.game import Game
-from cardhall_engine.match import Match
+from cardhall_engine.game import Game, fits_first_release
 from cardhall_engine.options import Options
 
 
@@ -43,7 +42,7 @@ def options_to_store(game: Game, options: Options) -> dict[str, Any]:
 
 def _taken_by(game: Game) -> set[str]:
     """A game that is written for matches declares one again only to change its default."""
-    if game.match is not Match:
+    if not fits_first_release(game):
         return set()
     classes = [kind for kind in game.options.__mro__ if kind not in Options.__mro__]
     return {name for kind in classes for name in (*vars(kind), *kind.__annotations__)}

@@ -35,7 +35,9 @@ def close(room: Room, seat: Seat, prompt: Prompt, answer: Move) -> None:
     """The prompt was answered. If the seat is asked again, that has a new number."""
     state = room.state
     if state.offers and isinstance(prompt, Offer):
-        state.offers = {}  # first come, first served
+        # First come, first served: it is closed for every seat that had it.
+        others = state.offers.items()
+        state.offers = {seat: other for seat, other in others if not _is_same(other, prompt)}
     elif isinstance(answer, MidTurnMove):
         # It differs from any that the game can want, so `_update` sends that on the same clock.
         state.prompts[seat] = replace(prompt, prompt=state.seq + 1, moves=())
@@ -50,16 +52,34 @@ def close_all(room: Room) -> None:
 def extend(room: Room, since_ms: int) -> None:
     """Give every clock back the time that has passed since `since_ms`."""
     state, lost_ms = room.state, room.now_ms - since_ms
+    rules = state.rules
+
+    def later(deadline_ms: int, whole_seconds: float) -> int:
+        """A clock that was set after `since_ms` has lost less."""
+        return min(deadline_ms + lost_ms, room.now_ms + in_ms(whole_seconds))
+
     if state.ready_deadline_ms is not None:
         room.emit(ReadyClock(state.ready_deadline_ms + lost_ms))
     if state.start_deadline_ms is not None:
-        room.emit(StartClock(state.start_deadline_ms + lost_ms))
+        seconds = rules.next_round_seconds if state.match else rules.start_seconds
+        room.emit(StartClock(later(state.start_deadline_ms, seconds)))
     timed = [(seat, p, p.deadline_ms) for seat, p in state.prompts.items() if p.deadline_ms]
     for seat, prompt, deadline_ms in timed:
-        _open(room, prompt, (seat,), prompt.prompt, max(deadline_ms - since_ms, 1))
+        _open(
+            room,
+            prompt,
+            (seat,),
+            prompt.prompt,
+            min(max(deadline_ms - since_ms, 1), prompt.timeout_ms or 1),
+        )
     if (waiting := state.waiting_for) and waiting.deadline_ms:
         offers = [*state.offers.values()]
-        _announce(room, waiting.seats, offers, None if timed else waiting.deadline_ms + lost_ms)
+        _announce(
+            room,
+            waiting.seats,
+            offers,
+            None if timed else later(waiting.deadline_ms, rules.pause_seconds),
+        )
 
 
 def _offer_to(room: Room, seat: Seat, offer: Prompt) -> Prompt:
@@ -70,9 +90,13 @@ def _offer_to(room: Room, seat: Seat, offer: Prompt) -> Prompt:
     if seat not in room.all_seats:
         raise ValueError("an offer must be to seats of its table")
     old = room.state.offers.get(seat)
-    if old and old == replace(offer, to=(seat,), prompt=old.prompt):
+    if old and _is_same(old, offer):
         return old
     return replace(offer, to=(seat,), prompt=room.state.seq + 1)
+
+
+def _is_same(offer: Prompt, other: Prompt) -> bool:
+    return offer == replace(other, to=offer.to, prompt=offer.prompt)
 
 
 def _update(room: Room, prompt: Prompt) -> tuple[Seat, ...]:

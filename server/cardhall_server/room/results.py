@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from cardhall_engine import shuffle
-from cardhall_engine.game import Result
+from cardhall_engine.game import Result, fits_first_release
 from cardhall_engine.match import ranks_of
+from cardhall_engine.messages import tag_of
 from cardhall_protocol.events import MatchOver, RoomClosed, RoundOver
 from cardhall_server.room import dealing, prompts
 from cardhall_server.room.records import NextSecret
@@ -21,7 +22,8 @@ def end_round(room: Room, result: Result, forfeit: bool = False) -> None:
     pool, table = state.pool, state.table
     assert pool is not None
     assert table is not None
-    if not room.all_seats.issuperset(result.winners):
+    is_older = fits_first_release(room.game)  # and so may have a winner such as -1, for the house
+    if not (is_older or room.all_seats.issuperset(result.winners)):
         raise ValueError("a winner is not a seat of this table")
     totals = tuple(map(sum, zip(state.totals, result.scores, strict=True)))
     match = state.match_after_round(totals, result.reason)
@@ -50,7 +52,9 @@ def end_round(room: Room, result: Result, forfeit: bool = False) -> None:
         )
     )
     room.emit(NextSecret(next_secret))
-    if ending:
+    if pool.round == state.options.rounds and "match_over" in map(tag_of, room.game.events):
+        room.emit(RoomClosed("finished"))  # its clients would take ours for the game's own
+    elif ending:
         end_match(room, ending)
     elif state.paused_ms is None and dealing.start_ms(room) is not None:
         dealing.set_start_clock(room, room.now_ms + in_ms(state.rules.next_round_seconds))

@@ -84,6 +84,11 @@ class Room:
         self.players = self.state.players()
         self.has_bots = any(at and (at.bot or at.autoplay) for at in self.state.seats)
 
+    @property
+    def has_ending(self) -> bool:
+        """Whether the draft ends a round or a match."""
+        return bool(self._ended or self._match_over)
+
     def seal(self, is_move: bool = False) -> None:
         """Make one step of all that was emitted since the last, if anything was."""
         if not self.draft:

@@ -29,6 +29,8 @@ def deal_and_seal(room: Room) -> None:
         if start_ms is None or start_ms > room.now_ms:
             dealing.set_start_clock(room, start_ms)
         else:
+            if room.has_ending:
+                room.seal()  # the new round might end at its deal, and a step ends only one
             room.emit(dealing.next_pool(room))
             assert state.table is not None
             _tell_bots(room, room.bots.begin, state.table)
@@ -126,6 +128,8 @@ def _tell_bots(room: Room, tell: Callable[[T], None], news: T) -> None:
 
 
 def _show(room: Room, table: Table[Any]) -> None:
-    private = tuple(map(table.shown_to, range(len(table.hands))))
+    assert room.state.pool is not None
+    players = enumerate(room.state.pool.players)
+    private = tuple([table.private_view_fields(seat) if player else {} for seat, player in players])
     shown = to_builtins(private) if any(private) else ()
     room.draft.append(Shown(to_builtins(table.view), tuple(table.hands), shown))

@@ -144,7 +144,7 @@ def set_ready(room: Room, seat: Seat, command: commands.Ready) -> None:
 def sit_out(room: Room, seat: Seat, out: bool) -> None:
     """It counts from the next deal."""
     state = room.state
-    if not room.game.match.allows_sitting_out(state.options):
+    if not state.may_sit_out:
         raise Refused(Code.FORBIDDEN, "At this table every seat plays every round. Stay, or leave.")
     if state.at(seat).sitting_out != out:
         room.emit(events.SittingOut(seat, out))
@@ -194,7 +194,8 @@ def chat(room: Room, seat: Seat, command: commands.Chat) -> None:
 
 
 def _finish_step(room: Room) -> None:
-    _update_ready_clock(room)
+    if not room.state.closed:
+        _update_ready_clock(room)
     rounds.deal_and_seal(room)
 
 
@@ -205,8 +206,9 @@ def _update_ready_clock(room: Room) -> None:
     """
     state = room.state
     late, whole_ms = state.holding_up(), in_ms(state.options.ready_seconds)
-    waits = not (state.playing or state.closed or (state.match and state.rules.next_round_seconds))
-    runs = whole_ms and waits and 0 < len(late) < len([*state.humans()])
+    waits = not (state.playing or (state.match and state.rules.next_round_seconds))
+    people = [seat for seat in state.seats_to_deal() if state.at(seat).human]
+    runs = whole_ms and waits and 0 < len(late) < len(people)
     if state.ready_deadline_ms is not None and not (runs and state.awaited):
         room.emit(events.ReadyClock(None))
     if runs and state.ready_deadline_ms is None:

@@ -91,6 +91,11 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
         return bool(self.rules.match_rounds) or self.game.match.has_end(self.options)
 
     @property
+    def may_sit_out(self) -> bool:
+        """Never in a match with an end, which one who is behind could hold up for good."""
+        return self.game.match.allows_sitting_out(self.options) and not self.has_end
+
+    @property
     def round(self) -> int:
         return 0 if self.pool is None else self.pool.round
 
@@ -254,7 +259,8 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
                 occupant = self.at(record.seat)
                 occupant.chat_keys = (*occupant.chat_keys, record.key)[-CHAT_KEYS_KEPT:]
         if self.awaited:
-            self._stop_awaiting([at.player for _, at in self.humans() if at.can_start], at_ms)
+            late = {self.at(seat).player for seat in self.holding_up()}
+            self._stop_awaiting([player for player in self.awaited if player not in late], at_ms)
         if self.connected():
             self.paused_ms = None
         elif self.paused_ms is None:

@@ -110,7 +110,7 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         status=state.status,
         seat=seat,
         seats=list(map(_seated, state.seats, state.totals)),
-        view=state.table and visibility.view_for(state.table, dealt_to),
+        view=_view_for(state, dealt_to),
         prompt=None if seat is None else state.prompts.get(seat),
         waiting_for=state.waiting_for,
         ready_deadline_ms=state.ready_deadline_ms,
@@ -124,10 +124,18 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         last_match=state.last_match,
         offer=None if seat is None else state.offers.get(seat),
         start_deadline_ms=state.start_deadline_ms,
-        may_sit_out=state.game.match.allows_sitting_out(state.options),
+        may_sit_out=state.may_sit_out,
         reveal_after=state.game.reveal_after,
         deck=state.game.deck or None,
     )
+
+
+def _view_for(state: RoomState, seat: Seat | None) -> Any:
+    if state.table and state.pool and seat is not None and not state.pool.players[seat]:
+        return structs.replace(
+            state.table.view, seat=seat, hand=()
+        )  # it takes no part in this round
+    return state.table and visibility.view_for(state.table, seat)
 
 
 def blank_snapshot(code: str) -> Snapshot:

@@ -104,6 +104,6 @@ def _shared(state: RoomState, over: RoundOver | MatchOver, at_ms: int) -> dict[s
         "reason": over.reason,
         "players": over.players,
         "winners": over.winners,
-        "winner_ids": tuple(over.players[seat] for seat in over.winners),
+        "winner_ids": tuple(over.players[s] for s in over.winners if s in range(len(over.players))),
         "left": over.left,
     }

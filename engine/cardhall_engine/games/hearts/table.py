@@ -133,7 +133,7 @@ class HeartsTable(TrickTable, kw_only=True):
             case CardsReceived():
                 self.pick_up(event.seat, event.cards)
 
-    def shown_to(self, seat: Seat) -> dict[str, Any]:
+    def private_view_fields(self, seat: Seat) -> dict[str, Any]:
         if all(self.passes):
             return {"passed": self.passes[seat], "received": self.passes[self._giver(seat)]}
         return {"passed": self.passes[seat]} if self.passes[seat] else {}
