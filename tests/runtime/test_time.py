@@ -5,7 +5,9 @@ from itertools import pairwise
 
 import pytest
 
+from cardhall_server.gateway.addresses import Address
 from cardhall_server.runtime.clock import Clock
+from cardhall_server.runtime.requests import REPLY_SECONDS
 from cardhall_server.runtime.ticks import TickQueue
 from cardhall_server.settings import Settings
 from support.virtual import VirtualLoop
@@ -58,3 +60,23 @@ def test_bots_take_their_share_of_the_time_in_turn():
 
 def test_dev_lifts_the_bots_share():
     assert sum(thinking_in_ten_seconds(dev=True).values()) > 9
+
+
+def test_a_burst_from_one_address_is_spread_out_and_its_excess_refused():
+    async def run():
+        loop, address = asyncio.get_running_loop(), Address("a", False, Settings())
+        await asyncio.sleep(1)
+        began = loop.time()
+
+        async def join():
+            await address.wait_for_turn(began + REPLY_SECONDS)
+            return loop.time() - began
+
+        return await asyncio.gather(*(join() for _ in range(600)), return_exceptions=True)
+
+    with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        waits = runner.run(run())
+
+    assert waits[:8] == [0] * 8
+    assert waits[108] == pytest.approx(0.2, abs=0.005)
+    assert {refusal.reason for refusal in waits[470:]} == {"too_many_requests"}

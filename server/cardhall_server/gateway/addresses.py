@@ -5,13 +5,15 @@ from collections import OrderedDict
 from contextlib import suppress
 from ipaddress import IPv6Address, IPv6Network, ip_address, ip_network
 
-from cardhall_server.runtime.token_bucket import TokenBucket
+from cardhall_server.runtime.token_bucket import TokenBucket, too_many
 from cardhall_server.settings import Settings
 
 # Addresses that have left are remembered, or leaving would refill their token buckets.
 _MOST_REMEMBERED = 50_000
 # A code counts as wrong only once it has been looked up, so few may be on their way at once.
 _LOOKUPS_AT_ONCE = 4
+# Commands that need the dispatcher, such as joins, take turns: so many at once, then one by one.
+_TURNS_AT_ONCE, _TURN_SECONDS = 8, 0.002
 
 
 class Address:
@@ -29,6 +31,17 @@ class Address:
         self.rooms = _per_minute(settings.rooms_per_minute)
         self.wrong_codes = _per_minute(settings.wrong_codes_per_minute)
         self.lookups = asyncio.Semaphore(_LOOKUPS_AT_ONCE)
+        self._next_turn = 0.0
+
+    async def wait_for_turn(self, deadline: float) -> None:
+        """Spread out a burst from many sockets, so that other players' moves pass in between."""
+        now = asyncio.get_running_loop().time()
+        turn = max(self._next_turn, now - _TURNS_AT_ONCE * _TURN_SECONDS)
+        if turn > max(now, deadline - 1):
+            raise too_many("requests", "Your address is sending too much at once.", 1000)
+        self._next_turn = turn + _TURN_SECONDS
+        if turn > now:
+            await asyncio.sleep(turn - now)
 
 
 def _per_minute(times: int) -> TokenBucket:

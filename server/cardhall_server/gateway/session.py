@@ -194,6 +194,8 @@ class Session(Caller):
                 request.refuse(unavailable())  # it could only take the seat from a live socket
             try:
                 async with asyncio.timeout_at(request.deadline):
+                    if not (self.unlimited or isinstance(command, commands.Ping)):
+                        await self.address.wait_for_turn(request.deadline)
                     if not request.answered:
                         await self._dispatcher.dispatch(self, request, command)
             except Exception as error:

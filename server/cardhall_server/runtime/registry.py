@@ -37,6 +37,8 @@ class RoomRegistry:
         self.lease = lease
         self.committer = Committer(context, lease, Webhook(context, lease))
         self.ticks = TickQueue(context.settings)
+        # Tables that play flat out have a small share of their own, and leave that one to others.
+        self.hurried_ticks = TickQueue(context.settings, part=1 / 4)
         self.resumed_steps = TokenBucket(RESUMED_STEPS_PER_SECOND, RESUMED_STEPS_PER_SECOND)
         self.unreadable = UnreadableRooms(context, lease)
         self.rooms: dict[str, LocalRoom] = {}

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from cardhall_server.runtime.registry import RoomRegistry
 
 _STALL_SECONDS = 0.2
+_HURRIED_MS = 50
 _HANDOVER_SECONDS = 2
 
 
@@ -132,7 +133,7 @@ class LocalRoom:
         chat.text = read_chat(chat.text, self._context.settings.chat_length)
         room, seat = self.room, self._seat_of(client)
         if not (client.unlimited or seating.has_said(room.state, seat, chat)):
-            self.seats.count_chat(seat, room.now_ms)
+            self.seats.count_chat(seat, chat.text, room.now_ms)
         seating.chat(room, seat, chat)
 
     def _join(self, request: Request, join: commands.Join) -> None:
@@ -312,7 +313,9 @@ class LocalRoom:
             return None
         self._cancel_timer()
         delay = (due_ms - self._context.now_ms()) / 1000
-        self._timer = asyncio.get_running_loop().call_later(delay, self._ticks.add, self._on_timer)
+        hurried = due_ms - room.state.at_ms < _HURRIED_MS
+        ticks = self._registry.hurried_ticks if hurried else self._ticks
+        self._timer = asyncio.get_running_loop().call_later(delay, ticks.add, self._on_timer)
         self._timer_ms = due_ms
         return None
 

@@ -17,6 +17,9 @@ from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.token_bucket import TokenBucket, too_many
 from cardhall_server.settings import Settings
 
+# Each spectator is sent a copy, so a very long chat counts as several.
+_BYTES_IN_A_CHAT = 1000
+
 
 class Rejoin(commands.Join, kw_only=True):
     """A join that a node makes for its socket after a room has moved. The player did nothing."""
@@ -45,10 +48,11 @@ class Seats:
         message = f"This socket has no seat in {room.state.code}. Join the room first."
         raise Refused(Code.NOT_SEATED, message)
 
-    def count_chat(self, seat: Seat, now_ms: int) -> None:
+    def count_chat(self, seat: Seat, text: str, now_ms: int) -> None:
         """By seat, so that neither a new socket nor a new guest starts afresh."""
         most = self._settings.chats_per_minute
-        if not self._chats.setdefault(seat, TokenBucket(most / 60, max(most / 6, 1))).take(now_ms):
+        chats = self._chats.setdefault(seat, TokenBucket(most / 60, max(most / 6, 1)))
+        if not chats.take(now_ms, 1 + len(text.encode()) // _BYTES_IN_A_CHAT):
             message = f"Send at most {most} chats a minute. Wait a moment."
             raise too_many("chats", message, retry_after_ms=math.ceil(60_000 / most))
 

@@ -16,8 +16,10 @@ _SHORTEST_REST = 0.001
 class TickQueue:
     """Runs the rooms whose timers have fired, in turn, and rests in proportion to their CPU."""
 
-    def __init__(self, settings: Settings, cpu: Callable[[], float] = time.thread_time) -> None:
-        self._share = math.inf if settings.dev else settings.bot_percent / 100
+    def __init__(
+        self, settings: Settings, cpu: Callable[[], float] = time.thread_time, part: float = 1
+    ) -> None:
+        self._share = math.inf if settings.dev else part * settings.bot_percent / 100
         self._cpu = cpu
         self._loop = asyncio.get_running_loop()
         self._due: dict[Callable[[], None], None] = {}
