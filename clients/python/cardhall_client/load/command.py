@@ -10,13 +10,17 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
 from multiprocessing.connection import Connection, wait
 from time import perf_counter
+from typing import Any
 
+import httpx
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from cardhall_client import Disconnected, Refused, Snapshot, connect
+from cardhall_client.client import socket_url
 from cardhall_client.load import report, worker
 from cardhall_client.load.files import raise_open_file_limit
 from cardhall_client.load.plan import CannotLoad, Lineup, Plan
@@ -38,6 +42,7 @@ def run_load(plan: Plan, server_command: list[str]) -> int:
     with nullcontext(plan.url) if plan.url else _local_server(server_command) as url:
         with _refusals_explained():
             asyncio.run(_check_connection(url, lineup.logins[0]))
+        lineup = replace(lineup, moves=_moves_of(lineup, url))
         tally, seconds = _measure(plan, lineup, url)
     result = report.summarise(lineup, tally, seconds)
     if plan.json:
@@ -69,6 +74,16 @@ async def _empty_table(plan: Plan) -> Snapshot:
     async with connect(str(plan.url), name="Load", token=token, patience_seconds=0) as client:
         code = await client.create(plan.game, plan.table_options, private=True)
         return (await client.join(code, watch=True)).state
+
+
+def _moves_of(lineup: Lineup, url: str) -> dict[str, Any]:
+    """What the server says of the game's moves. Without that, guessing bots play the defaults."""
+    base = socket_url(url).partition("?")[0].replace("ws", "http", 1).removesuffix("/ws")
+    headers = {"Authorization": f"Bearer {token}"} if (token := lineup.logins[0]) else {}
+    with suppress(httpx.HTTPError, ValueError, LookupError):
+        games = httpx.get(f"{base}/api/games", headers=headers, trust_env=False).json()["games"]
+        return dict({game["game"]: game["moves"] for game in games}[lineup.game])
+    return {}
 
 
 def _check_open_files(plan: Plan, seats: int) -> None:

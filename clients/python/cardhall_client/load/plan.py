@@ -94,3 +94,4 @@ class Lineup:
     seats: int
     logins: list[str]
     options: dict[str, Any] = field(default_factory=dict)
+    moves: dict[str, Any] = field(default_factory=dict)  # the JSON Schema of each kind

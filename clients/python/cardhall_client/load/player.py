@@ -15,18 +15,18 @@ AnyMove = Move | dict[str, Any]
 
 
 class Player:
-    """The mind of all the seats of one worker process, which keeps nothing of any table."""
+    """Chooses for all the seats of a worker process. `moves` is the JSON Schema of each kind."""
 
-    def __init__(self) -> None:
+    def __init__(self, moves: dict[str, Any]) -> None:
         self._random = Random()
-        self._need_fields: set[str] = set()
+        self._moves = moves
 
     def choose(self, state: Snapshot, asked: Prompt | Offer) -> tuple[AnyMove | None, bool]:
-        """A move, or None to let an offer go; and whether it is a guess, which may be refused."""
+        """A move, or None if it has none; and whether it is a guess, which may be refused."""
         game = find_game(state.game, state.game_id)
         bot = game.bots.get(DEFAULT_LEVEL) if game else None
         if game is None or bot is None:
-            return self._guess(asked)
+            return self._guess(state, asked), True
         if isinstance(bot, type):
             bot = bot()
             bot.begin(state.view)
@@ -37,19 +37,26 @@ class Player:
             asked = structs.replace(asked, default=default_of(game, asked))
         return bot(state.view, asked, self._random), False
 
-    def note_malformed(self, guess: AnyMove) -> None:
-        """A kind of move that needs fields which we can't guess is not tried again."""
-        if isinstance(guess, dict):
-            self._need_fields.add(guess["t"])
+    def _guess(self, state: Snapshot, asked: Prompt | Offer) -> AnyMove | None:
+        """Any kind of move that can be filled in; one with a card if some are `playable`."""
+        playable = _field(asked, "playable")
+        moves = [self._filled(t, playable or _field(state.view, "hand")) for t in asked.moves]
+        guesses = [move for move in moves if move and ("card" in move or not playable)]
+        return self._random.choice(guesses) if guesses else None
 
-    def _guess(self, asked: Prompt | Offer) -> tuple[AnyMove | None, bool]:
-        """Any of the prompt's kinds of move, with a card that it lists as `playable`."""
-        default = None if isinstance(asked, Offer) else asked.default
-        playable = getattr(asked, "fields", {}).get("playable", getattr(asked, "playable", None))
-        kinds = [t for t in asked.moves if t not in self._need_fields]
-        if not kinds:
-            return default, False
-        t = "play" if playable and "play" in kinds else self._random.choice(kinds)
-        if playable and isinstance(playable, list | tuple):
-            return {"t": t, "card": self._random.choice(playable)}, True
-        return (default, False) if default and default["t"] == t else ({"t": t}, True)
+    def _filled(self, t: str, cards: Any) -> dict[str, Any] | None:
+        """With a card, and one of each field's few values. None if it needs more than that."""
+        if (schema := self._moves.get(t)) is None:
+            return None
+        move, required = {"t": t}, schema.get("required", ())
+        for name, field in schema["properties"].items():
+            values = cards if name == "card" else field.get("anyOf", [field])[0].get("enum")
+            if values and (name in required or self._random.random() < 0.5):
+                move[name] = self._random.choice(list(values))
+        return move if move.keys() >= set(required) else None
+
+
+def _field(part: Any, name: str) -> Any:
+    """Of a prompt or a view, whether or not this client has its class."""
+    fields = getattr(part, "fields", part)
+    return fields.get(name) if isinstance(fields, dict) else getattr(part, name, None)

@@ -36,7 +36,7 @@ class WorkerState:
     def __init__(self, plan: Plan, lineup: Lineup, url: str) -> None:
         self.plan, self.lineup, self.url = plan, lineup, url
         self.rules = plan.rules  # which loads a studio's game into this process
-        self.player = Player()
+        self.player = Player(lineup.moves)
         self.tally = Tally()
         self.measuring = False
         self.over = asyncio.Event()
@@ -153,8 +153,6 @@ class BotTable:
             if not is_guess or refusal.code not in (Code.ILLEGAL_MOVE, Code.BAD_MESSAGE):
                 raise
             worker.tally.counts["wrong_guesses"] += 1
-            if refusal.code == Code.BAD_MESSAGE:
-                worker.player.note_malformed(move)
             return False
         return True
 

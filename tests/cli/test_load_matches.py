@@ -1,0 +1,53 @@
+"""`cardhall load` plays whole matches of any game, whether or not it has the game's code."""
+
+import json
+
+import pytest
+
+from support.processes import ROOT, cardhall
+
+EXAMPLES = f"{ROOT}/examples/colours:{ROOT}/examples/gin_rummy"
+
+
+def loaded(*args):
+    run = cardhall("load", *args, "--tables", 1, "--seconds", 3, "--json")
+    assert run.returncode == 0, run.stdout + run.stderr
+    return json.loads(run.stdout)
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "sockets"),
+    [
+        ("hearts", "target=1", 4),
+        ("spades", " Match_Rounds = 1", 4),
+        ("holdem", "seats=3, stack=20, double_every=1", 3),
+        ("colours:GAME", "seats=2,target=1", 2),
+        ("gin_rummy:GAME", "match_rounds=1", 2),
+    ],
+)
+def test_it_plays_matches_and_rematches(monkeypatch, game, options, sockets):
+    monkeypatch.setenv("PYTHONPATH", EXAMPLES)
+
+    result = loaded("--game", game, "--options", options)
+
+    assert (result["sockets"], result["errors"], result["wrong_guesses"]) == (sockets, 0, 0)
+    assert result["matches"] >= 2
+
+
+def test_without_the_code_it_guesses_its_way_to_a_matchs_end(monkeypatch, processes):
+    with monkeypatch.context() as at_the_server:
+        at_the_server.setenv("PYTHONPATH", EXAMPLES)
+        server = processes.server("--dev", "--game", "colours:GAME")
+
+    result = loaded(server.url, "--game", "colours", "--options", "seats=2,target=1")
+
+    assert result["errors"] == 0
+    assert result["matches"] >= 1
+    assert result["moves"] > result["wrong_guesses"] > 0
+
+
+def test_a_wrong_option_gets_one_line():
+    run = cardhall("load", "--game", "hearts", "--options", "colour=red")
+
+    (line,) = run.stderr.splitlines()
+    assert (run.returncode, "target" in line) == (1, True)
