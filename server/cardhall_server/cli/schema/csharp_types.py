@@ -42,8 +42,8 @@ def type_of(field: str, schema: Json, definitions: Json, depth: int = 0) -> Type
             return _list(type_of(field, first, definitions, depth + 1), depth)
         case {"type": "array"}:
             return _list(type_of(field, schema.get("items") or {}, definitions, depth + 1), depth)
-        case {"enum": [str() as only]}:
-            return _plain("string", json.dumps(only))
+        case {"enum": [str() as tag]}:
+            return _plain("string", json.dumps(tag))
         case {"type": "string"} | {"enum": [str(), *_]}:
             return _plain("string", '""')
         case {"type": "integer"} | {"enum": [int(), *_]}:
