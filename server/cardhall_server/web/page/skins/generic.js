@@ -34,8 +34,10 @@ function inWords(value) {
 }
 
 /** @param {any} value */
-const inPictures = (value) =>
-  [value].flat().every(isCard) ? row([value].flat(), "small") : inWords(value);
+const areCards = (value) => [value].flat().every(isCard);
+
+/** @param {any} value */
+const inPictures = (value) => (areCards(value) ? row([value].flat(), "small") : inWords(value));
 
 /** @type {import("./index.js").Skin} */
 export const generic = {
@@ -43,7 +45,11 @@ export const generic = {
   ranks: `${RANKS.join("")}BR`,
 
   centre({ view }) {
-    const facts = filled(view ?? {}, SHOWN_ELSEWHERE).map(([name, value]) =>
+    // Cards come first, as a phone shows only the first few without scrolling.
+    const fields = filled(view ?? {}, SHOWN_ELSEWHERE).sort(
+      ([, one], [, other]) => +areCards(other) - +areCards(one),
+    );
+    const facts = fields.map(([name, value]) =>
       h("div", { key: name }, h("dt", {}, spelledOut(name)), h("dd", {}, inPictures(value))),
     );
     return h("dl.facts", { tabindex: 0, "aria-label": "On the table" }, facts);

@@ -27,9 +27,10 @@ export const does = (state, seat, verb) =>
 
 /** @type {(state: RoomState, over: RoundOver) => string} */
 export function outcome(state, { reason, winners }) {
-  if (winners.length === 1) return `${does(state, winners[0], "win")}!`;
+  const what = isMidMatch(state) ? " the round!" : "!";
+  if (winners.length === 1) return `${does(state, winners[0], "win")}${what}`;
   if (winners.length)
-    return `${listed(winners.map((seat) => (seat === state.seat ? "You" : nameAt(state, seat))))} win!`;
+    return `${listed(winners.map((seat) => (seat === state.seat ? "You" : nameAt(state, seat))))} win${what}`;
   if (reason === "no_bid") return "Nobody bid.";
   return reason === "player_left" ? "A player left." : "Nobody wins.";
 }
