@@ -64,9 +64,9 @@ function changes(state, event) {
         seats: cleared(state.seats, event.left),
       };
     case "start_clock":
-      return { start_deadline_ms: event.deadline_ms ?? null };
+      return "deadline_ms" in event ? { start_deadline_ms: event.deadline_ms } : {};
     case "sitting_out":
-      return amend(state, event.seat, { sitting_out: event.out });
+      return "out" in event ? amend(state, event.seat, { sitting_out: event.out }) : {};
     case "view":
       return { view: /** @type {RoomState["view"]} */ (event.view) };
     case "ready_clock":

@@ -43,11 +43,8 @@ def read_event(game: str, fields: dict[str, Any], game_id: str = "") -> Any:
     t, asks = fields["t"], "default" in fields and "prompt" in fields and "moves" in fields
     if asks and fields["default"] is None and t not in _PROMPTS:
         return Offer(fields["prompt"], tuple(fields["moves"]), fields)
-    # A studio's game that is older than matches may have a `match_over` of its own.
-    if t == "match_over" and "secrets" not in fields:
-        kind = _own_events(find_game(game, game_id)).get(t)
-    else:
-        kind = _ROOM_EVENTS.get(t) or _own_events(find_game(game, game_id)).get(t)
+    kind = _ROOM_EVENTS.get(t) if _MARKS.get(t, "t") in fields else None
+    kind = kind or _own_events(find_game(game, game_id)).get(t)
     if kind:
         return convert(fields, kind)
     if asks or t in _PROMPTS:
@@ -60,6 +57,8 @@ def _by_tag(*kinds: type[Struct]) -> dict[object, type[Struct]]:
 
 
 _ROOM_EVENTS = _by_tag(*ROOM_EVENTS)
+# A studio's older game may have events with these tags. The room's are known by a field.
+_MARKS = {"match_over": "secrets", "start_clock": "deadline_ms", "sitting_out": "out"}
 _PROMPTS = _by_tag(YourTurn, ObjectNow)
 
 

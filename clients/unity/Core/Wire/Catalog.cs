@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Linq;
 
 namespace Cardhall
 {
@@ -33,8 +34,15 @@ namespace Cardhall
         {
             var type = map["t"].AsString();
             var known = NewEvent(game, type);
-            // A studio's game that is older than matches may have a `match_over` of its own.
-            if (known is MatchOver && map["secrets"].IsNull) known = null;
+            // A studio's older game may have events with these tags. The room's are known by a field.
+            var mark = known switch
+            {
+                MatchOver => "secrets",
+                StartClock => "deadline_ms",
+                SittingOut => "out",
+                _ => "",
+            };
+            if (mark.Length > 0 && map.AsFields().All(field => field.Key != mark)) known = null;
             return Shape.Read(known ?? NewBase(map), map, game);
         }
 
