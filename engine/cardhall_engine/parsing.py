@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from msgspec import ValidationError, convert, inspect, to_builtins
+from msgspec import Struct, ValidationError, convert, inspect, to_builtins
 
 from cardhall_engine.cards import Card, card_reader, read_card
 from cardhall_engine.errors import IllegalMove
@@ -45,7 +45,14 @@ def read_move(game: Game, fields: Mapping[str, Any]) -> Move:
     for name, declared, read in to_spell:
         if name in given:
             given[name] = as_declared(given[name], declared, read)
-    return convert(given, kind, strict=False)
+    try:
+        return convert(given, kind, strict=False)
+    except ValidationError:
+        trimmed = {name: v.strip() if isinstance(v, str) else v for name, v in given.items()}
+    try:
+        return convert(trimmed, kind, strict=False)
+    except ValidationError as error:
+        raise ValidationError(". ".join(filter(None, [str(error), _advice(error, kind)]))) from None
 
 
 def default_of(game: Game, prompt: Prompt) -> Move:
@@ -70,11 +77,16 @@ def read_options(game: Game, fields: Mapping[str, Any]) -> Options:
     try:
         return convert(given, game.options, strict=False)
     except ValidationError as error:
-        for name, kind in known.items():
-            is_at_fault = any(f"`$.{name}{end}" in str(error) for end in "`[")
-            if is_at_fault and (right := describe(kind)):
-                raise ValueError(f"`{name}` is {right}") from None
-        raise
+        raise ValueError(_advice(error, game.options) or error) from None
+
+
+def _advice(error: ValidationError, kind: type[Struct]) -> str:
+    """What the field that is at fault may be, if that takes only a few words."""
+    for field in fields_of(kind):
+        is_at_fault = any(f"`$.{field.encode_name}{end}" in str(error) for end in "`[")
+        if is_at_fault and (right := describe(field.type)):
+            return f"`{field.encode_name}` is {right}"
+    return ""
 
 
 def read_deal(game: Game, options: Options, fields: Mapping[str, Any]) -> Deal:

@@ -374,3 +374,38 @@ def test_an_older_game_keeps_a_class_variable_with_the_name_of_a_later_option(mo
     room.play_out()
 
     assert room.restored().options.min_seats == 2
+
+
+def test_one_who_sits_out_the_last_round_of_a_ring_keeps_a_rank():
+    room = Bench("holdem", seats=3, ring=True, rounds=2, pause_seconds=0).begin()
+    room.play_out()
+    seating.sit_out(room.room, 2, out=True)
+    room.ready(0, 1)
+
+    room.play_out()
+
+    over = room.seen("match_over")[0]
+    assert (over["players"], over["totals"][2], over["ranks"][2]) == (["ann", "bob", "cy"], 5, 1)
+
+
+def test_a_bot_that_goes_bust_at_a_ring_table_gets_a_new_stack():
+    blinds = {"stack": 10, "small_blind": 10, "big_blind": 10}
+    kitty = ["2C", "7D", "9C", "3D", "4S"]
+    room = Bench("holdem", ["AS AH", "KS KH"], kitty=kitty, seats=2, ring=True, **blinds)
+    room.sit("ann", ready=True)
+    room.add_bot(level="hard")
+
+    room.wait(30)
+
+    assert [over["totals"] for over in room.seen("round_over")[:2]] == [[10, -10], [20, -10]]
+    assert room.state.at(1).level == "hard"
+
+
+def test_a_number_in_a_move_may_have_spaces_and_a_wrong_one_is_told_its_range():
+    room = Bench("spades").begin()
+
+    with pytest.raises(Refused, match="`tricks` is"):
+        room.move(0, {"t": "bid", "tricks": "nil"})
+    room.move(0, {"t": "bid", "tricks": " 3 "})
+
+    assert room.seen("bid")[0]["tricks"] == 3

@@ -4,6 +4,7 @@ import pytest
 
 from cardhall_client.decoding import UnknownEvent, read_event
 from cardhall_engine.registry import GAMES
+from cardhall_server.room.archive import archive_of
 from support.eights import eights
 from support.rooms import Bench
 
@@ -41,3 +42,14 @@ def test_the_client_reads_a_game_that_was_loaded_after_it_first_met_it(monkeypat
     monkeypatch.setitem(GAMES, "eights", eights())
 
     assert type(read_event("eights", drew)).__name__ == "Drew"
+
+
+def test_history_hides_a_secret_that_was_stored_under_an_earlier_name(table_of, monkeypatch):
+    room = table_of()
+    room.move(room.state.table.view.turn)
+    renamed = eights("    cards: Annotated[Cards, SeenBy", "    drawn: Annotated[Cards, SeenBy")
+    monkeypatch.setitem(GAMES, "eights", renamed)
+
+    archive = archive_of(room.first_checkpoint, [step.data for step in room.journal])
+
+    assert archive.step_for(None, room.journal[-1].data).events[0] == {"t": "drew", "seat": 0}

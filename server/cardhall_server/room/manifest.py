@@ -25,6 +25,7 @@ class Manifest(Struct):
 
     prompts: tuple[str, ...]
     events: dict[str, tuple[SecretField, ...]]
+    fields: dict[str, tuple[str, ...]]  # of each prompt and event
     default_options: dict[str, Any]
 
     def has(self, tag: str) -> bool:
@@ -32,6 +33,9 @@ class Manifest(Struct):
 
     def copy_for(self, event: dict[str, Any], seat: Seat | None) -> dict[str, Any] | None:
         """As `visibility.copy_for`, for a stored event or prompt."""
+        # A field that the game has since dropped or renamed may have been a secret.
+        known = "t", *self.fields[event["t"]]
+        event = {name: value for name, value in event.items() if name in known}
         if event["t"] in self.prompts:
             return event if seat in event["to"] else None
         for secret in self.events[event["t"]]:
@@ -49,6 +53,7 @@ def manifest_of(game: Game) -> Manifest:
     return Manifest(
         prompts=tuple(tag_of(kind) for kind in kinds if issubclass(kind, Prompt)),
         events={tag_of(kind): _secrets_of(kind) for kind in kinds if not issubclass(kind, Prompt)},
+        fields={tag_of(kind): kind.__struct_encode_fields__ for kind in kinds},
         default_options={k: v for k, v in to_builtins(defaults).items() if k not in stored},
     )
 

@@ -8,7 +8,8 @@ from cardhall_engine.match import ranks_of
 from cardhall_engine.messages import tag_of
 from cardhall_protocol.events import MatchOver, RoomClosed, RoundOver
 from cardhall_server.room import dealing, prompts
-from cardhall_server.room.records import NextSecret
+from cardhall_server.room.joining import bot_joining
+from cardhall_server.room.records import BotLevel, NextSecret
 from cardhall_server.room.room import Room, in_ms
 from cardhall_server.room.secrets import new_secret, secret_from
 from cardhall_server.room.state import RoomState
@@ -56,8 +57,10 @@ def end_round(room: Room, result: Result, forfeit: bool = False) -> None:
         room.emit(RoomClosed("finished"))  # its clients would take ours for the game's own
     elif ending:
         end_match(room, ending)
-    elif state.paused_ms is None and dealing.start_ms(room) is not None:
-        dealing.set_start_clock(room, room.now_ms + in_ms(state.rules.next_round_seconds))
+    else:
+        _seat_beaten_bots_again(room)
+        if state.paused_ms is None and dealing.start_ms(room) is not None:
+            dealing.set_start_clock(room, room.now_ms + in_ms(state.rules.next_round_seconds))
 
 
 def end_match(room: Room, reason: str) -> None:
@@ -86,6 +89,16 @@ def end_match(room: Room, reason: str) -> None:
     )
     if state.round == state.options.rounds or number == state.rules.matches:
         room.emit(RoomClosed("finished"))
+
+
+def _seat_beaten_bots_again(room: Room) -> None:
+    """Where people come and go, one with nothing left to play with sits down anew. So do bots."""
+    state, match = room.state, room.state.match
+    if match and room.game.min_seats and not state.has_end:
+        for seat in match.seats:
+            if (at := state.seats[seat]) and at.bot and not match.hand_size(seat, state.options):
+                room.emit(bot_joining(state, seat))
+                room.emit(BotLevel(seat, at.level))
 
 
 def _gone(state: RoomState) -> tuple[int, ...]:

@@ -89,16 +89,13 @@ def leave(room: Room, seats: Iterable[Seat]) -> None:
     policy, ends_match = state.options.on_leave, False
     for seat in seats:
         occupant, match = state.at(seat), state.match
-        if not match or state.match_players[seat] != occupant.player:
+        takes_part = match and state.match_players[seat] and (state.has_end or seat in match.seats)
+        if not (match and takes_part):
             room.emit(events.PlayerLeft(seat))
             continue
         holds_seat = state.playing or state.has_end
         # One who has been knocked out has nothing left to forfeit.
-        is_out = (
-            state.game.min_seats
-            and seat in match.seats
-            and not match.hand_size(seat, state.options)
-        )
+        is_out = state.game.min_seats and not match.hand_size(seat, state.options)
         plays_on = holds_seat and bool(policy == "bot" or is_out)
         forfeit = not (plays_on or occupant.bot) and (policy == "forfeit" or state.has_end)
         room.emit(events.PlayerLeft(seat, plays_on))

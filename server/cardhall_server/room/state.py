@@ -7,7 +7,7 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from cardhall_engine.cards import Cards
-from cardhall_engine.game import Deal, Game, Table
+from cardhall_engine.game import Deal, Game, Table, with_item
 from cardhall_engine.match import Match
 from cardhall_engine.messages import Event, Offer, Prompt, Seat, Shuffled, YourTurn
 from cardhall_engine.options import Options
@@ -231,6 +231,8 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
         match record:
             case events.PlayerJoined(bot=bot):
                 self.seats[record.seat] = Occupant(record.player, record.name, bot, ready=bot)
+                if self.match and self.match_players[record.seat] != record.player:
+                    self.match_players = with_item(self.match_players, record.seat, "")
                 self.totals = record.totals or (0,) * len(self.seats)
                 if not bot and record.player not in self.participants:
                     self.participants = (*self.participants, record.player)[-PARTICIPANTS_KEPT:]
@@ -285,7 +287,14 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
         if self.match is None:
             self.totals, self.standings = (0,) * len(self.seats), {}
         if self.match is None or not self.has_end:
-            self.match_players = pool.players
+            # Whoever skips this round still has a place in the match.
+            held = zip(
+                pool.players,
+                self.match_players if self.match else pool.players,
+                self.seats,
+                strict=True,
+            )
+            self.match_players = tuple(now or (before if at else "") for now, before, at in held)
         match = self.match_for_deal(tuple(seat for seat, who in enumerate(pool.players) if who))
         self.match, self.shuffles = match, ()  # type: ignore[assignment]
         self.playing, self.pool, self.pool_seq = True, pool, self.seq + 1

@@ -15,7 +15,8 @@ def pots(paid: Sequence[int], live: Sequence[Seat]) -> Iterator[tuple[int, list[
     taken = 0
     for level in levels:
         total = sum(paid) if level == levels[-1] else sum(min(chips, level) for chips in paid)
-        yield total - taken, [seat for seat in live if paid[seat] >= level]
+        if total > taken:
+            yield total - taken, [seat for seat in live if paid[seat] >= level]
         taken = total
 
 

@@ -1,7 +1,7 @@
 """The ranking of poker hands.
 
 Cards are counted as bits, 13 for each suit from the two up, so that a bot can rank hundreds of
-hands for one decision.
+hands for one decision. No library is used: those that are well kept are large.
 """
 
 from cardhall_engine import Cards
