@@ -61,6 +61,7 @@ class Snapshot(Message, tag="snapshot", kw_only=True):
 
     `match` and `match_round` are those of the latest deal, and 0 before the first.
     `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy.
+    With `may_shuffle`, each `shuffled` event is a checkable shuffle, and not the game's own event.
     """
 
     room: str
@@ -92,6 +93,7 @@ class Snapshot(Message, tag="snapshot", kw_only=True):
     may_sit_out: bool = False
     reveal_after: str = "round"
     deck: tuple[str, ...] | None = None
+    may_shuffle: bool = False
 
 
 class Ok(Message, tag="ok", kw_only=True):

@@ -8,9 +8,10 @@ from websockets.asyncio.server import serve
 from vectors.drivers import SDKS, Driver
 from vectors.script import FOLDER, Script
 
+TOPICS = "frames", "commands", "resuming", "shuffles", "matches", "match_shuffles", "later_shuffles"
 CASES = [
     pytest.param(sdk, vector["steps"], id=f"{sdk}: {vector['name']}")
-    for topic in ("frames", "commands", "resuming", "shuffles", "matches", "match_shuffles")
+    for topic in TOPICS
     for vector in json.loads((FOLDER / f"{topic}.json").read_text())
     for sdk in vector.get("sdks", SDKS)
 ]

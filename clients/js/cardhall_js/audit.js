@@ -16,6 +16,7 @@ import { commitment, deckOf, handOf, hex, shuffled, sorted } from "./shuffle.js"
  * @property {number | null} seat
  * @property {string} ownEntropy
  * @property {readonly (readonly string[])[]} shuffles
+ * @property {boolean} lacksOutcomes it may have had later shuffles, which only the history reveals
  */
 
 const MOST_SECRETS = 1000; // in a `match_over`
@@ -29,6 +30,9 @@ export class Audit {
   #unpromised = 0;
   /** @type {Deal[]} */
   #unrevealed = [];
+  /** @type {unknown[]} The `count` of each `shuffled` that we saw in this round. */
+  #counts = [];
+  #missedSome = false;
 
   /**
    * Fresh for each deal, and drawn only after its commitment has been seen.
@@ -48,7 +52,10 @@ export class Audit {
    * @returns {Promise<ShuffleChecked>[]}
    */
   follow(before, event) {
+    const { t, count } = /** @type {{t: string, count?: unknown}} */ (event);
+    if (t === "shuffled" && before.may_shuffle) this.#counts.push(count);
     if (event.t === "round_start") {
+      [this.#counts, this.#missedSome] = [[], false];
       // Only a room that says so is stacked, and only until its first shuffle.
       const mayStack = before.stacked && before.started?.stacked !== false;
       if (event.round !== before.round + 1 || (event.stacked && !mayStack)) {
@@ -65,7 +72,8 @@ export class Audit {
    * After missed steps, only the last match's secrets can still be had.
    * @param {RoomState} state
    */
-  catchUp({ last_match: last }) {
+  catchUp({ last_match: last, may_shuffle }) {
+    [this.#counts, this.#missedSome] = [[], may_shuffle];
     if (!last || !this.#unrevealed.some(({ round }) => round <= last.last_round)) return [];
     this.#unrevealed = this.#unrevealed.filter(({ round }) => round >= last.first_round);
     return this.#settle(last);
@@ -85,14 +93,21 @@ export class Audit {
       return checked(round, "unchecked", "A page needs HTTPS to check a shuffle.");
     const pledge = this.#pledge.round === round ? this.#pledge : { ...state, entropy: "" };
     const clockDealtFirst = options.next_round_seconds && !seats[seat ?? -1]?.ready;
+    const revealsLater = state.reveal_after === "match";
     const deal = {
       ...{ round, start, seat, pool: `${room}-${round}`, promised: pledge.commitment },
       ownEntropy: clockDealtFirst ? "" : pledge.entropy,
       // A game's own deck is the snapshot's, which the server named before it had our entropy.
       deck: state.deck ?? deckOf(start.deck_size),
       shuffles: over.shuffles ?? [],
+      lacksOutcomes: revealsLater && (this.#counts.length > 0 || this.#missedSome),
     };
-    if (state.reveal_after !== "match") return judge(deal, over.secret);
+    if (!revealsLater) {
+      const sizes = deal.shuffles.map((cards) => cards.length);
+      const missed = this.#missedSome ? Math.max(sizes.length - this.#counts.length, 0) : 0;
+      if (same(sizes.slice(missed), this.#counts)) return judge(deal, over.secret);
+      return checked(round, "unfair", `The shuffles of ${deal.pool} are not those we saw.`);
+    }
     this.#unrevealed = [...this.#unrevealed, deal].slice(-MOST_SECRETS);
     return checked(round, "unchecked", "Its secret comes when the match is over.");
   }
@@ -117,6 +132,9 @@ async function judge(deal, secret) {
   const { round, pool, start, ownEntropy } = deal;
   const fault = secret ? await faultIn(deal, secret) : `The secret of ${pool} was not revealed.`;
   if (fault) return checked(round, "unfair", fault);
+  if (deal.lacksOutcomes) {
+    return checked(round, "unchecked", `Only the history has the later shuffles of ${pool}.`);
+  }
   if (start.hand && ownEntropy) {
     return checked(round, "fair", `${pool} was dealt as the server had promised.`);
   }
@@ -146,5 +164,5 @@ async function faultIn({ pool, promised, start, deck, seat, ownEntropy, shuffles
   }
 }
 
-/** @type {(one: readonly string[], other: readonly string[]) => boolean} */
+/** @type {(one: readonly unknown[], other: readonly unknown[]) => boolean} */
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);

@@ -228,7 +228,7 @@ export interface EventsMessage {
   events: readonly unknown[];
 }
 
-/** The whole state of a room after step `seq`, as one member sees it. `match` and `match_round` are those of the latest deal, and 0 before the first. `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy. */
+/** The whole state of a room after step `seq`, as one member sees it. `match` and `match_round` are those of the latest deal, and 0 before the first. `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy. With `may_shuffle`, each `shuffled` event is a checkable shuffle, and not the game's own event. */
 export interface SnapshotMessage {
   t: "snapshot";
   id?: number | null;
@@ -261,6 +261,7 @@ export interface SnapshotMessage {
   may_sit_out?: boolean;
   reveal_after?: string;
   deck?: readonly string[] | null;
+  may_shuffle?: boolean;
 }
 
 /** The player or bot in one seat, as a snapshot lists them. `left` marks a player who has gone, and for whom a bot plays. */

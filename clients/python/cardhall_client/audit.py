@@ -6,13 +6,15 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cardhall_client.decoding import UnknownEvent
 from cardhall_client.errors import UnfairShuffle
 from cardhall_engine import shuffle
 from cardhall_engine.cards import Cards, deck_of
+from cardhall_engine.messages import Shuffled
 from cardhall_protocol.events import MatchOver, RoomClosed, RoundOver, RoundStart
 from cardhall_protocol.messages import Snapshot
 
-AUDITED = RoundStart, RoundOver, MatchOver, RoomClosed
+AUDITED = RoundStart, RoundOver, MatchOver, RoomClosed, Shuffled, UnknownEvent
 _MOST_SECRETS = 1000  # in a `match_over`
 
 
@@ -48,6 +50,13 @@ class _Deal:
     seat: int | None
     own_entropy: str
     shuffles: tuple[Cards, ...]
+    counts: tuple[object, ...]  # of the `shuffled` events that we saw
+    missed_some: bool  # there may have been others before those
+
+    def has_each_outcome(self) -> bool:
+        sizes = tuple(map(len, self.shuffles))
+        missed = max(len(sizes) - len(self.counts), 0) if self.missed_some else 0
+        return sizes[missed:] == self.counts
 
     def check(self, secret: str) -> None:
         pool, start, seat = self.pool, self.start, self.seat
@@ -71,6 +80,8 @@ class Audit:
         self._contribution = (0, "", "")
         self._unpromised_round = 0
         self._unrevealed: deque[_Deal] = deque(maxlen=_MOST_SECRETS)
+        self._counts: list[object] = []
+        self._missed_some = False
 
     def entropy_for(self, state: Snapshot) -> str:
         """Our entropy for the next deal.
@@ -84,7 +95,12 @@ class Audit:
     def follow(self, state: Snapshot, event: object) -> list[UnfairShuffle]:
         """What the event shows to be unfair. `state` is the room just before it."""
         match event:
+            case UnknownEvent("shuffled", fields) if state.may_shuffle:
+                self._counts.append(fields.get("count"))
+            case Shuffled(count) if state.may_shuffle:
+                self._counts.append(count)
             case RoundStart():
+                self._counts, self._missed_some = [], False
                 faults = self._settle(None) if event.match_round == 1 else []
                 # Only a room that says so is stacked, and only until its first shuffle.
                 may_stack = state.stacked and (state.started is None or state.started.stacked)
@@ -95,9 +111,12 @@ class Audit:
                     ]
                 return faults
             case RoundOver() if deal := self._deal_of(state, event):
-                if state.reveal_after != "match":
+                if state.reveal_after == "match":
+                    self._unrevealed.append(deal)
+                elif deal.has_each_outcome():
                     return self._check(deal, event.secret)
-                self._unrevealed.append(deal)
+                else:
+                    return [UnfairShuffle(f"The shuffles of {deal.pool} are not those we saw.")]
             case MatchOver():
                 return self._settle(event)
             case RoomClosed(reason="finished"):
@@ -106,6 +125,7 @@ class Audit:
 
     def catch_up(self, snapshot: Snapshot) -> list[UnfairShuffle]:
         """After missed steps, only the last match's secrets can still be had."""
+        self._counts, self._missed_some = [], snapshot.may_shuffle
         last, deals = snapshot.last_match, self._unrevealed
         if last is None or not deals or deals[0].round > last.last_round:
             return []
@@ -128,7 +148,8 @@ class Audit:
         # A game's own deck is the snapshot's, which the server named before it had our entropy.
         deck = state.deck or deck_of(start.deck_size)
         pool = f"{state.room}-{state.round}"
-        return _Deal(state.round, pool, promised, start, deck, seat, entropy, over.shuffles)
+        seen = tuple(self._counts), self._missed_some
+        return _Deal(state.round, pool, promised, start, deck, seat, entropy, over.shuffles, *seen)
 
     def _settle(self, over: MatchOver | None) -> list[UnfairShuffle]:
         """Check each deal that waits for its secret. With no `match_over`, none has come."""
@@ -138,15 +159,18 @@ class Audit:
             deal = self._unrevealed.popleft()
             age = over.last_round - deal.round if over else 0
             if age < _MOST_SECRETS:
-                faults += self._check(deal, revealed.get(age))
+                # Only the history has the outcomes of such a round's later shuffles.
+                is_whole = not (deal.counts or deal.missed_some)
+                faults += self._check(deal, revealed.get(age), is_whole)
         return faults
 
-    def _check(self, deal: _Deal, secret: str | None) -> list[UnfairShuffle]:
+    def _check(self, deal: _Deal, secret: str | None, is_whole: bool = True) -> list[UnfairShuffle]:
         if not secret:
             return [UnfairShuffle(f"The secret of {deal.pool} was not revealed.")]
         try:
             deal.check(secret)
         except UnfairShuffle as unfair:
             return [unfair]
-        self.checked += 1
+        if is_whole:
+            self.checked += 1
         return []

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import UNSET, structs
 
 from cardhall_engine import shuffle, visibility
-from cardhall_engine.messages import Event, Prompt, Seat
+from cardhall_engine.messages import Event, Prompt, Seat, Shuffled
 from cardhall_protocol import history
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import RoomEvent, RoundStart, ViewChanged
@@ -127,6 +127,7 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         may_sit_out=state.may_sit_out,
         reveal_after=state.game.reveal_after,
         deck=state.game.deck or None,
+        may_shuffle=Shuffled in state.game.events,
     )
 
 

@@ -10,6 +10,8 @@ namespace Cardhall
     {
         private const int MostSecrets = 1000;
         private readonly List<SeenDeal> unrevealed = new List<SeenDeal>();
+        private readonly List<long?> counts = new List<long?>();
+        private bool missedSome;
         private (int Round, string Commitment, string Entropy) pledge = (0, "", "");
         private int? unpromisedRound;
 
@@ -27,12 +29,15 @@ namespace Cardhall
             RoundOver over => new[] { End(state, over) },
             MatchOver over => Settle(over),
             RoomClosed { Reason: "finished" } => Settle(null),
+            { Type: "shuffled" } when state.MayShuffle => Count(happened),
             _ => Array.Empty<ShuffleCheck>(),
         };
 
         /// <summary>After missed steps, only the last match's secrets can still be had.</summary>
         public ShuffleCheck[] CatchUp(RoomState snapshot)
         {
+            counts.Clear();
+            missedSome = snapshot.MayShuffle;
             if (snapshot.LastMatch is not MatchOver last || unrevealed.All(deal => deal.Round > last.LastRound))
             {
                 return Array.Empty<ShuffleCheck>();
@@ -41,8 +46,16 @@ namespace Cardhall
             return Settle(last);
         }
 
+        private ShuffleCheck[] Count(RoomEvent shuffled)
+        {
+            counts.Add(shuffled.ToFields()["count"].Content as long?);
+            return Array.Empty<ShuffleCheck>();
+        }
+
         private ShuffleCheck[] Begin(RoomState state, RoundStart start)
         {
+            counts.Clear();
+            missedSome = false;
             // Only a room that says so is stacked, and only until its first shuffle.
             var mayStack = state.Stacked && state.Started?.Stacked != false;
             if (start.Round != state.Round + 1 || (start.Stacked && !mayStack)) unpromisedRound = start.Round;
@@ -66,7 +79,15 @@ namespace Cardhall
             var wasReady = state.Seat is int seat && state.Seats[seat]?.Ready == true;
             var clockDealtFirst = state.Options.NextRoundSeconds > 0 && !wasReady;
             var deal = new SeenDeal(state, start, over.Shuffles, commitment, clockDealtFirst ? "" : entropy);
-            if (state.RevealAfter != "match") return deal.Check(over.Secret);
+            if (state.RevealAfter != "match")
+            {
+                var fault = $"The shuffles of {over.Pool} are not those we saw.";
+                var missed = missedSome ? Math.Max(over.Shuffles.Count - counts.Count, 0) : 0;
+                return over.Shuffles.Skip(missed).Select(cards => (long?)cards.Count).SequenceEqual(counts)
+                    ? deal.Check(over.Secret)
+                    : new ShuffleCheck(over.Round, Verdict.Unfair, fault);
+            }
+            deal.LacksOutcomes = counts.Count > 0 || missedSome;
             if (unrevealed.Count == MostSecrets) unrevealed.RemoveAt(0);
             unrevealed.Add(deal);
             return Unchecked("Its secret comes when the match is over.");

@@ -33,9 +33,16 @@ namespace Cardhall
 
         public int Round { get; }
 
-        public ShuffleCheck Check(string? secret) => FaultWith(secret) is string fault
-            ? new ShuffleCheck(Round, Verdict.Unfair, fault)
-            : new ShuffleCheck(Round, Verdict.Fair, $"{pool} was dealt as the server had promised.");
+        /// <summary>The round may have had later shuffles, which only the history reveals.</summary>
+        public bool LacksOutcomes { get; set; }
+
+        public ShuffleCheck Check(string? secret)
+        {
+            if (FaultWith(secret) is string fault) return new ShuffleCheck(Round, Verdict.Unfair, fault);
+            return LacksOutcomes
+                ? new ShuffleCheck(Round, Verdict.Unchecked, $"Only the history has the later shuffles of {pool}.")
+                : new ShuffleCheck(Round, Verdict.Fair, $"{pool} was dealt as the server had promised.");
+        }
 
         private string? FaultWith(string? secret)
         {

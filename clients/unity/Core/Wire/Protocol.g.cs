@@ -670,7 +670,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>The whole state of a room after step `seq`, as one member sees it. `match` and `match_round` are those of the latest deal, and 0 before the first. `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy.</summary>
+    /// <summary>The whole state of a room after step `seq`, as one member sees it. `match` and `match_round` are those of the latest deal, and 0 before the first. `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy. With `may_shuffle`, each `shuffled` event is a checkable shuffle, and not the game's own event.</summary>
     public sealed record RoomState : Shape
     {
         internal RoomState() { }
@@ -704,6 +704,7 @@ namespace Cardhall
         public bool MaySitOut { get; internal set; }
         public string RevealAfter { get; internal set; } = "";
         public IReadOnlyList<string>? Deck { get; internal set; }
+        public bool MayShuffle { get; internal set; }
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -767,6 +768,8 @@ namespace Cardhall
             RevealAfter = value.IsNull ? "round" : value.AsString();
             value = fields.Take("deck");
             Deck = value.IsNull ? null : value.AsList<string>(item => item.AsString());
+            value = fields.Take("may_shuffle");
+            MayShuffle = value.IsNull ? false : value.AsBool();
         }
 
         private protected override void WriteTo(Fields fields)
@@ -801,6 +804,7 @@ namespace Cardhall
             fields["may_sit_out"] = MaySitOut;
             fields["reveal_after"] = RevealAfter;
             fields["deck"] = Cardhall.Value.List(Deck, item => item);
+            fields["may_shuffle"] = MayShuffle;
         }
     }
 
