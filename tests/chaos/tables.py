@@ -6,8 +6,10 @@ from collections import Counter
 from time import monotonic
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from cardhall_client import Prompt, RoundOver, TimedOut, connect
+from cardhall_engine.parsing import default_of
 from cardhall_engine.registry import GAMES
 from cardhall_server.room import serialization
 from cardhall_server.room.records import Answered
@@ -66,7 +68,8 @@ class Table:
         await asyncio.sleep(self.moved_at + THINK_SECONDS - monotonic())
         prompt, bot = room.prompt, self.game.bots["normal"]
         if prompt:
-            moving = asyncio.create_task(self._move(room, prompt, bot(room.view, prompt, random)))
+            typed = replace(prompt, default=default_of(self.game, prompt))
+            moving = asyncio.create_task(self._move(room, prompt, bot(room.view, typed, random)))
             if self.timed is not None:
                 self.timed.append(moving)
             await moving
