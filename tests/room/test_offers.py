@@ -6,7 +6,6 @@ import colours
 from cardhall_engine import shuffle
 from cardhall_engine.registry import GAMES
 from cardhall_protocol.errors import Refused
-from cardhall_server.room import views
 from support.rooms import Bench
 
 
@@ -49,14 +48,6 @@ def test_the_move_that_comes_first_makes_the_other_stale(twins):
         twins.move(1, {"t": "draw"}, number)
     assert refused.value.code == "stale_prompt"
     assert twins.move(2, {"t": "jump_in", "card": "R5"}, number) == twins.state.seq
-
-
-def test_a_view_alone_may_wait_but_a_prompt_or_an_offer_may_not(twins):
-    public, private = views.copies_of(twins.journal[-1].step)
-
-    waits = {who: views.differs_in_view_alone(own, public) for who, own in private.items()}
-
-    assert waits == {"ann": True, "bob": False, "cy": False}
 
 
 def test_a_shuffle_in_mid_round_is_secret_and_follows_from_the_rounds_commitment():

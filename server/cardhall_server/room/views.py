@@ -66,14 +66,6 @@ def copies_of(step: Step[Record]) -> tuple[EventList, dict[str | None, EventList
     return public, private
 
 
-def differs_in_view_alone(own: EventList, public: EventList) -> bool:
-    """Whether a player's copy of a step holds no prompt and no new secret, but only its hand."""
-    return len(own) == len(public) and all(
-        mine is theirs or type(mine) is ViewChanged
-        for mine, theirs in zip(own, public, strict=True)
-    )
-
-
 @lru_cache(1024)
 def _layout_of(*kinds: type[Record]) -> tuple[list[bool], Places, Places]:
     """For a step of these records: which go to everyone, which hold a secret, which are prompts."""

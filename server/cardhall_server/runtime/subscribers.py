@@ -125,17 +125,14 @@ class Subscribers:
         message = Events(room=self._room.code, seq=step.seq, epoch=step.epoch, events=public)
         sender = request.client if request else None
         # A client that gets the same copy as the one before gets the same frame.
-        frame, codec, sends_views = b"", None, not self._room.room.game.known_to_clients
+        frame, codec = b"", None
         for client, subscription in self.subscriptions.items():
             if client is not sender:
                 events = private.get(subscription.viewer, public) if private else public
                 if client.codec is not codec or events is not message.events:
                     message.events, codec = events, client.codec
                     frame = codec.encode(message)
-                can_wait = events is public or (
-                    sends_views and views.differs_in_view_alone(events, public)
-                )
-                client.send(frame, urgent or not can_wait)
+                client.send(frame, urgent or events is not public)
         if request and (own := self.subscriptions.get(request.client)):
             message.id, message.events = request.id, private.get(own.viewer, public)
             request.reply(request.client.codec.encode(message))
