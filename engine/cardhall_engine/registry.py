@@ -1,5 +1,6 @@
 """The registry of games by name, which also loads games that are not built in."""
 
+from functools import cache
 from importlib.metadata import entry_points
 from pkgutil import resolve_name
 from traceback import extract_tb
@@ -22,6 +23,7 @@ SUPERSEDED: list[Game] = []
 _ENTRY_POINTS = "cardhall.games"
 
 
+@cache
 def id_of(game: Game) -> str:
     """What tells a game from its other versions, and a built-in one from a studio's of its name."""
     return f"{'cardhall:' if game in _LATER_GAMES else ''}{game.name}@{game.version}"
@@ -29,8 +31,11 @@ def id_of(game: Game) -> str:
 
 def find_game(name: str, id: str = "") -> Game | None:
     """The game that a room is played by. A room of the first release has no `id`."""
-    games = filter(None, (GAMES.get(name), *SUPERSEDED))
-    return next((game for game in games if id_of(game) == (id or f"{name}@1")), None)
+    id = id or f"{name}@1"
+    for game in GAMES.get(name), *SUPERSEDED:
+        if game and id_of(game) == id:
+            return game
+    return None
 
 
 def load_installed() -> None:
