@@ -91,11 +91,12 @@ class RoomRegistry:
         if code in self.unreadable.since_ms:
             raise self.unreadable.refusal(code)
         if self.lease.phase is Phase.SERVING:
+            found: Location = None
             # A load that is under way may have looked before the room was made.
             for _ in range(1 + (code in self._loads)):
-                found = self.get(code) or await result_of_task(self._load_once(code, self._term()))
-                if found:
-                    break
+                found = found or self.get(code)
+                if found is None:
+                    found = await result_of_task(self._load_once(code, self._term()))
             return found
         owner = await self._context.store.journal.owner(code)
         if owner not in self.lease.alive or owner == self.lease.node:
