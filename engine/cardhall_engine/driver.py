@@ -12,7 +12,7 @@ from cardhall_engine.match import Match, hand_sizes, ranks_of
 from cardhall_engine.messages import Event, Pause, Prompt, Seat, Shuffle, Shuffled
 from cardhall_engine.options import Options
 
-# As in a room, where they may all come in one step.
+# More pauses and shuffles in a row, here or in one step of a room, are a game that has run away.
 MOST_STEPS_WITH_NO_PLAYER = 1000
 
 
@@ -39,7 +39,7 @@ class Driver:
         self.match = replace(self.match, round=self.match.round + 1, seats=seats)
 
     def has_enough_hands(self) -> bool:
-        return sum(map(bool, hand_sizes(self.match, self.options))) >= (self.game.min_seats or 0)
+        return self.game.has_enough_hands(self.match, self.options)
 
     def shuffled_deal(self) -> Deal:
         cards = self._shuffled(self.game.deck_for(self.options))

@@ -12,7 +12,7 @@ from typing import Any, Generic, Literal, Self, TypeVar
 from msgspec import Struct, structs
 
 from cardhall_engine.cards import Cards, deck_of, without
-from cardhall_engine.match import Match
+from cardhall_engine.match import Match, hand_sizes
 from cardhall_engine.messages import (
     OWN_DECK_MOVES,
     Event,
@@ -224,6 +224,10 @@ class Game:
     def deck_for(self, options: Options) -> Cards:
         """The cards of a round, in the order that numbers them for the shuffle."""
         return self.deck or deck_of(options.deck_size)
+
+    def has_enough_hands(self, match: Match, options: Options) -> bool:
+        """Where people come and go, too few of them may have anything left to play with."""
+        return not self.min_seats or sum(map(bool, hand_sizes(match, options))) >= self.min_seats
 
     def with_opener(self, deal: Deal, match: Match, last_winners: tuple[Seat, ...]) -> Deal:
         """The deal with its `first`, which the game chooses unless a stacked deal names one."""

@@ -16,7 +16,7 @@ def start_ms(room: Room) -> int | None:
     """When the next round is to be dealt, as things stand; None if it waits for someone."""
     state = room.state
     seats = state.seats_to_deal()
-    if not seats or not _has_enough_hands(state, state.match_for_deal(seats)):
+    if not seats or not room.game.has_enough_hands(state.match_for_deal(seats), state.options):
         return None
     # The older Bluff routes' tables have no clocks, and their players call when they please.
     by_mail = state.queue.endswith(BY_HAND)
@@ -73,9 +73,3 @@ def _stacked_deal(state: RoomState, match: Match) -> Deal | None:
     sizes = hand_sizes(match, state.options)
     hands = tuple(hand if size else () for hand, size in zip(deal.hands, sizes, strict=True))
     return replace(deal, hands=hands) if sum(map(bool, hands)) >= fewest else None
-
-
-def _has_enough_hands(state: RoomState, match: Match) -> bool:
-    """Where people come and go, too few of them may have anything left to play with."""
-    fewest = state.game.min_seats
-    return not fewest or sum(map(bool, hand_sizes(match, state.options))) >= fewest

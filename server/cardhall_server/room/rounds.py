@@ -7,6 +7,7 @@ from msgspec import to_builtins
 
 from cardhall_engine import shuffle
 from cardhall_engine.cards import Cards
+from cardhall_engine.driver import MOST_STEPS_WITH_NO_PLAYER
 from cardhall_engine.game import Result, Table
 from cardhall_engine.messages import Event, Pause, Prompt, Seat, Shuffle, Shuffled
 from cardhall_server.room import dealing, prompts, results
@@ -16,9 +17,6 @@ from cardhall_server.room.state import ABANDONED
 from cardhall_server.telemetry.logs import log_fault
 
 T = TypeVar("T")
-
-# So many pauses and shuffles with no time between them are a game that has run away.
-_MOST_IN_A_STEP = 1000
 
 
 def deal_and_seal(room: Room) -> None:
@@ -42,7 +40,7 @@ def play(room: Room, events: list[Event], has_begun: bool = True) -> None:
     """Fold events, and go on to what the table next waits for, or else to the round's end."""
     table = room.state.table
     assert table is not None
-    for _ in range(_MOST_IN_A_STEP):
+    for _ in range(MOST_STEPS_WITH_NO_PLAYER):
         for event in events:
             table.evolve(event)
             room.draft.append(event)
