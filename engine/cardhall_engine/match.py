@@ -44,6 +44,11 @@ class Match(Struct, kw_only=True):
         """In a match with no end: whether a player may keep a seat, and not be among `seats`."""
         return False
 
+    @classmethod
+    def teams(cls, options: Any) -> tuple[tuple[Seat, ...], ...]:
+        """The seats that play the whole match together. A party sits so, and is rated as one."""
+        return tuple((seat,) for seat in range(options.seats))
+
 
 def hand_sizes(match: Match, options: Any) -> tuple[int, ...]:
     seats = range(options.seats)

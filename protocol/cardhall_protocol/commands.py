@@ -105,7 +105,30 @@ class Leave(RoomCommand, tag="leave", kw_only=True):
     """The command that leaves a room, and gives up the player's seat in it."""
 
 
+class Party(Struct):
+    """Players who want one table. Each gives the same `key`, and how many they are."""
+
+    key: Key
+    size: Integer
+
+
+class Seek(Command, tag="seek", kw_only=True):
+    """The command that asks for a table with players of like rating. `matched` comes later."""
+
+    game: str
+    seats: Integer | None = None
+    party: Party | None = None
+    bots_after_seconds: float | None = None
+
+
+class Unseek(Command, tag="unseek", kw_only=True):
+    """The command that takes a `seek` back."""
+
+
 COMMANDS: dict[str, type[Command]] = {
     str(kind.__struct_config__.tag): kind
-    for kind in (Hello, Ping, Create, Join, Ready, SitOut, AddBot, RemoveBot, Move, Chat, Leave)
+    for kind in (
+        *(Hello, Ping, Create, Join, Seek, Unseek),
+        *(Ready, SitOut, AddBot, RemoveBot, Move, Chat, Leave),
+    )
 }

@@ -125,6 +125,12 @@ class Detached(Message, tag="detached", kw_only=True):
     code: str
 
 
+class Matched(Message, tag="matched", kw_only=True):
+    """The notice that a `seek` has found a table, which the player then joins."""
+
+    room: str
+
+
 class Bye(Message, tag="bye", kw_only=True):
     """The last message before the server closes a socket: why, and whether to reconnect."""
 
@@ -136,5 +142,5 @@ class Bye(Message, tag="bye", kw_only=True):
 
 SERVER_MESSAGES: dict[str, type[Message]] = {
     str(kind.__struct_config__.tag): kind
-    for kind in (Welcome, Events, Snapshot, Ok, Error, Detached, Bye)
+    for kind in (Welcome, Events, Snapshot, Ok, Error, Detached, Matched, Bye)
 }

@@ -13,6 +13,7 @@ from cardhall_server.gateway.dispatcher import Dispatcher
 from cardhall_server.gateway.jwt_verifier import JwtVerifier
 from cardhall_server.gateway.session import Session, Transport
 from cardhall_server.gateway.sign_in import Authenticator
+from cardhall_server.players.database import Database
 from cardhall_server.runtime.context import NodeContext, result_of_task
 from cardhall_server.runtime.lease import Lease, Phase
 from cardhall_server.runtime.registry import RoomRegistry
@@ -38,6 +39,8 @@ class Node:
             raise BadSetting(str(error)) from error
         self.context = context
         self.addresses = Addresses(context.settings)
+        settings = context.settings
+        self.database = Database(settings.database) if settings.has_database else None
         self.told_to_drain = asyncio.Event()  # by the admin API
         self._jwt = JwtVerifier(context.settings) if context.settings.has_jwt else None
         self._sessions: dict[Session, None] = {}
@@ -54,13 +57,15 @@ class Node:
         """Raises `StoreError`. `place` is as for `Lease`."""
         context = self.context
         try:
+            if self.database:
+                await self.database.open()
             signing_key = await context.store.journal.open(context.random.randbytes(32))
             self.lease = Lease(context, place)
             self.registry = RoomRegistry(context, self.lease, signing_key)
             self.membership = Membership(context, self.registry, signing_key, self.report)
             await self.membership.join()
         except BaseException:
-            await context.close()
+            await self._close()
             raise
         self.reports = self.membership.router.reports
         auth = Authenticator(context, signing_key, self._jwt)
@@ -111,7 +116,12 @@ class Node:
     async def stop(self) -> None:
         await self.drain()
         await self.membership.leave()
+        await self._close()
+
+    async def _close(self) -> None:
         await self.context.close()
+        if self.database:
+            await self.database.close()
 
     def _rejection_of(self, address: Address) -> CloseReason | None:
         settings = self.context.settings

@@ -61,6 +61,9 @@ class Settings:
     ] = "127.0.0.1"
     port: Annotated[int, _number("The port; 0 picks a free one.", min=0, max=65535)] = 8000
     redis: Annotated[str | None, _text("Journal games here, to outlive the process.", "URL")] = None
+    database: Annotated[
+        str, _text("Keep players here: sqlite:///FILE, postgresql://… or none.", "URL")
+    ] = ""
     dev: Annotated[
         bool, Option("--dev", help="Take stacked deals, and lift rate limits and quotas.")
     ] = False
@@ -98,6 +101,9 @@ class Settings:
 
     redis_replicas: Annotated[int, _number("Replicas that each commit waits for.", min=0)] = 0
     retention_hours: Annotated[float, _number("How long a closed room is stored.", min=0)] = 24
+    archive_days: Annotated[
+        float, _number("How long the database keeps rounds and matches; 0 for ever.", min=0)
+    ] = 0
     history_steps: Annotated[int, _number("The latest steps stored of a room.", min=1000)] = 10_000
     commit_window_ms: Annotated[
         float, _number("The least time between two commits to Redis.", min=0, max=100)
@@ -140,6 +146,11 @@ class Settings:
     spectators: Annotated[int, _number("Spectators in one room.", min=0)] = 100
     sockets_per_node: Annotated[int, _number("Open sockets in one process.")] = 20_000
     rooms_per_node: Annotated[int, _number("Rooms past which a process makes no more.")] = 20_000
+
+    @property
+    def has_database(self) -> bool:
+        """With no Redis, there is one in memory unless another is named."""
+        return self.database.lower() != "none" and bool(self.database or not self.redis)
 
     @property
     def has_jwt(self) -> bool:

@@ -16,6 +16,7 @@ from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.dispatcher import Caller
 from cardhall_server.gateway.origins import is_own_page
 from cardhall_server.node import Node
+from cardhall_server.players.database import Database, no_database
 from cardhall_server.runtime.calls import Call, RoomReport
 from cardhall_server.runtime.requests import Request
 from cardhall_server.store.base import StoreError
@@ -57,6 +58,12 @@ class HttpCaller(Caller):
         page = headers.get("origin") or headers.get("referer")
         unprompted = headers.get("sec-fetch-site", "none") in ("none", "same-origin")
         return unprompted and (page is None or is_own_page(page, headers))
+
+    @property
+    def database(self) -> Database:
+        if self.node.database is None:
+            raise no_database()
+        return self.node.database
 
     def identify(self, token: str = "") -> bool:
         """Learn who is calling. A cookie that holds no more counts as none."""

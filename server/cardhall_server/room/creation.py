@@ -12,7 +12,7 @@ from cardhall_server.room.joining import bot_joining
 from cardhall_server.room.match_rules import match_rules
 from cardhall_server.room.queues import queue_of
 from cardhall_server.room.secrets import new_secret, secret_from
-from cardhall_server.room.state import RoomState, State
+from cardhall_server.room.state import Rated, RoomState, State
 
 
 class RoomTemplate(Create, kw_only=True):
@@ -21,6 +21,7 @@ class RoomTemplate(Create, kw_only=True):
     queue: str = ""
     reserved: tuple[str, ...] = ()
     ref: str | None = None
+    rated: Rated = "none"
 
 
 def game_named(name: str) -> Game:
@@ -47,6 +48,7 @@ def new_state(code: str, create: Create, creator: str, random: Random, now_ms: i
     usual = options == game.options() and not (stacked or deals or create.private)
     state: RoomState = State(
         code=code,
+        opened_ms=now_ms,
         game_name=game.name,
         game_id=id_of(game),
         options=options,
@@ -58,6 +60,7 @@ def new_state(code: str, create: Create, creator: str, random: Random, now_ms: i
         queue=template.queue or (queue_of(game, options) if usual else ""),
         reserved=template.reserved,
         ref=template.ref,
+        rated=template.rated,
         participants=tuple(filter(None, template.reserved)) or (creator,),
         secret=secret_from(seed, 1) if seed else new_secret(random),
         seed=seed,

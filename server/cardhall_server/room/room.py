@@ -16,6 +16,7 @@ from cardhall_protocol.events import (
     RoundOver,
 )
 from cardhall_server.room import serialization
+from cardhall_server.room.finished import FinishedMatch, finished_match
 from cardhall_server.room.records import Pool, Record, Round, Step
 from cardhall_server.room.state import RoomState
 
@@ -36,6 +37,7 @@ class Sealed(Struct, gc=False):
     checkpoint: bytes | None = None
     ended: Round | None = None
     match_over: MatchOver | None = None
+    finished: FinishedMatch | None = None
 
 
 class Room:
@@ -62,7 +64,7 @@ class Room:
         # The records of the next step. They are folded already.
         self.draft: list[Record] = []
         self._ended: Round | None = None
-        self._match_over: MatchOver | None = None
+        self._match_end: tuple[MatchOver, FinishedMatch] | None = None
         self._note_seating()
 
     def emit(self, record: Record) -> None:
@@ -77,7 +79,7 @@ class Room:
                 seqs = self.state.pool_seq, self.state.seq + 1
                 self._ended = Round(pool, *seqs, self.now_ms, record, self.state.shuffles)
             if type(record) is MatchOver:
-                self._match_over = record
+                self._match_end = record, finished_match(self.state, record, self.now_ms)
 
     def _note_seating(self) -> None:
         """What every move needs to know, and only a reseating changes."""
@@ -87,7 +89,7 @@ class Room:
     @property
     def has_ending(self) -> bool:
         """Whether the draft ends a round or a match."""
-        return bool(self._ended or self._match_over)
+        return bool(self._ended or self._match_end)
 
     def seal(self, is_move: bool = False) -> None:
         """Make one step of all that was emitted since the last, if anything was."""
@@ -96,13 +98,12 @@ class Room:
         state = self.state
         seq = state.seq + 1
         step = Step(seq, self.epoch, self.now_ms, self.players, self.draft)
-        if (over := self._match_over) is None:
+        if self._match_end is None:
             sealed = Sealed(step, serialization.encode(step), is_move)
         else:
-            self._match_over = None
-            sealed = Sealed(
-                step, serialization.encode_match_end(step, over), is_move, match_over=over
-            )
+            (over, finished), self._match_end = self._match_end, None
+            data = serialization.encode_match_end(step, over)
+            sealed = Sealed(step, data, is_move, match_over=over, finished=finished)
         state.seq, state.epoch, state.at_ms = seq, self.epoch, self.now_ms
         self.draft = []
         self.sealed.append(sealed)
@@ -113,7 +114,7 @@ class Room:
 
     def close(self, reason: str) -> None:
         """Drop whatever is not sealed, and end the room."""
-        self.draft, self._ended, self._match_over = [], None, None
+        self.draft, self._ended, self._match_end = [], None, None
         if not self.state.closed:
             self.emit(RoomClosed(reason))
             self.seal()

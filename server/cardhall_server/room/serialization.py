@@ -95,6 +95,7 @@ def restore(checkpoint: bytes, steps: Iterable[bytes]) -> RoomState:
         seats = tuple(range(len(state.seats)))
         state.match = game.match(round=state.round, totals=state.totals, seats=seats)
         state.match_players = state.pool.players
+        state.match_names = dict(zip(state.pool.players, state.pool.names, strict=True))
     for step in decode_steps(game, steps):
         if step.seq != state.seq + 1:
             raise ValueError("the journal has a gap")

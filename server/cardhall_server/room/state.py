@@ -1,7 +1,7 @@
 """A room's state, which changes only by folding records. A checkpoint is this, encoded."""
 
 from collections.abc import Container, Iterator
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
@@ -23,6 +23,8 @@ PARTICIPANTS_KEPT = 256
 READY_TIMES_KEPT = 64
 ABANDONED = "player_left"
 
+Rated = Literal["none", "first", "all"]  # which of a room's matches
+
 OptionsT = TypeVar("OptionsT", bound=Options)
 TableT = TypeVar("TableT", bound=Table[Any])
 PromptT = TypeVar("PromptT", bound=Prompt)
@@ -33,6 +35,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
     """All that is known of a room after its last step."""
 
     code: str
+    opened_ms: int = 0  # not known of a room of the first release
     game_name: str
     game_id: str = ""
     options: OptionsT
@@ -44,6 +47,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
     queue: str  # of the quick matches that may fill it; "" for none
     reserved: tuple[str, ...]  # by seat, the only players who may sit; "" for a bot
     ref: str | None  # a studio's own name for a reserved table
+    rated: Rated = "none"
     secret: str  # of the running deal, or else of the next
     seed: str = ""  # gives every round's secret, if those are revealed only after the match
     seats: list[Occupant | None]
@@ -65,6 +69,8 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
 
     match: MatchT | None = None  # from its first deal until it is over
     match_players: tuple[str, ...] = ()  # by seat, who takes part in it
+    match_names: dict[str, str] = {}  # of those players, as at their last deal
+    match_started_ms: int = 0
     last_match: events.MatchOver | None = None
 
     playing: bool = False
@@ -102,6 +108,9 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
     @property
     def status(self) -> str:
         return "playing" if self.playing else "waiting"
+
+    def rates(self, match: int) -> bool:
+        return self.rated == "all" or (self.rated == "first" and match == 1)
 
     def pool_id(self, round: int) -> str:
         return f"{self.code}-{round}"
@@ -286,6 +295,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
         self.awaited, self.ready_left_ms, self.start_deadline_ms = (), {}, None
         if self.match is None:
             self.totals, self.standings = (0,) * len(self.seats), {}
+            self.match_started_ms = pool.at_ms
         if self.match is None or not self.has_end:
             # Whoever skips this round still has a place in the match.
             held = zip(
@@ -295,6 +305,8 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
                 strict=True,
             )
             self.match_players = tuple(now or (before if at else "") for now, before, at in held)
+            names = self.match_names | dict(zip(pool.players, pool.names, strict=True))
+            self.match_names = {player: names.get(player, "") for player in self.match_players}
         match = self.match_for_deal(tuple(seat for seat, who in enumerate(pool.players) if who))
         self.match, self.shuffles = match, ()  # type: ignore[assignment]
         self.playing, self.pool, self.pool_seq = True, pool, self.seq + 1

@@ -1,4 +1,4 @@
-"""What is stored with a step that ends a round or a match: its history, and the webhook's body."""
+"""What is stored with a step that ends a round or a match: for history, webhook and database."""
 
 from typing import Any, Literal
 
@@ -6,7 +6,7 @@ from msgspec import UNSET, Struct, UnsetType, json
 
 from cardhall_protocol.events import MatchOver, RoundOver
 from cardhall_server.room.room import Sealed
-from cardhall_server.room.serialization import encode_forfeit, encode_round
+from cardhall_server.room.serialization import encode, encode_forfeit, encode_round
 from cardhall_server.room.state import RoomState
 from cardhall_server.settings import Settings
 from cardhall_server.store.base import Ending
@@ -54,16 +54,17 @@ def endings_of(sealed: Sealed, state: RoomState, settings: Settings) -> tuple[En
     """Nothing is posted of a stacked deal, or of a match that had one, as those are no contest."""
     posted = settings.webhook_events if settings.webhook_url else []
     round, match, at_ms = sealed.ended, sealed.match_over, sealed.step.at_ms
-    endings = []
+    endings, archive_ms = [], at_ms if settings.has_database else 0
     if round and round.over:
         posts = "round" in posted and not round.pool.stacked
         body = _round_body(state, round.over, at_ms, "match" in posted) if posts else b""
-        endings.append(Ending(round.pool.round, encode_round(round, match), body))
+        endings.append(Ending(round.pool.round, encode_round(round, match), body, archive_ms))
     if match:
         posts = "match" in posted and not state.stacked and match.first_round > len(state.deals)
         body = _match_body(state, match, at_ms) if posts else b""
         entry = b"" if round else encode_forfeit(sealed.step.seq, match)
-        endings.append(Ending(match.last_round, entry, body, match.match))
+        finished = encode(sealed.finished) if archive_ms else b""
+        endings.append(Ending(match.last_round, entry, body, archive_ms, match.match, finished))
     return tuple(endings)
 
 

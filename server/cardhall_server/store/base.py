@@ -11,6 +11,8 @@ from msgspec import Struct
 
 # Part of the stored format.
 PARTITIONS = 64
+# Past this many in a partition, the oldest match that waits for the database is dropped.
+MOST_WAITING_MATCHES = 16_384
 
 
 def partition_of(code: str) -> int:
@@ -24,17 +26,20 @@ class StoreError(Exception):
 class Ending(NamedTuple):
     """A finished round, or a `match` that ended with or after `round`.
 
-    It may have an entry for the history, and a result for the webhook to post.
+    It may have an entry for the history, and a result for the webhook to post. With
+    `archive_ms`, its room waits for the archive from that time, and `finished` for the database.
     """
 
     round: int
     entry: bytes
     result: bytes = b""
+    archive_ms: int = 0
     match: int = 0
+    finished: bytes = b""
 
 
 class Result(NamedTuple):
-    """A webhook's body that waits to be posted."""
+    """A webhook's body that waits to be posted, or a match that waits for the database."""
 
     partition: int
     data: bytes
@@ -100,6 +105,12 @@ class Journal(Protocol):
 
     async def remove_result(self, result: Result) -> None:
         """Forget it."""
+
+    async def waiting_matches(self, until_ms: int, most: int) -> tuple[list[Result], int]:
+        """The oldest of those that ended by then, in order; and how many wait in all."""
+
+    async def remove_matches(self, matches: list[Result]) -> None:
+        """The database has them."""
 
     async def retire(self, codes: list[str]) -> None:
         """These rooms have closed: they need no owner, and their retention begins."""

@@ -40,6 +40,10 @@ class SpadesMatch(Match, kw_only=True):
         low, high = min(self.totals), max(self.totals)
         return low != high and (high >= options.target or low <= _LOSING_TOTAL)
 
+    @classmethod
+    def teams(cls, options: SpadesOptions) -> tuple[tuple[Seat, ...], ...]:
+        return (0, 2), (1, 3)
+
 
 class SpadesTable(TrickTable, kw_only=True):
     """The full state of one round of Spades, with the rules for bidding and the play."""

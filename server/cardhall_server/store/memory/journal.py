@@ -6,7 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from cardhall_server.store.base import Append, Claim, Created, Ending, Result, partition_of
+from cardhall_server.store.base import (
+    MOST_WAITING_MATCHES,
+    PARTITIONS,
+    Append,
+    Claim,
+    Created,
+    Ending,
+    Result,
+    partition_of,
+)
 
 
 @dataclass(slots=True)
@@ -35,6 +44,7 @@ class MemoryJournal:
         self._retention_seconds = retention_seconds
         self._rooms: dict[str, _Room] = {}
         self._results: dict[Result, int] = {}  # and when each is due
+        self._matches: dict[Result, int] = {}  # and when each ended, the oldest first
         self._signing_key = b""
 
     async def open(self, new_signing_key: bytes) -> bytes:
@@ -93,6 +103,14 @@ class MemoryJournal:
     async def remove_result(self, result: Result) -> None:
         self._results.pop(result, None)
 
+    async def waiting_matches(self, until_ms: int, most: int) -> tuple[list[Result], int]:
+        oldest = islice(self._matches.items(), most)
+        return [match for match, ended_ms in oldest if ended_ms <= until_ms], len(self._matches)
+
+    async def remove_matches(self, matches: list[Result]) -> None:
+        for match in matches:
+            self._matches.pop(match, None)
+
     async def retire(self, codes: list[str]) -> None:
         for code in codes:
             if (room := self._rooms.get(code)) and room.owner:
@@ -122,4 +140,10 @@ class MemoryJournal:
                 room.endings.append(ending)
             if ending.result:
                 self._results[Result(partition_of(append.code), ending.result)] = 0
+            if ending.finished:
+                self._matches[Result(partition_of(append.code), ending.finished)] = (
+                    ending.archive_ms
+                )
+                if len(self._matches) > PARTITIONS * MOST_WAITING_MATCHES:
+                    del self._matches[next(iter(self._matches))]
         return True

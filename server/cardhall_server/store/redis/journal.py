@@ -2,8 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from itertools import compress
 
-from cardhall_server.store.base import Append, Claim, Created, Result, StoreError, partition_of
+from cardhall_server.store.base import (
+    MOST_WAITING_MATCHES,
+    PARTITIONS,
+    Append,
+    Claim,
+    Created,
+    Result,
+    StoreError,
+    partition_of,
+)
 from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.checks import check_channels, check_eviction
 from cardhall_server.store.redis.client import Lane, RedisClient
@@ -21,7 +31,7 @@ class RedisJournal:
 
     def __init__(self, redis: RedisClient, history_steps: int, retention_seconds: float) -> None:
         self._redis = redis
-        self._kept = str(history_steps), str(history_steps // 10)  # steps, and round endings
+        self._kept = f"{history_steps} {history_steps // 10} {MOST_WAITING_MATCHES}"
         self._retention_ms = math.ceil(retention_seconds * 1000)
         self._full = False
 
@@ -103,6 +113,27 @@ class RedisJournal:
     async def remove_result(self, result: Result) -> None:
         await self._redis.call(Lane.READS, ("ZREM", keys.results(result.partition), result.data))
 
+    async def waiting_matches(self, until_ms: int, most: int) -> tuple[list[Result], int]:
+        names = [*map(keys.matches, range(PARTITIONS))]
+        counts = await self._redis.calls(Lane.READS, [("ZCARD", name) for name in names])
+        partitions = [*compress(range(PARTITIONS), counts)]
+        calls: list[Call] = [
+            ("ZRANGE", names[at], 0, until_ms, "BYSCORE", "LIMIT", 0, most, "WITHSCORES")
+            for at in partitions
+        ]
+        found = sorted(
+            (float(ended_ms), Result(at, data))
+            for at, words in zip(
+                partitions, await self._redis.calls(Lane.READS, calls), strict=True
+            )
+            for data, ended_ms in zip(words[::2], words[1::2], strict=True)
+        )
+        return [match for _, match in found[:most]], sum(counts)
+
+    async def remove_matches(self, matches: list[Result]) -> None:
+        calls: list[Call] = [("ZREM", keys.matches(at), data) for at, data in matches]
+        await self._redis.calls(Lane.READS, calls)
+
     async def retire(self, codes: list[str]) -> None:
         calls = [_RETIRE(keys.of_room(code), code, self._retention_ms) for code in codes]
         await self._redis.calls(Lane.COMMITS, calls)
@@ -121,7 +152,7 @@ class RedisJournal:
 
     def _append_call(self, appends: Sequence[Append]) -> Call:
         names: list[str] = []
-        args: list[Word] = [*self._kept]
+        args: list[Word] = [self._kept]
         for a in appends:
             room = keys.of_room(a.code)
             names += room.head, room.steps
@@ -131,7 +162,8 @@ class RedisJournal:
             if a.checkpoint:
                 args.append(a.checkpoint)
             if a.endings:
-                names += room.rounds, keys.results(partition_of(a.code))
-                for ending in a.endings:
-                    args += f"{ending.round}-{ending.match}", ending.entry, ending.result
+                at = partition_of(a.code)
+                names += room.rounds, keys.results(at), keys.unarchived(at), keys.matches(at)
+                for e in a.endings:
+                    args += f"{e.round}-{e.match}", e.entry, e.result, e.archive_ms, e.finished
         return _APPEND(names, *args)

@@ -33,6 +33,14 @@ def results(partition: int) -> str:
     return f"cardhall:{{{partition}}}:results"
 
 
+def unarchived(partition: int) -> str:
+    return f"cardhall:{{{partition}}}:unarchived"
+
+
+def matches(partition: int) -> str:
+    return f"cardhall:{{{partition}}}:matches"
+
+
 @lru_cache(4096)
 def of_room(code: str) -> RoomKeys:
     partition = partition_of(code)

@@ -1,20 +1,22 @@
 -- Append steps to any number of rooms, each on the condition of its epoch and its last seq.
 -- Gives the codes of the rooms that were refused.
 --
--- KEYS: for each room, its head and its steps; and if it has endings, its rounds and the results.
--- ARGV: how many steps a room keeps, and how many rounds. Then for each room:
+-- KEYS: for each room, its head and its steps; and if it has endings, its rounds and its
+--       partition's results, unarchived rooms and matches.
+-- ARGV: "steps rounds matches", which say how many of each are kept. Then for each room:
 --       "code epoch after_seq count checkpoint_seq endings" (joined, as each argument costs time),
---       its steps, its checkpoint if checkpoint_seq is not 0, and each ending's id, entry and result.
-local history_steps, history_rounds = ARGV[1], ARGV[2]
-local refused, k, at = {}, 1, 3
+--       its steps, its checkpoint if checkpoint_seq is not 0, and for each ending its id, entry,
+--       result, archive_ms and finished match.
+local history_steps, history_rounds, most_matches = string.match(ARGV[1], '(%d+) (%d+) (%d+)')
+local refused, k, at = {}, 1, 2
 
 while k <= #KEYS do
-  local head, steps, rounds, results = KEYS[k], KEYS[k + 1], KEYS[k + 2], KEYS[k + 3]
+  local head, steps = KEYS[k], KEYS[k + 1]
   local code, epoch, after_seq, count, checkpoint_seq, endings =
     string.match(ARGV[at], '(%S+) (%d+) (%d+) (%d+) (%d+) (%d+)')
   local last_seq, has_checkpoint = after_seq + count, checkpoint_seq ~= '0'
   local endings_at = at + 1 + count + (has_checkpoint and 1 or 0)
-  local next_at = endings_at + 3 * endings
+  local next_at = endings_at + 5 * endings
   local stored = redis.call('HMGET', head, 'epoch', 'seq')
 
   if stored[1] == epoch and stored[2] == after_seq then
@@ -25,12 +27,20 @@ while k <= #KEYS do
     if has_checkpoint then
       redis.call('HSET', head, 'checkpoint', ARGV[at + count + 1], 'checkpoint_seq', checkpoint_seq)
     end
-    for i = endings_at, next_at - 1, 3 do
+    for i = endings_at, next_at - 1, 5 do
+      local rounds, results, unarchived, matches = unpack(KEYS, k + 2, k + 5)
       if ARGV[i + 1] ~= '' then
         redis.call('XADD', rounds, 'MAXLEN', history_rounds, ARGV[i], 'r', ARGV[i + 1])
       end
       if ARGV[i + 2] ~= '' then
         redis.call('ZADD', results, 0, ARGV[i + 2])
+      end
+      if ARGV[i + 3] ~= '0' then
+        redis.call('ZADD', unarchived, 'NX', ARGV[i + 3], code)
+      end
+      if ARGV[i + 4] ~= '' then
+        redis.call('ZADD', matches, ARGV[i + 3], ARGV[i + 4])
+        redis.call('ZREMRANGEBYRANK', matches, 0, -1 - most_matches)
       end
     end
   elseif stored[1] == epoch and tonumber(stored[2]) == last_seq then
@@ -41,6 +51,6 @@ while k <= #KEYS do
     refused[#refused + 1] = code
   end
 
-  k, at = k + (endings == '0' and 2 or 4), next_at
+  k, at = k + (endings == '0' and 2 or 6), next_at
 end
 return refused

@@ -1,0 +1,65 @@
+"""What the HTTP API says of players, their matches and leaderboards."""
+
+from msgspec import Struct
+
+
+class Rating(Struct):
+    """A player's skill at one game. `rating` is `mu` less three times `sigma`."""
+
+    mu: float
+    sigma: float
+    rating: float
+    matches: int
+    wins: int
+
+
+class Profile(Struct):
+    """A player who has finished a match. `ratings` go by game."""
+
+    player: str
+    name: str
+    ratings: dict[str, Rating]
+
+
+class PlayedMatch(Struct):
+    """A finished match of so many `rounds`. Its lists go by seat, as those of `match_over` do."""
+
+    id: str
+    room: str
+    game: str
+    ended_ms: int
+    players: tuple[str, ...]
+    names: tuple[str, ...]
+    ranks: tuple[int | None, ...]
+    totals: tuple[int, ...]
+    rounds: int
+    rated: bool
+    reason: str
+    left: tuple[int, ...]
+
+
+class PlayedMatches(Struct):
+    """A page of a player's matches, the newest first."""
+
+    matches: list[PlayedMatch]
+    next: str | None
+
+
+class Standing(Struct):
+    """One row of a leaderboard. In a season, `rating`, `matches` and `wins` are what it gained."""
+
+    place: int
+    player: str
+    name: str
+    rating: float
+    matches: int
+    wins: int
+
+
+class Leaderboard(Struct):
+    """A page of a game's rated players, the best first."""
+
+    game: str
+    season: str | None
+    players: list[Standing]
+    next: str | None

@@ -1,0 +1,1 @@
+"""What outlives a room: the database, matches, ratings, the archive and matchmaking."""

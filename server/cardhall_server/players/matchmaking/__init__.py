@@ -1,0 +1,1 @@
+"""Matchmaking by rating, across all nodes."""

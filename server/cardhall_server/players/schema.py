@@ -1,0 +1,28 @@
+"""The tables that all parts of `players` share."""
+
+from sqlalchemy import BigInteger, Boolean, Column, LargeBinary, MetaData, String, Table
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "%(table_name)s_pk",
+        "ix": "%(table_name)s_by_%(column_0_N_name)s",
+        "uq": "%(table_name)s_one_%(column_0_N_name)s",
+    }
+)
+
+signing_keys = Table(
+    "signing_keys",
+    metadata,
+    Column("key", LargeBinary, primary_key=True),
+    Column("stored_ms", BigInteger, nullable=False),
+)
+
+# Players who asked to be forgotten, each by the digest of their id.
+deletions = Table(
+    "deletions",
+    metadata,
+    Column("digest", BigInteger, primary_key=True, autoincrement=False),
+    Column("alias", String, nullable=False),
+    Column("deleted_ms", BigInteger, nullable=False),
+    Column("rounds_rewritten", Boolean, nullable=False),
+)

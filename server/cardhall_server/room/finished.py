@@ -1,0 +1,41 @@
+"""A finished match, as it waits in the store for the database. It is part of the stored format."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cardhall_engine.messages import Seat
+from cardhall_protocol.events import MatchOver
+from cardhall_server.room.state import RoomState
+
+
+class FinishedMatch(Struct, kw_only=True):
+    """All that the database needs of a match but its rounds. `names` go by seat.
+
+    A code may be used again, so a room is known by its code together with `opened_ms`.
+    """
+
+    over: MatchOver
+    room: str
+    opened_ms: int
+    game: str
+    private: bool
+    names: tuple[str, ...]
+    teams: tuple[tuple[Seat, ...], ...]
+    rated: bool
+    started_ms: int
+    ended_ms: int
+
+
+def finished_match(state: RoomState, over: MatchOver, at_ms: int) -> FinishedMatch:
+    return FinishedMatch(
+        over=replace(over, secrets=()),
+        room=state.code,
+        opened_ms=state.opened_ms,
+        game=state.game_name,
+        private=state.private,
+        names=tuple(state.match_names.get(player, "") for player in over.players),
+        teams=state.game.match.teams(state.options),
+        rated=state.rates(over.match),
+        started_ms=state.match_started_ms,
+        ended_ms=at_ms,
+    )
