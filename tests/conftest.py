@@ -60,6 +60,27 @@ def redis_cluster(shared_redis_cluster):
     return shared_redis_cluster
 
 
+@pytest.fixture(scope="session")
+def shared_postgres(tmp_path_factory):
+    with Processes(tmp_path_factory.mktemp("postgres")) as processes:
+        yield processes.postgres()
+
+
+@pytest.fixture
+def postgres(shared_postgres):
+    """The URL of an empty database on a real PostgreSQL."""
+    with shared_postgres.database() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request, tmp_path):
+    """The URL of an empty database, of each kind."""
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres")
+    return f"sqlite:///{tmp_path}/players.db"
+
+
 @pytest.fixture
 async def servers():
     async with Servers() as servers:

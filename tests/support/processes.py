@@ -1,4 +1,4 @@
-"""Real processes on loopback: Redis, and `cardhall` itself."""
+"""Real processes on loopback: Redis, PostgreSQL, and `cardhall` itself."""
 
 import os
 import signal
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import redis
 
+from support.postgres import Postgres
 from support.waiting import PATIENCE_SECONDS, wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -90,6 +91,10 @@ class Processes(ExitStack):
         command = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--dir", folder]
         command += ["--save", "", "--repl-diskless-sync-delay", 0, *flags]
         return self._start(Redis, command, "Ready to accept", port)
+
+    def postgres(self, *settings):
+        port = free_port()
+        return self.enter_context(Postgres(self.folder / f"{port}.log", port, settings)).start()
 
     def sentinel(self, *lines):
         port = free_port()
