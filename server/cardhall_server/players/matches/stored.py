@@ -1,0 +1,65 @@
+"""A match as the database keeps it: checked, and without the players who have been deleted."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import DecodeError, msgpack
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from cardhall_server.players.deletions import DELETED_NAME, Deletion, deletions_among
+from cardhall_server.room.finished import FinishedMatch
+
+_LAST_MS = 253_402_300_799_999  # the end of the year 9999
+# An entry of a PostgreSQL index has room for about 2,700 bytes.
+_LONGEST_KEY = 200
+_NO_PERSON = re.compile(r"bot-\d+|deleted-[0-9a-f]{24}")
+
+decode_match = msgpack.Decoder(FinishedMatch).decode
+
+
+def is_key(text: str) -> bool:
+    """Whether both databases can store it as an id. PostgreSQL's text can't hold NUL."""
+    return 0 < len(text) <= _LONGEST_KEY and "\0" not in text
+
+
+def new_alias(twelve_bytes: bytes) -> str:
+    return f"deleted-{twelve_bytes.hex()}"
+
+
+def people_of(match: FinishedMatch) -> dict[str, str]:
+    """The names of those who get a profile, by id. Bots and deleted players don't."""
+    return {
+        player: name.replace("\0", "")
+        for player, name in zip(match.over.players, match.names, strict=True)
+        if is_key(player) and not _NO_PERSON.fullmatch(player)
+    }
+
+
+def read_match(data: bytes) -> FinishedMatch | None:
+    """None if the database could not take it, as it would then hold up all that come after it."""
+    try:
+        match = decode_match(data)
+    except (DecodeError, UnicodeError):
+        return None
+    over = match.over
+    numbers = match.opened_ms, match.started_ms, match.ended_ms, over.match
+    fits = (
+        all(map(is_key, (over.id, match.room, match.game)))
+        and all(0 <= number <= _LAST_MS for number in numbers)
+        and len(over.players) == len(over.ranks) == len(match.names)
+    )
+    return match if fits else None
+
+
+def without_deleted(db: Connection, matches: Sequence[FinishedMatch]) -> list[FinishedMatch]:
+    deleted = deletions_among(db, {player for match in matches for player in people_of(match)})
+    return [with_aliases(match, deleted) if deleted else match for match in matches]
+
+
+def with_aliases(match: FinishedMatch, deleted: dict[str, Deletion]) -> FinishedMatch:
+    players, names = [*match.over.players], [*match.names]
+    for seat, player in enumerate(match.over.players):
+        if player in deleted and match.started_ms <= deleted[player].deleted_ms:
+            players[seat], names[seat] = deleted[player].alias, DELETED_NAME
+    return replace(match, over=replace(match.over, players=tuple(players)), names=tuple(names))

@@ -1,0 +1,99 @@
+"""The tables of matches, profiles and ratings."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    SmallInteger,
+    String,
+    Table,
+    UniqueConstraint,
+)
+
+from cardhall_server.players.schema import metadata
+
+# In place of a season.
+ALL_TIME = ""
+
+# Sorted by its bytes, as SQLite does it.
+_TEXT = String().with_variant(String(collation="C"), "postgresql")
+
+# `number` is the order in which they were recorded and rated. `data` is a `FinishedMatch`.
+matches = Table(
+    "matches",
+    metadata,
+    Column(
+        "number",
+        BigInteger().with_variant(Integer, "sqlite"),
+        primary_key=True,
+        autoincrement=False,
+    ),
+    Column("id", _TEXT, nullable=False, unique=True),
+    Column("room", _TEXT, nullable=False),
+    Column("opened_ms", BigInteger, nullable=False),
+    Column("match", BigInteger, nullable=False),
+    Column("ended_ms", BigInteger, nullable=False, index=True),
+    Column("data", LargeBinary, nullable=False),
+    UniqueConstraint("room", "opened_ms", "match"),
+)
+
+# Each player's matches. They go by the digest of the id, which is all that a deletion keeps.
+match_players = Table(
+    "match_players",
+    metadata,
+    Column("digest", BigInteger, primary_key=True),
+    Column("private", Boolean, primary_key=True),
+    Column("ended_ms", BigInteger, primary_key=True),
+    Column("number", BigInteger, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# The name is that of the latest match, unless the player has `renamed` it.
+profiles = Table(
+    "profiles",
+    metadata,
+    Column("player", _TEXT, primary_key=True),
+    Column("name", _TEXT, nullable=False),
+    Column("renamed", Boolean, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# In a season, `rating`, `matches` and `wins` are what was gained in it.
+ratings = Table(
+    "ratings",
+    metadata,
+    Column("player", _TEXT, primary_key=True),
+    Column("game", _TEXT, primary_key=True),
+    Column("season", _TEXT, primary_key=True),
+    Column("mu", Double, nullable=False),
+    Column("sigma", Double, nullable=False),
+    Column("rating", Double, nullable=False),
+    Column("matches", Integer, nullable=False),
+    Column("wins", Integer, nullable=False),
+    Index(None, "game", "season", "rating", "player"),
+    sqlite_with_rowid=False,
+)
+
+# How many players have a rating in the range that begins at `low`. Each level has narrower ranges.
+rating_counts = Table(
+    "rating_counts",
+    metadata,
+    Column("game", _TEXT, primary_key=True),
+    Column("season", _TEXT, primary_key=True),
+    Column("level", SmallInteger, primary_key=True),
+    Column("low", Double, primary_key=True),
+    Column("players", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# Deleted players whose matches up to `ended_ms` have not all been rewritten yet.
+unfinished_deletions = Table(
+    "unfinished_deletions",
+    metadata,
+    Column("digest", BigInteger, primary_key=True, autoincrement=False),
+    Column("ended_ms", BigInteger, nullable=False),
+)
