@@ -1,8 +1,11 @@
 """A round's record, as the HTTP API serves it and `cardhall verify` reads it."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from cardhall_protocol.events import Cards, RoundOver
+from cardhall_protocol.messages import Events
 
 
 class Round(Struct, kw_only=True):
@@ -32,3 +35,13 @@ class Round(Struct, kw_only=True):
     match_round: int = 0
     deck: Cards | None = None
     shuffles: tuple[Cards, ...] = ()
+
+
+class Replay(Round, kw_only=True):
+    """A round with its steps. `complete` is false if some of their events are missing."""
+
+    game: str
+    options: dict[str, Any]
+    complete: bool
+    steps: list[Events]
+    next: int | None

@@ -10,7 +10,8 @@ from cardhall_engine.parsing import moves_of
 from cardhall_engine.registry import GAMES
 from cardhall_protocol import commands, history
 from cardhall_protocol.events import MatchOver
-from cardhall_protocol.messages import Error, Events
+from cardhall_protocol.history import Replay
+from cardhall_protocol.messages import Error
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.fields import Fields
 from cardhall_server.http.history import read_archive, read_round, read_rounds, read_steps
@@ -107,16 +108,6 @@ class Rounds(Struct):
     rounds: list[history.Round]
     matches: list[MatchOver]
     last_match: MatchOver | None
-    next: int | None
-
-
-class Replay(history.Round, kw_only=True):
-    """A round with its steps. `complete` is false if some of their events are missing."""
-
-    game: str
-    options: dict[str, Any]
-    complete: bool
-    steps: list[Events]
     next: int | None
 
 
