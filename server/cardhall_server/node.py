@@ -14,6 +14,8 @@ from cardhall_server.gateway.jwt_verifier import JwtVerifier
 from cardhall_server.gateway.session import Session, Transport
 from cardhall_server.gateway.sign_in import Authenticator
 from cardhall_server.players.database import Database
+from cardhall_server.players.matches.recorder import Recorder
+from cardhall_server.players.signing_keys import SigningKeys
 from cardhall_server.runtime.context import NodeContext, result_of_task
 from cardhall_server.runtime.lease import Lease, Phase
 from cardhall_server.runtime.registry import RoomRegistry
@@ -40,9 +42,11 @@ class Node:
         self.context = context
         self.addresses = Addresses(context.settings)
         settings = context.settings
-        self.database = Database(settings.database) if settings.has_database else None
+        self.database = (
+            Database(settings.database, context.metrics) if settings.has_database else None
+        )
         self.told_to_drain = asyncio.Event()  # by the admin API
-        self._jwt = JwtVerifier(context.settings) if context.settings.has_jwt else None
+        self._jwt = JwtVerifier(context) if context.settings.has_jwt else None
         self._sessions: dict[Session, None] = {}
         self._admitted = 0
         self._started_ms = context.now_ms()
@@ -54,22 +58,25 @@ class Node:
         return "ok" if self.lease.holds(self.context.now_ms()) else "no_store"
 
     async def start(self, place: str) -> None:
-        """Raises `StoreError`. `place` is as for `Lease`."""
+        """Raises `StoreError` or `BadSetting`. `place` is as for `Lease`."""
         context = self.context
         try:
-            if self.database:
-                await self.database.open()
-            signing_key = await context.store.journal.open(context.random.randbytes(32))
+            keys = SigningKeys(context, self.database)
+            await keys.start()
             self.lease = Lease(context, place)
-            self.registry = RoomRegistry(context, self.lease, signing_key)
-            self.membership = Membership(context, self.registry, signing_key, self.report)
+            self.registry = RoomRegistry(context, self.lease, keys.current)
+            self.membership = Membership(context, self.registry, keys.current, self.report)
             await self.membership.join()
         except BaseException:
             await self._close()
             raise
         self.reports = self.membership.router.reports
-        auth = Authenticator(context, signing_key, self._jwt)
-        self.dispatcher = Dispatcher(context, auth, self.membership.router)
+        auth = Authenticator(context, keys, self._jwt)
+        self.dispatcher = Dispatcher(context, auth, self.membership.router, self.database)
+        if self.database:
+            context.spawn(Recorder(context, self.lease, self.database).run())
+        if self._jwt and self._jwt.jwks:
+            context.spawn(self._jwt.jwks.keep_fresh(), vital=True)
         context.spawn(self._probe_lag())
         context.spawn(self._drain_on_failure())
 

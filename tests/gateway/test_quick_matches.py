@@ -71,7 +71,7 @@ async def test_many_different_options_leave_nothing_behind(servers, redis):
     await player.close()
 
     await until(lambda: set(redis.command("KEYS", "*")) == before)
-    assert server.node.dispatcher._matchmaker._new_tables == {}
+    assert server.node.dispatcher._quick_matches._new_tables == {}
 
 
 async def test_a_running_match_takes_no_quick_match_and_its_leaver_finds_the_seat_again(server):

@@ -111,11 +111,17 @@ class SameFrame(ChannelMessage, tag=13):
     urgent: bool
 
 
+class TicketsTaken(Struct, array_like=True, tag=14):
+    """These seekers of the receiver have a table. It would find that out itself, but later."""
+
+    players: list[str]
+
+
 Command = ClientCommand | HttpCall | Resubscribe
 ToOwner = OpenChannel | Command | CloseChannel
 ToClient = Frame | Subscribed | Unsubscribed | ChannelLost
 ToNode = ReportRequest | ReportReply
-NodeMessage = ToOwner | ToClient | ToNode | RoomOffer
+NodeMessage = ToOwner | ToClient | ToNode | RoomOffer | TicketsTaken
 MessageT = TypeVar("MessageT")
 
 

@@ -35,6 +35,7 @@ class RoomRouter:
         self.context = context
         self.registry = registry
         self.on_node_change = on_node_change
+        self.on_tickets_taken: Callable[[list[str]], None] = lambda players: None
         self.deadlines = ReplyDeadlines()
         self.bus = NodeBus(context, registry.lease, self)
         self.reports = NodeReports(self.bus, own_report)
@@ -80,6 +81,8 @@ class RoomRouter:
                         room.receive(message)
                 elif isinstance(message, messages.RoomOffer):
                     self.registry.load_soon(message.code)
+                elif isinstance(message, messages.TicketsTaken):
+                    self.on_tickets_taken(message.players)
                 else:
                     self.reports.receive(sender, message)
             except Exception as error:

@@ -12,10 +12,12 @@ from cardhall_protocol import VERSION, commands
 from cardhall_protocol.codec import Codec
 from cardhall_protocol.errors import Code, Refused, server_error, unavailable
 from cardhall_protocol.messages import Message, Ok, Welcome
-from cardhall_server.cluster.matchmaker import Matchmaker, table_asked_for
+from cardhall_server.cluster.quick_matches import QuickMatches, table_asked_for
 from cardhall_server.cluster.router import RoomHandle, RoomRouter
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.sign_in import Authenticator
+from cardhall_server.players.database import Database, no_database
+from cardhall_server.players.matchmaking.matchmaker import Matchmaker
 from cardhall_server.room.codes import look_alikes, no_such_room, read_code
 from cardhall_server.room.creation import RoomTemplate
 from cardhall_server.runtime.calls import Call, PlayerCall
@@ -49,12 +51,19 @@ class Caller(Client):
 class Dispatcher:
     """Answers a command that needs no room. Any other it checks, and passes to its room."""
 
-    def __init__(self, context: NodeContext, auth: Authenticator, router: RoomRouter) -> None:
+    def __init__(
+        self,
+        context: NodeContext,
+        auth: Authenticator,
+        router: RoomRouter,
+        database: Database | None,
+    ) -> None:
         self.context = context
         self.auth = auth
         self.router = router
         self._registry = router.registry
-        self._matchmaker = Matchmaker(context)
+        self._quick_matches = QuickMatches(context)
+        self.matchmaker = Matchmaker(router, database) if database else None
 
     async def dispatch(self, caller: Caller, request: Request, command: commands.Command) -> None:
         """Either this or a room answers `request`, unless this raises: see `as_refusal`."""
@@ -68,6 +77,16 @@ class Dispatcher:
                 reply = Ok(id=command.id, now_ms=self.context.now_ms())
             case commands.Create():
                 reply = Ok(id=command.id, room=await self._create(caller, command))
+            case commands.Seek():
+                if not self.matchmaker:
+                    raise no_database()
+                await self.matchmaker.seek(caller, command, partial(self._admit_seeker, caller))
+                reply = Ok(id=command.id)
+            case commands.Unseek():
+                if not self.matchmaker:
+                    raise no_database()
+                await self.matchmaker.unseek(caller)
+                reply = Ok(id=command.id)
             case commands.Join():
                 room = await self._room_to_join(caller, command)
                 if past := caller.past_rooms.get(room.code):
@@ -114,6 +133,7 @@ class Dispatcher:
     async def _hello(self, caller: Caller, hello: commands.Hello) -> Welcome:
         seats = []
         if token := hello.token or caller.token:
+            await self.auth.fetch_key(token)
             who = self.auth.verify(token)
             if caller.player not in ("", who.player):
                 message = "A socket is one player. Open another for that token."
@@ -141,9 +161,17 @@ class Dispatcher:
         return await self._make_room(caller, create)
 
     async def _make_room(self, caller: Caller, create: commands.Create) -> str:
+        self._count_room(caller)
+        return await self._registry.create(create, caller.player)
+
+    async def _admit_seeker(self, caller: Caller) -> None:
+        if await self._at_quota(caller, ""):
+            raise self._over_quota()
+        self._count_room(caller)
+
+    def _count_room(self, caller: Caller) -> None:
         if not (caller.unlimited or caller.address.rooms.take(self.context.now_ms())):
             raise too_many("new_rooms", "Your address has made too many rooms. Wait a little.")
-        return await self._registry.create(create, caller.player)
 
     async def _room_to_join(
         self, caller: Caller, join: commands.Join, template: RoomTemplate | None = None
@@ -175,7 +203,7 @@ class Dispatcher:
         queue = template.queue
         at_quota = await self._at_quota(caller, "")
         make = None if at_quota else partial(self._make_room, caller, template)
-        code = await self._matchmaker.table_for(queue, seats, caller.player, make)
+        code = await self._quick_matches.table_for(queue, seats, caller.player, make)
         if code is None:
             raise self._over_quota()
         try:

@@ -223,6 +223,8 @@ class Session(Caller):
             self.close(self.rejection or close_reasons.NO_HELLO)
 
     def _disconnect(self) -> None:
+        if matchmaker := self._dispatcher.matchmaker:
+            matchmaker.disconnect(self)
         rooms, self.rooms = self.rooms, {}
         for room in rooms.values():
             room.disconnect(self)

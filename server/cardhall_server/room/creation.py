@@ -1,5 +1,7 @@
 """From a `create` command to the state of a room with no step yet."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from random import Random
 
 from cardhall_engine.errors import IllegalMove
@@ -32,15 +34,21 @@ def game_named(name: str) -> Game:
     return game
 
 
+@contextmanager
+def bad_options_refused() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, IllegalMove) as error:
+        raise Refused(Code.BAD_OPTIONS, f"{str(error).rstrip('.')}.") from None
+
+
 def new_state(code: str, create: Create, creator: str, random: Random, now_ms: int) -> RoomState:
     game = game_named(create.game)
-    try:
+    with bad_options_refused():
         options = read_options(game, create.options)
         stacked = None if create.deal is None else read_deal(game, options, create.deal)
         deals = tuple(read_deal(game, options, deal) for deal in create.deals)
         rules = match_rules(game, options)
-    except (ValueError, IllegalMove) as error:
-        raise Refused(Code.BAD_OPTIONS, f"{str(error).rstrip('.')}.") from None
     if stacked and deals:
         raise Refused(Code.BAD_OPTIONS, "Give `deal` for every round, or `deals` for each in turn.")
     seed = new_secret(random) if options.reveal and game.reveal_after == "match" else ""
@@ -57,7 +65,8 @@ def new_state(code: str, create: Create, creator: str, random: Random, now_ms: i
         private=create.private,
         stacked=stacked,
         deals=deals,
-        queue=template.queue or (queue_of(game, options) if usual else ""),
+        queue=template.queue
+        or (queue_of(game, options) if usual and not template.reserved else ""),
         reserved=template.reserved,
         ref=template.ref,
         rated=template.rated,

@@ -12,7 +12,7 @@ from cardhall_engine.messages import Seat
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Message, Ok
-from cardhall_server.room import clocks, moves, rounds, seating, views
+from cardhall_server.room import clocks, moves, no_show, rounds, seating, views
 from cardhall_server.room.codes import no_such_room
 from cardhall_server.room.room import Room
 from cardhall_server.room.serialization import encode_checkpoint
@@ -309,6 +309,8 @@ class LocalRoom:
             due_ms = clocks.due_ms(room) if room.state.paused_ms is None else self._expiry_ms()
         except Exception as error:
             return self.fail(error)
+        if room.state.pool is None and no_show.is_waiting(room.state):
+            due_ms = self._started_ms + no_show.WAIT_MS
         if due_ms is None or self._timer_ms <= due_ms:
             return None
         self._cancel_timer()
@@ -340,7 +342,10 @@ class LocalRoom:
 
     def _tick(self) -> None:
         expiry_ms = self._expiry_ms()
-        if expiry_ms is not None and expiry_ms <= self.room.now_ms:
+        if no_show.is_waiting(self.room.state):
+            if self._started_ms + no_show.WAIT_MS <= self.room.now_ms:
+                no_show.stop_waiting(self.room)
+        elif expiry_ms is not None and expiry_ms <= self.room.now_ms:
             self.room.close("expired")
         else:
             clocks.tick(self.room)

@@ -9,6 +9,8 @@ from zlib import crc32
 
 from msgspec import Struct
 
+from cardhall_server.store.backlog import Backlog
+
 # Part of the stored format.
 PARTITIONS = 64
 # Past this many in a partition, the oldest match that waits for the database is dropped.
@@ -75,6 +77,9 @@ class Claim(NamedTuple):
 
 class Journal(Protocol):
     """Each room's steps, a tenth as many of its rounds, and who may add to them."""
+
+    @property
+    def backlog(self) -> Backlog: ...
 
     async def open(self, new_signing_key: bytes) -> bytes:
         """Check the store's format, and give its signing key: the one offered, if it had none."""
@@ -192,11 +197,42 @@ class Broker(Protocol):
         """Gives a function that waits for the node's next message."""
 
 
+# How long a ticket is kept after it was last written or renewed.
+TICKET_MS = 60_000
+
+
+class Swap(NamedTuple):
+    """A player's `new` ticket in place of the `old`. With a `queue`, it waits there."""
+
+    player: str
+    old: bytes  # empty for none
+    new: bytes
+    queue: str
+    since_ms: int
+
+
+class Tickets(Protocol):
+    """Each seeking player's one ticket, and the queues in which tickets wait."""
+
+    async def renew(self, players: Sequence[str]) -> list[bytes]:
+        """Keep their tickets for longer, and give them. One that is missing is empty."""
+
+    async def swap(self, groups: Sequence[Sequence[Swap]]) -> list[bool]:
+        """Write each group if all its tickets are the old ones. True if they are now the new."""
+
+    async def page(self, queue: str, after: tuple[int, str], count: int) -> list[bytes]:
+        """The queue's next tickets, in the order of their `since_ms` and player."""
+
+    async def take_turn(self, queue: str, turn_ms: int, by_force: bool) -> bool:
+        """Fails while an earlier turn at the queue lasts, unless it is taken by force."""
+
+
 @dataclass(frozen=True)
 class Store:
-    """The three parts of a store."""
+    """The four parts of a store."""
 
     journal: Journal
     directory: Directory
     broker: Broker
+    tickets: Tickets
     close: Callable[[], Awaitable[None]]

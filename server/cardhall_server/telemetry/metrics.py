@@ -25,8 +25,15 @@ class Metrics(Struct):
     moves: int = 0
     rounds: int = 0
     matches: int = 0
+    seekers: int = 0
+    matched_tables: int = 0
     takeovers: int = 0
     failed_commits: int = 0
+    database_away: bool = False
+    database_failures: int = 0
+    matches_recorded: int = 0
+    matches_waiting: int = 0
+    oldest_waiting_match_ms: int = 0
     refusals: dict[str, int] = field(default_factory=Counter)
     webhooks: dict[str, int] = field(default_factory=Counter)
     http_requests: dict[str, int] = field(default_factory=Counter)

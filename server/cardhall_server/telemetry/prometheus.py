@@ -18,8 +18,19 @@ _NUMBERS: list[tuple[str, str, Callable[[NodeReport], float]]] = [
     ("moves_total", "Moves committed, bots' and clocks' too", lambda r: r.metrics.moves),
     ("rounds_total", "Rounds finished", lambda r: r.metrics.rounds),
     ("matches_total", "Matches finished", lambda r: r.metrics.matches),
+    ("seekers", "Players who seek a table, until its first deal", lambda r: r.metrics.seekers),
+    ("matched_tables_total", "Tables formed of seekers", lambda r: r.metrics.matched_tables),
     ("takeovers_total", "Rooms taken over from another process", lambda r: r.metrics.takeovers),
     ("failed_commits_total", "Batches that the store failed", lambda r: r.metrics.failed_commits),
+    ("database_away", "1 while the database can't be used", lambda r: r.metrics.database_away),
+    ("database_failures_total", "Transactions it failed", lambda r: r.metrics.database_failures),
+    ("matches_recorded_total", "Matches put in the database", lambda r: r.metrics.matches_recorded),
+    ("matches_waiting", "The cluster's unrecorded matches", lambda r: r.metrics.matches_waiting),
+    (
+        "oldest_waiting_match_seconds",
+        "How long the oldest of those has waited",
+        lambda r: r.metrics.oldest_waiting_match_ms / 1000,
+    ),
 ]
 _COUNTS: list[tuple[str, str, str, Callable[[NodeReport], dict[str, int]]]] = [
     ("refusals", "Commands and requests refused", "code", lambda r: r.metrics.refusals),

@@ -5,9 +5,11 @@ from cardhall_server.store.redis.broker import RedisBroker
 from cardhall_server.store.redis.client import RedisClient
 from cardhall_server.store.redis.directory import RedisDirectory
 from cardhall_server.store.redis.journal import RedisJournal
+from cardhall_server.store.redis.tickets import RedisTickets
 
 
 def redis_store(url: str, history_steps: int, retention_seconds: float, replicas: int = 0) -> Store:
     redis = RedisClient(url, replicas)
     journal = RedisJournal(redis, history_steps, retention_seconds)
-    return Store(journal, RedisDirectory(redis), RedisBroker(redis), redis.close)
+    tickets = RedisTickets(redis)
+    return Store(journal, RedisDirectory(redis), RedisBroker(redis), tickets, redis.close)

@@ -13,7 +13,9 @@ FORMAT = 1
 
 META = "cardhall:meta"
 NODES = "cardhall:nodes"
+ROOMS = "cardhall:{*}:room:*"  # a pattern
 DIRECTORY = [f"cardhall:{{lobby}}:{name}" for name in ("rooms", "players", "holds", "shelves")]
+TICKETS = [f"cardhall:{{seek}}:{name}" for name in ("tickets", "places", "expiries")]
 
 
 class RoomKeys(NamedTuple):
@@ -50,6 +52,10 @@ def of_room(code: str) -> RoomKeys:
 
 def open_tables(queue: str) -> str:
     return f"cardhall:{{lobby}}:open:{queue}"
+
+
+def turn(queue: str) -> str:
+    return f"cardhall:{{seek}}:turn:{queue}"
 
 
 def bookmark(name: str) -> str:

@@ -5,11 +5,10 @@ from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any
 
-from cardhall_engine.errors import IllegalMove
 from cardhall_engine.parsing import read_options
 from cardhall_protocol.commands import Join
 from cardhall_protocol.errors import Code, Refused
-from cardhall_server.room.creation import RoomTemplate, game_named
+from cardhall_server.room.creation import RoomTemplate, bad_options_refused, game_named
 from cardhall_server.room.queues import queue_of
 from cardhall_server.runtime.context import NodeContext, result_of_task
 
@@ -25,15 +24,13 @@ def table_asked_for(join: Join) -> tuple[RoomTemplate, int]:
         message = "A quick match takes any free seat. Leave out `seat`, or name a `room`."
         raise Refused(Code.BAD_MESSAGE, message)
     game = game_named(join.game)
-    try:
+    with bad_options_refused():
         options = read_options(game, join.options)
-    except (ValueError, IllegalMove) as error:
-        raise Refused(Code.BAD_OPTIONS, f"{str(error).rstrip('.')}.") from None
     queue = queue_of(game, options)
     return RoomTemplate(game=game.name, options=join.options, queue=queue), options.seats
 
 
-class Matchmaker:
+class QuickMatches:
     """Finds a player a table in the directory, or has one made."""
 
     def __init__(self, context: NodeContext) -> None:

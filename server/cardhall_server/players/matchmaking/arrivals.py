@@ -1,0 +1,91 @@
+"""From a ticket's table to its first deal: telling the seeker, and requeuing it if need be."""
+
+import asyncio
+from collections.abc import Collection
+from contextlib import suppress
+
+from cardhall_protocol.errors import Refused
+from cardhall_protocol.messages import Matched
+from cardhall_server.players.matchmaking.seekers import Seeker, Seekers
+from cardhall_server.players.matchmaking.tickets import Table, Wish
+from cardhall_server.players.matchmaking.wishes import template_of
+from cardhall_server.room import no_show, serialization
+from cardhall_server.room.state import RoomState
+from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.registry import RoomRegistry
+from cardhall_server.store.base import StoreError
+
+_LOOK_SECONDS = 0.5
+# One who was told of a table for less long than this is not to blame for missing it.
+_FAIR_MS = no_show.WAIT_MS * 3 // 4
+
+
+class Arrivals:
+    """Follows the tables of this node's seekers. The 20 seconds are kept by each room's owner."""
+
+    def __init__(self, context: NodeContext, registry: RoomRegistry, seekers: Seekers) -> None:
+        self._context, self._registry, self._seekers = context, registry, seekers
+        # By table, its seekers here, and when each was told of it.
+        self._tables: dict[Table, dict[Seeker, int | None]] = {}
+
+    def follow(self, seeker: Seeker, wish: Wish, table: Table) -> None:
+        if table not in self._tables:
+            self._tables[table] = {}
+            self._context.spawn(self._follow(wish, table))
+        self._tables[table].setdefault(seeker, None)
+
+    async def is_open(self, wish: Wish, table: Table) -> bool:
+        """Whether the table still waits for its players, or is yet to be made."""
+        state = await self._look(self._registry.code_of(template_of(wish, table), ""), table)
+        return no_show.is_waiting(state) if state else self._is_recent(table)
+
+    async def _follow(self, wish: Wish, table: Table) -> None:
+        term, code, has_begun = self._registry.lease.term, "", False
+        came: Collection[str] = ()
+        try:
+            while self._seekers_of(table) and (code or self._is_recent(table)):
+                with suppress(StoreError, Refused):
+                    code = code or await self._registry.create(template_of(wish, table), "")
+                    if not (state := await self._look(code, table)):
+                        break
+                    came, has_begun = state.connected(), state.pool is not None
+                    if not no_show.is_waiting(state):
+                        break
+                    self._tell(table, code)
+                await asyncio.sleep(_LOOK_SECONDS)
+        finally:
+            told = self._seekers_of(table)
+            del self._tables[table]
+        # If this node has been out of touch with the store, its sockets had no way to come.
+        was_in_touch, fair_ms = self._registry.lease.term == term, self._context.now_ms() - _FAIR_MS
+        for seeker, told_ms in told.items():
+            could_come = was_in_touch and told_ms is not None and told_ms <= fair_ms
+            if has_begun or (could_come and seeker.ticket.player not in came):
+                self._seekers.end(seeker)
+            else:
+                self._seekers.change(seeker, seeker.ticket.without_table())
+
+    def _tell(self, table: Table, code: str) -> None:
+        for seeker, told_ms in self._seekers_of(table).items():
+            if told_ms is None and seeker.answered:
+                self._tables[table][seeker] = self._context.now_ms()
+                seeker.client.send(seeker.client.codec.encode(Matched(room=code)), True)
+
+    def _seekers_of(self, table: Table) -> dict[Seeker, int | None]:
+        self._tables[table] = {
+            seeker: told_ms
+            for seeker, told_ms in self._tables[table].items()
+            if self._seekers.has(seeker) and seeker.ticket.table == table
+        }
+        return self._tables[table]
+
+    def _is_recent(self, table: Table) -> bool:
+        return self._context.now_ms() - table.formed_ms < no_show.WAIT_MS
+
+    async def _look(self, code: str, table: Table) -> RoomState | None:
+        """From the store, which has only what is committed."""
+        stored = await self._context.store.journal.peek(code)
+        with suppress(serialization.MissingGame):  # another room may have the code
+            state = serialization.restore(*stored) if stored else None
+            return state if state and state.reserved == table.players else None
+        return None
