@@ -2,12 +2,16 @@ x-node: &node
   build: .
   environment:
     CARDHALL_REDIS: redis://redis:6379
+    CARDHALL_DATABASE: postgresql://cardhall@postgres/cardhall
+    # PostgreSQL publishes no port either.
+    PGPASSWORD: ${POSTGRES_PASSWORD:-cardhall}
     # The nodes publish no port, so only the proxy reaches them.
     CARDHALL_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   ulimits:
     nofile: 65536
   depends_on:
     redis: { condition: service_healthy }
+    postgres: { condition: service_healthy }
   stop_grace_period: 20s
   restart: unless-stopped
 
@@ -39,5 +43,19 @@ services:
       retries: 60
     restart: unless-stopped
 
+  postgres:
+    image: postgres:17-alpine
+    environment:
+      POSTGRES_USER: cardhall
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-cardhall}
+    volumes: ["players:/var/lib/postgresql/data"]
+    healthcheck:
+      # Over TCP, as the server that sets up a new volume listens on a Unix socket alone.
+      test: pg_isready --quiet --host 127.0.0.1 --username cardhall
+      interval: 2s
+      retries: 60
+    restart: unless-stopped
+
 volumes:
   journal:
+  players:

@@ -81,6 +81,7 @@ class Settings:
     admin_token: Annotated[str, _text("Turns the admin routes on.", "TOKEN")] = ""
     jwt_secret: Annotated[str, _text("Take players' tokens signed with this.", "SECRET")] = ""
     jwt_public_key: Annotated[Path | None, _text("Or those that this key checks.", "PEM")] = None
+    jwt_jwks_url: Annotated[str, _text("Or those of the provider with these keys.", "URL")] = ""
     jwt_algorithm: Annotated[str, _text("By default HS256, or the key's usual one.", "NAME")] = ""
     jwt_audience: Annotated[str, _text("The `aud` that tokens must have.", "TEXT")] = ""
     jwt_issuer: Annotated[str, _text("The `iss` that tokens must have.", "TEXT")] = ""
@@ -153,8 +154,13 @@ class Settings:
         return self.database.lower() != "none" and bool(self.database or not self.redis)
 
     @property
+    def database_in_memory(self) -> bool:
+        in_memory = re.fullmatch(r"(sqlite(\+\w+)?:///?(:memory:)?)?", self.database.lower())
+        return self.has_database and bool(in_memory)
+
+    @property
     def has_jwt(self) -> bool:
-        return bool(self.jwt_secret or self.jwt_public_key)
+        return bool(self.jwt_secret or self.jwt_public_key or self.jwt_jwks_url)
 
     @property
     def webhook_key(self) -> bytes:
@@ -169,6 +175,7 @@ class Settings:
                 raise BadSetting(f"Invalid value for '{flag}': {error}") from None
         self._check_sign_in()
         self._check_webhook()
+        self._check_database()
         if self.workers > 1 and not self.redis:
             raise BadSetting("--workers needs --redis, through which the workers share rooms.")
 
@@ -178,7 +185,24 @@ class Settings:
         if self.jwt_secret and self.jwt_public_key:
             raise BadSetting("Give --jwt-secret or --jwt-public-key, not both.")
         if not (self.guests or self.has_jwt):
-            raise BadSetting("--no-guests needs --jwt-secret or --jwt-public-key.")
+            raise BadSetting("--no-guests needs --jwt-secret, --jwt-public-key or --jwt-jwks-url.")
+        if not self.jwt_jwks_url:
+            return
+        if self.jwt_secret or self.jwt_public_key:
+            raise BadSetting("Give --jwt-jwks-url alone, with no --jwt-secret or --jwt-public-key.")
+        if not _is_web_address(self.jwt_jwks_url):
+            raise BadSetting("--jwt-jwks-url is not like https://example.com/.well-known/jwks.json")
+        if not self.jwt_audience:
+            raise BadSetting("--jwt-jwks-url needs --jwt-audience: a provider signs for many apps.")
+
+    def _check_database(self) -> None:
+        if not self.database_in_memory:
+            return
+        if self.redis:
+            raise BadSetting("With --redis, a --database in memory would lose rounds. Name a file.")
+        if not self.archive_days:
+            # Memory is no place to keep anything for ever, and 0 would mean that.
+            object.__setattr__(self, "archive_days", max(self.retention_hours, 1 / 60) / 24)
 
     def _check_webhook(self) -> None:
         object.__setattr__(self, "webhook_events", self.webhook_events or ["round"])

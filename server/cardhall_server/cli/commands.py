@@ -17,7 +17,6 @@ from cardhall_client.verify import CannotVerify, Inquiry, verify
 from cardhall_engine.registry import BadGame
 from cardhall_server.cli import games
 from cardhall_server.cli.schema.command import schema
-from cardhall_server.process import workers
 from cardhall_server.settings import BadSetting, Settings
 
 T = TypeVar("T")
@@ -59,6 +58,8 @@ def cardhall(
 @command("serve", Settings)
 def serve(settings: Settings) -> None:
     """Run a server. Players connect to ws://HOST:PORT/ws."""
+    from cardhall_server.process import workers  # slow to import, and only this command needs it
+
     raise_open_file_limit()
     workers.run(settings)
 

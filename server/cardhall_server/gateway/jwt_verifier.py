@@ -3,34 +3,36 @@
 import re
 import time
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import jwt
 
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.gateway.identity import AN_ID, Identity, player_id, signed_name
+from cardhall_server.gateway.jwks import Jwks, Key
+from cardhall_server.runtime.context import NodeContext
 from cardhall_server.settings import BadSetting, Settings
 
 # Unless another is named, a key's algorithm is the first of these that it fits.
 _FOR_PUBLIC_KEYS: tuple[str, ...] = ("RS256", "ES256", "EdDSA")
 # How far the backend's clock may be ahead of this one.
 _LEEWAY_SECONDS = 60
-
-
-class _Key(NamedTuple):
-    """A key or a secret, and the one algorithm that it is used with."""
-
-    algorithm: str
-    value: Any
+_MALFORMED = jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError
 
 
 class JwtVerifier:
     """Checks a studio's tokens with the keys and algorithms that the settings name."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, context: NodeContext) -> None:
         """Raises `BadSetting`."""
-        self._settings = settings
-        self._keys = _keys_of(settings)
+        settings = self._settings = context.settings
+        self.jwks = Jwks(context, _algorithm_named(settings)) if settings.jwt_jwks_url else None
+        self._keys = [] if self.jwks else _keys_of(settings)
+
+    async def fetch_key(self, token: str) -> None:
+        if self.jwks:
+            with suppress(*_MALFORMED):
+                await self.jwks.look_for(jwt.get_unverified_header(token).get("kid"))
 
     def verify(self, token: str) -> Identity:
         try:
@@ -41,16 +43,12 @@ class JwtVerifier:
         except jwt.ImmatureSignatureError:
             message = f"That token's `nbf` is over {_LEEWAY_SECONDS} seconds ahead of this clock."
             raise Refused(Code.BAD_TOKEN, message) from None
-        except jwt.InvalidAlgorithmError:
-            algorithms = " or ".join(sorted({key.algorithm for key in self._keys}))
-            message = f"This server takes tokens that are signed with {algorithms}."
-            raise Refused(Code.BAD_TOKEN, message) from None
         except jwt.InvalidSignatureError:
             raise Refused(Code.BAD_TOKEN, "That token's signature is wrong.") from None
         except jwt.DecodeError as error:
             message = f"That token is neither a guest's nor a well-formed JWT ({error!s:.80})."
             raise Refused(Code.BAD_TOKEN, message) from None
-        except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
+        except _MALFORMED as error:
             # It may quote half of a character from the header, which no reply can hold.
             message = f"That token is not valid: {str(error)!a:.100}."
             raise Refused(Code.BAD_TOKEN, message) from None
@@ -61,14 +59,19 @@ class JwtVerifier:
         return Identity(player, name, token)
 
     def _claims_in(self, token: str) -> dict[str, Any]:
-        algorithm = jwt.get_unverified_header(token).get("alg")
-        keys = [key for key in self._keys if key.algorithm == algorithm]
+        header = jwt.get_unverified_header(token)
+        known = self.jwks.keys_for(header.get("kid")) if self.jwks else self._keys
+        keys = [key for key in known if key.algorithm == header.get("alg")]
+        if not keys:
+            algorithms = " or ".join(sorted({key.algorithm for key in known}))
+            message = f"This server takes tokens that are signed with {algorithms}."
+            raise Refused(Code.BAD_TOKEN, message)
         for key in keys:
             with suppress(jwt.InvalidSignatureError):
                 return self._decode(token, key)
-        raise jwt.InvalidSignatureError if keys else jwt.InvalidAlgorithmError
+        raise jwt.InvalidSignatureError
 
-    def _decode(self, token: str, key: _Key) -> dict[str, Any]:
+    def _decode(self, token: str, key: Key) -> dict[str, Any]:
         claims = jwt.decode(
             token,
             key.value,
@@ -85,7 +88,7 @@ class JwtVerifier:
         return claims
 
 
-def _keys_of(settings: Settings) -> list[_Key]:
+def _keys_of(settings: Settings) -> list[Key]:
     if not settings.jwt_public_key:
         return [_pinned(settings, "--jwt-secret", settings.jwt_secret.encode())]
     try:
@@ -102,10 +105,14 @@ def _keys_of(settings: Settings) -> list[_Key]:
     ]
 
 
-def _pinned(settings: Settings, source: str, material: bytes) -> _Key:
+def _algorithm_named(settings: Settings) -> str:
+    return settings.jwt_algorithm.upper().replace("EDDSA", "EdDSA")
+
+
+def _pinned(settings: Settings, source: str, material: bytes) -> Key:
     """A key's algorithm comes from the settings, and never from a token."""
     candidates = ("HS256",) if settings.jwt_secret else _FOR_PUBLIC_KEYS
-    if named := settings.jwt_algorithm.upper().replace("EDDSA", "EdDSA"):
+    if named := _algorithm_named(settings):
         candidates = (named,)
     for name in candidates:
         try:
@@ -116,6 +123,6 @@ def _pinned(settings: Settings, source: str, material: bytes) -> _Key:
         if weakness := algorithm.check_key_length(key):
             raise BadSetting(f"{source} is too short. {weakness}")
         if name.startswith("HS") == bool(settings.jwt_secret) and b"PRIVATE KEY" not in material:
-            return _Key(name, key)
+            return Key(name, key)
     kind = "a secret" if settings.jwt_secret else "a public key in PEM"
     raise BadSetting(f"{source} is not {kind} for {' or '.join(candidates)}.")

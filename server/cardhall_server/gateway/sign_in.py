@@ -1,36 +1,47 @@
 """Who a caller is: a guest, or a studio's own player.
 
-A guest's token is its id and name, signed with a key that the store keeps. So nothing is stored for
+A guest's token is its id and name, signed with one of the `SigningKeys`. So nothing is stored for
 a guest, and a token holds after a restart.
 """
 
 import hmac
+import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.identity import Identity, read_name, signed_name
 from cardhall_server.gateway.jwt_verifier import JwtVerifier
+from cardhall_server.players.signing_keys import SigningKeys
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.token_bucket import too_many
+
+_GUEST = re.compile(r"[\w-]{12}\.[\w-]+\.[\w-]{43}")
 
 
 class Authenticator:
     """Checks tokens and makes new guests, for sockets and HTTP alike."""
 
-    def __init__(self, context: NodeContext, signing_key: bytes, jwt: JwtVerifier | None) -> None:
+    def __init__(self, context: NodeContext, keys: SigningKeys, jwt: JwtVerifier | None) -> None:
         self._context = context
-        self._signing_key = signing_key
+        self._keys = keys
         self._jwt = jwt
 
+    async def fetch_key(self, token: str) -> None:
+        """Call it before `verify`, which can't wait for an identity provider's new key."""
+        if self._jwt:
+            await self._jwt.fetch_key(token)
+
     def verify(self, token: str) -> Identity:
-        claims, _, signature = token.rpartition(".")
-        ours = hmac.compare_digest(signature.encode(), self._signature(claims).encode())
-        if ours and self._context.settings.guests:
-            player, encoded = claims.split(".")
+        if self._is_a_guests(token):
+            player, encoded, _ = token.split(".")
             name = urlsafe_b64decode(f"{encoded}==").decode()
             longest = max(len(name), self._context.settings.name_length)
             return Identity(player, signed_name(name, player, longest), token)
+        if not self._keys.all_known and self._context.settings.guests and _GUEST.fullmatch(token):
+            # A client that is told `bad_token` gives up its token, and with it the player.
+            message = "That token can't be checked until the database is back. Try again."
+            raise Refused(Code.UNAVAILABLE, message)
         if self._jwt:
             return self._jwt.verify(token)
         message = "This server did not issue that token. Give a `name` instead, for a new one."
@@ -44,12 +55,29 @@ class Authenticator:
         name = read_name(name, settings.name_length)
         if not (address.unlimited or address.guests.take(context.now_ms())):
             raise too_many("guests", "Your address has made too many guests. Keep your token.")
-        player = _text(context.random.randbytes(9))
+        return self._guest(_text(context.random.randbytes(9)), name)
+
+    def renamed(self, token: str, name: str) -> Identity:
+        """The same guest with a new token."""
+        if not self._is_a_guests(token):
+            message = "Only a guest can be renamed here. Your name comes with your sign-in."
+            raise Refused(Code.FORBIDDEN, message, reason="not_a_guest")
+        name = read_name(name, self._context.settings.name_length)
+        return self._guest(token.partition(".")[0], name)
+
+    def _is_a_guests(self, token: str) -> bool:
+        claims, _, signature = token.rpartition(".")
+        return self._context.settings.guests and any(
+            hmac.compare_digest(signature.encode(), self._signature(claims, key).encode())
+            for key in self._keys.accepted
+        )
+
+    def _guest(self, player: str, name: str) -> Identity:
         claims = f"{player}.{_text(name.encode())}"
         return Identity(player, name, f"{claims}.{self._signature(claims)}")
 
-    def _signature(self, claims: str) -> str:
-        return _text(hmac.digest(self._signing_key, f"guest|{claims}".encode(), "sha256"))
+    def _signature(self, claims: str, key: bytes = b"") -> str:
+        return _text(hmac.digest(key or self._keys.current, f"guest|{claims}".encode(), "sha256"))
 
 
 def _text(data: bytes) -> str:

@@ -76,7 +76,7 @@ class HttpCaller(Caller):
                 self.player, self.name, self.token = self.dispatcher.auth.verify(cookie)
             except Refused as refusal:
                 # A studio's player must not go on as a new guest.
-                if refusal.reason == "expired":
+                if refusal.reason == "expired" or refusal.code == Code.UNAVAILABLE:
                     raise
         return self.player != ""
 

@@ -12,7 +12,8 @@ from typing import Any, TypeVar, get_type_hints
 from msgspec import json
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
+from starlette.routing import Match, Route
+from starlette.types import Scope
 
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.gateway import origins
@@ -69,6 +70,16 @@ class Operation:
     reply: Any
 
 
+class _Route(Route):
+    """A route that takes an escaped slash for part of an id: `a%2Fmatches` is not `a/matches`."""
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        last = (scope.get("raw_path") or b"").rpartition(b"/")[2]
+        if b"%2f" in last.lower() and not self.path.endswith(":path}"):
+            return Match.NONE, {}
+        return super().matches(scope)
+
+
 @dataclass
 class Router:
     """A family of routes, with its own shape of refusal."""
@@ -95,8 +106,10 @@ class Router:
         return register
 
     def routes(self, node: Node) -> Iterator[Route]:
-        for path, operations in self.paths.items():
-            route = Route(path, partial(self._respond, node, operations), methods=_METHODS)
+        # A route that ends in an id of any text would take the others' paths too.
+        for path in sorted(self.paths, key=lambda path: path.endswith(":path}")):
+            operations = self.paths[path]
+            route = _Route(path, partial(self._respond, node, operations), methods=_METHODS)
             if self.legacy:
                 route.path_regex = re.compile(rf"(?:/index\.php)?{path}/?$", re.I)
             yield route
@@ -152,8 +165,11 @@ class Router:
         if operation.access is Access.ADMIN:
             _check_admin(caller)
         fields = await read_fields(request, operation.fields, settings, self.forms)
+        token = getattr(fields, "token", "")
+        if presented := token or caller.bearer or request.cookies.get(COOKIE):
+            await caller.dispatcher.auth.fetch_key(presented)
         if operation.access is Access.PLAYER:
-            caller.require_player(getattr(fields, "token", ""))
+            caller.require_player(token)
         async with asyncio.timeout(_TIMEOUT_SECONDS):
             return await operation.handler(caller, fields)
 

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.http import api
 from cardhall_server.node import Node
+from cardhall_server.settings import BadSetting
 from cardhall_server.store.base import StoreError
 from cardhall_server.telemetry.logs import log
 
@@ -36,9 +37,10 @@ class Startup:
             try:
                 if not self._started and scope["type"] != "lifespan":
                     await self._start()
-            except StoreError as error:
+            except (StoreError, BadSetting) as error:
                 log.warning("store_away", extra={"why": str(error)})
-                refusal = Refused(Code.UNAVAILABLE, "This server can't use its Redis. Try again.")
+                what = "Redis" if isinstance(error, StoreError) else "database"
+                refusal = Refused(Code.UNAVAILABLE, f"This server can't use its {what}. Try again.")
                 return await api.router.refuse(refusal)(scope, receive, send)
             return await app(scope, receive, send)
 

@@ -17,6 +17,7 @@ from uvicorn.middleware.proxy_headers import _TrustedHosts
 from cardhall_server.app import app_for
 from cardhall_server.gateway.close_reasons import CLOSE_TIMEOUT_SECONDS
 from cardhall_server.node import Node
+from cardhall_server.players.database_url import read_url
 from cardhall_server.process.garbage import collect_garbage
 from cardhall_server.process.http_protocol import HttpProtocol
 from cardhall_server.process.listening import BACKLOG, address_of
@@ -100,12 +101,21 @@ def start_up_line(settings: Settings, listener: socket.socket) -> str:
     notes = ["games are in memory, and a restart forgets them (keep them with --redis URL)"]
     if settings.redis:
         notes = [f"games are journalled in Redis at {without_secrets(settings.redis)}"]
+    notes.append(_where_players_are(settings))
     if settings.workers > 1:
         notes.append(f"{settings.workers} workers")
     if settings.dev:
         notes.append("--dev is on")
     address = address_of(listener)
     return f"Play at http://{address}/ or connect to ws://{address}/ws - {'; '.join(notes)}"
+
+
+def _where_players_are(settings: Settings) -> str:
+    if not settings.has_database:
+        return "profiles, ratings, seek and the archive are off (turn them on with --database URL)"
+    if settings.database_in_memory:
+        return "players are in memory too (keep them with --database URL)"
+    return f"players are kept in {read_url(settings.database).shown}"
 
 
 def _config(node: Node) -> uvicorn.Config:
