@@ -1,9 +1,11 @@
 """The routes behind the admin token. They show a room as a spectator sees it."""
 
+from contextlib import suppress
 from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta, Struct, structs
 
+from cardhall_engine.parsing import read_options
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Snapshot
 from cardhall_server.gateway.identity import AN_ID, player_id
@@ -11,6 +13,7 @@ from cardhall_server.http import api
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
+from cardhall_server.players.database import no_database
 from cardhall_server.room.codes import read_code
 from cardhall_server.room.creation import RoomTemplate, game_named
 from cardhall_server.room.views import blank_snapshot
@@ -35,6 +38,7 @@ class Reservation(Fields, kw_only=True):
     options: dict[str, Any] = {}
     players: Annotated[list[str | int | None], Meta(min_length=1, max_length=16)]
     ref: str
+    rated: bool = False
 
 
 class Paged(Fields, kw_only=True):
@@ -128,13 +132,21 @@ async def reserve_room(caller: HttpCaller, asked: Reservation) -> Reserved:
     given = {name: value for name, value in asked.options.items() if value is not None}
     game = game_named(asked.game)
     on_leave = None if game.match.has_end(game.options()) else "bot"
+    options = {"seats": len(players), "on_leave": on_leave, **given}
+    if asked.rated:
+        if caller.node.database is None:
+            raise no_database()
+        with suppress(ValueError):  # the room refuses such options
+            if not game.match.has_end(read_options(game, options)):
+                options = {"match_rounds": 1, **options}
     template = RoomTemplate(
         game=asked.game,
-        options={"seats": len(players), "on_leave": on_leave, **given},
+        options=options,
         private=True,
         key=asked.ref,
         reserved=players,
         ref=asked.ref,
+        rated="all" if asked.rated else "none",
     )
     try:
         code = await retry(lambda: caller.node.registry.create(template, player=""))

@@ -102,15 +102,16 @@ def _describe(router: Router, operation: Operation, schemas: dict[Any, Json]) ->
 
 def _inputs(router: Router, method: str, path: str, fields: Json) -> Json:
     in_path, required = re.findall(r"{(\w+)}", path), fields["required"]
+    has_body = method in ("POST", "PATCH")
     properties = {name: schema for name, schema in fields["properties"].items() if name != "token"}
     places = {name: "path" if name in in_path else "query" for name in properties}
     parameters = [
         {"name": name, "in": place, "required": name in required, "schema": properties[name]}
         for name, place in places.items()
-        if place == "path" or method != "POST"
+        if place == "path" or not has_body
     ]
     in_body = {name: schema for name, schema in properties.items() if name not in in_path}
-    if method != "POST" or not in_body:
+    if not (has_body and in_body):
         return {"parameters": parameters}
     needed = [name for name in required if name in in_body]
     body = {"schema": {"type": "object", "properties": in_body, "required": needed}}

@@ -1,10 +1,116 @@
 """The routes of players, their matches and leaderboards."""
 
+import asyncio
+import re
+from collections.abc import Awaitable
+from typing import Annotated, TypeVar
+
+from msgspec import Meta
+
+from cardhall_protocol.errors import Code, Refused
+from cardhall_protocol.players import Leaderboard, PlayedMatch, PlayedMatches, Profile
+from cardhall_server.http.api import PageSize, router
 from cardhall_server.http.caller import HttpCaller
-from cardhall_server.http.fields import bad
-from cardhall_server.players.matches.queries import stored_match
+from cardhall_server.http.cursors import cursor_of, read_cursor
+from cardhall_server.http.fields import Fields, bad
+from cardhall_server.players.database import DatabaseAway
+from cardhall_server.players.matches import leaderboards, queries
+from cardhall_server.players.matches.tables import ALL_TIME
+from cardhall_server.room.creation import game_named
 from cardhall_server.room.finished import FinishedMatch
 from cardhall_server.room.views import may_read, not_yours
+
+# Against the rate limit, a transaction counts as so many more requests, and so many rows as one.
+_REQUESTS_IN_A_TRANSACTION, _ROWS_IN_A_REQUEST = 2, 20
+_WAIT_SECONDS, _WAIT_SECONDS_WHILE_AWAY = 4, 1
+
+T = TypeVar("T")
+Whole = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+MatchPosition = tuple[Whole, Whole]
+_BoardPosition = tuple[
+    Annotated[float, Meta(ge=-1e12, le=1e12)], Annotated[str, Meta(pattern=r"\A[^\x00]+\Z")]
+]
+
+
+class PlayerWanted(Fields, kw_only=True):
+    """Names a player. To a caller with a player's token, `me` is that player."""
+
+    player: str
+
+
+class MatchesWanted(PlayerWanted, kw_only=True):
+    """A page of a player's matches."""
+
+    after: str = ""
+    limit: PageSize = 100
+
+
+class MatchWanted(Fields, kw_only=True):
+    """Names a match."""
+
+    id: str
+
+
+class LeaderboardWanted(Fields, kw_only=True):
+    """A page of a leaderboard: the first, the one `around` a player, or the one `after` another."""
+
+    game: str
+    season: str = ""
+    around: str = ""
+    after: str = ""
+    limit: PageSize = 100
+
+
+@router.route("GET", "/api/players/{player:path}/matches")
+async def list_matches(caller: HttpCaller, asked: MatchesWanted) -> PlayedMatches:
+    """A player's matches, the newest first. Private ones are for their players and the admin."""
+    database, player = caller.database, _player_meant(caller, asked.player)
+    after = read_cursor(asked.after, MatchPosition) or queries.NEWEST
+    reader = player if caller.is_admin else caller.player
+    found = await ask(caller, database.read(queries.matches_of, player, reader, after, asked.limit))
+    if found is None:
+        raise _no_such_player(player)
+    page, next = found
+    charge(caller, len(page) + (0 if reader in ("", player) else queries.MOST_SEARCHED // 10))
+    return PlayedMatches([*map(played_match, page)], cursor_of(next))
+
+
+@router.route("GET", "/api/players/{player:path}")
+async def show_profile(caller: HttpCaller, asked: PlayerWanted) -> Profile:
+    """The name and the ratings of a player who has finished a match."""
+    database, player = caller.database, _player_meant(caller, asked.player)
+    profile = await ask(caller, database.read(queries.profile_of, player))
+    if profile is None:
+        raise _no_such_player(player)
+    return profile
+
+
+@router.route("GET", "/api/matches/{id}")
+async def show_match(caller: HttpCaller, asked: MatchWanted) -> PlayedMatch:
+    """One finished match."""
+    return played_match(await open_match(caller, asked.id))
+
+
+@router.route("GET", "/api/leaderboards/{game}")
+async def show_leaderboard(caller: HttpCaller, asked: LeaderboardWanted) -> Leaderboard:
+    """A game's rated players, the best first: of all time, or by what they gained in a month."""
+    database = caller.database
+    board = leaderboards.Board(game_named(asked.game).name, _read_season(asked.season))
+    if asked.around and not asked.after:
+        player = _player_meant(caller, asked.around)
+        found = await ask(
+            caller, database.read(leaderboards.page_around, board, player, asked.limit)
+        )
+        if found is None:
+            when = f" in {board.season}" if board.season else ""
+            message = f"`around`: {player[:40]!r} has no rated match of {board.game}{when}."
+            raise bad(message, "not_found")
+    else:
+        after = read_cursor(asked.after, _BoardPosition) or leaderboards.TOP
+        found = await ask(caller, database.read(leaderboards.page_after, board, after, asked.limit))
+    page, next = found
+    charge(caller, len(page))
+    return Leaderboard(board.game, board.season or None, page, cursor_of(next))
 
 
 async def open_match(caller: HttpCaller, id: str) -> FinishedMatch:
@@ -13,10 +119,63 @@ async def open_match(caller: HttpCaller, id: str) -> FinishedMatch:
     if not caller.is_admin:
         caller.identify()
     room, dash, rest = id.partition("-")
-    match = await database.read(stored_match, f"{room.upper()}{dash}{rest.lower()}")
+    match = await ask(
+        caller, database.read(queries.stored_match, room.upper() + dash + rest.lower())
+    )
     if match is None:
         raise bad(f"There is no match {id[:60]!r}. One shows a moment after its end.", "not_found")
     if not (caller.is_admin or may_read(caller.player, match.private, match.over.players)):
         caller.require_player()
         raise not_yours()
     return match
+
+
+async def ask(caller: HttpCaller, transaction: Awaitable[T]) -> T:
+    """Wait for the database, but not for long."""
+    caller.address.requests.charge(_REQUESTS_IN_A_TRANSACTION)
+    seconds = _WAIT_SECONDS_WHILE_AWAY if caller.database.away else _WAIT_SECONDS
+    try:
+        async with asyncio.timeout(seconds):
+            return await transaction
+    except (DatabaseAway, TimeoutError):
+        message = "The database is out of reach, so the outcome is unknown. Send it again."
+        raise Refused(Code.UNAVAILABLE, message, retry_after_ms=1000) from None
+
+
+def charge(caller: HttpCaller, rows: int) -> None:
+    caller.address.requests.charge(rows // _ROWS_IN_A_REQUEST)
+
+
+def played_match(match: FinishedMatch) -> PlayedMatch:
+    over = match.over
+    return PlayedMatch(
+        id=over.id,
+        room=match.room,
+        game=match.game,
+        ended_ms=match.ended_ms,
+        players=over.players,
+        names=match.names,
+        ranks=over.ranks,
+        totals=over.totals,
+        rounds=over.last_round - over.first_round + 1,
+        rated=match.rated,
+        reason=over.reason,
+        left=over.left,
+    )
+
+
+def _player_meant(caller: HttpCaller, id: str) -> str:
+    is_player = not caller.is_admin and caller.identify()
+    return caller.player if is_player and id == "me" else id
+
+
+def _no_such_player(id: str) -> Refused:
+    return bad(f"Nobody with the id {id[:40]!r} has finished a match.", "not_found")
+
+
+def _read_season(text: str) -> str:
+    if not text:
+        return ALL_TIME
+    if found := re.fullmatch(r"([0-9]{4})-(0?[1-9]|1[0-2])", text):
+        return f"{found[1]}-{found[2]:0>2}"
+    raise bad(f"`season` is a year and a month, like 2027-01, not {text[:40]!r}.", "bad_season")

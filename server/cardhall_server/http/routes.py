@@ -11,7 +11,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from cardhall_server.gateway.origins import origin_allowed
-from cardhall_server.http import admin, api, openapi
+from cardhall_server.http import account, admin, api, openapi  # noqa: F401  # it adds routes
 from cardhall_server.http.fields import bad
 from cardhall_server.http.legacy import bluff, climbing
 from cardhall_server.http.router import PROMPT_HEADERS, Router, json_response
@@ -69,7 +69,7 @@ class Cors(CORSMiddleware):
     def __init__(self, app: ASGIApp, origins: list[str]) -> None:
         super().__init__(
             app,
-            allow_methods=("GET", "POST", "DELETE"),
+            allow_methods=("GET", "POST", "PATCH", "DELETE"),
             allow_headers=("*",),
             expose_headers=(*PROMPT_HEADERS, "Retry-After"),
         )

@@ -118,6 +118,7 @@ class Committer:
         for ending in write.endings:
             if ending.match:
                 self._context.metrics.matches += 1
+                self._context.match_ended.set()
                 log.info("match_over", extra={"room": write.code, "match": ending.match})
             else:
                 self._context.metrics.rounds += 1

@@ -31,6 +31,7 @@ class NodeContext:
     metrics: Metrics = field(default_factory=Metrics)
     tasks: dict[asyncio.Task[Any], bool] = field(default_factory=dict)  # whether each is vital
     failed: asyncio.Event = field(default_factory=asyncio.Event)
+    match_ended: asyncio.Event = field(default_factory=asyncio.Event)  # wakes the recorder
 
     def spawn(self, work: Coroutine[Any, Any, T], vital: bool = False) -> asyncio.Task[T]:
         """Run `work` until it ends or the server stops. If it is `vital`, a bug fails the node."""

@@ -61,8 +61,10 @@ def seasons_of(db: Connection, player: str) -> dict[str, dict[str, Rating]]:
 
 def matches_of(
     db: Connection, player: str, reader: str, after: Position, limit: int
-) -> tuple[list[FinishedMatch], Position | None]:
-    """A page of those that `reader` may see, the newest first; and where the next one begins."""
+) -> tuple[list[FinishedMatch], Position | None] | None:
+    """A page of those that `reader` may see, and where the next begins. None with no profile."""
+    if name_of(db, player) is None:
+        return None
     found = positions_of(db, digest_of(player), False, after, limit + 1)
     searched_to = None
     if reader == player:
@@ -74,7 +76,7 @@ def matches_of(
     numbers = [number for _, number in found[:limit]]
     rows = db.execute(select(matches.c.number, matches.c.data).where(matches.c.number.in_(numbers)))
     data = {row.number: row.data for row in rows}
-    page = without_deleted(db, [decode_match(data[number]) for number in numbers])
+    page = without_deleted(db, [decode_match(data[number]) for number in numbers if number in data])
     # A deletion may not have reached them all yet.
     page = [m for m in page if {player, reader if m.private else player} <= {*m.over.players}]
     return page, found[limit - 1] if len(found) > limit else searched_to

@@ -1,0 +1,111 @@
+"""The routes by which players rename, export and delete themselves."""
+
+from msgspec import Struct
+
+from cardhall_protocol.players import PlayedMatch, Profile, Rating
+from cardhall_server.http.api import PageSize, router
+from cardhall_server.http.caller import HttpCaller
+from cardhall_server.http.cursors import cursor_of, read_cursor
+from cardhall_server.http.fields import Fields
+from cardhall_server.http.players import (
+    MatchPosition,
+    PlayerWanted,
+    ask,
+    charge,
+    played_match,
+    show_profile,
+)
+from cardhall_server.http.router import Access
+from cardhall_server.players.matches import queries, recording, removal
+from cardhall_server.players.matches.stored import new_alias
+from cardhall_server.players.matches.tables import ALL_TIME
+from cardhall_server.runtime.token_bucket import too_many
+from cardhall_server.telemetry.logs import log
+
+# A write holds up the recording of matches, so against the rate limit it counts as so many.
+_REQUESTS_IN_A_WRITE = 10
+
+
+class NewName(Fields, kw_only=True):
+    """A guest's new name."""
+
+    name: str
+
+
+class ExportWanted(Fields, kw_only=True):
+    """A page of the caller's export."""
+
+    after: str = ""
+    limit: PageSize = 100
+
+
+class Renamed(Struct):
+    """A guest under a new name. The old token still holds, with the old name."""
+
+    player: str
+    name: str
+    token: str
+
+
+class Deleted(Struct):
+    """The player who was deleted."""
+
+    player: str
+
+
+class Export(Struct):
+    """A page of all that is kept of a player. `seasons` go by month, and then by game.
+
+    `name` is null if there is no profile. Each page has `ratings` and `seasons` in full.
+    """
+
+    player: str
+    name: str | None
+    ratings: dict[str, Rating]
+    seasons: dict[str, dict[str, Rating]]
+    matches: list[PlayedMatch]
+    next: str | None
+
+
+@router.route("GET", "/api/players/me")
+async def show_own_profile(caller: HttpCaller, asked: Fields) -> Profile:
+    """The caller's profile."""
+    return await show_profile(caller, PlayerWanted(player="me"))
+
+
+@router.route("PATCH", "/api/players/me", Access.PLAYER)
+async def rename_guest(caller: HttpCaller, asked: NewName) -> Renamed:
+    """Give a guest a new name, and a token with it. Past matches keep the name that they had."""
+    database = caller.database
+    player, name, token = caller.dispatcher.auth.renamed(caller.token, asked.name)
+    caller.address.requests.charge(_REQUESTS_IN_A_WRITE)
+    await ask(caller, database.write(recording.rename, player, name))
+    caller.token, caller.sets_cookie = token, not caller.bearer
+    return Renamed(player, name, token)
+
+
+@router.route("DELETE", "/api/players/me", Access.PLAYER)
+async def delete_player(caller: HttpCaller, asked: Fields) -> Deleted:
+    """Forget the caller. Others' matches stay whole, without that id, name or chat."""
+    database, context = caller.database, caller.context
+    if not (caller.unlimited or caller.address.guests.take(context.now_ms())):
+        raise too_many("deletions", "Your address has deleted or made too many players.")
+    caller.address.requests.charge(_REQUESTS_IN_A_WRITE)
+    alias = new_alias(context.random.randbytes(12))
+    await ask(caller, database.write(removal.delete_player, caller.player, alias, context.now_ms()))
+    log.info("player_deleted")
+    return Deleted(caller.player)
+
+
+@router.route("GET", "/api/players/me/export", Access.PLAYER)
+async def export_player(caller: HttpCaller, asked: ExportWanted) -> Export:
+    """All that is kept of the caller."""
+    read, player = caller.database.read, caller.player
+    after = read_cursor(asked.after, MatchPosition) or queries.NEWEST
+    name = await ask(caller, read(queries.name_of, player))
+    seasons = await ask(caller, read(queries.seasons_of, player))
+    found = await ask(caller, read(queries.matches_of, player, player, after, asked.limit))
+    matches, next = found or ([], None)
+    charge(caller, len(matches))
+    ratings = seasons.pop(ALL_TIME, {})
+    return Export(player, name, ratings, seasons, [*map(played_match, matches)], cursor_of(next))

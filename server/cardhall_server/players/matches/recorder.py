@@ -1,0 +1,115 @@
+"""The task that moves finished matches from the store to the database."""
+
+import asyncio
+from contextlib import suppress
+
+from cardhall_server.players.database import Database
+from cardhall_server.players.matches import removal
+from cardhall_server.players.matches.recording import record_matches
+from cardhall_server.players.matches.stored import read_match
+from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.lease import Lease
+from cardhall_server.store.base import StoreError
+from cardhall_server.telemetry.logs import log, log_fault
+
+# Rating one takes a fraction of a millisecond, and all of a batch is rated in one stretch.
+_BATCH = 20
+# Nodes don't commit at one instant, so a match waits this long for any that ended before it.
+_SETTLING_MS = 250
+# One node leads. The others take what it has left for this long, as it may be of an older release.
+_OVERDUE_MS = 2000
+_LEADER_SECONDS, _IDLE_SECONDS, _RETRY_SECONDS = 0.5, 2, 0.5
+_UPKEEP_MS, _UPKEEP_BATCHES = 5000, 5
+_DAY_MS = 24 * 3600 * 1000
+# A tombstone is needed until the last match and round that began before it have arrived.
+TOMBSTONE_DAYS = 30
+
+
+class Recorder:
+    """Records matches in the order of their ends. Any number of nodes may do so at once."""
+
+    def __init__(self, context: NodeContext, lease: Lease, database: Database) -> None:
+        self._context, self._lease, self._database = context, lease, database
+        self._upkeep_ms = context.now_ms() + _UPKEEP_MS
+        self._failing = False
+
+    async def run(self) -> None:
+        while True:
+            try:
+                await self._turn()
+                self._failing = False
+            except Exception as error:
+                if not self._failing and isinstance(error, StoreError):
+                    log.warning("recording_failed", extra={"why": str(error)})
+                elif not self._failing:
+                    log_fault("recording_failed", error)
+                self._failing = True
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    async def record(self, until_ms: int) -> bool:
+        """One batch of those that ended by then. Whether more may be ready."""
+        journal, metrics = self._context.store.journal, self._context.metrics
+        batch, metrics.matches_waiting = await journal.waiting_matches(until_ms, _BATCH)
+        finished = [match for entry in batch if (match := read_match(entry.data))]
+        waited_ms = self._context.now_ms() - finished[0].ended_ms if finished else 0
+        metrics.oldest_waiting_match_ms = waited_ms
+        if not batch:
+            return False
+        new = await self._database.write(record_matches, finished) if finished else 0
+        metrics.matches_recorded += new
+        await journal.remove_matches(batch)
+        if unreadable := len(batch) - len(finished):
+            log.error("matches_unreadable", extra={"matches": unreadable})
+        metrics.matches_waiting = max(metrics.matches_waiting - len(batch), 0)
+        if len(batch) < _BATCH:
+            metrics.oldest_waiting_match_ms = 0
+        # If they were not new, another node is at work.
+        return len(batch) == _BATCH and (new == len(finished) or self._leads)
+
+    async def tidy(self, now_ms: int) -> bool:
+        """A part of what deletions and `--archive-days` leave to do. Whether there may be more."""
+        write, days = self._database.write, self._context.settings.archive_days
+        if await write(removal.continue_deletion):
+            return True
+        if not days:
+            return False
+        before_ms = int(max(now_ms - days * _DAY_MS, 0))
+        # One that is still in the store would be recorded again.
+        if (await self._context.store.journal.waiting_matches(before_ms, 1))[0]:
+            return False
+        if await write(removal.remove_old_matches, before_ms):
+            return True
+        retention_ms = self._context.settings.retention_hours * 3600 * 1000
+        before_ms = int(max(before_ms - retention_ms - TOMBSTONE_DAYS * _DAY_MS, 0))
+        return await write(removal.remove_old_tombstones, before_ms)
+
+    @property
+    def _leads(self) -> bool:
+        return 0 in self._lease.share
+
+    async def _turn(self) -> None:
+        context, ended = self._context, self._context.match_ended
+        ended.clear()
+        while await self.record(context.now_ms() - (_SETTLING_MS if self._leads else _OVERDUE_MS)):
+            pass
+        if context.now_ms() >= self._upkeep_ms:
+            more = await self._tidy_some()
+            self._upkeep_ms = context.now_ms() + (0 if more else _UPKEEP_MS)
+            if more:
+                return await asyncio.sleep(_SETTLING_MS / 1000)
+        if not self._leads:
+            return await asyncio.sleep(_IDLE_SECONDS)
+        if not context.metrics.matches_waiting:
+            # Only another node's matches come unannounced.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_IDLE_SECONDS if self._lease.alone else _LEADER_SECONDS):
+                    await ended.wait()
+            if not ended.is_set():
+                return None
+        return await asyncio.sleep(_SETTLING_MS / 1000)
+
+    async def _tidy_some(self) -> bool:
+        for _ in range(_UPKEEP_BATCHES):
+            if not (self._leads and await self.tidy(self._context.now_ms())):
+                return False
+        return True
