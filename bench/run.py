@@ -9,11 +9,13 @@ from urllib.parse import urlsplit
 
 import httpx
 import machine
+import matchmaking as matching
 import typer
 import uvloop
 from prometheus_client.parser import text_string_to_metric_families
 from redis import Redis
 
+import players as pages
 from cardhall_client import Prompt, connect
 from cardhall_engine.registry import GAMES
 from cardhall_server.store.base import PARTITIONS
@@ -92,6 +94,18 @@ def churn(rooms: int = 10_000) -> None:
         cold, warm, end = after(0), after(_WARM_UP_ROOMS), after(rooms)
     ratio = round(end["memory_kib"] / warm["memory_kib"], 3)
     _print(at_start=cold, warmed_up=warm, at_end=end, memory_end_to_warm=ratio)
+
+
+@app.command()
+def matchmaking(game: str = "spades", seekers: int = 10_000) -> None:
+    """The spread of ratings at a table and the waits, against first-come seating; and the work."""
+    _print(**matching.report(game, seekers))
+
+
+@app.command()
+def players(small: int = 100_000, large: int = 1_000_000, samples: int = 200) -> None:
+    """The time for a page of a leaderboard or of a player's matches on PostgreSQL, at two sizes."""
+    _print(**uvloop.run(pages.report((small, large), samples)))
 
 
 async def _come_and_go(url: str, rooms: int) -> None:
