@@ -36,18 +36,19 @@ class Arrivals:
 
     async def is_open(self, wish: Wish, table: Table) -> bool:
         """Whether the table still waits for its players, or is yet to be made."""
-        state = await self._look(self._registry.code_of(template_of(wish, table), ""), table)
+        state = await self._look(self._likely_code(wish, table), table)
         return no_show.is_waiting(state) if state else self._is_recent(table)
 
     async def _follow(self, wish: Wish, table: Table) -> None:
         term, code, has_begun = self._registry.lease.term, "", False
         came: Collection[str] = ()
         try:
-            while self._seekers_of(table) and (code or self._is_recent(table)):
+            while self._seekers_of(table):
                 with suppress(StoreError, Refused):
-                    code = code or await self._registry.create(template_of(wish, table), "")
-                    if not (state := await self._look(code, table)):
+                    state = await (self._look(code, table) if code else self._find(wish, table))
+                    if not state:
                         break
+                    code = state.code
                     came, has_begun = state.connected(), state.pool is not None
                     if not no_show.is_waiting(state):
                         break
@@ -78,6 +79,16 @@ class Arrivals:
             if self._seekers.has(seeker) and seeker.ticket.table == table
         }
         return self._tables[table]
+
+    async def _find(self, wish: Wish, table: Table) -> RoomState | None:
+        """The node that formed the table may have died before it made the room."""
+        state = await self._look(self._likely_code(wish, table), table)
+        if state or not self._is_recent(table):
+            return state
+        return await self._look(await self._registry.create(template_of(wish, table), ""), table)
+
+    def _likely_code(self, wish: Wish, table: Table) -> str:
+        return self._registry.code_of(template_of(wish, table), "")
 
     def _is_recent(self, table: Table) -> bool:
         return self._context.now_ms() - table.formed_ms < no_show.WAIT_MS

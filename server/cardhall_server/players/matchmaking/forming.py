@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -10,7 +10,10 @@ from cardhall_server.players.matchmaking.sides import Member, Sides, can_seat, s
 from cardhall_server.players.matchmaking.tickets import Ticket
 
 # How far from its own rating a party looks. That doubles as it waits, and at last has no limit.
-_FIRST_RANGE, _DOUBLING_MS, _ANYONE_MS = 0.5, 750, 4000
+# The times are for each seat, as a bigger table needs more arrivals to choose from.
+_FIRST_RANGE, _DOUBLING_MS, _ANYONE_MS = 0.5, 400, 2000
+# Of each size, so many of the parties that one page leaves over meet those of the next.
+_MOST_CARRIED = 50
 
 
 class Party(NamedTuple):
@@ -26,7 +29,7 @@ class Queue:
     """The seekers that one pass has read, and not yet given a table."""
 
     def __init__(self, sides: Sides) -> None:
-        self.parties: list[Party] = []
+        self._parties: list[Party] = []
         self._sides = sides
         self._incomplete: dict[str, list[Ticket]] = defaultdict(list)
 
@@ -37,11 +40,16 @@ class Queue:
             key = ticket.wish.party
             self._incomplete[key].append(ticket)
             if len(self._incomplete[key]) == ticket.wish.party_size:
-                self.parties.append(_party_of(self._incomplete.pop(key)))
+                self._parties.append(_party_of(self._incomplete.pop(key)))
 
     def form_tables(self, now_ms: int) -> list[tuple[str, ...]]:
         """Gives each table's players by seat, with "" for a bot."""
-        tables, self.parties = form_tables(self.parties, self._sides, now_ms)
+        tables, left = form_tables(self._parties, self._sides, now_ms)
+        self._parties, counts = [], Counter[int]()
+        for party in left:
+            counts[len(party.members)] += 1
+            if counts[len(party.members)] <= _MOST_CARRIED:
+                self._parties.append(party)
         return tables
 
 
@@ -79,7 +87,7 @@ class _Pool:
         # The first table that was found with parties of each set of sizes.
         tables: dict[tuple[int, ...], tuple[Party, ...]] = {(len(first.members),): (first,)}
         fullest = next(iter(tables))
-        for party in self._nearest(first, _range(first, now_ms)):
+        for party in self._nearest(first, _range(first, self._seats, now_ms)):
             if sum(fullest) == self._seats:
                 break
             for sizes, table in [*tables.items()]:
@@ -105,8 +113,8 @@ class _Pool:
         return sorted(near, key=lambda party: (abs(party.rating - first.rating), party.since_ms))
 
 
-def _range(party: Party, now_ms: int) -> float:
-    waited_ms = now_ms - party.since_ms
+def _range(party: Party, seats: int, now_ms: int) -> float:
+    waited_ms = (now_ms - party.since_ms) / seats
     if waited_ms >= _ANYONE_MS or party.bots_ms <= now_ms:
         return math.inf
     return _FIRST_RANGE * math.exp2(waited_ms / _DOUBLING_MS)

@@ -14,8 +14,8 @@ from cardhall_server.players.matchmaking.wishes import kind_of, template_of
 from cardhall_server.store.base import StoreError
 
 PASS_MS = 250
-# These three bound the work that is done without a break.
-_PAGE, _MOST_CARRIED, _TABLES_AT_ONCE = 250, 250, 16
+# These two bound the work that is done without a break.
+_PAGE, _TABLES_AT_ONCE = 250, 16
 # A queue stays long only if it is full of parties that can't be seated.
 _REST_MS_A_PAGE = 25
 
@@ -47,7 +47,6 @@ class Matcher:
                     fresh.append(ticket)
             queue.add(fresh)
             tables = queue.form_tables(self._context.now_ms())
-            del queue.parties[_MOST_CARRIED:]
             for first in range(0, len(tables), _TABLES_AT_ONCE):
                 await self._open(wish, tables[first : first + _TABLES_AT_ONCE], read)
             if len(page) < _PAGE:
