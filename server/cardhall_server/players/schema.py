@@ -23,6 +23,6 @@ deletions = Table(
     metadata,
     Column("digest", BigInteger, primary_key=True, autoincrement=False),
     Column("alias", String, nullable=False),
-    Column("deleted_ms", BigInteger, nullable=False),
+    Column("deleted_ms", BigInteger, nullable=False, index=True),
     Column("rounds_rewritten", Boolean, nullable=False),
 )

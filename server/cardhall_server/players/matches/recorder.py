@@ -12,17 +12,18 @@ from cardhall_server.runtime.lease import Lease
 from cardhall_server.store.base import StoreError
 from cardhall_server.telemetry.logs import log, log_fault
 
-# Rating one takes a fraction of a millisecond, and all of a batch is rated in one stretch.
+# A larger batch would keep the event loop for more than a few milliseconds at a stretch.
 _BATCH = 20
 # Nodes don't commit at one instant, so a match waits this long for any that ended before it.
 _SETTLING_MS = 250
 # One node leads. The others take what it has left for this long, as it may be of an older release.
 _OVERDUE_MS = 2000
-_LEADER_SECONDS, _IDLE_SECONDS, _RETRY_SECONDS = 0.5, 2, 0.5
+# A transaction costs as much as some dozens of moves, so matches are gathered between two.
+_BUSY_SECONDS, _IDLE_SECONDS = 0.5, 2
 _UPKEEP_MS, _UPKEEP_BATCHES = 5000, 5
 _DAY_MS = 24 * 3600 * 1000
 # A tombstone is needed until the last match and round that began before it have arrived.
-TOMBSTONE_DAYS = 30
+_TOMBSTONE_DAYS = 30
 
 
 class Recorder:
@@ -44,7 +45,7 @@ class Recorder:
                 elif not self._failing:
                     log_fault("recording_failed", error)
                 self._failing = True
-                await asyncio.sleep(_RETRY_SECONDS)
+                await asyncio.sleep(_BUSY_SECONDS)
 
     async def record(self, until_ms: int) -> bool:
         """One batch of those that ended by then. Whether more may be ready."""
@@ -80,7 +81,7 @@ class Recorder:
         if await write(removal.remove_old_matches, before_ms):
             return True
         retention_ms = self._context.settings.retention_hours * 3600 * 1000
-        before_ms = int(max(before_ms - retention_ms - TOMBSTONE_DAYS * _DAY_MS, 0))
+        before_ms = int(max(before_ms - retention_ms - _TOMBSTONE_DAYS * _DAY_MS, 0))
         return await write(removal.remove_old_tombstones, before_ms)
 
     @property
@@ -88,25 +89,24 @@ class Recorder:
         return 0 in self._lease.share
 
     async def _turn(self) -> None:
-        context, ended = self._context, self._context.match_ended
-        ended.clear()
+        context = self._context
+        context.match_ended.clear()
         while await self.record(context.now_ms() - (_SETTLING_MS if self._leads else _OVERDUE_MS)):
             pass
+        untidy = False
         if context.now_ms() >= self._upkeep_ms:
-            more = await self._tidy_some()
-            self._upkeep_ms = context.now_ms() + (0 if more else _UPKEEP_MS)
-            if more:
-                return await asyncio.sleep(_SETTLING_MS / 1000)
+            untidy = await self._tidy_some()
+            self._upkeep_ms = context.now_ms() + (0 if untidy else _UPKEEP_MS)
         if not self._leads:
-            return await asyncio.sleep(_IDLE_SECONDS)
-        if not context.metrics.matches_waiting:
-            # Only another node's matches come unannounced.
+            await asyncio.sleep(_IDLE_SECONDS)
+        elif untidy or context.metrics.matches_waiting or not self._lease.alone:
+            await asyncio.sleep(_BUSY_SECONDS)
+        else:
+            # A node that is alone knows of every match that ends.
             with suppress(TimeoutError):
-                async with asyncio.timeout(_IDLE_SECONDS if self._lease.alone else _LEADER_SECONDS):
-                    await ended.wait()
-            if not ended.is_set():
-                return None
-        return await asyncio.sleep(_SETTLING_MS / 1000)
+                async with asyncio.timeout(_IDLE_SECONDS):
+                    await context.match_ended.wait()
+                await asyncio.sleep(_SETTLING_MS / 1000)
 
     async def _tidy_some(self) -> bool:
         for _ in range(_UPKEEP_BATCHES):
