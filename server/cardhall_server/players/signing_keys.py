@@ -54,8 +54,7 @@ class SigningKeys:
                 raise database.refusal_to_start(error) from None
             database.note_failure(error)
             await self._open_store()
-        if not context.settings.database_in_memory:
-            context.spawn(self._watch(database), vital=True)
+        context.spawn(self._watch_until_cancelled(database), vital=True)
 
     async def _open_store(self) -> None:
         offered = self._stored[0] if self._stored else self._context.random.randbytes(32)
@@ -66,6 +65,13 @@ class SigningKeys:
             self._stored = await database.write(_add_key, self.current, self._context.now_ms())
         else:
             self._stored = await database.read(_read_keys)
+
+    async def _watch_until_cancelled(self, database: Database) -> None:
+        try:
+            await self._watch(database)
+        finally:
+            # A mounted application with no lifespan is never stopped, but its tasks are cancelled.
+            await database.close()
 
     async def _watch(self, database: Database) -> None:
         last_cause = ""

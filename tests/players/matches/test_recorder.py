@@ -188,3 +188,16 @@ async def test_a_tombstone_goes_only_long_after_it_has_done_its_work(recorder, d
 
     await tidy(recorder, NOW_MS + 37 * DAY_MS)
     assert await db.read(everything, deletions) == []
+
+
+async def test_in_memory_a_rating_goes_with_the_last_match(context, db):
+    in_memory = replace(context, settings=Settings(archive_days=5))
+    recent = finished("stays", "b", ended_ms=NOW_MS)
+    await db.write(record_matches, [finished("goes", "stays"), recent])
+
+    await tidy(Recorder(in_memory, SimpleNamespace(share=range(64), alone=True), db), NOW_MS)
+
+    assert "goes" not in await db.read(dump)
+    assert (await db.read(queries.profile_of, "stays")).ratings["paodekuai"].matches == 2
+    counts = await db.read(everything, tables.rating_counts)
+    assert sum(row.players for row in counts if (row.season, row.level) == ("", 0)) == 2

@@ -78,7 +78,9 @@ class Recorder:
         # One that is still in the store would be recorded again.
         if (await self._context.store.journal.waiting_matches(before_ms, 1))[0]:
             return False
-        if await write(removal.remove_old_matches, before_ms):
+        # In memory, ratings that stayed for ever would grow without bound.
+        with_ratings = self._context.settings.database_in_memory
+        if await write(removal.remove_old_matches, before_ms, with_ratings):
             return True
         retention_ms = self._context.settings.retention_hours * 3600 * 1000
         before_ms = int(max(before_ms - retention_ms - _TOMBSTONE_DAYS * _DAY_MS, 0))

@@ -1,5 +1,7 @@
 """Deleting a player, and removing old matches. Each transaction does a bounded part."""
 
+from collections.abc import Mapping
+
 from msgspec import msgpack
 from sqlalchemy import Connection, bindparam, delete, exists, select, update
 
@@ -52,7 +54,7 @@ def continue_deletion(db: Connection) -> bool:
     return row is not None
 
 
-def remove_old_matches(db: Connection, before_ms: int) -> bool:
+def remove_old_matches(db: Connection, before_ms: int, with_ratings: bool = False) -> bool:
     """With the profiles that are left with no match and no rating. Whether there may be more."""
     lock(db, RATINGS_LOCK)
     query = select(matches).where(matches.c.ended_ms < before_ms).order_by(matches.c.ended_ms)
@@ -66,6 +68,8 @@ def remove_old_matches(db: Connection, before_ms: int) -> bool:
         db.execute(delete(matches).where(matches.c.number.in_(old)))
     if listed:
         db.execute(_UNLIST, listed)
+        if with_ratings:
+            _remove_unused_ratings(db, {digest_of(str(row["id"])): row["id"] for row in listed})
         unused = delete(profiles).where(
             profiles.c.player == bindparam("id"),
             ~exists().where(match_players.c.digest == bindparam("digest")),
@@ -86,6 +90,14 @@ def remove_old_tombstones(db: Connection, before_ms: int) -> bool:
     digests = db.scalars(finished.limit(AT_ONCE)).all()
     db.execute(delete(deletions).where(deletions.c.digest.in_(digests)))
     return len(digests) == AT_ONCE
+
+
+def _remove_unused_ratings(db: Connection, players: Mapping[int, object]) -> None:
+    """Of these players, by digest, those who have no match left."""
+    listed = select(match_players.c.digest).where(match_players.c.digest.in_(players)).distinct()
+    gone = [players[digest] for digest in players.keys() - set(db.scalars(listed))]
+    rows = db.execute(delete(ratings).where(ratings.c.player.in_(gone)).returning(*ratings.c)).all()
+    update_counts(db, [(Board(row.game, row.season), row.rating, -1) for row in rows])
 
 
 def _rewrite_matches(db: Connection, digest: int, until_ms: int) -> None:
