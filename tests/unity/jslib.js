@@ -23,6 +23,8 @@ const logged = [];
 const player = createContext({
   WebSocket,
   TextEncoder,
+  fetch,
+  AbortController,
   console: { error: (error) => logged.push(error) },
   HEAPU8: new Uint8Array(2 ** 16),
   UTF8ToString: (at) =>
@@ -56,6 +58,19 @@ async function receive(handle) {
 
 async function reach(handle, state) {
   while (player.CardhallState(handle) !== state) await frame(1);
+}
+
+async function request(...texts) {
+  const pointers = texts.map((text, at) => {
+    player.HEAPU8.set(Buffer.from(`${text}\0`), POINTER * (at + 1));
+    return POINTER * (at + 1);
+  });
+  const handle = player.CardhallFetch(...pointers);
+  await reach(handle, CLOSED);
+  const status = player.CardhallStatus(handle);
+  const body = status && JSON.parse(Buffer.from(await receive(handle)));
+  player.CardhallClose(handle);
+  return [status, body];
 }
 
 const scenes = {
@@ -95,6 +110,22 @@ const scenes = {
     await reach(open(url.replace("/ws", "/elsewhere")), CLOSED);
     assert.equal(player.CardhallState(open("no address")), CLOSED);
     assert.equal(logged.length, 1);
+  },
+
+  async request() {
+    const api = url.replace(/^ws(.*)ws$/, "http$1api");
+    const socket = open(url);
+    await reach(socket, OPEN);
+    send(socket, { t: "hello", name: "Ada" });
+    const { token } = decode(await receive(socket));
+    player.CardhallClose(socket);
+
+    const board = { game: "bluff", season: null, players: [], next: null };
+    assert.deepEqual(await request("GET", `${api}/leaderboards/bluff`, token), [200, board]);
+    const [status, { code }] = await request("DELETE", `${api}/players/me`, "stale");
+    assert.deepEqual([status, code], [401, "bad_token"]);
+    assert.deepEqual(await request("GET", "no address", token), [0, 0]);
+    assert.deepEqual(Object.keys(player.cardhall.links), []);
   },
 
   async backlog() {

@@ -10,7 +10,13 @@ from support.waiting import PATIENCE_SECONDS
 
 @pytest.mark.parametrize(
     ("scene", "settings"),
-    [("round", {}), ("bye", {"hello_seconds": 0.1}), ("refused", {}), ("backlog", {})],
+    [
+        ("round", {}),
+        ("bye", {"hello_seconds": 0.1}),
+        ("refused", {}),
+        ("backlog", {}),
+        ("request", {}),
+    ],
 )
 async def test_the_jslib(servers, scene, settings):
     server = await servers.start(**settings)

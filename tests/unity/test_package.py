@@ -33,12 +33,12 @@ def test_the_manifest_has_the_projects_version_and_names_its_sample():
     assert (PACKAGE / manifest["samples"][0]["path"] / "TableSample.cs").exists()
 
 
-def test_only_the_native_transport_leaves_the_main_thread_and_nothing_uses_reflection():
+def test_only_the_native_transports_leave_the_main_thread_and_nothing_uses_reflection():
     risky = r"Reflection|Activator|GetType\(|\bThread\b|Timer|Task\.(Run|Delay)|ConfigureAwait"
 
     found = [path.name for path in PACKAGE.rglob("*.cs") if re.search(risky, path.read_text())]
 
-    assert found == ["SocketTransport.cs"]
+    assert sorted(found) == ["NativeRequest.cs", "SocketTransport.cs"]
 
 
 def test_the_browser_transport_imports_what_the_jslib_has():
@@ -46,7 +46,9 @@ def test_the_browser_transport_imports_what_the_jslib_has():
         found = re.findall(pattern, (PACKAGE / path).read_text())
         return {name: parameters.count(",") + 1 for name, parameters in found}
 
-    imported = arities(r"extern \w+ (\w+)\((.*)\)", "Core/Transports/BrowserTransport.cs")
+    extern = r"extern \w+ (\w+)\((.*)\)"
+    imported = arities(extern, "Core/Transports/BrowserTransport.cs")
+    imported |= arities(extern, "Core/Transports/BrowserRequest.cs")
 
     assert imported
     assert imported == arities(r"(Cardhall\w+): function \((.*)\)", "Plugins/Cardhall.jslib")

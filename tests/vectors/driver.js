@@ -7,7 +7,7 @@ import * as codec from "@msgpack/msgpack";
 import { CardhallError, connect } from "../../clients/js/cardhall_js/index.js";
 
 const rooms = new Map();
-let client, latest;
+let client, latest, seeking;
 
 const report = (news) => console.log(JSON.stringify(news));
 
@@ -30,6 +30,19 @@ const calls = {
   create: ({ game, options, deals }) => client.create(game, options, deals && { deals }),
   join: async ({ room, watch, seat }) => enter(await client.join(room, { watch, seat })),
   quick_match: async ({ game, options }) => enter(await client.quickMatch(game, options)),
+  async seek({ game, seats, party, bots_after_seconds: botsAfterSeconds }) {
+    const { signal } = (seeking = new AbortController());
+    return enter(await client.seek(game, { seats, party, botsAfterSeconds, signal }));
+  },
+  cancel: () => seeking.abort(new CardhallError({ code: "cancelled", message: "" })),
+  profile: ({ player }) => client.profile(player),
+  matches: ({ player, ...page }) => client.matches(player, page),
+  match: ({ id }) => client.match(id),
+  match_round: ({ id, number }) => client.matchRound(id, number),
+  leaderboard: ({ game, ...page }) => client.leaderboard(game, page),
+  rename: ({ name }) => client.rename(name),
+  export_player: () => client.exportPlayer(),
+  delete_player: () => client.deletePlayer(),
   ready: (_, room) => room.ready(),
   sit_out: ({ out }, room) => room.sitOut(out),
   move: ({ prompt, move }, room) => room.move({ prompt }, move),

@@ -52,10 +52,20 @@ class PythonDriver(AsyncExitStack):
             case "create":
                 return await self.client.create(**given)
             case "join" | "quick_match":
-                room = self.latest = await self.client.join(**given)
-                self.rooms[room.code] = room
-                self._spawn(self._follow(room))
-                return room.code
+                return self._enter(await self.client.join(**given))
+            case "seek":
+                party = sdk.Party(**given.pop("party")) if "party" in given else None
+                self.seeking = asyncio.create_task(self.client.seek(party=party, **given))
+                self.callback(self.seeking.cancel)
+                await asyncio.wait([seeking := self.seeking])
+                if seeking.cancelled():
+                    raise sdk.Refused("cancelled", "")
+                return self._enter(seeking.result())
+            case "cancel":
+                self.seeking.cancel()
+                return None
+            case _ if hasattr(sdk.Client, call):
+                return await getattr(self.client, call)(**given)
             case "move":
                 return await room.move(SimpleNamespace(prompt=given["prompt"]), given["move"])
             case "state":
@@ -63,6 +73,11 @@ class PythonDriver(AsyncExitStack):
                 return {name: getattr(part, "fields", part) for name, part in state.items()}
         given.pop("room", None)
         return await getattr(room, call)(**given)
+
+    def _enter(self, room):
+        self.latest = self.rooms[room.code] = room
+        self._spawn(self._follow(room))
+        return room.code
 
     async def _follow(self, room):
         reason, checked = None, 0

@@ -61,6 +61,10 @@ class Script:
             fields["url"] = self.url
         self._call = self.driver.begin(name, **fields)
 
+    async def cancel(self, _):
+        """The latest call, which is a seek."""
+        await self.driver.call("cancel")
+
     async def returns(self, value):
         self._match({"returns": value, "fails": None}, await self.driver.outcome(self._call))
 

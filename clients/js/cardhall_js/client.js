@@ -3,7 +3,9 @@
 import { randomHex } from "./audit.js";
 import { CardhallError } from "./errors.js";
 import { Listeners } from "./listeners.js";
+import { PlayerCalls } from "./players.js";
 import { Room } from "./room.js";
+import { Search } from "./search.js";
 import { Session } from "./session.js";
 
 /** @import * as Api from "./index.js" */
@@ -26,11 +28,13 @@ function socketUrl(address) {
 }
 
 /** @implements {Api.Client} */
-class Client {
+class Client extends PlayerCalls {
   /** @type {Map<string, Room>} */
   #rooms = new Map();
   /** @type {Listeners<{status: Api.Status, error?: CardhallError}>} */
   #listeners = new Listeners();
+  /** @type {Search | undefined} */
+  #search;
   #session;
 
   /** @type {typeof Api.connect} */
@@ -48,11 +52,13 @@ class Client {
    * @param {Api.ConnectOptions} options
    */
   constructor(url, options) {
-    this.#session = new Session(url, options, {
+    const session = new Session(url, options, {
       take: (message) => this.#route(message),
       resume: (link) => Promise.all(this.#open().map((room) => this.#resume(room, link))),
       changed: (status, error) => this.#announce(status, error),
     });
+    super(url, session);
+    this.#session = session;
   }
 
   get player() {
@@ -97,6 +103,15 @@ class Client {
     return this.#join({ t: "join", game, ...(options && { options }) });
   }
 
+  /** @type {Api.Client["seek"]} */
+  async seek(game, { seats, party, botsAfterSeconds, signal } = {}) {
+    const earlier = this.#search;
+    if (earlier && !earlier.isOver) throw new Error("Abort the earlier seek first.");
+    this.#search = new Search(this.#session, (room) => this.#join({ t: "join", room }));
+    const fields = { game, seats, party, bots_after_seconds: botsAfterSeconds };
+    return this.#search.start({ t: "seek", ...fields }, signal, earlier);
+  }
+
   close() {
     this.#session.close();
   }
@@ -116,6 +131,7 @@ class Client {
 
   /** @param {Api.Message} message */
   #route(message) {
+    this.#search?.hear(message);
     if (message.t !== "events" && message.t !== "snapshot" && message.t !== "detached") return;
     const room = this.#rooms.get(message.room);
     if (!room || room.state.ended) {
@@ -157,6 +173,7 @@ class Client {
       if (status === "closed") room._end(error?.code ?? "disconnected");
       else room._update({ online: status === "connected" });
     }
+    this.#search?.wake();
     this.#listeners.tell({ status, error });
   }
 }

@@ -51,6 +51,26 @@ export class CardhallError extends Error {
 
 export type Status = "connected" | "reconnecting" | "closed";
 
+export interface SeekOptions {
+  seats?: number;
+  /** Those who give the same `key` are matched when `size` of them seek, and sit as partners. */
+  party?: Wire.Party;
+  botsAfterSeconds?: number;
+  /** An `AbortSignal`, which leaves the queue and any table that was found. */
+  signal?: {
+    readonly aborted: boolean;
+    readonly reason?: unknown;
+    addEventListener(type: "abort", listener: () => void): void;
+    removeEventListener(type: "abort", listener: () => void): void;
+  };
+}
+
+/** `after` is the `next` of the page before. */
+export interface PageOptions {
+  after?: string | null;
+  limit?: number;
+}
+
 export interface Client {
   readonly player: string;
   readonly name: string;
@@ -80,6 +100,27 @@ export interface Client {
   ): Promise<Room<G>>;
   /** Sit at any public table of the game that has these options. */
   quickMatch<G extends string>(game: G, options?: Partial<Parts<G>["options"]>): Promise<Room<G>>;
+  /** Wait for a table with players of like rating, sit and get ready, and give it at the deal. */
+  seek<G extends string>(game: G, options?: SeekOptions): Promise<Room<G>>;
+  /** A player's ratings, by default one's own. One who has finished no match is not found. */
+  profile(player?: string): Promise<Wire.Profile>;
+  /** A page of a player's matches, the newest first. */
+  matches(player?: string, page?: PageOptions): Promise<Wire.PlayedMatches>;
+  /** The match with the `id` of its `match_over`. */
+  match(id: string): Promise<Wire.PlayedMatch>;
+  /** A round of a match, counted from 1, with all the steps that this player may see. */
+  matchRound(id: string, number: number): Promise<Wire.Replay>;
+  /** A page of a game's best players, or of those `around` one. A `season` is like "2027-01". */
+  leaderboard(
+    game: string,
+    page?: PageOptions & { around?: string; season?: string },
+  ): Promise<Wire.Leaderboard>;
+  /** Give a guest a new `token`, whose name counts from the next connection. */
+  rename(name: string): Promise<string>;
+  /** All that the server keeps of this player. */
+  exportPlayer(): Promise<Record<string, unknown>>;
+  /** Have the server forget this player. */
+  deletePlayer(): Promise<void>;
   /** Closing is not leaving: seats are kept. */
   close(): void;
 }

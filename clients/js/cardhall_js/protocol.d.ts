@@ -21,6 +21,8 @@ export type Command =
   | PingCommand
   | CreateCommand
   | JoinCommand
+  | SeekCommand
+  | UnseekCommand
   | ReadyCommand
   | SitOutCommand
   | AddBotCommand
@@ -36,6 +38,7 @@ export type Message =
   | OkMessage
   | ErrorMessage
   | DetachedMessage
+  | MatchedMessage
   | ByeMessage;
 
 export type RoomEvent =
@@ -144,6 +147,28 @@ export interface JoinCommand {
   epoch?: number | null;
   seat?: number | null;
   options?: Record<string, unknown>;
+}
+
+/** The command that asks for a table with players of like rating. `matched` comes later. */
+export interface SeekCommand {
+  t: "seek";
+  id?: number | null;
+  game: string;
+  seats?: number | null;
+  party?: Party | null;
+  bots_after_seconds?: number | null;
+}
+
+/** Players who want one table. Each gives the same `key`, and how many they are. */
+export interface Party {
+  key: string | number;
+  size: number;
+}
+
+/** The command that takes a `seek` back. */
+export interface UnseekCommand {
+  t: "unseek";
+  id?: number | null;
 }
 
 /** The command that says whether the player is ready, and may add entropy to the shuffle. */
@@ -367,6 +392,13 @@ export interface DetachedMessage {
   code: string;
 }
 
+/** The notice that a `seek` has found a table, which the player then joins. */
+export interface MatchedMessage {
+  t: "matched";
+  id?: number | null;
+  room: string;
+}
+
 /** The last message before the server closes a socket: why, and whether to reconnect. */
 export interface ByeMessage {
   t: "bye";
@@ -475,6 +507,91 @@ export interface Round {
   match_round: number;
   deck: readonly string[] | null;
   shuffles: readonly (readonly string[])[];
+}
+
+/** A player who has finished a match. `ratings` go by game. */
+export interface Profile {
+  player: string;
+  name: string;
+  ratings: Record<string, Rating>;
+}
+
+/** A player's skill at one game. `rating` is `mu` less three times `sigma`. */
+export interface Rating {
+  mu: number;
+  sigma: number;
+  rating: number;
+  matches: number;
+  wins: number;
+}
+
+/** A page of a player's matches, the newest first. */
+export interface PlayedMatches {
+  matches: readonly PlayedMatch[];
+  next: string | null;
+}
+
+/** A finished match of so many `rounds`. Its lists go by seat, as those of `match_over` do. */
+export interface PlayedMatch {
+  id: string;
+  room: string;
+  game: string;
+  ended_ms: number;
+  players: readonly string[];
+  names: readonly string[];
+  ranks: readonly (number | null)[];
+  totals: readonly number[];
+  rounds: number;
+  rated: boolean;
+  reason: string;
+  left: readonly number[];
+}
+
+/** A round with its steps. `complete` is false if some of their events are missing. */
+export interface Replay {
+  room: string;
+  round: number;
+  pool: string;
+  started_ms: number;
+  ended_ms: number | null;
+  players: readonly string[];
+  names: readonly string[];
+  result: RoundOver | null;
+  commitment: string;
+  entropy: readonly string[];
+  stacked: boolean;
+  counts: readonly number[];
+  seat: number | null;
+  hand: readonly string[] | null;
+  cards: readonly string[] | null;
+  secret: string | null;
+  match: number;
+  match_round: number;
+  deck: readonly string[] | null;
+  shuffles: readonly (readonly string[])[];
+  game: string;
+  options: Record<string, unknown>;
+  complete: boolean;
+  steps: readonly EventsMessage[];
+  next: number | null;
+}
+
+/** A page of a game's rated players, the best first. */
+export interface Leaderboard {
+  game: string;
+  season: string | null;
+  players: readonly Standing[];
+  next: string | null;
+}
+
+/** One row of a leaderboard. In a season, `rating`, `matches` and `wins` are what it gained. */
+export interface Standing {
+  place: number;
+  player: string;
+  name: string;
+  rating: number;
+  matches: number;
+  wins: number;
 }
 
 /** What one member (a player or a spectator) sees of a round. The server and the clients apply events to it with the same code. Its fields hold immutable values, so a shallow copy of a view is a whole one. */

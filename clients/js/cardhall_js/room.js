@@ -26,6 +26,8 @@ export class Room {
   #checking = Promise.resolve();
   /** @type {Set<number | null>} Seats to which a bot is on its way. */
   #promised = new Set();
+  /** @type {Api.EventOf[] | undefined} What waits for a program that has yet to get this room. */
+  #held;
   state = /** @type {Api.RoomState} */ ({ online: true, shuffle: null, ended: null });
 
   /**
@@ -156,6 +158,16 @@ export class Room {
 
   // The rest is for the client.
 
+  _hold() {
+    this.#held ??= [];
+  }
+
+  _release() {
+    const held = this.#held ?? [];
+    this.#held = undefined;
+    for (const event of held) this.#announce(event);
+  }
+
   /** @param {Partial<Api.RoomState>} changes */
   _update(changes) {
     this.state = { ...this.state, ...changes };
@@ -188,16 +200,20 @@ export class Room {
     const ended = { t: "ended", reason };
     this._update({ ended, prompt: null, offer: null });
     // The last shuffle's verdict comes first, as this is where a program stops listening.
-    this.#checking.then(() => this.#listeners.tell(ended));
+    this.#checking.then(() => this.#announce(ended));
   }
 
   /** @param {readonly Api.EventOf[]} events */
   #tell(events) {
-    for (const event of events) {
-      if (event === this.state.prompt || event === this.state.offer) this.#told.add(event);
-      this.#listeners.tell(event);
-    }
+    for (const event of events) this.#announce(event);
     if (this.state.closed) this._end("closed");
+  }
+
+  /** @param {Api.EventOf} event */
+  #announce(event) {
+    if (this.#held) return void this.#held.push(event);
+    if (event === this.state.prompt || event === this.state.offer) this.#told.add(event);
+    this.#listeners.tell(event);
   }
 
   /** @returns {Api.EventOf[]} */
@@ -214,7 +230,7 @@ export class Room {
       for (const shuffle of shuffles) {
         if (shuffle.verdict === "unfair") console.warn(`Cardhall: ${shuffle.message}`);
         this._update({ shuffle });
-        this.#listeners.tell(shuffle);
+        this.#announce(shuffle);
       }
     });
   }

@@ -71,6 +71,23 @@ export class Session {
     this.#become("closed", error);
   }
 
+  throwIfEnded() {
+    if (this.#ended) throw this.#ended;
+  }
+
+  usableLink() {
+    this.throwIfEnded();
+    return this.#usable;
+  }
+
+  /** False if there is no function that gives tokens. */
+  async renewToken() {
+    if (typeof this.#options.token !== "function") return false;
+    const token = await this.#token();
+    this.welcome.token = /** @type {string} */ (token);
+    return true;
+  }
+
   /** A new socket resumes from the last step that was in order. */
   startAfresh() {
     this.#link?.close();
@@ -124,7 +141,7 @@ export class Session {
   async #dial(token) {
     // Node has had its own since version 22.
     const Socket = globalThis.WebSocket ?? (await import("ws")).default;
-    if (this.#ended) throw this.#ended;
+    this.throwIfEnded();
     const { codec, name = "Guest" } = this.#options;
     const link = (this.#link = new Link(Socket, this.#url, codec, this.#keeper.take));
     try {
@@ -132,7 +149,7 @@ export class Session {
       const welcome = await this.insist(link, { t: "hello", name, token });
       this.welcome = /** @type {WelcomeMessage} */ (welcome);
       await this.#keeper.resume(link);
-      if (this.#ended) throw this.#ended;
+      this.throwIfEnded();
     } catch (error) {
       link.close();
       throw error;
@@ -157,7 +174,7 @@ export class Session {
     for (let tries = 0; Date.now() <= deadline && this.#link?.bye?.retry !== false; tries++) {
       const woken = new Promise((resolve) => (this.#wake = () => resolve(undefined)));
       await pause((this.#link?.bye?.retry_after_ms ?? 0) + backoffMs(tries, 3000), woken);
-      if (this.#ended) throw this.#ended;
+      this.throwIfEnded();
       // Whatever cut us off from the server may have cut us off from the backend too.
       let token;
       const fetched = this.#token().then((fresh) => (token = fresh));

@@ -9,6 +9,7 @@ from cardhall_client.errors import Disconnected, UnfairShuffle
 from cardhall_client.room import Room
 from cardhall_engine.games import bluff, climbing, doudizhu
 from cardhall_engine.messages import ObjectNow, Prompt, YourTurn
+from cardhall_protocol.commands import Party
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.events import (
     Chat,
@@ -27,29 +28,46 @@ from cardhall_protocol.events import (
     ViewChanged,
     WaitingFor,
 )
+from cardhall_protocol.history import Replay
 from cardhall_protocol.messages import Detached, Snapshot
+from cardhall_protocol.players import (
+    Leaderboard,
+    PlayedMatch,
+    PlayedMatches,
+    Profile,
+    Rating,
+    Standing,
+)
 
 __all__ = [
     "Chat",
     "Client",
     "Detached",
     "Disconnected",
+    "Leaderboard",
     "MatchOver",
     "ObjectNow",
     "Offer",
+    "Party",
+    "PlayedMatch",
+    "PlayedMatches",
     "PlayerJoined",
     "PlayerLeft",
     "PlayerReady",
     "Presence",
+    "Profile",
     "Prompt",
+    "Rating",
     "ReadyClock",
     "Refused",
+    "Replay",
     "Room",
     "RoomClosed",
     "RoundOver",
     "RoundStart",
     "SittingOut",
     "Snapshot",
+    "Standing",
     "StartClock",
     "TimedOut",
     "UnfairShuffle",

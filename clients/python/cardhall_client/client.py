@@ -7,8 +7,11 @@ from contextlib import asynccontextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
+from cardhall_client.api import Api
 from cardhall_client.link import Link
+from cardhall_client.players import PlayerCalls
 from cardhall_client.room import Room
+from cardhall_client.search import Search
 from cardhall_client.session import Session, Stats, TokenSource
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Refused
@@ -37,6 +40,7 @@ async def connect(
     finally:
         await client._session.close()
         client._end_rooms(None)
+        await client._api.close()
 
 
 def socket_url(address: str) -> str:
@@ -50,12 +54,14 @@ def socket_url(address: str) -> str:
     return url._replace(scheme=scheme, path=url.path.rstrip("/") or "/ws").geturl()
 
 
-class Client:
+class Client(PlayerCalls):
     """One player's connection to a server, made by `connect`, which creates and joins rooms."""
 
     def __init__(self, url: str, patience_seconds: float) -> None:
         self._rooms: dict[str, Room] = {}
         self._session = Session(url, patience_seconds, self._route, self._resume, self._end_rooms)
+        self._api = Api(url, self._session)
+        self._search: Search | None = None
 
     @property
     def player(self) -> str:
@@ -116,7 +122,38 @@ class Client:
         assert isinstance(reply, Snapshot)
         return self._rooms[reply.room]
 
+    async def seek(
+        self,
+        game: str,
+        *,
+        seats: int | None = None,
+        party: commands.Party | None = None,
+        bots_after_seconds: float | None = None,
+    ) -> Room:
+        """Wait for a table with players of like rating, sit and get ready, and return at the deal.
+
+        Cancelling it leaves the queue, and any table that was found.
+        """
+        if self._search:
+            raise RuntimeError("Cancel the earlier seek, and await it, before you seek again.")
+        search = self._search = Search(self._session, self.join)
+        try:
+            return await search.run(
+                commands.Seek(
+                    game=game, seats=seats, party=party, bots_after_seconds=bots_after_seconds
+                )
+            )
+        except (Exception, asyncio.CancelledError):
+            await search.give_up()
+            if room := self._rooms.get(search.table):
+                room._end()
+            raise
+        finally:
+            self._search = None
+
     def _route(self, message: Message) -> None:
+        if self._search:
+            self._search.hear(message)
         if not isinstance(message, Events | Snapshot | Detached):
             return
         room = self._rooms.get(message.room)
@@ -148,7 +185,13 @@ class Client:
                 room._end(refusal)
 
         await asyncio.gather(*(resume(room) for room in self._rooms.values() if not room._ended))
+        self._wake_search()
 
     def _end_rooms(self, error: Exception | None) -> None:
         for room in self._rooms.values():
             room._end(error)
+        self._wake_search()
+
+    def _wake_search(self) -> None:
+        if self._search:
+            self._search.changed.set()

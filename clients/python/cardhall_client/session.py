@@ -65,13 +65,25 @@ class Session:
         self._ready_or_ended.set()
         await self.link.close()
 
+    def raise_if_ended(self) -> None:
+        if self._ended:
+            raise self._ended
+
+    async def usable_link(self) -> Link:
+        await self._ready_or_ended.wait()
+        self.raise_if_ended()
+        return self.link
+
+    async def renew_token(self) -> bool:
+        """False if there is no function that gives tokens."""
+        token = await self._next_token()
+        self.welcome.token = token
+        return self._token_source is not None
+
     async def ask(self, command: Command) -> Message:
         """Send the command, on one socket after another if need be, until its outcome is known."""
         for _ in range(_MOST_SOCKETS):
-            await self._ready_or_ended.wait()
-            if self._ended:
-                raise self._ended
-            link = self.link
+            link = await self.usable_link()
             try:
                 return await self.ask_with_retries(link, command)
             except LinkLost:

@@ -2,6 +2,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Threading;
 using System.Threading.Tasks;
 
 namespace Cardhall
@@ -10,12 +11,14 @@ namespace Cardhall
     /// One player. Events are raised and tasks complete inside <see cref="Tick"/>, so call that
     /// every frame, and use the client on that thread alone.
     /// </summary>
-    public sealed class CardhallClient : IDisposable
+    public sealed partial class CardhallClient : IDisposable
     {
         private readonly Mailbox mailbox;
         private readonly Session session;
         private readonly Rooms rooms;
+        private readonly Api api;
         private Promise<bool>? connecting;
+        private Search? search;
         private bool ticking;
 
         /// <param name="address">Such as <c>wss://example.com/ws</c>, or just <c>127.0.0.1:8000</c>.</param>
@@ -24,7 +27,9 @@ namespace Cardhall
         {
             options ??= new ClientOptions();
             mailbox = new Mailbox(options.OnHandlerError);
-            session = new Session(Address.ToUrl(address), options);
+            var url = Address.ToUrl(address);
+            session = new Session(url, options);
+            api = new Api(url, session, mailbox, options);
             rooms = new Rooms(session, mailbox);
             session.StatusChanged += Announce;
         }
@@ -84,6 +89,26 @@ namespace Cardhall
         public Task<Room> QuickMatchAsync(string game, Options? options = null) =>
             rooms.Join(new JoinCommand { Game = game, Options = options?.ToFields() });
 
+        /// <summary>
+        /// Waits for a table with players of like rating, sits and gets ready, and gives the room at its
+        /// first deal. Cancelling leaves the queue, and any table that was found.
+        /// </summary>
+        public Task<Room> SeekAsync(
+            string game,
+            int? seats = null,
+            Party? party = null,
+            double? botsAfterSeconds = null,
+            CancellationToken cancellation = default)
+        {
+            if (Status == ClientStatus.Idle) throw new InvalidOperationException("Call ConnectAsync first.");
+            search?.Poll();
+            if (search is { IsOver: false }) throw new InvalidOperationException("Cancel the earlier seek first.");
+            var seek = new SeekCommand { Game = game, Seats = seats, Party = party };
+            seek.BotsAfterSeconds = botsAfterSeconds;
+            search = new Search(session, rooms, mailbox, seek, cancellation);
+            return search.Task;
+        }
+
         /// <summary>Moves to a new socket at the next tick. Call it when the network has changed.</summary>
         public void Reconnect() => session.Hurry();
 
@@ -119,7 +144,9 @@ namespace Cardhall
                 if (!mailbox.Deliver()) return;
             }
             while (session.Read());
+            search?.Poll();
             session.Pursue();
+            api.Poll();
             mailbox.Deliver();
         }
 

@@ -29,6 +29,13 @@ namespace Cardhall
             url => new SocketTransport(url);
 #endif
 
+        internal Func<string, Uri, string, IRequest> Request { get; set; } =
+#if UNITY_WEBGL && !UNITY_EDITOR
+            (method, url, token) => new BrowserRequest(method, url, token);
+#else
+            (method, url, token) => new NativeRequest(method, url, token);
+#endif
+
         internal Func<long> UnixMs { get; set; } = () => DateTimeOffset.UtcNow.ToUnixTimeMilliseconds();
     }
 }

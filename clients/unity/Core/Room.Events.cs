@@ -41,9 +41,15 @@ namespace Cardhall
         /// <summary>The last event. It brings the <see cref="EndReason"/>.</summary>
         public event Action<string>? Ended;
 
+        /// <summary>Is called before any handler is told of that deal.</summary>
+        internal Action<Room>? BeforeFirstDeal { get; set; }
+
+        internal string? ClosedFor { get; private set; }
+
         internal void Replace(RoomState snapshot)
         {
             snapshot = Mirror.Completed(snapshot);
+            if (snapshot.Round > 0) BeforeFirstDeal?.Invoke(this);
             Become(snapshot);
             mailbox.Post(() => mailbox.Tell(Snapshot, snapshot));
             if (snapshot.Prompt is Prompt open) mailbox.Post(() => Raise(open));
@@ -62,6 +68,13 @@ namespace Cardhall
             {
                 checks.AddRange(audit.Follow(state, happened));
                 state = Mirror.Fold(state, happened);
+                if (happened is RoomClosed closed) ClosedFor = closed.Reason;
+            }
+            if (state.Round > 0 && BeforeFirstDeal is not null)
+            {
+                BeforeFirstDeal(this);
+                var undealt = State;
+                mailbox.Post(() => mailbox.Tell(Snapshot, undealt));
             }
             Become(state);
             foreach (var happened in events) mailbox.Post(() => Raise(happened));

@@ -1,5 +1,5 @@
-// The browser's WebSocket, for BrowserTransport.cs. C# polls it and is never called back, as the
-// way to do that differs between versions of Unity.
+// The browser's WebSocket and fetch, for BrowserTransport.cs and BrowserRequest.cs. C# polls them
+// and is never called back, as the way to do that differs between versions of Unity.
 
 /* global cardhall */
 
@@ -45,6 +45,35 @@ var CardhallLibrary = {
       link.state = cardhall.CLOSED;
     };
     return cardhall.lastHandle;
+  },
+
+  // A request is a link that closes once its one message, the reply's body, has come.
+  CardhallFetch: function (method, url, token) {
+    var stop = new AbortController();
+    var link = { state: cardhall.OPENING, unread: [], status: 0, close: stop.abort.bind(stop) };
+    cardhall.links[++cardhall.lastHandle] = link;
+    fetch(UTF8ToString(url), {
+      method: UTF8ToString(method),
+      headers: { Authorization: "Bearer " + UTF8ToString(token) },
+      credentials: "omit",
+      signal: stop.signal,
+    })
+      .then(function (reply) {
+        return reply.arrayBuffer().then(function (body) {
+          link.unread.push(new Uint8Array(body));
+          link.status = reply.status;
+        });
+      })
+      .catch(function () {})
+      .then(function () {
+        link.state = cardhall.CLOSED;
+      });
+    return cardhall.lastHandle;
+  },
+
+  CardhallStatus: function (handle) {
+    var link = cardhall.links[handle];
+    return link ? link.status : 0;
   },
 
   CardhallState: function (handle) {

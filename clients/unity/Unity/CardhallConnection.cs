@@ -22,6 +22,8 @@ namespace Cardhall
 
         private NetworkReachability network;
         private float networkCheckedAt;
+        private string? tokenKey;
+        private string? storedToken;
 
         public string Address { get => address; set => address = value; }
 
@@ -50,15 +52,22 @@ namespace Cardhall
                 // A server without Redis forgets its guests when it restarts.
                 guest = await OpenAsync(token: null);
             }
-            PlayerPrefs.SetString(key, guest.Token);
+            tokenKey = key;
+            Store(guest.Token);
+            return guest;
+        }
+
+        private void Store(string token)
+        {
+            PlayerPrefs.SetString(tokenKey!, storedToken = token);
             // A phone may end the app without warning.
             PlayerPrefs.Save();
-            return guest;
         }
 
         private async Task<CardhallClient> OpenAsync(string? token)
         {
             Client?.Dispose();
+            tokenKey = null;
             var client = Client = new CardhallClient(address, new ClientOptions
             {
                 Name = playerName,
@@ -76,6 +85,8 @@ namespace Cardhall
         {
             if (Time.unscaledTime - networkCheckedAt >= NetworkCheckSeconds) CheckNetwork();
             Client?.Tick();
+            // A guest who is renamed gets a new token.
+            if (tokenKey is not null && Client!.Token != storedToken) Store(Client.Token);
         }
 
         // A socket on the old network doesn't close. It only goes quiet.

@@ -1,5 +1,5 @@
 import * as msgpack from "@msgpack/msgpack";
-import { connect, type PlayerJoined } from "cardhall";
+import { connect, replay, type PlayerJoined } from "cardhall";
 
 const client = await connect("localhost:8000", { codec: msgpack });
 const room = await client.quickMatch("bluff");
@@ -27,3 +27,11 @@ await connect(new URL("ws://localhost:8000/ws"));
 const other = await client.quickMatch("eights");
 other.on("drew", (event) => event.anything);
 other.on("your_turn", (prompt) => other.move(prompt, prompt.default));
+
+const sought = await client.seek("spades", { signal: new AbortController().signal });
+sought.on("match_over", async ({ id }) => replay(await client.matchRound(id, 1)));
+const board = await client.leaderboard("spades", { around: client.player });
+await client.leaderboard("spades", { after: board.next, limit: 10 });
+export const rating: number = (await client.profile()).ratings.spades.rating;
+// @ts-expect-error A party needs its size.
+client.seek("spades", { party: { key: "us" } });

@@ -6,10 +6,15 @@ internal sealed class ConsoleApp : IApp
     private readonly Dictionary<string, Room> rooms = [];
     private CardhallClient? client;
     private Room? latest;
+    private CancellationTokenSource? seeking;
 
     public void Update() => client?.Tick();
 
-    public void Dispose() => client?.Dispose();
+    public void Dispose()
+    {
+        client?.Dispose();
+        seeking?.Dispose();
+    }
 
     public async Task<Value> Call(string name, Fields given)
     {
@@ -28,6 +33,20 @@ internal sealed class ConsoleApp : IApp
                 return Enter(await client!.JoinAsync(given["room"].AsString(), !given["watch"].IsNull, seat));
             case "quick_match":
                 return Enter(await client!.QuickMatchAsync(given["game"].AsString(), TableOptions(given)));
+            case "seek":
+                return Enter(await Seek(given));
+            case "cancel":
+                seeking!.Cancel();
+                return default;
+            case "profile" or "matches" or "match" or "match_round" or "leaderboard":
+                return (await Read(client!, name, given)).ToFields();
+            case "rename":
+                return await client!.RenameAsync(given["name"].AsString());
+            case "export_player":
+                return await client!.ExportPlayerAsync();
+            case "delete_player":
+                await client!.DeletePlayerAsync();
+                return default;
             case "move":
                 var move = Catalog.ReadMove(given["move"], Catalog.KeyOf(room.State));
                 var number = given["prompt"].AsLong();
@@ -42,6 +61,24 @@ internal sealed class ConsoleApp : IApp
                 await Command(room, name, given);
                 return default;
         }
+    }
+
+    private static string? Text(Value value) => value.IsNull ? null : value.AsString();
+
+    private static int? Number(Value value) => value.IsNull ? null : value.AsInt();
+
+    private static async Task<Shape> Read(CardhallClient client, string name, Fields given)
+    {
+        var (player, after, limit) = (Text(given["player"]) ?? "me", Text(given["after"]), Number(given["limit"]));
+        return name switch
+        {
+            "profile" => await client.GetProfileAsync(player),
+            "matches" => await client.GetMatchesAsync(player, after, limit),
+            "match" => await client.GetMatchAsync(given["id"].AsString()),
+            "match_round" => await client.GetMatchRoundAsync(given["id"].AsString(), given["number"].AsInt()),
+            _ => await client.GetLeaderboardAsync(
+                given["game"].AsString(), Text(given["around"]), Text(given["season"]), after, limit),
+        };
     }
 
     private static Task Command(Room room, string name, Fields given) => name switch
@@ -72,6 +109,23 @@ internal sealed class ConsoleApp : IApp
         // It completes on another thread, as a request to a backend may.
         options.TokenSource = () => Task.Run(tokens.Dequeue);
         return options;
+    }
+
+    private async Task<Room> Seek(Fields given)
+    {
+        var (friends, wait) = (given["party"], given["bots_after_seconds"]);
+        var party = friends.IsNull ? null : Shape.Read(new Party(), friends, "");
+        double? seconds = wait.IsNull ? null : wait.AsDouble();
+        seeking = new CancellationTokenSource();
+        try
+        {
+            var game = given["game"].AsString();
+            return await client!.SeekAsync(game, Number(given["seats"]), party, seconds, seeking.Token);
+        }
+        catch (OperationCanceledException)
+        {
+            throw new CardhallException("cancelled", "");
+        }
     }
 
     private string Enter(Room room)

@@ -1,4 +1,5 @@
 #nullable enable
+using System.Threading;
 using System.Threading.Tasks;
 
 namespace Cardhall
@@ -17,5 +18,7 @@ namespace Cardhall
         public void Keep(T result) => mailbox.Post(() => source.TrySetResult(result));
 
         public void Break(CardhallException error) => mailbox.Post(() => source.TrySetException(error));
+
+        public void Cancel(CancellationToken token) => mailbox.Post(() => source.TrySetCanceled(token));
     }
 }

@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Threading.Tasks;
@@ -26,22 +27,27 @@ namespace Cardhall
         public Task<Room> Join(JoinCommand join)
         {
             var entered = new Promise<Room>(mailbox);
-            var lane = join.Room?.Trim().ToUpperInvariant() ?? "";
-            session.Ask(join, reply => Enter((RoomState)reply!, entered), entered.Break, lane);
+            Join(join, entered.Keep, entered.Break);
             return entered.Task;
         }
 
-        private void Enter(RoomState snapshot, Promise<Room> entered)
+        public void Join(JoinCommand join, Action<Room> entered, Action<CardhallException> onFailure)
+        {
+            var lane = join.Room?.Trim().ToUpperInvariant() ?? "";
+            session.Ask(join, reply => Enter((RoomState)reply!, entered), onFailure, lane);
+        }
+
+        private void Enter(RoomState snapshot, Action<Room> entered)
         {
             if (Find(snapshot.Room) is Room known)
             {
-                entered.Keep(known);
+                entered(known);
                 return;
             }
             var room = new Room(session, mailbox, Mirror.Completed(snapshot));
             joined.RemoveAll(earlier => earlier.EndReason is not null);
             joined.Add(room);
-            entered.Keep(room);
+            entered(room);
             // Whoever awaits the join may go on only after this tick, and must be subscribed in time.
             mailbox.PostPause();
             room.Replace(snapshot);

@@ -17,6 +17,8 @@ namespace Cardhall
         // The hello and the resumes, which belong to one link and come before all else on it.
         private readonly Errands greetings;
         private readonly Errands commands;
+        // What a new link would have no use for.
+        private readonly Errands linkCommands;
         private Link? link;
         private Task<string>? token;
         private bool hurried;
@@ -32,6 +34,7 @@ namespace Cardhall
             Clock = new Clock(options.UnixMs);
             greetings = new Errands(Clock, patienceMs);
             commands = new Errands(Clock, patienceMs);
+            linkCommands = new Errands(Clock, patienceMs);
             Welcome = new WelcomeMessage { Token = options.Token ?? "" };
         }
 
@@ -75,6 +78,10 @@ namespace Cardhall
             if (Status == ClientStatus.Connected && link!.IsOpen) commands.Pursue(link);
         }
 
+        /// <summary>These go one at a time, and are dropped with the link.</summary>
+        public void AskOnThisLink(Command command, Action<Shape?> onReply, Action<CardhallException> onFailure) =>
+            linkCommands.Add(() => command, lane: "", onReply, onFailure);
+
         /// <summary>A new socket resumes from the last step that was in order.</summary>
         public void StartAfresh() => link?.Close();
 
@@ -109,6 +116,7 @@ namespace Cardhall
             if (!greetings.AreDone) return;
             if (Status != ClientStatus.Connected) Become(ClientStatus.Connected);
             commands.Pursue(link);
+            linkCommands.Pursue(link);
         }
 
         public void Close(CardhallException? error)
@@ -163,6 +171,7 @@ namespace Cardhall
         {
             link = null;
             greetings.Forget();
+            linkCommands.Forget();
             if (Status == ClientStatus.Connected) (tries, giveUpMs) = (0, Clock.AwakeMs + patienceMs);
             if (Status == ClientStatus.Connecting || bye?.Retry == false || Clock.AwakeMs > giveUpMs)
             {

@@ -13,6 +13,8 @@ namespace Cardhall
 
         public BrowserTransport(Uri url) => handle = CardhallOpen(Encoding.UTF8.GetBytes(url.AbsoluteUri + "\0"));
 
+        public BrowserTransport(int handle) => this.handle = handle;
+
         public TransportState State => (TransportState)CardhallState(handle);
 
         // A browser tells only its console why a socket failed.

@@ -6,7 +6,7 @@ using System.Text;
 
 namespace Cardhall
 {
-    /// <summary>A <c>bye</c> that comes before the client's first frame is in JSON.</summary>
+    /// <summary>For HTTP replies, and a <c>bye</c> that comes before the client's first frame.</summary>
     internal sealed class JsonReader
     {
         private readonly string text;

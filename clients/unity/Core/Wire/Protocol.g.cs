@@ -34,6 +34,7 @@ namespace Cardhall
             "ok" => new OkMessage(),
             "error" => new ErrorMessage(),
             "detached" => new DetachedMessage(),
+            "matched" => new MatchedMessage(),
             "bye" => new ByeMessage(),
             _ => null,
         };
@@ -394,6 +395,46 @@ namespace Cardhall
             fields.SetUnlessNull("seat", Seat);
             fields.SetUnlessNull("options", Options);
         }
+    }
+
+    /// <summary>The command that asks for a table with players of like rating. `matched` comes later.</summary>
+    internal sealed record SeekCommand : Command
+    {
+        internal SeekCommand() => Type = "seek";
+
+        public string Game { get; internal set; } = "";
+        public int? Seats { get; internal set; }
+        public Party? Party { get; internal set; }
+        public double? BotsAfterSeconds { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("game");
+            Game = value.AsString();
+            value = fields.Take("seats");
+            Seats = value.IsNull ? null : value.AsInt();
+            value = fields.Take("party");
+            Party = value.IsNull ? null : Read(new Party(), value, game);
+            value = fields.Take("bots_after_seconds");
+            BotsAfterSeconds = value.IsNull ? null : value.AsDouble();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["game"] = Game;
+            fields.SetUnlessNull("seats", Seats);
+            fields.SetUnlessNull("party", Written(Party));
+            fields.SetUnlessNull("bots_after_seconds", BotsAfterSeconds);
+        }
+    }
+
+    /// <summary>The command that takes a `seek` back.</summary>
+    internal sealed record UnseekCommand : Command
+    {
+        internal UnseekCommand() => Type = "unseek";
     }
 
     /// <summary>The command that says whether the player is ready, and may add entropy to the shuffle.</summary>
@@ -915,6 +956,28 @@ namespace Cardhall
             base.WriteTo(fields);
             fields["room"] = Room;
             fields["code"] = Code;
+        }
+    }
+
+    /// <summary>The notice that a `seek` has found a table, which the player then joins.</summary>
+    internal sealed record MatchedMessage : Shape
+    {
+        internal MatchedMessage() { }
+
+        public string Room { get; internal set; } = "";
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("room");
+            Room = value.AsString();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["room"] = Room;
         }
     }
 
@@ -1493,6 +1556,232 @@ namespace Cardhall
             fields["counts"] = Cardhall.Value.List(Counts, item => item);
             fields["phase"] = Phase;
             fields["turn"] = Turn;
+        }
+    }
+
+    /// <summary>The record of one round: its players, its result, and what is needed to check its shuffle. `seat` and `hand`, as dealt, are the caller's. `cards` is the whole pool, once revealed, and `shuffles` the outcome of each later shuffle. `deck` is only for a game with cards of its own.</summary>
+    public record Round : Shape
+    {
+        internal Round() { }
+
+        public string Room { get; internal set; } = "";
+        public int Number { get; internal set; }
+        public string Pool { get; internal set; } = "";
+        public long StartedMs { get; internal set; }
+        public long? EndedMs { get; internal set; }
+        public IReadOnlyList<string> Players { get; internal set; } = Array.Empty<string>();
+        public IReadOnlyList<string> Names { get; internal set; } = Array.Empty<string>();
+        public RoundOver? Result { get; internal set; }
+        public string Commitment { get; internal set; } = "";
+        public IReadOnlyList<string> Entropy { get; internal set; } = Array.Empty<string>();
+        public bool Stacked { get; internal set; }
+        public IReadOnlyList<int> Counts { get; internal set; } = Array.Empty<int>();
+        public int? Seat { get; internal set; }
+        public IReadOnlyList<string>? Hand { get; internal set; }
+        public IReadOnlyList<string>? Cards { get; internal set; }
+        public string? Secret { get; internal set; }
+        public int Match { get; internal set; }
+        public int MatchRound { get; internal set; }
+        public IReadOnlyList<string>? Deck { get; internal set; }
+        public IReadOnlyList<IReadOnlyList<string>> Shuffles { get; internal set; } = Array.Empty<IReadOnlyList<string>>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("room");
+            Room = value.AsString();
+            value = fields.Take("round");
+            Number = value.AsInt();
+            value = fields.Take("pool");
+            Pool = value.AsString();
+            value = fields.Take("started_ms");
+            StartedMs = value.AsLong();
+            value = fields.Take("ended_ms");
+            EndedMs = value.IsNull ? null : value.AsLong();
+            value = fields.Take("players");
+            Players = value.AsList<string>(item => item.AsString());
+            value = fields.Take("names");
+            Names = value.AsList<string>(item => item.AsString());
+            value = fields.Take("result");
+            Result = value.IsNull ? null : Read(new RoundOver(), value, game);
+            value = fields.Take("commitment");
+            Commitment = value.AsString();
+            value = fields.Take("entropy");
+            Entropy = value.AsList<string>(item => item.AsString());
+            value = fields.Take("stacked");
+            Stacked = value.AsBool();
+            value = fields.Take("counts");
+            Counts = value.AsList<int>(item => item.AsInt());
+            value = fields.Take("seat");
+            Seat = value.IsNull ? null : value.AsInt();
+            value = fields.Take("hand");
+            Hand = value.IsNull ? null : value.AsList<string>(item => item.AsString());
+            value = fields.Take("cards");
+            Cards = value.IsNull ? null : value.AsList<string>(item => item.AsString());
+            value = fields.Take("secret");
+            Secret = value.IsNull ? null : value.AsString();
+            value = fields.Take("match");
+            Match = value.IsNull ? 1 : value.AsInt();
+            value = fields.Take("match_round");
+            MatchRound = value.IsNull ? 0 : value.AsInt();
+            value = fields.Take("deck");
+            Deck = value.IsNull ? null : value.AsList<string>(item => item.AsString());
+            value = fields.Take("shuffles");
+            Shuffles = value.IsNull ? Array.Empty<IReadOnlyList<string>>() : value.AsList<IReadOnlyList<string>>(item => item.AsList<string>(item1 => item1.AsString()));
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["room"] = Room;
+            fields["round"] = Number;
+            fields["pool"] = Pool;
+            fields["started_ms"] = StartedMs;
+            fields["ended_ms"] = EndedMs;
+            fields["players"] = Cardhall.Value.List(Players, item => item);
+            fields["names"] = Cardhall.Value.List(Names, item => item);
+            fields["result"] = Written(Result);
+            fields["commitment"] = Commitment;
+            fields["entropy"] = Cardhall.Value.List(Entropy, item => item);
+            fields["stacked"] = Stacked;
+            fields["counts"] = Cardhall.Value.List(Counts, item => item);
+            fields["seat"] = Seat;
+            fields["hand"] = Cardhall.Value.List(Hand, item => item);
+            fields["cards"] = Cardhall.Value.List(Cards, item => item);
+            fields["secret"] = Secret;
+            fields["match"] = Match;
+            fields["match_round"] = MatchRound;
+            fields["deck"] = Cardhall.Value.List(Deck, item => item);
+            fields["shuffles"] = Cardhall.Value.List(Shuffles, item => Cardhall.Value.List(item, item1 => item1));
+        }
+    }
+
+    /// <summary>A player who has finished a match. `ratings` go by game.</summary>
+    public sealed record Profile : Shape
+    {
+        internal Profile() { }
+
+        public string Player { get; internal set; } = "";
+        public string Name { get; internal set; } = "";
+        public IReadOnlyDictionary<string, Rating> Ratings { get; internal set; } = new Dictionary<string, Rating>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("player");
+            Player = value.AsString();
+            value = fields.Take("name");
+            Name = value.AsString();
+            value = fields.Take("ratings");
+            Ratings = ReadMap(value, item => Read(new Rating(), item, game));
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["player"] = Player;
+            fields["name"] = Name;
+            fields["ratings"] = WrittenMap(Ratings);
+        }
+    }
+
+    /// <summary>A page of a player's matches, the newest first.</summary>
+    public sealed record PlayedMatches : Shape
+    {
+        internal PlayedMatches() { }
+
+        public IReadOnlyList<PlayedMatch> Matches { get; internal set; } = Array.Empty<PlayedMatch>();
+        public string? Next { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("matches");
+            Matches = value.AsList<PlayedMatch>(item => Read(new PlayedMatch(), item, game));
+            value = fields.Take("next");
+            Next = value.IsNull ? null : value.AsString();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["matches"] = Cardhall.Value.List(Matches, item => Written(item));
+            fields["next"] = Next;
+        }
+    }
+
+    /// <summary>A round with its steps. `complete` is false if some of their events are missing.</summary>
+    public sealed record Replay : Round
+    {
+        internal Replay() { }
+
+        public string Game { get; internal set; } = "";
+        public Fields Options { get; internal set; } = new Fields();
+        public bool Complete { get; internal set; }
+        public IReadOnlyList<Fields> Steps { get; internal set; } = Array.Empty<Fields>();
+        public int? Next { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("game");
+            Game = value.AsString();
+            value = fields.Take("options");
+            Options = value.AsFields();
+            value = fields.Take("complete");
+            Complete = value.AsBool();
+            value = fields.Take("steps");
+            Steps = value.AsList<Fields>(item => item.AsFields());
+            value = fields.Take("next");
+            Next = value.IsNull ? null : value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["game"] = Game;
+            fields["options"] = Options;
+            fields["complete"] = Complete;
+            fields["steps"] = Cardhall.Value.List(Steps, item => item);
+            fields["next"] = Next;
+        }
+    }
+
+    /// <summary>A page of a game's rated players, the best first.</summary>
+    public sealed record Leaderboard : Shape
+    {
+        internal Leaderboard() { }
+
+        public string Game { get; internal set; } = "";
+        public string? Season { get; internal set; }
+        public IReadOnlyList<Standing> Players { get; internal set; } = Array.Empty<Standing>();
+        public string? Next { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("game");
+            Game = value.AsString();
+            value = fields.Take("season");
+            Season = value.IsNull ? null : value.AsString();
+            value = fields.Take("players");
+            Players = value.AsList<Standing>(item => Read(new Standing(), item, game));
+            value = fields.Take("next");
+            Next = value.IsNull ? null : value.AsString();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["game"] = Game;
+            fields["season"] = Season;
+            fields["players"] = Cardhall.Value.List(Players, item => Written(item));
+            fields["next"] = Next;
         }
     }
 
@@ -2933,6 +3222,32 @@ namespace Cardhall
         }
     }
 
+    /// <summary>Players who want one table. Each gives the same `key`, and how many they are.</summary>
+    public sealed record Party : Shape
+    {
+        public Party() { }
+
+        public string Key { get; set; } = "";
+        public int Size { get; set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("key");
+            Key = value.AsString();
+            value = fields.Take("size");
+            Size = value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["key"] = Key;
+            fields["size"] = Size;
+        }
+    }
+
     /// <summary>The player or bot in one seat, as a snapshot lists them. `left` marks a player who has gone, and for whom a bot plays.</summary>
     public sealed record Seated : Shape
     {
@@ -2984,6 +3299,152 @@ namespace Cardhall
             fields["score"] = Score;
             fields["left"] = Left;
             fields["sitting_out"] = SittingOut;
+        }
+    }
+
+    /// <summary>A player's skill at one game. `rating` is `mu` less three times `sigma`.</summary>
+    public sealed record Rating : Shape
+    {
+        internal Rating() { }
+
+        public double Mu { get; internal set; }
+        public double Sigma { get; internal set; }
+        public double RatingValue { get; internal set; }
+        public int Matches { get; internal set; }
+        public int Wins { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("mu");
+            Mu = value.AsDouble();
+            value = fields.Take("sigma");
+            Sigma = value.AsDouble();
+            value = fields.Take("rating");
+            RatingValue = value.AsDouble();
+            value = fields.Take("matches");
+            Matches = value.AsInt();
+            value = fields.Take("wins");
+            Wins = value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["mu"] = Mu;
+            fields["sigma"] = Sigma;
+            fields["rating"] = RatingValue;
+            fields["matches"] = Matches;
+            fields["wins"] = Wins;
+        }
+    }
+
+    /// <summary>A finished match of so many `rounds`. Its lists go by seat, as those of `match_over` do.</summary>
+    public sealed record PlayedMatch : Shape
+    {
+        internal PlayedMatch() { }
+
+        public string Id { get; internal set; } = "";
+        public string Room { get; internal set; } = "";
+        public string Game { get; internal set; } = "";
+        public long EndedMs { get; internal set; }
+        public IReadOnlyList<string> Players { get; internal set; } = Array.Empty<string>();
+        public IReadOnlyList<string> Names { get; internal set; } = Array.Empty<string>();
+        public IReadOnlyList<int?> Ranks { get; internal set; } = Array.Empty<int?>();
+        public IReadOnlyList<long> Totals { get; internal set; } = Array.Empty<long>();
+        public int Rounds { get; internal set; }
+        public bool Rated { get; internal set; }
+        public string Reason { get; internal set; } = "";
+        public IReadOnlyList<int> Left { get; internal set; } = Array.Empty<int>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("id");
+            Id = value.AsString();
+            value = fields.Take("room");
+            Room = value.AsString();
+            value = fields.Take("game");
+            Game = value.AsString();
+            value = fields.Take("ended_ms");
+            EndedMs = value.AsLong();
+            value = fields.Take("players");
+            Players = value.AsList<string>(item => item.AsString());
+            value = fields.Take("names");
+            Names = value.AsList<string>(item => item.AsString());
+            value = fields.Take("ranks");
+            Ranks = value.AsList<int?>(item => item.IsNull ? null : item.AsInt());
+            value = fields.Take("totals");
+            Totals = value.AsList<long>(item => item.AsLong());
+            value = fields.Take("rounds");
+            Rounds = value.AsInt();
+            value = fields.Take("rated");
+            Rated = value.AsBool();
+            value = fields.Take("reason");
+            Reason = value.AsString();
+            value = fields.Take("left");
+            Left = value.AsList<int>(item => item.AsInt());
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["id"] = Id;
+            fields["room"] = Room;
+            fields["game"] = Game;
+            fields["ended_ms"] = EndedMs;
+            fields["players"] = Cardhall.Value.List(Players, item => item);
+            fields["names"] = Cardhall.Value.List(Names, item => item);
+            fields["ranks"] = Cardhall.Value.List(Ranks, item => item);
+            fields["totals"] = Cardhall.Value.List(Totals, item => item);
+            fields["rounds"] = Rounds;
+            fields["rated"] = Rated;
+            fields["reason"] = Reason;
+            fields["left"] = Cardhall.Value.List(Left, item => item);
+        }
+    }
+
+    /// <summary>One row of a leaderboard. In a season, `rating`, `matches` and `wins` are what it gained.</summary>
+    public sealed record Standing : Shape
+    {
+        internal Standing() { }
+
+        public int Place { get; internal set; }
+        public string Player { get; internal set; } = "";
+        public string Name { get; internal set; } = "";
+        public double Rating { get; internal set; }
+        public int Matches { get; internal set; }
+        public int Wins { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("place");
+            Place = value.AsInt();
+            value = fields.Take("player");
+            Player = value.AsString();
+            value = fields.Take("name");
+            Name = value.AsString();
+            value = fields.Take("rating");
+            Rating = value.AsDouble();
+            value = fields.Take("matches");
+            Matches = value.AsInt();
+            value = fields.Take("wins");
+            Wins = value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["place"] = Place;
+            fields["player"] = Player;
+            fields["name"] = Name;
+            fields["rating"] = Rating;
+            fields["matches"] = Matches;
+            fields["wins"] = Wins;
         }
     }
 

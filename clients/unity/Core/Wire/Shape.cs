@@ -1,4 +1,8 @@
 #nullable enable
+using System;
+using System.Collections.Generic;
+using System.Linq;
+
 namespace Cardhall
 {
     /// <summary>A map of the protocol, with a property for each field that is known.</summary>
@@ -28,6 +32,17 @@ namespace Cardhall
         }
 
         private protected static Value Written(Shape? shape) => shape?.ToFields();
+
+        private protected static IReadOnlyDictionary<string, T> ReadMap<T>(Value map, Func<Value, T> read) =>
+            map.AsFields().ToDictionary(field => field.Key, field => read(field.Value));
+
+        private protected static Value WrittenMap<T>(IReadOnlyDictionary<string, T> shapes)
+            where T : Shape
+        {
+            var fields = new Fields();
+            foreach (var (name, shape) in shapes) fields[name] = shape.ToFields();
+            return fields;
+        }
 
         private protected virtual void ReadFrom(Fields fields, string game) { }
 

@@ -6,7 +6,13 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from textwrap import indent
 
-from cardhall_server.cli.schema.csharp_types import defaulted, nullable, of_the_game, type_of
+from cardhall_server.cli.schema.csharp_types import (
+    defaulted,
+    map_of,
+    nullable,
+    of_the_game,
+    type_of,
+)
 from cardhall_server.cli.schema.export import Json, name_in, pascal, tag_of
 
 _HEAD = """\
@@ -18,23 +24,28 @@ using System.Collections.Generic;
 """
 # The SDK's own types, and those of .NET that this code uses.
 TAKEN_NAMES = """
-Address Array Audit BluffViews BrowserTransport Cardhall CardhallClient CardhallConnection
-CardhallException Catalog ClientOptions ClientStatus ClimbingViews Clock Command DouDizhuViews
-Errand Errands ErrorCodes Fields Hex ITransport JsonReader JsonWriter Link Lists Mailbox Message
-MessagePackReader MessagePackWriter Mirror Move Options Promise Prompt Question Room RoomEvent
-RoomState Rooms SeenDeal Session Shape Shuffle ShuffleCheck SocketTransport Tagged TransportState
-Value Verdict Views
+Address Api Array Audit BluffViews BrowserRequest BrowserTransport Call Cardhall CardhallClient
+CardhallConnection CardhallException Catalog ClientOptions ClientStatus ClimbingViews Clock Command
+DouDizhuViews Errand Errands ErrorCodes Fields Hex IRequest ITransport JsonReader JsonWriter Link
+Lists Mailbox Message MessagePackReader MessagePackWriter Mirror Move NativeRequest Options Promise
+Prompt Question Room RoomEvent RoomState Rooms Search SeenDeal Session Shape Shuffle ShuffleCheck
+SocketTransport Tagged TransportState Value Verdict Views
 """.split()  # noqa: SIM905
 _TAKEN_MEMBERS = {"Array", "Clone", "Equals", "Extra", "Read", "ToFields", "Type", "Written"}
 _RENAMED = {"SnapshotMessage": "RoomState"}
-_RENAMED_FIELDS = {("Prompt", "prompt"): "Number", ("Offer", "prompt"): "Number"}
-_OF_THE_GAME = {
+_RENAMED_FIELDS = dict.fromkeys(
+    [("Prompt", "prompt"), ("Offer", "prompt"), ("Round", "round")], "Number"
+)
+_RETYPED = {
     ("SnapshotMessage", "options"): of_the_game("Options"),
     ("SnapshotMessage", "view"): nullable(of_the_game("View")),
     ("SnapshotMessage", "prompt"): nullable(of_the_game("Prompt")),
     ("SnapshotMessage", "offer"): nullable(of_the_game("Offer")),
     ("ViewChanged", "view"): of_the_game("View"),
     ("Prompt", "default"): of_the_game("Move"),
+    ("Profile", "ratings"): map_of("Rating"),
+    # A record doesn't say which version of its game was played, so its events stay maps.
+    ("Replay", "steps"): type_of("steps", {"type": "array", "items": {"type": "object"}}, {}),
 }
 
 
@@ -49,6 +60,7 @@ def csharp(schema: Json) -> str:
         kinds[name] = kinds[name] | {"required": list(kinds[name]["properties"])}
     families = _families(schema)
     inputs = _reachable([n for n, of in families.items() if of in ("Move", "Options")], kinds)
+    inputs += ["Options", "Party"]
     bases = {
         name: name_in(kinds[name]["x-extends"]) if "x-extends" in kinds[name] else None
         for name in _reachable(list(families), kinds)
@@ -57,7 +69,7 @@ def csharp(schema: Json) -> str:
     parts = [_block("public static partial class ErrorCodes", codes), _catalog(schema)]
     extended = {*bases.values(), *families.values()}
     for name, base in bases.items():
-        family, is_input = families.get(name, "Shape"), name in (*inputs, "Options")
+        family, is_input = families.get(name, "Shape"), name in inputs
         parts.append(_record(name, base or family, family, kinds, name not in extended, is_input))
     return f"{_HEAD}\n{_block('namespace Cardhall', parts, spaced=True)}"
 
@@ -67,7 +79,7 @@ def _families(schema: Json) -> dict[str, str]:
         (schema["commands"], "Command"),
         (schema["messages"], "Message"),
         (schema["events"], "RoomEvent"),
-        ([schema["game"]["view"]], "Shape"),
+        ([schema["game"]["view"], schema["round"], *schema["replies"]], "Shape"),
         (schema["game"]["prompts"], "Prompt"),
         ([schema["game"]["offer"]], "RoomEvent"),
     ]
@@ -151,7 +163,7 @@ def _members(
     writing = ["base.WriteTo(fields);"]
     for key in keys:
         schema, name = kinds[owner]["properties"][key], _member_name(owner, key)
-        kind = _OF_THE_GAME.get((owner, key)) or type_of(key, schema, kinds)
+        kind = _RETYPED.get((owner, key)) or type_of(key, schema, kinds)
         kind = kind if key in required else nullable(kind)
         kind = defaulted(kind, schema["default"]) if "default" in schema else kind
         initial = kind.initial and f" = {kind.initial};"

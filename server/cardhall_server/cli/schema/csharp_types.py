@@ -62,6 +62,15 @@ def of_the_game(family: str) -> Type:
     return _record(family, lambda value: f"Catalog.Read{family}({value}, game)")
 
 
+def map_of(record: str) -> Type:
+    return Type(
+        f"IReadOnlyDictionary<string, {record}>",
+        lambda value: f"ReadMap({value}, item => Read(new {record}(), item, game))",
+        lambda held: f"WrittenMap({held})",
+        f"new Dictionary<string, {record}>()",
+    )
+
+
 def nullable(kind: Type) -> Type:
     if kind is _VALUE or kind.name.endswith("?"):
         return kind

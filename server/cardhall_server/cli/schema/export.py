@@ -14,8 +14,9 @@ from cardhall_protocol import VERSION
 from cardhall_protocol.commands import COMMANDS, Command
 from cardhall_protocol.errors import Code
 from cardhall_protocol.events import ROOM_EVENTS
-from cardhall_protocol.history import Round
+from cardhall_protocol.history import Replay, Round
 from cardhall_protocol.messages import SERVER_MESSAGES, Message
+from cardhall_protocol.players import Leaderboard, PlayedMatches, Profile
 
 Json = dict[str, Any]
 
@@ -32,6 +33,7 @@ def export(games: Collection[Game], taken_names: Collection[str] = ()) -> Json:
         "messages": list(SERVER_MESSAGES.values()),
         "events": list(ROOM_EVENTS),
         "round": Round,
+        "replies": [Profile, PlayedMatches, Replay, Leaderboard],
         "game": {"view": View, "prompts": [YourTurn, ObjectNow], "offer": Offer},
         "games": {game.name: _parts_of(game) for game in games},
     }

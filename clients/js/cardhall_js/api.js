@@ -1,0 +1,83 @@
+// The HTTP API of the server that a session is connected to.
+
+import { CardhallError, disconnected } from "./errors.js";
+
+/** @import {Session} from "./session.js" */
+
+// The server gives up on its stores after six seconds.
+const REPLY_MS = 15_000;
+
+export class HttpApi {
+  #base;
+  #session;
+
+  /**
+   * @param {string} socketUrl `/api` lies beside its path
+   * @param {Session} session
+   */
+  constructor(socketUrl, session) {
+    this.#base = new URL("api", socketUrl.replace(/^ws/, "http")).href;
+    this.#session = session;
+  }
+
+  /**
+   * @param {string} method
+   * @param {(string | number)[]} path
+   * @param {Record<string, string | number | null | undefined>} query
+   * @returns {Promise<any>}
+   */
+  async call(method, path, query = {}) {
+    const url = new URL([this.#base, ...path.map(encodeURIComponent)].join("/"));
+    for (const [name, value] of Object.entries(query)) {
+      if (value != null) url.searchParams.set(name, String(value));
+    }
+    try {
+      return await this.#send(method, url);
+    } catch (error) {
+      // A socket outlasts the token that it was opened with.
+      const isStale = error instanceof CardhallError && error.code === "bad_token";
+      if (!(isStale && (await this.#session.renewToken()))) throw error;
+    }
+    return this.#send(method, url);
+  }
+
+  /**
+   * The first page, with the list named `entries` of them all.
+   * @param {string} entries
+   * @param {(string | number)[]} path
+   */
+  async allPages(entries, path) {
+    const whole = await this.call("GET", path);
+    while (whole.next != null) {
+      const page = await this.call("GET", path, { after: whole.next });
+      whole[entries].push(...page[entries]);
+      whole.next = page.next;
+      if (page.complete === false) whole.complete = false;
+    }
+    return whole;
+  }
+
+  /**
+   * @param {string} method
+   * @param {URL} url
+   */
+  async #send(method, url) {
+    this.#session.throwIfEnded();
+    const headers = { Authorization: `Bearer ${this.#session.welcome.token}` };
+    // Safari 15 has no `AbortSignal.timeout`.
+    const overdue = new AbortController();
+    const timer = setTimeout(() => overdue.abort(), REPLY_MS);
+    let reply, body;
+    try {
+      reply = await fetch(url, { method, headers, credentials: "omit", signal: overdue.signal });
+      body = JSON.parse((await reply.text()) || "{}");
+    } catch {
+      if (!reply) throw disconnected(`Can't reach ${this.#base}.`);
+    } finally {
+      clearTimeout(timer);
+    }
+    if (reply.ok && body) return body;
+    if (body?.t === "error") throw new CardhallError(body);
+    throw disconnected(`The reply from ${this.#base}, with status ${reply.status}, is not ours.`);
+  }
+}
