@@ -6,7 +6,7 @@ using System.Text;
 
 namespace Cardhall
 {
-    /// <summary>The browser's fetch, through Cardhall.jslib, which keeps the body as it does a socket's frame.</summary>
+    /// <summary>The browser's fetch, through Cardhall.jslib, which keeps the body like a socket's frame.</summary>
     internal sealed class BrowserRequest : IRequest
     {
         private readonly int handle;
