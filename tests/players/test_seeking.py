@@ -53,6 +53,17 @@ async def test_players_of_two_nodes_meet(servers, request, tmp_path, kind):
     await until(lambda: not any(each.seekers for each in metrics))
 
 
+async def test_a_seeker_outlasts_a_redis_that_comes_back_empty(servers, redis, tmp_path):
+    server = await servers.start(redis=redis.url, database=f"sqlite:///{tmp_path}/players.db")
+    (ada,) = await seekers(server, 1, game="paodekuai", seats=2)
+    term = server.node.lease.term
+
+    redis.command("FLUSHALL")
+
+    await until(lambda: server.node.lease.term > term)
+    assert await sit_down([ada, *await seekers(server, 1, game="paodekuai", seats=2)])
+
+
 async def test_a_table_is_rated_and_open_only_to_watch(server):
     players = await seekers(server, 2, game="holdem", seats=2)
     room, other = await matched(players[0]), await server.player()
@@ -157,7 +168,7 @@ async def test_seeking_goes_on_while_the_database_is_away(server, monkeypatch, h
     async def read(*args):
         if hangs:
             await asyncio.Event().wait()
-        raise DatabaseAway
+        raise DatabaseAway("stopped")
 
     monkeypatch.setattr(server.node.database, "read", read)
 
@@ -172,6 +183,7 @@ async def test_like_ratings_meet(server, monkeypatch):
     monkeypatch.setattr(
         "cardhall_server.players.matchmaking.ratings.ratings_of", lambda db, game, ids: ratings
     )
+    monkeypatch.setattr("cardhall_server.players.matchmaking.ratings._WAIT_SECONDS", 60)
     monkeypatch.setattr("cardhall_server.players.matchmaking.forming._range", lambda *_: 1)
     for player in players:
         await player.do("seek", game="paodekuai", seats=2)

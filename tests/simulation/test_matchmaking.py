@@ -135,6 +135,19 @@ async def test_a_player_has_one_ticket_on_any_number_of_nodes(world):
 
 
 @simulated
+async def test_a_seek_that_a_frozen_node_held_up_takes_nothing_from_a_later_socket(world):
+    first = SimulatedSeeker(world)
+    await first.connect(world.machines[0])
+    world.machines[0].freeze(5)
+    first.wire.send({"t": "seek", "id": 9, "game": "paodekuai", "seats": 2})
+    await asyncio.sleep(4)
+    second = await world.seeker(1, first.token)
+    await asyncio.sleep(4)
+
+    assert await world.table_of(second, await world.seeker(2))
+
+
+@simulated
 async def test_an_unseek_on_one_node_ends_a_ticket_on_another(world):
     first = await world.seeker(0)
     second = await world.seeker(1, first.token)
@@ -211,7 +224,7 @@ async def test_a_crowd_longer_than_a_page_is_seated_and_then_nothing_runs(world,
 
 @pytest.mark.parametrize("seed", range(SEEDS))
 @simulated
-async def test_through_any_faults_each_seeker_is_dealt_in_once(world, seed):
+async def test_through_any_faults_each_seeker_is_dealt_in_once(world, seed, caplog):
     async def arrive(seeker, wish):
         await asyncio.sleep(world.random.uniform(0, 10))
         await seeker.live(bots_after_seconds=30, **wish)
@@ -232,6 +245,7 @@ async def test_through_any_faults_each_seeker_is_dealt_in_once(world, seed):
     rooms = await journal.owners(range(PARTITIONS))
     states = [serialization.restore(*await journal.peek(room)) for room in rooms]
     dealt = Counter(player for state in states if state.pool for player in state.reserved if player)
+    assert "task_failed" not in caplog.messages
     assert dealt == {seeker.id: 1 for seeker in world.players}
     await world.until(
         lambda: not any(m.node.context.metrics.seekers for m in world.machines if m.serving), 30

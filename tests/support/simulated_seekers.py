@@ -14,7 +14,7 @@ class AbsentDatabase:
     """A real one runs on threads, which virtual time can't wait for."""
 
     async def read(self, *args):
-        raise DatabaseAway
+        raise DatabaseAway("simulated")
 
 
 class SimulatedSeeker(SimulatedPlayer):

@@ -15,9 +15,9 @@ from cardhall_server.store.base import StoreError
 
 PASS_MS = 250
 # These two bound the work that is done without a break.
-_PAGE, _TABLES_AT_ONCE = 250, 16
+_PAGE, _TABLES_AT_ONCE = 100, 16
 # A queue stays long only if it is full of parties that can't be seated.
-_REST_MS_A_PAGE = 25
+_REST_MS_A_PAGE = 10
 
 
 class Matcher:

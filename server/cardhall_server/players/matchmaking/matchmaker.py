@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from msgspec.structs import replace
 
 from cardhall_protocol.commands import Seek
+from cardhall_protocol.errors import unavailable
 from cardhall_server.cluster.router import RoomRouter
 from cardhall_server.players.database import Database
 from cardhall_server.players.matchmaking.arrivals import Arrivals
@@ -34,6 +35,7 @@ class Matchmaker:
     async def seek(self, client: Client, seek: Seek, admit: Callable[[], Awaitable[None]]) -> None:
         """`admit` may refuse a new ticket. It is not asked about one that is sought again."""
         wish = read_wish(seek)
+        self._check_not_stalled(client)
         rating = await self._ratings.rating_of(wish.game, client.player)
         old, asked_ms = await self._latest(client.player)
         ticket = Ticket(client.player, self._lease.node, asked_ms, wish, rating, asked_ms)
@@ -43,13 +45,13 @@ class Matchmaker:
         else:
             await admit()
             ticket = replace(ticket, last_table=old.without_table().last_table if old else "")
-        if not client.closed:
-            await self._store(client, ticket)
+        self._check_not_stalled(client)
+        await self._store(client, ticket)
 
     async def unseek(self, client: Client) -> None:
         """Ends the player's ticket, whichever socket has it."""
         old, asked_ms = await self._latest(client.player)
-        if old:
+        if old and not client.closed:
             await self._store(client, Ticket(client.player, self._lease.node, asked_ms, None))
 
     def disconnect(self, client: Client) -> None:
@@ -61,6 +63,11 @@ class Matchmaker:
         else:
             # No pass takes the tickets of a node that has left, and its players keep their places.
             self._seekers.forget(seeker)
+
+    def _check_not_stalled(self, client: Client) -> None:
+        """A `seek` that was held up would take the ticket from the socket that came after."""
+        if client.closed or not self._lease.holds(self._context.now_ms()):
+            raise unavailable()
 
     async def _latest(self, player: str) -> tuple[Ticket | None, int]:
         """The player's ticket, and a time that is later than its own whatever the clocks say."""
