@@ -50,6 +50,19 @@ def test_the_move_that_comes_first_makes_the_other_stale(twins):
     assert twins.move(2, {"t": "jump_in", "card": "R5"}, number) == twins.state.seq
 
 
+def test_a_jump_that_comes_after_the_next_card_is_late_and_not_wrong():
+    hands = ["R5 G1 G2", "R6 Y2 Y3", "G5 G6 G7", "R5 R6 B2"]
+    room = Bench("colours", hands, first=0, kitty=["R9", "B7", "B8", "B9"], seats=4).begin()
+    room.move(0, {"t": "play", "card": "R5"})
+    number = room.state.offers[3].prompt
+    room.move(1, {"t": "play", "card": "R6"})
+
+    with pytest.raises(Refused) as refused:
+        room.move(3, {"t": "jump_in", "card": "R5"}, number)
+
+    assert refused.value.code == "stale_prompt"
+
+
 def test_a_shuffle_in_mid_round_is_secret_and_follows_from_the_rounds_commitment():
     room = Bench("colours", seats=4).begin()
     while not room.seen("shuffled"):

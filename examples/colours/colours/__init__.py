@@ -1,6 +1,6 @@
 """Colours, a game with a deck of its own that installs beside Cardhall."""
 
-from cardhall_engine import Game, Offer, Pass, Passed, Shuffled
+from cardhall_engine import Game, Pass, Passed, Shuffled
 from colours import bot
 from colours.cards import DECK
 from colours.messages import (
@@ -11,6 +11,7 @@ from colours.messages import (
     Draw,
     Drew,
     JumpIn,
+    Offer,
     Penalised,
     Play,
     Played,

@@ -40,6 +40,12 @@ class YourTurn(hall.YourTurn, tag="your_turn", kw_only=True):
     playable: Cards
 
 
+class Offer(hall.Offer, tag="offer", kw_only=True):
+    """What a seat may do out of turn while `top` is the top card. The next card ends it."""
+
+    top: Annotated[Card, FaceUp]
+
+
 class Played(hall.Event, tag="played"):
     """A seat played a card, in turn or not. `colour` is now in play."""
 

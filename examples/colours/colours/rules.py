@@ -16,6 +16,7 @@ from colours.messages import (
     Draw,
     Drew,
     JumpIn,
+    Offer,
     Penalised,
     Play,
     Played,
@@ -79,7 +80,8 @@ class Table(hall.Table[View], kw_only=True):
             taken = self.stock[:needed]
             return [hall.Pause(then=[Penalised(self.penalty[0], len(taken), taken)], length=0)]
         offered = ((seat, self._offered(seat)) for seat in self.view.order)
-        return [self._turn(), *(hall.Offer(to=(s,), moves=moves) for s, moves in offered if moves)]
+        offers = [Offer(to=(s,), moves=moves, top=self.view.top) for s, moves in offered if moves]
+        return [self._turn(), *offers]
 
     def decide(self, seat: Seat, move: hall.Move) -> list[hall.Event]:
         view, offered = self.view, self._offered(seat)

@@ -145,11 +145,15 @@ class BotTable:
         """Send the player's choice. False if it made none, or guessed wrong."""
         worker = self._worker
         move, is_guess = worker.player.choose(room.state, asked)
+        seq = room.state.seq
         if move is None:
             return False
         try:
             await self._send(room, asked, move)
         except Refused as refusal:
+            # An offer may stay open while another seat's move makes this one wrong.
+            if isinstance(asked, Offer) and room.state.seq > seq:
+                return False
             if not is_guess or refusal.code not in (Code.ILLEGAL_MOVE, Code.BAD_MESSAGE):
                 raise
             worker.tally.counts["wrong_guesses"] += 1
