@@ -82,6 +82,8 @@ def card_reader(deck: Cards) -> Callable[[str], Card]:
 
 def read_rank(text: str | int) -> Rank:
     """Parse a rank as a person might type it, such as `q` or `10`. Raises `IllegalMove`."""
+    if type(text) is str and text in RANK_NAMES:
+        return text
     rank = _normalize(str(text))
     rank = "A" if rank == "1" else rank
     if rank not in RANK_NAMES:
@@ -96,7 +98,7 @@ def _normalize(text: str) -> str:
 def by_rank(cards: Iterable[Card]) -> dict[Rank, Cards]:
     groups: dict[Rank, Cards] = {}
     for card in cards:
-        rank = rank_of(card)
+        rank = card[0]
         groups[rank] = (*groups.get(rank, ()), card)
     return groups
 

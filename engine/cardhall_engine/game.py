@@ -6,6 +6,7 @@ table changes only by folding those events. Recovery from the journal is the sam
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from random import Random
 from typing import Any, Generic, Literal, Self, TypeVar
 
@@ -248,6 +249,7 @@ class Game:
         return list(dict.fromkeys([DEFAULT_LEVEL, *self.bots]))
 
 
+@cache
 def fits_first_release(game: Game) -> bool:
     """Whether the game may be older than matches. What it was allowed then, it still is."""
     return not (

@@ -4,22 +4,30 @@ import json
 import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from typing import Any, TypedDict
+from typing import Annotated, Any, TypedDict
 
 import msgspec
 
-from cardhall_protocol.commands import COMMANDS, Command, Integer, Move, Ping
+from cardhall_protocol.commands import COMMANDS, Command, Integer, Move, Ping, Ready
 from cardhall_protocol.errors import Code, Refused
 
 HALF_A_CHARACTER = "Was some text cut in the middle of an emoji?"
 # What the decoder says of half a character. One near the end of a whole frame is "truncated".
 _BROKEN_TEXT = re.compile(r"utf-8|surrogate|truncated", re.IGNORECASE)
+_NO_SPACES = msgspec.Meta(pattern=r"\A\S*\Z")
 
 
 class _CleanMove(Move, kw_only=True, forbid_unknown_fields=True):
     """A `move` that needs no tidying, as nearly every one is. It is read in one call."""
 
     move: dict[str, str | int | list[str] | None]
+
+
+class _CleanReady(Ready, kw_only=True, forbid_unknown_fields=True):
+    """A `ready` that needs no tidying. Where rounds are short, it is as common as a move."""
+
+    room: Annotated[str, _NO_SPACES]
+    entropy: Annotated[str, _NO_SPACES] = ""
 
 
 class _CleanPing(Ping, kw_only=True, forbid_unknown_fields=True):
@@ -43,7 +51,7 @@ class Codec(msgspec.Struct, frozen=True):
 
 
 def _codec(name: str, binary: bool, format: Any) -> Codec:
-    clean = format.Decoder(_CleanMove | _CleanPing)
+    clean = format.Decoder(_CleanMove | _CleanReady | _CleanPing)
     return Codec(name, binary, format.Encoder().encode, format.decode, clean.decode)
 
 

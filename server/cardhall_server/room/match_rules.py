@@ -1,5 +1,6 @@
 """The options that the first release did not have, all of which are about matches."""
 
+from functools import cache
 from typing import Any
 
 from msgspec import Struct, to_builtins
@@ -35,9 +36,16 @@ def match_rules(game: Game, options: Options) -> MatchRules:
 
 def options_to_store(game: Game, options: Options) -> dict[str, Any]:
     """Without the new ones that were not used: a node of the first release would refuse them."""
-    usual, new = game.options(), _NAMES - _taken_by(game)
-    unused = {name for name in new if getattr(options, name) == getattr(usual, name)}
-    return {name: value for name, value in to_builtins(options).items() if name not in unused}
+    stored: dict[str, Any] = to_builtins(options)
+    for name, default in _new_defaults(game).items():
+        if getattr(options, name) == default:
+            stored.pop(name, None)
+    return stored
+
+
+@cache
+def _new_defaults(game: Game) -> dict[str, Any]:
+    return {name: getattr(game.options(), name) for name in _NAMES - _taken_by(game)}
 
 
 def _taken_by(game: Game) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from cardhall_engine.messages import MidTurnMove, Move, ObjectNow, Offer, Pause, Prompt, Seat
+from cardhall_engine.messages import Move, ObjectNow, Offer, Pause, Prompt, Seat
 from cardhall_protocol.events import ReadyClock, StartClock, WaitingFor
 from cardhall_server.room.room import Room, in_ms
 
@@ -38,7 +38,7 @@ def close(room: Room, seat: Seat, prompt: Prompt, answer: Move) -> None:
         # First come, first served: it is closed for every seat that had it.
         others = state.offers.items()
         state.offers = {seat: other for seat, other in others if not _is_same(other, prompt)}
-    elif isinstance(answer, MidTurnMove):
+    elif type(answer) in room.mid_turn_moves:
         # It differs from any that the game can want, so `_update` sends that on the same clock.
         state.prompts[seat] = replace(prompt, prompt=state.seq + 1, moves=())
     else:

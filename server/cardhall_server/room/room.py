@@ -6,7 +6,7 @@ from random import Random
 from msgspec import Struct
 
 from cardhall_engine.bots import Bots
-from cardhall_engine.messages import Offer, Seat
+from cardhall_engine.messages import MidTurnMove, Offer, Seat
 from cardhall_protocol.events import (
     MatchOver,
     PlayerJoined,
@@ -50,6 +50,7 @@ class Room:
         self.turn_ms = in_ms(state.options.turn_seconds) or None
         self.object_ms = in_ms(state.options.object_seconds) or None
         self.has_offers = any(issubclass(kind, Offer) for kind in self.game.prompts)
+        self.mid_turn_moves = [kind for kind in self.game.moves if issubclass(kind, MidTurnMove)]
         self.all_seats = frozenset(range(len(state.seats)))
         self.epoch = epoch
         self.random = random

@@ -40,7 +40,8 @@ def play(room: Room, events: list[Event], has_begun: bool = True) -> None:
     """Fold events, and go on to what the table next waits for, or else to the round's end."""
     table = room.state.table
     assert table is not None
-    for _ in range(MOST_STEPS_WITH_NO_PLAYER):
+    steps_with_no_player = 0
+    while True:
         for event in events:
             table.evolve(event)
             room.draft.append(event)
@@ -50,9 +51,9 @@ def play(room: Room, events: list[Event], has_begun: bool = True) -> None:
         wanted = table.prompts() if result is None else []
         if not wanted or wanted[0].to or not (events := _events_at_once(room, wanted[0])):
             break
-        has_begun = True
-    else:
-        raise ValueError("a table must not pause or shuffle for ever")
+        has_begun, steps_with_no_player = True, steps_with_no_player + 1
+        if steps_with_no_player == MOST_STEPS_WITH_NO_PLAYER:
+            raise ValueError("a table must not pause or shuffle for ever")
     if not room.game.known_to_clients:
         _show(room, table)
     if result is None:
@@ -127,7 +128,9 @@ def _tell_bots(room: Room, tell: Callable[[T], None], news: T) -> None:
 
 def _show(room: Room, table: Table[Any]) -> None:
     assert room.state.pool is not None
-    players = enumerate(room.state.pool.players)
-    private = tuple([table.private_view_fields(seat) if player else {} for seat, player in players])
-    shown = to_builtins(private) if any(private) else ()
+    shown: tuple[dict[str, Any], ...] = ()
+    if type(table).private_view_fields is not Table.private_view_fields:
+        players = enumerate(room.state.pool.players)
+        private = tuple(table.private_view_fields(seat) if who else {} for seat, who in players)
+        shown = to_builtins(private) if any(private) else ()
     room.draft.append(Shown(to_builtins(table.view), tuple(table.hands), shown))

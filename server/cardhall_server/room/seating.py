@@ -135,7 +135,11 @@ def set_ready(room: Room, seat: Seat, command: commands.Ready) -> None:
     room.emit(events.PlayerReady(seat, command.ready))
     if entropy:
         room.emit(records.Entropy(seat, entropy))
-    _finish_step(room)
+    is_on_clock = state.match and state.rules.next_round_seconds and state.start_deadline_ms
+    if is_on_clock and state.holding_up():
+        room.seal()  # only the last to get ready can bring the deal forward
+    else:
+        _finish_step(room)
 
 
 def sit_out(room: Room, seat: Seat, out: bool) -> None:
@@ -202,10 +206,11 @@ def _update_ready_clock(room: Room) -> None:
     Each person has `ready_seconds` in all between two rounds, however often the clock stops.
     """
     state = room.state
-    late, whole_ms = state.holding_up(), in_ms(state.options.ready_seconds)
+    whole_ms = in_ms(state.options.ready_seconds)
     waits = not (state.playing or (state.match and state.rules.next_round_seconds))
-    people = [seat for seat in state.seats_to_deal() if state.at(seat).human]
-    runs = whole_ms and waits and 0 < len(late) < len(people)
+    seats = state.seats_to_deal() if whole_ms and waits else ()
+    late = [seat for seat in seats if not state.at(seat).can_start]
+    runs = late and len(late) < sum(state.at(seat).human for seat in seats)
     if state.ready_deadline_ms is not None and not (runs and state.awaited):
         room.emit(events.ReadyClock(None))
     if runs and state.ready_deadline_ms is None:

@@ -1,6 +1,7 @@
 """A room's state, which changes only by folding records. A checkpoint is this, encoded."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct, msgpack
@@ -29,7 +30,7 @@ PromptT = TypeVar("PromptT", bound=Prompt)
 MatchT = TypeVar("MatchT", bound=Match)
 
 
-class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
+class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, dict=True):
     """All that is known of a room after its last step."""
 
     code: str
@@ -79,13 +80,13 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
     last_round: events.RoundOver | None = None
     standings: dict[str, int] = {}  # by player, the totals of the last round that was played out
 
-    @property
+    @cached_property
     def game(self) -> Game:
         game = find_game(self.game_name, self.game_id)
         assert game is not None
         return game
 
-    @property
+    @cached_property
     def has_end(self) -> bool:
         """Whether its matches end. Their players then hold their seats from first round to last."""
         return bool(self.rules.match_rounds) or self.game.match.has_end(self.options)
@@ -106,8 +107,8 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
     def pool_id(self, round: int) -> str:
         return f"{self.code}-{round}"
 
-    def humans(self) -> Iterator[tuple[Seat, Occupant]]:
-        return ((seat, at) for seat, at in enumerate(self.seats) if at and at.human)
+    def humans(self) -> list[tuple[Seat, Occupant]]:
+        return [(seat, at) for seat, at in enumerate(self.seats) if at and not (at.bot or at.left)]
 
     def connected(self) -> list[str]:
         return [occupant.player for _, occupant in self.humans() if occupant.connected]
@@ -168,6 +169,12 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
     def apply(self, record: Record, at_ms: int) -> None:
         """Fold any record. A move knows what its records are, and folds them without this."""
         match record:
+            case events.PlayerReady():
+                occupant = self.at(record.seat)
+                occupant.ready, occupant.entropy = record.ready, ""
+                self._await_only_the_late(at_ms)
+            case records.Entropy():
+                self.at(record.seat).entropy = record.entropy
             case Offer():
                 self._open_offer(record, at_ms)
             case Prompt():
@@ -241,9 +248,6 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
                 occupant.left, occupant.connected, occupant.autoplay = True, False, True
             case events.PlayerLeft():
                 self.seats[record.seat] = None
-            case events.PlayerReady():
-                occupant = self.at(record.seat)
-                occupant.ready, occupant.entropy = record.ready, ""
             case events.Presence():
                 occupant = self.at(record.seat)
                 if occupant.autoplay != record.autoplay:
@@ -251,8 +255,6 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
                 occupant.connected, occupant.autoplay = record.connected, record.autoplay
             case events.SittingOut():
                 self.at(record.seat).sitting_out = record.out
-            case records.Entropy():
-                self.at(record.seat).entropy = record.entropy
             case records.BotLevel():
                 self.at(record.seat).level = record.level
             case records.Drawn():
@@ -260,13 +262,16 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
             case records.ChatKey():
                 occupant = self.at(record.seat)
                 occupant.chat_keys = (*occupant.chat_keys, record.key)[-CHAT_KEYS_KEPT:]
-        if self.awaited:
-            late = {self.at(seat).player for seat in self.holding_up()}
-            self._stop_awaiting([player for player in self.awaited if player not in late], at_ms)
+        self._await_only_the_late(at_ms)
         if self.connected():
             self.paused_ms = None
         elif self.paused_ms is None:
             self.paused_ms = at_ms
+
+    def _await_only_the_late(self, at_ms: int) -> None:
+        if self.awaited:
+            late = {self.at(seat).player for seat in self.holding_up()}
+            self._stop_awaiting([player for player in self.awaited if player not in late], at_ms)
 
     def _set_ready_clock(self, deadline_ms: int | None, at_ms: int) -> None:
         if deadline_ms is None:

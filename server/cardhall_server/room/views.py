@@ -53,9 +53,12 @@ def copies_of(step: Step[Record]) -> tuple[EventList, dict[str | None, EventList
     for index, at in secrets:
         record = records[index]
         seats = visibility.seats_shown_more(record) if isinstance(record, Event) else None
+        copy: Any = _view_of if type(record) is Shown else copy_of
         for seat, player in enumerate(step.players):
             if (seats is None or seat in seats) and player:
-                private.setdefault(player, public.copy())[at] = copy_of(record, seat)
+                if player not in private:
+                    private[player] = public.copy()
+                private[player][at] = copy(record, seat)
     for index, at in prompts:
         prompt: Any = records[index]
         shared = [*public[:at], prompt, *public[at:]]
@@ -191,10 +194,7 @@ def copy_of(record: Record, seat: Seat | None) -> Any:
     if isinstance(record, Event):
         return visibility.copy_for(record, seat)
     if isinstance(record, Shown):
-        if seat is None:
-            return ViewChanged({**record.view, "seat": None, "hand": None})
-        private = record.private[seat] if record.private else {}
-        return ViewChanged({**record.view, "seat": seat, "hand": record.hands[seat], **private})
+        return _view_of(record, seat)
     if isinstance(record, Pool):
         assert record.deal.first is not None
         return RoundStart(
@@ -211,6 +211,14 @@ def copy_of(record: Record, seat: Seat | None) -> Any:
             deck=record.deck,
         )
     return None
+
+
+def _view_of(shown: Shown, seat: Seat | None) -> ViewChanged:
+    view = shown.view.copy()
+    view["seat"], view["hand"] = seat, None if seat is None else shown.hands[seat]
+    if shown.private and seat is not None:
+        view |= shown.private[seat]
+    return ViewChanged(view)
 
 
 def _seated(at: Occupant | None, score: int) -> Seated | None:

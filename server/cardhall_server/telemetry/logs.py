@@ -7,6 +7,7 @@ import traceback
 log = logging.getLogger("cardhall")
 
 _NOT_EXTRA = {*vars(logging.makeLogRecord({})), "message", "color_message"}
+_to_json = json.JSONEncoder(default=str).encode
 
 
 def log_fault(event: str, error: BaseException, **fields: object) -> None:
@@ -19,6 +20,9 @@ def start_logging(level: str) -> None:
     # Only warnings from libraries: httpx, for one, would log the webhook's URL with its secrets.
     logging.basicConfig(level=max(logging.WARNING, getattr(logging, level)), handlers=[handler])
     log.setLevel(level)
+    # A line has none of these, and each round has a line. The logging HOWTO lists the switches.
+    logging._srcfile = None
+    logging.logThreads = logging.logMultiprocessing = False
 
 
 class JsonLines(logging.Formatter):
@@ -34,7 +38,7 @@ class JsonLines(logging.Formatter):
         line |= {name: value for name, value in vars(record).items() if name not in _NOT_EXTRA}
         if record.exc_info and record.exc_info[1]:
             line |= _describe(record.exc_info[1])
-        return json.dumps(line, default=str)
+        return _to_json(line)
 
 
 def _describe(error: BaseException) -> dict[str, object]:

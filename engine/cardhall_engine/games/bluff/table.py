@@ -77,9 +77,10 @@ class BluffTable(Table[BluffView], kw_only=True):
         ]
 
     def _your_turn(self, seat: Seat) -> YourTurn:
-        claim = self.view.claim_due
-        if claim is not None and not self.view.ascending:
-            return YourTurn(to=(seat,), moves=("play", "pass"), default=_PASS, claim=claim)
+        view = self.view
+        if view.claim is not None and view.claims == "same":
+            return YourTurn(to=(seat,), moves=("play", "pass"), default=_PASS, claim=view.claim)
+        claim = view.claim_due
         default = truest_play(self.hands[seat], claim)
         return YourTurn(to=(seat,), moves=("play",), default=default, claim=claim)
 
@@ -94,10 +95,6 @@ class BluffTable(Table[BluffView], kw_only=True):
         match move:
             case Play():
                 return [self._play(seat, move)]
-            case Pass() if self.view.ascending:
-                raise IllegalMove("must_lead", "Nobody passes when claims rise. Play 1 to 4 cards.")
-            case Pass() if self.view.phase == "master":
-                raise IllegalMove("must_lead", "You lead: play 1 to 4 cards and claim a rank.")
             case Pass():
                 return self._pass(seat)
         raise IllegalMove("wrong_move", "It is your turn to play; no objection is open.")
@@ -123,6 +120,10 @@ class BluffTable(Table[BluffView], kw_only=True):
         return standing
 
     def _pass(self, seat: Seat) -> list[Event]:
+        if self.view.ascending:
+            raise IllegalMove("must_lead", "Nobody passes when claims rise. Play 1 to 4 cards.")
+        if self.view.phase == "master":
+            raise IllegalMove("must_lead", "You lead: play 1 to 4 cards and claim a rank.")
         if len(self.view.passed) + 1 == len(self.hands):
             return [Passed(seat), Broomed(len(self.pile))]
         return [Passed(seat)]

@@ -43,7 +43,7 @@ class BluffView(View, kw_only=True):
     @property
     def claim_due(self) -> Rank | None:
         """What the next play must claim, if it may not choose."""
-        return RANKS[self.plays % len(RANKS)] if self.ascending else self.claim
+        return RANKS[self.plays % len(RANKS)] if self.claims == "ascending" else self.claim
 
     def apply(self, event: Event) -> None:
         match event:
