@@ -13,6 +13,7 @@ from cardhall_server.gateway.dispatcher import Dispatcher
 from cardhall_server.gateway.jwt_verifier import JwtVerifier
 from cardhall_server.gateway.session import Session, Transport
 from cardhall_server.gateway.sign_in import Authenticator
+from cardhall_server.players.archive.archiver import Archiver
 from cardhall_server.players.database import Database
 from cardhall_server.players.matches.recorder import Recorder
 from cardhall_server.players.signing_keys import SigningKeys
@@ -63,6 +64,8 @@ class Node:
         try:
             keys = SigningKeys(context, self.database)
             await keys.start()
+            if self.database:
+                await context.store.journal.backlog.open()
             self.lease = Lease(context, place)
             self.registry = RoomRegistry(context, self.lease, keys.current)
             self.membership = Membership(context, self.registry, keys.current, self.report)
@@ -75,6 +78,8 @@ class Node:
         self.dispatcher = Dispatcher(context, auth, self.membership.router, self.database)
         if self.database:
             context.spawn(Recorder(context, self.lease, self.database).run())
+            self.archiver = Archiver(context, self.lease, self.database)
+            self.archiver.start()
         if self._jwt and self._jwt.jwks:
             context.spawn(self._jwt.jwks.keep_fresh(), vital=True)
         context.spawn(self._probe_lag())

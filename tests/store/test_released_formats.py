@@ -12,7 +12,9 @@ import pytest
 from cardhall_engine.messages import tag_of
 from cardhall_engine.registry import GAMES
 from cardhall_protocol.events import ROOM_EVENTS
+from cardhall_server.store.redis import keys
 from support.calls import Caller
+from support.waiting import until
 from support.wire import Table
 
 STORED = sorted(Path(__file__).parent.glob("format-*.msgpack"))
@@ -76,3 +78,21 @@ async def test_its_rounds_open_without_their_games(servers, redis, monkeypatch, 
         assert (replay["hand"], replay["complete"]) == (room["replay"]["hand"], False)
         kinds = {event["t"] for step in replay["steps"] for event in step["events"]}
         assert {"round_start", "round_over"} <= kinds <= set(map(tag_of, ROOM_EVENTS))
+
+
+@pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
+async def test_its_rounds_are_archived(servers, redis, database, path):
+    stored = msgpack.unpackb(path.read_bytes())
+    for command in stored["commands"]:
+        redis.command(*command)
+    server = await servers.start(redis=redis.url, database=database)
+
+    await until(lambda: server.node.context.metrics.rounds_archived == len(stored["rooms"]))
+
+    for room in stored["rooms"]:
+        assert await server.store.rounds(room["room"], 1, 1) == []
+        async with Caller(server, room["tokens"][0]) as caller:
+            for _ in "with its room in the store", "and without":
+                replay = await caller.read(f"/api/rooms/{room['room']}/rounds/1")
+                assert holds(replay, room["replay"])
+                redis.command("DEL", *keys.of_room(room["room"])[:2])

@@ -1,7 +1,10 @@
 """The routes by which players rename, export and delete themselves."""
 
-from msgspec import Struct
+from typing import Annotated
 
+from msgspec import Meta, Struct
+
+from cardhall_protocol import history
 from cardhall_protocol.players import PlayedMatch, Profile, Rating
 from cardhall_server.http.api import PageSize, router
 from cardhall_server.http.caller import HttpCaller
@@ -10,12 +13,14 @@ from cardhall_server.http.fields import Fields
 from cardhall_server.http.players import (
     MatchPosition,
     PlayerWanted,
-    ask,
+    Whole,
     charge,
     played_match,
     show_profile,
 )
 from cardhall_server.http.router import Access
+from cardhall_server.players.archive.export import ChatLine, rounds_and_chat
+from cardhall_server.players.archive.queries import FIRST
 from cardhall_server.players.matches import queries, recording, removal
 from cardhall_server.players.matches.stored import new_alias
 from cardhall_server.players.matches.tables import ALL_TIME
@@ -24,6 +29,11 @@ from cardhall_server.telemetry.logs import log
 
 # A write holds up the recording of matches, so against the rate limit it counts as so many.
 _REQUESTS_IN_A_WRITE = 10
+
+_Code = Annotated[str, Meta(pattern=r"\A[A-Z0-9]{1,20}\Z")]
+_Round = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+# In the matches and in the rounds. Each is None once its list has ended.
+_ExportPosition = tuple[MatchPosition | None, tuple[_Code, Whole, _Round, Whole] | None]
 
 
 class NewName(Fields, kw_only=True):
@@ -57,6 +67,7 @@ class Export(Struct):
     """A page of all that is kept of a player. `seasons` go by month, and then by game.
 
     `name` is null if there is no profile. Each page has `ratings` and `seasons` in full.
+    `rounds` are those that the player was dealt into, and `chat` is what the player said.
     """
 
     player: str
@@ -64,6 +75,8 @@ class Export(Struct):
     ratings: dict[str, Rating]
     seasons: dict[str, dict[str, Rating]]
     matches: list[PlayedMatch]
+    rounds: list[history.Round]
+    chat: list[ChatLine]
     next: str | None
 
 
@@ -79,7 +92,7 @@ async def rename_guest(caller: HttpCaller, asked: NewName) -> Renamed:
     database = caller.database
     player, name, token = caller.dispatcher.auth.renamed(caller.token, asked.name)
     caller.address.requests.charge(_REQUESTS_IN_A_WRITE)
-    await ask(caller, database.write(recording.rename, player, name))
+    await caller.wait_for_database(database.write(recording.rename, player, name))
     caller.token, caller.sets_cookie = token, not caller.bearer
     return Renamed(player, name, token)
 
@@ -92,7 +105,9 @@ async def delete_player(caller: HttpCaller, asked: Fields) -> Deleted:
         raise too_many("deletions", "Your address has deleted or made too many players.")
     caller.address.requests.charge(_REQUESTS_IN_A_WRITE)
     alias = new_alias(context.random.randbytes(12))
-    await ask(caller, database.write(removal.delete_player, caller.player, alias, context.now_ms()))
+    await caller.wait_for_database(
+        database.write(removal.delete_player, caller.player, alias, context.now_ms())
+    )
     log.info("player_deleted")
     return Deleted(caller.player)
 
@@ -101,11 +116,20 @@ async def delete_player(caller: HttpCaller, asked: Fields) -> Deleted:
 async def export_player(caller: HttpCaller, asked: ExportWanted) -> Export:
     """All that is kept of the caller."""
     read, player = caller.database.read, caller.player
-    after = read_cursor(asked.after, MatchPosition) or queries.NEWEST
-    name = await ask(caller, read(queries.name_of, player))
-    seasons = await ask(caller, read(queries.seasons_of, player))
-    found = await ask(caller, read(queries.matches_of, player, player, after, asked.limit))
-    matches, next = found or ([], None)
-    charge(caller, len(matches))
-    ratings = seasons.pop(ALL_TIME, {})
-    return Export(player, name, ratings, seasons, [*map(played_match, matches)], cursor_of(next))
+    wait = caller.wait_for_database
+    match_at, round_at = read_cursor(asked.after, _ExportPosition) or (queries.NEWEST, FIRST)
+    name, seasons = (
+        await wait(read(queries.name_of, player)),
+        await wait(read(queries.seasons_of, player)),
+    )
+    export = Export(player, name, seasons.pop(ALL_TIME, {}), seasons, [], [], [], None)
+    if match_at:
+        found = await wait(read(queries.matches_of, player, player, match_at, asked.limit))
+        matches, match_at = found or ([], None)
+        export.matches = [*map(played_match, matches)]
+        charge(caller, len(matches))
+    if round_at:
+        export.rounds, export.chat, round_at = await wait(read(rounds_and_chat, player, round_at))
+        caller.address.requests.charge(len(export.rounds))
+    export.next = cursor_of((match_at, round_at) if match_at or round_at else None)
+    return export

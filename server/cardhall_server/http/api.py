@@ -1,5 +1,6 @@
 """The API for front ends: the games, the public rooms, and each room's history."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
@@ -14,11 +15,12 @@ from cardhall_protocol.history import Replay
 from cardhall_protocol.messages import Error
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.fields import Fields
-from cardhall_server.http.history import read_archive, read_round, read_rounds, read_steps
+from cardhall_server.http.history import STEPS_AT_ONCE, History, history_of_room
 from cardhall_server.http.router import Router
-from cardhall_server.room.archive import Archive
+from cardhall_server.players.archive import aliases
 from cardhall_server.room.codes import read_code
 from cardhall_server.room.creation import game_named
+from cardhall_server.room.records import Round
 from cardhall_server.room.views import may_read, not_yours
 from cardhall_server.store.base import Listing, public_rooms
 
@@ -48,13 +50,18 @@ class RoundsWanted(Fields, kw_only=True):
     limit: PageSize = 100
 
 
-class RoundWanted(Fields, kw_only=True):
+class StepsWanted(Fields, kw_only=True):
     """One round, and a page of its steps."""
 
-    room: str
     n: commands.Count
     after: commands.Count = 0
     limit: Annotated[int, Meta(ge=1, le=1000)] = 1000
+
+
+class RoundWanted(StepsWanted, kw_only=True):
+    """One round of a room, and a page of its steps."""
+
+    room: str
 
 
 class GameEntry(Struct):
@@ -128,25 +135,45 @@ async def list_rooms(caller: HttpCaller, asked: RoomsWanted) -> Rooms:
 @router.route("GET", "/api/rooms/{room}/rounds")
 async def list_rounds(caller: HttpCaller, asked: RoundsWanted) -> Rounds:
     """Each round's pool, time and result, the oldest first."""
-    archive = await _open_history(caller, asked.room)
-    found = await read_rounds(caller, archive, asked.after + 1, asked.limit + 1)
+    past = await _open_history(caller, asked.room)
+    archive, found = past.archive, await past.rounds(asked.after + 1, asked.limit + 1)
     page, next = _page(caller, found, asked.limit, lambda round: round.pool.round)
+    last = archive.last_match
+    named = set(last.players if last else ()).union(*map(aliases.players_of_round, page))
+    if deleted := await past.deletions(named):
+        page = [aliases.round_with(aliases.aliases_in(deleted, r.pool.at_ms), r) for r in page]
+        last = aliases.match_with(aliases.aliases_in(deleted, archive.opened_ms), last)
     rounds = [archive.round_for(caller.player, round) for round in page]
     matches = [round.match_over for round in page if round.match_over]
-    return Rounds(archive.code, archive.game_name, rounds, matches, archive.last_match, next)
+    return Rounds(archive.code, archive.game_name, rounds, matches, last, next)
 
 
 @router.route("GET", "/api/rooms/{room}/rounds/{n}")
 async def replay_round(caller: HttpCaller, asked: RoundWanted) -> Replay:
     """One round, and its steps as the caller was allowed to see them."""
-    archive = await _open_history(caller, asked.room)
-    round = await read_round(caller, archive, asked.n)
-    first_seq = max(round.first_seq, asked.after + 1)
+    past = await _open_history(caller, asked.room)
+    round = await past.round(asked.n)
+    return await replay_of(caller, past, round, asked, began_ms=round.pool.at_ms)
+
+
+async def replay_of(
+    caller: HttpCaller, past: History, round: Round, asked: StepsWanted, began_ms: int
+) -> Replay:
+    """It is without the players who were deleted at or after `began_ms`."""
+    archive, first_seq = past.archive, max(round.first_seq, asked.after + 1)
     last_seq = min(round.last_seq, first_seq + asked.limit - 1)
-    steps, last_seq = await read_steps(caller, archive, first_seq, last_seq)
-    caller.address.requests.charge(len(steps) // _ENTRIES_IN_A_REQUEST)
+    stored, last_seq = await past.steps(round.pool.round, first_seq, last_seq)
+    caller.address.requests.charge(len(stored) // _ENTRIES_IN_A_REQUEST)
+    named = aliases.players_of_round(round) | aliases.players_of_steps(stored)
+    names, steps = aliases.aliases_in(await past.deletions(named), began_ms), []
+    for step in stored:
+        steps.append(
+            archive.step_for(caller.player, aliases.step_with(names, step) if names else step)
+        )
+        if len(steps) % STEPS_AT_ONCE == 0:
+            await asyncio.sleep(0)
     return Replay(
-        **structs.asdict(archive.round_for(caller.player, round)),
+        **structs.asdict(archive.round_for(caller.player, aliases.round_with(names, round))),
         game=archive.game_name,
         options=archive.options,
         complete=archive.manifest is not None and len(steps) > last_seq - first_seq,
@@ -174,15 +201,16 @@ def _page(
     return found[:limit], cursor_of(found[limit - 1]) if len(found) > limit else None
 
 
-async def _open_history(caller: HttpCaller, room: str) -> Archive:
+async def _open_history(caller: HttpCaller, room: str) -> History:
     """The admin is shown what a spectator was."""
     if not caller.is_admin:
         caller.identify()
-    archive = await read_archive(caller, read_code(room))
+    past = await history_of_room(caller, read_code(room))
+    archive = past.archive
     if not (caller.is_admin or may_read(caller.player, archive.private, archive.participants)):
         caller.require_player()
         raise not_yours()
-    return archive
+    return past
 
 
 def _game_entry(game: Game) -> GameEntry:

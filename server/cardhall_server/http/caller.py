@@ -16,7 +16,7 @@ from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.dispatcher import Caller
 from cardhall_server.gateway.origins import is_own_page
 from cardhall_server.node import Node
-from cardhall_server.players.database import Database, no_database
+from cardhall_server.players.database import Database, DatabaseAway, no_database
 from cardhall_server.runtime.calls import Call, RoomReport
 from cardhall_server.runtime.requests import Request
 from cardhall_server.store.base import StoreError
@@ -24,6 +24,9 @@ from cardhall_server.store.base import StoreError
 COOKIE = "cardhall"
 
 _RETRY_SECONDS = 0.1
+_DATABASE_SECONDS, _DATABASE_SECONDS_WHILE_AWAY = 4, 1
+# Against the rate limit, a transaction counts as so many more requests.
+_REQUESTS_IN_A_TRANSACTION = 2
 _read_report = msgpack.Decoder(RoomReport).decode
 
 T = TypeVar("T")
@@ -93,6 +96,17 @@ class HttpCaller(Caller):
         """Dispatch the call, again and again while its outcome is unknown."""
         self.last_report = await retry(partial(self._dispatch, replace(call, id=0)))
         return self.last_report
+
+    async def wait_for_database(self, transaction: Awaitable[T]) -> T:
+        """Not for long."""
+        self.address.requests.charge(_REQUESTS_IN_A_TRANSACTION)
+        seconds = _DATABASE_SECONDS_WHILE_AWAY if self.database.away else _DATABASE_SECONDS
+        try:
+            async with asyncio.timeout(seconds):
+                return await transaction
+        except (DatabaseAway, TimeoutError):
+            message = "The database is out of reach, so the outcome is unknown. Send it again."
+            raise Refused(Code.UNAVAILABLE, message, retry_after_ms=1000) from None
 
     async def _dispatch(self, call: Call) -> RoomReport:
         self._reply = asyncio.get_running_loop().create_future()

@@ -1,91 +1,169 @@
-"""Reading a room's past from the store. That takes neither the room's owner nor its game."""
+"""Reading a room's past, from the store and the archive, with neither its owner nor its game."""
 
 import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 
 from msgspec import DecodeError
 
 from cardhall_protocol.errors import Refused, unavailable
-from cardhall_protocol.messages import Events
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import bad
+from cardhall_server.players.archive import queries
+from cardhall_server.players.archive.parts import RoomId
+from cardhall_server.players.deletions import Deletion, deletions_among
 from cardhall_server.room.archive import Archive, archive_of
 from cardhall_server.room.codes import no_such_room
+from cardhall_server.room.finished import FinishedMatch
 from cardhall_server.room.records import Round
-from cardhall_server.room.serialization import decode_rounds
+from cardhall_server.room.serialization import decode_entry, decode_rounds
 from cardhall_server.runtime.calls import Inspect
 from cardhall_server.runtime.unreadable import UNREADABLE
 
 # Other tables get a turn between so many.
-_STEPS_AT_ONCE = 50
+STEPS_AT_ONCE = 50
 # A page ends early past this many stored bytes, which only long chats reach.
 _PAGE_BYTES = 512 * 1024
 # The steps since a room's checkpoint count against the rate limit as a request for each so many.
 _BYTES_IN_A_REQUEST = 64 * 1024
 
 
-async def read_archive(caller: HttpCaller, code: str) -> Archive:
-    return await retry(partial(_read_archive, caller, code))
+class History:
+    """One room's past, for one request.
+
+    The store is read first: it drops only what the database has, so nothing is missed in between.
+    """
+
+    def __init__(self, caller: HttpCaller, archive: Archive, dealt: int, in_store: bool) -> None:
+        self.archive = archive
+        self._caller, self._dealt, self._in_store = caller, dealt, in_store
+        self._journal, self._database = caller.context.store.journal, caller.node.database
+        self._id = RoomId(archive.code, archive.opened_ms)
+
+    async def rounds(self, first: int, count: int) -> list[Round]:
+        """Those that are kept from round `first` on, with one that is unfinished."""
+        archive, entries = self.archive, []
+        unfinished = archive.unfinished
+        if self._in_store:
+            # A round has a second entry if a forfeit followed it.
+            entries = await retry(partial(self._journal.rounds, archive.code, first, 2 * count))
+        last = _last_round_before(entries[0]) if entries else self._dealt - bool(unfinished)
+        if self._database and first <= last:
+            read = self._database.read(
+                queries.entries_of, self._id, first, min(last, first + count)
+            )
+            entries = [*await self._caller.wait_for_database(read), *entries]
+        rounds = decode_rounds(entries, archive.seq)
+        if unfinished and unfinished.pool.round >= first:
+            rounds.append(unfinished)
+        return rounds[:count]
+
+    async def round(self, number: int) -> Round:
+        for round in await self.rounds(number, 1):
+            if round.pool.round == number:
+                return round
+        fate = "is no longer kept" if 1 <= number <= self._dealt else "has not been dealt"
+        raise bad(f"Round {number} of {self.archive.code} {fate}.", "not_found")
+
+    async def steps(self, round: int, first_seq: int, last_seq: int) -> tuple[list[bytes], int]:
+        """Those that are kept; and the `seq` up to which they were read."""
+        steps: list[bytes] = []
+        seq, size = first_seq, 0
+        while seq <= last_seq and size <= _PAGE_BYTES:
+            found, until = await self._next_steps(round, seq, last_seq)
+            steps += found
+            seq, size = until + 1, size + sum(map(len, found))
+            await asyncio.sleep(0)
+        return steps, min(seq - 1, last_seq)
+
+    async def deletions(self, players: Iterable[str]) -> dict[str, Deletion]:
+        """While the database is away, what the store has is shown as its room's members see it."""
+        database = self._database
+        if database is None or (self._in_store and database.away):
+            return {}
+        with suppress(*[Refused] if self._in_store else []):
+            return await self._caller.wait_for_database(database.read(deletions_among, players))
+        return {}
+
+    async def _next_steps(self, round: int, seq: int, last_seq: int) -> tuple[list[bytes], int]:
+        until, found = min(seq + STEPS_AT_ONCE - 1, last_seq), []
+        if self._in_store:
+            found = await retry(partial(self._journal.read, self.archive.code, seq, until))
+        if len(found) > until - seq or self._database is None:
+            return found, until
+        read = self._database.read(queries.part_from, self._id, round, seq)
+        part = await self._caller.wait_for_database(read)
+        if part is None:
+            return found, until
+        _, steps = part.unpack()
+        self._caller.address.requests.charge(sum(map(len, steps)) // _BYTES_IN_A_REQUEST)
+        numbered = enumerate(steps, part.last_seq - len(steps) + 1)
+        return [step for at, step in numbered if seq <= at <= last_seq], part.last_seq
 
 
-async def read_rounds(caller: HttpCaller, archive: Archive, first: int, count: int) -> list[Round]:
-    """Those that are kept from round `first` on, with one that is unfinished."""
-    # A round has a second entry if a forfeit followed it.
-    read = partial(caller.context.store.journal.rounds, archive.code, first, 2 * count)
-    rounds = decode_rounds(await retry(read), archive.seq)
-    if (unfinished := archive.unfinished) and unfinished.pool.round >= first:
-        rounds.append(unfinished)
-    return rounds[:count]
-
-
-async def read_round(caller: HttpCaller, archive: Archive, number: int) -> Round:
-    for round in await read_rounds(caller, archive, number, 1):
-        if round.pool.round == number:
-            return round
-    was_dealt = archive.pool and 1 <= number <= archive.pool.round
-    fate = "is no longer kept" if was_dealt else "has not been dealt"
-    raise bad(f"Round {number} of {archive.code} {fate}.", "not_found")
-
-
-async def read_steps(
-    caller: HttpCaller, archive: Archive, first_seq: int, last_seq: int
-) -> tuple[list[Events], int]:
-    """As the caller was allowed to see them; and the `seq` up to which they were read."""
-    steps: list[Events] = []
-    size = 0
-    for seq in range(first_seq, last_seq + 1, _STEPS_AT_ONCE):
-        if size > _PAGE_BYTES:
-            return steps, seq - 1
-        until = min(seq + _STEPS_AT_ONCE - 1, last_seq)
-        data = await retry(partial(caller.context.store.journal.read, archive.code, seq, until))
-        steps += (archive.step_for(caller.player, step) for step in data)
-        size += sum(map(len, data))
-        await asyncio.sleep(0)
-    return steps, last_seq
-
-
-async def _read_archive(caller: HttpCaller, code: str) -> Archive:
-    peek = partial(caller.context.store.journal.peek, code)
-    stored = await caller.dispatcher.try_code(caller, code, peek)
-    if stored is None:
+async def history_of_room(caller: HttpCaller, code: str) -> History:
+    found = await caller.dispatcher.try_code(caller, code, partial(_find_room, caller, code))
+    if found is None:
         raise no_such_room(code)
+    return found
+
+
+async def history_of_match(caller: HttpCaller, match: FinishedMatch) -> History:
+    """From the database alone, so that what it has once shown outlives the store."""
+    found = await caller.wait_for_database(caller.database.read(queries.room_of_match, match))
+    # If a failover undid the match's end, its last round is in play again.
+    stored = await retry(partial(_stored_archive, caller, match.room))
+    is_undone = (
+        stored
+        and stored.opened_ms == match.opened_ms
+        and (stored.last_match.match if stored.last_match else 0) < match.over.match
+    )
+    if found is None or is_undone:
+        message = (
+            "The rounds of this match are not in the archive. They show a moment after its end."
+        )
+        raise bad(message, "not_found")
+    return History(caller, *found, in_store=False)
+
+
+async def _find_room(caller: HttpCaller, code: str) -> History | None:
+    if archive := await retry(partial(_committed_archive, caller, code)):
+        return History(caller, archive, archive.pool.round if archive.pool else 0, in_store=True)
+    if database := caller.node.database:
+        read = database.read(queries.latest_room, code, caller.player)
+        if found := await caller.wait_for_database(read):
+            return History(caller, *found, in_store=False)
+    return None
+
+
+def _last_round_before(data: bytes) -> int:
+    entry = decode_entry(data)
+    return entry.pool.round - 1 if isinstance(entry, Round) else entry[1].last_round
+
+
+async def _stored_archive(caller: HttpCaller, code: str) -> Archive | None:
+    stored = await caller.context.store.journal.peek(code)
+    if stored is None:
+        return None
     caller.address.requests.charge(sum(map(len, stored[1])) // _BYTES_IN_A_REQUEST)
     try:
-        archive = archive_of(*stored)
+        return archive_of(*stored)
     except DecodeError:
         raise caller.node.registry.unreadable.refusal(code) from None
-    if caller.context.settings.redis_replicas:
-        await _wait_for_replicas(caller, archive)
-    return archive
 
 
-async def _wait_for_replicas(caller: HttpCaller, archive: Archive) -> None:
+async def _committed_archive(caller: HttpCaller, code: str) -> Archive | None:
     """The master has a step before it is committed. The owner answers only after that."""
+    archive = await _stored_archive(caller, code)
+    if archive is None or not caller.context.settings.redis_replicas:
+        return archive
     try:
-        snapshot = (await caller.ask(Inspect(room=archive.code))).snapshot
+        snapshot = (await caller.ask(Inspect(room=code))).snapshot
     except Refused as refusal:
         if refusal.reason != UNREADABLE:
             raise
     else:
         if snapshot.epoch != archive.epoch or snapshot.seq < archive.seq:
             raise unavailable()
+    return archive

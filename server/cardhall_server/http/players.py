@@ -1,30 +1,27 @@
 """The routes of players, their matches and leaderboards."""
 
-import asyncio
 import re
-from collections.abc import Awaitable
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from msgspec import Meta
 
-from cardhall_protocol.errors import Code, Refused
+from cardhall_protocol.errors import Refused
+from cardhall_protocol.history import Replay
 from cardhall_protocol.players import Leaderboard, PlayedMatch, PlayedMatches, Profile
-from cardhall_server.http.api import PageSize, router
+from cardhall_server.http.api import PageSize, StepsWanted, replay_of, router
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.cursors import cursor_of, read_cursor
 from cardhall_server.http.fields import Fields, bad
-from cardhall_server.players.database import DatabaseAway
+from cardhall_server.http.history import history_of_match
 from cardhall_server.players.matches import leaderboards, queries
 from cardhall_server.players.matches.tables import ALL_TIME
 from cardhall_server.room.creation import game_named
 from cardhall_server.room.finished import FinishedMatch
 from cardhall_server.room.views import may_read, not_yours
 
-# Against the rate limit, a transaction counts as so many more requests, and so many rows as one.
-_REQUESTS_IN_A_TRANSACTION, _ROWS_IN_A_REQUEST = 2, 20
-_WAIT_SECONDS, _WAIT_SECONDS_WHILE_AWAY = 4, 1
+# Against the rate limit, so many rows count as one more request.
+_ROWS_IN_A_REQUEST = 20
 
-T = TypeVar("T")
 Whole = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 MatchPosition = tuple[Whole, Whole]
 _BoardPosition = tuple[
@@ -51,6 +48,12 @@ class MatchWanted(Fields, kw_only=True):
     id: str
 
 
+class MatchRoundWanted(StepsWanted, kw_only=True):
+    """One round of a match, and a page of its steps."""
+
+    id: str
+
+
 class LeaderboardWanted(Fields, kw_only=True):
     """A page of a leaderboard: the first, the one `around` a player, or the one `after` another."""
 
@@ -67,7 +70,9 @@ async def list_matches(caller: HttpCaller, asked: MatchesWanted) -> PlayedMatche
     database, player = caller.database, _player_meant(caller, asked.player)
     after = read_cursor(asked.after, MatchPosition) or queries.NEWEST
     reader = player if caller.is_admin else caller.player
-    found = await ask(caller, database.read(queries.matches_of, player, reader, after, asked.limit))
+    found = await caller.wait_for_database(
+        database.read(queries.matches_of, player, reader, after, asked.limit)
+    )
     if found is None:
         raise _no_such_player(player)
     page, next = found
@@ -79,7 +84,7 @@ async def list_matches(caller: HttpCaller, asked: MatchesWanted) -> PlayedMatche
 async def show_profile(caller: HttpCaller, asked: PlayerWanted) -> Profile:
     """The name and the ratings of a player who has finished a match."""
     database, player = caller.database, _player_meant(caller, asked.player)
-    profile = await ask(caller, database.read(queries.profile_of, player))
+    profile = await caller.wait_for_database(database.read(queries.profile_of, player))
     if profile is None:
         raise _no_such_player(player)
     return profile
@@ -91,6 +96,18 @@ async def show_match(caller: HttpCaller, asked: MatchWanted) -> PlayedMatch:
     return played_match(await open_match(caller, asked.id))
 
 
+@router.route("GET", "/api/matches/{id}/rounds/{n}")
+async def replay_match_round(caller: HttpCaller, asked: MatchRoundWanted) -> Replay:
+    """A match's round, counted from 1, and its steps as the caller was allowed to see them."""
+    match = await open_match(caller, asked.id)
+    rounds = range(match.over.first_round, match.over.last_round + 1)
+    if not 1 <= asked.n <= len(rounds):
+        raise bad(f"This match has the rounds 1 to {len(rounds)}.", "not_found")
+    history = await history_of_match(caller, match)
+    round = await history.round(rounds[asked.n - 1])
+    return await replay_of(caller, history, round, asked, began_ms=match.started_ms)
+
+
 @router.route("GET", "/api/leaderboards/{game}")
 async def show_leaderboard(caller: HttpCaller, asked: LeaderboardWanted) -> Leaderboard:
     """A game's rated players, the best first: of all time, or by what they gained in a month."""
@@ -98,8 +115,8 @@ async def show_leaderboard(caller: HttpCaller, asked: LeaderboardWanted) -> Lead
     board = leaderboards.Board(game_named(asked.game).name, _read_season(asked.season))
     if asked.around and not asked.after:
         player = _player_meant(caller, asked.around)
-        found = await ask(
-            caller, database.read(leaderboards.page_around, board, player, asked.limit)
+        found = await caller.wait_for_database(
+            database.read(leaderboards.page_around, board, player, asked.limit)
         )
         if found is None:
             when = f" in {board.season}" if board.season else ""
@@ -107,7 +124,9 @@ async def show_leaderboard(caller: HttpCaller, asked: LeaderboardWanted) -> Lead
             raise bad(message, "not_found")
     else:
         after = read_cursor(asked.after, _BoardPosition) or leaderboards.TOP
-        found = await ask(caller, database.read(leaderboards.page_after, board, after, asked.limit))
+        found = await caller.wait_for_database(
+            database.read(leaderboards.page_after, board, after, asked.limit)
+        )
     page, next = found
     charge(caller, len(page))
     return Leaderboard(board.game, board.season or None, page, cursor_of(next))
@@ -119,8 +138,8 @@ async def open_match(caller: HttpCaller, id: str) -> FinishedMatch:
     if not caller.is_admin:
         caller.identify()
     room, dash, rest = id.partition("-")
-    match = await ask(
-        caller, database.read(queries.stored_match, room.upper() + dash + rest.lower())
+    match = await caller.wait_for_database(
+        database.read(queries.stored_match, room.upper() + dash + rest.lower())
     )
     if match is None:
         raise bad(f"There is no match {id[:60]!r}. One shows a moment after its end.", "not_found")
@@ -128,18 +147,6 @@ async def open_match(caller: HttpCaller, id: str) -> FinishedMatch:
         caller.require_player()
         raise not_yours()
     return match
-
-
-async def ask(caller: HttpCaller, transaction: Awaitable[T]) -> T:
-    """Wait for the database, but not for long."""
-    caller.address.requests.charge(_REQUESTS_IN_A_TRANSACTION)
-    seconds = _WAIT_SECONDS_WHILE_AWAY if caller.database.away else _WAIT_SECONDS
-    try:
-        async with asyncio.timeout(seconds):
-            return await transaction
-    except (DatabaseAway, TimeoutError):
-        message = "The database is out of reach, so the outcome is unknown. Send it again."
-        raise Refused(Code.UNAVAILABLE, message, retry_after_ms=1000) from None
 
 
 def charge(caller: HttpCaller, rows: int) -> None:

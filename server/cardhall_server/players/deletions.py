@@ -9,6 +9,8 @@ from sqlalchemy import Connection, select
 from cardhall_server.players.schema import deletions
 
 DELETED_NAME = "Deleted player"
+# A deletion takes it alone, and whatever writes rounds shares it.
+DELETIONS_LOCK = 3
 
 
 class Deletion(NamedTuple):

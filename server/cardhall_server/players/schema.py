@@ -10,6 +10,9 @@ metadata = MetaData(
     }
 )
 
+# Sorted by its bytes, as SQLite does it.
+TEXT = String().with_variant(String(collation="C"), "postgresql")
+
 signing_keys = Table(
     "signing_keys",
     metadata,

@@ -31,6 +31,7 @@ class Archive(Struct, kw_only=True):
     """
 
     code: str
+    opened_ms: int = 0
     game_name: str
     game_id: str = ""
     manifest: Manifest | None = None

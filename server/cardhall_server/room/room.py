@@ -21,6 +21,7 @@ from cardhall_server.room.records import Pool, Record, Round, Step
 from cardhall_server.room.state import RoomState
 
 CHECKPOINT_STEPS = 500
+FAILED = "failed"
 _RESEATING = frozenset({PlayerJoined, PlayerLeft, Presence, Pool, RoundOver, MatchOver, RoomClosed})
 
 
@@ -108,10 +109,11 @@ class Room:
         state.seq, state.epoch, state.at_ms = seq, self.epoch, self.now_ms
         self.draft = []
         self.sealed.append(sealed)
-        if self._ended is not None or seq % CHECKPOINT_STEPS == 0:
+        if self._ended is not None or seq % CHECKPOINT_STEPS == 0 or state.closed:
             sealed.ended, self._ended = self._ended, None
-            # A closed room's state may be the half-made one that a faulty game left.
-            sealed.checkpoint = None if state.closed else serialization.encode_checkpoint(state)
+            # A faulty game may have left the state half made.
+            if step.records != [RoomClosed(FAILED)]:
+                sealed.checkpoint = serialization.encode_checkpoint(state)
 
     def close(self, reason: str) -> None:
         """Drop whatever is not sealed, and end the room."""

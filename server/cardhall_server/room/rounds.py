@@ -76,11 +76,11 @@ def play_on_without(room: Room, seat: Seat) -> None:
         play(room, events)
 
 
-def abandon(room: Room, seat: Seat, forfeit: bool) -> None:
-    """End the round because a player left: with no score, unless its game gives one."""
+def abandon(room: Room, seat: Seat | None, forfeit: bool) -> None:
+    """End the round because a player left, or all did: with no score, unless its game gives one."""
     table = room.state.table
     assert table is not None
-    events = table.events_on_leave(seat)
+    events = [] if seat is None else table.events_on_leave(seat)
     for event in events:
         room.emit(event)
     if events and not room.game.known_to_clients:

@@ -110,6 +110,20 @@ def leave(room: Room, seats: Iterable[Seat]) -> None:
     _finish_step(room)
 
 
+def expire(room: Room) -> None:
+    """Close a room that all have been away from. Staying away is no way out of a rated match."""
+    state = room.state
+    if state.match and state.pool and state.rates(state.pool.match):
+        for seat, _ in state.humans():
+            room.emit(events.PlayerLeft(seat))
+        if state.playing:
+            rounds.abandon(room, None, forfeit=True)
+        else:
+            results.end_match(room, results.FORFEIT)
+        room.seal()
+    room.close("expired")
+
+
 def remove_player(room: Room, player: str) -> None:
     state = room.state
     seat = state.seat_of(player)

@@ -17,7 +17,7 @@ from cardhall_server.room.records import Record, RecordT, RoomRecord, Round, Ste
 from cardhall_server.room.state import RoomState, State
 
 encode = msgpack.Encoder().encode
-_decode_entry = msgpack.Decoder(Round | tuple[int, MatchOver]).decode
+decode_entry = msgpack.Decoder(Round | tuple[int, MatchOver]).decode
 
 
 class MissingGame(Exception):
@@ -60,7 +60,7 @@ def encode_forfeit(seq: int, over: MatchOver) -> bytes:
 def decode_rounds(entries: Iterable[bytes], last_seq: int) -> list[Round]:
     """As they stood after step `last_seq`. A match's last round lasts until the match is over."""
     rounds: list[Round] = []
-    for entry in map(_decode_entry, entries):
+    for entry in map(decode_entry, entries):
         if isinstance(entry, Round):
             if entry.last_seq <= last_seq:
                 rounds.append(entry)

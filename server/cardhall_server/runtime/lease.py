@@ -55,6 +55,11 @@ class Lease:
         return range(self.alive.index(self.node), PARTITIONS, len(self.alive))
 
     @property
+    def leads(self) -> bool:
+        """Whether this is the node for work that one is enough for. For a moment, two may be."""
+        return 0 in self.share
+
+    @property
     def alone(self) -> bool:
         return self.alive == [self.node] and not self.leaving
 

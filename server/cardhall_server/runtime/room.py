@@ -14,7 +14,7 @@ from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Message, Ok
 from cardhall_server.room import clocks, moves, no_show, rounds, seating, views
 from cardhall_server.room.codes import no_such_room
-from cardhall_server.room.room import Room
+from cardhall_server.room.room import FAILED, Room
 from cardhall_server.room.serialization import encode_checkpoint
 from cardhall_server.room.text import read_chat
 from cardhall_server.runtime import calls
@@ -84,7 +84,7 @@ class LocalRoom:
     def fail(self, error: Exception, request: Request | None = None) -> None:
         """Close the room after a bug, which is most likely in its game."""
         log_fault("room_failed", error, room=self.code, game=self.room.state.game_name)
-        self.room.close("failed")
+        self.room.close(FAILED)
         self._publish()
         if request:
             failure = Refused(Code.SERVER_ERROR, "The game's code failed, and the room is closed.")
@@ -346,7 +346,7 @@ class LocalRoom:
             if self._started_ms + no_show.WAIT_MS <= self.room.now_ms:
                 no_show.stop_waiting(self.room)
         elif expiry_ms is not None and expiry_ms <= self.room.now_ms:
-            self.room.close("expired")
+            seating.expire(self.room)
         else:
             clocks.tick(self.room)
 

@@ -34,6 +34,9 @@ class Metrics(Struct):
     matches_recorded: int = 0
     matches_waiting: int = 0
     oldest_waiting_match_ms: int = 0
+    rounds_archived: int = 0
+    rooms_waiting_for_archive: int = 0
+    oldest_unarchived_ms: int = 0
     refusals: dict[str, int] = field(default_factory=Counter)
     webhooks: dict[str, int] = field(default_factory=Counter)
     http_requests: dict[str, int] = field(default_factory=Counter)

@@ -31,6 +31,17 @@ _NUMBERS: list[tuple[str, str, Callable[[NodeReport], float]]] = [
         "How long the oldest of those has waited",
         lambda r: r.metrics.oldest_waiting_match_ms / 1000,
     ),
+    ("rounds_archived_total", "Rounds put in the database", lambda r: r.metrics.rounds_archived),
+    (
+        "rooms_waiting_for_archive",
+        "Rooms of this process's share with rounds that only the store has",
+        lambda r: r.metrics.rooms_waiting_for_archive,
+    ),
+    (
+        "oldest_unarchived_seconds",
+        "How long the oldest of those has waited",
+        lambda r: r.metrics.oldest_unarchived_ms / 1000,
+    ),
 ]
 _COUNTS: list[tuple[str, str, str, Callable[[NodeReport], dict[str, int]]]] = [
     ("refusals", "Commands and requests refused", "code", lambda r: r.metrics.refusals),

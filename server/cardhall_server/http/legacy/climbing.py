@@ -17,7 +17,7 @@ from cardhall_protocol.events import MatchOver
 from cardhall_protocol.messages import Snapshot
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.fields import Fields, bad
-from cardhall_server.http.history import read_archive, read_round
+from cardhall_server.http.history import history_of_room
 from cardhall_server.http.legacy import bluff, tables
 from cardhall_server.http.router import Access, Router
 from cardhall_server.room.views import round_for
@@ -249,8 +249,8 @@ async def _seat(caller: HttpCaller, room: str) -> RoomReport:
 async def _round(caller: HttpCaller, table: RoomReport, number: int) -> history.Round:
     if table.unfinished and table.unfinished.pool.round == number:
         return round_for(caller.player, table.unfinished)
-    archive = await read_archive(caller, table.snapshot.room)
-    return archive.round_for(caller.player, await read_round(caller, archive, number))
+    past = await history_of_room(caller, table.snapshot.room)
+    return past.archive.round_for(caller.player, await past.round(number))
 
 
 def _move(snapshot: Snapshot, cards: list[Card]) -> dict[str, Any]:

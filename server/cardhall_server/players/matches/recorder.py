@@ -7,10 +7,10 @@ from cardhall_server.players.database import Database
 from cardhall_server.players.matches import removal
 from cardhall_server.players.matches.recording import record_matches
 from cardhall_server.players.matches.stored import read_match
+from cardhall_server.players.repeating import repeat
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease
-from cardhall_server.store.base import StoreError
-from cardhall_server.telemetry.logs import log, log_fault
+from cardhall_server.telemetry.logs import log
 
 # A larger batch would keep the event loop for more than a few milliseconds at a stretch.
 _BATCH = 20
@@ -32,20 +32,9 @@ class Recorder:
     def __init__(self, context: NodeContext, lease: Lease, database: Database) -> None:
         self._context, self._lease, self._database = context, lease, database
         self._upkeep_ms = context.now_ms() + _UPKEEP_MS
-        self._failing = False
 
     async def run(self) -> None:
-        while True:
-            try:
-                await self._turn()
-                self._failing = False
-            except Exception as error:
-                if not self._failing and isinstance(error, StoreError):
-                    log.warning("recording_failed", extra={"why": str(error)})
-                elif not self._failing:
-                    log_fault("recording_failed", error)
-                self._failing = True
-                await asyncio.sleep(_BUSY_SECONDS)
+        await repeat(self._turn, "recording_failed")
 
     async def record(self, until_ms: int) -> bool:
         """One batch of those that ended by then. Whether more may be ready."""
@@ -65,7 +54,7 @@ class Recorder:
         if len(batch) < _BATCH:
             metrics.oldest_waiting_match_ms = 0
         # If they were not new, another node is at work.
-        return len(batch) == _BATCH and (new == len(finished) or self._leads)
+        return len(batch) == _BATCH and (new == len(finished) or self._lease.leads)
 
     async def tidy(self, now_ms: int) -> bool:
         """A part of what deletions and `--archive-days` leave to do. Whether there may be more."""
@@ -86,20 +75,18 @@ class Recorder:
         before_ms = int(max(before_ms - retention_ms - _TOMBSTONE_DAYS * _DAY_MS, 0))
         return await write(removal.remove_old_tombstones, before_ms)
 
-    @property
-    def _leads(self) -> bool:
-        return 0 in self._lease.share
-
     async def _turn(self) -> None:
         context = self._context
         context.match_ended.clear()
-        while await self.record(context.now_ms() - (_SETTLING_MS if self._leads else _OVERDUE_MS)):
+        while await self.record(
+            context.now_ms() - (_SETTLING_MS if self._lease.leads else _OVERDUE_MS)
+        ):
             pass
         untidy = False
         if context.now_ms() >= self._upkeep_ms:
             untidy = await self._tidy_some()
             self._upkeep_ms = context.now_ms() + (0 if untidy else _UPKEEP_MS)
-        if not self._leads:
+        if not self._lease.leads:
             await asyncio.sleep(_IDLE_SECONDS)
         elif untidy or context.metrics.matches_waiting or not self._lease.alone:
             await asyncio.sleep(_BUSY_SECONDS)
@@ -112,6 +99,6 @@ class Recorder:
 
     async def _tidy_some(self) -> bool:
         for _ in range(_UPKEEP_BATCHES):
-            if not (self._leads and await self.tidy(self._context.now_ms())):
+            if not (self._lease.leads and await self.tidy(self._context.now_ms())):
                 return False
         return True

@@ -6,7 +6,7 @@ from msgspec import msgpack
 from sqlalchemy import Connection, bindparam, delete, exists, select, update
 
 from cardhall_server.players.database import insert, lock
-from cardhall_server.players.deletions import digest_of
+from cardhall_server.players.deletions import DELETIONS_LOCK, digest_of
 from cardhall_server.players.matches.leaderboards import Board, update_counts
 from cardhall_server.players.matches.queries import NEWEST, positions_of
 from cardhall_server.players.matches.recording import RATINGS_LOCK
@@ -21,7 +21,6 @@ from cardhall_server.players.matches.tables import (
 from cardhall_server.players.schema import deletions
 
 AT_ONCE = 100
-_DELETIONS_LOCK = 3
 
 _UNLIST = delete(match_players).where(*(c == bindparam(c.name) for c in match_players.c))
 _REWRITE = update(matches).where(matches.c.number == bindparam("at"))
@@ -30,7 +29,7 @@ _REWRITE = update(matches).where(matches.c.number == bindparam("at"))
 def delete_player(db: Connection, player: str, alias: str, now_ms: int) -> None:
     """Readers apply the tombstone, so nothing shows of matches that are yet to be rewritten."""
     lock(db, RATINGS_LOCK)
-    lock(db, _DELETIONS_LOCK)
+    lock(db, DELETIONS_LOCK)
     digest = digest_of(player)
     latest = [at for kind in (False, True) for at in positions_of(db, digest, kind, NEWEST, 1)]
     # Another node's clock may be ahead of ours.

@@ -9,18 +9,14 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     SmallInteger,
-    String,
     Table,
     UniqueConstraint,
 )
 
-from cardhall_server.players.schema import metadata
+from cardhall_server.players.schema import TEXT, metadata
 
 # In place of a season.
 ALL_TIME = ""
-
-# Sorted by its bytes, as SQLite does it.
-_TEXT = String().with_variant(String(collation="C"), "postgresql")
 
 # `number` is the order in which they were recorded and rated. `data` is a `FinishedMatch`.
 matches = Table(
@@ -32,8 +28,8 @@ matches = Table(
         primary_key=True,
         autoincrement=False,
     ),
-    Column("id", _TEXT, nullable=False, unique=True),
-    Column("room", _TEXT, nullable=False),
+    Column("id", TEXT, nullable=False, unique=True),
+    Column("room", TEXT, nullable=False),
     Column("opened_ms", BigInteger, nullable=False),
     Column("match", BigInteger, nullable=False),
     Column("ended_ms", BigInteger, nullable=False, index=True),
@@ -56,8 +52,8 @@ match_players = Table(
 profiles = Table(
     "profiles",
     metadata,
-    Column("player", _TEXT, primary_key=True),
-    Column("name", _TEXT, nullable=False),
+    Column("player", TEXT, primary_key=True),
+    Column("name", TEXT, nullable=False),
     Column("renamed", Boolean, nullable=False),
     sqlite_with_rowid=False,
 )
@@ -66,9 +62,9 @@ profiles = Table(
 ratings = Table(
     "ratings",
     metadata,
-    Column("player", _TEXT, primary_key=True),
-    Column("game", _TEXT, primary_key=True),
-    Column("season", _TEXT, primary_key=True),
+    Column("player", TEXT, primary_key=True),
+    Column("game", TEXT, primary_key=True),
+    Column("season", TEXT, primary_key=True),
     Column("mu", Double, nullable=False),
     Column("sigma", Double, nullable=False),
     Column("rating", Double, nullable=False),
@@ -82,8 +78,8 @@ ratings = Table(
 rating_counts = Table(
     "rating_counts",
     metadata,
-    Column("game", _TEXT, primary_key=True),
-    Column("season", _TEXT, primary_key=True),
+    Column("game", TEXT, primary_key=True),
+    Column("season", TEXT, primary_key=True),
     Column("level", SmallInteger, primary_key=True),
     Column("low", Double, primary_key=True),
     Column("players", Integer, nullable=False),

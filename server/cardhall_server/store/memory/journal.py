@@ -1,9 +1,7 @@
 """Journals in memory."""
 
-import asyncio
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 from cardhall_server.store.base import (
@@ -12,37 +10,23 @@ from cardhall_server.store.base import (
     Append,
     Claim,
     Created,
-    Ending,
     Result,
     partition_of,
 )
-
-
-@dataclass(slots=True)
-class _Room:
-    """One room's journal."""
-
-    creation_key: str
-    owner: str | None
-    checkpoint: bytes
-    steps: deque[bytes]
-    endings: deque[Ending]
-    checkpoint_seq: int = 0
-    seq: int = 0
-    epoch: int = 1
-
-    def between(self, first_seq: int, last_seq: int) -> list[bytes]:
-        oldest = self.seq - len(self.steps) + 1
-        return list(islice(self.steps, max(first_seq - oldest, 0), max(last_seq - oldest + 1, 0)))
+from cardhall_server.store.memory.backlog import MemoryBacklog
+from cardhall_server.store.memory.room import StoredRoom
 
 
 class MemoryJournal:
     """A `Journal` for a server without Redis, and for the simulation."""
 
-    def __init__(self, history_steps: int, retention_seconds: float) -> None:
+    def __init__(
+        self, history_steps: int, retention_seconds: float, now_ms: Callable[[], int]
+    ) -> None:
         self._history_steps = history_steps
         self._retention_seconds = retention_seconds
-        self._rooms: dict[str, _Room] = {}
+        self._rooms: dict[str, StoredRoom] = {}
+        self.backlog = MemoryBacklog(self._rooms, now_ms)
         self._results: dict[Result, int] = {}  # and when each is due
         self._matches: dict[Result, int] = {}  # and when each ended, the oldest first
         self._signing_key = b""
@@ -55,7 +39,9 @@ class MemoryJournal:
         if room := self._rooms.get(code):
             return Created.BEFORE if room.creation_key == creation_key else Created.BY_ANOTHER
         kept = self._history_steps
-        room = _Room(creation_key, node, checkpoint, deque(maxlen=kept), deque(maxlen=kept // 10))
+        room = StoredRoom(
+            creation_key, node, checkpoint, deque(maxlen=kept), deque(maxlen=kept // 10)
+        )
         self._rooms[code] = room
         return Created.NOW
 
@@ -114,9 +100,7 @@ class MemoryJournal:
     async def retire(self, codes: list[str]) -> None:
         for code in codes:
             if (room := self._rooms.get(code)) and room.owner:
-                room.owner = None
-                loop = asyncio.get_running_loop()
-                loop.call_later(self._retention_seconds, self._rooms.pop, code)
+                self.backlog.retire(code, self._retention_seconds)
 
     async def owner(self, code: str) -> str | None:
         return self._rooms[code].owner if code in self._rooms else None
@@ -138,6 +122,8 @@ class MemoryJournal:
         for ending in append.endings:
             if ending.entry:
                 room.endings.append(ending)
+            if ending.archive_ms:
+                self.backlog.add(append.code, ending.archive_ms)
             if ending.result:
                 self._results[Result(partition_of(append.code), ending.result)] = 0
             if ending.finished:

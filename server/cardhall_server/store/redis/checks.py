@@ -4,7 +4,18 @@ from cardhall_server.store.base import StoreError
 from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.client import Lane, RedisClient
 from cardhall_server.store.redis.connection import NotPermitted
+from cardhall_server.store.redis.script import Script
 from cardhall_server.telemetry.logs import log
+
+_FORBIDDEN = Script("forbidden")
+# What only a node with a database runs. docs/redis.md lists them.
+_DATABASE_COMMANDS = (
+    f"pttl {keys.META}",
+    "scan 0",
+    f"xtrim {keys.META} MINID 0",
+    f"zcard {keys.META}",
+    f"zremrangebyrank {keys.META} 0 0",
+)
 
 
 async def check_channels(redis: RedisClient) -> None:
@@ -16,6 +27,13 @@ async def check_channels(redis: RedisClient) -> None:
     except NotPermitted as error:
         needed = f"&{keys.channel('*')} +spublish +ssubscribe"
         raise StoreError(f"its ACL user needs {needed}, for nodes to relay: {error}") from None
+
+
+async def check_database_commands(redis: RedisClient) -> None:
+    """Without these a commit would fail halfway, at the end of the first match."""
+    if names := await redis.call(Lane.READS, _FORBIDDEN([keys.META], *_DATABASE_COMMANDS)):
+        needed = " ".join(f"+{name.decode()}" for name in names)
+        raise StoreError(f"its ACL user needs {needed}, for --database")
 
 
 async def check_eviction(redis: RedisClient) -> None:

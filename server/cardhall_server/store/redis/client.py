@@ -72,6 +72,15 @@ class RedisClient:
         masters = {host for _, host in await self._find()}
         return [(await self._connection(host, lane).execute([call]))[0] for host in masters]
 
+    async def scan(self, pattern: str, type: str, count: int) -> AsyncIterator[list[bytes]]:
+        """The keys of every master. Some may come twice."""
+        for host in {host for _, host in await self._find()}:
+            cursor = None
+            while cursor != b"0":
+                call = "SCAN", cursor or 0, "MATCH", pattern, "COUNT", count, "TYPE", type
+                ((cursor, names),) = await self._connection(host, Lane.READS).execute([call])
+                yield names
+
     async def _call_shards(self, slots: Slots, lane: Lane, calls: list[Call]) -> list[Any]:
         hosts = [self._host(slots, key_of(call)) for call in calls]
         by_host: dict[Host, list[Call]] = {}

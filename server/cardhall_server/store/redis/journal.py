@@ -15,6 +15,7 @@ from cardhall_server.store.base import (
     partition_of,
 )
 from cardhall_server.store.redis import keys
+from cardhall_server.store.redis.backlog import RedisBacklog
 from cardhall_server.store.redis.checks import check_channels, check_eviction
 from cardhall_server.store.redis.client import Lane, RedisClient
 from cardhall_server.store.redis.connection import OutOfMemory
@@ -23,7 +24,7 @@ from cardhall_server.telemetry.logs import log
 
 _CREATE = Script("create", flags="")  # the one that a full Redis refuses
 _OPEN, _CLAIM = Script("open"), Script("claim")
-_APPEND, _RETIRE, _POSTPONE = Script("append"), Script("retire"), Script("postpone")
+_APPEND, _POSTPONE = Script("append"), Script("postpone")
 
 
 class RedisJournal:
@@ -31,6 +32,7 @@ class RedisJournal:
 
     def __init__(self, redis: RedisClient, history_steps: int, retention_seconds: float) -> None:
         self._redis = redis
+        self.backlog = RedisBacklog(redis)
         self._kept = f"{history_steps} {history_steps // 10} {MOST_WAITING_MATCHES}"
         self._retention_ms = math.ceil(retention_seconds * 1000)
         self._full = False
@@ -135,7 +137,7 @@ class RedisJournal:
         await self._redis.calls(Lane.READS, calls)
 
     async def retire(self, codes: list[str]) -> None:
-        calls = [_RETIRE(keys.of_room(code), code, self._retention_ms) for code in codes]
+        calls = [self.backlog.retire_call(code, self._retention_ms) for code in codes]
         await self._redis.calls(Lane.COMMITS, calls)
 
     async def owner(self, code: str) -> str | None:

@@ -1,9 +1,11 @@
--- A closed room needs no owner, and is kept only for its retention.
-local head, steps, owners, rounds = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local code, retention_ms = ARGV[1], ARGV[2]
+-- A closed room needs no owner, and is kept only for its retention; or, unless `wait_ms` is 0,
+-- until it is archived.
+local retention_ms, wait_ms = tonumber(ARGV[2]), tonumber(ARGV[3])
 
 if redis.call('HDEL', owners, code) == 1 then
-  redis.call('PEXPIRE', head, retention_ms)
-  redis.call('PEXPIRE', steps, retention_ms)
-  redis.call('PEXPIRE', rounds, retention_ms)
+  if wait_ms > 0 and redis.call('EXISTS', head) == 1 then
+    await_archive(retention_ms, wait_ms)
+  else
+    expire(retention_ms)
+  end
 end

@@ -1,0 +1,139 @@
+"""The tasks that move finished rounds from the store to the database, and tidy them there."""
+
+import asyncio
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from zstandard import ZstdCompressor
+
+from cardhall_server.players.archive import queries, writing
+from cardhall_server.players.archive.parts import PART_STEPS, Part
+from cardhall_server.players.archive.plan import MOST_ENTRIES, Plan, plan_for
+from cardhall_server.players.database import Database
+from cardhall_server.players.repeating import repeat
+from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.lease import Lease
+from cardhall_server.runtime.subscribers import RESUMABLE_STEPS
+from cardhall_server.store.backlog import Unarchived
+from cardhall_server.telemetry.logs import log, log_fault
+
+# A transaction costs as much as some dozens of moves, so rounds are gathered between two.
+_GATHERING_SECONDS, _TIDYING_SECONDS = 1, 5
+_ROOMS_OF_A_PARTITION = 32
+# More rooms would keep the event loop for over a few milliseconds at a stretch.
+_BATCH_ROOMS, _BATCH_STEPS = 32, 20 * PART_STEPS
+_UNREADABLE_MS = 10 * 60 * 1000
+_DAY_MS = 24 * 3600 * 1000
+
+T = TypeVar("T")
+
+
+class Archiver:
+    """Archives the rooms of this node's partitions. Two that work on one room do no harm."""
+
+    def __init__(self, context: NodeContext, lease: Lease, database: Database) -> None:
+        self._context, self._lease, self._database = context, lease, database
+        self._backlog = context.store.journal.backlog
+        self._compressor = ZstdCompressor()
+        self._has_swept = False
+
+    def start(self) -> None:
+        self._context.spawn(repeat(self._keep_archiving, "archiving_failed"))
+        self._context.spawn(repeat(self._keep_tidying, "tidying_failed"))
+
+    async def archive(self) -> bool:
+        """Some of the rooms that wait. Whether more are ready."""
+        metrics, now_ms = self._context.metrics, self._context.now_ms()
+        waiting = await self._backlog.waiting(self._lease.share, now_ms, _ROOMS_OF_A_PARTITION)
+        metrics.rooms_waiting_for_archive = waiting.rooms
+        metrics.oldest_unarchived_ms = now_ms - (waiting.since_ms or now_ms)
+        has_more = len(waiting.codes) >= _ROOMS_OF_A_PARTITION and waiting.rooms > len(
+            waiting.codes
+        )
+        for at in range(0, len(waiting.codes), _BATCH_ROOMS):
+            rooms = await self._backlog.read(waiting.codes[at : at + _BATCH_ROOMS], MOST_ENTRIES)
+            plans = [plan for room in rooms if (plan := await self._plan(room, now_ms))]
+            sizes = [sum(map(_steps_in, plan.new.parts)) for plan in plans]
+            for batch in _batches(plans, sizes, _BATCH_STEPS):
+                await self._move(batch)
+            has_more |= any(len(plan.archived.room.entries) == MOST_ENTRIES for plan in plans)
+        return has_more
+
+    async def sweep(self) -> None:
+        """Find the rooms that were stored by nodes with no database, such as those of bbb04d4."""
+        found = 0
+        async for rooms in self._backlog.sweep():
+            found += rooms
+        if found:
+            log.info("unarchived_rooms_found", extra={"rooms": found})
+
+    async def tidy(self, now_ms: int) -> None:
+        """What deletions and `--archive-days` leave to do."""
+        database, days = self._database, self._context.settings.archive_days
+        while deletion := await database.read(writing.next_deletion):
+            position: queries.Position | None = queries.FIRST
+            while position:
+                position = await database.write(writing.rewrite_rounds, *deletion, position)
+        before_ms = int(max(now_ms - days * _DAY_MS, 0))
+        while days and await database.write(writing.remove_old_rounds, before_ms):
+            pass
+
+    async def _keep_archiving(self) -> None:
+        if not await self.archive():
+            await asyncio.sleep(_GATHERING_SECONDS)
+
+    async def _keep_tidying(self) -> None:
+        if not self._has_swept:
+            await self.sweep()
+            self._has_swept = True
+        await asyncio.sleep(_TIDYING_SECONDS)
+        if self._lease.leads:
+            await self.tidy(self._context.now_ms())
+
+    async def _plan(self, room: Unarchived, now_ms: int) -> Plan | None:
+        """A room that can't be read holds up no other. A node of a later release may read it."""
+        last_steps = []
+        if room.retired and room.checkpoint_seq < room.seq:
+            (last_steps,) = await self._backlog.steps(
+                [(room.code, room.checkpoint_seq + 1, room.seq)]
+            )
+        try:
+            return plan_for(room, last_steps, now_ms)
+        except Exception as error:
+            log_fault("room_not_archived", error, room=room.code)
+        await self._backlog.postpone(room.code, now_ms + _UNREADABLE_MS)
+        return None
+
+    async def _move(self, plans: list[Plan]) -> None:
+        """The store drops a round only after the database has it, so a crash loses none."""
+        parts = [pair for plan in plans for pair in zip(plan.new.parts, plan.entries, strict=True)]
+        for batch in _batches(parts, [_steps_in(part) for part, _ in parts], PART_STEPS):
+            found = await self._backlog.steps([(p.room, p.first_seq, p.last_seq) for p, _ in batch])
+            for (part, entry), steps in zip(batch, found, strict=True):
+                part.pack(entry, steps, self._compressor)
+        if new := [plan.new for plan in plans if plan.new.parts]:
+            await self._database.write(writing.store_rounds, new, self._compressor)
+        archived = [plan.archived for plan in plans]
+        await self._backlog.drop(archived, RESUMABLE_STEPS)
+        self._context.metrics.rounds_archived += sum(
+            len({part.round for part in each.new.parts} - {each.archived.room.archived_round})
+            for each in plans
+        )
+
+
+def _steps_in(part: Part) -> int:
+    return part.last_seq - part.first_seq + 1
+
+
+def _batches(items: Iterable[T], sizes: Iterable[int], most: int) -> Iterator[list[T]]:
+    """An item that is larger than `most` goes alone."""
+    batch: list[T] = []
+    total = 0
+    for item, size in zip(items, sizes, strict=True):
+        if batch and total + size > most:
+            yield batch
+            batch, total = [], 0
+        batch.append(item)
+        total += size
+    if batch:
+        yield batch

@@ -1,0 +1,96 @@
+"""Reading archived rooms and rounds."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Row, Table, select, tuple_
+from zstandard import decompress
+
+from cardhall_server.players.archive.parts import Part, RoomId, unpack_entry
+from cardhall_server.players.archive.tables import room_players, rooms, rounds
+from cardhall_server.players.deletions import digest_of
+from cardhall_server.room.archive import Archive, archive_of
+from cardhall_server.room.finished import FinishedMatch
+
+# A page of a player's parts ends at either. Only long chats reach the second.
+_PAGE_PARTS, _PAGE_BYTES = 20, 128 * 1024
+
+# A part's room, `opened_ms`, round and `first_seq`.
+Position = tuple[str, int, int, int]
+FIRST: Position = "", 0, 0, 0
+
+
+class ArchivedRoom(NamedTuple):
+    """A room's `Archive`, which names no participants, and how many rounds it dealt."""
+
+    archive: Archive
+    rounds: int
+
+
+def latest_room(db: Connection, code: str, player: str) -> ArchivedRoom | None:
+    """The last to have this code. If `player` took part, that is its one participant."""
+    query = select(rooms).filter_by(room=code).order_by(rooms.c.opened_ms.desc()).limit(1)
+    row = db.execute(query).first()
+    if row is None:
+        return None
+    found = _archived_room(row)
+    took_part = select(room_players).where(*of_room(room_players, RoomId(code, row.opened_ms)))
+    if db.execute(took_part.filter_by(digest=digest_of(player))).first():
+        found.archive.participants = (player,)
+    return found
+
+
+def room_of_match(db: Connection, match: FinishedMatch) -> ArchivedRoom | None:
+    """None until the archive has reached the match's end."""
+    room = RoomId(match.room, match.opened_ms)
+    row = db.execute(select(rooms).where(*of_room(rooms, room))).first()
+    found = _archived_room(row) if row else None
+    last = found.archive.last_match if found else None
+    return found if last and last.match >= match.over.match else None
+
+
+def entries_of(db: Connection, room: RoomId, first: int, last: int) -> list[bytes]:
+    """Of these rounds, as `Journal.rounds` gives them."""
+    query = select(rounds.c.entry).where(
+        *of_room(rounds, room), rounds.c.round.between(first, last), rounds.c.entry.is_not(None)
+    )
+    return [*map(unpack_entry, db.scalars(query.order_by(rounds.c.round, rounds.c.first_seq)))]
+
+
+def part_from(db: Connection, room: RoomId, round: int, seq: int) -> Part | None:
+    """The round's part that has this step, or else its next."""
+    query = select(rounds).where(*of_room(rounds, room), rounds.c.last_seq >= seq)
+    row = db.execute(query.filter_by(round=round).order_by(rounds.c.first_seq).limit(1)).first()
+    return Part(**row._asdict()) if row else None
+
+
+def parts_of(db: Connection, digest: int, after: Position) -> tuple[list[Part], Position | None]:
+    """A page of all the rooms in which a player took part, and where the next begins."""
+    page: list[Part] = []
+    size = 0
+    for part in _parts_after(db, digest, after):
+        page.append(part)
+        size += len(part.steps)
+        if len(page) == _PAGE_PARTS or size > _PAGE_BYTES:
+            return page, (part.room, part.opened_ms, part.round, part.first_seq)
+    return page, None
+
+
+def of_room(table: Table, room: RoomId) -> tuple[ColumnElement[bool], ...]:
+    return table.c.room == room.room, table.c.opened_ms == room.opened_ms
+
+
+def _parts_after(db: Connection, digest: int, after: Position) -> Iterator[Part]:
+    """Room by room, so that each query is one range of an index. Every room has a part."""
+    id = room_players.c.room, room_players.c.opened_ms
+    listed = select(*id).where(room_players.c.digest == digest, tuple_(*id) >= after[:2])
+    place = rounds.c.round, rounds.c.first_seq
+    for room in [RoomId(*row) for row in db.execute(listed.order_by(*id).limit(_PAGE_PARTS + 1))]:
+        start = after[2:] if room == after[:2] else (0, 0)
+        query = select(rounds).where(*of_room(rounds, room), tuple_(*place) > start)
+        for row in db.execute(query.order_by(*place).limit(_PAGE_PARTS)).all():
+            yield Part(**row._asdict())
+
+
+def _archived_room(row: Row[*tuple[Any, ...]]) -> ArchivedRoom:
+    return ArchivedRoom(archive_of(decompress(row.data), ()), row.rounds)

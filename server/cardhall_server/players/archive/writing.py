@@ -1,0 +1,154 @@
+"""Writing rounds to the database, rewriting them after a deletion, and removing old ones."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from msgspec import structs
+from sqlalchemy import Connection, Table, bindparam, delete, exists, select, tuple_, update
+from zstandard import ZstdCompressor, decompress
+
+from cardhall_server.players.archive import aliases, queries
+from cardhall_server.players.archive.parts import Part, RoomId
+from cardhall_server.players.archive.tables import room_players, rooms, rounds
+from cardhall_server.players.database import insert, lock
+from cardhall_server.players.deletions import DELETIONS_LOCK, Deletion, deletions_among, digest_of
+from cardhall_server.players.schema import deletions
+from cardhall_server.room.archive import Archive, archive_of
+from cardhall_server.room.serialization import encode
+
+_REMOVED_AT_ONCE = 200
+
+# Only a failover makes such rows: Redis lost a round's end, and it was played again.
+_REMOVE_UNDONE = delete(rounds).where(
+    rounds.c.room == bindparam("room"),
+    rounds.c.opened_ms == bindparam("opened_ms"),
+    rounds.c.round >= bindparam("round"),
+    rounds.c.first_seq >= bindparam("first_seq"),
+    rounds.c.epoch < bindparam("epoch"),
+)
+
+
+class NewRounds(NamedTuple):
+    """A room's next parts, with the room as it now is. `players` are all that they may name."""
+
+    archive: Archive
+    parts: list[Part]
+    players: set[str]
+
+
+def store_rounds(db: Connection, new: Sequence[NewRounds], compressor: ZstdCompressor) -> None:
+    """What the database already has is left as it is."""
+    lock(db, DELETIONS_LOCK, shared=True)
+    deleted = deletions_among(db, set().union(*(each.players for each in new)))
+    room_rows, player_rows = [], []
+    # In one order, or two nodes could deadlock.
+    for archive, parts, players in sorted(new, key=lambda each: each.archive.code):
+        last, own = parts[-1], {player: deleted[player] for player in players & deleted.keys()}
+        for part in parts if own else ():
+            _use_aliases(part, own, compressor)
+        id = {"room": last.room, "opened_ms": last.opened_ms}
+        room_rows.append(
+            {"epoch": last.epoch, "seq": archive.seq, "rounds": last.round, **id}
+            | {"ended_ms": last.ended_ms, "data": _pack_room(archive, own, compressor)}
+        )
+        listed = players.difference(aliases.aliases_in(own, max(p.started_ms for p in parts)))
+        player_rows += [{"digest": digest_of(player), **id} for player in listed]
+    _upsert_rooms(db, room_rows)
+    if player_rows:
+        db.execute(insert(db, room_players).on_conflict_do_nothing(), player_rows)
+    if taken_over := [structs.asdict(each.parts[0]) for each in new if each.parts[0].epoch > 1]:
+        db.execute(_REMOVE_UNDONE, taken_over)
+    part_rows = [structs.asdict(part) for each in new for part in each.parts]
+    db.execute(insert(db, rounds).on_conflict_do_nothing(), part_rows)
+
+
+def next_deletion(db: Connection) -> tuple[int, int] | None:
+    """The digest and the time of one whose rounds are yet to be rewritten."""
+    query = select(deletions.c.digest, deletions.c.deleted_ms).filter_by(rounds_rewritten=False)
+    row = db.execute(query.limit(1)).first()
+    return (row.digest, row.deleted_ms) if row else None
+
+
+def rewrite_rounds(
+    db: Connection, digest: int, deleted_ms: int, after: queries.Position
+) -> queries.Position | None:
+    """The next few of a deleted player's. Gives where to go on, if there are more."""
+    lock(db, DELETIONS_LOCK)
+    parts, next = queries.parts_of(db, digest, after)
+    compressor = ZstdCompressor()
+    for part in parts:
+        entry, steps = part.unpack()
+        named = aliases.players_of_steps(steps) | aliases.players_of_entry(entry)
+        if _use_aliases(part, deletions_among(db, named), compressor):
+            key = {column.name: getattr(part, column.name) for column in rounds.primary_key}
+            db.execute(update(rounds).filter_by(**key).values(entry=part.entry, steps=part.steps))
+    for room in {RoomId(part.room, part.opened_ms) for part in parts}:
+        _rewrite_room(db, room, compressor)
+    if next is None:
+        # The player may have played on in a room, under the same id.
+        played_on = exists().where(*_same_room(rooms, room_players), rooms.c.ended_ms > deleted_ms)
+        db.execute(delete(room_players).filter_by(digest=digest).where(~played_on))
+        tombstone = update(deletions).filter_by(digest=digest, deleted_ms=deleted_ms)
+        db.execute(tombstone.values(rounds_rewritten=True))
+    return next
+
+
+def remove_old_rounds(db: Connection, before_ms: int) -> bool:
+    """And then the rooms that have none left. Whether there may be more."""
+    lock(db, DELETIONS_LOCK)
+    if _remove_old(db, rounds, before_ms):
+        return True
+    if old := _remove_old(db, rooms, before_ms):
+        db.execute(delete(room_players).where(tuple_(*room_players.c[:2]).in_(old)))
+    return bool(old)
+
+
+def _remove_old(db: Connection, table: Table, before_ms: int) -> list[tuple[Any, ...]]:
+    """Gives the primary keys of what it removed."""
+    query = select(*table.primary_key).where(table.c.ended_ms < before_ms)
+    old = db.execute(query.order_by(table.c.ended_ms).limit(_REMOVED_AT_ONCE)).all()
+    if old:
+        one = delete(table).where(*(key == bindparam(key.name) for key in table.primary_key))
+        db.execute(one, [row._asdict() for row in old])
+    return [*map(tuple, old)]
+
+
+def _upsert_rooms(db: Connection, rows: list[dict[str, Any]]) -> None:
+    new = insert(db, rooms)
+    order = "epoch", "seq", "rounds"
+    statement = new.on_conflict_do_update(
+        index_elements=rooms.primary_key,
+        set_={name: new.excluded[name] for name in (*order, "ended_ms", "data")},
+        where=tuple_(*rooms.c[order]) < tuple_(*new.excluded[order]),
+    )
+    db.execute(statement, rows)
+
+
+def _rewrite_room(db: Connection, room: RoomId, compressor: ZstdCompressor) -> None:
+    where = queries.of_room(rooms, room)
+    archive = archive_of(decompress(db.scalars(select(rooms.c.data).where(*where)).one()), ())
+    if archive.last_match and (deleted := deletions_among(db, archive.last_match.players)):
+        data = _pack_room(archive, deleted, compressor)
+        db.execute(update(rooms).where(*where).values(data=data))
+
+
+def _pack_room(
+    archive: Archive, deleted: Mapping[str, Deletion], compressor: ZstdCompressor
+) -> bytes:
+    """Only its last match still names anyone."""
+    last = aliases.match_with(aliases.aliases_in(deleted, archive.opened_ms), archive.last_match)
+    bare = structs.replace(archive, participants=(), pool=None, playing=False, last_match=last)
+    return compressor.compress(encode(bare))
+
+
+def _use_aliases(part: Part, deleted: Mapping[str, Deletion], compressor: ZstdCompressor) -> bool:
+    """Whether any of the deletions applies to it."""
+    if names := aliases.aliases_in(deleted, part.started_ms):
+        entry, steps = part.unpack()
+        steps = [aliases.step_with(names, step) for step in steps]
+        part.pack(entry and aliases.entry_with(names, entry), steps, compressor)
+    return bool(names)
+
+
+def _same_room(one: Table, other: Table) -> list[Any]:
+    return [one.c[name] == other.c[name] for name in RoomId._fields]

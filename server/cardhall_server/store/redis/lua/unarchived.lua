@@ -1,0 +1,13 @@
+-- Give a room's head, whether it has an owner, and its oldest entries, all of one moment.
+local head, _, owners, rounds, unarchived = unpack(KEYS)
+local code, most_entries = ARGV[1], ARGV[2]
+
+local room = redis.call('HMGET', head, 'epoch', 'seq', 'checkpoint', 'checkpoint_seq',
+  'archived_round', 'archived_seq')
+if not room[3] then
+  redis.call('ZREM', unarchived, code)
+  return false
+end
+room[7] = redis.call('HGET', owners, code) and 1 or 0
+room[8] = redis.call('XRANGE', rounds, '-', '+', 'COUNT', most_entries)
+return room

@@ -1,0 +1,404 @@
+"""Rounds on their way from the store to the database, and the history that is read from both."""
+
+import pytest
+from sqlalchemy import func, select
+
+from cardhall_server.players.archive import plan, writing
+from cardhall_server.players.archive.archiver import Archiver
+from cardhall_server.players.archive.parts import Part
+from cardhall_server.players.archive.tables import room_players, rooms, rounds
+from cardhall_server.players.database import DatabaseAway
+from cardhall_server.players.deletions import digest_of
+from cardhall_server.store.base import StoreError
+from cardhall_server.store.redis import keys
+from support.calls import ADMIN_TOKEN
+from support.waiting import until, until_async
+from support.wire import Table
+
+SHORT = {"seats": 2, "hand_size": 3}
+DAY_MS = 24 * 3600 * 1000
+
+
+@pytest.fixture
+def by_hand(monkeypatch):
+    """A node archives only when its test says so."""
+    monkeypatch.setattr(Archiver, "start", lambda self: None)
+
+
+@pytest.fixture(params=["memory", "redis"])
+async def server(request, servers, database, by_hand):
+    redis = request.getfixturevalue("redis").url if request.param == "redis" else None
+    return await servers.start(redis=redis, database=database, admin_token=ADMIN_TOKEN)
+
+
+@pytest.fixture
+async def on_redis(servers, redis, database, by_hand):
+    return await servers.start(redis=redis.url, database=database, admin_token=ADMIN_TOKEN)
+
+
+async def archive(server):
+    await server.node.archiver.archive()
+    while server.node.context.metrics.rooms_waiting_for_archive:
+        await server.node.archiver.archive()
+
+
+async def play(table, rounds=1):
+    """From a deal to the end of a round."""
+    for round in range(rounds):
+        if round:
+            await deal(table)
+        await table.play_defaults()
+
+
+async def deal(table):
+    dealt = len(table[0].seen("round_start"))
+    for player in table:
+        await player.do("ready", room=table.room)
+    for player in table:
+        await player.wait_for("round_start", dealt + 1)
+
+
+async def chat(table, lines, seat=0):
+    for line in range(lines):
+        await table[seat].do("chat", room=table.room, text=f"line {line} of seat {seat}")
+    await table.catch_up()
+
+
+async def history(client, room, **query):
+    """All that the routes say of a room."""
+    listed = await client.read(f"/api/rooms/{room}/rounds")
+    replays = []
+    for round in listed["rounds"]:
+        path = f"/api/rooms/{room}/rounds/{round['round']}"
+        replays.append(await client.read(path, **query))
+        while replays[-1]["next"]:
+            replays.append(await client.read(path, after=replays[-1]["next"], **query))
+    return listed, replays
+
+
+async def count(server, table):
+    query = select(func.count()).select_from(table)
+    return await server.node.database.read(lambda db: db.scalar(query))
+
+
+async def stored_bytes(server):
+    """All of the archive, uncompressed."""
+
+    def read(db):
+        parts = [Part(**row._asdict()).unpack() for row in db.execute(select(rounds))]
+        heads = [writing.decompress(data) for data in db.scalars(select(rooms.c.data))]
+        return b"".join([*heads, *(entry + b"".join(steps) for entry, steps in parts)])
+
+    return await server.node.database.read(read)
+
+
+async def match_path(client, table):
+    path = f"/api/matches/{(await table[0].wait_for('match_over'))['id']}"
+
+    async def is_recorded():
+        return (await client.get(path)).status_code == 200
+
+    await until_async(is_recorded)
+    return path
+
+
+async def test_history_is_the_same_wherever_a_round_lies(server, caller):
+    table = await server.table("paodekuai", **SHORT, reveal=False)
+    await chat(table, 1100)
+    await play(table, 2)
+    await deal(table)
+    await chat(table, 510)
+    readers = caller(server, table[0].token), caller(server)
+    before = [await history(reader, table.room, limit=400) for reader in readers]
+
+    await archive(server)
+
+    assert [await history(reader, table.room, limit=400) for reader in readers] == before
+    assert all(replay["complete"] for replay in before[0][1])
+    assert await server.store.rounds(table.room, 1, 10) == []
+    running = before[0][0]["rounds"][2]
+    assert running["result"] is None
+    kept = len(await server.store.read(table.room, 1, table[0].seq))
+    assert 510 < kept < 520
+    assert server.node.context.metrics.rounds_archived == 2
+    page = await readers[0].read(f"/api/rooms/{table.room}/rounds", after=1, limit=1)
+    assert (page["rounds"], page["next"]) == (before[0][0]["rounds"][1:2], 2)
+
+
+async def test_a_table_stays_small_in_the_store_and_can_still_be_resumed(on_redis, redis):
+    table = await on_redis.table("paodekuai", **SHORT)
+    await play(table, 120)
+    await archive(on_redis)
+
+    assert table[0].seq > 700
+    assert redis.command("XLEN", keys.of_room(table.room).steps) == 501
+    assert await count(on_redis, rounds) == 120
+    back, since = await on_redis.player(token=table[0].token), table[0].seq - 500
+    assert (await back.do("join", room=table.room, since=since))["t"] == "ok"
+    assert sum(message["t"] == "events" for message in back.messages) >= 500
+
+
+@pytest.mark.parametrize("game", ["paodekuai", "hearts", "holdem"])
+async def test_a_closed_room_outlives_redis(on_redis, redis, caller, game):
+    table = await on_redis.table(game, seats=2 if game == "paodekuai" else 4, pause_seconds=0)
+    await play(table)
+    await deal(table)
+    admin = caller(on_redis, ADMIN_TOKEN)
+    await admin.delete(f"/api/admin/rooms/{table.room}")
+    readers = caller(on_redis, table[1].token), caller(on_redis), admin
+    before = [await history(reader, table.room) for reader in readers]
+
+    await archive(on_redis)
+    room = keys.of_room(table.room)
+    assert 0 < redis.command("TTL", room.steps) <= 300 < redis.command("TTL", room.head) <= 86400
+    for key in room.steps, room.head:
+        redis.command("DEL", key)
+        assert [await history(reader, table.room) for reader in readers] == before
+
+    assert [round["result"] is None for round in before[0][0]["rounds"]] == [False, True]
+    assert "not been dealt" in (await admin.get(f"/api/rooms/{table.room}/rounds/3")).text
+
+
+async def test_a_private_room_stays_private_in_the_archive(on_redis, redis, caller):
+    *players, stranger = [await on_redis.player() for _ in range(3)]
+    table = Table(players)
+    options = SHORT | {"match_rounds": 1, "turn_seconds": 0}
+    table.room = await table[0].create("paodekuai", private=True, options=options)
+    for player in table:
+        await player.do("join", room=table.room, ready=True)
+    for player in table:
+        await player.wait_for("round_start")
+    await play(table)
+    match = await match_path(caller(on_redis, ADMIN_TOKEN), table)
+    await archive(on_redis)
+    redis.command("DEL", keys.of_room(table.room).head)
+
+    for path in f"/api/rooms/{table.room}/rounds/1", f"{match}/rounds/1":
+        tokens = None, stranger.token, table[1].token, ADMIN_TOKEN
+        statuses = [(await caller(on_redis, token).get(path)).status_code for token in tokens]
+        assert statuses == [401, 403, 200, 200]
+
+
+async def test_a_match_s_rounds_are_counted_from_its_first(server, caller):
+    table = await server.table("paodekuai", **SHORT, match_rounds=2)
+    await play(table, 4)
+    client = caller(server, table[0].token)
+    path = f"/api/matches/{table[0].seen('match_over')[1]['id']}"
+    await until_async(lambda: _has(client, path))
+    assert "a moment after" in (await client.get(f"{path}/rounds/1")).json()["message"]
+
+    await archive(server)
+
+    for n in 1, 2:
+        in_room = await client.read(f"/api/rooms/{table.room}/rounds/{n + 2}")
+        assert await client.read(f"{path}/rounds/{n}") == in_room
+    for n in 0, 3:
+        assert "rounds 1 to 2" in (await client.get(f"{path}/rounds/{n}")).json()["message"]
+
+
+async def _has(client, path):
+    return (await client.get(path)).status_code == 200
+
+
+async def test_a_forfeit_lengthens_a_round_that_is_already_archived(server, caller):
+    table = await server.table("paodekuai", **SHORT, match_rounds=5, on_leave="forfeit")
+    await play(table)
+    await archive(server)
+    await chat(table, 3)
+    await table[1].do("leave", room=table.room)
+    client = caller(server, table[0].token)
+    path = await match_path(client, table)
+    before = await history(client, table.room)
+
+    await archive(server)
+
+    assert await history(client, table.room) == before
+    assert before[1][0]["steps"][-1]["seq"] == table[0].seq
+    assert await client.read(f"{path}/rounds/1") == before[1][0]
+    assert server.node.context.metrics.rounds_archived == 1
+
+
+@pytest.mark.parametrize("failing", ["the database", "the store"])
+async def test_a_failure_on_the_way_loses_and_repeats_nothing(server, caller, monkeypatch, failing):
+    table = await server.table("paodekuai", **SHORT)
+    await play(table, 3)
+    before = await history(client := caller(server), table.room)
+
+    async def fail(*args):
+        raise DatabaseAway("stopped")
+
+    with monkeypatch.context() as patch:
+        if failing == "the store":
+            patch.setattr(server.store.backlog, "drop", fail)
+        else:
+            patch.setattr(server.node.database, "write", fail)
+        with pytest.raises(StoreError):
+            await server.node.archiver.archive()
+    assert server.node.context.metrics.rooms_waiting_for_archive == 1
+    assert await history(client, table.room) == before
+    await archive(server)
+
+    assert await count(server, rounds) == 3
+    assert await history(client, table.room) == before
+
+
+async def test_a_round_that_a_failover_undid_is_replaced(servers, redis, database, caller, by_hand):
+    server = await servers.start(redis=redis.url, database=database)
+    table = await server.table("paodekuai", **SHORT, match_rounds=1)
+    names = redis.command("KEYS", "cardhall:{*")
+    replica = {name: redis.command("DUMP", name) for name in names}
+    await play(table)
+    await archive(server)
+    match = await match_path(caller(server), table)
+    await server.aclose()
+    redis.command("FLUSHALL")
+    for name, dump in replica.items():
+        redis.command("RESTORE", name, 0, dump)
+
+    server = await servers.start(redis=redis.url, database=database)
+    again = Table([await server.player(token=player.token) for player in table])
+    again.room, anyone = table.room, caller(server)
+    for player in again:
+        await player.do("join", room=table.room)
+    (running,) = (await history(anyone, table.room))[0]["rounds"]
+    assert (running["result"], running["cards"]) == (None, None)
+    assert (await anyone.get(f"{match}/rounds/1")).status_code == 404
+    await chat(again, 2)
+    await play(again)
+    before = await history(anyone, table.room)
+    await archive(server)
+
+    assert await history(anyone, table.room) == before
+    assert await count(server, rounds) == 1
+
+
+async def test_a_room_that_cannot_be_read_holds_up_no_other(on_redis, redis, caplog):
+    tables = [await on_redis.table("paodekuai", **SHORT) for _ in range(2)]
+    for table in tables:
+        await play(table)
+    redis.command("HSET", keys.of_room(tables[0].room).head, "checkpoint", "nonsense")
+
+    for _ in range(2):
+        await on_redis.node.archiver.archive()
+
+    assert await count(on_redis, rounds) == 1
+    assert caplog.messages.count("room_not_archived") == 1
+    assert len(await on_redis.store.rounds(tables[0].room, 1, 10)) == 1
+
+
+async def test_while_the_database_is_away_only_what_it_has_is_refused(on_redis, caller):
+    table = await on_redis.table("paodekuai", **SHORT)
+    await play(table)
+    await archive(on_redis)
+    await deal(table)
+    await play(table)
+    await on_redis.node.database.close()
+
+    path = f"/api/rooms/{table.room}/rounds"
+    assert (await caller(on_redis).get(f"{path}/1")).json()["code"] == "unavailable"
+    assert (await caller(on_redis).read(f"{path}/2"))["complete"]
+
+
+async def test_a_closed_room_waits_for_the_database_past_its_retention(
+    servers, redis, database, by_hand
+):
+    server = await servers.start(redis=redis.url, database=database, retention_hours=0)
+    table = await server.table("paodekuai", **SHORT, rounds=1)
+    await play(table)
+    head = keys.of_room(table.room).head
+    await until(lambda: redis.command("TTL", head) > 71 * 3600)
+
+    await archive(server)
+
+    assert redis.command("KEYS", f"{head}*") == []
+    assert await count(server, rounds) == 1
+
+
+@pytest.mark.parametrize("archived_first", [True, False])
+async def test_a_deleted_player_is_in_no_round(server, caller, archived_first):
+    gone, stays = await server.player("Zenobia"), await server.player("Stays")
+    table = await Table.start([gone, stays], "paodekuai", None, SHORT | {"match_rounds": 25})
+    for seat in 0, 1:
+        await chat(table, 2, seat)
+    await play(table, 25)
+    client = caller(server, stays.token)
+    match = await match_path(client, table)
+    traces = gone.welcome["player"], "Zenobia", "of seat 0"
+    before = str(await history(client, table.room))
+    assert all(trace in before for trace in traces)
+    if archived_first:
+        await archive(server)
+
+    await caller(server, gone.token).delete("/api/players/me")
+
+    shown = await history(client, table.room)
+    assert not any(trace in str(shown) for trace in traces)
+    assert all(word in str(shown) for word in ("Deleted player", "Stays", "of seat 1"))
+    await archive(server)
+    await server.node.archiver.tidy(0)
+    assert await history(client, table.room) == shown
+    assert await client.read(f"{match}/rounds/1") == shown[1][0]
+    stored = await stored_bytes(server)
+    assert b"Stays" in stored
+    assert not any(trace.encode() in stored for trace in traces)
+    read = server.node.database.read
+    listed = await read(lambda db: db.scalars(select(room_players.c.digest)).all())
+    assert listed == [digest_of(stays.welcome["player"])]
+    assert await read(writing.next_deletion) is None
+
+
+async def test_an_export_has_the_player_s_rounds_and_chat(server, caller):
+    player, other = await server.player(), await server.player()
+    for count in 22, 1:
+        table = await Table.start([player, other], "paodekuai", None, SHORT | {"reveal": False})
+        for seat in 0, 1:
+            await chat(table, 1, seat)
+        await play(table, count)
+    await archive(server)
+    client = caller(server, player.token)
+
+    pages = [await client.read("/api/players/me/export")]
+    while pages[-1]["next"]:
+        pages.append(await client.read("/api/players/me/export", after=pages[-1]["next"]))
+
+    exported = [round for page in pages for round in page["rounds"]]
+    assert len(pages) == 2
+    assert sorted(round["round"] for round in exported) == [1, *range(1, 23)]
+    assert all(round["hand"] and round["cards"] is None for round in exported)
+    assert [line["text"] for page in pages for line in page["chat"]] == ["line 0 of seat 0"] * 2
+    await client.delete("/api/players/me")
+    export = await client.read("/api/players/me/export")
+    assert export["rounds"] == export["chat"] == []
+
+
+async def test_archive_days_remove_old_rounds(servers, database, by_hand, monkeypatch):
+    monkeypatch.setattr(writing, "_REMOVED_AT_ONCE", 2)
+    server = await servers.start(database=database, archive_days=2)
+    await play(await server.table("paodekuai", **SHORT), 5)
+    await archive(server)
+
+    for days, kept in (1, [5, 1, 2]), (3, [0, 0, 0]):
+        await server.node.archiver.tidy(server.node.context.now_ms() + days * DAY_MS)
+        assert [await count(server, table) for table in (rounds, rooms, room_players)] == kept
+
+
+async def test_nodes_archive_by_themselves_on_a_redis_cluster(
+    servers, redis_cluster, postgres, caller, monkeypatch
+):
+    monkeypatch.setattr(plan, "PART_STEPS", 3)
+    plain = await servers.start(redis=redis_cluster.url)
+    tables = [await plain.table("paodekuai", **SHORT, rounds=2) for _ in range(6)]
+    for number, table in enumerate(tables):
+        await play(table, 1 + number % 2)
+    before = [await history(caller(plain), table.room) for table in tables]
+    await plain.aclose()
+
+    one, _ = await servers.cluster(redis=redis_cluster.url, database=postgres)
+
+    async def all_have_left():
+        return not any([await one.store.rounds(table.room, 1, 1) for table in tables])
+
+    await until_async(all_have_left)
+    after = [await history(caller(one), table.room) for table in tables]
+    assert [listed["rounds"] for listed, _ in after] == [listed["rounds"] for listed, _ in before]
+    assert [replays for _, replays in after] == [replays for _, replays in before]
