@@ -4,6 +4,8 @@ import asyncio
 import json
 import random
 import signal
+from collections import Counter
+from contextlib import asynccontextmanager
 from itertools import cycle
 from time import monotonic
 
@@ -11,6 +13,10 @@ from redis.asyncio import Redis
 
 from cardhall_server.store.base import PARTITIONS
 from cardhall_server.store.redis import keys
+from chaos import gates
+from chaos.backlog import Backlog
+from chaos.outage import sit_out
+from chaos.rated import ADMIN_TOKEN
 from support.topologies import Sentinels, documented_user
 from support.waiting import PATIENCE_SECONDS, wait_until
 
@@ -31,19 +37,26 @@ def is_harmless(line):
 
 
 class Cluster:
-    def __init__(self, processes, replicas):
+    def __init__(self, processes, replicas, outage_seconds):
         user = ["--user", *documented_user("cardhall")]
         # Long enough that a stall or a restart of Redis is not taken for its death.
         self.redis = Sentinels(processes, down_after_ms=5000, flags=user)
         url = self.redis.url.replace("//", "//cardhall:PASSWORD@")
         flags = ("--redis", url, "--redis-replicas", replicas, "--unlimited-from", "127.0.0.1")
-        self.nodes = [processes.server(*flags) for _ in range(3)]
-        self.proxy = processes.proxy(*self.nodes)
-        self.clients, self.takeovers, self._victims = [], [], cycle(self.nodes)
+        self.database = processes.postgres()
+        flags += ("--admin-token", ADMIN_TOKEN, "--database")
+        # The database knows each node by its place in the list.
+        urls = (f"{self.database.url}?application_name={place}" for place in range(3))
+        self.nodes = [processes.server(*flags, url) for url in urls]
+        self.database.sql(gates.TRIGGERS)
+        self.proxy, self.backlog = processes.proxy(*self.nodes), Backlog(self.nodes)
+        self.players, self.takeovers, self._victims = [], [], cycle(self.nodes)
+        self.findings, self.killed_transactions = Counter(), Counter()
+        self._outage_seconds = outage_seconds
 
-    def journal(self, code):
-        entries = self.redis.master.command("XRANGE", keys.of_room(code).steps, "-", "+")
-        return [fields[b"s"] for _, fields in entries]
+    @property
+    def clients(self):
+        return [client for player in self.players for client in player.clients]
 
     def errors_logged(self):
         """But for the line at its start, all that a node writes should be a harmless record."""
@@ -128,7 +141,46 @@ class Cluster:
         for client in self.clients:
             client._session.link.abort()
 
+    async def stop_database(self):
+        @asynccontextmanager
+        async def stopped():
+            await off_the_loop(self.database.stop)
+            yield
+            await off_the_loop(self.database.start)
 
+        await self._sit_out(stopped(), self._outage_seconds)
+
+    async def freeze_database(self):
+        @asynccontextmanager
+        async def frozen():
+            with self.database.frozen():
+                yield
+
+        await self._sit_out(frozen(), self._outage_seconds / 4)
+
+    async def _sit_out(self, outage, seconds):
+        self.findings.update(await sit_out(outage, seconds, self.players, self.backlog))
+
+    async def kill_before_match_commit(self):
+        await self._kill_at_gate("matches", "before")
+
+    async def kill_at_match_commit(self):
+        await self._kill_at_gate("matches", "at")
+
+    async def kill_before_round_commit(self):
+        await self._kill_at_gate("rounds", "before")
+
+    async def kill_at_round_commit(self):
+        await self._kill_at_gate("rounds", "at")
+
+    async def _kill_at_gate(self, table, when):
+        async with gates.held(self.database.url, table, when, self.killed_transactions) as place:
+            node = self.nodes[int(place)]
+            await off_the_loop(node.kill)
+        await off_the_loop(node.start)
+
+
+OUTAGES = [Cluster.stop_database, Cluster.freeze_database]
 FAULTS = [
     Cluster.restart_a_node,
     Cluster.kill_a_node,
@@ -143,4 +195,9 @@ FAULTS = [
     Cluster.drop_subscribers,
     Cluster.silence_links,
     Cluster.drop_all_links,
+    *OUTAGES,
+    Cluster.kill_before_match_commit,
+    Cluster.kill_at_match_commit,
+    Cluster.kill_before_round_commit,
+    Cluster.kill_at_round_commit,
 ]

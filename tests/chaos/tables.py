@@ -5,7 +5,6 @@ import random
 from collections import Counter
 from time import monotonic
 
-from msgspec import msgpack
 from msgspec.structs import replace
 
 from cardhall_client import Prompt, RoundOver, TimedOut, connect
@@ -14,46 +13,50 @@ from cardhall_engine.registry import GAMES
 from cardhall_server.room import serialization
 from cardhall_server.room.records import Answered
 from cardhall_server.room.views import step_for
+from chaos.witness import Witness, digest
 
 THINK_SECONDS = 1.5
 # Three pauses in a row still fit in the thinking time, and so don't count as waiting.
 OPTIONS = {"seats": 4, "pause_seconds": 0.2}
 
 
-def digest(step):
-    return hash((step.epoch, msgpack.encode(step.events)))
+def choose_move(game, room):
+    typed = replace(room.prompt, default=default_of(game, room.prompt))
+    return game.bots["normal"](room.view, typed, random)
 
 
 class Table:
     def __init__(self, game):
-        self.game = GAMES[game]
+        self.game, self.think_seconds = GAMES[game], THINK_SECONDS
         self.clients, self.rooms, self.playing = [], [], []
-        self.acknowledged, self.told = set(), []
+        self.acknowledged, self.witnesses = set(), []
         self.rounds = self.timed_out = 0
         self.moved_at, self.longest_pause = monotonic(), 0
         self.timed = None  # while replies are timed, a list for the moves that are sent
 
+    @property
+    def seq(self):
+        return max(room.state.seq for room in self.rooms)
+
     async def sit_down(self, url, stack):
-        for _ in range(4):
-            self.clients.append(await stack.enter_async_context(connect(url, patience_seconds=120)))
-        self.code = await self.clients[0].create(self.game.name, OPTIONS, private=True)
+        for token in self._tokens():
+            connecting = connect(url, token=token, patience_seconds=120)
+            self.clients.append(await stack.enter_async_context(connecting))
+        self.code = await self._create(url)
         for client in self.clients:
             room = await client.join(self.code)
             self.rooms.append(room)
-            self._overhear(client, room)
+            self.witnesses.append(Witness(client, room))
             self.playing.append(asyncio.create_task(self._play(room)))
 
-    def _overhear(self, client, room):
-        fold = room._step
+    def _tokens(self):
+        return [""] * OPTIONS["seats"]
 
-        def note(step):
-            self.told.append((client.player, step.seq, digest(step)))
-            fold(step)
-
-        room._step = note
+    async def _create(self, url):
+        return await self.clients[0].create(self.game.name, OPTIONS, private=True)
 
     async def _play(self, room):
-        await asyncio.sleep(random.uniform(0, THINK_SECONDS))
+        await asyncio.sleep(random.uniform(0, self.think_seconds))
         await room.ready()
         async for event in room:
             if isinstance(event, Prompt) and event is room.prompt:
@@ -65,11 +68,9 @@ class Table:
                 self.timed_out += event.seat == room.seat
 
     async def _answer(self, room):
-        await asyncio.sleep(self.moved_at + THINK_SECONDS - monotonic())
-        prompt, bot = room.prompt, self.game.bots["normal"]
-        if prompt:
-            typed = replace(prompt, default=default_of(self.game, prompt))
-            moving = asyncio.create_task(self._move(room, prompt, bot(room.view, typed, random)))
+        await asyncio.sleep(self.moved_at + self.think_seconds - monotonic())
+        if prompt := room.prompt:
+            moving = asyncio.create_task(self._move(room, prompt, choose_move(self.game, room)))
             if self.timed is not None:
                 self.timed.append(moving)
             await moving
@@ -77,12 +78,15 @@ class Table:
     async def _move(self, room, prompt, move):
         """Gives the seconds until its reply."""
         sent_at = monotonic()
-        taken, now = await room.move(prompt, move), monotonic()
-        if taken:
-            self.acknowledged.add((room.seat, prompt.prompt))
-            self.longest_pause = max(self.longest_pause, now - self.moved_at - THINK_SECONDS)
-            self.moved_at = now
-        return now - sent_at
+        if await room.move(prompt, move):
+            self._note_move(room.seat, prompt)
+        return monotonic() - sent_at
+
+    def _note_move(self, seat, prompt):
+        now = monotonic()
+        self.acknowledged.add((seat, prompt.prompt))
+        self.longest_pause = max(self.longest_pause, now - self.moved_at - self.think_seconds)
+        self.moved_at = now
 
     def has_recovered(self, since):
         """It has moved, and every seat has been told of that."""
@@ -94,14 +98,15 @@ class Table:
         records = (record for step in steps.values() for record in step.records)
         answers = Counter((r.seat, r.prompt) for r in records if isinstance(r, Answered))
         untrue = sum(
-            seq not in steps or digest(step_for(player, steps[seq], self.code)) != told
-            for player, seq, told in self.told
+            seq not in steps or digest(step_for(witness.player, steps[seq], self.code)) != told
+            for witness in self.witnesses
+            for seq, told in witness.told
         )
         # A client counts a step that comes twice, or out of order, as a gap.
         gaps = sum(client.stats.gaps for client in self.clients)
         return Counter(
             acknowledged=len(self.acknowledged),
-            steps_compared=len(self.told),
+            steps_compared=sum(len(witness.told) for witness in self.witnesses),
             lost=len(self.acknowledged - answers.keys()) + untrue,
             repeated=answers.total() - len(answers) + gaps,
             rounds=self.rounds,

@@ -15,25 +15,46 @@ from cardhall_server.room import serialization
 from cardhall_server.room.records import Answered
 from cardhall_server.store.redis import keys
 from chaos import __main__ as chaos
-from chaos import tables
+from chaos import recovery, tables
 from chaos.cost import p99, replies_during
 from support.processes import ROOT
 from support.waiting import until
 
 
-def test_a_short_run_of_chaos_loses_nothing():
-    flags = "--faults 3 --tables 5 --abuse-turns 1 --phase-seconds 5 --ratio-under inf --json"
-    command = [sys.executable, "-m", "chaos", *flags.split()]
+def sound_run(flags):
+    untimed = "--tables 5 --ratio-under inf --pause-under inf --json"
+    command = [sys.executable, "-m", "chaos", *flags.split(), *untimed.split()]
     environment = os.environ | {"PYTHONPATH": str(ROOT / "tests")}
+    run = subprocess.run(command, env=environment, stdout=subprocess.PIPE)
+    result = json.loads(run.stdout)
+    assert (findings(result), run.returncode) == ({}, 0)
+    return result
 
-    result = json.loads(subprocess.check_output(command, env=environment))
 
-    assert [result[count] for count in ("faults", *chaos.MUST_BE_ZERO)] == [3, 0, 0, 0, 0]
+def findings(result):
+    return {count: result[count] for count in chaos.MUST_BE_ZERO if result[count]}
+
+
+def test_a_short_run_of_chaos_loses_nothing():
+    faults = "stall_redis,drop_all_links,restart_a_node"
+
+    result = sound_run(f"--faults 3 --only {faults} --abuse-turns 1 --phase-seconds 5")
+
+    assert set(result["pause_seconds"]) == {"abuse", *faults.split(",")}
     assert result["steps_compared"] > result["acknowledged"] > 0
     abuses = "fragments wrong_codes hard_bots resumes unread_pages chats"
     assert set(result["abuser_tried"]) == set(abuses.split())
     assert result["abuser_told"]["too_many_wrong_codes"] > 0
     assert result["p99_ratio"] > 0
+
+
+def test_matches_and_rounds_reach_the_database_once_through_its_faults():
+    result = sound_run("--faults 5 --only stop_database,commit --outage-seconds 2 --abuse-turns 0")
+
+    assert len(result["pause_seconds"]) == 5
+    assert set(result["killed_transactions"]) == {"aborted", "committed"}
+    assert all(result[count] for count in ("matches", "ratings", "rounds_replayed", "seeks"))
+    assert all(result["backlog_peaks"].values())
 
 
 def test_an_error_that_a_node_logs_fails_the_run(monkeypatch):
@@ -47,17 +68,26 @@ def test_an_error_that_a_node_logs_fails_the_run(monkeypatch):
 
     run = CliRunner().invoke(chaos.app, "--faults 1 --tables 1 --abuse-turns 0 --json")
 
-    result = json.loads(run.stdout)
-    assert [result[count] for count in chaos.MUST_BE_ZERO] == [0, 0, 0, 3]
+    assert findings(json.loads(run.stdout)) == {"errors_logged": 3}
     assert run.exit_code == 1
 
 
-@pytest.mark.parametrize("check", ["lost", "repeated", "stuck", "errors_logged", "p99_ratio"])
-def test_each_check_decides_the_exit_status(check):
-    sound = {"lost": 0, "repeated": 0, "stuck": 0, "errors_logged": 0, "p99_ratio": 1.99}
+@pytest.mark.parametrize(
+    "found",
+    [
+        *({count: 1} for count in chaos.MUST_BE_ZERO),
+        {"p99_ratio": 2},
+        {"pause_seconds": {"stop_database": {"max": 3}}},
+        {"pause_seconds": {"freeze_database": {"max": 3}}},
+    ],
+    ids=str,
+)
+def test_each_check_decides_the_exit_status(found):
+    pauses = {"kill_a_node": {"max": 5}, "stop_database": {"max": 2.99}}
+    sound = dict.fromkeys(chaos.MUST_BE_ZERO, 0) | {"p99_ratio": 1.99, "pause_seconds": pauses}
 
-    assert not chaos.failed(sound, ratio_under=2)
-    assert chaos.failed(sound | {check: 2}, ratio_under=2)
+    assert not chaos.failed(sound, ratio_under=2, pause_under=3)
+    assert chaos.failed(sound | found, ratio_under=2, pause_under=3)
 
 
 @pytest.fixture
@@ -91,7 +121,7 @@ async def test_the_audit_finds_a_step_that_is_lost_rewritten_or_repeated(playing
 
 
 async def test_a_table_that_cannot_move_is_stuck(playing, monkeypatch):
-    monkeypatch.setattr(chaos, "STUCK_SECONDS", 0.1)
+    monkeypatch.setattr(recovery, "STUCK_SECONDS", 0.1)
     (table, journal), stuck = playing, set()
     journal.hold()
     await until(lambda: journal.batches)

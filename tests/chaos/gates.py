@@ -1,0 +1,49 @@
+"""Holding a node's transaction at a chosen point, so that the node can be killed just there.
+
+A gate is a trigger that waits for an advisory lock. If a node dies at a deferred trigger, it never
+hears of its commit, but the database goes on and commits.
+"""
+
+from contextlib import asynccontextmanager
+
+import asyncpg
+
+from support.waiting import until_async
+
+_GATES = {
+    ("matches", "before"): 101,
+    ("matches", "at"): 102,
+    ("rounds", "before"): 103,
+    ("rounds", "at"): 104,
+}
+TRIGGERS = """
+CREATE FUNCTION pass_gate() RETURNS trigger LANGUAGE plpgsql AS
+$$ BEGIN PERFORM pg_advisory_xact_lock_shared(TG_ARGV[0]::bigint); RETURN NULL; END $$;
+""" + "".join(
+    f"""CREATE CONSTRAINT TRIGGER gate_{lock} AFTER INSERT ON {table}
+    DEFERRABLE INITIALLY {"DEFERRED" if when == "at" else "IMMEDIATE"}
+    FOR EACH ROW EXECUTE FUNCTION pass_gate({lock});"""
+    for (table, when), lock in _GATES.items()
+)
+_WAITER = """
+SELECT application_name, backend_xid::text FROM pg_locks JOIN pg_stat_activity USING (pid)
+WHERE locktype = 'advisory' AND objid::bigint = $1 AND NOT granted AND backend_xid IS NOT NULL
+"""
+_OUTCOME = "SELECT nullif(pg_xact_status($1::text::xid8), 'in progress')"
+
+
+@asynccontextmanager
+async def held(url, table, when, outcomes):
+    """Gives the `application_name` of a node that waits "before" or "at" its commit of a new row.
+
+    Afterwards `outcomes` counts whether that transaction was "committed" or "aborted".
+    """
+    lock, database = _GATES[table, when], await asyncpg.connect(url)
+    try:
+        await database.execute("SELECT pg_advisory_lock($1)", lock)
+        name, transaction = await until_async(lambda: database.fetchrow(_WAITER, lock))
+        yield name
+        await database.execute("SELECT pg_advisory_unlock($1)", lock)
+        outcomes[await until_async(lambda: database.fetchval(_OUTCOME, transaction))] += 1
+    finally:
+        await database.close()
