@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 from typing import IO, Any
@@ -94,6 +95,17 @@ def redis() -> Iterator[Service]:
         command = ["redis-server", *flags, "--appendonly", "yes"]
         with serving(OTHER_CORE, command, "Ready to accept") as service:
             yield Service(f"redis://127.0.0.1:{port}", service.pid)
+
+
+@contextmanager
+def postgres(*settings: str) -> Iterator[Any]:
+    """The one that the tests use."""
+    sys.path.append(str(Path(__file__).parent.parent / "tests"))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        import_module("support.processes").Processes(Path(folder)) as processes,
+    ):
+        yield processes.postgres(*settings)
 
 
 def server(*flags: str) -> AbstractContextManager[Service]:

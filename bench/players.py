@@ -1,18 +1,15 @@
 """What a page of a leaderboard or of a player's matches costs on PostgreSQL, at two sizes."""
 
-import sys
-import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import AsyncExitStack
-from importlib import import_module
-from pathlib import Path
 from random import Random
 from statistics import median
 from typing import Any
 
 import asyncpg  # type: ignore[import-untyped]
+import machine
 from msgspec import msgpack
 from openskill.models import PlackettLuce
 from sqlalchemy import Connection, func, select
@@ -84,12 +81,9 @@ class Population:
 
 
 async def report(sizes: tuple[int, int], samples: int) -> dict[str, Any]:
-    sys.path.append(str(Path(__file__).parent.parent / "tests"))
     times: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     async with AsyncExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        processes = stack.enter_context(import_module("support.processes").Processes(folder))
-        postgres = processes.postgres("max_wal_size=4GB", "full_page_writes=off")
+        postgres = stack.enter_context(machine.postgres("max_wal_size=4GB", "full_page_writes=off"))
         filled = []
         for size in sizes:
             database = Database(url := stack.enter_context(postgres.database()))

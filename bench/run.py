@@ -5,21 +5,18 @@ import json
 import time
 from statistics import median
 from typing import Annotated, Any
-from urllib.parse import urlsplit
 
-import httpx
+import archive as archiving
+import busy
 import machine
 import matchmaking as matching
 import typer
 import uvloop
-from prometheus_client.parser import text_string_to_metric_families
 from redis import Redis
 
 import players as pages
 from cardhall_client import Prompt, connect
 from cardhall_engine.registry import GAMES
-from cardhall_server.store.base import PARTITIONS
-from cardhall_server.store.redis import keys
 
 # scripts/bench runs these from their own folders.
 _OTHERS = """\b
@@ -32,7 +29,6 @@ app = typer.Typer(
 )
 
 _WARM_UP_ROOMS = 1000
-_BUSY_TABLES, _BUSY_SECONDS = 250, 6
 
 Game = Annotated[str, typer.Option(help="The game that the bots play.")]
 
@@ -45,7 +41,7 @@ def transports(game: Game = "bluff", runs: int = 5) -> None:
     # The machine's speed drifts, so the two take turns and each pair gives one ratio.
     for _ in range(runs):
         for transport, cost in costs.items():
-            cpu_us_per_move, failures = _measure(game, transport)
+            cpu_us_per_move, failures = busy.cost_of(game, "--transport", transport)
             cost.append(cpu_us_per_move)
             errors += failures
     ratios = [tuned / plain for tuned, plain in zip(*costs.values(), strict=True)]
@@ -59,11 +55,12 @@ def transports(game: Game = "bluff", runs: int = 5) -> None:
 @app.command()
 def games(runs: int = 3) -> None:
     """Server CPU per move of each game to that of Bluff, at 250 tables playing flat out."""
-    costs: dict[str, list[float]] = {game: [] for game in GAMES}
+    tables = {game: (game, "") for game in GAMES} | {"holdem_for_four": ("holdem", "seats=4")}
+    costs: dict[str, list[float]] = {name: [] for name in tables}
     errors = 0
     for _ in range(runs):
-        for game, cost in costs.items():
-            cpu_us_per_move, failures = _measure(game, "tuned")
+        for (game, options), cost in zip(tables.values(), costs.values(), strict=True):
+            cpu_us_per_move, failures = busy.cost_of(game, options=options)
             cost.append(cpu_us_per_move)
             errors += failures
     _print(
@@ -97,6 +94,13 @@ def churn(rooms: int = 10_000) -> None:
 
 
 @app.command()
+def archive(game: Game = "bluff", turns: int = 20, think_ms: int = 0) -> None:
+    """Server CPU per move with the archive on PostgreSQL, to that with none; and bytes per move."""
+    result = archiving.report(game, turns, think_ms)
+    _print(**result | {"on_to_off_by_turn": _spread(result["on_to_off_by_turn"])})
+
+
+@app.command()
 def matchmaking(game: str = "spades", seekers: int = 10_000) -> None:
     """The spread of ratings at a table and the waits, against first-come seating; and the work."""
     _print(**matching.report(game, seekers))
@@ -123,35 +127,6 @@ async def _come_and_go(url: str, rooms: int) -> None:
                         await room.move(event, event.default)
 
     await asyncio.gather(*(one_after_another(len(range(n, rooms, 20))) for n in range(20)))
-
-
-def _measure(game: str, transport: str) -> tuple[int, int]:
-    """µs of CPU for each move made in a window inside the run, and the run's errors."""
-    with (
-        machine.redis() as redis,
-        machine.server("--dev", "--redis", redis.url, "--transport", transport) as server,
-        Redis.from_url(redis.url) as journal,
-    ):
-        bots = machine.load(
-            server, game=game, tables=_BUSY_TABLES, think_ms=0, seconds=_BUSY_SECONDS + 3
-        )
-        while _rooms(journal) < _BUSY_TABLES and bots.poll() is None:
-            time.sleep(0.1)
-        time.sleep(1.5)
-        moves, cpu_seconds = _moves(server), server.cpu_seconds()
-        time.sleep(_BUSY_SECONDS)
-        cost = (server.cpu_seconds() - cpu_seconds) / (_moves(server) - moves)
-        return round(cost * 1e6), machine.result_of(bots)["errors"]
-
-
-def _rooms(journal: Redis) -> int:
-    return sum(journal.hlen(keys.owners(partition)) for partition in range(PARTITIONS))
-
-
-def _moves(server: machine.Service) -> float:
-    text = httpx.get(f"http://{urlsplit(server.url).netloc}/metrics", trust_env=False).text
-    families = text_string_to_metric_families(text)
-    return next(family.samples[0].value for family in families if family.name == "cardhall_moves")
 
 
 def _spread(values: list[float]) -> dict[str, float]:
