@@ -6,6 +6,8 @@ import { CardhallError, disconnected } from "./errors.js";
 
 // The server gives up on its stores after six seconds.
 const REPLY_MS = 15_000;
+const PAUSE_MS = 1000;
+const MOST_PAUSES = 60;
 
 export class HttpApi {
   #base;
@@ -42,19 +44,36 @@ export class HttpApi {
   }
 
   /**
-   * The first page, with the list named `entries` of them all.
-   * @param {string} entries
+   * The first page, with the entries of them all in the `lists` of these names.
+   * @param {string[]} lists
    * @param {(string | number)[]} path
    */
-  async allPages(entries, path) {
+  async allPages(lists, path) {
     const whole = await this.call("GET", path);
     while (whole.next != null) {
-      const page = await this.call("GET", path, { after: whole.next });
-      whole[entries].push(...page[entries]);
+      const page = await this.#laterPage(path, whole.next);
+      for (const name of lists) whole[name].push(...page[name]);
       whole.next = page.next;
       if (page.complete === false) whole.complete = false;
     }
     return whole;
+  }
+
+  /**
+   * It waits out the rate limit, which a long list reaches however often it is begun.
+   * @param {(string | number)[]} path
+   * @param {string} after
+   */
+  async #laterPage(path, after) {
+    for (let pauses = 0; ; pauses++) {
+      try {
+        return await this.call("GET", path, { after });
+      } catch (error) {
+        const isLimited = error instanceof CardhallError && error.code === "rate_limited";
+        if (!isLimited || pauses === MOST_PAUSES) throw error;
+      }
+      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+    }
   }
 
   /**

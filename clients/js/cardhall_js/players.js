@@ -35,7 +35,7 @@ export class PlayerCalls {
 
   /** @type {Api.Client["matchRound"]} */
   matchRound(id, number) {
-    return this.#api.allPages("steps", ["matches", id, "rounds", number]);
+    return this.#api.allPages(["steps"], ["matches", id, "rounds", number]);
   }
 
   /** @type {Api.Client["leaderboard"]} */
@@ -51,7 +51,7 @@ export class PlayerCalls {
 
   /** @type {Api.Client["exportPlayer"]} */
   exportPlayer() {
-    return this.#api.allPages("matches", ["players", "me", "export"]);
+    return this.#api.allPages(["matches", "rounds", "chat"], ["players", "me", "export"]);
   }
 
   async deletePlayer() {

@@ -1,5 +1,7 @@
 """Calls the HTTP API of the server that a `Session` is connected to."""
 
+import asyncio
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
@@ -14,6 +16,7 @@ from cardhall_protocol.messages import Error
 
 # The server gives up on its stores after six.
 _REPLY_SECONDS = 15
+_PAUSE_SECONDS, _MOST_PAUSES = 1, 60
 
 T = TypeVar("T")
 
@@ -38,12 +41,13 @@ class Api:
                 raise
         return await self._send(kind, method, url, query)
 
-    async def all_pages(self, entries: str, *path: object) -> dict[str, Any]:
-        """The first page, with the list named `entries` of them all."""
+    async def all_pages(self, lists: Sequence[str], *path: object) -> dict[str, Any]:
+        """The first page, with the entries of them all in the `lists` of these names."""
         whole = await self.call(dict[str, Any], "GET", *path)
         while whole["next"] is not None:
-            page = await self.call(dict[str, Any], "GET", *path, after=whole["next"])
-            whole[entries] += page[entries]
+            page = await self._later_page(path, whole["next"])
+            for name in lists:
+                whole[name] += page[name]
             whole["next"] = page["next"]
             if page.get("complete") is False:
                 whole["complete"] = False
@@ -57,6 +61,18 @@ class Api:
     def _http(self) -> httpx.AsyncClient:
         """Made at the first call, as loading its certificates is slow and most bots make none."""
         return httpx.AsyncClient(timeout=_REPLY_SECONDS)
+
+    async def _later_page(self, path: Sequence[object], after: str) -> dict[str, Any]:
+        """It waits out the rate limit, which a long list reaches however often it is begun."""
+        pauses = 0
+        while True:
+            try:
+                return await self.call(dict[str, Any], "GET", *path, after=after)
+            except Refused as refusal:
+                if refusal.code != Code.RATE_LIMITED or pauses == _MOST_PAUSES:
+                    raise
+            pauses += 1
+            await asyncio.sleep(_PAUSE_SECONDS)
 
     async def _send(self, kind: type[T], method: str, url: str, query: dict[str, Any]) -> T:
         self._session.raise_if_ended()

@@ -33,7 +33,8 @@ class PlayerCalls:
 
     async def match_round(self, id: str, number: int) -> Replay:
         """A round of a match, counted from 1, with all the steps that this player may see."""
-        return convert(await self._api.all_pages("steps", "matches", id, "rounds", number), Replay)
+        whole = await self._api.all_pages(["steps"], "matches", id, "rounds", number)
+        return convert(whole, Replay)
 
     async def leaderboard(
         self,
@@ -56,7 +57,7 @@ class PlayerCalls:
 
     async def export_player(self) -> dict[str, Any]:
         """All that the server keeps of this player."""
-        return await self._api.all_pages("matches", "players", "me", "export")
+        return await self._api.all_pages(["matches", "rounds", "chat"], "players", "me", "export")
 
     async def delete_player(self) -> None:
         """Have the server forget this player."""

@@ -20,7 +20,7 @@ namespace Cardhall
 
         /// <summary>A round of a match, counted from 1, with all the steps that this player may see.</summary>
         public Task<Replay> GetMatchRoundAsync(string id, int number) =>
-            api.AllPages($"matches/{Escaped(id)}/rounds/{number}", "steps", all => Shape.Read(new Replay(), all, ""));
+            api.AllPages($"matches/{Escaped(id)}/rounds/{number}", all => Shape.Read(new Replay(), all, ""), "steps");
 
         /// <summary>A page of a game's best players, or of those around one. A season is like <c>2027-01</c>.</summary>
         public Task<Leaderboard> GetLeaderboardAsync(
@@ -36,7 +36,8 @@ namespace Cardhall
             reply => session.Welcome.Token = reply["token"].AsString());
 
         /// <summary>All that the server keeps of this player.</summary>
-        public Task<Fields> ExportPlayerAsync() => api.AllPages("players/me/export", "matches", all => all);
+        public Task<Fields> ExportPlayerAsync() =>
+            api.AllPages("players/me/export", all => all, "matches", "rounds", "chat");
 
         /// <summary>Has the server forget this player.</summary>
         public Task DeletePlayerAsync() => api.Ask("DELETE", "players/me", reply => reply);

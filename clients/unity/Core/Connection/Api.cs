@@ -12,6 +12,8 @@ namespace Cardhall
     {
         // The server gives up on its stores after six seconds.
         private const long ReplyMs = 15_000;
+        private const long PauseMs = 1000;
+        private const int MostPauses = 60;
 
         private readonly List<Call> open = new List<Call>();
         private readonly string root;
@@ -38,24 +40,30 @@ namespace Cardhall
             void Hear(Fields reply)
             {
                 if (read(reply) is T whole) result.Keep(whole);
-                else open.Add(new Call(method, Route(route, ("after", reply["next"].Content)), Hear, result.Break));
+                else AskAfter(reply["next"].Content);
+            }
+            // It waits out the rate limit, which a long list reaches however often it is begun.
+            void AskAfter(object? next)
+            {
+                var later = Route(route, ("after", next));
+                open.Add(new Call(method, later, Hear, result.Break) { PausesLeft = MostPauses });
             }
             if (session.Status == ClientStatus.Closed) result.Break(session.Farewell);
             else open.Add(new Call(method, route, Hear, result.Break));
             return result.Task;
         }
 
-        /// <summary>Reads the last page, with the list named <c>entries</c> of them all.</summary>
-        public Task<T> AllPages<T>(string route, string entries, Func<Fields, T> read)
+        /// <summary>Reads the last page, with the entries of them all in the lists of these names.</summary>
+        public Task<T> AllPages<T>(string route, Func<Fields, T> read, params string[] lists)
             where T : class
         {
-            var (all, complete) = (new List<Value>(), true);
+            var (all, complete) = (lists.ToDictionary(name => name, _ => new List<Value>()), true);
             return Ask("GET", route, page =>
             {
-                all.AddRange(page[entries].AsList(entry => entry));
+                foreach (var name in lists) all[name].AddRange(page[name].AsList(entry => entry));
                 complete &= page["complete"].Content is not false;
                 if (!page["next"].IsNull) return null;
-                page[entries] = all.ToArray();
+                foreach (var name in lists) page[name] = all[name].ToArray();
                 if (!complete) page["complete"] = false;
                 return read(page);
             });
@@ -89,6 +97,7 @@ namespace Cardhall
         /// <summary>True once the call has its reply.</summary>
         private bool Advance(Call call)
         {
+            if (session.Clock.AwakeMs < call.PausedUntilMs) return false;
             call.DueMs ??= session.Clock.AwakeMs + ReplyMs;
             if (call.Request is null && call.FreshToken?.IsCompleted != false) Send(call);
             if (call.Request?.Status is not int status)
@@ -103,6 +112,12 @@ namespace Cardhall
                 return true;
             }
             var refusal = RefusalIn(body) ?? throw Unreachable($"The reply, with status {status}, is not ours.");
+            if (refusal.Code == ErrorCodes.RateLimited && call.PausesLeft-- > 0)
+            {
+                call.Request.Dispose();
+                (call.Request, call.DueMs, call.PausedUntilMs) = (null, null, session.Clock.AwakeMs + PauseMs);
+                return false;
+            }
             // A socket outlasts the token that it was opened with.
             var renews = refusal.Code == ErrorCodes.BadToken && options.TokenSource is not null;
             if (!renews || call.FreshToken is not null) throw refusal;
@@ -178,6 +193,10 @@ namespace Cardhall
             public Task<string>? FreshToken { get; set; }
 
             public long? DueMs { get; set; }
+
+            public int PausesLeft { get; set; }
+
+            public long PausedUntilMs { get; set; }
         }
     }
 }
