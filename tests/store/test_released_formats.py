@@ -14,19 +14,11 @@ from cardhall_engine.registry import GAMES
 from cardhall_protocol.events import ROOM_EVENTS
 from cardhall_server.store.redis import keys
 from support.calls import Caller
+from support.released import holds
 from support.waiting import until
 from support.wire import Table
 
 STORED = sorted(Path(__file__).parent.glob("format-*.msgpack"))
-
-
-def holds(now, then):
-    """A later release may say more, but nothing else."""
-    if isinstance(then, dict):
-        return all(name in now and holds(now[name], value) for name, value in then.items())
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
 
 
 def test_there_is_a_released_format():

@@ -1,105 +1,25 @@
 """Rounds on their way from the store to the database, and the history that is read from both."""
 
 import pytest
-from sqlalchemy import func, select
 
-from cardhall_server.players.archive import plan, writing
-from cardhall_server.players.archive.archiver import Archiver
-from cardhall_server.players.archive.parts import Part
-from cardhall_server.players.archive.tables import room_players, rooms, rounds
+from cardhall_server.players.archive import plan
+from cardhall_server.players.archive.tables import rounds
 from cardhall_server.players.database import DatabaseAway
-from cardhall_server.players.deletions import digest_of
 from cardhall_server.store.base import StoreError
 from cardhall_server.store.redis import keys
+from support.archiving import (
+    SHORT,
+    archive,
+    chat,
+    count,
+    deal,
+    history,
+    match_path,
+    play,
+)
 from support.calls import ADMIN_TOKEN
 from support.waiting import until, until_async
 from support.wire import Table
-
-SHORT = {"seats": 2, "hand_size": 3}
-DAY_MS = 24 * 3600 * 1000
-
-
-@pytest.fixture
-def by_hand(monkeypatch):
-    """A node archives only when its test says so."""
-    monkeypatch.setattr(Archiver, "start", lambda self: None)
-
-
-@pytest.fixture(params=["memory", "redis"])
-async def server(request, servers, database, by_hand):
-    redis = request.getfixturevalue("redis").url if request.param == "redis" else None
-    return await servers.start(redis=redis, database=database, admin_token=ADMIN_TOKEN)
-
-
-@pytest.fixture
-async def on_redis(servers, redis, database, by_hand):
-    return await servers.start(redis=redis.url, database=database, admin_token=ADMIN_TOKEN)
-
-
-async def archive(server):
-    await server.node.archiver.archive()
-    while server.node.context.metrics.rooms_waiting_for_archive:
-        await server.node.archiver.archive()
-
-
-async def play(table, rounds=1):
-    """From a deal to the end of a round."""
-    for round in range(rounds):
-        if round:
-            await deal(table)
-        await table.play_defaults()
-
-
-async def deal(table):
-    dealt = len(table[0].seen("round_start"))
-    for player in table:
-        await player.do("ready", room=table.room)
-    for player in table:
-        await player.wait_for("round_start", dealt + 1)
-
-
-async def chat(table, lines, seat=0):
-    for line in range(lines):
-        await table[seat].do("chat", room=table.room, text=f"line {line} of seat {seat}")
-    await table.catch_up()
-
-
-async def history(client, room, **query):
-    """All that the routes say of a room."""
-    listed = await client.read(f"/api/rooms/{room}/rounds")
-    replays = []
-    for round in listed["rounds"]:
-        path = f"/api/rooms/{room}/rounds/{round['round']}"
-        replays.append(await client.read(path, **query))
-        while replays[-1]["next"]:
-            replays.append(await client.read(path, after=replays[-1]["next"], **query))
-    return listed, replays
-
-
-async def count(server, table):
-    query = select(func.count()).select_from(table)
-    return await server.node.database.read(lambda db: db.scalar(query))
-
-
-async def stored_bytes(server):
-    """All of the archive, uncompressed."""
-
-    def read(db):
-        parts = [Part(**row._asdict()).unpack() for row in db.execute(select(rounds))]
-        heads = [writing.decompress(data) for data in db.scalars(select(rooms.c.data))]
-        return b"".join([*heads, *(entry + b"".join(steps) for entry, steps in parts)])
-
-    return await server.node.database.read(read)
-
-
-async def match_path(client, table):
-    path = f"/api/matches/{(await table[0].wait_for('match_over'))['id']}"
-
-    async def is_recorded():
-        return (await client.get(path)).status_code == 200
-
-    await until_async(is_recorded)
-    return path
 
 
 async def test_history_is_the_same_wherever_a_round_lies(server, caller):
@@ -183,8 +103,7 @@ async def test_a_match_s_rounds_are_counted_from_its_first(server, caller):
     table = await server.table("paodekuai", **SHORT, match_rounds=2)
     await play(table, 4)
     client = caller(server, table[0].token)
-    path = f"/api/matches/{table[0].seen('match_over')[1]['id']}"
-    await until_async(lambda: _has(client, path))
+    path = await match_path(client, table)
     assert "a moment after" in (await client.get(f"{path}/rounds/1")).json()["message"]
 
     await archive(server)
@@ -194,10 +113,6 @@ async def test_a_match_s_rounds_are_counted_from_its_first(server, caller):
         assert await client.read(f"{path}/rounds/{n}") == in_room
     for n in 0, 3:
         assert "rounds 1 to 2" in (await client.get(f"{path}/rounds/{n}")).json()["message"]
-
-
-async def _has(client, path):
-    return (await client.get(path)).status_code == 200
 
 
 async def test_a_forfeit_lengthens_a_round_that_is_already_archived(server, caller):
@@ -312,74 +227,6 @@ async def test_a_closed_room_waits_for_the_database_past_its_retention(
 
     assert redis.command("KEYS", f"{head}*") == []
     assert await count(server, rounds) == 1
-
-
-@pytest.mark.parametrize("archived_first", [True, False])
-async def test_a_deleted_player_is_in_no_round(server, caller, archived_first):
-    gone, stays = await server.player("Zenobia"), await server.player("Stays")
-    table = await Table.start([gone, stays], "paodekuai", None, SHORT | {"match_rounds": 25})
-    for seat in 0, 1:
-        await chat(table, 2, seat)
-    await play(table, 25)
-    client = caller(server, stays.token)
-    match = await match_path(client, table)
-    traces = gone.welcome["player"], "Zenobia", "of seat 0"
-    before = str(await history(client, table.room))
-    assert all(trace in before for trace in traces)
-    if archived_first:
-        await archive(server)
-
-    await caller(server, gone.token).delete("/api/players/me")
-
-    shown = await history(client, table.room)
-    assert not any(trace in str(shown) for trace in traces)
-    assert all(word in str(shown) for word in ("Deleted player", "Stays", "of seat 1"))
-    await archive(server)
-    await server.node.archiver.tidy(0)
-    assert await history(client, table.room) == shown
-    assert await client.read(f"{match}/rounds/1") == shown[1][0]
-    stored = await stored_bytes(server)
-    assert b"Stays" in stored
-    assert not any(trace.encode() in stored for trace in traces)
-    read = server.node.database.read
-    listed = await read(lambda db: db.scalars(select(room_players.c.digest)).all())
-    assert listed == [digest_of(stays.welcome["player"])]
-    assert await read(writing.next_deletion) is None
-
-
-async def test_an_export_has_the_player_s_rounds_and_chat(server, caller):
-    player, other = await server.player(), await server.player()
-    for count in 22, 1:
-        table = await Table.start([player, other], "paodekuai", None, SHORT | {"reveal": False})
-        for seat in 0, 1:
-            await chat(table, 1, seat)
-        await play(table, count)
-    await archive(server)
-    client = caller(server, player.token)
-
-    pages = [await client.read("/api/players/me/export")]
-    while pages[-1]["next"]:
-        pages.append(await client.read("/api/players/me/export", after=pages[-1]["next"]))
-
-    exported = [round for page in pages for round in page["rounds"]]
-    assert len(pages) == 2
-    assert sorted(round["round"] for round in exported) == [1, *range(1, 23)]
-    assert all(round["hand"] and round["cards"] is None for round in exported)
-    assert [line["text"] for page in pages for line in page["chat"]] == ["line 0 of seat 0"] * 2
-    await client.delete("/api/players/me")
-    export = await client.read("/api/players/me/export")
-    assert export["rounds"] == export["chat"] == []
-
-
-async def test_archive_days_remove_old_rounds(servers, database, by_hand, monkeypatch):
-    monkeypatch.setattr(writing, "_REMOVED_AT_ONCE", 2)
-    server = await servers.start(database=database, archive_days=2)
-    await play(await server.table("paodekuai", **SHORT), 5)
-    await archive(server)
-
-    for days, kept in (1, [5, 1, 2]), (3, [0, 0, 0]):
-        await server.node.archiver.tidy(server.node.context.now_ms() + days * DAY_MS)
-        assert [await count(server, table) for table in (rounds, rooms, room_players)] == kept
 
 
 async def test_nodes_archive_by_themselves_on_a_redis_cluster(
