@@ -111,19 +111,17 @@ async def history_of_room(caller: HttpCaller, code: str) -> History:
 
 async def history_of_match(caller: HttpCaller, match: FinishedMatch) -> History:
     """From the database alone, so that what it has once shown outlives the store."""
-    found = await caller.wait_for_database(caller.database.read(queries.room_of_match, match))
-    # If a failover undid the match's end, its last round is in play again.
+    read = partial(caller.database.read, queries.room_of_match, match)
+    found = await caller.wait_for_database(read())
     stored = await retry(partial(_stored_archive, caller, match.room))
-    is_undone = (
-        stored
-        and stored.opened_ms == match.opened_ms
-        and (stored.last_match.match if stored.last_match else 0) < match.over.match
-    )
-    if found is None or is_undone:
-        message = (
-            "The rounds of this match are not in the archive. They show a moment after its end."
-        )
-        raise bad(message, "not_found")
+    if stored and stored.opened_ms == match.opened_ms:
+        if not stored.last_match or stored.last_match.match < match.over.match:
+            found = None  # a failover undid its end, so its last round is in play again
+        elif found is None:  # it was recorded before its room's turn came
+            await caller.wait_for_database(caller.node.archiver.archive_rooms([match.room]))
+            found = await caller.wait_for_database(read())
+    if found is None:
+        raise bad("The rounds of this match are not in the archive.", "not_found")
     return History(caller, *found, in_store=False)
 
 

@@ -99,14 +99,11 @@ async def test_a_private_room_stays_private_in_the_archive(on_redis, redis, call
         assert statuses == [401, 403, 200, 200]
 
 
-async def test_a_match_s_rounds_are_counted_from_its_first(server, caller):
+async def test_a_match_s_rounds_show_with_it_and_are_counted_from_its_first(server, caller):
     table = await server.table("paodekuai", **SHORT, match_rounds=2)
     await play(table, 4)
     client = caller(server, table[0].token)
     path = await match_path(client, table)
-    assert "a moment after" in (await client.get(f"{path}/rounds/1")).json()["message"]
-
-    await archive(server)
 
     for n in 1, 2:
         in_room = await client.read(f"/api/rooms/{table.room}/rounds/{n + 2}")

@@ -51,13 +51,17 @@ class Archiver:
             waiting.codes
         )
         for at in range(0, len(waiting.codes), _BATCH_ROOMS):
-            rooms = await self._backlog.read(waiting.codes[at : at + _BATCH_ROOMS], MOST_ENTRIES)
-            plans = [plan for room in rooms if (plan := await self._plan(room, now_ms))]
-            sizes = [sum(map(_steps_in, plan.new.parts)) for plan in plans]
-            for batch in _batches(plans, sizes, _BATCH_STEPS):
-                await self._move(batch)
-            has_more |= any(len(plan.archived.room.entries) == MOST_ENTRIES for plan in plans)
+            has_more |= await self.archive_rooms(waiting.codes[at : at + _BATCH_ROOMS])
         return has_more
+
+    async def archive_rooms(self, codes: list[str]) -> bool:
+        """Whether any of them has more."""
+        rooms, now_ms = await self._backlog.read(codes, MOST_ENTRIES), self._context.now_ms()
+        plans = [plan for room in rooms if (plan := await self._plan(room, now_ms))]
+        sizes = [sum(map(_steps_in, plan.new.parts)) for plan in plans]
+        for batch in _batches(plans, sizes, _BATCH_STEPS):
+            await self._move(batch)
+        return any(len(plan.archived.room.entries) == MOST_ENTRIES for plan in plans)
 
     async def sweep(self) -> None:
         """Find the rooms that were stored by nodes with no database, such as those of bbb04d4."""
