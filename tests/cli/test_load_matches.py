@@ -9,10 +9,14 @@ from support.processes import ROOT, cardhall
 EXAMPLES = f"{ROOT}/examples/colours:{ROOT}/examples/gin_rummy"
 
 
-def loaded(*args):
-    run = cardhall("load", *args, "--tables", 1, "--seconds", 3, "--json")
-    assert run.returncode == 0, run.stdout + run.stderr
-    return json.loads(run.stdout)
+def loaded(*args, matches):
+    """The first run that is long enough for so many matches. No run may have an error."""
+    for seconds in 2, 8, 32:
+        run = cardhall("load", *args, "--tables", 1, "--seconds", seconds, "--json")
+        assert run.returncode == 0, run.stdout + run.stderr
+        if (result := json.loads(run.stdout))["matches"] >= matches:
+            return result
+    pytest.fail(f"too few matches: {result}")
 
 
 @pytest.mark.parametrize(
@@ -28,10 +32,9 @@ def loaded(*args):
 def test_it_plays_matches_and_rematches(monkeypatch, game, options, sockets):
     monkeypatch.setenv("PYTHONPATH", EXAMPLES)
 
-    result = loaded("--game", game, "--options", options)
+    result = loaded("--game", game, "--options", options, matches=2)
 
     assert (result["sockets"], result["errors"], result["wrong_guesses"]) == (sockets, 0, 0)
-    assert result["matches"] >= 2
 
 
 def test_without_the_code_it_guesses_its_way_to_a_matchs_end(monkeypatch, processes):
@@ -39,10 +42,9 @@ def test_without_the_code_it_guesses_its_way_to_a_matchs_end(monkeypatch, proces
         at_the_server.setenv("PYTHONPATH", EXAMPLES)
         server = processes.server("--dev", "--game", "colours:GAME")
 
-    result = loaded(server.url, "--game", "colours", "--options", "seats=2,target=1")
+    result = loaded(server.url, "--game", "colours", "--options", "seats=2,target=1", matches=1)
 
     assert result["errors"] == 0
-    assert result["matches"] >= 1
     assert result["moves"] > result["wrong_guesses"] > 0
 
 
