@@ -6,7 +6,6 @@ import random
 import signal
 from collections import Counter
 from contextlib import asynccontextmanager
-from itertools import cycle
 from time import monotonic
 
 from redis.asyncio import Redis
@@ -50,7 +49,7 @@ class Cluster:
         self.nodes = [processes.server(*flags, url) for url in urls]
         self.database.sql(gates.TRIGGERS)
         self.proxy, self.backlog = processes.proxy(*self.nodes), Backlog(self.nodes)
-        self.players, self.takeovers, self._victims = [], [], cycle(self.nodes)
+        self.players, self.takeovers, self._victims = [], [], [*self.nodes]
         self.findings, self.killed_transactions = Counter(), Counter()
         self._outage_seconds = outage_seconds
 
@@ -63,9 +62,15 @@ class Cluster:
         lines = [line for node in self.nodes for line in node.output.splitlines()]
         return [line for line in lines if not (line.startswith("Play at ") or is_harmless(line))]
 
+    def _take(self, node):
+        """Put it last in turn, as a node that has just started has few rooms to lose."""
+        self._victims.remove(node)
+        self._victims.append(node)
+        return node
+
     async def _strike(self, number):
         """Signal the next node in turn, and time how long it takes until it owns no room."""
-        node, tables = next(self._victims), list(map(keys.owners, range(PARTITIONS)))
+        node, tables = self._take(self._victims[0]), list(map(keys.owners, range(PARTITIONS)))
         async with Redis(host="127.0.0.1", port=self.redis.master.port) as redis:
             began = monotonic()
             node.signal(number)
@@ -175,7 +180,7 @@ class Cluster:
 
     async def _kill_at_gate(self, table, when):
         async with gates.held(self.database.url, table, when, self.killed_transactions) as place:
-            node = self.nodes[int(place)]
+            node = self._take(self.nodes[int(place)])
             await off_the_loop(node.kill)
         await off_the_loop(node.start)
 
