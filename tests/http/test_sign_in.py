@@ -52,6 +52,7 @@ async def test_a_numeric_sub_and_a_missing_or_long_name_will_do(servers):
         (lambda: studio_token(None), "sub"),
         (lambda: studio_token("a\x00b"), "`sub`"),
         (lambda: studio_token("bot-1"), "`sub`"),
+        (lambda: studio_token("deleted-" + "ab" * 12), "`sub`"),
         (lambda: studio_token("a", key=JWT_SECRET + "!"), "signature"),
         (lambda: studio_token("a", key=None, algorithm="none"), "HS256"),
         (lambda: studio_token("a", key=JWT_SECRET * 2, algorithm="HS512"), "HS256"),

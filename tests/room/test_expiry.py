@@ -28,6 +28,7 @@ def test_staying_away_loses_a_rated_match(game, between_rounds):
     (over,) = bench.seen("match_over")
     assert (over["reason"], over["ranks"], over["left"]) == ("forfeit", [2, 1], [0])
     assert [sealed.finished.rated for sealed in bench.journal if sealed.finished] == [True]
+    assert bench.journal[-2].checkpoint
     assert bench.last_step() == [{"t": "room_closed", "reason": "expired"}]
 
 

@@ -1,10 +1,10 @@
 """Players' ids and names."""
 
-import re
 import unicodedata
 from typing import NamedTuple
 
 from cardhall_protocol.errors import Code, Refused
+from cardhall_server.players import NO_PERSON
 from cardhall_server.room.text import clean_name, cut
 
 _LONGEST_ID = 128
@@ -21,7 +21,7 @@ class Identity(NamedTuple):
 
 def player_id(given: object) -> str | None:
     text = str(given).strip() if type(given) in (str, int) else ""
-    fit = 1 <= len(text) <= _LONGEST_ID and _is_plain(text) and not re.fullmatch(r"bot-\d+", text)
+    fit = 1 <= len(text) <= _LONGEST_ID and _is_plain(text) and not NO_PERSON.fullmatch(text)
     return text if fit else None
 
 

@@ -10,6 +10,7 @@ from cardhall_server.http.api import PageSize, router
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.cursors import cursor_of, read_cursor
 from cardhall_server.http.fields import Fields
+from cardhall_server.http.history import BYTES_IN_A_REQUEST
 from cardhall_server.http.players import (
     MatchPosition,
     PlayerWanted,
@@ -129,7 +130,8 @@ async def export_player(caller: HttpCaller, asked: ExportWanted) -> Export:
         export.matches = [*map(played_match, matches)]
         charge(caller, len(matches))
     if round_at:
-        export.rounds, export.chat, round_at = await wait(read(rounds_and_chat, player, round_at))
-        caller.address.requests.charge(len(export.rounds))
+        page = await wait(read(rounds_and_chat, player, round_at))
+        export.rounds, export.chat, round_at, size = page
+        caller.address.requests.charge(size // BYTES_IN_A_REQUEST)
     export.next = cursor_of((match_at, round_at) if match_at or round_at else None)
     return export

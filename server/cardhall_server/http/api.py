@@ -20,7 +20,6 @@ from cardhall_server.http.router import Router
 from cardhall_server.players.archive import aliases
 from cardhall_server.room.codes import read_code
 from cardhall_server.room.creation import game_named
-from cardhall_server.room.records import Round
 from cardhall_server.room.views import may_read, not_yours
 from cardhall_server.store.base import Listing, public_rooms
 
@@ -141,8 +140,8 @@ async def list_rounds(caller: HttpCaller, asked: RoundsWanted) -> Rounds:
     last = archive.last_match
     named = set(last.players if last else ()).union(*map(aliases.players_of_round, page))
     if deleted := await past.deletions(named):
-        page = [aliases.round_with(aliases.aliases_in(deleted, r.pool.at_ms), r) for r in page]
-        last = aliases.match_with(aliases.aliases_in(deleted, archive.opened_ms), last)
+        page = [aliases.round_without(deleted, round) for round in page]
+        last = aliases.last_match_without(deleted, archive)
     rounds = [archive.round_for(caller.player, round) for round in page]
     matches = [round.match_over for round in page if round.match_over]
     return Rounds(archive.code, archive.game_name, rounds, matches, last, next)
@@ -152,20 +151,18 @@ async def list_rounds(caller: HttpCaller, asked: RoundsWanted) -> Rounds:
 async def replay_round(caller: HttpCaller, asked: RoundWanted) -> Replay:
     """One round, and its steps as the caller was allowed to see them."""
     past = await _open_history(caller, asked.room)
-    round = await past.round(asked.n)
-    return await replay_of(caller, past, round, asked, began_ms=round.pool.at_ms)
+    return await replay_of(caller, past, asked.n, asked)
 
 
-async def replay_of(
-    caller: HttpCaller, past: History, round: Round, asked: StepsWanted, began_ms: int
-) -> Replay:
-    """It is without the players who were deleted at or after `began_ms`."""
+async def replay_of(caller: HttpCaller, past: History, number: int, asked: StepsWanted) -> Replay:
+    round = await past.round(number)
     archive, first_seq = past.archive, max(round.first_seq, asked.after + 1)
     last_seq = min(round.last_seq, first_seq + asked.limit - 1)
-    stored, last_seq = await past.steps(round.pool.round, first_seq, last_seq)
+    stored, last_seq = await past.steps(number, first_seq, last_seq)
     caller.address.requests.charge(len(stored) // _ENTRIES_IN_A_REQUEST)
     named = aliases.players_of_round(round) | aliases.players_of_steps(stored)
-    names, steps = aliases.aliases_in(await past.deletions(named), began_ms), []
+    names = aliases.aliases_in(await past.deletions(named), round.pool.match_started_ms)
+    steps = []
     for step in stored:
         steps.append(
             archive.step_for(caller.player, aliases.step_with(names, step) if names else step)

@@ -25,8 +25,6 @@ COOKIE = "cardhall"
 
 _RETRY_SECONDS = 0.1
 _DATABASE_SECONDS, _DATABASE_SECONDS_WHILE_AWAY = 4, 1
-# Against the rate limit, a transaction counts as so many more requests.
-_REQUESTS_IN_A_TRANSACTION = 2
 _read_report = msgpack.Decoder(RoomReport).decode
 
 T = TypeVar("T")
@@ -97,9 +95,9 @@ class HttpCaller(Caller):
         self.last_report = await retry(partial(self._dispatch, replace(call, id=0)))
         return self.last_report
 
-    async def wait_for_database(self, transaction: Awaitable[T]) -> T:
-        """Not for long."""
-        self.address.requests.charge(_REQUESTS_IN_A_TRANSACTION)
+    async def wait_for_database(self, transaction: Awaitable[T], requests: int = 2) -> T:
+        """Not for long. Against the rate limit, it counts as so many more `requests`."""
+        self.address.requests.charge(requests)
         seconds = _DATABASE_SECONDS_WHILE_AWAY if self.database.away else _DATABASE_SECONDS
         try:
             async with asyncio.timeout(seconds):

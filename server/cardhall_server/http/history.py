@@ -1,9 +1,9 @@
 """Reading a room's past, from the store and the archive, with neither its owner nor its game."""
 
 import asyncio
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Awaitable, Iterable
 from functools import partial
+from typing import TypeVar
 
 from msgspec import DecodeError
 
@@ -25,8 +25,10 @@ from cardhall_server.runtime.unreadable import UNREADABLE
 STEPS_AT_ONCE = 50
 # A page ends early past this many stored bytes, which only long chats reach.
 _PAGE_BYTES = 512 * 1024
-# The steps since a room's checkpoint count against the rate limit as a request for each so many.
-_BYTES_IN_A_REQUEST = 64 * 1024
+# Against the rate limit, reading so many stored bytes counts as one more request.
+BYTES_IN_A_REQUEST = 64 * 1024
+
+T = TypeVar("T")
 
 
 class History:
@@ -40,6 +42,7 @@ class History:
         self._caller, self._dealt, self._in_store = caller, dealt, in_store
         self._journal, self._database = caller.context.store.journal, caller.node.database
         self._id = RoomId(archive.code, archive.opened_ms)
+        self._has_read_archive = not in_store
 
     async def rounds(self, first: int, count: int) -> list[Round]:
         """Those that are kept from round `first` on, with one that is unfinished."""
@@ -50,10 +53,8 @@ class History:
             entries = await retry(partial(self._journal.rounds, archive.code, first, 2 * count))
         last = _last_round_before(entries[0]) if entries else self._dealt - bool(unfinished)
         if self._database and first <= last:
-            read = self._database.read(
-                queries.entries_of, self._id, first, min(last, first + count)
-            )
-            entries = [*await self._caller.wait_for_database(read), *entries]
+            read = self._database.read(queries.entries_of, self._id, first, last, 2 * count)
+            entries = [*await self._from_archive(read), *entries]
         rounds = decode_rounds(entries, archive.seq)
         if unfinished and unfinished.pool.round >= first:
             rounds.append(unfinished)
@@ -78,13 +79,21 @@ class History:
         return steps, min(seq - 1, last_seq)
 
     async def deletions(self, players: Iterable[str]) -> dict[str, Deletion]:
-        """While the database is away, what the store has is shown as its room's members see it."""
+        """While the database is away, what only the store has is shown as members see it."""
         database = self._database
-        if database is None or (self._in_store and database.away):
+        if database is None or (database.away and not self._has_read_archive):
             return {}
-        with suppress(*[Refused] if self._in_store else []):
-            return await self._caller.wait_for_database(database.read(deletions_among, players))
-        return {}
+        try:
+            return await self._caller.wait_for_database(database.read(deletions_among, players), 0)
+        except Refused:
+            if self._has_read_archive:
+                raise
+            return {}
+
+    async def _from_archive(self, read: Awaitable[T]) -> T:
+        """A round counts the same against the rate limit wherever it lies."""
+        self._has_read_archive = True
+        return await self._caller.wait_for_database(read, requests=0)
 
     async def _next_steps(self, round: int, seq: int, last_seq: int) -> tuple[list[bytes], int]:
         until, found = min(seq + STEPS_AT_ONCE - 1, last_seq), []
@@ -93,11 +102,11 @@ class History:
         if len(found) > until - seq or self._database is None:
             return found, until
         read = self._database.read(queries.part_from, self._id, round, seq)
-        part = await self._caller.wait_for_database(read)
+        part = await self._from_archive(read)
         if part is None:
             return found, until
         _, steps = part.unpack()
-        self._caller.address.requests.charge(sum(map(len, steps)) // _BYTES_IN_A_REQUEST)
+        self._caller.address.requests.charge(part.size // _PAGE_BYTES)
         numbered = enumerate(steps, part.last_seq - len(steps) + 1)
         return [step for at, step in numbered if seq <= at <= last_seq], part.last_seq
 
@@ -110,16 +119,17 @@ async def history_of_room(caller: HttpCaller, code: str) -> History:
 
 
 async def history_of_match(caller: HttpCaller, match: FinishedMatch) -> History:
-    """From the database alone, so that what it has once shown outlives the store."""
-    read = partial(caller.database.read, queries.room_of_match, match)
-    found = await caller.wait_for_database(read())
+    """Its rounds come from the archive, so that what has once been shown outlives the store."""
+    read, wait = caller.database.read, caller.wait_for_database
+    found = await wait(read(queries.room_of_match, match))
     stored = await retry(partial(_stored_archive, caller, match.room))
     if stored and stored.opened_ms == match.opened_ms:
         if not stored.last_match or stored.last_match.match < match.over.match:
             found = None  # a failover undid its end, so its last round is in play again
         elif found is None:  # it was recorded before its room's turn came
-            await caller.wait_for_database(caller.node.archiver.archive_rooms([match.room]))
-            found = await caller.wait_for_database(read())
+            while await wait(caller.node.archiver.archive_rooms([match.room])):
+                pass
+            found = await wait(read(queries.room_of_match, match))
     if found is None:
         raise bad("The rounds of this match are not in the archive.", "not_found")
     return History(caller, *found, in_store=False)
@@ -144,7 +154,7 @@ async def _stored_archive(caller: HttpCaller, code: str) -> Archive | None:
     stored = await caller.context.store.journal.peek(code)
     if stored is None:
         return None
-    caller.address.requests.charge(sum(map(len, stored[1])) // _BYTES_IN_A_REQUEST)
+    caller.address.requests.charge(sum(map(len, stored[1])) // BYTES_IN_A_REQUEST)
     try:
         return archive_of(*stored)
     except DecodeError:

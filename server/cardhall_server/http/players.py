@@ -103,9 +103,9 @@ async def replay_match_round(caller: HttpCaller, asked: MatchRoundWanted) -> Rep
     rounds = range(match.over.first_round, match.over.last_round + 1)
     if not 1 <= asked.n <= len(rounds):
         raise bad(f"This match has the rounds 1 to {len(rounds)}.", "not_found")
-    history = await history_of_match(caller, match)
-    round = await history.round(rounds[asked.n - 1])
-    return await replay_of(caller, history, round, asked, began_ms=match.started_ms)
+    return await replay_of(
+        caller, await history_of_match(caller, match), rounds[asked.n - 1], asked
+    )
 
 
 @router.route("GET", "/api/leaderboards/{game}")

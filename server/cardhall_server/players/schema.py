@@ -27,5 +27,5 @@ deletions = Table(
     Column("digest", BigInteger, primary_key=True, autoincrement=False),
     Column("alias", String, nullable=False),
     Column("deleted_ms", BigInteger, nullable=False, index=True),
-    Column("rounds_rewritten", Boolean, nullable=False),
+    Column("rounds_rewritten", Boolean, nullable=False, index=True),
 )

@@ -44,11 +44,19 @@ class Archive(Struct, kw_only=True):
     playing: bool
     pool: Pool | None
     pool_seq: int
+    last_round: events.RoundOver | None = None
     last_match: events.MatchOver | None = None
+    last_match_started_ms: int = 0
+
+    @property
+    def latest(self) -> Round | None:
+        """The last deal and its result. Only its entry in the history says when it ended."""
+        over = None if self.playing else self.last_round
+        return Round(self.pool, self.pool_seq, self.seq, over=over) if self.pool else None
 
     @property
     def unfinished(self) -> Round | None:
-        return Round(self.pool, self.pool_seq, self.seq) if self.pool and self.playing else None
+        return self.latest if self.playing else None
 
     def round_for(self, viewer: str | None, round: Round) -> history.Round:
         number, over = round.pool.round, self.last_match
@@ -72,9 +80,10 @@ class Archive(Struct, kw_only=True):
                     case Pool():
                         self.playing, self.pool, self.pool_seq = True, record, step.seq
                     case events.RoundOver():
-                        self.playing = False
+                        self.playing, self.last_round = False, record
                     case events.MatchOver():
                         self.last_match = record
+                        self.last_match_started_ms = self.pool.match_started_ms if self.pool else 0
                     case events.PlayerJoined(bot=False) if record.player not in self.participants:
                         self.participants = (*self.participants, record.player)[-PARTICIPANTS_KEPT:]
 

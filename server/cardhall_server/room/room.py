@@ -109,7 +109,7 @@ class Room:
         state.seq, state.epoch, state.at_ms = seq, self.epoch, self.now_ms
         self.draft = []
         self.sealed.append(sealed)
-        if self._ended is not None or seq % CHECKPOINT_STEPS == 0 or state.closed:
+        if self._ended or sealed.match_over or state.closed or seq % CHECKPOINT_STEPS == 0:
             sealed.ended, self._ended = self._ended, None
             # A faulty game may have left the state half made.
             if step.records != [RoomClosed(FAILED)]:

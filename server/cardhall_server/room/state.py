@@ -73,6 +73,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
     match_names: dict[str, str] = {}  # of those players, as at their last deal
     match_started_ms: int = 0
     last_match: events.MatchOver | None = None
+    last_match_started_ms: int = 0
 
     playing: bool = False
     pool: records.Pool | None = None
@@ -330,6 +331,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
 
     def _end_match(self, over: events.MatchOver) -> None:
         self.match, self.last_match, self.start_deadline_ms = None, over, None
+        self.last_match_started_ms = self.match_started_ms
         self._clear_seats(over.left)
 
     def _clear_seats(self, left: tuple[Seat, ...]) -> None:

@@ -1,12 +1,14 @@
 """Rounds on their way from the store to the database, and the history that is read from both."""
 
+import asyncio
+
 import pytest
 
 from cardhall_server.players.archive import plan
 from cardhall_server.players.archive.tables import rounds
 from cardhall_server.players.database import DatabaseAway
 from cardhall_server.store.base import StoreError
-from cardhall_server.store.redis import keys
+from cardhall_server.store.redis import keys, redis_store
 from support.archiving import (
     SHORT,
     archive,
@@ -154,11 +156,19 @@ async def test_a_failure_on_the_way_loses_and_repeats_nothing(server, caller, mo
     assert await history(client, table.room) == before
 
 
-async def test_a_round_that_a_failover_undid_is_replaced(servers, redis, database, caller, by_hand):
+@pytest.mark.parametrize("with_its_deal", [False, True])
+async def test_a_round_that_a_failover_undid_is_replaced(
+    servers, redis, database, caller, by_hand, with_its_deal
+):
     server = await servers.start(redis=redis.url, database=database)
-    table = await server.table("paodekuai", **SHORT, match_rounds=1)
+    table = await server.table("paodekuai", **SHORT, match_rounds=2, next_round_seconds=0)
+    await play(table)
+    if not with_its_deal:
+        await deal(table)
     names = redis.command("KEYS", "cardhall:{*")
     replica = {name: redis.command("DUMP", name) for name in names}
+    if with_its_deal:
+        await deal(table)
     await play(table)
     await archive(server)
     match = await match_path(caller(server), table)
@@ -172,23 +182,49 @@ async def test_a_round_that_a_failover_undid_is_replaced(servers, redis, databas
     again.room, anyone = table.room, caller(server)
     for player in again:
         await player.do("join", room=table.room)
-    (running,) = (await history(anyone, table.room))[0]["rounds"]
+    if with_its_deal:
+        await deal(again)
+    _, running = (await history(anyone, table.room))[0]["rounds"]
+    _, exported = (await caller(server, table[0].token).read("/api/players/me/export"))["rounds"]
+    assert exported["cards"] is exported["secret"] is exported["result"]["hands"] is None
     assert (running["result"], running["cards"]) == (None, None)
-    assert (await anyone.get(f"{match}/rounds/1")).status_code == 404
+    assert (await anyone.get(f"{match}/rounds/2")).status_code == 404
     await chat(again, 2)
     await play(again)
     before = await history(anyone, table.room)
     await archive(server)
 
     assert await history(anyone, table.room) == before
-    assert await count(server, rounds) == 1
+    assert await count(server, rounds) == 2
 
 
-async def test_a_room_that_cannot_be_read_holds_up_no_other(on_redis, redis, caplog):
+async def test_a_list_begins_with_the_first_round_that_is_kept(server, caller):
+    table = await server.table("paodekuai", **SHORT)
+    await play(table, 9)
+    await archive(server)
+    await server.node.database.write(
+        lambda db: db.execute(rounds.delete().where(rounds.c.round < 6))
+    )
+
+    page = await caller(server).read(f"/api/rooms/{table.room}/rounds", limit=2)
+
+    assert ([round["round"] for round in page["rounds"]], page["next"]) == ([6, 7], 7)
+
+
+@pytest.mark.parametrize("damaged", ["checkpoint", "step"])
+async def test_a_room_that_cannot_be_read_holds_up_no_other(
+    on_redis, redis, caller, caplog, damaged
+):
     tables = [await on_redis.table("paodekuai", **SHORT) for _ in range(2)]
     for table in tables:
         await play(table)
-    redis.command("HSET", keys.of_room(tables[0].room).head, "checkpoint", "nonsense")
+    room = keys.of_room(tables[0].room)
+    if damaged == "checkpoint":
+        redis.command("HSET", room.head, "checkpoint", "nonsense")
+    else:
+        redis.command("DEL", room.steps)
+        redis.command("XADD", room.steps, tables[0][0].seq, "s", "nonsense")
+        await caller(on_redis, tables[0][0].token).delete("/api/players/me")
 
     for _ in range(2):
         await on_redis.node.archiver.archive()
@@ -202,10 +238,11 @@ async def test_while_the_database_is_away_only_what_it_has_is_refused(on_redis, 
     table = await on_redis.table("paodekuai", **SHORT)
     await play(table)
     await archive(on_redis)
-    await deal(table)
-    await play(table)
     await on_redis.node.database.close()
 
+    assert (await caller(on_redis, table[0].token).do("/game/getcards"))["Cardpool"]["cards"]
+    await deal(table)
+    await play(table)
     path = f"/api/rooms/{table.room}/rounds"
     assert (await caller(on_redis).get(f"{path}/1")).json()["code"] == "unavailable"
     assert (await caller(on_redis).read(f"{path}/2"))["complete"]
@@ -246,3 +283,17 @@ async def test_nodes_archive_by_themselves_on_a_redis_cluster(
     after = [await history(caller(one), table.room) for table in tables]
     assert [listed["rounds"] for listed, _ in after] == [listed["rounds"] for listed, _ in before]
     assert [replays for _, replays in after] == [replays for _, replays in before]
+
+
+async def test_the_database_is_given_only_what_the_replicas_have(servers, redis, by_hand):
+    server = await servers.start(redis=redis.url, database="none")
+    table = await server.table("paodekuai", **SHORT)
+    await play(table)
+    redis.command("ZADD", keys.matches(0), 1, "a match")
+
+    for replicas in 0, 1:
+        store = redis_store(redis.url, 1000, 60, replicas)
+        reads = store.journal.backlog.read([table.room], 1), store.journal.waiting_matches(1, 1)
+        outcomes = await asyncio.gather(*reads, return_exceptions=True)
+        await store.close()
+        assert [isinstance(outcome, StoreError) for outcome in outcomes] == [bool(replicas)] * 2

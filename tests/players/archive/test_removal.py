@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import select
 
-from cardhall_server.players.archive import writing
+from cardhall_server.players.archive import queries, writing
 from cardhall_server.players.archive.tables import room_players, rooms, rounds
 from cardhall_server.players.deletions import digest_of
 from support.archiving import (
@@ -19,6 +19,11 @@ from support.archiving import (
 from support.wire import Table
 
 DAY_MS = 24 * 3600 * 1000
+
+
+async def table_with(server, token):
+    players = [await server.player(token=token), await server.player()]
+    return await Table.start(players, "paodekuai", None, SHORT)
 
 
 @pytest.mark.parametrize("archived_first", [True, False])
@@ -55,9 +60,9 @@ async def test_a_deleted_player_is_in_no_round(server, caller, archived_first):
 
 
 async def test_an_export_has_the_player_s_rounds_and_chat(server, caller):
-    player, other = await server.player(), await server.player()
+    player = await server.player()
     for length in 22, 1:
-        table = await Table.start([player, other], "paodekuai", None, SHORT | {"reveal": False})
+        table = await table_with(server, player.token)
         for seat in 0, 1:
             await chat(table, 1, seat)
         await play(table, length)
@@ -87,3 +92,61 @@ async def test_archive_days_remove_old_rounds(servers, database, by_hand, monkey
     for days, kept in (1, [5, 1, 2]), (3, [0, 0, 0]):
         await server.node.archiver.tidy(server.node.context.now_ms() + days * DAY_MS)
         assert [await count(server, table) for table in (rounds, rooms, room_players)] == kept
+
+
+async def assert_forgotten(server, client, room, *traces):
+    """In replies and in SQL, also while only writes to the database fail."""
+    for _ in "before its rounds are rewritten", "and after":
+        shown = str(await history(client, room, limit=100))
+        assert not any(trace in shown for trace in traces)
+        await archive(server)
+        await server.node.archiver.tidy(0)
+    server.node.database._writes_fail = server.node.context.metrics.database_away = True
+    shown, stored = str(await history(client, room, limit=100)), await stored_bytes(server)
+    assert not any(trace in shown or trace.encode() in stored for trace in traces)
+
+
+async def test_one_who_left_a_long_round_is_forgotten(server, caller):
+    table = await server.table("paodekuai", **SHORT, match_rounds=1, on_leave="forfeit")
+    await chat(table, 510, seat=1)
+    await table[0].do("leave", room=table.room)
+    await archive(server)
+
+    await caller(server, table[0].token).delete("/api/players/me")
+
+    await assert_forgotten(server, caller(server), table.room, table[0].welcome["player"])
+
+
+async def test_one_whose_bot_plays_on_is_forgotten_in_later_rounds(server, caller):
+    gone, stays = await server.player("Zenobia"), await server.player()
+    options = SHORT | {"match_rounds": 3, "on_leave": "bot", "bot_seconds": 0}
+    table = await Table.start([gone, stays], "paodekuai", None, options)
+    await gone.do("leave", room=table.room)
+
+    await caller(server, gone.token).delete("/api/players/me")
+
+    while not stays.seen("match_over"):
+        if stays.prompt:
+            move, stays.prompt = stays.default_move(), None
+            await stays.do("move", **move)
+        elif len(stays.seen("round_over")) == len(stays.seen("round_start")):
+            await stays.do("ready", room=table.room)
+            await stays.wait_for("round_start", len(stays.seen("round_over")) + 1)
+        else:
+            await stays.read()
+    await assert_forgotten(server, caller(server), table.room, gone.welcome["player"], "Zenobia")
+
+
+async def test_rooms_whose_rounds_have_expired_end_no_export_early(server, caller, monkeypatch):
+    monkeypatch.setattr(queries, "_PAGE_PARTS", 1)
+    token, codes = (await server.player()).token, []
+    for _ in range(3):
+        await play(table := await table_with(server, token))
+        codes.append(table.room)
+    await archive(server)
+    expired = rounds.delete().where(rounds.c.room < max(codes))
+    await server.node.database.write(lambda db: db.execute(expired))
+
+    export = await caller(server, token).read("/api/players/me/export")
+
+    assert [round["room"] for round in export["rounds"]] == [max(codes)]

@@ -250,7 +250,10 @@ async def _round(caller: HttpCaller, table: RoomReport, number: int) -> history.
     if table.unfinished and table.unfinished.pool.round == number:
         return round_for(caller.player, table.unfinished)
     past = await history_of_room(caller, table.snapshot.room)
-    return past.archive.round_for(caller.player, await past.round(number))
+    # Play must not wait for the database, and the checkpoint has the latest deal.
+    latest = past.archive.latest
+    round = latest if latest and latest.pool.round == number else await past.round(number)
+    return past.archive.round_for(caller.player, round)
 
 
 def _move(snapshot: Snapshot, cards: list[Card]) -> dict[str, Any]:

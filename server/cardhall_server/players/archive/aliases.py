@@ -3,7 +3,8 @@
 It works on stored bytes, so it serves both for what is shown and for what is stored again.
 """
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct, msgpack
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 
 from cardhall_protocol.events import MatchOver
 from cardhall_server.players.deletions import DELETED_NAME, Deletion
+from cardhall_server.room.archive import Archive
 from cardhall_server.room.records import Round
 from cardhall_server.room.serialization import decode_entry, encode
 
@@ -27,11 +29,13 @@ class _Seating(Struct, array_like=True):
     players: tuple[str, ...]
 
 
+_NAMES_PLAYERS = re.compile(rb"\.pool|round_over|match_over")
 _read_seating = msgpack.Decoder(_Seating).decode
 
 
-def aliases_in(deleted: Mapping[str, Deletion], began_ms: int) -> Aliases:
-    return {player: each.alias for player, each in deleted.items() if began_ms <= each.deleted_ms}
+def aliases_in(deleted: Mapping[str, Deletion], match_started_ms: int) -> Aliases:
+    """A deletion holds for all of each match that had begun."""
+    return {id: d.alias for id, d in deleted.items() if match_started_ms <= d.deleted_ms}
 
 
 def players_of_round(round: Round) -> set[str]:
@@ -45,8 +49,21 @@ def players_of_entry(data: bytes) -> set[str]:
     return players_of_round(entry) if isinstance(entry, Round) else {*entry[1].players}
 
 
-def players_of_steps(steps: Iterable[bytes]) -> set[str]:
-    return set().union(*{_read_seating(step).players for step in steps})
+def players_of_steps(steps: Sequence[bytes]) -> set[str]:
+    """One who has left has no seat in a step, but its deal and its results still name that one."""
+    players = set().union(*{_read_seating(step).players for step in steps})
+    for step in filter(_NAMES_PLAYERS.search, steps):
+        _, _, _, _, records, *more = msgpack.decode(step)
+        players.update(*(record["players"] for record in _with_players(records, more)))
+    return players
+
+
+def round_without(deleted: Mapping[str, Deletion], round: Round) -> Round:
+    return round_with(aliases_in(deleted, round.pool.match_started_ms), round)
+
+
+def last_match_without(deleted: Mapping[str, Deletion], archive: Archive) -> MatchOver | None:
+    return match_with(aliases_in(deleted, archive.last_match_started_ms), archive.last_match)
 
 
 def round_with(aliases: Aliases, round: Round) -> Round:
@@ -79,17 +96,17 @@ def step_with(aliases: Aliases, data: bytes) -> bytes:
     for record in kept:
         if record["t"] == "player_joined" and record["player"] in aliases:
             record |= {"player": aliases[record["player"]], "name": DELETED_NAME}
-        elif record["t"] in (".pool", "round_over"):
-            _rename(aliases, record)
-    if more and more[0]:
-        _rename(aliases, more[0][1])  # the `match_over`
+    for record in _with_players(kept, more):
+        if "names" in record:
+            record["names"] = _names(aliases, record["players"], record["names"])
+        record["players"] = _ids(aliases, record["players"])
     return encode([seq, epoch, at_ms, _ids(aliases, players), kept, *more])
 
 
-def _rename(aliases: Aliases, record: dict[str, Any]) -> None:
-    if "names" in record:
-        record["names"] = _names(aliases, record["players"], record["names"])
-    record["players"] = _ids(aliases, record["players"])
+def _with_players(records: list[Any], more: list[Any]) -> list[dict[str, Any]]:
+    """`more` is what follows a step's records: its `match_over`, if it has one."""
+    found = [record for record in records if record["t"] in (".pool", "round_over")]
+    return [*found, more[0][1]] if more and more[0] else found
 
 
 def _ids(aliases: Aliases, players: Iterable[str]) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease
 from cardhall_server.runtime.subscribers import RESUMABLE_STEPS
 from cardhall_server.store.backlog import Unarchived
+from cardhall_server.store.base import StoreError
 from cardhall_server.telemetry.logs import log, log_fault
 
 # A transaction costs as much as some dozens of moves, so rounds are gathered between two.
@@ -59,9 +60,10 @@ class Archiver:
         rooms, now_ms = await self._backlog.read(codes, MOST_ENTRIES), self._context.now_ms()
         plans = [plan for room in rooms if (plan := await self._plan(room, now_ms))]
         sizes = [sum(map(_steps_in, plan.new.parts)) for plan in plans]
+        moved = []
         for batch in _batches(plans, sizes, _BATCH_STEPS):
-            await self._move(batch)
-        return any(len(plan.archived.room.entries) == MOST_ENTRIES for plan in plans)
+            moved += await self._move_each(batch)
+        return any(len(plan.archived.room.entries) == MOST_ENTRIES for plan in moved)
 
     async def sweep(self) -> None:
         """Find the rooms that were stored by nodes with no database, such as those of bbb04d4."""
@@ -74,13 +76,13 @@ class Archiver:
     async def tidy(self, now_ms: int) -> None:
         """What deletions and `--archive-days` leave to do."""
         database, days = self._database, self._context.settings.archive_days
+        before_ms = int(max(now_ms - days * _DAY_MS, 0))
+        while days and await database.write(writing.remove_old_rounds, before_ms):
+            pass
         while deletion := await database.read(writing.next_deletion):
             position: queries.Position | None = queries.FIRST
             while position:
                 position = await database.write(writing.rewrite_rounds, *deletion, position)
-        before_ms = int(max(now_ms - days * _DAY_MS, 0))
-        while days and await database.write(writing.remove_old_rounds, before_ms):
-            pass
 
     async def _keep_archiving(self) -> None:
         if not await self.archive():
@@ -95,7 +97,6 @@ class Archiver:
             await self.tidy(self._context.now_ms())
 
     async def _plan(self, room: Unarchived, now_ms: int) -> Plan | None:
-        """A room that can't be read holds up no other. A node of a later release may read it."""
         last_steps = []
         if room.retired and room.checkpoint_seq < room.seq:
             (last_steps,) = await self._backlog.steps(
@@ -104,9 +105,26 @@ class Archiver:
         try:
             return plan_for(room, last_steps, now_ms)
         except Exception as error:
-            log_fault("room_not_archived", error, room=room.code)
-        await self._backlog.postpone(room.code, now_ms + _UNREADABLE_MS)
+            await self._postpone(room.code, error)
         return None
+
+    async def _move_each(self, plans: list[Plan]) -> list[Plan]:
+        """Gives those that were moved."""
+        try:
+            await self._move(plans)
+        except StoreError:
+            raise
+        except Exception as error:
+            if len(plans) > 1:
+                return [plan for plan in plans if await self._move_each([plan])]
+            await self._postpone(plans[0].archived.room.code, error)
+            return []
+        return plans
+
+    async def _postpone(self, code: str, error: Exception) -> None:
+        """A room that can't be read holds up no other. A node of a later release may read it."""
+        log_fault("room_not_archived", error, room=code)
+        await self._backlog.postpone(code, self._context.now_ms() + _UNREADABLE_MS)
 
     async def _move(self, plans: list[Plan]) -> None:
         """The store drops a round only after the database has it, so a crash loses none."""

@@ -1,6 +1,9 @@
 """What the archive has of one player, for that player's export."""
 
+from typing import NamedTuple
+
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from cardhall_protocol import history
@@ -22,23 +25,36 @@ class ChatLine(Struct):
     text: str
 
 
-def rounds_and_chat(
-    db: Connection, player: str, after: Position
-) -> tuple[list[history.Round], list[ChatLine], Position | None]:
-    """A page, and where the next begins."""
+class ExportPage(NamedTuple):
+    """Some of a player's rounds and chat, and how many bytes were read to find them."""
+
+    rounds: list[history.Round]
+    chat: list[ChatLine]
+    next: Position | None
+    size: int
+
+
+def rounds_and_chat(db: Connection, player: str, after: Position) -> ExportPage:
     parts, next = parts_of(db, digest_of(player), after)
     gone = deletions_among(db, [player])
     dealt: list[Round] = []
     chat: list[ChatLine] = []
     for part in parts:
-        if not aliases.aliases_in(gone, part.started_ms):
+        if not aliases.aliases_in(gone, part.match_started_ms):
             data, steps = part.unpack()
-            if data and isinstance(round := decode_entry(data), Round):
-                dealt += [round] * (player in round.pool.players)
+            round = decode_entry(data) if data else None
+            if isinstance(round, Round) and player in round.pool.players:
+                dealt.append(round)
             chat += _chat_of(player, part, steps)
     deleted = deletions_among(db, {each for round in dealt for each in round.pool.players})
-    shown = [aliases.round_with(aliases.aliases_in(deleted, r.pool.at_ms), r) for r in dealt]
-    return [round_for(player, round) for round in shown], chat, next
+    shown = [round_for(player, _unrevealed(aliases.round_without(deleted, r))) for r in dealt]
+    return ExportPage(shown, chat, next, sum(part.size for part in parts))
+
+
+def _unrevealed(round: Round) -> Round:
+    """Only a replay shows others' cards, as it checks that no failover has undone the round."""
+    over = round.over and replace(round.over, hands=None, secret=None, shuffles=())
+    return replace(round, over=over)
 
 
 def _chat_of(player: str, part: Part, steps: list[bytes]) -> list[ChatLine]:

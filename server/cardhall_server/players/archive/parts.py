@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import Raw, Struct, msgpack
-from zstandard import COMPRESSOBJ_FLUSH_BLOCK, ZstdCompressor, ZstdDecompressor, decompress
+from zstandard import (
+    COMPRESSOBJ_FLUSH_BLOCK,
+    ZstdCompressor,
+    ZstdDecompressor,
+    decompress,
+    frame_content_size,
+)
 
 # Most rounds are one part. This bounds the work on a longer one that is done at a stretch.
 PART_STEPS = 500
@@ -33,10 +39,15 @@ class Part(Struct, kw_only=True):
     first_seq: int
     last_seq: int
     epoch: int
-    started_ms: int
+    match_started_ms: int
     ended_ms: int
     entry: bytes | None = None
     steps: bytes = b""
+
+    @property
+    def size(self) -> int:
+        """In bytes, once it is unpacked."""
+        return frame_content_size(self.entry or self.steps)
 
     def pack(self, entry: bytes, steps: Sequence[bytes], compressor: ZstdCompressor) -> None:
         listed = msgpack.encode([*map(Raw, steps)])

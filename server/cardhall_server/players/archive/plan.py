@@ -29,24 +29,30 @@ def plan_for(room: Unarchived, last_steps: list[bytes], now_ms: int) -> Plan:
     entries = [entry.data for entry in room.entries]
     if whole and (unfinished := archive.unfinished) and unfinished.last_seq > room.archived_seq:
         entries.append(encode(unfinished))
-    new, own_entries = NewRounds(archive, [], {*archive.participants}), []
+    new, own_entries = (
+        NewRounds(archive, [], {*archive.participants}, room.archived_round, room.archived_seq),
+        [],
+    )
     number, seq = room.archived_round, room.archived_seq
     for data in entries:
         entry = decode_entry(data)
         if isinstance(entry, Round):
             number, first, seq = entry.pool.round, entry.first_seq, entry.last_seq
-            started_ms, ended_ms = entry.pool.at_ms, entry.ended_ms or entry.pool.at_ms
+            match_started_ms, ended_ms = (
+                entry.pool.match_started_ms,
+                entry.ended_ms or entry.pool.at_ms,
+            )
             new.players.update(players_of_round(entry))
-            over = entry.match_over
         else:
             # A forfeit between rounds makes the last round longer.
             last, over = entry
             first = seq + 1 if number == over.last_round else last
             number, seq = over.last_round, last
-            started_ms, ended_ms = archive.opened_ms, now_ms
+            is_last = over == archive.last_match
+            match_started_ms, ended_ms = archive.last_match_started_ms if is_last else 0, now_ms
             new.players.update(over.players)
-        if seq > archive.seq:  # not every ending comes with a checkpoint
-            archive.seq, archive.last_match = seq, over or archive.last_match
+        if seq > archive.seq:  # the first release wrote no checkpoint as a room closed
+            archive.seq = seq
         for start in range(first, seq + 1, PART_STEPS):
             new.parts.append(
                 Part(
@@ -56,7 +62,7 @@ def plan_for(room: Unarchived, last_steps: list[bytes], now_ms: int) -> Plan:
                     first_seq=start,
                     last_seq=min(start + PART_STEPS - 1, seq),
                     epoch=room.epoch,
-                    started_ms=started_ms,
+                    match_started_ms=match_started_ms,
                     ended_ms=ended_ms,
                 )
             )

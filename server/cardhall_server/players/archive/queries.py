@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Table, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, Table, exists, select, tuple_
 from zstandard import decompress
 
 from cardhall_server.players.archive.parts import Part, RoomId, unpack_entry
@@ -13,7 +13,7 @@ from cardhall_server.room.archive import Archive, archive_of
 from cardhall_server.room.finished import FinishedMatch
 
 # A page of a player's parts ends at either. Only long chats reach the second.
-_PAGE_PARTS, _PAGE_BYTES = 20, 128 * 1024
+_PAGE_PARTS, _PAGE_BYTES = 20, 1024 * 1024
 
 # A part's room, `opened_ms`, round and `first_seq`.
 Position = tuple[str, int, int, int]
@@ -41,20 +41,21 @@ def latest_room(db: Connection, code: str, player: str) -> ArchivedRoom | None:
 
 
 def room_of_match(db: Connection, match: FinishedMatch) -> ArchivedRoom | None:
-    """None until the archive has reached the match's end."""
+    """None until the archive has reached the match's last round and its end."""
     room = RoomId(match.room, match.opened_ms)
     row = db.execute(select(rooms).where(*of_room(rooms, room))).first()
-    found = _archived_room(row) if row else None
+    found = _archived_room(row) if row and row.rounds >= match.over.last_round else None
     last = found.archive.last_match if found else None
     return found if last and last.match >= match.over.match else None
 
 
-def entries_of(db: Connection, room: RoomId, first: int, last: int) -> list[bytes]:
-    """Of these rounds, as `Journal.rounds` gives them."""
+def entries_of(db: Connection, room: RoomId, first: int, last: int, most: int) -> list[bytes]:
+    """The first that are kept of these rounds, as `Journal.rounds` gives them."""
     query = select(rounds.c.entry).where(
         *of_room(rounds, room), rounds.c.round.between(first, last), rounds.c.entry.is_not(None)
     )
-    return [*map(unpack_entry, db.scalars(query.order_by(rounds.c.round, rounds.c.first_seq)))]
+    query = query.order_by(rounds.c.round, rounds.c.first_seq).limit(most)
+    return [*map(unpack_entry, db.scalars(query))]
 
 
 def part_from(db: Connection, room: RoomId, round: int, seq: int) -> Part | None:
@@ -70,7 +71,7 @@ def parts_of(db: Connection, digest: int, after: Position) -> tuple[list[Part], 
     size = 0
     for part in _parts_after(db, digest, after):
         page.append(part)
-        size += len(part.steps)
+        size += part.size
         if len(page) == _PAGE_PARTS or size > _PAGE_BYTES:
             return page, (part.room, part.opened_ms, part.round, part.first_seq)
     return page, None
@@ -80,10 +81,15 @@ def of_room(table: Table, room: RoomId) -> tuple[ColumnElement[bool], ...]:
     return table.c.room == room.room, table.c.opened_ms == room.opened_ms
 
 
+def same_room(one: Table, other: Table) -> list[ColumnElement[bool]]:
+    return [one.c[name] == other.c[name] for name in RoomId._fields]
+
+
 def _parts_after(db: Connection, digest: int, after: Position) -> Iterator[Part]:
-    """Room by room, so that each query is one range of an index. Every room has a part."""
+    """Room by room, so that each query is one range of an index."""
     id = room_players.c.room, room_players.c.opened_ms
     listed = select(*id).where(room_players.c.digest == digest, tuple_(*id) >= after[:2])
+    listed = listed.where(exists().where(*same_room(rounds, room_players)))
     place = rounds.c.round, rounds.c.first_seq
     for room in [RoomId(*row) for row in db.execute(listed.order_by(*id).limit(_PAGE_PARTS + 1))]:
         start = after[2:] if room == after[:2] else (0, 0)

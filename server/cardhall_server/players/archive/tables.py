@@ -41,7 +41,7 @@ rounds = Table(
     Column("first_seq", BigInteger, primary_key=True),
     Column("last_seq", BigInteger, nullable=False),
     Column("epoch", BigInteger, nullable=False),
-    Column("started_ms", BigInteger, nullable=False),
+    Column("match_started_ms", BigInteger, nullable=False),
     Column("ended_ms", BigInteger, nullable=False, index=True),
     Column("entry", LargeBinary),
     Column("steps", LargeBinary, nullable=False),

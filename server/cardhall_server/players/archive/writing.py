@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import structs
-from sqlalchemy import Connection, Table, bindparam, delete, exists, select, tuple_, update
+from sqlalchemy import Connection, Table, bindparam, delete, exists, func, select, tuple_, update
 from zstandard import ZstdCompressor, decompress
 
 from cardhall_server.players.archive import aliases, queries
@@ -23,26 +23,31 @@ _REMOVE_UNDONE = delete(rounds).where(
     rounds.c.room == bindparam("room"),
     rounds.c.opened_ms == bindparam("opened_ms"),
     rounds.c.round >= bindparam("round"),
-    rounds.c.first_seq >= bindparam("first_seq"),
+    rounds.c.last_seq > bindparam("seq"),
     rounds.c.epoch < bindparam("epoch"),
 )
 
 
 class NewRounds(NamedTuple):
-    """A room's next parts, with the room as it now is. `players` are all that they may name."""
+    """A room's next parts, with the room as it now is. `players` are all that they may name.
+
+    They follow step `after_seq`, which is of the round `after_round`.
+    """
 
     archive: Archive
     parts: list[Part]
     players: set[str]
+    after_round: int
+    after_seq: int
 
 
 def store_rounds(db: Connection, new: Sequence[NewRounds], compressor: ZstdCompressor) -> None:
     """What the database already has is left as it is."""
     lock(db, DELETIONS_LOCK, shared=True)
     deleted = deletions_among(db, set().union(*(each.players for each in new)))
-    room_rows, player_rows = [], []
+    room_rows, player_rows, taken_over = [], [], []
     # In one order, or two nodes could deadlock.
-    for archive, parts, players in sorted(new, key=lambda each: each.archive.code):
+    for archive, parts, players, round, seq in sorted(new, key=lambda each: each.archive.code):
         last, own = parts[-1], {player: deleted[player] for player in players & deleted.keys()}
         for part in parts if own else ():
             _use_aliases(part, own, compressor)
@@ -51,12 +56,14 @@ def store_rounds(db: Connection, new: Sequence[NewRounds], compressor: ZstdCompr
             {"epoch": last.epoch, "seq": archive.seq, "rounds": last.round, **id}
             | {"ended_ms": last.ended_ms, "data": _pack_room(archive, own, compressor)}
         )
-        listed = players.difference(aliases.aliases_in(own, max(p.started_ms for p in parts)))
+        if last.epoch > 1:
+            taken_over.append({"round": round, "seq": seq, "epoch": last.epoch, **id})
+        listed = players.difference(aliases.aliases_in(own, max(p.match_started_ms for p in parts)))
         player_rows += [{"digest": digest_of(player), **id} for player in listed]
     _upsert_rooms(db, room_rows)
     if player_rows:
         db.execute(insert(db, room_players).on_conflict_do_nothing(), player_rows)
-    if taken_over := [structs.asdict(each.parts[0]) for each in new if each.parts[0].epoch > 1]:
+    if taken_over:
         db.execute(_REMOVE_UNDONE, taken_over)
     part_rows = [structs.asdict(part) for each in new for part in each.parts]
     db.execute(insert(db, rounds).on_conflict_do_nothing(), part_rows)
@@ -65,7 +72,8 @@ def store_rounds(db: Connection, new: Sequence[NewRounds], compressor: ZstdCompr
 def next_deletion(db: Connection) -> tuple[int, int] | None:
     """The digest and the time of one whose rounds are yet to be rewritten."""
     query = select(deletions.c.digest, deletions.c.deleted_ms).filter_by(rounds_rewritten=False)
-    row = db.execute(query.limit(1)).first()
+    # At random, so that one which always fails holds up no other.
+    row = db.execute(query.order_by(func.random()).limit(1)).first()
     return (row.digest, row.deleted_ms) if row else None
 
 
@@ -86,7 +94,9 @@ def rewrite_rounds(
         _rewrite_room(db, room, compressor)
     if next is None:
         # The player may have played on in a room, under the same id.
-        played_on = exists().where(*_same_room(rooms, room_players), rooms.c.ended_ms > deleted_ms)
+        played_on = exists().where(
+            *queries.same_room(rooms, room_players), rooms.c.ended_ms > deleted_ms
+        )
         db.execute(delete(room_players).filter_by(digest=digest).where(~played_on))
         tombstone = update(deletions).filter_by(digest=digest, deleted_ms=deleted_ms)
         db.execute(tombstone.values(rounds_rewritten=True))
@@ -136,19 +146,15 @@ def _pack_room(
     archive: Archive, deleted: Mapping[str, Deletion], compressor: ZstdCompressor
 ) -> bytes:
     """Only its last match still names anyone."""
-    last = aliases.match_with(aliases.aliases_in(deleted, archive.opened_ms), archive.last_match)
-    bare = structs.replace(archive, participants=(), pool=None, playing=False, last_match=last)
+    bare = structs.replace(archive, participants=(), pool=None, playing=False, last_round=None)
+    bare.last_match = aliases.last_match_without(deleted, archive)
     return compressor.compress(encode(bare))
 
 
 def _use_aliases(part: Part, deleted: Mapping[str, Deletion], compressor: ZstdCompressor) -> bool:
     """Whether any of the deletions applies to it."""
-    if names := aliases.aliases_in(deleted, part.started_ms):
+    if names := aliases.aliases_in(deleted, part.match_started_ms):
         entry, steps = part.unpack()
         steps = [aliases.step_with(names, step) for step in steps]
         part.pack(entry and aliases.entry_with(names, entry), steps, compressor)
     return bool(names)
-
-
-def _same_room(one: Table, other: Table) -> list[Any]:
-    return [one.c[name] == other.c[name] for name in RoomId._fields]

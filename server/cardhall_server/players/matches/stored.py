@@ -1,19 +1,18 @@
 """A match as the database keeps it: checked, and without the players who have been deleted."""
 
-import re
 from collections.abc import Sequence
 
 from msgspec import DecodeError, msgpack
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from cardhall_server.players import NO_PERSON
 from cardhall_server.players.deletions import DELETED_NAME, Deletion, deletions_among
 from cardhall_server.room.finished import FinishedMatch
 
 _LAST_MS = 253_402_300_799_999  # the end of the year 9999
 # An entry of a PostgreSQL index has room for about 2,700 bytes.
 _LONGEST_KEY = 200
-_NO_PERSON = re.compile(r"bot-\d+|deleted-[0-9a-f]{24}")
 
 decode_match = msgpack.Decoder(FinishedMatch).decode
 
@@ -32,7 +31,7 @@ def people_of(match: FinishedMatch) -> dict[str, str]:
     return {
         player: name.replace("\0", "")
         for player, name in zip(match.over.players, match.names, strict=True)
-        if is_key(player) and not _NO_PERSON.fullmatch(player)
+        if is_key(player) and not NO_PERSON.fullmatch(player)
     }
 
 

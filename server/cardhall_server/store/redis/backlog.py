@@ -54,7 +54,7 @@ class RedisBacklog:
     async def read(self, codes: Sequence[str], most_entries: int) -> list[Unarchived]:
         calls = [_READ(_keys_of(code), code, most_entries) for code in codes]
         rooms = []
-        for code, reply in zip(codes, await self._redis.calls(Lane.READS, calls), strict=True):
+        for code, reply in zip(codes, await self._redis.read_committed(calls), strict=True):
             if reply:
                 epoch, seq, checkpoint, checkpoint_seq, round, last_seq, owned, entries = reply
                 head = int(epoch), int(seq), checkpoint, int(checkpoint_seq)

@@ -15,7 +15,7 @@ from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
 from cardhall_server.store.base import StoreError
 from cardhall_server.store.redis.connection import NotMaster, RedisConnection
-from cardhall_server.store.redis.script import Call, key_of
+from cardhall_server.store.redis.script import Call, Script, key_of
 from cardhall_server.store.redis.sentinel import SentinelWatch
 from cardhall_server.store.redis.subscription import NextMessage, subscription
 from cardhall_server.store.redis.url import Host, connector, read_url
@@ -23,6 +23,7 @@ from cardhall_server.store.redis.url import Host, connector, read_url
 # For each host that is asked for the masters, if there is another to ask.
 _ASKING_SECONDS = 0.7
 _ALL_SLOTS = range(REDIS_CLUSTER_HASH_SLOTS)
+_MARK = Script("mark")
 
 Slots = list[tuple[range, Host]]
 
@@ -67,6 +68,13 @@ class RedisClient:
         except BaseException:
             self._slots = []  # the cause may be that a master has changed
             raise
+
+    async def read_committed(self, calls: list[Call]) -> list[Any]:
+        """A master has a step before the replicas do. This answers only once they have it too."""
+        if not self._replicas:
+            return await self.calls(Lane.READS, calls)
+        marks = [_MARK([f"{key}:read"]) for key in set(map(key_of, calls))]
+        return (await self.calls(Lane.CLAIMS, calls + marks))[: len(calls)]
 
     async def call_each_master(self, lane: Lane, call: Call) -> list[Any]:
         masters = {host for _, host in await self._find()}

@@ -125,9 +125,7 @@ class RedisJournal:
         ]
         found = sorted(
             (float(ended_ms), Result(at, data))
-            for at, words in zip(
-                partitions, await self._redis.calls(Lane.READS, calls), strict=True
-            )
+            for at, words in zip(partitions, await self._redis.read_committed(calls), strict=True)
             for data, ended_ms in zip(words[::2], words[1::2], strict=True)
         )
         return [match for _, match in found[:most]], sum(counts)

@@ -19,6 +19,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest", name="deletions_pk"),
     )
     op.create_index("deletions_by_deleted_ms", "deletions", ["deleted_ms"])
+    op.create_index("deletions_by_rounds_rewritten", "deletions", ["rounds_rewritten"])
     op.create_table(
         "match_players",
         sa.Column("digest", sa.BigInteger(), nullable=False),
@@ -112,7 +113,7 @@ def upgrade() -> None:
         sa.Column("first_seq", sa.BigInteger(), nullable=False),
         sa.Column("last_seq", sa.BigInteger(), nullable=False),
         sa.Column("epoch", sa.BigInteger(), nullable=False),
-        sa.Column("started_ms", sa.BigInteger(), nullable=False),
+        sa.Column("match_started_ms", sa.BigInteger(), nullable=False),
         sa.Column("ended_ms", sa.BigInteger(), nullable=False),
         sa.Column("entry", sa.LargeBinary(), nullable=True),
         sa.Column("steps", sa.LargeBinary(), nullable=False),
