@@ -48,6 +48,15 @@ def test_without_the_code_it_guesses_its_way_to_a_matchs_end(monkeypatch, proces
     assert result["moves"] > result["wrong_guesses"] > 0
 
 
+def test_with_the_code_and_a_url_it_does_not_guess(monkeypatch, processes):
+    monkeypatch.setenv("PYTHONPATH", EXAMPLES)
+    server = processes.server("--dev", "--game", "colours:GAME")
+
+    result = loaded(server.url, "--game", "colours:GAME", "--options", "target=1", matches=1)
+
+    assert (result["game"], result["wrong_guesses"]) == ("colours", 0)
+
+
 def test_a_wrong_option_gets_one_line():
     run = cardhall("load", "--game", "hearts", "--options", "colour=red")
 

@@ -72,7 +72,8 @@ def _lineup(plan: Plan) -> Lineup:
 async def _empty_table(plan: Plan) -> Snapshot:
     token = plan.logins(seats=1)[0]
     async with connect(str(plan.url), name="Load", token=token, patience_seconds=0) as client:
-        code = await client.create(plan.game, plan.table_options, private=True)
+        game = rules.name if (rules := plan.rules) else plan.game
+        code = await client.create(game, plan.table_options, private=True)
         return (await client.join(code, watch=True)).state
 
 

@@ -134,8 +134,14 @@ class BotTable:
         self._note_arrival(prompt)
         if self._think_seconds:
             await self._think(room, prompt)
-        if room.prompt is prompt and not await self._try(room, prompt):
+        if room.prompt is not prompt or await self._try(room, prompt) or room.prompt is not prompt:
+            return
+        try:
             await self._send(room, prompt, prompt.default)
+        except Refused:
+            # A move out of turn has changed the prompt and its default. The new one is on its way.
+            if room.prompt is prompt:
+                raise
 
     async def _take(self, room: Room, offer: Offer) -> None:
         if room.offer and room.offer.prompt == offer.prompt:
@@ -151,8 +157,8 @@ class BotTable:
         try:
             await self._send(room, asked, move)
         except Refused as refusal:
-            # An offer may stay open while another seat's move makes this one wrong.
-            if isinstance(asked, Offer) and room.state.seq > seq:
+            # A prompt or an offer may stay open while another seat's move makes this one wrong.
+            if refusal.code == Code.ILLEGAL_MOVE and room.state.seq > seq:
                 return False
             if not is_guess or refusal.code not in (Code.ILLEGAL_MOVE, Code.BAD_MESSAGE):
                 raise
