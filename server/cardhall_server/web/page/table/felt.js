@@ -23,7 +23,7 @@ export function felt(scene, overlay) {
   const { state, skin, latest } = scene;
   return h(
     "section.felt",
-    { "aria-label": "The table", "data-crowded": state.seats.length > 5 },
+    { "aria-label": "The table", "data-game": state.game, "data-crowded": state.seats.length > 5 },
     h(".cloth"),
     h(
       "ul.seats",
@@ -41,7 +41,7 @@ function seatAt({ state, skin, latest, msLeft = null, chats }, seat, at) {
   const waitedFor = playing
     ? state.waiting_for?.seats.includes(seat)
     : state.ready_deadline_ms !== null && !at?.ready;
-  const count = playing && at ? state.view?.counts[seat] : undefined;
+  const count = playing && at && !skin.holdings ? state.view?.counts[seat] : undefined;
   const saying = playing ? skin.saying(state, seat, latest) : at?.ready && !at.bot && "Ready";
   const chat = chats?.get(seat);
   const { x, y } = placeOf(seat - (state.seat ?? 0), state.seats.length);
@@ -72,6 +72,7 @@ function seatAt({ state, skin, latest, msLeft = null, chats }, seat, at) {
         card("back"),
         h("b", {}, count),
       ),
+    at && state.view && skin.holdings?.(state, seat, latest),
     h(
       ".plate",
       {},

@@ -2,13 +2,23 @@
 
 import { card, sorted } from "../cards.js";
 import { h } from "../dom.js";
-import { cardName } from "../words.js";
+import { cardName, isCard } from "../words.js";
+
+/**
+ * What a prompt allows to be chosen.
+ * @typedef {object} Limit
+ * @property {number} most one card more replaces the one chosen first
+ * @property {readonly string[]} [playable]
+ * @property {(card: string) => void} [onRefusal] for a card that isn't playable
+ */
 
 export class Hand {
   /** @type {string[]} A card and a number, as two decks have each card twice. */
   #held = [];
   /** @type {Set<string>} */
   #chosen = new Set();
+  /** @type {Limit | null} */
+  #limit = null;
   #cursor = 0;
   #onChoice;
 
@@ -23,10 +33,13 @@ export class Hand {
 
   /**
    * @param {readonly string[]} cards
-   * @param {string} ranks from the lowest
+   * @param {string} ranks from the lowest, after any suits to group the cards by
    */
   hold(cards, ranks) {
-    const held = keysOf(sorted(cards, ranks));
+    const suits = ranks.replace(/[^CDHS]/g, "");
+    const group = (/** @type {string} */ name) => (isCard(name) ? suits.indexOf(name[1]) : -1);
+    const held = keysOf(sorted(cards, ranks).sort((one, other) => group(one) - group(other)));
+    this.#limit = null;
     if (held.join() !== this.#held.join()) this.#chosen.clear();
     this.#held = held;
     this.#cursor = Math.max(Math.min(this.#cursor, held.length - 1), 0);
@@ -38,6 +51,22 @@ export class Hand {
     this.#onChoice();
   }
 
+  /**
+   * For a game's controls. It lasts until the next `hold`.
+   * @param {Limit} limit
+   */
+  limit(limit) {
+    this.#limit = limit;
+    this.#chosen = new Set(
+      [...this.#chosen].filter((key) => !this.#isBarred(key)).slice(-limit.most),
+    );
+  }
+
+  /** @param {string} key */
+  #isBarred(key) {
+    return this.#limit?.playable?.includes(cardOf(key)) === false;
+  }
+
   draw() {
     const cards = this.#held.map((key, at) =>
       h(
@@ -47,6 +76,7 @@ export class Hand {
           type: "button",
           "aria-label": cardName(cardOf(key)),
           "aria-pressed": this.#chosen.has(key),
+          "aria-disabled": this.#isBarred(key) || null,
           tabindex: at === this.#cursor ? 0 : -1,
           onclick: () => this.#toggle(key, at),
         },
@@ -66,8 +96,9 @@ export class Hand {
    * @param {number} at
    */
   #toggle(key, at) {
-    if (!this.#chosen.delete(key)) this.#chosen.add(key);
     this.#cursor = at;
+    if (this.#isBarred(key)) return this.#limit?.onRefusal?.(cardOf(key));
+    if (!this.#chosen.delete(key)) this.#chosen.add(key);
     this.#onChoice();
   }
 
