@@ -10,6 +10,7 @@ from support.processes import ROOT
 from support.waiting import PATIENCE_SECONDS
 
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 640}
+SMALL, LANDSCAPE = {"width": 320, "height": 568}, {"width": 568, "height": 320}
 # Only a corner of a card shows from under the next.
 CORNER = {"x": 8, "y": 20}
 
@@ -18,8 +19,8 @@ expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 class Person:
     def __init__(self, page, server):
-        self.page, self.url = page, f"{http_url(server)}/"
-        self.complaints, self.requests = [], []
+        self.page, self.server, self.url = page, server, f"{http_url(server)}/"
+        self.complaints, self.requests, self.excused = [], [], []
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         page.on("console", lambda message: self.complaints.append(message.text))
         page.on("pageerror", lambda error: self.complaints.append(str(error)))
@@ -28,6 +29,10 @@ class Person:
         self.question = page.locator(".question")
         self.result = page.get_by_role("region", name="The result")
         self.moves = page.locator(".controls button:enabled")
+
+    def excuse(self, *causes):
+        """The browser itself notes each request that is refused, and each socket that fails."""
+        self.excused += causes
 
     def button(self, name, within=None):
         return (within or self.page).get_by_role("button", name=re.compile(f"^{name}"))
@@ -43,6 +48,12 @@ class Person:
         await self.page.get_by_label("Your name").fill(name)
         await self.press("Take a seat")
         await self.press("I'm ready")
+
+    async def reaches(self, path):
+        await self.page.goto(f"{self.url}#{path}")
+
+    async def another_tab(self):
+        return Person(await self.page.context.new_page(), self.server)
 
     async def open_table(self, game, **options):
         await self.press("Private table", game)

@@ -8,6 +8,8 @@ from support.wire import NO_CLOCKS
 
 # Without these, Chromium calls home.
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# A name for this machine that is not a secure context.
+FLAGS += ["--host-resolver-rules=MAP cards.test 127.0.0.1"]
 
 
 @pytest.fixture
@@ -25,7 +27,8 @@ async def visit(servers):
         browser = await playwright.chromium.launch(executable_path=path, args=FLAGS)
 
         async def visit(server, viewport=DESKTOP, motion="reduce"):
-            page = await browser.new_page(viewport=viewport, reduced_motion=motion)
+            context = await browser.new_context(viewport=viewport, reduced_motion=motion)
+            page = await context.new_page()
             people.append(person := Person(page, server))
             await page.goto(person.url)
             return person
@@ -33,7 +36,7 @@ async def visit(servers):
         yield visit
         await browser.close()
     for person in people:
-        assert person.complaints == []
+        assert [t for t in person.complaints if not any(c in t for c in person.excused)] == []
         assert [url for url in person.requests if not url.startswith(person.url)] == []
 
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from support.browser import DESKTOP, PHONE
+from support.browser import DESKTOP, LANDSCAPE, PHONE, SMALL
 from support.wire import HANDS
 
 
@@ -57,3 +57,35 @@ async def test_no_screen_has_a_barrier(server, visit, stacked, viewport):
     await ada.press("Replay")
     await expect(ada.page.get_by_role("slider")).to_be_focused()
     assert await ada.barriers() == []
+
+
+THIRTEEN = "AS 2S 3S 4S 5S 6S 7S 8S 9S TS JS QS KS"
+TOO_SMALL = """buttons => buttons
+    .filter(each => each.offsetWidth && Math.min(each.offsetWidth, each.offsetHeight) < 44)
+    .map(each => each.ariaLabel ?? each.innerText)"""
+
+
+@pytest.mark.parametrize("viewport", [SMALL, LANDSCAPE], ids=["upright", "landscape"])
+async def test_the_smallest_phone_shows_the_whole_hand(server, visit, stacked, viewport):
+    room, _ = await stacked("bluff", ["2C", "3C", "4C", THIRTEEN], sockets=3, first=3)
+    ada = await visit(server, viewport)
+    await ada.sit(room, "Augusta Ada King")
+    await expect(ada.cards).to_have_count(13)
+
+    for part in ada.question, ada.button("kings"), ada.button("Pick cards"), ada.cards.last:
+        await expect(part).to_be_in_viewport(ratio=0.99)
+    assert await ada.page.locator("button").evaluate_all(TOO_SMALL) == []
+    assert await ada.barriers() == []
+    await ada.press("Scores")
+    await expect(ada.page.get_by_role("columnheader", name="Augusta Ada King")).to_be_visible()
+
+
+async def test_arrow_keys_follow_the_rows_of_the_hand(server, visit, stacked):
+    room, _ = await stacked("bluff", ["2C", "3C", "4C", THIRTEEN], sockets=3, first=3)
+    ada = await visit(server, SMALL)
+    await ada.sit(room)
+    await expect(ada.cards.first).to_be_focused()
+
+    for key, place in ("Left", 0), ("Right", 1), ("Down", 8), ("Down", 8), ("Up", 1):
+        await ada.page.keyboard.press(f"Arrow{key}")
+        await expect(ada.cards.nth(place)).to_be_focused()

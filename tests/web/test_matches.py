@@ -6,7 +6,7 @@ from playwright.async_api import expect
 import colours
 import gin_rummy
 from cardhall_engine.registry import GAMES
-from support.browser import CORNER, PHONE
+from support.browser import CORNER, SMALL
 from support.wire import NO_CLOCKS
 
 QUICK = NO_CLOCKS | {"pause_seconds": 0.01, "next_round_seconds": 0}
@@ -16,11 +16,6 @@ QUICK = NO_CLOCKS | {"pause_seconds": 0.01, "next_round_seconds": 0}
 def _the_examples_are_installed(monkeypatch):
     for game in colours.GAME, gin_rummy.GAME:
         monkeypatch.setitem(GAMES, game.name, game)
-
-
-async def by_default(person, buttons):
-    if "Default" in buttons:
-        await person.page.keyboard.press("d")
 
 
 async def stacked_match(server, game, hands, kitty, sockets=1, **options):
@@ -34,41 +29,37 @@ async def stacked_match(server, game, hands, kitty, sockets=1, **options):
     return room, players
 
 
-@pytest.mark.parametrize("game", ["hearts", "spades"])
-async def test_a_match_of_tricks_says_who_won_it(server, visit, game):
-    room = await (await server.player()).create(game, options=QUICK | {"match_rounds": 1})
-    ada = await visit(server)
+async def test_colours_is_played_to_the_end(server, visit):
+    hands = ["B1 B2 B3", "R5 W G2"]
+    room, (other,) = await stacked_match(server, "colours", hands, "R9 Y1 Y2 Y3 Y4", target=1)
+    ada = await visit(server, SMALL)
     await ada.sit(room)
-    await ada.press("Normal bots")
 
-    await ada.play_out(by_default)
+    async def draw_and_pass():
+        for kind in "draw", "pass":
+            while kind not in (other.prompt or {}).get("moves", ()):
+                await other.read()
+            await other.do("move", **other.default_move() | {"move": {"t": kind}})
 
-    match = server.node.registry.rooms[room].room.state.last_match
-    heading = ada.result.get_by_role("heading")
-    await expect(heading).to_contain_text("the match!")
-    for seat, name in enumerate(["You", "Bot 2", "Bot 3", "Bot 4"]):
-        assert (name in await heading.inner_text()) == (seat in match.winners)
-    await ada.sees("Shuffle checked")
-
-
-async def test_holdem_with_an_empty_seat_to_the_last_chip(server, visit):
-    hands, board = ["7C 2D", "AS AH", ""], "KS 9H 5D 4C JS"
-    options = {"min_seats": 2, "start_seconds": 0, "stack": 50}
-    room, (other,) = await stacked_match(server, "holdem", hands, board, **options)
-    ada = await visit(server, PHONE)
-    await ada.sit(room)
-    await other.wait_for("your_turn")
-    await other.do("move", **other.default_move() | {"move": {"t": "call"}})
-
-    await ada.page.locator(".controls [name=to]").fill("50")
+    await draw_and_pass()
+    await expect(ada.button("G2")).to_be_disabled()
+    await expect(ada.page.get_by_label("On the table")).to_contain_text("Order of playP0, Ada")
     assert await ada.barriers() == []
-    await ada.press("Raise")
-    while (other.prompt or {}).get("to_call") != 40:
-        await other.read()
-    await other.do("move", **other.default_move() | {"move": {"t": "call"}})
+    await ada.pick("R5")
+    await ada.page.keyboard.press("Enter")
+    await draw_and_pass()
+    await ada.pick("W$")
+    await ada.press("Play")
+    await ada.sees("Name a colour: red")
+    await ada.press("Green")
+    await ada.press("With call")
+    await ada.press("Play")
+    await ada.sees("You played: W, colour green. You called.")
+    await draw_and_pass()
+    await ada.press("Hint")
+    await ada.press("Play")
 
     await expect(ada.result.get_by_role("heading")).to_have_text("You win the match!")
-    await expect(ada.result.get_by_role("rowheader")).to_have_text(["Ada", "P0"])
 
 
 async def test_a_card_of_a_games_own_deck_jumps_in(server, visit):
@@ -89,7 +80,7 @@ async def test_a_card_of_a_games_own_deck_jumps_in(server, visit):
     await ada.sees("You called.")
 
 
-async def test_melds_are_typed_with_semicolons(server, visit):
+async def test_melds_are_picked_from_the_hand(server, visit):
     hands = ["KS KH QD JC 9S 9H 8D 8C 6H TC", "AS 2S 3S 4H 4D 4C 5D 6D 7D QC"]
     room, (other,) = await stacked_match(server, "gin_rummy", hands, "4S 2C 3C 5C 7C", target=10)
     ada = await visit(server)
@@ -99,14 +90,40 @@ async def test_melds_are_typed_with_semicolons(server, visit):
 
     await ada.press("Take")
     await expect(ada.cards).to_have_count(11)
+    for meld in (
+        ["ace of spades", "two of spades", "three of spades", "four of spades"],
+        ["four of hearts", "four of diamonds", "four of clubs"],
+        ["five of diamonds", "six of diamonds", "seven of diamonds"],
+    ):
+        await ada.pick(*meld)
+        await ada.press("Add to melds")
     await ada.pick("queen of clubs")
-    await ada.page.locator("[name=melds]").fill("as 2s 3s; 4h, 4d, 4c, 4s; 5d 6d 7d")
     await ada.press("Knock")
     while "lay_down" not in (other.prompt or {}).get("moves", ()):
         await other.read()
     await other.do("move", **other.default_move())
 
     await expect(ada.result.get_by_role("heading")).to_have_text("You win the match!")
+
+
+async def test_a_hint_lays_down_melds_and_lays_off(server, visit):
+    hands = ["AS 2S 3S 4H 4D 4C 5D 6D 7D 9C", "KS KH KD 8D 9S 9H 2D 8C 6H TC"]
+    room, (other,) = await stacked_match(server, "gin_rummy", hands, "2H 2C 3C 5C 7C", target=10)
+    ada = await visit(server, SMALL)
+    await ada.sit(room)
+    await other.wait_for("your_turn")
+    await other.do("move", **other.default_move() | {"move": {"t": "take"}})
+    melds = [["AS", "2S", "3S"], ["4H", "4D", "4C"], ["5D", "6D", "7D"]]
+    knock = {"t": "knock", "card": "9C", "melds": melds}
+    await other.do("move", **other.default_move() | {"move": knock})
+
+    await ada.press("Hint")
+    await expect(ada.button("Remove")).to_have_count(2)
+    assert await ada.barriers() == []
+    await ada.press("Lay down")
+
+    assert (await other.wait_for("laid_down"))["lay_offs"] == [{"cards": ["8D"], "onto": 2}]
+    await ada.sees("How it ended: knock.")
 
 
 @pytest.mark.parametrize(

@@ -43,8 +43,7 @@ async def test_a_server_killed_mid_turn_is_waited_for(processes, redis, visit):
     await expect(ada.question).to_have_text(question)
     assert await ada.hand() == hand
     await ada.play_out(by_the_hints)
-    # The browser itself notes each socket that it couldn't open.
-    ada.complaints = [text for text in ada.complaints if "ERR_CONNECTION_REFUSED" not in text]
+    ada.excuse("ERR_CONNECTION_REFUSED", "403")
 
 
 async def test_a_restart_without_redis_says_that_the_game_is_gone(processes, visit):
@@ -58,7 +57,7 @@ async def test_a_restart_without_redis_says_that_the_game_is_gone(processes, vis
     await ada.sees("The server restarted")
     await ada.press("To the lobby")
     await at_her_turn(ada)
-    ada.complaints = [text for text in ada.complaints if "ERR_CONNECTION_REFUSED" not in text]
+    ada.excuse("ERR_CONNECTION_REFUSED")
 
 
 async def test_markup_in_names_and_chat_stays_text(server, visit):
@@ -87,6 +86,7 @@ async def test_a_wrong_code_and_a_full_table_say_so(server, visit):
     await ada.page.get_by_label("Table code").fill("bbb bbb")
     await ada.press("Join")
     await ada.sees("No such table")
+    ada.excuse("404")
     await ada.press("To the lobby")
     await ada.page.get_by_label("Table code").fill(f" {table.room.lower()}")
     await ada.press("Join")
@@ -106,6 +106,9 @@ async def test_the_lobby_leads_back_to_a_seat(server, visit):
     await expect(ada.cards).to_have_count(len(hand))
     await ada.page.go_back()
     await ada.press("Give it up")
+    await ada.press("Stay")
+    await ada.press("Give it up")
+    await ada.press("Give up the seat")
     await expect(ada.button("Go back to it")).to_have_count(0)
 
 

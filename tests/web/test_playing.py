@@ -137,14 +137,15 @@ async def test_a_game_that_the_page_does_not_know(server, visit, stacked, monkey
     ada = await visit(server, PHONE)
     await ada.sit(room)
 
-    await ada.press("Default: play three of spades")
+    await ada.press("Hint")
+    await ada.press("Play")
     await expect(ada.cards).to_have_count(1)
     await other.wait_for("your_turn")
     await other.do("move", **other.default_move() | {"move": {"t": "play", "cards": ["9S"]}})
     await expect(ada.page.get_by_label("On the table")).to_contain_text("nine of spades")
     await ada.pick("king of diamonds")
     assert await ada.barriers() == []
-    await ada.press("Play$")
+    await ada.press("Play")
 
     await expect(ada.result).to_contain_text("You win!")
 

@@ -9,18 +9,36 @@ export const card = (name) =>
     isCard(name) || name === "back" ? svg("use", { href: `#card-${name}` }) : plainFace(name),
   );
 
+/** @type {Record<string, string>} */
+const COLOURS = { R: "#c9283a", Y: "#8f6a00", G: "#1d7a44", B: "#1f5fb8" };
+const SHORT_NAME = 3;
+
 /**
- * For a card of a game's own deck. Its text runs down the edge that shows from under the next card.
+ * For a card of a game's own deck. Its text is on the edge that shows from under the next card.
+ * A short name such as `R7` is taken to start with its colour.
  * @param {string} name
  */
-const plainFace = (name) => [
-  svg("rect", { width: 100, height: 140, rx: 8, fill: "#fffdf7", stroke: "#0005" }),
-  svg(
-    "text",
-    { transform: "translate(8 8) rotate(90)", "font-size": 24, "font-weight": 700 },
-    name,
-  ),
-];
+function plainFace(name) {
+  const isShort = name.length <= SHORT_NAME;
+  const fill = (isShort && COLOURS[name[0]]) || "#2b2f3a";
+  const place = isShort
+    ? { x: 9, y: 38, "font-size": name.length < SHORT_NAME ? 32 : 25 }
+    : { transform: "translate(12 10) rotate(90)", "font-size": 24 };
+  return [
+    svg("rect", {
+      x: 2,
+      y: 2,
+      width: 96,
+      height: 136,
+      rx: 8,
+      fill,
+      stroke: "#fffdf7",
+      "stroke-width": 4,
+    }),
+    isShort && svg("ellipse", { cx: 50, cy: 90, rx: 32, ry: 34, fill: "#fff3" }),
+    svg("text", { ...place, fill: "#fff", "font-weight": 700 }, name),
+  ];
+}
 
 /**
  * Cards side by side, which overlap as much as they must.

@@ -8,6 +8,9 @@ import { button, h } from "./dom.js";
  * @param {(close: () => void) => Child} content
  */
 export function openDialog(title, content, style = "narrow") {
+  // A double tap asks for it twice.
+  const open = [...document.querySelectorAll("dialog[open]")];
+  if (open.some((each) => each.getAttribute("aria-label") === title)) return;
   const dialog = /** @type {HTMLDialogElement} */ (h(`dialog.${style}`, { "aria-label": title }));
   const close = () => dialog.close();
   const heading = h(
@@ -21,7 +24,6 @@ export function openDialog(title, content, style = "narrow") {
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
-  return dialog;
 }
 
 /** @param {string} call what a table under a dialog wants of the player, if anything */
@@ -36,8 +38,8 @@ export function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
-/** @param {GameEntry} game */
-export function showRules({ title, rules: [gist, ...rules] }) {
+/** @type {(game: GameEntry, more?: Child) => void} */
+export function showRules({ title, rules: [gist, ...rules] }, more) {
   openDialog(`How to play ${title}`, () => [
     h("p.gist", {}, gist),
     h(
@@ -45,8 +47,25 @@ export function showRules({ title, rules: [gist, ...rules] }) {
       { tabindex: 0 },
       rules.map((rule) => h("li", {}, rule)),
     ),
+    more,
   ]);
 }
 
-/** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+/** @type {(question: string, outcome: string, action: string, act: () => unknown) => void} */
+export function confirmFirst(question, outcome, action, act) {
+  openDialog(question, (close) => {
+    const confirm = () => {
+      close();
+      act();
+    };
+    return [
+      h("p", {}, outcome),
+      h(
+        ".actions",
+        {},
+        button("Stay", close, "", { autofocus: true }),
+        button(action, confirm, "danger"),
+      ),
+    ];
+  });
+}

@@ -97,6 +97,8 @@ function update(node, wanted) {
     // The Content-Security-Policy allows the style object, but not the attribute.
     if (name === "style") node.style.cssText = value;
     else node.setAttribute(name, value);
+    // What was typed hides the attribute, and gives way unless it is still being typed.
+    if (name === "value" && node !== document.activeElement) node.value = value;
   }
   for (const name of HANDLERS) node[name] = wanted[name];
   patch(node, [...wanted.childNodes]);

@@ -1,7 +1,7 @@
 // Inputs that are made from a JSON Schema, for a table's options and an unknown game's moves.
 
 import { h } from "./dom.js";
-import { spelledOut } from "./words.js";
+import { labelOf, valueInWords } from "./options.js";
 
 /** @typedef {Record<string, any>} Schema */
 
@@ -16,10 +16,11 @@ export const plain = (schema) => ({ ...schema.anyOf?.[0], ...schema });
 export function field(name, schema) {
   const { type, enum: choices, minimum, maximum, default: value, description } = plain(schema);
   if (minimum !== undefined && minimum === maximum) return null;
+  if (choices?.length === 1 && value === choices[0]) return null;
   let input;
   if (choices) {
     const options = choices.map((/** @type {string} */ each) =>
-      h("option", { selected: each === value }, each),
+      h("option", { value: each, selected: each === value }, valueInWords(name, each)),
     );
     input = h("select", { name }, value === null && h("option"), options);
   } else if (type === "boolean") {
@@ -30,7 +31,7 @@ export function field(name, schema) {
   } else {
     input = h("input", { name, type: "text", value: typeof value === "string" ? value : null });
   }
-  return h("label.field", {}, h("span", {}, description ?? spelledOut(name)), input);
+  return h("label.field", {}, h("span", {}, labelOf(name, description)), input);
 }
 
 /**

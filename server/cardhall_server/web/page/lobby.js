@@ -1,8 +1,10 @@
 import { row } from "./cards.js";
-import { messageOf, openDialog, showRules } from "./dialogs.js";
+import { closeDialogs, confirmFirst, openDialog, showRules } from "./dialogs.js";
 import { button, h, submitting } from "./dom.js";
 import { field, valuesOf } from "./form.js";
+import { messageOf } from "./refusals.js";
 import { me, read, signIn } from "./server.js";
+import { needsSignIn, showSignIn } from "./signing.js";
 import { skinOf } from "./skins/index.js";
 import { listed, some, spelledOut } from "./words.js";
 
@@ -14,7 +16,7 @@ import { listed, some, spelledOut } from "./words.js";
 const REFRESH_MS = 5000;
 const TABLES_SHOWN = 12;
 const FINE_POINTS =
-  /^((object|ready|bot|next_round)_seconds|on_leave|reveal|max_turns|match_rounds|min_seats)$/;
+  /^((object|ready|bot|next_round)_seconds|on_leave|reveal|max_turns|rounds|min_seats)$/;
 
 /**
  * The options that are of no use to people at a table of this game.
@@ -32,6 +34,9 @@ function needless({ options, min_seats }) {
 /** @param {Page} page */
 export function showLobby(page) {
   let name = me.name;
+  let typed = false;
+  let signingIn = false;
+  let closedTable = "";
   let level = "normal";
   let problem = "";
   let busy = false;
@@ -40,15 +45,32 @@ export function showLobby(page) {
   /** @type {readonly string[]} */
   let seats = [];
 
+  /** A name that was only suggested here must not replace one that was taken in another tab. */
+  function keepName() {
+    me.rename(typed || !me.token ? name : "");
+    typed = false;
+  }
+
+  /** @param {unknown} error */
+  function fail(error) {
+    signingIn = needsSignIn(error);
+    if (signingIn) {
+      closeDialogs();
+      return showSignIn(page, {});
+    }
+    problem = messageOf(error);
+    draw();
+  }
+
   /** @param {Destination} destination */
   function go(destination) {
-    me.rename(name);
+    keepName();
     page.go(destination);
   }
 
   /** @type {(game: GameEntry, options: Record<string, unknown>) => Promise<string>} */
   async function create({ game }, options) {
-    me.rename(name);
+    keepName();
     const client = await signIn();
     return client.create(game, options, { private: true }).finally(() => client.close());
   }
@@ -62,20 +84,26 @@ export function showLobby(page) {
       const code = await create(game, { turn_seconds: 60, object_seconds: 20 });
       go({ code, bots: game.bots.includes(level) ? level : game.bots[0] });
     } catch (error) {
-      [busy, problem] = [false, messageOf(error)];
-      draw();
+      busy = false;
+      fail(error);
     }
   }
 
   /** @param {GameEntry} game */
   function setUpTable(game) {
     const refusal = h("p.problem", { role: "alert" });
-    const onsubmit = submitting((_, form) =>
-      create(game, valuesOf(form)).then(
-        (code) => go({ code }),
-        (error) => (refusal.textContent = messageOf(error)),
-      ),
-    );
+    const onsubmit = submitting(async (_, form) => {
+      if (busy) return;
+      busy = true;
+      try {
+        go({ code: await create(game, valuesOf(form)) });
+      } catch (error) {
+        busy = false;
+        if (needsSignIn(error)) return fail(error);
+        refusal.textContent = messageOf(error);
+        refusal.scrollIntoView({ block: "center" });
+      }
+    });
     const options = Object.entries(game.options.properties);
     /** @param {boolean} fine */
     const fields = (fine) =>
@@ -105,6 +133,13 @@ export function showLobby(page) {
         button("Private table", () => setUpTable(game)),
         button("Rules", () => showRules(game), "quiet"),
       ),
+      page.keepsPlayers &&
+        h(
+          ".actions",
+          {},
+          button("Rated game", () => go({ path: ["rated", game.game] })),
+          button("Leaderboard", () => go({ path: ["leaderboards", game.game] }), "quiet"),
+        ),
     );
 
   /** @param {RoomEntry} table */
@@ -129,9 +164,8 @@ export function showLobby(page) {
       value: name,
       maxlength: 40,
       autocomplete: "nickname",
-      // Another name is another player, who would have none of these seats.
-      readonly: seats.length > 0,
-      oninput: (/** @type {any} */ event) => (name = event.target.value),
+      readonly: !me.isGuest || (seats.length > 0 && !page.keepsPlayers),
+      oninput: (/** @type {any} */ event) => ([name, typed] = [event.target.value, true]),
     });
     const levelInput = h(
       "select",
@@ -143,6 +177,7 @@ export function showLobby(page) {
       {},
       h("label", {}, "Your name", nameInput),
       levels.length > 1 && h("label", {}, "Bots", levelInput),
+      page.keepsPlayers && button("Your profile", () => go({ path: ["players", "me"] })),
     );
   }
 
@@ -150,14 +185,16 @@ export function showLobby(page) {
     h(
       "form.code",
       {
-        onsubmit: submitting((fields) =>
-          go({ code: String(fields.get("code")).replaceAll(/[\s-]/g, "") }),
-        ),
+        onsubmit: submitting((fields) => {
+          // It may be a whole link.
+          const [code, how] = String(fields.get("code")).replace(/^.*#/, "").trim().split("/");
+          go({ code: code.replaceAll(/[\s-]/g, ""), watch: how === "watch" });
+        }),
       },
       h("input", {
         name: "code",
         required: true,
-        placeholder: "Table code",
+        placeholder: "Code or link",
         "aria-label": "Table code",
         autocomplete: "off",
       }),
@@ -165,6 +202,7 @@ export function showLobby(page) {
     );
 
   const draw = () =>
+    signingIn ||
     page.draw(
       h(
         "main.lobby",
@@ -175,7 +213,14 @@ export function showLobby(page) {
           h("div", {}, h("h1", {}, "Cardhall"), h("p", {}, "Card games with hidden hands.")),
           profile(),
         ),
-        h("p.problem", { role: "alert" }, problem),
+        h("p.problem.toast", { role: "alert" }, problem),
+        closedTable &&
+          h(
+            ".resume",
+            {},
+            `You no longer have a seat at table ${closedTable}.`,
+            button("See what happened", () => go({ code: closedTable, watch: true })),
+          ),
         seats.map((code) =>
           h(
             ".resume",
@@ -184,7 +229,7 @@ export function showLobby(page) {
             h(
               ".actions",
               {},
-              button("Give it up", () => giveUp(code).catch(ignore), "quiet"),
+              button("Give it up", () => askToGiveUp(code), "quiet"),
               button("Go back to it", () => go({ code }), "primary"),
             ),
           ),
@@ -210,19 +255,30 @@ export function showLobby(page) {
   }
 
   /** @param {string} code */
+  function askToGiveUp(code) {
+    const outcome = "If a game is under way, it ends or a bot plays it for you.";
+    confirmFirst("Give up your seat?", outcome, "Give up the seat", () => giveUp(code).catch(fail));
+  }
+
+  /** @param {string} code */
   async function giveUp(code) {
     const client = await signIn();
     await client
       .join(code)
       .then((room) => room.leave())
       .finally(() => client.close());
+    if (me.lastTable === code) me.lastTable = "";
     await findSeats();
   }
 
   async function findSeats() {
+    if (!me.token) return;
+    const { lastTable } = me;
     const client = await signIn();
     client.close();
     seats = client.seatedIn;
+    closedTable = seats.includes(lastTable) || lastTable !== me.lastTable ? "" : lastTable;
+    if (!typed) name = client.name;
     draw();
   }
 
@@ -230,7 +286,12 @@ export function showLobby(page) {
   // The lobby is of use without either of these, and the first click says what is wrong.
   const ignore = () => {};
   refresh().catch(ignore);
-  if (me.token) findSeats().catch(ignore);
+  const lookForSeats = () => findSeats().catch((error) => needsSignIn(error) && fail(error));
+  lookForSeats();
+  // Another tab has sat down, or has left.
+  addEventListener("storage", ({ key }) => key === "cardhall.table" && lookForSeats(), {
+    signal: page.left,
+  });
   const timer = setInterval(() => document.hidden || refresh().catch(ignore), REFRESH_MS);
   page.left.addEventListener("abort", () => clearInterval(timer));
 }

@@ -2,6 +2,8 @@
 
 import { CardhallError, connect } from "../cardhall_js/index.js";
 
+/** @import {Client} from "../cardhall_js/index.js" */
+
 /**
  * @typedef {object} GameEntry
  * @property {string} game
@@ -35,14 +37,36 @@ export const me = {
   },
 
   /**
-   * A guest's name is in its token, so another name is another guest.
+   * It counts from the next `signIn`.
    * @param {string} name
    */
   rename(name) {
     storage().setItem("cardhall.named", "yes");
     if (name.trim() === "" || name.trim() === storage().getItem("cardhall.name")) return;
     storage().setItem("cardhall.name", name.trim());
-    storage().removeItem("cardhall.token");
+    storage().setItem("cardhall.renamed", "yes");
+  },
+
+  /** The table where this player last sat down, unless they have left it. */
+  get lastTable() {
+    return storage().getItem("cardhall.table") ?? "";
+  },
+  set lastTable(code) {
+    storage().setItem("cardhall.table", code);
+  },
+
+  /**
+   * For this tab alone, so that a link can't replace the browser's own player.
+   * @param {string} token a studio's
+   */
+  adopt(token) {
+    me.setApart();
+    storage().setItem("cardhall.named", "yes");
+    storage().setItem("cardhall.studio", "yes");
+    storage().setItem("cardhall.token", token);
+  },
+  get isGuest() {
+    return storage().getItem("cardhall.studio") === null;
   },
 
   setApart() {
@@ -61,27 +85,77 @@ export const keys = {
   drop: (code) => sessionStorage.removeItem(`cardhall.seat.${code.toUpperCase()}`),
 };
 
-/** @type {(code?: string) => Promise<import("../cardhall_js/index.js").Client>} */
+/** @type {(error: unknown, ...causes: string[]) => boolean} by its code or its reason */
+export const isRefusal = (error, ...causes) =>
+  error instanceof CardhallError &&
+  causes.some((each) => [error.code, error.reason].includes(each));
+
+/** @type {(name: string, token: string) => Promise<Client>} */
+const connectAs = (name, token) =>
+  connect(new URL("ws", document.baseURI), { name, token, patienceMs: Infinity });
+
+/** @type {(code?: string) => Promise<Client>} */
 export async function signIn(code = "") {
   const { name } = me;
   const token = keys.to(code) || me.token;
+  const isRenamed = storage().getItem("cardhall.renamed") !== null;
+  let client;
   try {
-    const client = await connect(new URL("ws", document.baseURI), {
-      name,
-      token,
-      patienceMs: Infinity,
-    });
-    if (!token) {
-      storage().setItem("cardhall.name", client.name);
-      storage().setItem("cardhall.token", client.token);
-    }
-    return client;
+    client = await connectAs(name, token);
   } catch (error) {
     // A server without Redis forgets its guests when it restarts.
-    if (!(token && error instanceof CardhallError && error.code === "bad_token")) throw error;
+    if (!(token && isRefusal(error, "bad_token", "no_guests"))) throw error;
     keys.drop(code);
-    if (token === me.token) storage().removeItem("cardhall.token");
+    if (token !== me.token) return signIn();
+    if (!me.isGuest) throw error;
+    storage().removeItem("cardhall.token");
     return signIn();
+  }
+  if (!token) {
+    storage().removeItem("cardhall.renamed");
+    storage().setItem("cardhall.name", client.name);
+    storage().setItem("cardhall.token", client.token);
+  } else if (isRenamed && token === me.token && (await takeName(client, name))) {
+    client.close();
+    return signIn();
+  }
+  return client;
+}
+
+/**
+ * A guest's name is in its token. Gives whether there is a new one to connect with.
+ * @type {(client: Client, name: string) => Promise<boolean>}
+ */
+async function takeName(client, name) {
+  storage().removeItem("cardhall.renamed");
+  try {
+    storage().setItem("cardhall.token", await client.rename(name));
+  } catch (error) {
+    if (!isRefusal(error, "no_database")) {
+      client.close();
+      storage().setItem("cardhall.name", client.name);
+      throw error;
+    }
+    // With no database another name is another guest, who would have none of these seats.
+    if (client.seatedIn.length) {
+      storage().setItem("cardhall.name", client.name);
+      return false;
+    }
+    storage().removeItem("cardhall.token");
+  }
+  return true;
+}
+
+/**
+ * A table as a spectator sees it, for one who has yet to choose a name.
+ * @param {string} code
+ */
+export async function peek(code) {
+  const client = await connectAs("Guest", me.token);
+  try {
+    return (await client.join(code, { watch: true })).state;
+  } finally {
+    client.close();
   }
 }
 
@@ -97,4 +171,18 @@ export async function read(path, token) {
   throw new CardhallError(
     body ?? { code: "disconnected", message: "The server can't be reached." },
   );
+}
+
+/**
+ * The first page, with the lists of them all.
+ * @type {(path: string, lists: string[], token: string, after?: number) => Promise<any>}
+ */
+export async function readAll(path, lists, token, after) {
+  const whole = await read(after ? `${path}?after=${after}` : path, token);
+  while (whole.next !== null) {
+    const page = await read(`${path}?after=${whole.next}`, token);
+    for (const list of lists) whole[list].push(...page[list]);
+    whole.next = page.next;
+  }
+  return whole;
 }

@@ -30,10 +30,26 @@ export const plural = (noun) => noun + (noun.endsWith("x") ? "es" : "s");
 export const some = (count, noun) => `${count} ${count === 1 ? noun : plural(noun)}`;
 
 /** @param {string} name such as `trio_pair` */
-export const spelledOut = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+export const spelledOut = (name) =>
+  name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 
 /** @param {readonly string[]} items */
 export const listed = (items) => new Intl.ListFormat("en").format(items);
 
 /** @param {number} score */
 export const signed = (score) => (score > 0 ? `+${score}` : String(score).replace("-", "−"));
+
+/** @param {number} total */
+export const amount = (total) => String(total).replace("-", "−");
+
+/**
+ * Equal names are told apart by their seats.
+ * @type {(names: readonly (string | undefined)[], seat: number) => string}
+ */
+export function distinctName(names, seat) {
+  const name = names[seat] ?? "";
+  return names.filter((other) => other === name).length > 1 ? `${name} (${seat + 1})` : name;
+}
+
+/** So that a name in a right-to-left script can't turn a sentence around. @param {string} name */
+export const isolated = (name) => (/^[ -~]*$/.test(name) ? name : `\u2068${name}\u2069`);

@@ -5,7 +5,7 @@ import { does, nameAt } from "../table/narration.js";
 import { cardName, listed, plural, rankIndex, rankName, RANKS, some } from "../words.js";
 import { moveButton } from "./keys.js";
 
-/** @import {BluffObjected, BluffView, BluffYourTurn, Games, RoomState} from "../../cardhall_js/index.js" */
+/** @import {BluffObjected, BluffView, BluffYourTurn, Games, RoomState, RoundOver} from "../../cardhall_js/index.js" */
 /** @import {TableScreen} from "../table/screen.js" */
 
 const MOST_IN_A_PLAY = 4;
@@ -27,7 +27,7 @@ export const bluff = {
   ranks: RANKS.join(""),
 
   centre(state, latest) {
-    const { pile, claim, plays } = viewOf(state);
+    const { pile, claim, claims, plays, phase } = viewOf(state);
     const [objected, broomed] = [find(latest, "objected"), find(latest, "broomed")];
     if (objected) return reveal(objected, plays);
     if (broomed)
@@ -38,6 +38,10 @@ export const bluff = {
         broom(),
         h("p.label", {}, "Swept away"),
       );
+    if (claims === "ascending" && phase === "following") {
+      const due = h("strong", {}, `${plural(rankName(RANKS[plays % RANKS.length]))} are due`);
+      return [pile ? heap(pile) : h(".spot"), h("p.label", {}, due, `${pile} in the pile`)];
+    }
     if (!pile || !claim) return h(".spot");
     return [
       heap(pile),
@@ -53,8 +57,11 @@ export const bluff = {
     return phase === "objections" && accepted.includes(seat) ? "OK" : undefined;
   },
 
-  narrate(/** @type {Games["bluff"]["events"]} */ event, state) {
+  narrate(/** @type {Games["bluff"]["events"] | RoundOver} */ event, state) {
     switch (event.t) {
+      case "round_over":
+        if (event.reason !== "turn_cap") return;
+        return `A round stops after ${some(state.options.max_turns, "play")}, and the fewest cards win.`;
       case "played":
         return `${does(state, event.seat, "claim")} ${claimOf(event.count, event.claim)}.`;
       case "objected": {
@@ -119,7 +126,7 @@ function claims(screen, claim) {
     };
     const props = {
       type: "button",
-      "aria-label": plural(rankName(rank)),
+      "aria-label": `${plural(rankName(rank))}, ${rankIndex(rank)}`,
       "aria-pressed": rank === claim,
       onclick,
     };

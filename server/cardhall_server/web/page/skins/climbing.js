@@ -3,11 +3,10 @@ import { h } from "../dom.js";
 import { fly } from "../table/motion.js";
 import { does, nameAt } from "../table/narration.js";
 import { cardName, listed, some } from "../words.js";
+import { allHints, RANKS } from "./hints.js";
 import { moveButton } from "./keys.js";
 
 /** @import {ClimbingView, ClimbingYourTurn, Games, RoomState} from "../../cardhall_js/index.js" */
-
-const RANKS = "3456789TJQKA2BR";
 
 /** @type {Record<string, string>} */
 const COMBOS = {
@@ -71,8 +70,10 @@ export const climbing = {
     const pass = () => screen.move({ t: "pass" });
     if (!hints.length) return moveButton("Pass", "P", pass, "primary", { "data-first": true });
     const hint = () => {
-      screen.notes.hint = ((screen.notes.hint ?? -1) + 1) % hints.length;
-      screen.hand.choose(hints[screen.notes.hint]);
+      const { hand, to_beat } = viewOf(screen.room.state);
+      const plays = allHints(hints, hand ?? [], to_beat);
+      screen.notes.hint = ((screen.notes.hint ?? -1) + 1) % plays.length;
+      screen.hand.choose(plays[screen.notes.hint]);
     };
     const label = cards.length ? `Play ${some(cards.length, "card")}` : "Pick cards";
     return [

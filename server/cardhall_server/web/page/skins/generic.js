@@ -1,11 +1,11 @@
-// Any game at all: its view as a list, and a form for each kind of move, made from its schema.
+// Any game at all: its view laid out on the table, and controls made from its moves' schemas.
 
-import { row } from "../cards.js";
-import { h, submitting } from "../dom.js";
-import { field, plain, valuesOf } from "../form.js";
+import { h } from "../dom.js";
 import { nameAt } from "../table/narration.js";
-import { cardName, isCard, RANKS, spelledOut } from "../words.js";
+import { RANKS, spelledOut } from "../words.js";
 import { moveButton } from "./keys.js";
+import { drafted, moveControls, propose } from "./moves.js";
+import { areCards, captionOf, fieldsInWords, filled, inPictures, inWords } from "./values.js";
 
 /** @import {TableScreen} from "../table/screen.js" */
 
@@ -14,43 +14,23 @@ const OF_EVERY_PROMPT = ["t", "to", "moves", "default", "prompt", "deadline_ms",
 const NOT_THE_GAMES =
   /^(your_turn|object_now|waiting_for|view|chat|presence|snapshot|ended|shuffle_checked|(ready|start)_clock|sitting_out|room_closed|player_.*)$/;
 
-/** @type {(fields: object, but: string[]) => [string, any][]} */
-const filled = (fields, but) =>
-  Object.entries(fields).filter(([name, value]) => !but.includes(name) && inWords(value) !== "");
-
-/** @type {(value: any) => string} */
-function inWords(value) {
-  if (isCard(value)) return cardName(value);
-  if (value === null || typeof value !== "object") return String(value ?? "");
-  if (Array.isArray(value)) {
-    // A list may be by seat, so an empty item keeps its place.
-    const items = value.map(inWords);
-    const between = value.some(Array.isArray) ? "; " : ", ";
-    return items.some(Boolean) ? items.map((item) => item || "–").join(between) : "";
-  }
-  return filled(value, ["t"])
-    .map(([name, inner]) => `${name.replaceAll("_", " ")} ${inWords(inner)}`)
-    .join(", ");
-}
-
-/** @param {any} value */
-const areCards = (value) => [value].flat().every(isCard);
-
-/** @param {any} value */
-const inPictures = (value) => (areCards(value) ? row([value].flat(), "small") : inWords(value));
-
 /** @type {import("./index.js").Skin} */
 export const generic = {
   emblem: ["AS", "AH", "AC", "AD"],
   ranks: `${RANKS.join("")}BR`,
 
-  centre({ view }) {
+  centre(state) {
     // Cards come first, as a phone shows only the first few without scrolling.
-    const fields = filled(view ?? {}, SHOWN_ELSEWHERE).sort(
-      ([, one], [, other]) => +areCards(other) - +areCards(one),
+    const fields = filled(state.view ?? {}, SHOWN_ELSEWHERE).sort(
+      ([, one], [, other]) => +areCards(other, state) - +areCards(one, state),
     );
     const facts = fields.map(([name, value]) =>
-      h("div", { key: name }, h("dt", {}, spelledOut(name)), h("dd", {}, inPictures(value))),
+      h(
+        "div",
+        { key: name },
+        h("dt", {}, captionOf(name)),
+        h("dd", {}, inPictures(name, value, state)),
+      ),
     );
     return h("dl.facts", { tabindex: 0, "aria-label": "On the table" }, facts);
   },
@@ -58,93 +38,66 @@ export const generic = {
   saying: () => undefined,
 
   narrate({ t, seat, ...rest }, state) {
+    if (t === "round_over") {
+      const isPlain = ["won", "player_left"].includes(rest.reason);
+      return isPlain ? undefined : `How it ended: ${rest.reason.replaceAll("_", " ")}.`;
+    }
     if (NOT_THE_GAMES.test(t) || ("prompt" in rest && "moves" in rest)) return;
-    const what = [t.replaceAll("_", " "), inWords(rest)].filter(Boolean).join(": ");
+    const details = fieldsInWords(filled(rest), state);
+    const what = [t.replaceAll("_", " "), details].filter(Boolean).join(": ");
     const who = seat === state.seat ? "You" : nameAt(state, seat);
     return typeof seat === "number" ? `${who} ${what}.` : `${spelledOut(what)}.`;
   },
 
   animate() {},
 
-  question(prompt) {
-    const asked = filled(prompt, OF_EVERY_PROMPT).filter(
-      ([, value]) => !Array.isArray(value) || !value.some(Array.isArray),
-    );
-    return `Your turn. ${asked.map(([name, value]) => `${spelledOut(name)}: ${inWords(value)}.`).join(" ")}`;
+  question(prompt, state) {
+    const moves = new Intl.ListFormat("en", { type: "disjunction" }).format(prompt.moves);
+    const details = filled(prompt, [...OF_EVERY_PROMPT, "playable"])
+      .filter(([, value]) => !Array.isArray(value) || !value.some(Array.isArray))
+      .map(([name, value]) => `${captionOf(name)}: ${inWords(name, value, state)}.`);
+    return [`Your turn: ${moves.replaceAll("_", " ")}.`, ...details].join(" ");
   },
 
   controls(screen, prompt) {
-    const { t, ...rest } = prompt.default;
-    const suggestion = [t.replaceAll("_", " "), ...Object.values(rest).map(inWords)]
-      .filter(Boolean)
-      .join(" ");
+    /** @type {string[]} */
+    const kinds = prompt.moves;
+    const takesOneCard = kinds.every((t) => {
+      const { properties } = screen.game.moves[t];
+      return !Object.values(properties).some((field) => field.type === "array");
+    });
+    // An offer may be for a card that the prompt has no use for.
+    if (takesOneCard && prompt.playable && !screen.room.state.offer)
+      screen.hand.limit({ most: 1, playable: prompt.playable });
+    const main = mainMove(screen, kinds, prompt.default.t);
     return [
-      prompt.moves.map((/** @type {string} */ kind) =>
-        moveForm(screen, kind, (move) => screen.move(move)),
-      ),
-      moveButton(`Default: ${suggestion}`, "D", () => screen.move(prompt.default), "quiet"),
+      kinds.map((t) => moveControls(screen, t, (move) => screen.move(move), t === main)),
+      Object.keys(prompt.default).length > 1 &&
+        moveButton("Hint", "H", () => propose(screen, prompt.default), "quiet"),
     ];
   },
 };
 
 /**
- * For the moves that an open prompt doesn't have already.
- * @type {(screen: TableScreen, offer: {moves: readonly string[]}) => HTMLElement[]}
+ * The move that Enter makes: of those that can take the picked cards, the one with most filled in.
+ * @type {(screen: TableScreen, kinds: readonly string[], byDefault?: string) => string | undefined}
  */
-export const offerControls = (screen, { moves }) =>
-  moves
-    .filter((kind) => !screen.room.state.prompt?.moves.includes(kind))
-    .map((kind) => moveForm(screen, kind, (move) => screen.takeOffer(move)));
-
-/**
- * A list is typed as `AS 2S 3S`, a list of lists as `AS 2S 3S; 4H 4D 4C`, and anything as JSON.
- * @type {(text: any, schema: import("../form.js").Schema) => unknown}
- */
-function valueOf(text, schema) {
-  const { type, items = {} } = plain(schema);
-  if (typeof text !== "string" || type === "string") return text;
-  if (/^\s*[[{]/.test(text)) {
-    try {
-      return JSON.parse(text);
-    } catch {
-      return text; // the server's refusal says what the field takes
-    }
-  }
-  if (type !== "array") return text;
-  const parts = text.split(plain(items).type === "array" ? ";" : /[\s,]+/);
-  return parts.filter((part) => part.trim()).map((part) => valueOf(part, items));
+function mainMove(screen, kinds, byDefault) {
+  const [fullest] = kinds
+    .map((t) => drafted(screen, t))
+    .filter(({ isWhole, usesHand }) => isWhole && usesHand && screen.hand.chosen.length)
+    .map(({ move }) => move)
+    .sort((one, other) => filled(other).length - filled(one).length);
+  return fullest?.t ?? byDefault;
 }
 
 /**
- * A field named `card` or `cards` is filled from the hand.
- * @type {(screen: TableScreen, t: string, send: (move: any) => unknown) => HTMLElement}
+ * For the moves that an open prompt doesn't have already.
+ * @type {(screen: TableScreen, offer: {moves: readonly string[]}) => HTMLElement[]}
  */
-function moveForm(screen, t, send) {
-  const { properties, required } = screen.game.moves[t];
-  const { chosen } = screen.hand;
-  const fromHand = {
-    ...(properties.cards && { cards: chosen }),
-    ...(properties.card && { card: chosen[0] }),
-  };
-  const lacksCards =
-    (required.includes("cards") && !chosen.length) ||
-    (required.includes("card") && chosen.length !== 1);
-  const asked = Object.keys(properties).filter((name) => name !== "t" && !(name in fromHand));
-  const onsubmit = submitting((_, form) => {
-    const values = Object.entries(valuesOf(form)).map(([name, value]) => [
-      name,
-      valueOf(value, properties[name]),
-    ]);
-    send({ ...Object.fromEntries(values), ...fromHand, t });
-  });
-  return h(
-    "form.move",
-    { key: t, onsubmit },
-    asked.map((name) => field(name, properties[name])),
-    h(
-      `button.button${Object.keys(fromHand).length ? ".primary" : ""}`,
-      { disabled: lacksCards },
-      spelledOut(t),
-    ),
-  );
+export function offerControls(screen, { moves }) {
+  const { prompt } = screen.room.state;
+  const kinds = moves.filter((t) => !prompt?.moves.includes(t));
+  const main = prompt ? undefined : mainMove(screen, kinds);
+  return kinds.map((t) => moveControls(screen, t, (move) => screen.takeOffer(move), t === main));
 }

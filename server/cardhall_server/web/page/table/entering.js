@@ -1,13 +1,20 @@
 // Getting to a table, and what is said when that fails or the stay ends.
 
 import { CardhallError } from "../../cardhall_js/index.js";
-import { closeDialogs, messageOf } from "../dialogs.js";
+import { closeDialogs } from "../dialogs.js";
 import { button, h, submitting } from "../dom.js";
 import { notice } from "../notice.js";
-import { keys, me, signIn } from "../server.js";
+import { optionList } from "../options.js";
+import { followRating } from "../players/rating.js";
+import { messageOf } from "../refusals.js";
+import { isRefusal, keys, me, peek, signIn } from "../server.js";
+import { needsSignIn, showSignIn } from "../signing.js";
+import { showClosed } from "./closed.js";
 import { TableScreen } from "./screen.js";
 
+/** @import {Client, Room} from "../../cardhall_js/index.js" */
 /** @import {Destination, Page} from "../main.js" */
+/** @import {GameEntry} from "../server.js" */
 
 const RETRY_MS = 1500;
 
@@ -22,30 +29,28 @@ const ENDINGS = {
 
 /** @type {(page: Page, destination: Destination) => Promise<void>} */
 export async function showTable(page, destination) {
-  if (destination.code && !destination.watch && !me.named) await askName(page, destination.code);
-  page.draw(notice("Taking a seat…", ""));
+  page.draw(notice("Finding the table…", ""));
   while (!page.left.aborted) {
     try {
+      const { code, watch } = destination;
+      if (code && !watch && !me.named) await invite(page, code);
       return await enter(page, destination);
     } catch (error) {
-      const code =
-        error instanceof CardhallError
-          ? error.reason === "reserved"
-            ? "room_full"
-            : error.code
-          : "";
-      if (code !== "disconnected") return showEnding(page, destination, code, messageOf(error));
-      page.draw(notice("Reconnecting…", "The server can't be reached. Your seat is kept."));
+      if (needsSignIn(error)) return showSignIn(page, destination);
+      const code = error instanceof CardhallError ? error.code : "";
+      const reason = isRefusal(error, "reserved") ? "room_full" : code;
+      if (code !== "disconnected") return showEnding(page, destination, reason, messageOf(error));
+      page.draw(notice("Reconnecting…", "The server can't be reached. This page keeps trying."));
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
 }
 
 /** @type {(page: Page, destination: Destination) => Promise<void>} */
-async function enter(page, { code = "", match, watch, bots }) {
+async function enter(page, { code = "", match, watch, seat, bots }) {
   const client = await signIn(code);
   if (page.left.aborted) return client.close();
-  const joining = match ? client.quickMatch(match) : client.join(code, { watch });
+  const joining = match ? client.quickMatch(match) : join(client, code, watch, seat);
   page.left.addEventListener("abort", () => {
     // Strangers would be matched with one who has gone, and wait out each of the clocks.
     const freed = joining.then(async (room) => {
@@ -56,20 +61,43 @@ async function enter(page, { code = "", match, watch, bots }) {
   });
   const room = await joining;
   if (page.left.aborted) return;
-  if (!watch) keys.keep(room.code, client.token);
+  const screen = showRoom(page, client, room, watch);
+  if (bots) await screen.attempt(room.fillWithBots(bots));
+  if (bots || match) await screen.attempt(room.ready());
+}
+
+/**
+ * If someone was quicker to the seat that was chosen, any other will do.
+ * @type {(client: Client, code: string, watch?: boolean, seat?: number) => Promise<Room>}
+ */
+const join = (client, code, watch, seat) =>
+  client.join(code, { watch, seat }).catch((error) => {
+    if (seat === undefined) throw error;
+    return client.join(code);
+  });
+
+/** @type {(page: Page, client: Client, room: Room, watch?: boolean) => TableScreen} */
+export function showRoom(page, client, room, watch) {
+  if (!watch) {
+    keys.keep(room.code, client.token);
+    me.lastTable = room.code;
+  }
   history.replaceState(null, "", `#${room.code}${watch ? "/watch" : ""}`);
   const screen = new TableScreen(page, room, client.token);
+  if (!watch) followRating(screen, client);
   room.on("ended", ({ reason }) => {
     if (page.left.aborted || reason === "closed" || reason === "left") return;
     screen.stop();
     showEnding(page, { code: room.code, watch }, reason, "The connection has ended.");
   });
-  if (bots) await screen.attempt(room.fillWithBots(bots));
-  if (bots || match) await screen.attempt(room.ready());
+  return screen;
 }
 
-/** @type {(page: Page, code: string) => Promise<void>} */
-function askName(page, code) {
+/** Shows a newcomer the table, and asks for a name. @type {(page: Page, code: string) => Promise<void>} */
+async function invite(page, code) {
+  const state = await peek(code);
+  if (!state.seats.includes(null)) throw new CardhallError({ code: "room_full", message: "" });
+  const game = /** @type {GameEntry} */ (page.games.find((each) => each.game === state.game));
   return new Promise((resolve) => {
     const onsubmit = submitting((fields) => resolve(me.rename(String(fields.get("name")))));
     const input = h("input", { name: "name", value: me.name, maxlength: 40, required: true });
@@ -80,14 +108,23 @@ function askName(page, code) {
       h("button.button.primary", {}, "Take a seat"),
     );
     page.draw(
-      notice("You are invited", `There is a place for you at table ${code.toUpperCase()}.`, form),
+      notice(
+        "You are invited",
+        `There is a free seat at this table of ${game.title}.`,
+        form,
+        optionList(game, state.options),
+      ),
     );
     input.focus();
   });
 }
 
-/** @type {(page: Page, destination: Destination, reason: string, message: string) => void} */
-function showEnding(page, destination, reason, message) {
+/** @type {(page: Page, destination: Destination, reason: string, message: string) => Promise<void>} */
+async function showEnding(page, destination, reason, message) {
+  const { code } = destination;
+  if (reason === "no_such_room" && code && (await showClosed(page, code))) return;
+  if (reason === "bad_token" && !me.isGuest) return showSignIn(page, destination);
+  if (["removed", "bad_token"].includes(reason) && me.lastTable === code) me.lastTable = "";
   const [title, text] = Object.hasOwn(ENDINGS, reason)
     ? ENDINGS[reason]
     : ["That didn't work", message];

@@ -3,6 +3,7 @@
 import { card } from "../cards.js";
 import { h } from "../dom.js";
 import { some } from "../words.js";
+import { seatName } from "./narration.js";
 
 /** @import {EventOf, RoomState, Seated} from "../../cardhall_js/index.js" */
 /** @import {Child} from "../dom.js" */
@@ -76,7 +77,7 @@ function seatAt({ state, skin, latest, msLeft = null, chats }, seat, at) {
     h(
       ".plate",
       {},
-      h("bdi.name", {}, at?.name ?? "Free"),
+      h("bdi.name", {}, at ? seatName(state, seat) : "Free"),
       at && h(".standing", {}, standing(state, skin.role?.(state, seat), at)),
     ),
     chat
@@ -109,7 +110,11 @@ function standing(state, role, at) {
 }
 
 /** @type {(state: RoomState, msLeft: number) => HTMLElement} */
-function clock({ status, options, view }, msLeft) {
+function clock({ status, options, view, online }, msLeft) {
+  if (!online) {
+    const unknown = { role: "timer", "aria-label": "The time left is unknown", "--share": 0 };
+    return h(".clock", unknown, h("b", {}, "?"));
+  }
   const seconds =
     status !== "playing"
       ? options.ready_seconds

@@ -104,18 +104,24 @@ export class Hand {
 
   /** @param {KeyboardEvent} event */
   #steer(event) {
-    const last = this.#held.length - 1;
+    const hand = /** @type {HTMLElement} */ (event.currentTarget);
+    if (event.target === hand) return;
+    const cards = /** @type {HTMLElement[]} */ ([...hand.children]);
+    const at = cards.indexOf(/** @type {HTMLElement} */ (event.target));
+    const inRow = cards.filter((each) => each.offsetTop === cards[0].offsetTop).length;
+    const last = cards.length - 1;
     /** @type {Record<string, number>} */
     const targets = {
-      ArrowLeft: this.#cursor - 1,
-      ArrowRight: this.#cursor + 1,
+      ArrowLeft: Math.max(at - 1, 0),
+      ArrowRight: Math.min(at + 1, last),
+      ArrowUp: at < inRow ? at : at - inRow,
+      ArrowDown: cards[at].offsetTop === cards[last].offsetTop ? at : Math.min(at + inRow, last),
       Home: 0,
       End: last,
     };
     if (!Object.hasOwn(targets, event.key)) return;
     event.preventDefault();
-    this.#cursor = (targets[event.key] + last + 1) % (last + 1);
-    const hand = /** @type {HTMLElement} */ (event.currentTarget);
+    this.#cursor = targets[event.key];
     /** @type {HTMLElement} */ (hand.children[this.#cursor]).focus();
     this.#onChoice();
   }

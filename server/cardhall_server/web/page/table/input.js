@@ -23,14 +23,22 @@ export function keepFocus(promptIsNew) {
 /** @param {KeyboardEvent} event */
 export function pressShortcut(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || isBusyElsewhere()) return;
-  if (event.key === "Enter" && !document.activeElement?.closest(".hand, .chips")) return;
+  const inHand = document.activeElement?.closest(".hand");
+  // Enter is for whatever else has the focus.
+  if (event.key === "Enter" && !inHand && document.activeElement !== document.body) return;
+  if (
+    ["ArrowLeft", "ArrowRight"].includes(event.key) &&
+    !document.activeElement?.closest(".hand, .panel, .facts")
+  ) {
+    /** @type {HTMLElement | null} */ (document.querySelector('.hand [tabindex="0"]'))?.focus();
+  }
   const buttons = /** @type {NodeListOf<HTMLButtonElement>} */ (
     document.querySelectorAll("[aria-keyshortcuts]:enabled")
   );
   for (const each of buttons) {
     if (each.ariaKeyShortcuts?.toLowerCase() !== event.key.toLowerCase()) continue;
     event.preventDefault();
-    each.click();
+    return each.click();
   }
 }
 

@@ -2,10 +2,12 @@
 
 import { row, sorted } from "../cards.js";
 import { button, h } from "../dom.js";
-import { signed, spelledOut } from "../words.js";
-import { endedMatch, isMidMatch, matchOutcome, outcome } from "./narration.js";
+import { amount, distinctName, signed, spelledOut } from "../words.js";
+import { copyableLink } from "./links.js";
+import { endedMatch, isMidMatch, matchOutcome, namesAt, outcome } from "./narration.js";
+import { changeSeatButton } from "./seating.js";
 
-/** @import {RoundOver, ShuffleChecked} from "../../cardhall_js/index.js" */
+/** @import {RoomState, RoundOver, ShuffleChecked} from "../../cardhall_js/index.js" */
 /** @import {TableScreen} from "./screen.js" */
 
 const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
@@ -37,37 +39,60 @@ export function interval(screen) {
       "data-result": over !== null,
       "aria-label": over ? "The result" : "Before the round",
     },
-    over
-      ? result(screen, over)
-      : h("h2", {}, state.closed ? "Closed" : invites ? "Invite friends" : "All seated"),
-    invites && invitation(screen),
+    over ? result(screen, over) : h("h2", {}, heading(state)),
+    state.closed && !endedMatch(state) && h("p", {}, "The table closed before the game was over."),
+    screen.rating &&
+      endedMatch(state)?.match === 1 &&
+      h("p.rating", { role: "status" }, screen.rating),
+    invites && !endedMatch(state) && invitation(screen),
     h(".actions", {}, actions(screen, over)),
   );
 }
 
-/** @type {(screen: TableScreen, over: RoundOver) => HTMLElement[]} */
-function result({ room: { state }, skin, names }, over) {
+/** @param {RoomState} state */
+function heading({ closed, seats, options }) {
+  if (closed) return "Closed";
+  const missing = (options.min_seats || seats.length) - seats.filter(Boolean).length;
+  if (missing > 1) return `Waiting for ${missing} more players`;
+  if (missing === 1) return "Waiting for 1 more player";
+  return seats.includes(null) ? "Enough players to start" : "All seated";
+}
+
+/** Who is ahead, at a table whose match has no end. @type {(state: RoomState, over: RoundOver) => string} */
+function leaders(state, { totals }) {
+  const best = Math.max(...totals);
+  const ahead = [...totals.keys()].filter((seat) => totals[seat] === best);
+  if (ahead.length === totals.length) return "All are level.";
+  return `In the lead: ${namesAt(state, ahead)}.`;
+}
+
+/** @type {(screen: TableScreen, over: RoundOver) => import("../dom.js").Child} */
+function result({ room: { state }, skin, history, shuffle }, over) {
   const match = endedMatch(state);
+  const names = (match ?? over).players.map((player) => history.names.get(player));
   const seats = [...over.scores.keys()].filter((seat) => (match ?? over).players[seat]);
   if (match) seats.sort((one, other) => (match.ranks[one] ?? 0) - (match.ranks[other] ?? 0));
   const lines = seats.map((seat) => {
     const player = (match ?? over).players[seat];
     const hand = over.hands?.[seat] ?? [];
     const stayed = state.seats[seat]?.player === player;
-    const name = `${names.get(player) ?? ""}${stayed ? "" : " (left)"}`;
+    const name = `${distinctName(names, seat)}${stayed ? "" : " (left)"}`;
     return h(
       "tr",
       { "data-won": (match ?? over).winners.includes(seat) },
       h("th", { scope: "row" }, h("bdi", {}, name)),
       h("td", {}, hand.length > 0 && row(sorted(hand, skin.ranks), "tiny")),
-      h("td", {}, match ? signed(match.totals[seat]).replace("+", "") : signed(over.scores[seat])),
+      h("td", {}, match ? amount(match.totals[seat]) : signed(over.scores[seat])),
     );
   });
-  const { shuffle } = state;
+  const detail = skin.narrate(over, state);
+  const isEndless = !match && !isMidMatch(state) && over.match_round > 1;
   const isCurrent = shuffle && shuffle.round >= (match?.first_round ?? over.round);
   const mark = isCurrent ? shuffleMark(shuffle) : null;
   return [
     h("h2", {}, match ? matchOutcome(state, match) : outcome(state, over)),
+    detail && h("p.detail", {}, detail),
+    isEndless && h("p.detail", {}, leaders(state, over)),
     h("table.result", {}, match && h("caption", {}, "Totals"), h("tbody", {}, lines)),
     h("div", {}, mark),
   ];
@@ -75,22 +100,18 @@ function result({ room: { state }, skin, names }, over) {
 
 /** @param {TableScreen} screen */
 function invitation(screen) {
-  const link = new URL(`#${screen.room.code}`, location.href).href;
-  const select = () => document.querySelector(".invitation")?.querySelector("input")?.select();
-  async function copy() {
-    select();
-    // There is no clipboard without HTTPS, and then the link is at least selected.
-    await navigator.clipboard?.writeText(link);
-    screen.notes.copied = "clipboard" in navigator;
-  }
-  return h(
-    ".invitation",
-    {},
-    h("input", { readonly: true, value: link, "aria-label": "Invitation link", onclick: select }),
-    button(screen.notes.copied ? "Copied" : "Copy link", () => screen.attempt(copy())),
-    LOOPBACK.test(location.hostname) &&
-      h("small", {}, "It opens only on this machine. For others, serve with --host 0.0.0.0."),
-  );
+  /** @param {string} text */
+  const tell = (text) => {
+    screen.notes.copied = text;
+    screen.drawSoon();
+  };
+  const advice = LOOPBACK.test(location.hostname)
+    ? "The link opens only on this machine. For others, serve with --host 0.0.0.0."
+    : "Send the link to friends, or fill the free seats with bots.";
+  return [
+    copyableLink(`#${screen.room.code}`, "Invitation link", "Copy link", tell),
+    h("small", { role: "status" }, screen.notes.copied ?? advice),
+  ];
 }
 
 /** @type {(screen: TableScreen, over: RoundOver | null) => import("../dom.js").Child} */
@@ -98,7 +119,7 @@ function actions(screen, over) {
   const { room, game } = screen;
   const { seats, seat, closed } = room.state;
   const replay =
-    over && screen.panel.mayReplay && button("Replay", () => screen.panel.replay(over.round));
+    over && screen.panel.mayReplay && button("Replay", () => screen.panel.replay(over));
   if (closed)
     return [
       button("To the lobby", () => screen.toLobby(), "primary", { "data-first": true }),
@@ -111,6 +132,7 @@ function actions(screen, over) {
     ];
   const ready = seats[seat]?.ready;
   const midMatch = isMidMatch(room.state);
+  const again = endedMatch(room.state) ? "Rematch" : midMatch ? "Next round" : "Play again";
   const bot = seats.map((at) => at?.bot).lastIndexOf(true);
   /** @param {string} level */
   const fill = (level) => {
@@ -119,13 +141,15 @@ function actions(screen, over) {
   };
   return [
     button(
-      ready ? "Not ready" : midMatch ? "Next round" : over ? "Play again" : "I'm ready",
-      () => screen.attempt(room.ready(!ready)),
+      ready ? "Not ready" : over ? again : "I'm ready",
+      () => screen.ready(!ready),
       ready ? "" : "primary",
       { key: "ready", "data-first": true },
     ),
     seats.includes(null) && !midMatch && game.bots.map(fill),
     replay,
+    !midMatch && !ready && changeSeatButton(screen),
+    !over && button("Table rules", () => screen.showRules(), "quiet.roomy"),
     bot >= 0 &&
       !ready &&
       !midMatch &&

@@ -1,19 +1,26 @@
 // What happens at a table, in sentences: for the caption, for screen readers and for replays.
 
-import { listed } from "../words.js";
+import { distinctName, isolated, listed } from "../words.js";
 
 /** @import {MatchOver, RoomState, RoundOver} from "../../cardhall_js/index.js" */
 /** @import {Skin} from "../skins/index.js" */
 
 /** @type {(state: RoomState, seat: number) => string} */
-export function nameAt(state, seat) {
-  const name = state.seats[seat]?.name;
-  // Isolated, so that a name in a right-to-left script can't turn the sentence around.
-  return name === undefined
-    ? `Seat ${seat + 1}`
-    : /^[ -~]*$/.test(name)
-      ? name
-      : `\u2068${name}\u2069`;
+export const seatName = ({ seats }, seat) =>
+  seats[seat]
+    ? distinctName(
+        seats.map((at) => at?.name),
+        seat,
+      )
+    : `Seat ${seat + 1}`;
+
+/** For use in a sentence. @type {(state: RoomState, seat: number) => string} */
+export const nameAt = (state, seat) => isolated(seatName(state, seat));
+
+/** "You and Eve", never "Eve and You". @type {(state: RoomState, seats: readonly number[]) => string} */
+export function namesAt(state, seats) {
+  const others = seats.filter((seat) => seat !== state.seat).map((seat) => nameAt(state, seat));
+  return listed(others.length < seats.length ? ["You", ...others] : others);
 }
 
 /**
@@ -29,8 +36,7 @@ export const does = (state, seat, verb) =>
 export function outcome(state, { reason, winners }) {
   const what = isMidMatch(state) ? " the round!" : "!";
   if (winners.length === 1) return `${does(state, winners[0], "win")}${what}`;
-  if (winners.length)
-    return `${listed(winners.map((seat) => (seat === state.seat ? "You" : nameAt(state, seat))))} win${what}`;
+  if (winners.length) return `${namesAt(state, winners)} win${what}`;
   if (reason === "no_bid") return "Nobody bid.";
   return reason === "player_left" ? "A player left." : "Nobody wins.";
 }
@@ -39,8 +45,9 @@ export function outcome(state, { reason, winners }) {
 export function matchOutcome(state, { reason, winners }) {
   const why = reason === "forfeit" ? ", as a player left." : "!";
   if (winners.length === 1) return `${does(state, winners[0], "win")} the match${why}`;
-  const names = winners.map((seat) => (seat === state.seat ? "You" : nameAt(state, seat)));
-  return names.length ? `${listed(names)} win the match${why}` : "Nobody wins the match.";
+  return winners.length
+    ? `${namesAt(state, winners)} win the match${why}`
+    : "Nobody wins the match.";
 }
 
 /**

@@ -1,14 +1,12 @@
 // Beside the table, or over it on a phone: the scores of the rounds so far, and the chat.
 
 import { button, h, submitting } from "../dom.js";
-import { read } from "../server.js";
-import { signed } from "../words.js";
-import { showReplay } from "./replay.js";
+import { seatName } from "./narration.js";
+import { sitOutButton } from "./seating.js";
 
 /** @import {RoundOver} from "../../cardhall_js/index.js" */
 /** @import {TableScreen} from "./screen.js" */
 
-const ROUNDS_SHOWN = 30;
 const CHATS = "cardhall.chats";
 const CHATS_KEPT = 200;
 const BUBBLE_MS = 5000;
@@ -19,18 +17,11 @@ export class Panel {
   #chats = [];
   #unread = 0;
   #grown = false;
-  /** @type {Map<number, RoundOver>} */
-  #results = new Map();
   #screen;
-  #token;
 
-  /**
-   * @param {TableScreen} screen
-   * @param {string} token
-   */
-  constructor(screen, token) {
+  /** @param {TableScreen} screen */
+  constructor(screen) {
     this.#screen = screen;
-    this.#token = token;
     const kept = JSON.parse(sessionStorage.getItem(CHATS) ?? "{}");
     this.#chats = kept[screen.room.code] ?? [];
     this.#catchUp();
@@ -40,13 +31,13 @@ export class Panel {
   hear(event) {
     const { state } = this.#screen.room;
     if (event.t === "snapshot") this.#catchUp();
-    if (event.t === "round_over") this.#results.set(event.round, event);
+    if (event.t === "round_over") this.#grown = true;
     if (event.t !== "chat") return;
     const { seat, text } = event;
     const chat = {
       id: state.seq,
       seat,
-      name: state.seats[seat]?.name ?? "",
+      name: seatName(state, seat),
       text,
       atMs: Date.now(),
     };
@@ -68,10 +59,8 @@ export class Panel {
     return !secluded || seat !== null;
   }
 
-  /** @param {number} round */
-  replay(round) {
-    this.#screen.attempt(showReplay(this.#screen.room.code, round, this.#token));
-  }
+  /** @param {RoundOver} over */
+  replay = (over) => this.#screen.attempt(this.#screen.history.replay(over));
 
   toggle() {
     const onclick = () => {
@@ -81,7 +70,7 @@ export class Panel {
     const props = { key: "toggle", "aria-expanded": this.open };
     if (!this.open) {
       const badge = this.#unread > 0 && h("b.badge", {}, this.#unread);
-      return button(["Chat", badge], onclick, "quiet.toggle", props);
+      return button(["Scores & chat", badge], onclick, "quiet.toggle", props);
     }
     const call = this.#screen.call();
     return button(call ? h("b.badge", {}, call) : "Table", onclick, "quiet.toggle", props);
@@ -93,70 +82,27 @@ export class Panel {
 
   /** After the page is drawn. */
   settle() {
-    if (this.#grown) document.querySelector(".chats")?.scrollTo(0, 1e9);
+    const lists = this.#grown ? [".chats", ".panel .scores"] : [];
+    for (const list of lists) document.querySelector(list)?.scrollTo({ top: 1e9 });
     this.#grown = false;
   }
 
   async #catchUp() {
-    const { room, round, last_round } = this.#screen.room.state;
-    if (!last_round) return;
-    this.#results.set(last_round.round, last_round);
-    if (!this.mayReplay) return;
-    const path = `rooms/${room}/rounds?after=${Math.max(round - ROUNDS_SHOWN, 0)}`;
+    const { round, last_round } = this.#screen.room.state;
+    if (!last_round || !this.mayReplay) return;
     // Without the earlier rounds, the totals are still right.
-    const { rounds } = await read(path, this.#token).catch(() => ({ rounds: [] }));
-    for (const { result } of rounds) if (result) this.#results.set(result.round, result);
+    await this.#screen.history.load(round).catch(() => {});
+    this.#grown = true;
     this.#screen.drawSoon();
   }
 
   #scores() {
-    const { seats, match } = this.#screen.room.state;
-    // Totals start again with each match, and when anyone new sits down.
-    const results = [...this.#results.values()]
-      .filter((over) => over.match === match)
-      .filter(({ players }) =>
-        players.every((player, seat) => !player || (seats[seat]?.player ?? player) === player),
-      )
-      .sort((one, other) => other.round - one.round)
-      .slice(0, ROUNDS_SHOWN);
-    const heads = results.map(({ round }) =>
-      h(
-        "th",
-        { scope: "col", key: round },
-        this.mayReplay
-          ? button(`▸ ${round}`, () => this.replay(round), "quiet", {
-              "aria-label": `Replay round ${round}`,
-            })
-          : round,
-      ),
-    );
-    const lines = seats.map(
-      (at, seat) =>
-        at &&
-        h(
-          "tr",
-          { key: seat },
-          h("th", { scope: "row" }, h("bdi", {}, at.name)),
-          h("td.total", {}, signed(at.score).replace("+", "")),
-          results.map(({ scores }) => h("td", {}, signed(scores[seat]))),
-        ),
-    );
-    const head = h(
-      "tr",
-      {},
-      h("th", { scope: "col" }, "Player"),
-      h("th", { scope: "col" }, "Total"),
-      heads,
-    );
+    const screen = this.#screen;
     return h(
-      "section.scores",
+      "section.sheets",
       {},
-      h("h2", {}, "Scores"),
-      h(
-        ".scroll",
-        { tabindex: 0, role: "group", "aria-label": "Scores by round" },
-        h("table", {}, h("thead", {}, head), h("tbody", {}, lines)),
-      ),
+      h(".heading", {}, h("h2", {}, "Scores"), sitOutButton(screen)),
+      screen.history.draw(this.mayReplay ? this.replay : undefined, screen.room.state),
     );
   }
 

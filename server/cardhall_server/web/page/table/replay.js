@@ -4,25 +4,27 @@ import { replay } from "../../cardhall_js/index.js";
 import { row, sorted } from "../cards.js";
 import { openDialog } from "../dialogs.js";
 import { button, h, patch } from "../dom.js";
-import { read } from "../server.js";
 import { skinOf } from "../skins/index.js";
 import { felt } from "./felt.js";
 import { narrate } from "./narration.js";
 
-/** @type {(code: string, round: number, token: string) => Promise<void>} */
-export async function showReplay(code, round, token) {
-  const path = `rooms/${code}/rounds/${round}`;
-  const record = await read(path, token);
+/** @param {import("../../cardhall_js/index.js").Replay} record with all its steps */
+export function showReplay(record) {
   if (!record.complete) throw new Error("That round is too long ago to replay.");
-  while (record.next !== null) {
-    const { steps, next } = await read(`${path}?after=${record.next}`, token);
-    Object.assign(record, { steps: [...record.steps, ...steps], next });
-  }
+  const { result } = record;
+  /** The steps of a round don't say what the totals were before it. @param {number} seat */
+  const before = (seat) => (result ? result.totals[seat] - result.scores[seat] : 0);
   const skin = skinOf(record.game);
   const moments = replay(record)
     .map(({ events, state }) => ({
       // The seats keep their cards at the end, and nobody is ready for anything.
-      state: { ...state, status: "playing" },
+      state: {
+        ...state,
+        status: "playing",
+        seats: state.last_round
+          ? state.seats
+          : state.seats.map((at, seat) => at && { ...at, score: before(seat) }),
+      },
       latest: events,
       caption: events
         .map((event) => narrate(skin, event, state))
@@ -63,7 +65,7 @@ export async function showReplay(code, round, token) {
   };
   draw();
   openDialog(
-    `Round ${round}`,
+    `Round ${record.match_round}`,
     () => [
       content,
       h(

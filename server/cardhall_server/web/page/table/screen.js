@@ -1,23 +1,30 @@
 // The screen of one table: what it remembers besides the room's state, and how it is laid out.
 
-import { callFromDialog, messageOf, openDialog, showRules } from "../dialogs.js";
+import { callFromDialog, closeDialogs, confirmFirst, showRules } from "../dialogs.js";
 import { button, h } from "../dom.js";
+import { optionList } from "../options.js";
+import { messageOf } from "../refusals.js";
+import { keys, me } from "../server.js";
 import { offerControls } from "../skins/generic.js";
 import { skinOf } from "../skins/index.js";
 import { listed } from "../words.js";
 import { felt } from "./felt.js";
 import { Hand } from "./hand.js";
+import { History } from "./history.js";
 import { interval, shuffleMark } from "./interval.js";
 import { ignoreDoubleTaps, keepFocus, pressShortcut } from "./input.js";
+import { watchLink } from "./links.js";
 import { deal } from "./motion.js";
-import { isMidMatch, narrate, nameAt } from "./narration.js";
+import { endedMatch, isMidMatch, narrate, nameAt } from "./narration.js";
 import { Panel } from "./panel.js";
+import { sitOutButton } from "./seating.js";
 
 /** @import {EventOf, Room} from "../../cardhall_js/index.js" */
 /** @import {Page} from "../main.js" */
 /** @import {GameEntry} from "../server.js" */
 
 const TICK_MS = 250;
+const SHUFFLE = "cardhall.shuffle";
 
 export class TableScreen {
   hand = new Hand(() => this.#chose());
@@ -30,8 +37,8 @@ export class TableScreen {
   #seq = 0;
   #asked = 0;
   #answered = 0;
-  /** @type {Map<string, string>} By player, so that one who has left can still be named. */
-  names = new Map();
+  /** What the first match did to the player's rating, at a rated table. */
+  rating = "";
   #drawing = false;
   #stopped = new AbortController();
   #page;
@@ -46,8 +53,13 @@ export class TableScreen {
     this.room = room;
     this.skin = skinOf(room.state.game);
     this.game = /** @type {GameEntry} */ (page.games.find(({ game }) => game === room.state.game));
-    this.panel = new Panel(this, token);
-    room.subscribe(() => this.drawSoon());
+    this.history = new History(room.code, token);
+    this.history.follow(room.state);
+    this.panel = new Panel(this);
+    room.subscribe((state) => {
+      this.history.follow(state);
+      this.drawSoon();
+    });
     room.on("*", (event) => this.#hear(event));
 
     const { signal } = this.#stopped;
@@ -62,6 +74,15 @@ export class TableScreen {
 
   stop() {
     this.#stopped.abort();
+  }
+
+  /**
+   * The latest verdict on a shuffle, which outlasts a reload.
+   * @returns {import("../../cardhall_js/index.js").ShuffleChecked | null}
+   */
+  get shuffle() {
+    const { shuffle, room } = this.room.state;
+    return shuffle ?? JSON.parse(sessionStorage.getItem(SHUFFLE) ?? "{}")[room] ?? null;
   }
 
   /** Once for all that one step causes. */
@@ -89,6 +110,7 @@ export class TableScreen {
     const { prompt } = this.room.state;
     if (!prompt || this.#answered === prompt.prompt) return;
     this.#answered = prompt.prompt;
+    this.drawSoon();
     await this.attempt(this.room.move(prompt, move));
     if (this.#answered === prompt.prompt) this.#answered = 0;
   }
@@ -97,6 +119,27 @@ export class TableScreen {
   async takeOffer(move) {
     const { offer } = this.room.state;
     if (offer) await this.attempt(this.room.move(offer, move));
+  }
+
+  /** @param {boolean} ready */
+  async ready(ready) {
+    const { seat, seats } = this.room.state;
+    if (ready && seats[seat ?? -1]?.autoplay) await this.#takeBack();
+    await this.attempt(this.room.ready(ready));
+  }
+
+  /** Any move takes the seat back from a bot, even a stale one. */
+  #takeBack() {
+    return this.attempt(this.room.move({ prompt: 0 }, { t: "pass" }));
+  }
+
+  showRules() {
+    const { options, room } = this.room.state;
+    showRules(this.game, [
+      h("h3", {}, "At this table"),
+      optionList(this.game, options),
+      watchLink(room),
+    ]);
   }
 
   #chose() {
@@ -113,6 +156,9 @@ export class TableScreen {
       this.hand.choose([]);
       queueMicrotask(() => deal(state.seats.length));
     }
+    if (event.t === "passed" && event.seat === state.seat) this.hand.choose([]);
+    if (event.t === "shuffle_checked")
+      sessionStorage.setItem(SHUFFLE, JSON.stringify({ [state.room]: event }));
     const line = narrate(this.skin, event, state);
     if (line) {
       if (this.#seq !== state.seq) [this.#latest, this.#caption, this.#seq] = [[], "", state.seq];
@@ -134,7 +180,6 @@ export class TableScreen {
     const call = this.call();
     document.title = `${call && `${call} · `}${this.game.title} · Cardhall`;
     callFromDialog(call);
-    for (const at of state.seats) if (at) this.names.set(at.player, at.name);
     const scene = {
       state,
       skin: this.skin,
@@ -149,6 +194,7 @@ export class TableScreen {
         this.#bar(),
         h("main.stage", {}, felt(scene, interval(this)), this.#tray()),
         this.panel.draw(),
+        h("p.problem.toast", { role: "alert" }, this.problem),
       ),
     );
     this.panel.settle();
@@ -182,8 +228,8 @@ export class TableScreen {
         this.game.title,
         h("small", {}, state.room, state.round > 0 && ` · round ${state.match_round}`),
       ),
-      state.status === "playing" && shuffleMark(state.shuffle, true),
-      button("Rules", () => showRules(this.game), "quiet"),
+      state.status === "playing" && shuffleMark(this.shuffle, true),
+      button("Rules", () => this.showRules(), "quiet"),
       this.panel.toggle(),
     );
   }
@@ -191,7 +237,6 @@ export class TableScreen {
   #tray() {
     const { state } = this.room;
     const own = state.seat === null ? null : state.seats[state.seat];
-    const takeBack = () => this.attempt(this.room.move({ prompt: 0 }, { t: "pass" }));
     return h(
       "section.tray",
       { "aria-label": "Your hand and moves" },
@@ -201,30 +246,33 @@ export class TableScreen {
         ".controls",
         { key: `${state.prompt?.t} ${state.prompt?.prompt}` },
         own?.autoplay && !state.closed
-          ? button("I'm back", takeBack, "primary", { "data-first": true })
+          ? button("I'm back", () => this.#takeBack(), "primary", { "data-first": true })
           : [
               state.prompt && this.skin.controls(this, state.prompt),
               state.offer && offerControls(this, state.offer),
+              own?.sitting_out && !state.prompt && sitOutButton(this),
             ],
       ),
-      h("p.problem", { role: "alert" }, this.problem),
       this.hand.draw(),
     );
   }
 
   #question() {
     const { state } = this.room;
+    if (!state.online && this.#answered) return "Reconnecting… Your move waits to be sent.";
     if (!state.online) return "Reconnecting…";
     if (state.closed) return "This table has closed.";
     if (state.seat !== null && state.seats[state.seat]?.autoplay)
       return "A bot is playing for you.";
     if (state.prompt) return this.skin.question(state.prompt, state);
+    if (state.seats[state.seat ?? -1]?.sitting_out) return "You sit out from the next deal on.";
     const seconds = this.#secondsToGetReady();
     if (seconds !== null) {
       // In tens, or a screen reader would never stop counting.
       return `The others are ready. Join them within ${Math.ceil(seconds / 10) * 10} seconds to keep your seat.`;
     }
     if (state.start_deadline_ms !== null) return "The cards will be dealt in a moment.";
+    if (state.status === "waiting" && state.seat !== null) return this.#awaited();
     const names = (state.waiting_for?.seats ?? []).map((seat) => nameAt(state, seat));
     const waiting =
       names.length > 2
@@ -235,36 +283,57 @@ export class TableScreen {
     return state.seat === null ? `You are watching. ${waiting}` : waiting;
   }
 
+  /** Who holds up the next deal. */
+  #awaited() {
+    const { state } = this.room;
+    /** @param {(at: import("../../cardhall_js/index.js").Seated) => boolean} fits */
+    const others = (fits) =>
+      listed(
+        state.seats.flatMap((at, seat) =>
+          at && !at.bot && !at.left && seat !== state.seat && fits(at) ? [nameAt(state, seat)] : [],
+        ),
+      );
+    if (!state.seats[state.seat ?? -1]?.ready) {
+      const keen = endedMatch(state) && others((at) => at.ready);
+      return keen ? `A rematch is offered by ${keen}.` : "";
+    }
+    const [away, unready] = [others((at) => !at.connected), others((at) => !at.ready)];
+    if (away) return `Waiting for ${away} to come back…`;
+    if (unready) return `Waiting for ${unready} to get ready…`;
+    return state.seats.includes(null) ? "Wait for more players, or start now with bots." : "";
+  }
+
   #leave() {
     const { state } = this.room;
-    if (state.closed || !state.online) return this.#page.go({});
+    if (state.closed || !state.online) return this.toLobby();
     const leave = async () => {
       await this.attempt(this.room.leave());
+      keys.drop(state.room);
+      if (me.lastTable === state.room) me.lastTable = "";
       // In place of this table, to which the Back button would otherwise lead.
       history.replaceState(null, "", "#");
-      this.#page.go({});
+      this.toLobby();
     };
     const midMatch = isMidMatch(state);
     if (!(state.status === "playing" || midMatch) || state.seat === null) return leave();
     const part = midMatch || state.options.on_leave === "forfeit" ? "match" : "round";
     const byBot = midMatch ? "A bot will play for you." : "A bot will play your hand out.";
     const outcome = state.options.on_leave === "bot" ? byBot : `The ${part} will end for everyone.`;
-    openDialog(`Leave in the middle of a ${part}?`, (close) => [
-      h("p", {}, outcome),
-      h(
-        ".actions",
-        {},
-        button("Stay", close, "", { autofocus: true }),
-        button("Leave the table", leave, "danger"),
-      ),
-    ]);
+    confirmFirst(`Leave in the middle of a ${part}?`, outcome, "Leave the table", leave);
   }
 
   toLobby() {
+    if (this.room.state.closed && me.lastTable === this.room.code) me.lastTable = "";
     this.#page.go({});
   }
 
-  sitDown() {
-    this.#page.go({ code: this.room.code });
+  /** @param {number} [seat] */
+  async sitDown(seat) {
+    const { state } = this.room;
+    // The choice may have been open while the cards were dealt.
+    if (state.seat !== null && (state.status === "playing" || isMidMatch(state)))
+      return closeDialogs();
+    if (state.seat !== null) await this.attempt(this.room.leave());
+    this.#page.go({ code: this.room.code, seat });
   }
 }

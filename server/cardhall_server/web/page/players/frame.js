@@ -1,0 +1,81 @@
+// What the screens of players, matches and leaderboards have in common.
+
+import { button, h } from "../dom.js";
+import { notice } from "../notice.js";
+import { messageOf } from "../refusals.js";
+import { signIn } from "../server.js";
+import { needsSignIn, showSignIn } from "../signing.js";
+
+/** @import {Client} from "../../cardhall_js/index.js" */
+/** @import {Child} from "../dom.js" */
+/** @import {Page} from "../main.js" */
+
+/** @typedef {(page: Page, client: Client, id: string) => Promise<void>} Screen */
+
+/** @type {(kind: string, id: string) => string} */
+export const hashOf = (kind, id) => `#/${kind}/${encodeURIComponent(id)}`;
+
+/** @type {(kind: string, id: string, label: Child, props?: object) => HTMLElement} */
+export const link = (kind, id, label, props = {}) =>
+  h("a.link", { href: hashOf(kind, id), ...props }, label);
+
+/** @type {(page: Page, game: string) => string} */
+export const titleOf = ({ games }, game) => games.find((each) => each.game === game)?.title ?? game;
+
+/** @type {(title: string, problem: string, ...content: Child[]) => HTMLElement} */
+export const frame = (title, problem, ...content) =>
+  h(
+    "main.lobby.records",
+    {},
+    h("header", {}, h("h1", {}, h("bdi", {}, title)), h("a.link", { href: "#" }, "To the lobby")),
+    h("p.problem.toast", { role: "alert" }, problem),
+    content,
+  );
+
+/** The first cell of a line is its heading. @type {(heads: string[], lines: Child[][]) => HTMLElement} */
+export const listing = (heads, lines) =>
+  h(
+    "table.listing",
+    {},
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        heads.map((head) => h("th", { scope: "col" }, head)),
+      ),
+    ),
+    h(
+      "tbody",
+      {},
+      lines.map(([head, ...cells]) =>
+        h(
+          "tr",
+          {},
+          h("th", { scope: "row" }, head),
+          cells.map((cell) => h("td", {}, cell)),
+        ),
+      ),
+    ),
+  );
+
+/** Shows a screen with a client that lasts as long. @type {(page: Page, screen: Screen, path: [string, string]) => Promise<void>} */
+export async function showSignedIn(page, screen, path) {
+  page.draw(notice("Loading…", ""));
+  try {
+    const client = await signIn();
+    if (page.left.aborted) return client.close();
+    page.left.addEventListener("abort", () => client.close());
+    await screen(page, client, path[1]);
+  } catch (error) {
+    if (needsSignIn(error)) return showSignIn(page, { path });
+    page.draw(
+      notice(
+        "That didn't work",
+        messageOf(error),
+        button("To the lobby", () => page.go({})),
+      ),
+    );
+  }
+}

@@ -1,0 +1,68 @@
+// The best players of a game.
+
+import { button, h } from "../dom.js";
+import { messageOf } from "../refusals.js";
+import { frame, link, listing, titleOf } from "./frame.js";
+import { ratingInWords } from "./rating.js";
+
+const PAGE_SIZE = 50;
+
+/** @type {import("./frame.js").Screen} */
+export async function showLeaderboard(page, client, game) {
+  let board = await client.leaderboard(game, { limit: PAGE_SIZE });
+
+  /** @type {(season: string | null, after?: string) => Promise<void>} */
+  async function load(season, after) {
+    const earlier = after ? board.players : [];
+    try {
+      const more = await client.leaderboard(game, {
+        season: season ?? undefined,
+        after,
+        limit: PAGE_SIZE,
+      });
+      board = { ...more, players: [...earlier, ...more.players] };
+      draw();
+    } catch (error) {
+      draw(messageOf(error));
+    }
+  }
+
+  function draw(problem = "") {
+    const { players, season, next } = board;
+    const games = page.games.map((each) =>
+      link("leaderboards", each.game, each.title, { "aria-current": each.game === game && "page" }),
+    );
+    /** @type {(label: string, month: string | null) => HTMLElement} */
+    const period = (label, month) =>
+      button(label, () => load(month), season === month ? "primary" : "", {
+        "aria-pressed": season === month,
+      });
+    const lines = players.map(({ place, player, name, rating, matches, wins }) => [
+      link("players", player, [`${place}. `, h("bdi", {}, name)], {
+        "aria-current": player === client.player,
+      }),
+      ratingInWords(rating),
+      matches,
+      wins,
+    ]);
+    page.draw(
+      frame(
+        `The best at ${titleOf(page, game)}`,
+        problem,
+        h("nav.actions", { "aria-label": "Games" }, games),
+        h(
+          ".actions",
+          {},
+          period("All time", null),
+          period("This month", new Date().toISOString().slice(0, 7)),
+        ),
+        lines.length
+          ? listing(["Player", season ? "Gained" : "Rating", "Matches", "Wins"], lines)
+          : h("p.none", {}, "No rated match has been played yet."),
+        next && button("Show more", () => load(season, next)),
+        link("rated", game, "Play a rated game"),
+      ),
+    );
+  }
+  draw();
+}

@@ -1,0 +1,55 @@
+// A finished match: its places, and a replay of each round.
+
+import { button, h } from "../dom.js";
+import { messageOf } from "../refusals.js";
+import { showReplay } from "../table/replay.js";
+import { wonBy } from "../table/sheet.js";
+import { amount, distinctName } from "../words.js";
+import { frame, link, listing, titleOf } from "./frame.js";
+import { endedOn } from "./profile.js";
+import { unlessUnknown } from "./rating.js";
+
+/** @type {import("./frame.js").Screen} */
+export async function showMatch(page, client, id) {
+  const match = await client.match(id).catch(unlessUnknown);
+  if (!match) throw new Error("There is no such match, or it was private.");
+  const { players, names, ranks, totals } = match;
+  const lines = () =>
+    [...players.keys()]
+      .filter((seat) => players[seat])
+      .sort((one, other) => (ranks[one] ?? 0) - (ranks[other] ?? 0))
+      .map((seat) => {
+        const name = h("bdi", {}, distinctName(names, seat));
+        const isBot = /^bot-\d+$/.test(players[seat]);
+        return [
+          isBot ? name : link("players", players[seat], name),
+          ranks[seat],
+          amount(totals[seat]),
+        ];
+      });
+
+  /** @type {(round: number) => Promise<void>} */
+  const replay = (round) =>
+    client
+      .matchRound(id, round)
+      .then(showReplay)
+      .catch((error) => draw(messageOf(error)));
+
+  const draw = (problem = "") =>
+    page.draw(
+      frame(
+        `A match of ${titleOf(page, match.game)}`,
+        problem,
+        h("p", {}, h("strong", {}, wonBy(names, ranks)), h("br"), endedOn(match)),
+        listing(["Player", "Place", "Total"], lines()),
+        h(
+          ".actions",
+          {},
+          Array.from({ length: match.rounds }, (_, at) =>
+            button(`Replay round ${at + 1}`, () => replay(at + 1)),
+          ),
+        ),
+      ),
+    );
+  draw();
+}

@@ -1,0 +1,96 @@
+// A player's ratings and past matches.
+
+import { button, h, submitting } from "../dom.js";
+import { messageOf } from "../refusals.js";
+import { me } from "../server.js";
+import { frame, hashOf, link, listing, titleOf } from "./frame.js";
+import { ratingInWords, unlessUnknown } from "./rating.js";
+
+/** @import {PlayedMatch} from "../../cardhall_js/index.js" */
+
+const PAGE_SIZE = 20;
+
+/** @param {PlayedMatch} match */
+export const endedOn = ({ ended_ms }) =>
+  new Date(ended_ms).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+
+/** @type {(match: PlayedMatch, player: string) => string} */
+function placeIn({ players, ranks, left }, player) {
+  const seat = players.indexOf(player);
+  if (left.includes(seat)) return "Left";
+  return ranks[seat] === 1 ? "Won" : `Place ${ranks[seat]} of ${players.filter(Boolean).length}`;
+}
+
+/** @type {import("./frame.js").Screen} */
+export async function showProfile(page, client, id) {
+  const player = id === "me" ? client.player : id;
+  const isOwn = player === client.player;
+  // So that the address can be sent to others.
+  if (!page.left.aborted) history.replaceState(null, "", hashOf("players", player));
+  const profile = await client.profile(player).catch(unlessUnknown);
+  if (!profile && !isOwn) throw new Error("That player has not finished a match here.");
+  let played = profile
+    ? await client.matches(player, { limit: PAGE_SIZE })
+    : { matches: [], next: null };
+
+  /** @param {string} after */
+  async function loadMore(after) {
+    const earlier = played.matches;
+    try {
+      const { matches, next } = await client.matches(player, { after, limit: PAGE_SIZE });
+      played = { matches: [...earlier, ...matches], next };
+      draw();
+    } catch (error) {
+      draw(messageOf(error));
+    }
+  }
+
+  function renaming() {
+    const onsubmit = submitting((fields) => {
+      me.rename(String(fields.get("name")));
+      page.go({ path: ["players", player] });
+    });
+    const input = h("input", { name: "name", value: client.name, maxlength: 40, required: true });
+    return h(
+      "form.profile",
+      { onsubmit },
+      h("label", {}, "Your name", input),
+      h("button.button", {}, "Change name"),
+    );
+  }
+
+  function draw(problem = "") {
+    const ratings = Object.entries(profile?.ratings ?? {}).map(
+      ([game, { rating, matches, wins }]) => [
+        link("leaderboards", game, titleOf(page, game)),
+        ratingInWords(rating),
+        matches,
+        wins,
+      ],
+    );
+    const matches = played.matches.map((match) => [
+      link("matches", match.id, titleOf(page, match.game)),
+      placeIn(match, player),
+      match.rated ? "Yes" : "No",
+      endedOn(match),
+    ]);
+    const { next } = played;
+    page.draw(
+      frame(
+        isOwn ? client.name : (profile?.name ?? ""),
+        problem,
+        isOwn && me.isGuest && renaming(),
+        h("h2", {}, "Ratings"),
+        ratings.length
+          ? listing(["Game", "Rating", "Matches", "Wins"], ratings)
+          : h("p.none", {}, "A rated game gives a rating."),
+        h("h2", {}, "Matches"),
+        matches.length
+          ? listing(["Game", "Result", "Rated", "Ended"], matches)
+          : h("p.none", {}, "There is no finished match to show."),
+        next && button("Show more", () => loadMore(next)),
+      ),
+    );
+  }
+  draw();
+}

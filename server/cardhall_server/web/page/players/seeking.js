@@ -1,0 +1,28 @@
+// Waiting for a rated game.
+
+import { button } from "../dom.js";
+import { notice } from "../notice.js";
+import { showRoom } from "../table/entering.js";
+import { noteRatedTable, ownRating, ratingInWords } from "./rating.js";
+
+/** @type {import("./frame.js").Screen} */
+export async function showSeeking(page, client, name) {
+  const game = page.games.find((each) => each.game === name);
+  if (!game) throw new Error("This server has no such game.");
+  const before = await ownRating(client, name);
+  const seats = game.options.properties.seats.default;
+  const awaited = `A table of ${game.title} needs ${seats} players who ask for a rated game. Those nearest to your rating of ${ratingInWords(before.rating)} come first.`;
+  const draw = () =>
+    page.draw(
+      notice(
+        "Looking for players…",
+        client.status === "connected" ? awaited : "Reconnecting…",
+        button("Cancel", () => page.go({})),
+      ),
+    );
+  draw();
+  const stopDrawing = client.on("status", draw);
+  const room = await client.seek(name, { signal: page.left }).finally(stopDrawing);
+  noteRatedTable(room.code, before);
+  showRoom(page, client, room);
+}

@@ -1,0 +1,51 @@
+// Choosing a seat or a partner, and sitting out.
+
+import { openDialog } from "../dialogs.js";
+import { button, h } from "../dom.js";
+import { nameAt } from "./narration.js";
+
+/** @import {RoomState} from "../../cardhall_js/index.js" */
+/** @import {TableScreen} from "./screen.js" */
+
+/** Partners sit opposite each other. @param {RoomState} state */
+const hasPartners = ({ game_id }) => game_id.startsWith("cardhall:spades");
+
+/** @type {(state: RoomState, seat: number) => string} */
+function placeInWords(state, seat) {
+  const { length } = state.seats;
+  const [opposite, previous] = [(seat + length / 2) % length, (seat + length - 1) % length];
+  const isOther = (/** @type {number} */ at) => state.seats[at] && at !== state.seat;
+  if (isOther(opposite)) {
+    const name = nameAt(state, opposite);
+    return hasPartners(state)
+      ? `Seat ${seat + 1}, as the partner of ${name}`
+      : `Seat ${seat + 1}, opposite ${name}`;
+  }
+  return isOther(previous)
+    ? `Seat ${seat + 1}, after ${nameAt(state, previous)}`
+    : `Seat ${seat + 1}`;
+}
+
+/** @param {TableScreen} screen */
+export function changeSeatButton(screen) {
+  const { state } = screen.room;
+  const free = [...state.seats.keys()].filter((seat) => !state.seats[seat]);
+  if (!free.length || state.seats.length - free.length < 2 || state.seats.length < 3) return null;
+  const title = hasPartners(state) ? "Choose a partner" : "Change seat";
+  const choices = () =>
+    h(
+      ".choices",
+      {},
+      free.map((seat) => button(placeInWords(state, seat), () => screen.sitDown(seat))),
+    );
+  return button(title, () => openDialog(title, choices), "quiet", { key: "seat" });
+}
+
+/** @param {TableScreen} screen */
+export function sitOutButton(screen) {
+  const { may_sit_out, seat, seats, closed } = screen.room.state;
+  if (!may_sit_out || seat === null || closed) return null;
+  const isOut = seats[seat]?.sitting_out;
+  const toggle = () => screen.attempt(screen.room.sitOut(!isOut));
+  return button(isOut ? "Deal me in" : "Sit out", toggle, "", { key: "out" });
+}
