@@ -1,0 +1,91 @@
+// The controls of Hold'em: fold, check or call, and a raise with the choice of its size.
+
+import { button, h, submitting } from "../dom.js";
+import { chips, stackOf, viewOf } from "./holdem-chips.js";
+import { moveButton } from "./keys.js";
+
+/** @import {HoldemYourBet} from "../../cardhall_js/index.js" */
+/** @import {Child} from "../dom.js" */
+/** @import {TableScreen} from "../table/screen.js" */
+
+/** @type {(screen: TableScreen, prompt: HoldemYourBet) => Child} */
+export function betControls(screen, { to_call, min_to, max_to }) {
+  const { state } = screen.room;
+  const isLastChip = to_call === stackOf(state, state.seat ?? 0);
+  const call = isLastChip ? `Call ${chips(to_call)}, all in` : `Call ${chips(to_call)}`;
+  const stay = () => screen.move({ t: to_call ? "call" : "check" });
+  const raising = min_to !== null && max_to !== null && raise(screen, to_call, min_to, max_to);
+  return h(
+    ".betting",
+    {},
+    raising && raising.sizes,
+    h(
+      ".bets",
+      {},
+      moveButton("Fold", "F", () => screen.move({ t: "fold" })),
+      moveButton(to_call ? call : "Check", "C", stay, "", { "data-first": true }),
+      raising && raising.button,
+    ),
+  );
+}
+
+/**
+ * @param {TableScreen} screen
+ * @param {number} toCall
+ * @param {number} least
+ * @param {number} most
+ */
+function raise(screen, toCall, least, most) {
+  const { state } = screen.room;
+  const { pot, bets } = viewOf(state);
+  /** @type {number} */
+  const to = screen.notes.to ?? least;
+  const fits = Number.isInteger(to) && least <= to && to <= most;
+  const called = bets[state.seat ?? 0] + toCall;
+
+  function send() {
+    if (fits) return screen.move({ t: "raise", to });
+    screen.problem = `Choose a whole number from ${chips(least)} to ${chips(most)}.`;
+    screen.drawSoon();
+  }
+
+  /** @type {(amount: number, source?: EventTarget | null) => void} */
+  function size(amount, source) {
+    [screen.notes.to, screen.problem] = [amount, ""];
+    // An input that has been used no longer follows its `value` attribute.
+    for (const input of document.querySelectorAll(".sizes input")) {
+      if (input instanceof HTMLInputElement && input !== source) input.value = String(amount);
+    }
+    screen.drawSoon();
+  }
+
+  /** @type {(label: string, amount: number) => HTMLElement} */
+  function preset(label, amount) {
+    const allowed = Math.min(Math.max(Math.round(amount), least), most);
+    return button(label, () => size(allowed), "", { key: label, "aria-pressed": allowed === to });
+  }
+
+  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) =>
+    size(target.valueAsNumber, target);
+  const bounds = { min: least, max: most, value: least, oninput };
+  const sizes = h(
+    "form.sizes",
+    { "aria-label": "The size of your bet", novalidate: true, onsubmit: submitting(send) },
+    preset("Min", least),
+    // As at any table, the pot is counted after the call.
+    preset("½ pot", called + (pot + toCall) / 2),
+    preset("Pot", called + pot + toCall),
+    preset("Max", most),
+    h("input", { type: "range", "aria-label": "Bet slider", ...bounds }),
+    h("input", { type: "number", inputmode: "numeric", "aria-label": "Bet amount", ...bounds }),
+  );
+  const label = raiseLabel(fits ? to : null, most, called > 0);
+  return { sizes: least < most && sizes, button: moveButton(label, "R", send, "primary") };
+}
+
+/** @type {(to: number | null, most: number, isBetMade: boolean) => string} */
+function raiseLabel(to, most, isBetMade) {
+  if (to === null) return isBetMade ? "Raise" : "Bet";
+  if (to === most) return `All in ${chips(to)}`;
+  return isBetMade ? `Raise to ${chips(to)}` : `Bet ${chips(to)}`;
+}

@@ -1,0 +1,42 @@
+// Stacks and pots, worked out from a view of Hold'em.
+
+/** @import {HoldemView, RoomState} from "../../cardhall_js/index.js" */
+
+/** @type {(state: RoomState) => HoldemView} */
+export const viewOf = (state) => /** @type {any} */ (state.view);
+
+/** @param {number} amount */
+export const chips = (amount) => amount.toLocaleString("en");
+
+/** @type {(state: RoomState, seat: number) => number} */
+const stackAtDeal = (state, seat) => Number(state.options.stack) + (state.seats[seat]?.score ?? 0);
+
+/** @type {(state: RoomState, seat: number) => number} */
+export const stackOf = (state, seat) =>
+  state.status === "playing" ? viewOf(state).stacks[seat] : stackAtDeal(state, seat);
+
+/** @type {(state: RoomState, seat: number) => boolean} */
+export const isInHand = (state, seat) =>
+  viewOf(state).counts[seat] > 0 && !viewOf(state).folded.includes(seat);
+
+/** @type {(state: RoomState, seat: number) => boolean} */
+export const isAllIn = (state, seat) =>
+  isInHand(state, seat) && viewOf(state).stacks[seat] === 0 && viewOf(state).pot > 0;
+
+/**
+ * The main pot and the side pots, without the bets of a street that is still open.
+ * @param {RoomState} state
+ */
+export function pots(state) {
+  const { pot, stacks, bets, counts, turn } = viewOf(state);
+  if (!pot) return [];
+  const open = bets.map((bet) => (turn === null ? 0 : bet));
+  const paid = stacks.map((stack, seat) =>
+    counts[seat] ? stackAtDeal(state, seat) - stack - open[seat] : 0,
+  );
+  const allIns = paid.filter((_, seat) => isAllIn(state, seat) && !open[seat]);
+  const levels = [...new Set([...allIns, Math.max(...paid)])].sort((one, other) => one - other);
+  /** @param {number} level */
+  const upTo = (level) => paid.reduce((sum, each) => sum + Math.min(each, level), 0);
+  return levels.map((level, at) => upTo(level) - upTo(levels[at - 1] ?? 0));
+}

@@ -1,0 +1,168 @@
+// The board and the pots in the middle, and at each seat its cards, stack and bet.
+
+import { card, row } from "../cards.js";
+import { h } from "../dom.js";
+import { fly } from "../table/motion.js";
+import { nameAt } from "../table/narration.js";
+import { cardName, listed } from "../words.js";
+import { betControls } from "./holdem-betting.js";
+import { chips, isAllIn, isInHand, pots, stackOf, viewOf } from "./holdem-chips.js";
+
+/** @import {Games, HoldemPotWon, HoldemYourBet, RoomState} from "../../cardhall_js/index.js" */
+
+const BOARD_SIZE = 5;
+
+/** @type {Record<string, string>} */
+const HANDS = {
+  high_card: "a high card",
+  pair: "a pair",
+  two_pair: "two pair",
+  three_of_a_kind: "three of a kind",
+  straight: "a straight",
+  flush: "a flush",
+  full_house: "a full house",
+  four_of_a_kind: "four of a kind",
+  straight_flush: "a straight flush",
+};
+
+/** @param {readonly string[]} cards */
+const named = (cards) => listed(cards.map(cardName));
+
+/** @type {(latest: readonly any[]) => HoldemPotWon[]} */
+const awardsIn = (latest) => latest.filter(({ t }) => t === "pot_won");
+
+/** @type {import("./index.js").Skin} */
+export const holdem = {
+  emblem: ["AS", "AH", "back", "back"],
+  ranks: "23456789TJQKA",
+
+  centre(state, latest) {
+    const { board, pot, blinds } = viewOf(state);
+    const [best] = awardsIn(latest);
+    const places = Array.from({ length: BOARD_SIZE }, (_, at) =>
+      h("span", { key: board[at] ?? at }, board[at] && card(board[at])),
+    );
+    const label = board.length ? `The board: ${named(board)}` : "The board is empty";
+    return [
+      pot > 0 && h("p.label.pot", {}, h("strong", {}, `Pot ${chips(pot)}`)),
+      best?.hand && h("p.label.pot", {}, h("strong", {}, HANDS[best.hand])),
+      h(".board", { role: "img", "aria-label": label }, places),
+      sidePots(state) ??
+        h("p.stakes.blinds", {}, `Blinds ${chips(blinds[0])} / ${chips(blinds[1])}`),
+    ];
+  },
+
+  holdings(state, seat, latest) {
+    const { button, shown } = viewOf(state);
+    const player = state.seats[seat]?.player;
+    // The last hand stays on the table until the next, and someone else may have the seat by then.
+    if (state.status !== "playing" && state.last_round?.players[seat] !== player) return null;
+    return [
+      shown[seat]?.length
+        ? h(".hole", { "data-shown": true }, row(shown[seat]))
+        : isInHand(state, seat) &&
+          h(".hole", { role: "img", "aria-label": "In the hand" }, row(["back", "back"])),
+      seat === button && h(".dealer", { role: "img", "aria-label": "The dealer button" }, "D"),
+      wager(state, seat, latest),
+    ];
+  },
+
+  role(state, seat) {
+    if (state.status === "playing" && isAllIn(state, seat)) return "all in";
+    const stack = stackOf(state, seat);
+    if (stack) return chips(stack);
+    return state.options.ring && state.status === "playing" ? "not dealt in" : "out";
+  },
+
+  saying: () => undefined,
+
+  narrate(/** @type {Games["holdem"]["events"]} */ event, state) {
+    if (event.t === "dealt") {
+      if (event.street === "flop") return `The flop is the ${named(event.cards)}.`;
+      if (event.street === "turn") return `The turn is the ${named(event.cards)}.`;
+      return `The river is the ${named(event.cards)}.`;
+    }
+    if (!("seat" in event)) return;
+    const [own, name] = [event.seat === state.seat, nameAt(state, event.seat)];
+    switch (event.t) {
+      case "posted":
+        return own ? `You post ${chips(event.chips)}.` : `${name} posts ${chips(event.chips)}.`;
+      case "folded":
+        return own ? "You fold." : `${name} folds.`;
+      case "checked":
+        return own ? "You check." : `${name} checks.`;
+      case "called":
+        return own ? `You call ${chips(event.chips)}.` : `${name} calls ${chips(event.chips)}.`;
+      case "raised": {
+        const to = chips(event.to);
+        if (isAllIn(state, event.seat))
+          return own ? `You go all in for ${to}.` : `${name} goes all in for ${to}.`;
+        if (viewOf(state).bets.some((bet, seat) => bet && seat !== event.seat))
+          return own ? `You raise to ${to}.` : `${name} raises to ${to}.`;
+        return own ? `You bet ${to}.` : `${name} bets ${to}.`;
+      }
+      case "returned":
+        return own
+          ? `You take back ${chips(event.chips)} that nobody called.`
+          : `${name} takes back ${chips(event.chips)} that nobody called.`;
+      case "showed":
+        return own
+          ? `You show the ${named(event.cards)}.`
+          : `${name} shows the ${named(event.cards)}.`;
+      case "pot_won":
+        return narrateAward(event, own, name);
+    }
+  },
+
+  animate(/** @type {Games["holdem"]["events"]} */ event) {
+    if (event.t === "folded") fly(2, event.seat, null);
+  },
+
+  question(/** @type {HoldemYourBet} */ { to_call }, state) {
+    const pot = chips(viewOf(state).pot);
+    return to_call
+      ? `Your turn. ${chips(to_call)} to call, with ${pot} in the pot.`
+      : `Your turn. The pot is ${pot}.`;
+  },
+
+  controls: betControls,
+};
+
+/** @param {RoomState} state */
+function sidePots(state) {
+  const [main, ...sides] = pots(state).map(chips);
+  if (sides.length > 1) return h("p.stakes", {}, `Main pot ${main}, side pots ${listed(sides)}`);
+  if (sides.length) return h("p.stakes", {}, `Main pot ${main}, side pot ${sides[0]}`);
+}
+
+/**
+ * What a seat has won, or else has done on this street.
+ * @type {(state: RoomState, seat: number, latest: readonly any[]) => HTMLElement | undefined}
+ */
+function wager(state, seat, latest) {
+  const { bets, folded } = viewOf(state);
+  const won = awardsIn(latest).reduce(
+    (sum, each) => sum + (each.seat === seat ? each.chips : 0),
+    0,
+  );
+  if (won) return h(".wager", { "data-kind": "won" }, `Wins ${chips(won)}`);
+  if (folded.includes(seat)) return h(".wager", { "data-kind": "folded" }, "Folded");
+  if (bets[seat]) {
+    const props = { role: "img", "aria-label": `Bet ${chips(bets[seat])}`, "data-kind": "bet" };
+    return h(".wager", props, chips(bets[seat]));
+  }
+  if (latest.some((event) => event.t === "checked" && event.seat === seat))
+    return h(".wager", {}, "Check");
+}
+
+/** @type {(award: HoldemPotWon, own: boolean, name: string) => string} */
+function narrateAward(award, own, name) {
+  const won = chips(award.chips);
+  if (!award.hand) return own ? `You take the pot of ${won}.` : `${name} takes the pot of ${won}.`;
+  const hand = HANDS[award.hand];
+  if (award.pot === 0)
+    return own ? `You win ${won} with ${hand}.` : `${name} wins ${won} with ${hand}.`;
+  return own
+    ? `You win ${won} from a side pot with ${hand}.`
+    : `${name} wins ${won} from a side pot with ${hand}.`;
+}

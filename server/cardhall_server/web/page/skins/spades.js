@@ -1,0 +1,139 @@
+// A game of tricks, with bids before it and each side's tricks and bags on show.
+
+import { button, h } from "../dom.js";
+import { nameAt } from "../table/narration.js";
+import { some } from "../words.js";
+import { moveButton } from "./keys.js";
+import * as tricks from "./tricks.js";
+
+/** @import {Games, RoomState, RoundOver, SpadesView, TricksYourTurn} from "../../cardhall_js/index.js" */
+/** @import {TableScreen} from "../table/screen.js" */
+
+const TRUMPS = "S";
+const [NIL, HIGHEST_BID] = [0, 13];
+
+/** @type {(state: RoomState) => SpadesView} */
+const viewOf = (state) => /** @type {any} */ (state.view);
+
+/** @param {number} seat */
+const partnerOf = (seat) => (seat + 2) % tricks.SEATS;
+
+/** @type {import("./index.js").Skin} */
+export const spades = {
+  emblem: ["JS", "QS", "KS", "AS"],
+  ranks: `DCHS${tricks.RANKS}`,
+
+  centre(state) {
+    if (state.status !== "playing") return null;
+    const near = (state.seat ?? 0) % 2;
+    return [
+      viewOf(state).phase === "bidding"
+        ? h("p.label", {}, h("strong", {}, "Bids"))
+        : tricks.trickOnTable(state, TRUMPS),
+      h(".corner", {}, sideTally(state, near)),
+      h(".corner.far", {}, sideTally(state, 1 - near)),
+    ];
+  },
+
+  holdings(state, seat) {
+    if (state.status !== "playing") return null;
+    const [bid, taken] = [viewOf(state).bids[seat], viewOf(state).tricks[seat]];
+    if (bid === null) return null;
+    const props = {
+      role: "img",
+      "aria-label": bid === NIL ? `Bid nil, took ${taken}` : `Bid ${bid}, took ${taken}`,
+      "data-bad": bid === NIL && taken > 0,
+    };
+    return h(".taken", props, bid === NIL ? `${taken}/nil` : `${taken}/${bid}`);
+  },
+
+  role: (state, seat) => (partnerOf(seat) === state.seat ? "your partner" : undefined),
+
+  saying: () => undefined,
+
+  narrate(/** @type {Games["spades"]["events"] | RoundOver} */ event, state) {
+    if (event.t === "round_over") return event.reason === "won" ? summary(state) : undefined;
+    if (event.t === "played") return tricks.narratePlay(event, state);
+    if (event.t !== "bid" && event.t !== "trick_won") return;
+    const [own, name] = [event.seat === state.seat, nameAt(state, event.seat)];
+    if (event.t === "trick_won") return own ? "You take the trick." : `${name} takes the trick.`;
+    if (event.tricks === NIL) return own ? "You bid nil." : `${name} bids nil.`;
+    return own ? `You bid ${event.tricks}.` : `${name} bids ${event.tricks}.`;
+  },
+
+  animate: tricks.animateTrick,
+
+  question(/** @type {TricksYourTurn} */ prompt, state) {
+    const { bids, trick } = viewOf(state);
+    if (prompt.moves.includes("bid")) {
+      const theirs = bids[partnerOf(state.seat ?? 0)];
+      if (theirs === null) return "How many tricks will you take?";
+      return theirs === NIL
+        ? "Your partner bid nil. How many tricks will you take?"
+        : `Your partner bid ${theirs}. How many tricks will you take?`;
+    }
+    if (!trick.length) return "Lead a card.";
+    return tricks.askToFollow(prompt, state) ?? "You can't follow suit. Play any card.";
+  },
+
+  controls: (screen, prompt) =>
+    prompt.moves.includes("bid")
+      ? bidControls(screen, screen.notes.bid ?? prompt.default.tricks)
+      : tricks.playControls(screen, prompt, "You can't lead a spade until one has been played."),
+};
+
+/** @type {(view: SpadesView, side: number) => {bid: number, taken: number}} */
+const contractOf = ({ bids, tricks }, side) => ({
+  bid: (bids[side] ?? 0) + (bids[partnerOf(side)] ?? 0),
+  taken: tricks[side] + tricks[partnerOf(side)],
+});
+
+/** @param {RoomState} state */
+function summary(state) {
+  if (!state.view) return;
+  const sentences = [0, 1].map((side) => {
+    const { bid, taken } = contractOf(viewOf(state), side);
+    if (state.seat !== null && state.seat % 2 === side)
+      return `Your side bid ${bid} and took ${taken}.`;
+    return `${nameAt(state, side)} and ${nameAt(state, partnerOf(side))} bid ${bid} and took ${taken}.`;
+  });
+  return sentences.join(" ");
+}
+
+/** @type {(state: RoomState, side: number) => HTMLElement} */
+function sideTally(state, side) {
+  const view = viewOf(state);
+  const { bid, taken } = contractOf(view, side);
+  const bags = view.bags[side] + Math.max(taken - bid, 0);
+  const forWatchers = side === 0 ? "North–South" : "East–West";
+  const title = state.seat === null ? forWatchers : state.seat % 2 === side ? "We" : "They";
+  return h(
+    ".side",
+    { role: "group", "aria-label": title },
+    h("strong", {}, title),
+    h("p", {}, view.phase === "bidding" ? `Bid ${bid}` : `Tricks ${taken} of ${bid}`),
+    h("p", {}, `Bags ${bags}`),
+  );
+}
+
+/** @type {(screen: TableScreen, bid: number) => HTMLElement[]} */
+function bidControls(screen, bid) {
+  /** @param {number} by */
+  const step = (by) => () => {
+    screen.notes.bid = Math.min(Math.max(bid + by, NIL), HIGHEST_BID);
+    screen.drawSoon();
+  };
+  const label = bid === NIL ? "Bid nil" : `Bid ${some(bid, "trick")}`;
+  return [
+    h(
+      ".bidding",
+      {},
+      button("−", step(-1), "", { "aria-label": "Lower the bid", "aria-keyshortcuts": "-" }),
+      h("output", { "aria-label": "Your bid" }, bid),
+      button("+", step(1), "", { "aria-label": "Raise the bid", "aria-keyshortcuts": "+" }),
+    ),
+    moveButton(label, "B", () => screen.move({ t: "bid", tricks: bid }), "primary", {
+      "data-first": true,
+    }),
+  ];
+}
