@@ -60,6 +60,8 @@ async def test_colours_is_played_to_the_end(server, visit):
     await ada.press("Play")
 
     await expect(ada.result.get_by_role("heading")).to_have_text("You win the match!")
+    await ada.press("Replay")
+    await expect(ada.page.get_by_role("dialog").get_by_role("img", name="R9")).to_be_visible()
 
 
 async def test_a_card_of_a_games_own_deck_jumps_in(server, visit):

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import jwt
 from playwright.async_api import expect
 
-from support.browser import PHONE
+from support.browser import SMALL
 from support.waiting import until
 from support.wire import HANDS
 
@@ -60,7 +60,7 @@ async def test_nobody_is_dealt_in_after_closing_the_tab(server, visit, stacked):
 
 async def test_a_closed_table_gives_its_result_and_its_replay(server, visit, stacked):
     room, _ = await stacked("paodekuai", ["9S 9H", "3S"], sockets=1, rounds=1)
-    ada = await visit(server, PHONE)
+    ada = await visit(server, SMALL)
     await ada.sit(room)
     await ada.pick("three of spades")
     await ada.press("Play")
@@ -75,6 +75,7 @@ async def test_a_closed_table_gives_its_result_and_its_replay(server, visit, sta
     assert await ada.barriers() == []
     await ada.press("Replay round 1")
     await ada.sees("The cards are dealt.")
+    await expect(ada.button("Next")).to_be_in_viewport(ratio=1)
 
 
 async def test_enter_on_a_rank_chooses_that_rank(server, visit, stacked):

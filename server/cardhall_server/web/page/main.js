@@ -54,6 +54,7 @@ function show(destination) {
   const left = leaving.signal;
   closeDialogs();
   screen.replaceChildren();
+  scrollTo(0, 0);
   document.title = "Cardhall";
   /** @type {Page} */
   const page = {
@@ -117,5 +118,7 @@ async function start() {
   followAddress();
 }
 
+// The lobby offers a seat at its top, which the Back button must not scroll past.
+history.scrollRestoration = "manual";
 document.body.prepend(drawCards());
 start();

@@ -42,6 +42,7 @@ export function optionList(game, options) {
   const lines = Object.entries(game.options.properties)
     .filter(([name]) => options[name] !== null && options[name] !== undefined)
     .filter(([name, schema]) => ALWAYS_TOLD.includes(name) || options[name] !== schema.default)
+    .filter(([name]) => name !== "object_seconds" || "object" in game.moves)
     .map(([name, { description }]) => {
       const [label, ifZero] = labelOf(name, description).split("; 0 for ");
       const value = options[name] === 0 && ifZero ? ifZero : options[name];

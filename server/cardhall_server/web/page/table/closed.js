@@ -23,7 +23,7 @@ export async function showClosed(page, code) {
     );
     const text = sheets.length
       ? "A table closes when its game is over, or when nobody has been at it for a while."
-      : "No round was finished at it.";
+      : "No round was finished at it. A table closes when nobody has been at it for a while.";
     page.draw(
       notice(
         "This table has closed",

@@ -21,6 +21,7 @@ export function showReplay(record) {
       state: {
         ...state,
         status: "playing",
+        deck: record.deck,
         seats: state.last_round
           ? state.seats
           : state.seats.map((at, seat) => at && { ...at, score: before(seat) }),
