@@ -3,6 +3,7 @@
 import { card } from "../cards.js";
 import { h } from "../dom.js";
 import { some } from "../words.js";
+import { seatName } from "./narration.js";
 
 /** @import {EventOf, RoomState, Seated} from "../../cardhall_js/index.js" */
 /** @import {Child} from "../dom.js" */
@@ -23,7 +24,7 @@ export function felt(scene, overlay) {
   const { state, skin, latest } = scene;
   return h(
     "section.felt",
-    { "aria-label": "The table", "data-crowded": state.seats.length > 5 },
+    { "aria-label": "The table", "data-game": state.game, "data-crowded": state.seats.length > 5 },
     h(".cloth"),
     h(
       "ul.seats",
@@ -41,7 +42,7 @@ function seatAt({ state, skin, latest, msLeft = null, chats }, seat, at) {
   const waitedFor = playing
     ? state.waiting_for?.seats.includes(seat)
     : state.ready_deadline_ms !== null && !at?.ready;
-  const count = playing && at ? state.view?.counts[seat] : undefined;
+  const count = playing && at && !skin.holdings ? state.view?.counts[seat] : undefined;
   const saying = playing ? skin.saying(state, seat, latest) : at?.ready && !at.bot && "Ready";
   const chat = chats?.get(seat);
   const { x, y } = placeOf(seat - (state.seat ?? 0), state.seats.length);
@@ -72,10 +73,11 @@ function seatAt({ state, skin, latest, msLeft = null, chats }, seat, at) {
         card("back"),
         h("b", {}, count),
       ),
+    at && state.view && skin.holdings?.(state, seat, latest),
     h(
       ".plate",
       {},
-      h("bdi.name", {}, at?.name ?? "Free"),
+      h("bdi.name", {}, at ? seatName(state, seat) : "Free"),
       at && h(".standing", {}, standing(state, skin.role?.(state, seat), at)),
     ),
     chat
@@ -108,7 +110,11 @@ function standing(state, role, at) {
 }
 
 /** @type {(state: RoomState, msLeft: number) => HTMLElement} */
-function clock({ status, options, view }, msLeft) {
+function clock({ status, options, view, online }, msLeft) {
+  if (!online) {
+    const unknown = { role: "timer", "aria-label": "The time left is unknown", "--share": 0 };
+    return h(".clock", unknown, h("b", {}, "?"));
+  }
   const seconds =
     status !== "playing"
       ? options.ready_seconds
