@@ -9,7 +9,7 @@ from support.wire import NO_CLOCKS
 # Without these, Chromium calls home.
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 # A name for this machine that is not a secure context.
-FLAGS += ["--host-resolver-rules=MAP cards.test 127.0.0.1"]
+FLAGS += ["--host-resolver-rules=MAP cards.test 127.0.0.1", "--no-proxy-server"]
 
 
 @pytest.fixture

@@ -47,6 +47,7 @@ async def test_colours_is_played_to_the_end(server, visit):
     assert await ada.barriers() == []
     await ada.pick("R5")
     await ada.page.keyboard.press("Enter")
+    await expect(ada.cards).to_have_count(2)
     await draw_and_pass()
     await ada.pick("W$")
     await ada.press("Play")
@@ -122,6 +123,7 @@ async def test_a_hint_lays_down_melds_and_lays_off(server, visit):
     await ada.press("Hint")
     await expect(ada.button("Remove")).to_have_count(2)
     assert await ada.barriers() == []
+    await ada.page.get_by_label("Onto").fill("2")
     await ada.press("Lay down")
 
     assert (await other.wait_for("laid_down"))["lay_offs"] == [{"cards": ["8D"], "onto": 2}]

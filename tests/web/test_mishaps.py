@@ -43,7 +43,7 @@ async def test_a_server_killed_mid_turn_is_waited_for(processes, redis, visit):
     await expect(ada.question).to_have_text(question)
     assert await ada.hand() == hand
     await ada.play_out(by_the_hints)
-    ada.excuse("ERR_CONNECTION_REFUSED", "403")
+    ada.excuse("ERR_CONNECTION_REFUSED", "status of 403")
 
 
 async def test_a_restart_without_redis_says_that_the_game_is_gone(processes, visit):
@@ -86,7 +86,7 @@ async def test_a_wrong_code_and_a_full_table_say_so(server, visit):
     await ada.page.get_by_label("Table code").fill("bbb bbb")
     await ada.press("Join")
     await ada.sees("No such table")
-    ada.excuse("404")
+    ada.excuse("status of 404")
     await ada.press("To the lobby")
     await ada.page.get_by_label("Table code").fill(f" {table.room.lower()}")
     await ada.press("Join")

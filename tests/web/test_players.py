@@ -10,7 +10,7 @@ from support.waiting import until
 
 async def test_a_rated_game_leads_to_a_rating_a_profile_and_a_replay(server, visit):
     ada = await visit(server, SMALL)
-    ada.excuse("404")  # she has no profile yet
+    ada.excuse("status of 404")  # she has no profile yet
     await ada.page.get_by_label("Your name").fill("<b>Ada")
     await ada.press("Rated game", "Dou Dizhu")
     await ada.sees("needs 3 players")
@@ -44,7 +44,7 @@ async def test_a_rated_game_leads_to_a_rating_a_profile_and_a_replay(server, vis
 
 async def test_a_cancelled_search_leaves_the_queue(server, visit):
     ada = await visit(server)
-    ada.excuse("404")
+    ada.excuse("status of 404")
     await ada.press("Rated game", "Dou Dizhu")
     queues = server.node.context.store.tickets._queues
     await until(lambda: any(queues.values()))
@@ -57,7 +57,7 @@ async def test_a_cancelled_search_leaves_the_queue(server, visit):
 
 async def test_with_no_database_there_are_no_ratings_and_a_name_still_changes(servers, visit):
     ada = await visit(await servers.start(database="none"))
-    ada.excuse("403")
+    ada.excuse("status of 403")
     await ada.sees("Open tables")
     await expect(ada.button("(Rated game|Leaderboard|Your profile)")).to_have_count(0)
 

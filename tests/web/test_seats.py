@@ -184,7 +184,36 @@ async def test_a_studios_player_signs_in_by_form_or_by_link(servers, visit):
     await ada.page.get_by_label("Sign-in token").fill(token)
     await ada.press("Sign in")
     await bob.reaches(f"?token={token}")
+    await bob.sees("Sign in with this link?")
+    assert token not in bob.page.url
+    await bob.press("Sign in")
 
     for person in ada, bob:
         await expect(person.page.get_by_label("Your name")).to_have_value("Grace")
-    assert token not in bob.page.url
+
+
+async def test_a_strangers_link_signs_nobody_in(server, visit):
+    stranger, ada = await server.player("Mallory"), await visit(server)
+    room = await stranger.create()
+
+    await ada.reaches(f"{room}?token={stranger.token}")
+    await ada.press("No thanks")
+
+    await expect(ada.page.get_by_label("Your name")).to_be_visible()
+    assert await ada.page.evaluate("sessionStorage.length") == 0
+
+
+async def test_going_back_between_rounds_keeps_the_seat_in_a_match(server, visit, stacked):
+    room, (other,) = await stacked("paodekuai", ["9S 9H", "3S"], sockets=1, match_rounds=3)
+    ada = await visit(server)
+    await ada.sit(room)
+    await ada.pick("three of spades")
+    await ada.press("Play")
+    await ada.sees("You win the round!")
+
+    await ada.reaches("")
+
+    while all(event["connected"] for event in other.seen("presence")):
+        assert other.seen("player_left") == []
+        await other.read()
+    assert other.seen("player_left") == []

@@ -187,7 +187,8 @@ export function showLobby(page) {
       {
         onsubmit: submitting((fields) => {
           // It may be a whole link.
-          const [code, how] = String(fields.get("code")).replace(/^.*#/, "").trim().split("/");
+          const typed = String(fields.get("code")).replace(/^.*#/, "").replace(/\?.*/, "");
+          const [code, how] = typed.trim().split("/");
           go({ code: code.replaceAll(/[\s-]/g, ""), watch: how === "watch" });
         }),
       },

@@ -12,7 +12,8 @@ import { showMatch } from "./players/match.js";
 import { showProfile } from "./players/profile.js";
 import { showSeeking } from "./players/seeking.js";
 import { messageOf } from "./refusals.js";
-import { isRefusal, me, read } from "./server.js";
+import { isRefusal, read } from "./server.js";
+import { offerSignIn } from "./signing.js";
 import { showTable } from "./table/entering.js";
 
 /**
@@ -46,9 +47,10 @@ let leaving = new AbortController();
 /** @type {Page["games"]} */
 let games = [];
 let keepsPlayers = false;
+const firstToken = takeToken();
 
 /** @param {Destination} destination */
-function show(destination) {
+function show(destination, token = "") {
   leaving.abort();
   leaving = new AbortController();
   const left = leaving.signal;
@@ -66,7 +68,8 @@ function show(destination) {
   };
   const { path } = destination;
   const playerScreen = keepsPlayers && path && PLAYER_SCREENS.get(path[0]);
-  if (playerScreen) showSignedIn(page, playerScreen, path);
+  if (token) offerSignIn(page, destination, token);
+  else if (playerScreen) showSignedIn(page, playerScreen, path);
   else if (destination.code || destination.match) showTable(page, destination);
   else showLobby(page);
 }
@@ -79,16 +82,18 @@ function go(destination) {
   show(destination);
 }
 
-function followAddress() {
+/** Takes a link's token out of the address bar. */
+function takeToken() {
   const [path, query] = location.hash.slice(1).split("?");
-  const token = new URLSearchParams(query).get("token");
-  if (token) {
-    me.adopt(token);
-    history.replaceState(null, "", `#${path}`);
-  }
-  const [code, how, id] = path.replaceAll("%20", " ").split("/");
-  if (id === undefined) show({ code: code.replaceAll(" ", ""), watch: how === "watch" });
-  else show({ path: [how, decoded(id)] });
+  if (query !== undefined) history.replaceState(null, "", `#${path}`);
+  return new URLSearchParams(query).get("token") ?? "";
+}
+
+/** @param {string} token that came with the address, if one did */
+function followAddress(token) {
+  const [code, how, id] = location.hash.slice(1).replaceAll("%20", " ").split("/");
+  if (id === undefined) show({ code: code.replaceAll(" ", ""), watch: how === "watch" }, token);
+  else show({ path: [how, decoded(id)] }, token);
 }
 
 /** An address that was cut short may not decode. @param {string} text */
@@ -114,8 +119,8 @@ async function start() {
     () => true,
     (error) => !isRefusal(error, "no_database"),
   );
-  addEventListener("popstate", followAddress);
-  followAddress();
+  addEventListener("popstate", () => followAddress(takeToken()));
+  followAddress(takeToken() || firstToken);
 }
 
 // The lobby offers a seat at its top, which the Back button must not scroll past.

@@ -65,6 +65,9 @@ export const me = {
     storage().setItem("cardhall.studio", "yes");
     storage().setItem("cardhall.token", token);
   },
+  signOut() {
+    sessionStorage.clear();
+  },
   get isGuest() {
     return storage().getItem("cardhall.studio") === null;
   },

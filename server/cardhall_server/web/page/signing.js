@@ -1,6 +1,6 @@
 // Signing in with a studio's token, on a server that has no guests.
 
-import { h, submitting } from "./dom.js";
+import { button, h, submitting } from "./dom.js";
 import { notice } from "./notice.js";
 import { isRefusal, me } from "./server.js";
 
@@ -9,6 +9,20 @@ import { isRefusal, me } from "./server.js";
 /** @param {unknown} error */
 export const needsSignIn = (error) =>
   isRefusal(error, "no_guests") || (!me.isGuest && isRefusal(error, "bad_token"));
+
+/**
+ * Anyone can make such a link, so it signs nobody in unasked.
+ * @type {(page: Page, destination: Destination, token: string) => void}
+ */
+export function offerSignIn(page, destination, token) {
+  const accept = () => {
+    me.adopt(token);
+    page.go(destination);
+  };
+  const text = "Whoever made this link can see your cards. Use it only if it is from this game.";
+  const decline = button("No thanks", () => page.go(destination));
+  page.draw(notice("Sign in with this link?", text, button("Sign in", accept, "primary"), decline));
+}
 
 /** @type {(page: Page, destination: Destination) => void} */
 export function showSignIn(page, destination) {
@@ -31,5 +45,9 @@ export function showSignIn(page, destination) {
   const text = me.isGuest
     ? "This server has no guests. Open the link that its owner gave you, or paste your token."
     : "Your token has expired, or is not for this server. Get a new one from its owner.";
-  page.draw(notice("Sign in", text, form));
+  const signOut = () => {
+    me.signOut();
+    page.go(destination);
+  };
+  page.draw(notice("Sign in", text, form, me.isGuest ? [] : button("Sign out", signOut)));
 }

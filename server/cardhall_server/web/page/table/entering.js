@@ -10,6 +10,7 @@ import { messageOf } from "../refusals.js";
 import { isRefusal, keys, me, peek, signIn } from "../server.js";
 import { needsSignIn, showSignIn } from "../signing.js";
 import { showClosed } from "./closed.js";
+import { isMidMatch } from "./narration.js";
 import { TableScreen } from "./screen.js";
 
 /** @import {Client, Room} from "../../cardhall_js/index.js" */
@@ -55,7 +56,8 @@ async function enter(page, { code = "", match, watch, seat, bots }) {
     // Strangers would be matched with one who has gone, and wait out each of the clocks.
     const freed = joining.then(async (room) => {
       const { private: secluded, status, ended } = room.state;
-      if (!secluded && status === "waiting" && !ended) await room.leave();
+      const isIdle = status === "waiting" && !ended && !isMidMatch(room.state);
+      if (!secluded && isIdle) await room.leave();
     });
     freed.catch(() => {}).then(() => client.close());
   });
