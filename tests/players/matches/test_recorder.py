@@ -35,7 +35,7 @@ async def context(redis):
 
 @pytest.fixture
 def recorder(context, db):
-    return Recorder(context, SimpleNamespace(share=range(64), alone=True), db)
+    return Recorder(context, SimpleNamespace(leads=True, alone=True), db)
 
 
 def queue(redis, *matches):
@@ -126,7 +126,7 @@ async def test_a_node_that_does_not_lead_takes_what_is_overdue(redis, context, d
     match = finished("a", "b")
     queue(redis, match, finished("a", "b", ended_ms=NOW_MS - 1000))
 
-    context.spawn(Recorder(context, SimpleNamespace(share=range(1, 64, 2), alone=False), db).run())
+    context.spawn(Recorder(context, SimpleNamespace(leads=False, alone=False), db).run())
 
     await until_async(lambda: db.read(queries.stored_match, match.over.id))
     assert len(await db.read(everything, tables.matches)) == 1
@@ -195,7 +195,7 @@ async def test_in_memory_a_rating_goes_with_the_last_match(context, db):
     recent = finished("stays", "b", ended_ms=NOW_MS)
     await db.write(record_matches, [finished("goes", "stays"), recent])
 
-    await tidy(Recorder(in_memory, SimpleNamespace(share=range(64), alone=True), db), NOW_MS)
+    await tidy(Recorder(in_memory, SimpleNamespace(leads=True, alone=True), db), NOW_MS)
 
     assert "goes" not in await db.read(dump)
     assert (await db.read(queries.profile_of, "stays")).ratings["paodekuai"].matches == 2
