@@ -40,8 +40,7 @@ def report(game: str, turns: int, think_ms: int) -> dict[str, Any]:
         steps_in_redis = [_longest_journal(store) for store in stores]
         errors = sum(machine.result_of(each)["errors"] for each in bots)
         # The bots have left, which ends the rounds that were running.
-        time.sleep(_TURN_SECONDS)
-        while metric(on, "rooms_waiting_for_archive"):
+        while metric(on, "rounds_archived") < metric(on, "rounds"):
             time.sleep(0.5)
         whole = _costs(readings[0], readings[-1])
         by_turn = map(_costs, readings, readings[1:])

@@ -19,7 +19,7 @@ from cardhall_server.store.base import StoreError
 from cardhall_server.telemetry.logs import log, log_fault
 
 # A transaction costs as much as some dozens of moves, so rounds are gathered between two.
-_GATHERING_SECONDS, _TIDYING_SECONDS = 1, 5
+_GATHERING_SECONDS, _TIDYING_SECONDS = 3, 5
 _ROOMS_OF_A_PARTITION = 32
 # More rooms would keep the event loop for over a few milliseconds at a stretch.
 _BATCH_ROOMS, _BATCH_STEPS = 32, 20 * PART_STEPS
