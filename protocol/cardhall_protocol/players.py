@@ -21,6 +21,13 @@ class Profile(Struct):
     ratings: dict[str, Rating]
 
 
+class RatingChange(Struct):
+    """A player's rating before one match, and after it."""
+
+    before: float
+    after: float
+
+
 class PlayedMatch(Struct):
     """A finished match of so many `rounds`. Its lists go by seat, as those of `match_over` do."""
 
@@ -36,6 +43,7 @@ class PlayedMatch(Struct):
     rated: bool
     reason: str
     left: tuple[int, ...]
+    ratings: tuple[RatingChange | None, ...]
 
 
 class PlayedMatches(Struct):

@@ -545,6 +545,13 @@ export interface PlayedMatch {
   rated: boolean;
   reason: string;
   left: readonly number[];
+  ratings: readonly (RatingChange | null)[];
+}
+
+/** A player's rating before one match, and after it. */
+export interface RatingChange {
+  before: number;
+  after: number;
 }
 
 /** A round with its steps. `complete` is false if some of their events are missing. */

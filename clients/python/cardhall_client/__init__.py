@@ -36,6 +36,7 @@ from cardhall_protocol.players import (
     PlayedMatches,
     Profile,
     Rating,
+    RatingChange,
     Standing,
 )
 
@@ -58,6 +59,7 @@ __all__ = [
     "Profile",
     "Prompt",
     "Rating",
+    "RatingChange",
     "ReadyClock",
     "Refused",
     "Replay",

@@ -31,9 +31,9 @@ def read_name(text: str, longest: int) -> str:
     name = clean_name(typed) if len(typed) <= longest else ""
     if not 1 <= len(name) <= longest:
         message = f"Give a `name` of 1 to {longest} characters that can be seen, or a `token`."
-        raise Refused(Code.BAD_MESSAGE, message)
+        raise Refused(Code.BAD_MESSAGE, message, "bad_name")
     if not _is_plain(typed):
-        raise Refused(Code.BAD_MESSAGE, "A `name` can't hold control characters.")
+        raise Refused(Code.BAD_MESSAGE, "A `name` can't hold control characters.", "bad_name")
     return name
 
 

@@ -81,10 +81,11 @@ class GameEntry(Struct):
 
 
 class Games(Struct):
-    """All the games."""
+    """All the games. With a `database`, the server also has players, ratings and `seek`."""
 
     games: list[GameEntry]
     next: str | None
+    database: bool
 
 
 class RoomEntry(Struct):
@@ -120,7 +121,7 @@ class Rounds(Struct):
 @router.route("GET", "/api/games")
 async def list_games(caller: HttpCaller, asked: Fields) -> Games:
     """Each game, with its options as JSON Schema."""
-    return Games(list(map(_game_entry, GAMES.values())), None)
+    return Games(list(map(_game_entry, GAMES.values())), None, caller.node.database is not None)
 
 
 @router.route("GET", "/api/rooms")

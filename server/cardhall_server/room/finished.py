@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from cardhall_engine.messages import Seat
 from cardhall_protocol.events import MatchOver
+from cardhall_protocol.players import RatingChange
 from cardhall_server.room.state import RoomState
 
 
@@ -24,6 +25,8 @@ class FinishedMatch(Struct, kw_only=True):
     rated: bool
     started_ms: int
     ended_ms: int
+    # By seat. The database fills it in when it rates the match.
+    ratings: dict[Seat, RatingChange] = {}
 
 
 def finished_match(state: RoomState, over: MatchOver, at_ms: int) -> FinishedMatch:

@@ -46,7 +46,7 @@ def read_chat(text: str, longest: int) -> str:
     text = _TOWER.sub(r"\1", _CONTROLS.sub("", text)) if len(text) <= longest else ""
     if not _VISIBLE.search(text):
         message = f"A chat's `text` has 1 to {longest} characters, and shows as something."
-        raise Refused(Code.BAD_MESSAGE, message)
+        raise Refused(Code.BAD_MESSAGE, message, "bad_chat")
     return text.strip()
 
 

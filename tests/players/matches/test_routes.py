@@ -67,6 +67,24 @@ async def test_a_rated_reservation_is_rated_through_any_node(servers, redis, dat
     skills = model.rate([[model.rating()], [model.rating()]], over["ranks"])
     for id, (skill,) in zip("ab", skills, strict=True):
         assert (await anyone.read(f"/api/players/{id}"))["ratings"]["paodekuai"]["mu"] == skill.mu
+    assert match["ratings"] == [{"before": 0, "after": skill.ordinal()} for (skill,) in skills]
+
+
+async def test_each_match_takes_a_rating_up_where_the_last_left_it(server, caller):
+    await record(server, finished("a", "b"), finished("bot-1", "a"))
+    await record(server, finished("a", "b", rated=False), finished("a", "b"))
+
+    listed = (await caller(server).read("/api/players/a/matches"))["matches"]
+
+    (third, _), unrated, (bot, second), (first, _) = (match["ratings"] for match in listed)
+    assert (unrated, bot) == ([None, None], None)
+    now = (await caller(server).read("/api/players/a"))["ratings"]["paodekuai"]["rating"]
+    assert [first["before"], second["before"], third["before"], now] == [
+        0,
+        first["after"],
+        second["after"],
+        third["after"],
+    ]
 
 
 @pytest.mark.parametrize("on_leave", ["bot", "end", "forfeit"])
@@ -201,6 +219,7 @@ async def test_a_deleted_guest_stays_out_of_past_matches(server, caller):
     kept = await client.read(f"/api/matches/{match.over.id}")
     assert (kept["names"], kept["ranks"]) == (["Deleted player", "B"], [1, 2])
     assert gone.id not in kept["players"]
+    assert [change is None for change in kept["ratings"]] == [True, False]
     for season in "", "2027-01":
         rows = (await client.read(BOARD, season=season))["players"]
         assert [(row["place"], row["player"]) for row in rows] == [(1, "b")]
@@ -218,6 +237,7 @@ async def test_a_deleted_guest_stays_out_of_past_matches(server, caller):
 async def test_every_route_says_that_the_database_is_away_or_off(servers, caller, away, status):
     server = await servers.start(database="" if away else "none", admin_token=ADMIN_TOKEN)
     client = caller(server, (await server.player()).token)
+    assert (await client.read("/api/games"))["database"] == away
     if away:
         await server.node.database.close()
     paths = "players/a", "players/a/matches", "matches/x", "leaderboards/bluff", "players/me/export"

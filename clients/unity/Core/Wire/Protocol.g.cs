@@ -3357,6 +3357,7 @@ namespace Cardhall
         public bool Rated { get; internal set; }
         public string Reason { get; internal set; } = "";
         public IReadOnlyList<int> Left { get; internal set; } = Array.Empty<int>();
+        public IReadOnlyList<RatingChange?> Ratings { get; internal set; } = Array.Empty<RatingChange?>();
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -3386,6 +3387,8 @@ namespace Cardhall
             Reason = value.AsString();
             value = fields.Take("left");
             Left = value.AsList<int>(item => item.AsInt());
+            value = fields.Take("ratings");
+            Ratings = value.AsList<RatingChange?>(item => item.IsNull ? null : Read(new RatingChange(), item, game));
         }
 
         private protected override void WriteTo(Fields fields)
@@ -3403,6 +3406,7 @@ namespace Cardhall
             fields["rated"] = Rated;
             fields["reason"] = Reason;
             fields["left"] = Cardhall.Value.List(Left, item => item);
+            fields["ratings"] = Cardhall.Value.List(Ratings, item => Written(item));
         }
     }
 
@@ -3501,6 +3505,32 @@ namespace Cardhall
             fields["seat"] = Seat;
             fields["cards"] = Cardhall.Value.List(Cards, item => item);
             fields["combo"] = Combo;
+        }
+    }
+
+    /// <summary>A player's rating before one match, and after it.</summary>
+    public sealed record RatingChange : Shape
+    {
+        internal RatingChange() { }
+
+        public double Before { get; internal set; }
+        public double After { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("before");
+            Before = value.AsDouble();
+            value = fields.Take("after");
+            After = value.AsDouble();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["before"] = Before;
+            fields["after"] = After;
         }
     }
 }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import msgpack, structs
 from sqlalchemy import Connection, func, select
 
-from cardhall_protocol.players import Rating
+from cardhall_protocol.players import Rating, RatingChange
 from cardhall_server.players.database import insert, lock
 from cardhall_server.players.deletions import digest_of
 from cardhall_server.players.matches.leaderboards import Board, update_counts
@@ -17,7 +17,7 @@ from cardhall_server.players.matches.rating import (
     season_of,
     teams_of,
 )
-from cardhall_server.players.matches.stored import people_of, without_deleted
+from cardhall_server.players.matches.stored import people_of, rewrite_matches, without_deleted
 from cardhall_server.players.matches.tables import (
     ALL_TIME,
     match_players,
@@ -40,7 +40,7 @@ def record_matches(db: Connection, finished: Sequence[FinishedMatch]) -> int:
     ]
     new = _insert_matches(db, checked)
     _insert_players(db, new)
-    _rate(db, [match for match in new.values() if match.rated])
+    _rate(db, {number: match for number, match in new.items() if match.rated})
     return len(new)
 
 
@@ -82,7 +82,8 @@ def _insert_players(db: Connection, new: dict[int, FinishedMatch]) -> None:
     db.execute(statement, [{"player": p, "name": n, "renamed": False} for p, n in names.items()])
 
 
-def _rate(db: Connection, rated: list[FinishedMatch]) -> None:
+def _rate(db: Connection, by_number: dict[int, FinishedMatch]) -> None:
+    rated = by_number.values()
     players = {player for match in rated for player in people_of(match)}
     if not players:
         return
@@ -92,13 +93,18 @@ def _rate(db: Connection, rated: list[FinishedMatch]) -> None:
         ratings.c.season.in_({ALL_TIME, *(season_of(match.ended_ms) for match in rated)}),
     )
     old = {(Board(row.game, row.season), row.player): rating_in(row) for row in db.execute(query)}
-    now = dict(old)
-    for match in rated:
+    now, with_changes = dict(old), {}
+    for number, match in by_number.items():
         ever, season = Board(match.game, ALL_TIME), Board(match.game, season_of(match.ended_ms))
         before = {player: now.get((ever, player), NEW_RATING) for player in people_of(match)}
+        changes = {}
         for player, after in ratings_after(match, before).items():
             now[ever, player] = after
             now[season, player] = season_after(now.get((season, player)), before[player], after)
+            seat = match.over.players.index(player)
+            changes[seat] = RatingChange(before[player].rating, after.rating)
+        with_changes[number] = structs.replace(match, ratings=changes)
+    rewrite_matches(db, with_changes)
     changed = {key: rating for key, rating in now.items() if rating is not old.get(key)}
     if changed:
         _store_ratings(db, changed)

@@ -2,15 +2,19 @@
 
 from collections.abc import Mapping
 
-from msgspec import msgpack
-from sqlalchemy import Connection, bindparam, delete, exists, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, select
 
 from cardhall_server.players.database import insert, lock
 from cardhall_server.players.deletions import DELETIONS_LOCK, digest_of
 from cardhall_server.players.matches.leaderboards import Board, update_counts
 from cardhall_server.players.matches.queries import NEWEST, positions_of
 from cardhall_server.players.matches.recording import RATINGS_LOCK
-from cardhall_server.players.matches.stored import decode_match, people_of, without_deleted
+from cardhall_server.players.matches.stored import (
+    decode_match,
+    people_of,
+    rewrite_matches,
+    without_deleted,
+)
 from cardhall_server.players.matches.tables import (
     match_players,
     matches,
@@ -23,7 +27,6 @@ from cardhall_server.players.schema import deletions
 AT_ONCE = 100
 
 _UNLIST = delete(match_players).where(*(c == bindparam(c.name) for c in match_players.c))
-_REWRITE = update(matches).where(matches.c.number == bindparam("at"))
 
 
 def delete_player(db: Connection, player: str, alias: str, now_ms: int) -> None:
@@ -105,8 +108,7 @@ def _rewrite_matches(db: Connection, digest: int, until_ms: int) -> None:
     numbers = [row.number for row in listed]
     if rows := db.execute(select(matches).where(matches.c.number.in_(numbers))).all():
         rewritten = without_deleted(db, [decode_match(row.data) for row in rows])
-        pairs = zip(rows, rewritten, strict=True)
-        db.execute(_REWRITE, [{"at": row.number, "data": msgpack.encode(m)} for row, m in pairs])
+        rewrite_matches(db, {row.number: m for row, m in zip(rows, rewritten, strict=True)})
     if listed:
         db.execute(_UNLIST, [row._asdict() for row in listed])
     if len(listed) < AT_ONCE:

@@ -1,13 +1,14 @@
 """A match as the database keeps it: checked, and without the players who have been deleted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import DecodeError, msgpack
 from msgspec.structs import replace
-from sqlalchemy import Connection
+from sqlalchemy import Connection, bindparam
 
 from cardhall_server.players import NO_PERSON
 from cardhall_server.players.deletions import DELETED_NAME, Deletion, deletions_among
+from cardhall_server.players.matches.tables import matches
 from cardhall_server.room.finished import FinishedMatch
 
 _LAST_MS = 253_402_300_799_999  # the end of the year 9999
@@ -51,14 +52,21 @@ def read_match(data: bytes) -> FinishedMatch | None:
     return match if fits else None
 
 
-def without_deleted(db: Connection, matches: Sequence[FinishedMatch]) -> list[FinishedMatch]:
-    deleted = deletions_among(db, {player for match in matches for player in people_of(match)})
-    return [with_aliases(match, deleted) if deleted else match for match in matches]
+def without_deleted(db: Connection, found: Sequence[FinishedMatch]) -> list[FinishedMatch]:
+    deleted = deletions_among(db, {player for match in found for player in people_of(match)})
+    return [with_aliases(match, deleted) if deleted else match for match in found]
 
 
 def with_aliases(match: FinishedMatch, deleted: dict[str, Deletion]) -> FinishedMatch:
-    players, names = [*match.over.players], [*match.names]
+    players, names, ratings = [*match.over.players], [*match.names], {**match.ratings}
     for seat, player in enumerate(match.over.players):
         if player in deleted and match.started_ms <= deleted[player].deleted_ms:
             players[seat], names[seat] = deleted[player].alias, DELETED_NAME
-    return replace(match, over=replace(match.over, players=tuple(players)), names=tuple(names))
+            ratings.pop(seat, None)
+    over = replace(match.over, players=tuple(players))
+    return replace(match, over=over, names=tuple(names), ratings=ratings)
+
+
+def rewrite_matches(db: Connection, by_number: Mapping[int, FinishedMatch]) -> None:
+    rows = [{"at": number, "data": msgpack.encode(match)} for number, match in by_number.items()]
+    db.execute(matches.update().where(matches.c.number == bindparam("at")), rows)
