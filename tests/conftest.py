@@ -1,4 +1,5 @@
 import os
+from contextlib import AsyncExitStack
 
 import pytest
 import uvloop
@@ -7,6 +8,7 @@ from hypothesis import settings
 pytest.register_assert_rewrite("support")
 
 from cardhall_engine.registry import GAMES  # noqa: E402
+from support.calls import Caller  # noqa: E402
 from support.live import Live  # noqa: E402
 from support.peek import GAME as PEEK  # noqa: E402
 from support.processes import Processes  # noqa: E402
@@ -109,6 +111,19 @@ async def server(request, servers):
     store, transport = request.param.split("-")
     url = request.getfixturevalue("redis").url if store == "redis" else None
     return await servers.start(redis=url, transport=transport)
+
+
+@pytest.fixture
+async def caller(servers):
+    """Makes callers, and closes them before their servers."""
+    async with AsyncExitStack() as stack:
+
+        def make(server, token=None):
+            made = Caller(server, token)
+            stack.push_async_callback(made.aclose)
+            return made
+
+        yield make
 
 
 @pytest.fixture

@@ -1,9 +1,7 @@
-from contextlib import AsyncExitStack
-
 import pytest
 
 from support.backend import Backend
-from support.calls import ADMIN_TOKEN, JWT_SECRET, Caller
+from support.calls import ADMIN_TOKEN, JWT_SECRET
 
 
 @pytest.fixture(params=["memory", "redis", "relayed"])
@@ -14,19 +12,6 @@ async def server(request, servers):
         return await servers.start(**settings)
     start = servers.start if request.param == "redis" else servers.relayed
     return await start(redis=request.getfixturevalue("redis").url, **settings)
-
-
-@pytest.fixture
-async def caller(servers):
-    """Makes callers, and closes them before their servers."""
-    async with AsyncExitStack() as stack:
-
-        def make(server, token=None):
-            made = Caller(server, token)
-            stack.push_async_callback(made.aclose)
-            return made
-
-        yield make
 
 
 @pytest.fixture

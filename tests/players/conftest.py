@@ -1,9 +1,7 @@
-from contextlib import AsyncExitStack
-
 import pytest
 
 from cardhall_server.players.database import Database
-from support.calls import ADMIN_TOKEN, JWT_SECRET, Caller
+from support.calls import ADMIN_TOKEN, JWT_SECRET
 
 
 @pytest.fixture
@@ -17,16 +15,3 @@ async def db(database):
 @pytest.fixture
 async def server(database, servers):
     return await servers.start(database=database, admin_token=ADMIN_TOKEN, jwt_secret=JWT_SECRET)
-
-
-@pytest.fixture
-async def caller(servers):
-    """Makes callers, and closes them before their servers."""
-    async with AsyncExitStack() as stack:
-
-        def make(server, token=None):
-            made = Caller(server, token)
-            stack.push_async_callback(made.aclose)
-            return made
-
-        yield make

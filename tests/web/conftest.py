@@ -26,8 +26,10 @@ async def visit(servers):
         assert path, "chromium is not on the PATH"
         browser = await playwright.chromium.launch(executable_path=path, args=FLAGS)
 
-        async def visit(server, viewport=DESKTOP, motion="reduce"):
-            context = await browser.new_context(viewport=viewport, reduced_motion=motion)
+        async def visit(server, viewport=DESKTOP, motion="reduce", locale="en-US"):
+            context = await browser.new_context(
+                viewport=viewport, reduced_motion=motion, locale=locale
+            )
             page = await context.new_page()
             people.append(person := Person(page, server))
             await page.goto(person.url)

@@ -43,7 +43,7 @@ async def test_a_server_killed_mid_turn_is_waited_for(processes, redis, visit):
     await expect(ada.question).to_have_text(question)
     assert await ada.hand() == hand
     await ada.play_out(by_the_hints)
-    ada.excuse("ERR_CONNECTION_REFUSED", "status of 403")
+    ada.excuse("ERR_CONNECTION_REFUSED")
 
 
 async def test_a_restart_without_redis_says_that_the_game_is_gone(processes, visit):

@@ -29,11 +29,16 @@ async def test_a_rated_game_leads_to_a_rating_a_profile_and_a_replay(server, vis
     await ada.reaches("/leaderboards/doudizhu")
     await expect(ada.page.get_by_role("rowheader")).to_have_count(3)
     assert await ada.barriers() == []
+    await ada.press("This month")
+    await expect(ada.page.get_by_role("columnheader", name="Gained")).to_be_visible()
     await ada.page.get_by_role("link", name="<b>Ada").click()
     await ada.page.get_by_label("Your name").fill("Countess")
     await ada.press("Change name")
     await expect(ada.page.get_by_role("heading", level=1)).to_have_text("Countess")
     await ada.sees("Won")
+    chart = ada.page.get_by_role("figure", name="Dou Dizhu, match by match")
+    await expect(chart.get_by_role("img")).to_have_accessible_name(re.compile("From 0 to [1-9]"))
+    await expect(ada.page.get_by_role("row", name="Won")).to_contain_text(re.compile(r"\+[1-9]"))
     assert await ada.barriers() == []
     await ada.page.get_by_role("link", name="Dou Dizhu").last.click()
     await ada.sees("won the match.")
@@ -57,7 +62,7 @@ async def test_a_cancelled_search_leaves_the_queue(server, visit):
 
 async def test_with_no_database_there_are_no_ratings_and_a_name_still_changes(servers, visit):
     ada = await visit(await servers.start(database="none"))
-    ada.excuse("status of 403")
+    ada.excuse("status of 403")  # a guest can be renamed only by becoming another
     await ada.sees("Open tables")
     await expect(ada.button("(Rated game|Leaderboard|Your profile)")).to_have_count(0)
 

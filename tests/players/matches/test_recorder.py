@@ -4,7 +4,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from msgspec import msgpack
+from msgspec import msgpack, structs
 from sqlalchemy import select
 
 from cardhall_server.players.database import DatabaseAway
@@ -115,7 +115,8 @@ async def test_no_entry_holds_up_those_after_it(redis, recorder, db, context, ca
 
     await recorder.record(NOW_MS)
 
-    assert await db.read(queries.stored_match, odd.over.id) == odd
+    stored = await db.read(queries.stored_match, odd.over.id)
+    assert (structs.replace(stored, ratings={}), [*stored.ratings]) == (odd, [0])
     profile = await db.read(queries.profile_of, "a")
     assert (profile.name, profile.ratings["paodekuai"].matches) == ("A", 3)
     assert await context.store.journal.waiting_matches(NOW_MS, 9) == ([], 0)

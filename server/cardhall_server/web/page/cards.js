@@ -54,10 +54,15 @@ export function row(cards, style = "plain") {
   );
 }
 
-/** @type {(cards: readonly string[], ranks: string) => string[]} */
+/**
+ * @param {readonly string[]} cards
+ * @param {string} ranks from the lowest, after any suits to group the cards by
+ */
 export function sorted(cards, ranks) {
+  const suits = ranks.replace(/[^CDHS]/g, "");
   /** @param {string} name */
-  const place = (name) => ranks.indexOf(name[0]) * 4 + "SHCD".indexOf(name[1]);
+  const place = ([rank, suit]) =>
+    (suits.indexOf(suit) * ranks.length + ranks.indexOf(rank)) * 4 + "SHCD".indexOf(suit);
   if (!cards.every(isCard)) return [...cards].sort();
   return [...cards].sort((one, other) => place(one) - place(other));
 }

@@ -1,4 +1,5 @@
 import { button, h } from "./dom.js";
+import { tr } from "./language.js";
 
 /** @import {Child} from "./dom.js" */
 /** @import {GameEntry} from "./server.js" */
@@ -18,7 +19,7 @@ export function openDialog(title, content, style = "narrow") {
     {},
     h("h2", {}, title),
     button("", close, "danger.call", { hidden: true }),
-    button("✕", close, "quiet", { "aria-label": "Close" }),
+    button("✕", close, "quiet", { "aria-label": tr`Close` }),
   );
   dialog.append(heading, h(".content", {}, content(close)));
   dialog.addEventListener("close", () => dialog.remove());
@@ -40,7 +41,7 @@ export function closeDialogs() {
 
 /** @type {(game: GameEntry, more?: Child) => void} */
 export function showRules({ title, rules: [gist, ...rules] }, more) {
-  openDialog(`How to play ${title}`, () => [
+  openDialog(tr`How to play ${title}`, () => [
     h("p.gist", {}, gist),
     h(
       "ol.rules",
@@ -63,7 +64,7 @@ export function confirmFirst(question, outcome, action, act) {
       h(
         ".actions",
         {},
-        button("Stay", close, "", { autofocus: true }),
+        button(tr`Stay`, close, "", { autofocus: true }),
         button(action, confirm, "danger"),
       ),
     ];

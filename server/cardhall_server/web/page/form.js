@@ -1,6 +1,7 @@
 // Inputs that are made from a JSON Schema, for a table's options and an unknown game's moves.
 
 import { h } from "./dom.js";
+import { tr } from "./language.js";
 import { labelOf, valueInWords } from "./options.js";
 
 /** @typedef {Record<string, any>} Schema */
@@ -31,7 +32,8 @@ export function field(name, schema) {
   } else {
     input = h("input", { name, type: "text", value: typeof value === "string" ? value : null });
   }
-  return h("label.field", {}, h("span", {}, labelOf(name, description)), input);
+  const [label, ifZero] = labelOf(name, description);
+  return h("label.field", {}, h("span", {}, ifZero ? tr`${label}; 0 for ${ifZero}` : label), input);
 }
 
 /**

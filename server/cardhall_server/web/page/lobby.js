@@ -2,11 +2,12 @@ import { row } from "./cards.js";
 import { closeDialogs, confirmFirst, openDialog, showRules } from "./dialogs.js";
 import { button, h, submitting } from "./dom.js";
 import { field, valuesOf } from "./form.js";
+import { languageChoice, tr } from "./language.js";
 import { messageOf } from "./refusals.js";
 import { me, read, signIn } from "./server.js";
 import { needsSignIn, showSignIn } from "./signing.js";
 import { skinOf } from "./skins/index.js";
-import { listed, some, spelledOut } from "./words.js";
+import { levelName, listed } from "./words.js";
 
 /** @import {Destination, Page} from "./main.js" */
 /** @import {GameEntry} from "./server.js" */
@@ -110,9 +111,9 @@ export function showLobby(page) {
       options
         .filter(([option]) => FINE_POINTS.test(option) === fine && !needless(game).includes(option))
         .map(([option, schema]) => field(option, schema));
-    const more = h("details", {}, h("summary", {}, "More options"), fields(true));
-    const submit = h("button.button.primary", { autofocus: true }, "Open the table");
-    openDialog(`A private table of ${game.title}`, () =>
+    const more = h("details", {}, h("summary", {}, tr`More options`), fields(true));
+    const submit = h("button.button.primary", { autofocus: true }, tr`Open the table`);
+    openDialog(tr`A private table of ${game.title}`, () =>
       h("form.options", { onsubmit }, fields(false), more, refusal, submit),
     );
   }
@@ -125,35 +126,37 @@ export function showLobby(page) {
       h(".art", { "aria-hidden": true }, row(skinOf(game.game).emblem, "fan")),
       h("h2", {}, game.title),
       h("p", {}, game.rules[0]),
-      button("Play against bots", () => playBots(game), "primary"),
+      button(tr`Play against bots`, () => playBots(game), "primary"),
       h(
         ".actions",
         {},
-        button("Quick match", () => go({ match: game.game })),
-        button("Private table", () => setUpTable(game)),
-        button("Rules", () => showRules(game), "quiet"),
+        button(tr`Quick match`, () => go({ match: game.game })),
+        button(tr`Private table`, () => setUpTable(game)),
+        button(tr`Rules`, () => showRules(game), "quiet"),
       ),
       page.keepsPlayers &&
         h(
           ".actions",
           {},
-          button("Rated game", () => go({ path: ["rated", game.game] })),
-          button("Leaderboard", () => go({ path: ["leaderboards", game.game] }), "quiet"),
+          button(tr`Rated game`, () => go({ path: ["rated", game.game] })),
+          button(tr`Leaderboard`, () => go({ path: ["leaderboards", game.game] }), "quiet"),
         ),
     );
 
   /** @param {RoomEntry} table */
   function tableLine({ room, game, status, free, names }) {
     const title = page.games.find((entry) => entry.game === game)?.title ?? game;
-    const state = status === "playing" ? "playing" : free ? `${some(free, "seat")} free` : "full";
+    const places = free > 1 ? tr`${free} seats free` : free ? tr`1 seat free` : tr`full`;
+    const state = status === "playing" ? tr`playing` : places;
     const who = listed(names.filter((each) => each !== null));
     return h(
       "li",
       { key: room },
       h(".about", {}, h("strong", {}, title), ` · ${state}`, h("bdi", {}, who)),
-      free > 0 && button("Join", () => go({ code: room }), "", { "aria-label": `Join ${room}` }),
-      button("Watch", () => go({ code: room, watch: true }), "quiet", {
-        "aria-label": `Watch ${room}`,
+      free > 0 &&
+        button(tr`Join`, () => go({ code: room }), "", { "aria-label": tr`Join ${room}` }),
+      button(tr`Watch`, () => go({ code: room, watch: true }), "quiet", {
+        "aria-label": tr`Watch ${room}`,
       }),
     );
   }
@@ -170,14 +173,15 @@ export function showLobby(page) {
     const levelInput = h(
       "select",
       { oninput: (/** @type {any} */ event) => (level = event.target.value) },
-      levels.map((value) => h("option", { value }, spelledOut(value))),
+      levels.map((value) => h("option", { value }, levelName(value))),
     );
     return h(
       ".profile",
       {},
-      h("label", {}, "Your name", nameInput),
-      levels.length > 1 && h("label", {}, "Bots", levelInput),
-      page.keepsPlayers && button("Your profile", () => go({ path: ["players", "me"] })),
+      h("label", {}, tr`Your name`, nameInput),
+      levels.length > 1 && h("label", {}, tr`Bots`, levelInput),
+      languageChoice(),
+      page.keepsPlayers && button(tr`Your profile`, () => go({ path: ["players", "me"] })),
     );
   }
 
@@ -195,11 +199,11 @@ export function showLobby(page) {
       h("input", {
         name: "code",
         required: true,
-        placeholder: "Code or link",
-        "aria-label": "Table code",
+        placeholder: tr`Code or link`,
+        "aria-label": tr`Table code`,
         autocomplete: "off",
       }),
-      h("button.button", {}, "Join"),
+      h("button.button", {}, tr`Join`),
     );
 
   const draw = () =>
@@ -211,7 +215,7 @@ export function showLobby(page) {
         h(
           "header",
           {},
-          h("div", {}, h("h1", {}, "Cardhall"), h("p", {}, "Card games with hidden hands.")),
+          h("div", {}, h("h1", {}, "Cardhall"), h("p", {}, tr`Card games with hidden hands.`)),
           profile(),
         ),
         h("p.problem.toast", { role: "alert" }, problem),
@@ -219,19 +223,19 @@ export function showLobby(page) {
           h(
             ".resume",
             {},
-            `You no longer have a seat at table ${closedTable}.`,
-            button("See what happened", () => go({ code: closedTable, watch: true })),
+            tr`You no longer have a seat at table ${closedTable}.`,
+            button(tr`See what happened`, () => go({ code: closedTable, watch: true })),
           ),
         seats.map((code) =>
           h(
             ".resume",
             { key: code },
-            `You have a seat at table ${code}.`,
+            tr`You have a seat at table ${code}.`,
             h(
               ".actions",
               {},
-              button("Give it up", () => askToGiveUp(code), "quiet"),
-              button("Go back to it", () => go({ code }), "primary"),
+              button(tr`Give it up`, () => askToGiveUp(code), "quiet"),
+              button(tr`Go back to it`, () => go({ code }), "primary"),
             ),
           ),
         ),
@@ -239,10 +243,10 @@ export function showLobby(page) {
         h(
           "section.tables",
           {},
-          h(".heading", {}, h("h2", {}, "Open tables"), codeForm()),
+          h(".heading", {}, h("h2", {}, tr`Open tables`), codeForm()),
           tables.length
             ? h("ul", {}, tables.map(tableLine))
-            : h("p.none", {}, "Nobody is at a public table just now. A quick match opens one."),
+            : h("p.none", {}, tr`Nobody is at a public table just now. A quick match opens one.`),
         ),
       ),
     );
@@ -257,8 +261,10 @@ export function showLobby(page) {
 
   /** @param {string} code */
   function askToGiveUp(code) {
-    const outcome = "If a game is under way, it ends or a bot plays it for you.";
-    confirmFirst("Give up your seat?", outcome, "Give up the seat", () => giveUp(code).catch(fail));
+    const outcome = tr`If a game is under way, it ends or a bot plays it for you.`;
+    confirmFirst(tr`Give up your seat?`, outcome, tr`Give up the seat`, () =>
+      giveUp(code).catch(fail),
+    );
   }
 
   /** @param {string} code */

@@ -4,6 +4,7 @@
 import { drawCards } from "./art.js";
 import { closeDialogs } from "./dialogs.js";
 import { button, patch } from "./dom.js";
+import { tr, translated } from "./language.js";
 import { showLobby } from "./lobby.js";
 import { notice } from "./notice.js";
 import { hashOf, showSignedIn } from "./players/frame.js";
@@ -12,7 +13,7 @@ import { showMatch } from "./players/match.js";
 import { showProfile } from "./players/profile.js";
 import { showSeeking } from "./players/seeking.js";
 import { messageOf } from "./refusals.js";
-import { isRefusal, read } from "./server.js";
+import { read } from "./server.js";
 import { offerSignIn } from "./signing.js";
 import { showTable } from "./table/entering.js";
 
@@ -107,18 +108,20 @@ function decoded(text) {
 
 async function start() {
   try {
-    ({ games } = await read("games"));
+    /** @type {{games: Page["games"], database: boolean}} */
+    const listed = await read("games");
+    keepsPlayers = listed.database;
+    games = listed.games.map((game) => ({
+      ...game,
+      title: translated(game.title),
+      rules: game.rules.map(translated),
+    }));
   } catch (error) {
     return patch(
       screen,
-      notice("No connection", messageOf(error), button("Try again", start, "primary")),
+      notice(tr`No connection`, messageOf(error), button(tr`Try again`, start, "primary")),
     );
   }
-  // A server has no other way to say that it has no database.
-  keepsPlayers = await read(`leaderboards/${games[0].game}?limit=1`).then(
-    () => true,
-    (error) => !isRefusal(error, "no_database"),
-  );
   addEventListener("popstate", () => followAddress(takeToken()));
   followAddress(takeToken() || firstToken);
 }

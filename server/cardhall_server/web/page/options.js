@@ -1,38 +1,40 @@
 // A table's options, in the words of its players.
 
 import { h } from "./dom.js";
+import { tr, translated } from "./language.js";
 import { spelledOut } from "./words.js";
 
 /** @import {GameEntry} from "./server.js" */
 
 const CHOICES = new Map([
-  ["on_leave bot", "A bot plays on"],
-  ["on_leave end", "The round ends"],
-  ["on_leave forfeit", "The match ends"],
-  ["claims same", "Stay the same"],
-  ["claims ascending", "Rise from ace"],
+  ["on_leave bot", tr`A bot plays on`],
+  ["on_leave end", tr`The round ends`],
+  ["on_leave forfeit", tr`The match ends`],
+  ["claims same", tr`Stay the same`],
+  ["claims ascending", tr`Rise from ace`],
 ]);
 
 const LABELS = new Map([
-  ["on_leave", "If a player leaves"],
-  ["claims", "Claims"],
-  ["rounds", "Rounds before the table closes; 0 for no limit"],
-  ["match_rounds", "Rounds in a match; 0 for no limit"],
-  ["start_seconds", "Seconds to wait for more players"],
-  ["max_turns", "Plays in a round, after which the fewest cards win"],
+  ["on_leave", [tr`If a player leaves`]],
+  ["claims", [tr`Claims`]],
+  ["rounds", [tr`Rounds before the table closes`, tr`no limit`]],
+  ["match_rounds", [tr`Rounds in a match`, tr`no limit`]],
+  ["start_seconds", [tr`Seconds to wait for more players`]],
+  ["max_turns", [tr`Plays in a round, after which the fewest cards win`]],
+  ["next_round_seconds", [tr`Seconds between rounds`, tr`until all are ready`]],
 ]);
 
 const ALWAYS_TOLD = ["turn_seconds", "target", "max_turns"];
 
 /** @type {(name: string, value: unknown) => string} */
 export function valueInWords(name, value) {
-  if (typeof value === "boolean") return value ? "Yes" : "No";
+  if (typeof value === "boolean") return value ? tr`Yes` : tr`No`;
   return CHOICES.get(`${name} ${value}`) ?? spelledOut(String(value));
 }
 
-/** @type {(name: string, description?: string) => string} */
-export const labelOf = (name, description) =>
-  LABELS.get(name) ?? description?.replaceAll("`", "") ?? spelledOut(name);
+/** An option's label, and what 0 means if it says so. @type {(name: string, description?: string) => string[]} */
+export const labelOf = (name, description = spelledOut(name)) =>
+  LABELS.get(name) ?? description.replaceAll("`", "").split("; 0 for ").map(translated);
 
 /**
  * What someone who joins should know: the main options, and any that are not the usual.
@@ -44,7 +46,7 @@ export function optionList(game, options) {
     .filter(([name, schema]) => ALWAYS_TOLD.includes(name) || options[name] !== schema.default)
     .filter(([name]) => name !== "object_seconds" || "object" in game.moves)
     .map(([name, { description }]) => {
-      const [label, ifZero] = labelOf(name, description).split("; 0 for ");
+      const [label, ifZero] = labelOf(name, description);
       const value = options[name] === 0 && ifZero ? ifZero : options[name];
       return h("div", {}, h("dt", {}, label), h("dd", {}, valueInWords(name, value)));
     });

@@ -1,24 +1,44 @@
 // The server's refusals are written for programmers. Here they are reworded for players.
 
 import { CardhallError } from "../cardhall_js/index.js";
+import { tr } from "./language.js";
 import { cardName } from "./words.js";
 
 /** By reason, or else by code. */
 const REFUSALS = new Map([
-  ["not_a_combination", "That is not a combination. Hint shows what you can play."],
-  ["too_low", "That doesn't beat the last play. Play higher cards of the same kind, or a bomb."],
-  ["not_in_hand", "Each card must be in your hand, and can be used only once."],
-  ["too_many_rooms", "You are at too many tables. Leave one of them first."],
-  ["rate_limited", "That was too fast. Wait a moment, and try again."],
-  ["unavailable", "The server is busy. Try again in a moment."],
-  ["disconnected", "The server can't be reached."],
+  ["not_a_combination", tr`That is not a combination. Hint shows what you can play.`],
+  ["too_low", tr`That doesn't beat the last play. Play higher cards of the same kind, or a bomb.`],
+  ["not_in_hand", tr`Each card must be in your hand, and can be used only once.`],
+  ["bad_name", tr`That name is empty, too long, or has characters that can't be shown.`],
+  ["bad_chat", tr`That message is empty or too long.`],
+  ["no_such_room", tr`That table has closed, or the code is wrong.`],
+  ["room_full", tr`That seat is not free.`],
+  ["reserved", tr`This table is reserved for other players.`],
+  ["not_seated", tr`You have no seat at this table.`],
+  ["forbidden", tr`You can't do that now.`],
+  ["not_found", tr`There is nothing at this link.`],
+  ["unknown_game", tr`This server has no such game.`],
+  ["replaced", tr`You are doing that in another tab.`],
+  ["server_error", tr`Something went wrong on the server.`],
+  ["server_full", tr`The server is busy. Try again in a moment.`],
+  ["too_many_sockets", tr`Too many tabs are open from your network. Close some of them.`],
+  ["too_many_rooms", tr`You are at too many tables. Leave one of them first.`],
+  ["rate_limited", tr`That was too fast. Wait a moment, and try again.`],
+  ["unavailable", tr`The server is busy. Try again in a moment.`],
+  ["disconnected", tr`The server can't be reached.`],
 ]);
 
 /** @param {unknown} error */
 export function messageOf(error) {
   if (!(error instanceof CardhallError)) return error instanceof Error ? error.message : `${error}`;
   const { reason, code, message } = error;
-  return REFUSALS.get(reason ?? "") ?? REFUSALS.get(code) ?? inPlainWords(message);
+  const known = REFUSALS.get(reason ?? "") ?? REFUSALS.get(code);
+  if (known) return known;
+  const cause = inPlainWords(message);
+  if (code === "illegal_move") return tr`That move is not allowed. ${cause}`;
+  return code === "bad_options"
+    ? tr`Those options don't fit. ${cause}`
+    : tr`That didn't work. ${cause}`;
 }
 
 /** A studio's game has refusals that the page can't know. @param {string} message */

@@ -1,6 +1,7 @@
 // The server that this page came from, and who we are to it.
 
 import { CardhallError, connect } from "../cardhall_js/index.js";
+import { tr } from "./language.js";
 
 /** @import {Client} from "../cardhall_js/index.js" */
 
@@ -15,8 +16,8 @@ import { CardhallError, connect } from "../cardhall_js/index.js";
  * @property {number | null} min_seats
  */
 
-const MOODS = ["Lucky", "Sly", "Bold", "Calm", "Merry", "Swift", "Wily", "Brave"];
-const BEASTS = ["Otter", "Fox", "Heron", "Badger", "Lynx", "Magpie", "Hare", "Wren"];
+const MOODS = tr`Lucky Sly Bold Calm Merry Swift Wily Brave`.split(" ");
+const BEASTS = tr`Otter Fox Heron Badger Lynx Magpie Hare Wren`.split(" ");
 
 /** @param {string[]} words */
 const anyOf = (words) => words[Math.floor(Math.random() * words.length)];
@@ -172,7 +173,7 @@ export async function read(path, token) {
   const body = await reply?.json().catch(() => null);
   if (reply?.ok && body) return body;
   throw new CardhallError(
-    body ?? { code: "disconnected", message: "The server can't be reached." },
+    body ?? { code: "disconnected", message: tr`The server can't be reached.` },
   );
 }
 

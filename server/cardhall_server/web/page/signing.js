@@ -1,6 +1,7 @@
 // Signing in with a studio's token, on a server that has no guests.
 
 import { button, h, submitting } from "./dom.js";
+import { languageChoice, tr } from "./language.js";
 import { notice } from "./notice.js";
 import { isRefusal, me } from "./server.js";
 
@@ -19,9 +20,11 @@ export function offerSignIn(page, destination, token) {
     me.adopt(token);
     page.go(destination);
   };
-  const text = "Whoever made this link can see your cards. Use it only if it is from this game.";
-  const decline = button("No thanks", () => page.go(destination));
-  page.draw(notice("Sign in with this link?", text, button("Sign in", accept, "primary"), decline));
+  const text = tr`Whoever made this link can see your cards. Use it only if it is from this game.`;
+  const decline = button(tr`No thanks`, () => page.go(destination));
+  page.draw(
+    notice(tr`Sign in with this link?`, text, button(tr`Sign in`, accept, "primary"), decline),
+  );
 }
 
 /** @type {(page: Page, destination: Destination) => void} */
@@ -39,15 +42,16 @@ export function showSignIn(page, destination) {
   const form = h(
     "form.profile",
     { onsubmit },
-    h("label", {}, "Sign-in token", input),
-    h("button.button.primary", {}, "Sign in"),
+    h("label", {}, tr`Sign-in token`, input),
+    h("button.button.primary", {}, tr`Sign in`),
+    languageChoice(),
   );
   const text = me.isGuest
-    ? "This server has no guests. Open the link that its owner gave you, or paste your token."
-    : "Your token has expired, or is not for this server. Get a new one from its owner.";
+    ? tr`This server has no guests. Open the link that its owner gave you, or paste your token.`
+    : tr`Your token has expired, or is not for this server. Get a new one from its owner.`;
   const signOut = () => {
     me.signOut();
     page.go(destination);
   };
-  page.draw(notice("Sign in", text, form, me.isGuest ? [] : button("Sign out", signOut)));
+  page.draw(notice(tr`Sign in`, text, form, me.isGuest ? [] : button(tr`Sign out`, signOut)));
 }

@@ -1,13 +1,22 @@
 // Cards, ranks and counts, as one would say them.
 
+import { language, tr } from "./language.js";
+
 export const RANKS = [..."A23456789TJQK"];
-const RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king".split(" ");
+const RANK_NAMES = tr`ace two three four five six seven eight nine ten jack queen king`.split(" ");
+const RANK_PLURALS =
+  tr`aces twos threes fours fives sixes sevens eights nines tens jacks queens kings`.split(" ");
 
 /** @type {Record<string, string>} */
-const SUIT_NAMES = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
+export const SUIT_NAMES = { S: tr`spades`, H: tr`hearts`, D: tr`diamonds`, C: tr`clubs` };
 
 /** @type {Record<string, string>} */
-const JOKER_NAMES = { BJ: "black joker", RJ: "red joker", back: "a hidden card" };
+const JOKER_NAMES = { BJ: tr`black joker`, RJ: tr`red joker`, back: tr`a hidden card` };
+
+const LEVEL_NAMES = new Map([
+  ["normal", tr`Normal`],
+  ["hard", tr`Hard`],
+]);
 
 /** @type {(value: unknown) => value is string} */
 export const isCard = (value) =>
@@ -19,28 +28,38 @@ export const rankIndex = (rank) => (rank === "T" ? "10" : rank);
 /** @param {string} rank */
 export const rankName = (rank) => RANK_NAMES[RANKS.indexOf(rank)];
 
+/** @param {string} rank */
+export const rankPlural = (rank) => RANK_PLURALS[RANKS.indexOf(rank)];
+
 /** @param {string} card one of a game's own deck goes by its text */
 export const cardName = (card) =>
-  JOKER_NAMES[card] ?? (isCard(card) ? `${rankName(card[0])} of ${SUIT_NAMES[card[1]]}` : card);
+  JOKER_NAMES[card] ?? (isCard(card) ? tr`${rankName(card[0])} of ${SUIT_NAMES[card[1]]}` : card);
 
-/** @param {string} noun */
-export const plural = (noun) => noun + (noun.endsWith("x") ? "es" : "s");
+/** @param {readonly string[]} cards */
+export const cardNames = (cards) => listed(cards.map(cardName));
 
-/** @type {(count: number, noun: string) => string} */
-export const some = (count, noun) => `${count} ${count === 1 ? noun : plural(noun)}`;
+/** @param {number} count */
+export const cardCount = (count) => (count === 1 ? tr`1 card` : tr`${count} cards`);
+
+/** @param {number} count */
+export const pointCount = (count) => (count === 1 ? tr`1 point` : tr`${amount(count)} points`);
 
 /** @param {string} name such as `trio_pair` */
 export const spelledOut = (name) =>
   name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 
-/** @param {readonly string[]} items */
-export const listed = (items) => new Intl.ListFormat("en").format(items);
+/** @param {string} level a bot's */
+export const levelName = (level) => LEVEL_NAMES.get(level) ?? spelledOut(level);
 
-/** @param {number} score */
-export const signed = (score) => (score > 0 ? `+${score}` : String(score).replace("-", "−"));
+/** @type {(items: readonly string[], type?: Intl.ListFormatType) => string} */
+export const listed = (items, type) => new Intl.ListFormat(language, { type }).format(items);
 
 /** @param {number} total */
-export const amount = (total) => String(total).replace("-", "−");
+export const amount = (total) =>
+  (total || 0).toLocaleString(language, { useGrouping: false }).replace("-", "−");
+
+/** @param {number} score */
+export const signed = (score) => (score > 0 ? `+${amount(score)}` : amount(score));
 
 /**
  * Equal names are told apart by their seats.

@@ -1,6 +1,7 @@
 // What the screens of players, matches and leaderboards have in common.
 
 import { button, h } from "../dom.js";
+import { tr } from "../language.js";
 import { notice } from "../notice.js";
 import { messageOf } from "../refusals.js";
 import { signIn } from "../server.js";
@@ -27,7 +28,7 @@ export const frame = (title, problem, ...content) =>
   h(
     "main.lobby.records",
     {},
-    h("header", {}, h("h1", {}, h("bdi", {}, title)), h("a.link", { href: "#" }, "To the lobby")),
+    h("header", {}, h("h1", {}, h("bdi", {}, title)), h("a.link", { href: "#" }, tr`To the lobby`)),
     h("p.problem.toast", { role: "alert" }, problem),
     content,
   );
@@ -62,7 +63,7 @@ export const listing = (heads, lines) =>
 
 /** Shows a screen with a client that lasts as long. @type {(page: Page, screen: Screen, path: [string, string]) => Promise<void>} */
 export async function showSignedIn(page, screen, path) {
-  page.draw(notice("Loading…", ""));
+  page.draw(notice(tr`Loading…`, ""));
   try {
     const client = await signIn();
     if (page.left.aborted) return client.close();
@@ -72,9 +73,9 @@ export async function showSignedIn(page, screen, path) {
     if (needsSignIn(error)) return showSignIn(page, { path });
     page.draw(
       notice(
-        "That didn't work",
+        tr`That didn't work`,
         messageOf(error),
-        button("To the lobby", () => page.go({})),
+        button(tr`To the lobby`, () => page.go({})),
       ),
     );
   }

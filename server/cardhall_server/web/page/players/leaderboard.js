@@ -1,6 +1,7 @@
 // The best players of a game.
 
 import { button, h } from "../dom.js";
+import { tr } from "../language.js";
 import { messageOf } from "../refusals.js";
 import { frame, link, listing, titleOf } from "./frame.js";
 import { ratingInWords } from "./rating.js";
@@ -47,20 +48,20 @@ export async function showLeaderboard(page, client, game) {
     ]);
     page.draw(
       frame(
-        `The best at ${titleOf(page, game)}`,
+        tr`The best at ${titleOf(page, game)}`,
         problem,
-        h("nav.actions", { "aria-label": "Games" }, games),
+        h("nav.actions", { "aria-label": tr`Games` }, games),
         h(
           ".actions",
           {},
-          period("All time", null),
-          period("This month", new Date().toISOString().slice(0, 7)),
+          period(tr`All time`, null),
+          period(tr`This month`, new Date().toISOString().slice(0, 7)),
         ),
         lines.length
-          ? listing(["Player", season ? "Gained" : "Rating", "Matches", "Wins"], lines)
-          : h("p.none", {}, "No rated match has been played yet."),
-        next && button("Show more", () => load(season, next)),
-        link("rated", game, "Play a rated game"),
+          ? listing([tr`Player`, season ? tr`Gained` : tr`Rating`, tr`Matches`, tr`Wins`], lines)
+          : h("p.none", {}, tr`No rated match has been played yet.`),
+        next && button(tr`Show more`, () => load(season, next)),
+        link("rated", game, tr`Play a rated game`),
       ),
     );
   }

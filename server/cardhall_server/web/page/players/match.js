@@ -1,18 +1,19 @@
 // A finished match: its places, and a replay of each round.
 
 import { button, h } from "../dom.js";
+import { tr } from "../language.js";
 import { messageOf } from "../refusals.js";
 import { showReplay } from "../table/replay.js";
 import { wonBy } from "../table/sheet.js";
 import { amount, distinctName } from "../words.js";
 import { frame, link, listing, titleOf } from "./frame.js";
 import { endedOn } from "./profile.js";
-import { unlessUnknown } from "./rating.js";
+import { changeInWords, unlessUnknown } from "./rating.js";
 
 /** @type {import("./frame.js").Screen} */
 export async function showMatch(page, client, id) {
   const match = await client.match(id).catch(unlessUnknown);
-  if (!match) throw new Error("There is no such match, or it was private.");
+  if (!match) throw new Error(tr`There is no such match, or it was private.`);
   const { players, names, ranks, totals } = match;
   const lines = () =>
     [...players.keys()]
@@ -25,6 +26,7 @@ export async function showMatch(page, client, id) {
           isBot ? name : link("players", players[seat], name),
           ranks[seat],
           amount(totals[seat]),
+          changeInWords(match.ratings[seat]),
         ];
       });
 
@@ -38,15 +40,15 @@ export async function showMatch(page, client, id) {
   const draw = (problem = "") =>
     page.draw(
       frame(
-        `A match of ${titleOf(page, match.game)}`,
+        tr`A match of ${titleOf(page, match.game)}`,
         problem,
         h("p", {}, h("strong", {}, wonBy(names, ranks)), h("br"), endedOn(match)),
-        listing(["Player", "Place", "Total"], lines()),
+        listing([tr`Player`, tr`Place`, tr`Total`, tr`Rating`], lines()),
         h(
           ".actions",
           {},
           Array.from({ length: match.rounds }, (_, at) =>
-            button(`Replay round ${at + 1}`, () => replay(at + 1)),
+            button(tr`Replay round ${at + 1}`, () => replay(at + 1)),
           ),
         ),
       ),

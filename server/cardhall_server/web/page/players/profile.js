@@ -1,24 +1,28 @@
 // A player's ratings and past matches.
 
 import { button, h, submitting } from "../dom.js";
+import { language, tr } from "../language.js";
 import { messageOf } from "../refusals.js";
 import { me } from "../server.js";
+import { ratingChart, ratingsThrough } from "./chart.js";
 import { frame, hashOf, link, listing, titleOf } from "./frame.js";
-import { ratingInWords, unlessUnknown } from "./rating.js";
+import { changeInWords, ratingInWords, unlessUnknown } from "./rating.js";
 
 /** @import {PlayedMatch} from "../../cardhall_js/index.js" */
 
-const PAGE_SIZE = 20;
+const PAGE_SIZE = 50;
 
 /** @param {PlayedMatch} match */
 export const endedOn = ({ ended_ms }) =>
-  new Date(ended_ms).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+  new Date(ended_ms).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 
 /** @type {(match: PlayedMatch, player: string) => string} */
 function placeIn({ players, ranks, left }, player) {
   const seat = players.indexOf(player);
-  if (left.includes(seat)) return "Left";
-  return ranks[seat] === 1 ? "Won" : `Place ${ranks[seat]} of ${players.filter(Boolean).length}`;
+  if (left.includes(seat)) return tr`Left`;
+  return ranks[seat] === 1
+    ? tr`Won`
+    : tr`Place ${ranks[seat] ?? 0} of ${players.filter(Boolean).length}`;
 }
 
 /** @type {import("./frame.js").Screen} */
@@ -28,7 +32,7 @@ export async function showProfile(page, client, id) {
   // So that the address can be sent to others.
   if (!page.left.aborted) history.replaceState(null, "", hashOf("players", player));
   const profile = await client.profile(player).catch(unlessUnknown);
-  if (!profile && !isOwn) throw new Error("That player has not finished a match here.");
+  if (!profile && !isOwn) throw new Error(tr`That player has not finished a match here.`);
   let played = profile
     ? await client.matches(player, { limit: PAGE_SIZE })
     : { matches: [], next: null };
@@ -54,8 +58,8 @@ export async function showProfile(page, client, id) {
     return h(
       "form.profile",
       { onsubmit },
-      h("label", {}, "Your name", input),
-      h("button.button", {}, "Change name"),
+      h("label", {}, tr`Your name`, input),
+      h("button.button", {}, tr`Change name`),
     );
   }
 
@@ -71,24 +75,30 @@ export async function showProfile(page, client, id) {
     const matches = played.matches.map((match) => [
       link("matches", match.id, titleOf(page, match.game)),
       placeIn(match, player),
-      match.rated ? "Yes" : "No",
+      changeInWords(match.ratings[match.players.indexOf(player)]),
       endedOn(match),
     ]);
+    const charts = Object.keys(profile?.ratings ?? {}).map((game) => {
+      const ofGame = played.matches.filter((match) => match.game === game);
+      const history = ratingsThrough(ofGame, player);
+      return history.length > 0 && ratingChart(titleOf(page, game), history);
+    });
     const { next } = played;
     page.draw(
       frame(
         isOwn ? client.name : (profile?.name ?? ""),
         problem,
         isOwn && me.isGuest && renaming(),
-        h("h2", {}, "Ratings"),
+        h("h2", {}, tr`Ratings`),
         ratings.length
-          ? listing(["Game", "Rating", "Matches", "Wins"], ratings)
-          : h("p.none", {}, "A rated game gives a rating."),
-        h("h2", {}, "Matches"),
+          ? listing([tr`Game`, tr`Rating`, tr`Matches`, tr`Wins`], ratings)
+          : h("p.none", {}, tr`A rated game gives a rating.`),
+        charts,
+        h("h2", {}, tr`Matches`),
         matches.length
-          ? listing(["Game", "Result", "Rated", "Ended"], matches)
-          : h("p.none", {}, "There is no finished match to show."),
-        next && button("Show more", () => loadMore(next)),
+          ? listing([tr`Game`, tr`Result`, tr`Rating`, tr`Ended`], matches)
+          : h("p.none", {}, tr`There is no finished match to show.`),
+        next && button(tr`Show more`, () => loadMore(next)),
       ),
     );
   }

@@ -1,7 +1,8 @@
 // Ratings, and what a rated match did to one.
 
+import { tr } from "../language.js";
 import { isRefusal } from "../server.js";
-import { amount } from "../words.js";
+import { amount, signed } from "../words.js";
 
 /** @import {Client} from "../../cardhall_js/index.js" */
 /** @import {TableScreen} from "../table/screen.js" */
@@ -15,9 +16,13 @@ const MOST_POLLS = 30;
 /** @param {number} rating */
 export const ratingInWords = (rating) => amount(Math.round(rating * 10) / 10);
 
-/** A player who has finished no match has no profile. @param {unknown} error */
+/** @param {import("../../cardhall_js/index.js").RatingChange | null} change */
+export const changeInWords = (change) =>
+  change ? signed(Math.round((change.after - change.before) * 10) / 10) : "–";
+
+/** A player who has finished no match has no profile, and a private match is not shown. @param {unknown} error */
 export function unlessUnknown(error) {
-  if (!isRefusal(error, "not_found")) throw error;
+  if (!isRefusal(error, "not_found", "forbidden")) throw error;
   return null;
 }
 
@@ -42,7 +47,7 @@ export function followRating(screen, client) {
     for (let polls = 0; polls < MOST_POLLS && client.status !== "closed"; polls++) {
       const after = await ownRating(client, room.state.game).catch(() => before);
       if (after.matches > before.matches) {
-        screen.rating = `Your rating went from ${ratingInWords(before.rating)} to ${ratingInWords(after.rating)}. A rematch is not rated.`;
+        screen.rating = tr`Your rating went from ${ratingInWords(before.rating)} to ${ratingInWords(after.rating)}. A rematch is not rated.`;
         return screen.drawSoon();
       }
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));

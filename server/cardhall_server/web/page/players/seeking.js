@@ -1,6 +1,7 @@
 // Waiting for a rated game.
 
 import { button } from "../dom.js";
+import { tr } from "../language.js";
 import { notice } from "../notice.js";
 import { showRoom } from "../table/entering.js";
 import { noteRatedTable, ownRating, ratingInWords } from "./rating.js";
@@ -8,16 +9,16 @@ import { noteRatedTable, ownRating, ratingInWords } from "./rating.js";
 /** @type {import("./frame.js").Screen} */
 export async function showSeeking(page, client, name) {
   const game = page.games.find((each) => each.game === name);
-  if (!game) throw new Error("This server has no such game.");
+  if (!game) throw new Error(tr`This server has no such game.`);
   const before = await ownRating(client, name);
   const seats = game.options.properties.seats.default;
-  const awaited = `A table of ${game.title} needs ${seats} players who ask for a rated game. Those nearest to your rating of ${ratingInWords(before.rating)} come first.`;
+  const awaited = tr`A table of ${game.title} needs ${seats} players who ask for a rated game. Those nearest to your rating of ${ratingInWords(before.rating)} come first.`;
   const draw = () =>
     page.draw(
       notice(
-        "Looking for players…",
-        client.status === "connected" ? awaited : "Reconnecting…",
-        button("Cancel", () => page.go({})),
+        tr`Looking for players…`,
+        client.status === "connected" ? awaited : tr`Reconnecting…`,
+        button(tr`Cancel`, () => page.go({})),
       ),
     );
   draw();

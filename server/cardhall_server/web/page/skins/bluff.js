@@ -1,8 +1,9 @@
 import { card, row } from "../cards.js";
 import { h, svg } from "../dom.js";
+import { tr } from "../language.js";
 import { fly } from "../table/motion.js";
-import { does, nameAt } from "../table/narration.js";
-import { cardName, listed, plural, rankIndex, rankName, RANKS, some } from "../words.js";
+import { actor, nameAt } from "../table/narration.js";
+import { RANKS, cardCount, cardNames, rankIndex, rankName, rankPlural } from "../words.js";
 import { moveButton } from "./keys.js";
 
 /** @import {BluffObjected, BluffView, BluffYourTurn, Games, RoomState, RoundOver} from "../../cardhall_js/index.js" */
@@ -13,7 +14,8 @@ const MOST_DRAWN = 12;
 const REVEAL_MS = 1100;
 
 /** @type {(count: number, rank: string) => string} */
-const claimOf = (count, rank) => some(count, rankName(rank));
+const claimOf = (count, rank) =>
+  count === 1 ? tr`1 ${rankName(rank)}` : tr`${count} ${rankPlural(rank)}`;
 
 /** @type {(state: RoomState) => BluffView} */
 const viewOf = (state) => /** @type {any} */ (state.view);
@@ -36,40 +38,40 @@ export const bluff = {
         { key: plays },
         heap(broomed.count),
         broom(),
-        h("p.label", {}, "Swept away"),
+        h("p.label", {}, tr`Swept away`),
       );
     if (claims === "ascending" && phase === "following") {
-      const due = h("strong", {}, `${plural(rankName(RANKS[plays % RANKS.length]))} are due`);
-      return [pile ? heap(pile) : h(".spot"), h("p.label", {}, due, `${pile} in the pile`)];
+      const due = h("strong", {}, tr`${rankPlural(RANKS[plays % RANKS.length])} are due`);
+      return [pile ? heap(pile) : h(".spot"), h("p.label", {}, due, tr`${pile} in the pile`)];
     }
     if (!pile || !claim) return h(".spot");
     return [
       heap(pile),
-      h("p.label", {}, h("strong", {}, plural(rankName(claim))), `${pile} in the pile`),
+      h("p.label", {}, h("strong", {}, rankPlural(claim)), tr`${pile} in the pile`),
     ];
   },
 
   saying(state, seat, latest) {
     const { phase, claim, last_play, accepted, passed } = viewOf(state);
-    if (find(latest, "objected")?.seat === seat) return "Object!";
-    if (passed.includes(seat)) return "Pass";
+    if (find(latest, "objected")?.seat === seat) return tr`Object!`;
+    if (passed.includes(seat)) return tr`Pass`;
     if (last_play?.seat === seat && claim) return claimOf(last_play.count, claim);
-    return phase === "objections" && accepted.includes(seat) ? "OK" : undefined;
+    return phase === "objections" && accepted.includes(seat) ? tr`OK` : undefined;
   },
 
   narrate(/** @type {Games["bluff"]["events"] | RoundOver} */ event, state) {
     switch (event.t) {
       case "round_over":
         if (event.reason !== "turn_cap") return;
-        return `A round stops after ${some(state.options.max_turns, "play")}, and the fewest cards win.`;
-      case "played":
-        return `${does(state, event.seat, "claim")} ${claimOf(event.count, event.claim)}.`;
-      case "objected": {
-        const shown = `${event.bluff ? "A bluff" : "It was true"}: ${listed(event.cards.map(cardName))}`;
-        return `${does(state, event.seat, "object")}. ${shown}. ${does(state, event.loser, "take")} ${some(event.count, "card")}.`;
+        return tr`A round stops after ${state.options.max_turns} plays, and the fewest cards win.`;
+      case "played": {
+        const [[own, name], claim] = [actor(state, event.seat), claimOf(event.count, event.claim)];
+        return own ? tr`You claim ${claim}.` : tr`${name} claims ${claim}.`;
       }
+      case "objected":
+        return narrateObjection(event, state);
       case "broomed":
-        return `The broom takes ${some(event.count, "card")}.`;
+        return tr`The broom takes ${cardCount(event.count)}.`;
     }
   },
 
@@ -80,23 +82,35 @@ export const bluff = {
 
   question(/** @type {Games["bluff"]["prompts"]} */ prompt, state) {
     if (prompt.t === "object_now") {
-      const last = viewOf(state).counts[prompt.seat] === 0 ? " and is out of cards" : "";
-      return `${nameAt(state, prompt.seat)} claims ${claimOf(prompt.count, prompt.claim)}${last}. Really?`;
+      const [name, claim] = [nameAt(state, prompt.seat), claimOf(prompt.count, prompt.claim)];
+      return viewOf(state).counts[prompt.seat] === 0
+        ? tr`${name} claims ${claim} and is out of cards. Really?`
+        : tr`${name} claims ${claim}. Really?`;
     }
-    if (prompt.claim === null) return "You lead. Pick 1 to 4 cards, and claim a rank.";
-    return `Your turn. Play ${plural(rankName(prompt.claim))}, or say you do.`;
+    if (prompt.claim === null) return tr`You lead. Pick 1 to 4 cards, and claim a rank.`;
+    return tr`Your turn. Play ${rankPlural(prompt.claim)}, or say you do.`;
   },
 
   controls(screen, /** @type {Games["bluff"]["prompts"]} */ prompt) {
     if (prompt.t === "your_turn") return playControls(screen, prompt);
     return [
-      moveButton("Object!", "O", () => screen.move({ t: "object" }), "danger.large"),
-      moveButton("Accept", "A", () => screen.move({ t: "accept" }), "large", {
+      moveButton(tr`Object!`, "O", () => screen.move({ t: "object" }), "danger.large"),
+      moveButton(tr`Accept`, "A", () => screen.move({ t: "accept" }), "large", {
         "data-first": true,
       }),
     ];
   },
 };
+
+/** @type {(event: BluffObjected, state: RoomState) => string} */
+function narrateObjection({ seat, loser, bluff, cards, count }, state) {
+  const [[objects, objector], [takes, taker]] = [actor(state, seat), actor(state, loser)];
+  return [
+    objects ? tr`You object.` : tr`${objector} objects.`,
+    bluff ? tr`A bluff: ${cardNames(cards)}.` : tr`It was true: ${cardNames(cards)}.`,
+    takes ? tr`You take ${cardCount(count)}.` : tr`${taker} takes ${cardCount(count)}.`,
+  ].join(" ");
+}
 
 /** @type {(screen: TableScreen, prompt: BluffYourTurn) => import("../dom.js").Child} */
 function playControls(screen, prompt) {
@@ -104,16 +118,16 @@ function playControls(screen, prompt) {
   const claim = prompt.claim ?? screen.notes.claim ?? commonestRank(cards);
   const fits = cards.length > 0 && cards.length <= MOST_IN_A_PLAY;
   const label = fits
-    ? `Claim ${claimOf(cards.length, claim)}`
+    ? tr`Claim ${claimOf(cards.length, claim)}`
     : cards.length
-      ? "4 cards at most"
-      : "Pick cards";
+      ? tr`4 cards at most`
+      : tr`Pick cards`;
   return [
     prompt.claim === null && claims(screen, claim),
     moveButton(label, "Enter", () => screen.move({ t: "play", cards, claim }), "primary", {
       disabled: !fits,
     }),
-    prompt.moves.includes("pass") && moveButton("Pass", "P", () => screen.move({ t: "pass" })),
+    prompt.moves.includes("pass") && moveButton(tr`Pass`, "P", () => screen.move({ t: "pass" })),
   ];
 }
 
@@ -126,13 +140,13 @@ function claims(screen, claim) {
     };
     const props = {
       type: "button",
-      "aria-label": `${plural(rankName(rank))}, ${rankIndex(rank)}`,
+      "aria-label": `${rankPlural(rank)}, ${rankIndex(rank)}`,
       "aria-pressed": rank === claim,
       onclick,
     };
     return h("button.chip", props, rankIndex(rank));
   });
-  return h(".chips", { role: "group", "aria-label": "Your claim" }, chips);
+  return h(".chips", { role: "group", "aria-label": tr`Your claim` }, chips);
 }
 
 /** @param {string[]} cards */
@@ -159,7 +173,7 @@ const reveal = ({ cards, bluff }, key) =>
     ".reveal",
     { key },
     row(cards, "turning"),
-    h("p.stamp", { "data-bluff": bluff }, bluff ? "Bluff!" : "True!"),
+    h("p.stamp", { "data-bluff": bluff }, bluff ? tr`Bluff!` : tr`True!`),
   );
 
 const broom = () =>

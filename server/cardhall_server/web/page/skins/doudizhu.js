@@ -2,9 +2,10 @@
 
 import { row } from "../cards.js";
 import { h } from "../dom.js";
+import { tr } from "../language.js";
 import { fly } from "../table/motion.js";
-import { does } from "../table/narration.js";
-import { cardName, listed, some } from "../words.js";
+import { actor } from "../table/narration.js";
+import { cardNames, listed } from "../words.js";
 import { climbing } from "./climbing.js";
 import { moveButton } from "./keys.js";
 
@@ -27,11 +28,12 @@ const stakeOf = (view) => view.bid * 2 ** (view.bombs + Number(isSpring(view)));
 
 /** @param {DouDizhuView} view */
 function stakeInWords(view) {
-  const doublings = [view.bombs > 0 && some(view.bombs, "bomb"), isSpring(view) && "a spring"];
+  const bombs = view.bombs === 1 ? tr`1 bomb` : tr`${view.bombs} bombs`;
+  const doublings = [view.bombs > 0 && bombs, isSpring(view) && tr`a spring`];
   const causes = listed(doublings.filter((each) => each !== false));
   return causes
-    ? `The stake is ${stakeOf(view)}: a bid of ${view.bid}, doubled for ${causes}.`
-    : `The stake is the bid of ${view.bid}.`;
+    ? tr`The stake is ${stakeOf(view)}: a bid of ${view.bid}, doubled for ${causes}.`
+    : tr`The stake is the bid of ${view.bid}.`;
 }
 
 /** @type {import("./index.js").Skin} */
@@ -43,9 +45,9 @@ export const doudizhu = {
     const { landlord, bid, kitty } = viewOf(state);
     if (landlord === null) {
       const backs = h("div", { "aria-hidden": true }, row(["back", "back", "back"]));
-      return [backs, h("p.label", {}, h("strong", {}, "The kitty"), bid > 0 && `for ${bid}`)];
+      return [backs, h("p.label", {}, h("strong", {}, tr`The kitty`), bid > 0 && tr`for ${bid}`)];
     }
-    const stake = h(".stake", {}, row(kitty, "tiny"), `Stake ${stakeOf(viewOf(state))}`);
+    const stake = h(".stake", {}, row(kitty, "tiny"), tr`Stake ${stakeOf(viewOf(state))}`);
     return [climbing.centre(state, latest), stake];
   },
 
@@ -53,20 +55,23 @@ export const doudizhu = {
     const { landlord, calls, turn } = viewOf(state);
     if (landlord !== null) return climbing.saying(state, seat, latest);
     if (calls[seat] === null || turn === seat) return undefined;
-    return calls[seat] ? `Bid ${calls[seat]}` : "Pass";
+    return calls[seat] ? tr`Bid ${calls[seat]}` : tr`Pass`;
   },
 
   role(state, seat) {
     const landlord = state.status === "playing" ? viewOf(state).landlord : null;
-    if (landlord !== null) return seat === landlord ? "♛ landlord" : "peasant";
+    if (landlord !== null) return seat === landlord ? tr`♛ landlord` : tr`peasant`;
   },
 
   narrate(/** @type {Games["doudizhu"]["events"] | RoundOver} */ event, state) {
     if (event.t === "round_over")
       return event.reason === "won" ? stakeInWords(viewOf(state)) : undefined;
-    if (event.t === "bid") return `${does(state, event.seat, "bid")} ${event.points}.`;
-    if (event.t !== "landlord") return climbing.narrate(event, state);
-    return `${does(state, event.seat, "take")} the kitty: ${listed(event.kitty.map(cardName))}.`;
+    if (event.t !== "bid" && event.t !== "landlord") return climbing.narrate(event, state);
+    const [own, name] = actor(state, event.seat);
+    if (event.t === "bid")
+      return own ? tr`You bid ${event.points}.` : tr`${name} bids ${event.points}.`;
+    const kitty = cardNames(event.kitty);
+    return own ? tr`You take the kitty: ${kitty}.` : tr`${name} takes the kitty: ${kitty}.`;
   },
 
   animate(/** @type {Games["doudizhu"]["events"]} */ event) {
@@ -76,7 +81,7 @@ export const doudizhu = {
 
   question: (prompt, state) =>
     prompt.moves.includes("bid")
-      ? "Bid to be the landlord, or pass."
+      ? tr`Bid to be the landlord, or pass.`
       : climbing.question(prompt, state),
 
   controls(screen, prompt) {
@@ -84,9 +89,9 @@ export const doudizhu = {
     const higher = BIDS.filter((points) => points > viewOf(screen.room.state).bid);
     return [
       higher.map((points) =>
-        moveButton(`Bid ${points}`, String(points), () => screen.move({ t: "bid", points })),
+        moveButton(tr`Bid ${points}`, String(points), () => screen.move({ t: "bid", points })),
       ),
-      moveButton("Pass", "P", () => screen.move({ t: "pass" }), "", { "data-first": true }),
+      moveButton(tr`Pass`, "P", () => screen.move({ t: "pass" }), "", { "data-first": true }),
     ];
   },
 };

@@ -1,8 +1,9 @@
 // Any game at all: its view laid out on the table, and controls made from its moves' schemas.
 
 import { h } from "../dom.js";
+import { tr } from "../language.js";
 import { nameAt } from "../table/narration.js";
-import { RANKS, spelledOut } from "../words.js";
+import { RANKS, listed, spelledOut } from "../words.js";
 import { moveButton } from "./keys.js";
 import { drafted, moveControls, propose } from "./moves.js";
 import { areCards, captionOf, fieldsInWords, filled, inPictures, inWords } from "./values.js";
@@ -32,7 +33,7 @@ export const generic = {
         h("dd", {}, inPictures(name, value, state)),
       ),
     );
-    return h("dl.facts", { tabindex: 0, "aria-label": "On the table" }, facts);
+    return h("dl.facts", { tabindex: 0, "aria-label": tr`On the table` }, facts);
   },
 
   saying: () => undefined,
@@ -40,23 +41,23 @@ export const generic = {
   narrate({ t, seat, ...rest }, state) {
     if (t === "round_over") {
       const isPlain = ["won", "player_left"].includes(rest.reason);
-      return isPlain ? undefined : `How it ended: ${rest.reason.replaceAll("_", " ")}.`;
+      return isPlain ? undefined : tr`How it ended: ${rest.reason.replaceAll("_", " ")}.`;
     }
     if (NOT_THE_GAMES.test(t) || ("prompt" in rest && "moves" in rest)) return;
     const details = fieldsInWords(filled(rest), state);
     const what = [t.replaceAll("_", " "), details].filter(Boolean).join(": ");
-    const who = seat === state.seat ? "You" : nameAt(state, seat);
+    const who = seat === state.seat ? tr`You` : nameAt(state, seat);
     return typeof seat === "number" ? `${who} ${what}.` : `${spelledOut(what)}.`;
   },
 
   animate() {},
 
   question(prompt, state) {
-    const moves = new Intl.ListFormat("en", { type: "disjunction" }).format(prompt.moves);
+    const moves = listed(prompt.moves, "disjunction");
     const details = filled(prompt, [...OF_EVERY_PROMPT, "playable"])
       .filter(([, value]) => !Array.isArray(value) || !value.some(Array.isArray))
       .map(([name, value]) => `${captionOf(name)}: ${inWords(name, value, state)}.`);
-    return [`Your turn: ${moves.replaceAll("_", " ")}.`, ...details].join(" ");
+    return [tr`Your turn: ${moves.replaceAll("_", " ")}.`, ...details].join(" ");
   },
 
   controls(screen, prompt) {
@@ -73,7 +74,7 @@ export const generic = {
     return [
       kinds.map((t) => moveControls(screen, t, (move) => screen.move(move), t === main)),
       Object.keys(prompt.default).length > 1 &&
-        moveButton("Hint", "H", () => propose(screen, prompt.default), "quiet"),
+        moveButton(tr`Hint`, "H", () => propose(screen, prompt.default), "quiet"),
     ];
   },
 };

@@ -2,8 +2,9 @@
 
 import { row } from "../cards.js";
 import { h } from "../dom.js";
-import { nameAt } from "../table/narration.js";
-import { cardName, listed, some } from "../words.js";
+import { tr } from "../language.js";
+import { actor, nameAt } from "../table/narration.js";
+import { cardCount, cardName, cardNames, pointCount } from "../words.js";
 import { moveButton } from "./keys.js";
 import * as tricks from "./tricks.js";
 
@@ -14,9 +15,9 @@ const ALL_POINTS = 26;
 
 /** @type {Record<number, {arrow: string, label: string}>} By `pass_offset`. */
 const PASSES = {
-  1: { arrow: "←", label: "Pass left" },
-  2: { arrow: "↑", label: "Pass across" },
-  3: { arrow: "→", label: "Pass right" },
+  1: { arrow: "←", label: tr`Pass left` },
+  2: { arrow: "↑", label: tr`Pass across` },
+  3: { arrow: "→", label: tr`Pass right` },
 };
 
 /** @type {(state: RoomState) => HeartsView} */
@@ -52,17 +53,17 @@ export const hearts = {
     }
     return [
       tricks.trickOnTable(state),
-      h("p.corner", {}, broken ? "Hearts are broken" : "Hearts are not broken"),
+      h("p.corner", {}, broken ? tr`Hearts are broken` : tr`Hearts are not broken`),
       isFirstTrick(state) &&
         received.length > 0 &&
-        h(".corner.far", {}, "You received", row(received, "tiny")),
+        h(".corner.far", {}, tr`You received`, row(received, "tiny")),
     ];
   },
 
   holdings(state, seat) {
     if (state.status !== "playing") return null;
     const points = viewOf(state).points[seat];
-    const label = `${some(points, "point")} this round`;
+    const label = tr`${pointCount(points)} this round`;
     return h(
       ".taken",
       { role: "img", "aria-label": label, "data-bad": points > 0 },
@@ -72,19 +73,19 @@ export const hearts = {
 
   saying(state, seat) {
     const hasPassed = viewOf(state).phase === "passing" && !state.waiting_for?.seats.includes(seat);
-    return hasPassed && state.waiting_for ? "Done" : undefined;
+    return hasPassed && state.waiting_for ? tr`Done` : undefined;
   },
 
   narrate(/** @type {Games["hearts"]["events"]} */ event, state) {
     switch (event.t) {
       case "cards_passed":
         if (!event.cards) return;
-        return `You pass the ${listed(event.cards.map(cardName))} to ${receiver(state, event.seat)}.`;
+        return tr`You pass the ${cardNames(event.cards)} to ${receiver(state, event.seat)}.`;
       case "cards_received":
         if (!event.cards) return;
-        return `${giver(state, event.seat)} passes you the ${listed(event.cards.map(cardName))}.`;
+        return tr`${giver(state, event.seat)} passes you the ${cardNames(event.cards)}.`;
       case "leads":
-        return event.seat === state.seat ? "You lead." : `${nameAt(state, event.seat)} leads.`;
+        return event.seat === state.seat ? tr`You lead.` : tr`${nameAt(state, event.seat)} leads.`;
       case "played":
         return tricks.narratePlay(event, state);
       case "trick_won":
@@ -96,10 +97,10 @@ export const hearts = {
 
   question(/** @type {TricksYourTurn} */ prompt, state) {
     if (prompt.moves.includes("pass_cards"))
-      return `Pick ${some(passSize(prompt), "card")} to pass to ${receiver(state, state.seat ?? 0)}.`;
+      return tr`Pick ${cardCount(passSize(prompt))} to pass to ${receiver(state, state.seat ?? 0)}.`;
     if (viewOf(state).trick.length)
-      return tricks.askToFollow(prompt, state) ?? "Your turn. You can't follow suit, so discard.";
-    return isFirstTrick(state) ? `Lead the ${cardName(prompt.playable[0])}.` : "Lead a card.";
+      return tricks.askToFollow(prompt, state) ?? tr`Your turn. You can't follow suit, so discard.`;
+    return isFirstTrick(state) ? tr`Lead the ${cardName(prompt.playable[0])}.` : tr`Lead a card.`;
   },
 
   controls: (screen, /** @type {TricksYourTurn} */ prompt) =>
@@ -111,21 +112,21 @@ export const hearts = {
 /** @type {(state: RoomState, seat: number) => string} */
 function narrateTrick(state, seat) {
   const points = viewOf(state).points[seat];
-  const [own, name] = [seat === state.seat, nameAt(state, seat)];
-  if (points === ALL_POINTS) return own ? "You shoot the moon!" : `${name} shoots the moon!`;
-  if (!points) return own ? "You take the trick." : `${name} takes the trick.`;
+  const [own, name] = actor(state, seat);
+  if (points === ALL_POINTS) return own ? tr`You shoot the moon!` : tr`${name} shoots the moon!`;
+  if (!points) return own ? tr`You take the trick.` : tr`${name} takes the trick.`;
   return own
-    ? `You take the trick, and have ${some(points, "point")} this round.`
-    : `${name} takes the trick, and has ${some(points, "point")} this round.`;
+    ? tr`You take the trick, and have ${pointCount(points)} this round.`
+    : tr`${name} takes the trick, and has ${pointCount(points)} this round.`;
 }
 
 /** @type {(state: RoomState, prompt: TricksYourTurn) => string} */
 function ruleInForce(state, { playable }) {
   if (!isFirstTrick(state))
-    return "You can't lead a heart until a heart or the queen of spades has been played.";
+    return tr`You can't lead a heart until a heart or the queen of spades has been played.`;
   return viewOf(state).trick.length
-    ? "You can't play a heart or the queen of spades on the first trick."
-    : `The first trick starts with the ${cardName(playable[0])}.`;
+    ? tr`You can't play a heart or the queen of spades on the first trick.`
+    : tr`The first trick starts with the ${cardName(playable[0])}.`;
 }
 
 /** @type {(screen: TableScreen, size: number) => HTMLElement} */
@@ -133,7 +134,7 @@ function passControls(screen, size) {
   screen.hand.limit({ most: size });
   const cards = screen.hand.chosen;
   const lacking = size - cards.length;
-  const label = lacking ? `${cards.length} of ${size} picked` : `Pass ${some(size, "card")}`;
+  const label = lacking ? tr`${cards.length} of ${size} picked` : tr`Pass ${cardCount(size)}`;
   return moveButton(label, "Enter", () => screen.move({ t: "pass_cards", cards }), "primary", {
     disabled: lacking > 0,
   });

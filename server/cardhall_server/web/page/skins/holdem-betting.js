@@ -1,6 +1,7 @@
 // The controls of Hold'em: fold, check or call, and a raise with the choice of its size.
 
 import { button, h, submitting } from "../dom.js";
+import { tr } from "../language.js";
 import { chips, stackOf, viewOf } from "./holdem-chips.js";
 import { moveButton } from "./keys.js";
 
@@ -12,7 +13,7 @@ import { moveButton } from "./keys.js";
 export function betControls(screen, { to_call, min_to, max_to }) {
   const { state } = screen.room;
   const isLastChip = to_call === stackOf(state, state.seat ?? 0);
-  const call = isLastChip ? `Call ${chips(to_call)}, all in` : `Call ${chips(to_call)}`;
+  const call = isLastChip ? tr`Call ${chips(to_call)}, all in` : tr`Call ${chips(to_call)}`;
   const stay = () => screen.move({ t: to_call ? "call" : "check" });
   const raising = min_to !== null && max_to !== null && raise(screen, to_call, min_to, max_to);
   return h(
@@ -22,8 +23,8 @@ export function betControls(screen, { to_call, min_to, max_to }) {
     h(
       ".bets",
       {},
-      moveButton("Fold", "F", () => screen.move({ t: "fold" })),
-      moveButton(to_call ? call : "Check", "C", stay, "", { "data-first": true }),
+      moveButton(tr`Fold`, "F", () => screen.move({ t: "fold" })),
+      moveButton(to_call ? call : tr`Check`, "C", stay, "", { "data-first": true }),
       raising && raising.button,
     ),
   );
@@ -45,7 +46,7 @@ function raise(screen, toCall, least, most) {
 
   function send() {
     if (fits) return screen.move({ t: "raise", to });
-    screen.problem = `Choose a whole number from ${chips(least)} to ${chips(most)}.`;
+    screen.problem = tr`Choose a whole number from ${chips(least)} to ${chips(most)}.`;
     screen.drawSoon();
   }
 
@@ -70,14 +71,14 @@ function raise(screen, toCall, least, most) {
   const bounds = { min: least, max: most, value: least, oninput };
   const sizes = h(
     "form.sizes",
-    { "aria-label": "The size of your bet", novalidate: true, onsubmit: submitting(send) },
-    preset("Min", least),
+    { "aria-label": tr`The size of your bet`, novalidate: true, onsubmit: submitting(send) },
+    preset(tr`Min`, least),
     // As at any table, the pot is counted after the call.
-    preset("½ pot", called + (pot + toCall) / 2),
-    preset("Pot", called + pot + toCall),
-    preset("Max", most),
-    h("input", { type: "range", "aria-label": "Bet slider", ...bounds }),
-    h("input", { type: "number", inputmode: "numeric", "aria-label": "Bet amount", ...bounds }),
+    preset(tr`½ pot`, called + (pot + toCall) / 2),
+    preset(tr`Pot`, called + pot + toCall),
+    preset(tr`Max`, most),
+    h("input", { type: "range", "aria-label": tr`Bet slider`, ...bounds }),
+    h("input", { type: "number", inputmode: "numeric", "aria-label": tr`Bet amount`, ...bounds }),
   );
   const label = raiseLabel(fits ? to : null, most, called > 0);
   return { sizes: least < most && sizes, button: moveButton(label, "R", send, "primary") };
@@ -85,7 +86,7 @@ function raise(screen, toCall, least, most) {
 
 /** @type {(to: number | null, most: number, isBetMade: boolean) => string} */
 function raiseLabel(to, most, isBetMade) {
-  if (to === null) return isBetMade ? "Raise" : "Bet";
-  if (to === most) return `All in ${chips(to)}`;
-  return isBetMade ? `Raise to ${chips(to)}` : `Bet ${chips(to)}`;
+  if (to === null) return isBetMade ? tr`Raise` : tr`Bet`;
+  if (to === most) return tr`All in ${chips(to)}`;
+  return isBetMade ? tr`Raise to ${chips(to)}` : tr`Bet ${chips(to)}`;
 }

@@ -1,12 +1,14 @@
 // Stacks and pots, worked out from a view of Hold'em.
 
+import { language } from "../language.js";
+
 /** @import {HoldemView, RoomState} from "../../cardhall_js/index.js" */
 
 /** @type {(state: RoomState) => HoldemView} */
 export const viewOf = (state) => /** @type {any} */ (state.view);
 
 /** @param {number} amount */
-export const chips = (amount) => amount.toLocaleString("en");
+export const chips = (amount) => amount.toLocaleString(language);
 
 /** @type {(state: RoomState, seat: number) => number} */
 const stackAtDeal = (state, seat) => Number(state.options.stack) + (state.seats[seat]?.score ?? 0);

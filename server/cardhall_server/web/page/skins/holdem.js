@@ -2,9 +2,10 @@
 
 import { card, row } from "../cards.js";
 import { h } from "../dom.js";
+import { tr } from "../language.js";
 import { fly } from "../table/motion.js";
-import { nameAt } from "../table/narration.js";
-import { cardName, listed } from "../words.js";
+import { actor } from "../table/narration.js";
+import { cardNames, listed } from "../words.js";
 import { betControls } from "./holdem-betting.js";
 import { chips, isAllIn, isInHand, pots, stackOf, viewOf } from "./holdem-chips.js";
 
@@ -14,19 +15,16 @@ const BOARD_SIZE = 5;
 
 /** @type {Record<string, string>} */
 const HANDS = {
-  high_card: "a high card",
-  pair: "a pair",
-  two_pair: "two pair",
-  three_of_a_kind: "three of a kind",
-  straight: "a straight",
-  flush: "a flush",
-  full_house: "a full house",
-  four_of_a_kind: "four of a kind",
-  straight_flush: "a straight flush",
+  high_card: tr`a high card`,
+  pair: tr`a pair`,
+  two_pair: tr`two pair`,
+  three_of_a_kind: tr`three of a kind`,
+  straight: tr`a straight`,
+  flush: tr`a flush`,
+  full_house: tr`a full house`,
+  four_of_a_kind: tr`four of a kind`,
+  straight_flush: tr`a straight flush`,
 };
-
-/** @param {readonly string[]} cards */
-const named = (cards) => listed(cards.map(cardName));
 
 /** @type {(latest: readonly any[]) => HoldemPotWon[]} */
 const awardsIn = (latest) => latest.filter(({ t }) => t === "pot_won");
@@ -42,13 +40,13 @@ export const holdem = {
     const places = Array.from({ length: BOARD_SIZE }, (_, at) =>
       h("span", { key: board[at] ?? at }, board[at] && card(board[at])),
     );
-    const label = board.length ? `The board: ${named(board)}` : "The board is empty";
+    const label = board.length ? tr`The board: ${cardNames(board)}` : tr`The board is empty`;
     return [
-      pot > 0 && h("p.label.pot", {}, h("strong", {}, `Pot ${chips(pot)}`)),
+      pot > 0 && h("p.label.pot", {}, h("strong", {}, tr`Pot ${chips(pot)}`)),
       best?.hand && h("p.label.pot", {}, h("strong", {}, HANDS[best.hand])),
       h(".board", { role: "img", "aria-label": label }, places),
       sidePots(state) ??
-        h("p.stakes.blinds", {}, `Blinds ${chips(blinds[0])} / ${chips(blinds[1])}`),
+        h("p.stakes.blinds", {}, tr`Blinds ${chips(blinds[0])} / ${chips(blinds[1])}`),
     ];
   },
 
@@ -61,54 +59,54 @@ export const holdem = {
       shown[seat]?.length
         ? h(".hole", { "data-shown": true }, row(shown[seat]))
         : isInHand(state, seat) &&
-          h(".hole", { role: "img", "aria-label": "In the hand" }, row(["back", "back"])),
-      seat === button && h(".dealer", { role: "img", "aria-label": "The dealer button" }, "D"),
+          h(".hole", { role: "img", "aria-label": tr`In the hand` }, row(["back", "back"])),
+      seat === button && h(".dealer", { role: "img", "aria-label": tr`The dealer button` }, "D"),
       wager(state, seat, latest),
     ];
   },
 
   role(state, seat) {
-    if (state.status === "playing" && isAllIn(state, seat)) return "all in";
+    if (state.status === "playing" && isAllIn(state, seat)) return tr`all in`;
     const stack = stackOf(state, seat);
     if (stack) return chips(stack);
-    return state.options.ring && state.status === "playing" ? "not dealt in" : "out";
+    return state.options.ring && state.status === "playing" ? tr`not dealt in` : tr`out`;
   },
 
   saying: () => undefined,
 
   narrate(/** @type {Games["holdem"]["events"]} */ event, state) {
     if (event.t === "dealt") {
-      if (event.street === "flop") return `The flop is the ${named(event.cards)}.`;
-      if (event.street === "turn") return `The turn is the ${named(event.cards)}.`;
-      return `The river is the ${named(event.cards)}.`;
+      if (event.street === "flop") return tr`The flop is the ${cardNames(event.cards)}.`;
+      if (event.street === "turn") return tr`The turn is the ${cardNames(event.cards)}.`;
+      return tr`The river is the ${cardNames(event.cards)}.`;
     }
     if (!("seat" in event)) return;
-    const [own, name] = [event.seat === state.seat, nameAt(state, event.seat)];
+    const [own, name] = actor(state, event.seat);
     switch (event.t) {
       case "posted":
-        return own ? `You post ${chips(event.chips)}.` : `${name} posts ${chips(event.chips)}.`;
+        return own ? tr`You post ${chips(event.chips)}.` : tr`${name} posts ${chips(event.chips)}.`;
       case "folded":
-        return own ? "You fold." : `${name} folds.`;
+        return own ? tr`You fold.` : tr`${name} folds.`;
       case "checked":
-        return own ? "You check." : `${name} checks.`;
+        return own ? tr`You check.` : tr`${name} checks.`;
       case "called":
-        return own ? `You call ${chips(event.chips)}.` : `${name} calls ${chips(event.chips)}.`;
+        return own ? tr`You call ${chips(event.chips)}.` : tr`${name} calls ${chips(event.chips)}.`;
       case "raised": {
         const to = chips(event.to);
         if (isAllIn(state, event.seat))
-          return own ? `You go all in for ${to}.` : `${name} goes all in for ${to}.`;
+          return own ? tr`You go all in for ${to}.` : tr`${name} goes all in for ${to}.`;
         if (viewOf(state).bets.some((bet, seat) => bet && seat !== event.seat))
-          return own ? `You raise to ${to}.` : `${name} raises to ${to}.`;
-        return own ? `You bet ${to}.` : `${name} bets ${to}.`;
+          return own ? tr`You raise to ${to}.` : tr`${name} raises to ${to}.`;
+        return own ? tr`You bet ${to}.` : tr`${name} bets ${to}.`;
       }
       case "returned":
         return own
-          ? `You take back ${chips(event.chips)} that nobody called.`
-          : `${name} takes back ${chips(event.chips)} that nobody called.`;
+          ? tr`You take back ${chips(event.chips)} that nobody called.`
+          : tr`${name} takes back ${chips(event.chips)} that nobody called.`;
       case "showed":
         return own
-          ? `You show the ${named(event.cards)}.`
-          : `${name} shows the ${named(event.cards)}.`;
+          ? tr`You show the ${cardNames(event.cards)}.`
+          : tr`${name} shows the ${cardNames(event.cards)}.`;
       case "pot_won":
         return narrateAward(event, own, name);
     }
@@ -121,8 +119,8 @@ export const holdem = {
   question(/** @type {HoldemYourBet} */ { to_call }, state) {
     const pot = chips(viewOf(state).pot);
     return to_call
-      ? `Your turn. ${chips(to_call)} to call, with ${pot} in the pot.`
-      : `Your turn. The pot is ${pot}.`;
+      ? tr`Your turn. ${chips(to_call)} to call, with ${pot} in the pot.`
+      : tr`Your turn. The pot is ${pot}.`;
   },
 
   controls: betControls,
@@ -131,8 +129,8 @@ export const holdem = {
 /** @param {RoomState} state */
 function sidePots(state) {
   const [main, ...sides] = pots(state).map(chips);
-  if (sides.length > 1) return h("p.stakes", {}, `Main pot ${main}, side pots ${listed(sides)}`);
-  if (sides.length) return h("p.stakes", {}, `Main pot ${main}, side pot ${sides[0]}`);
+  if (sides.length > 1) return h("p.stakes", {}, tr`Main pot ${main}, side pots ${listed(sides)}`);
+  if (sides.length) return h("p.stakes", {}, tr`Main pot ${main}, side pot ${sides[0]}`);
 }
 
 /**
@@ -145,24 +143,25 @@ function wager(state, seat, latest) {
     (sum, each) => sum + (each.seat === seat ? each.chips : 0),
     0,
   );
-  if (won) return h(".wager", { "data-kind": "won" }, `Wins ${chips(won)}`);
-  if (folded.includes(seat)) return h(".wager", { "data-kind": "folded" }, "Folded");
+  if (won) return h(".wager", { "data-kind": "won" }, tr`Wins ${chips(won)}`);
+  if (folded.includes(seat)) return h(".wager", { "data-kind": "folded" }, tr`Folded`);
   if (bets[seat]) {
-    const props = { role: "img", "aria-label": `Bet ${chips(bets[seat])}`, "data-kind": "bet" };
+    const props = { role: "img", "aria-label": tr`Bet ${chips(bets[seat])}`, "data-kind": "bet" };
     return h(".wager", props, chips(bets[seat]));
   }
   if (latest.some((event) => event.t === "checked" && event.seat === seat))
-    return h(".wager", {}, "Check");
+    return h(".wager", {}, tr`Check`);
 }
 
 /** @type {(award: HoldemPotWon, own: boolean, name: string) => string} */
 function narrateAward(award, own, name) {
   const won = chips(award.chips);
-  if (!award.hand) return own ? `You take the pot of ${won}.` : `${name} takes the pot of ${won}.`;
+  if (!award.hand)
+    return own ? tr`You take the pot of ${won}.` : tr`${name} takes the pot of ${won}.`;
   const hand = HANDS[award.hand];
   if (award.pot === 0)
-    return own ? `You win ${won} with ${hand}.` : `${name} wins ${won} with ${hand}.`;
+    return own ? tr`You win ${won} with ${hand}.` : tr`${name} wins ${won} with ${hand}.`;
   return own
-    ? `You win ${won} from a side pot with ${hand}.`
-    : `${name} wins ${won} from a side pot with ${hand}.`;
+    ? tr`You win ${won} from a side pot with ${hand}.`
+    : tr`${name} wins ${won} from a side pot with ${hand}.`;
 }

@@ -4,6 +4,7 @@
 import { row } from "../cards.js";
 import { button, h } from "../dom.js";
 import { plain } from "../form.js";
+import { tr } from "../language.js";
 import { spelledOut } from "../words.js";
 import { moveButton } from "./keys.js";
 import { inWords } from "./values.js";
@@ -86,7 +87,7 @@ function input(screen, t, name, schema) {
   }
   if (schema.type === "boolean") {
     const isOn = draft[name] ?? schema.default ?? false;
-    return chip(`With ${label.toLowerCase()}`, isOn, () => set(!isOn));
+    return chip(tr`With ${label.toLowerCase()}`, isOn, () => set(!isOn));
   }
   const item = resolved(schema.items, screen.game.moves[t]);
   if (item.items?.type === "string" || item.properties?.cards)
@@ -111,7 +112,7 @@ function groups(screen, name, item, list, set) {
       () => set(list.filter((_, other) => other !== at)),
       "quiet",
       {
-        "aria-label": `Remove ${inWords(name, group.cards ?? group, screen.room.state)}`,
+        "aria-label": tr`Remove ${inWords(name, group.cards ?? group, screen.room.state)}`,
       },
     ),
     others.map((field) =>
@@ -122,7 +123,7 @@ function groups(screen, name, item, list, set) {
   ]);
   return [
     added,
-    button(`Add to ${name.replaceAll("_", " ")}`, add, "", { disabled: !chosen.length }),
+    button(tr`Add to ${name.replaceAll("_", " ")}`, add, "", { disabled: !chosen.length }),
     list.length > 0 &&
       others.length > 0 &&
       item.description &&

@@ -1,8 +1,8 @@
 // A game of tricks, with bids before it and each side's tricks and bags on show.
 
 import { button, h } from "../dom.js";
-import { nameAt } from "../table/narration.js";
-import { some } from "../words.js";
+import { tr } from "../language.js";
+import { actor, nameAt } from "../table/narration.js";
 import { moveButton } from "./keys.js";
 import * as tricks from "./tricks.js";
 
@@ -28,7 +28,7 @@ export const spades = {
     const near = (state.seat ?? 0) % 2;
     return [
       viewOf(state).phase === "bidding"
-        ? h("p.label", {}, h("strong", {}, "Bids"))
+        ? h("p.label", {}, h("strong", {}, tr`Bids`))
         : tricks.trickOnTable(state, TRUMPS),
       h(".corner", {}, sideTally(state, near)),
       h(".corner.far", {}, sideTally(state, 1 - near)),
@@ -41,13 +41,13 @@ export const spades = {
     if (bid === null) return null;
     const props = {
       role: "img",
-      "aria-label": bid === NIL ? `Bid nil, took ${taken}` : `Bid ${bid}, took ${taken}`,
+      "aria-label": bid === NIL ? tr`Bid nil, took ${taken}` : tr`Bid ${bid}, took ${taken}`,
       "data-bad": bid === NIL && taken > 0,
     };
-    return h(".taken", props, bid === NIL ? `${taken}/nil` : `${taken}/${bid}`);
+    return h(".taken", props, bid === NIL ? tr`${taken}/nil` : `${taken}/${bid}`);
   },
 
-  role: (state, seat) => (partnerOf(seat) === state.seat ? "your partner" : undefined),
+  role: (state, seat) => (partnerOf(seat) === state.seat ? tr`your partner` : undefined),
 
   saying: () => undefined,
 
@@ -55,10 +55,11 @@ export const spades = {
     if (event.t === "round_over") return event.reason === "won" ? summary(state) : undefined;
     if (event.t === "played") return tricks.narratePlay(event, state);
     if (event.t !== "bid" && event.t !== "trick_won") return;
-    const [own, name] = [event.seat === state.seat, nameAt(state, event.seat)];
-    if (event.t === "trick_won") return own ? "You take the trick." : `${name} takes the trick.`;
-    if (event.tricks === NIL) return own ? "You bid nil." : `${name} bids nil.`;
-    return own ? `You bid ${event.tricks}.` : `${name} bids ${event.tricks}.`;
+    const [own, name] = actor(state, event.seat);
+    if (event.t === "trick_won")
+      return own ? tr`You take the trick.` : tr`${name} takes the trick.`;
+    if (event.tricks === NIL) return own ? tr`You bid nil.` : tr`${name} bids nil.`;
+    return own ? tr`You bid ${event.tricks}.` : tr`${name} bids ${event.tricks}.`;
   },
 
   animate: tricks.animateTrick,
@@ -67,19 +68,19 @@ export const spades = {
     const { bids, trick } = viewOf(state);
     if (prompt.moves.includes("bid")) {
       const theirs = bids[partnerOf(state.seat ?? 0)];
-      if (theirs === null) return "How many tricks will you take?";
+      if (theirs === null) return tr`How many tricks will you take?`;
       return theirs === NIL
-        ? "Your partner bid nil. How many tricks will you take?"
-        : `Your partner bid ${theirs}. How many tricks will you take?`;
+        ? tr`Your partner bid nil. How many tricks will you take?`
+        : tr`Your partner bid ${theirs}. How many tricks will you take?`;
     }
-    if (!trick.length) return "Lead a card.";
-    return tricks.askToFollow(prompt, state) ?? "You can't follow suit. Play any card.";
+    if (!trick.length) return tr`Lead a card.`;
+    return tricks.askToFollow(prompt, state) ?? tr`You can't follow suit. Play any card.`;
   },
 
   controls: (screen, prompt) =>
     prompt.moves.includes("bid")
       ? bidControls(screen, screen.notes.bid ?? prompt.default.tricks)
-      : tricks.playControls(screen, prompt, "You can't lead a spade until one has been played."),
+      : tricks.playControls(screen, prompt, tr`You can't lead a spade until one has been played.`),
 };
 
 /** @type {(view: SpadesView, side: number) => {bid: number, taken: number}} */
@@ -94,8 +95,8 @@ function summary(state) {
   const sentences = [0, 1].map((side) => {
     const { bid, taken } = contractOf(viewOf(state), side);
     if (state.seat !== null && state.seat % 2 === side)
-      return `Your side bid ${bid} and took ${taken}.`;
-    return `${nameAt(state, side)} and ${nameAt(state, partnerOf(side))} bid ${bid} and took ${taken}.`;
+      return tr`Your side bid ${bid} and took ${taken}.`;
+    return tr`${nameAt(state, side)} and ${nameAt(state, partnerOf(side))} bid ${bid} and took ${taken}.`;
   });
   return sentences.join(" ");
 }
@@ -105,14 +106,14 @@ function sideTally(state, side) {
   const view = viewOf(state);
   const { bid, taken } = contractOf(view, side);
   const bags = view.bags[side] + Math.max(taken - bid, 0);
-  const forWatchers = side === 0 ? "North–South" : "East–West";
-  const title = state.seat === null ? forWatchers : state.seat % 2 === side ? "We" : "They";
+  const forWatchers = side === 0 ? tr`North–South` : tr`East–West`;
+  const title = state.seat === null ? forWatchers : state.seat % 2 === side ? tr`We` : tr`They`;
   return h(
     ".side",
     { role: "group", "aria-label": title },
     h("strong", {}, title),
-    h("p", {}, view.phase === "bidding" ? `Bid ${bid}` : `Tricks ${taken} of ${bid}`),
-    h("p", {}, `Bags ${bags}`),
+    h("p", {}, view.phase === "bidding" ? tr`Bid ${bid}` : tr`Tricks ${taken} of ${bid}`),
+    h("p", {}, tr`Bags ${bags}`),
   );
 }
 
@@ -123,14 +124,14 @@ function bidControls(screen, bid) {
     screen.notes.bid = Math.min(Math.max(bid + by, NIL), HIGHEST_BID);
     screen.drawSoon();
   };
-  const label = bid === NIL ? "Bid nil" : `Bid ${some(bid, "trick")}`;
+  const label = bid === NIL ? tr`Bid nil` : bid === 1 ? tr`Bid 1 trick` : tr`Bid ${bid} tricks`;
   return [
     h(
       ".bidding",
       {},
-      button("−", step(-1), "", { "aria-label": "Lower the bid", "aria-keyshortcuts": "-" }),
-      h("output", { "aria-label": "Your bid" }, bid),
-      button("+", step(1), "", { "aria-label": "Raise the bid", "aria-keyshortcuts": "+" }),
+      button("−", step(-1), "", { "aria-label": tr`Lower the bid`, "aria-keyshortcuts": "-" }),
+      h("output", { "aria-label": tr`Your bid` }, bid),
+      button("+", step(1), "", { "aria-label": tr`Raise the bid`, "aria-keyshortcuts": "+" }),
     ),
     moveButton(label, "B", () => screen.move({ t: "bid", tricks: bid }), "primary", {
       "data-first": true,

@@ -2,6 +2,7 @@
 
 import { card } from "../cards.js";
 import { h } from "../dom.js";
+import { tr } from "../language.js";
 import { fly } from "../table/motion.js";
 import { nameAt } from "../table/narration.js";
 import { cardName } from "../words.js";
@@ -16,18 +17,18 @@ const PLACES = ["bottom", "left", "top", "right"];
 
 /** @type {Record<string, string>} By the suit led. */
 const FOLLOW = {
-  C: "Your turn. Follow with a club.",
-  D: "Your turn. Follow with a diamond.",
-  H: "Your turn. Follow with a heart.",
-  S: "Your turn. Follow with a spade.",
+  C: tr`Your turn. Follow with a club.`,
+  D: tr`Your turn. Follow with a diamond.`,
+  H: tr`Your turn. Follow with a heart.`,
+  S: tr`Your turn. Follow with a spade.`,
 };
 
 /** @type {Record<string, string>} */
 const MUST_FOLLOW = {
-  C: "Clubs were led, so you must play a club.",
-  D: "Diamonds were led, so you must play a diamond.",
-  H: "Hearts were led, so you must play a heart.",
-  S: "Spades were led, so you must play a spade.",
+  C: tr`Clubs were led, so you must play a club.`,
+  D: tr`Diamonds were led, so you must play a diamond.`,
+  H: tr`Hearts were led, so you must play a heart.`,
+  S: tr`Spades were led, so you must play a spade.`,
 };
 
 /** @type {(state: RoomState) => HeartsView | SpadesView} */
@@ -65,14 +66,14 @@ export function trickOnTable(state, trumps) {
     };
     return h("span", props, card(name));
   });
-  return h(".trick", { role: "group", "aria-label": "The trick" }, cards);
+  return h(".trick", { role: "group", "aria-label": tr`The trick` }, cards);
 }
 
 /** @type {(event: TricksPlayed, state: RoomState) => string} */
 export const narratePlay = ({ seat, card }, state) =>
   seat === state.seat
-    ? `You play the ${cardName(card)}.`
-    : `${nameAt(state, seat)} plays the ${cardName(card)}.`;
+    ? tr`You play the ${cardName(card)}.`
+    : tr`${nameAt(state, seat)} plays the ${cardName(card)}.`;
 
 /** @param {{t: string, seat: number}} event */
 export function animateTrick(event) {
@@ -104,7 +105,7 @@ export function playControls(screen, { playable }, ownRule) {
     },
   });
   const [chosen] = screen.hand.chosen;
-  const label = chosen ? `Play the ${cardName(chosen)}` : "Pick a card";
+  const label = chosen ? tr`Play the ${cardName(chosen)}` : tr`Pick a card`;
   return moveButton(label, "Enter", () => screen.move({ t: "play", card: chosen }), "primary", {
     disabled: !chosen,
   });

@@ -3,8 +3,9 @@
 
 import { card, row } from "../cards.js";
 import { h } from "../dom.js";
+import { tr } from "../language.js";
 import { nameAt } from "../table/narration.js";
-import { cardName, isCard, spelledOut } from "../words.js";
+import { SUIT_NAMES, cardName, isCard, spelledOut } from "../words.js";
 
 /** @import {RoomState} from "../../cardhall_js/index.js" */
 
@@ -12,17 +13,17 @@ const SEATS = /^(seats?|by|against|leader|dealer|winners?|loser|order|uncalled)$
 const FACE_DOWN = /^(stock|deck|pile|talon)$/;
 const DISCARDS_SHOWN = 4;
 const SUITS = new Map([
-  ["S", "♠ spades"],
-  ["H", "♥ hearts"],
-  ["D", "♦ diamonds"],
-  ["C", "♣ clubs"],
+  ["S", `♠ ${SUIT_NAMES.S}`],
+  ["H", `♥ ${SUIT_NAMES.H}`],
+  ["D", `♦ ${SUIT_NAMES.D}`],
+  ["C", `♣ ${SUIT_NAMES.C}`],
 ]);
 const CAPTIONS = new Map([
-  ["top", "Top card"],
-  ["colour", "Colour in play"],
-  ["order", "Order of play"],
-  ["taken", "Just taken"],
-  ["uncalled", "Has not called"],
+  ["top", tr`Top card`],
+  ["colour", tr`Colour in play`],
+  ["order", tr`Order of play`],
+  ["taken", tr`Just taken`],
+  ["uncalled", tr`Has not called`],
 ]);
 
 /** @param {string} name */
@@ -48,7 +49,7 @@ export function inWords(name, value, state) {
     return items.join(value.some((item) => item && typeof item === "object") ? "; " : ", ");
   }
   if (typeof value === "object") return fieldsInWords(filled(value, ["t"]), state);
-  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "boolean") return value ? tr`yes` : tr`no`;
   if (typeof value === "number") return SEATS.test(name) ? nameAt(state, value) : String(value);
   if (areCards(value, state)) return cardName(value);
   return (/suit|trump|led/.test(name) && SUITS.get(value)) || value.replaceAll("_", " ");

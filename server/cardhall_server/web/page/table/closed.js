@@ -1,6 +1,7 @@
 // A table that has closed: what became of its game.
 
 import { button, h } from "../dom.js";
+import { tr } from "../language.js";
 import { notice } from "../notice.js";
 import { messageOf } from "../refusals.js";
 import { keys, me } from "../server.js";
@@ -22,15 +23,15 @@ export async function showClosed(page, code) {
       history.replay(over).catch((error) => draw(messageOf(error))),
     );
     const text = sheets.length
-      ? "A table closes when its game is over, or when nobody has been at it for a while."
-      : "No round was finished at it. A table closes when nobody has been at it for a while.";
+      ? tr`A table closes when its game is over, or when nobody has been at it for a while.`
+      : tr`No round was finished at it. A table closes when nobody has been at it for a while.`;
     page.draw(
       notice(
-        "This table has closed",
+        tr`This table has closed`,
         text,
         h(".sheets", {}, sheets),
         h("p.problem.toast", { role: "alert" }, problem),
-        button("To the lobby", () => page.go({}), "primary"),
+        button(tr`To the lobby`, () => page.go({}), "primary"),
       ),
     );
   }

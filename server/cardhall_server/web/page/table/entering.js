@@ -3,6 +3,7 @@
 import { CardhallError } from "../../cardhall_js/index.js";
 import { closeDialogs } from "../dialogs.js";
 import { button, h, submitting } from "../dom.js";
+import { languageChoice, tr } from "../language.js";
 import { notice } from "../notice.js";
 import { optionList } from "../options.js";
 import { followRating } from "../players/rating.js";
@@ -21,16 +22,19 @@ const RETRY_MS = 1500;
 
 /** @type {Record<string, [string, string]>} */
 const ENDINGS = {
-  no_such_room: ["No such table", "It has closed, or the code is wrong."],
-  bad_token: ["The server restarted", "It keeps its games in memory, so this one is gone."],
-  removed: ["You lost your seat", "That happens when the others are kept waiting for too long."],
-  replaced: ["Your seat is in another tab", "A player can sit in one tab at a time."],
-  room_full: ["The table is full", "You can still watch."],
+  no_such_room: [tr`No such table`, tr`It has closed, or the code is wrong.`],
+  bad_token: [tr`The server restarted`, tr`It keeps its games in memory, so this one is gone.`],
+  removed: [
+    tr`You lost your seat`,
+    tr`That happens when the others are kept waiting for too long.`,
+  ],
+  replaced: [tr`Your seat is in another tab`, tr`A player can sit in one tab at a time.`],
+  room_full: [tr`The table is full`, tr`You can still watch.`],
 };
 
 /** @type {(page: Page, destination: Destination) => Promise<void>} */
 export async function showTable(page, destination) {
-  page.draw(notice("Finding the table…", ""));
+  page.draw(notice(tr`Finding the table…`, ""));
   while (!page.left.aborted) {
     try {
       const { code, watch } = destination;
@@ -41,7 +45,9 @@ export async function showTable(page, destination) {
       const code = error instanceof CardhallError ? error.code : "";
       const reason = isRefusal(error, "reserved") ? "room_full" : code;
       if (code !== "disconnected") return showEnding(page, destination, reason, messageOf(error));
-      page.draw(notice("Reconnecting…", "The server can't be reached. This page keeps trying."));
+      page.draw(
+        notice(tr`Reconnecting…`, tr`The server can't be reached. This page keeps trying.`),
+      );
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
@@ -90,7 +96,7 @@ export function showRoom(page, client, room, watch) {
   room.on("ended", ({ reason }) => {
     if (page.left.aborted || reason === "closed" || reason === "left") return;
     screen.stop();
-    showEnding(page, { code: room.code, watch }, reason, "The connection has ended.");
+    showEnding(page, { code: room.code, watch }, reason, tr`The connection has ended.`);
   });
   return screen;
 }
@@ -106,13 +112,14 @@ async function invite(page, code) {
     const form = h(
       "form.profile",
       { onsubmit },
-      h("label", {}, "Your name", input),
-      h("button.button.primary", {}, "Take a seat"),
+      h("label", {}, tr`Your name`, input),
+      h("button.button.primary", {}, tr`Take a seat`),
+      languageChoice(),
     );
     page.draw(
       notice(
-        "You are invited",
-        `There is a free seat at this table of ${game.title}.`,
+        tr`You are invited`,
+        tr`There is a free seat at this table of ${game.title}.`,
         form,
         optionList(game, state.options),
       ),
@@ -129,7 +136,7 @@ async function showEnding(page, destination, reason, message) {
   if (["removed", "bad_token"].includes(reason) && me.lastTable === code) me.lastTable = "";
   const [title, text] = Object.hasOwn(ENDINGS, reason)
     ? ENDINGS[reason]
-    : ["That didn't work", message];
+    : [tr`That didn't work`, message];
   closeDialogs();
   const again = () => page.go(destination);
   const asAnother = () => {
@@ -141,13 +148,13 @@ async function showEnding(page, destination, reason, message) {
       title,
       text,
       reason === "replaced" && [
-        button("Play here", again, "primary"),
-        button("Join as someone else", asAnother),
+        button(tr`Play here`, again, "primary"),
+        button(tr`Join as someone else`, asAnother),
       ],
-      reason === "removed" && button("Sit down again", again, "primary"),
+      reason === "removed" && button(tr`Sit down again`, again, "primary"),
       reason === "room_full" &&
-        button("Watch", () => page.go({ ...destination, watch: true }), "primary"),
-      button("To the lobby", () => page.go({})),
+        button(tr`Watch`, () => page.go({ ...destination, watch: true }), "primary"),
+      button(tr`To the lobby`, () => page.go({})),
     ),
   );
 }

@@ -2,7 +2,8 @@
 
 import { card } from "../cards.js";
 import { h } from "../dom.js";
-import { some } from "../words.js";
+import { tr } from "../language.js";
+import { cardCount, pointCount } from "../words.js";
 import { seatName } from "./narration.js";
 
 /** @import {EventOf, RoomState, Seated} from "../../cardhall_js/index.js" */
@@ -24,7 +25,11 @@ export function felt(scene, overlay) {
   const { state, skin, latest } = scene;
   return h(
     "section.felt",
-    { "aria-label": "The table", "data-game": state.game, "data-crowded": state.seats.length > 5 },
+    {
+      "aria-label": tr`The table`,
+      "data-game": state.game,
+      "data-crowded": state.seats.length > 5,
+    },
     h(".cloth"),
     h(
       "ul.seats",
@@ -43,7 +48,7 @@ function seatAt({ state, skin, latest, msLeft = null, chats }, seat, at) {
     ? state.waiting_for?.seats.includes(seat)
     : state.ready_deadline_ms !== null && !at?.ready;
   const count = playing && at && !skin.holdings ? state.view?.counts[seat] : undefined;
-  const saying = playing ? skin.saying(state, seat, latest) : at?.ready && !at.bot && "Ready";
+  const saying = playing ? skin.saying(state, seat, latest) : at?.ready && !at.bot && tr`Ready`;
   const chat = chats?.get(seat);
   const { x, y } = placeOf(seat - (state.seat ?? 0), state.seats.length);
   return h(
@@ -67,17 +72,12 @@ function seatAt({ state, skin, latest, msLeft = null, chats }, seat, at) {
       waitedFor && msLeft !== null && clock(state, msLeft),
     ),
     count !== undefined &&
-      h(
-        ".count",
-        { role: "img", "aria-label": some(count, "card") },
-        card("back"),
-        h("b", {}, count),
-      ),
+      h(".count", { role: "img", "aria-label": cardCount(count) }, card("back"), h("b", {}, count)),
     at && state.view && skin.holdings?.(state, seat, latest),
     h(
       ".plate",
       {},
-      h("bdi.name", {}, at ? seatName(state, seat) : "Free"),
+      h("bdi.name", {}, at ? seatName(state, seat) : tr`Free`),
       at && h(".standing", {}, standing(state, skin.role?.(state, seat), at)),
     ),
     chat
@@ -102,17 +102,17 @@ const initial = ({ name, bot }) => (bot ? "♠\uFE0E" : ([...name.toUpperCase()]
 
 /** @type {(state: RoomState, role: string | undefined, at: Seated) => string} */
 function standing(state, role, at) {
-  if (at.left) return "left";
-  if (at.sitting_out) return "sits out";
-  if (at.autoplay) return "bot plays";
-  if (!at.connected) return "away";
-  return role ?? some(at.score, "point").replace("-", "−");
+  if (at.left) return tr`left`;
+  if (at.sitting_out) return tr`sits out`;
+  if (at.autoplay) return tr`bot plays`;
+  if (!at.connected) return tr`away`;
+  return role ?? pointCount(at.score);
 }
 
 /** @type {(state: RoomState, msLeft: number) => HTMLElement} */
 function clock({ status, options, view, online }, msLeft) {
   if (!online) {
-    const unknown = { role: "timer", "aria-label": "The time left is unknown", "--share": 0 };
+    const unknown = { role: "timer", "aria-label": tr`The time left is unknown`, "--share": 0 };
     return h(".clock", unknown, h("b", {}, "?"));
   }
   const seconds =
@@ -127,7 +127,7 @@ function clock({ status, options, view, online }, msLeft) {
     ".clock",
     {
       role: "timer",
-      "aria-label": `${some(left, "second")} left`,
+      "aria-label": tr`Seconds left: ${left}`,
       "data-hurry": msLeft < HURRY_MS,
       "--share": share,
     },

@@ -2,7 +2,8 @@
 
 import { card, sorted } from "../cards.js";
 import { h } from "../dom.js";
-import { cardName, isCard } from "../words.js";
+import { tr } from "../language.js";
+import { cardName } from "../words.js";
 
 /**
  * What a prompt allows to be chosen.
@@ -33,12 +34,10 @@ export class Hand {
 
   /**
    * @param {readonly string[]} cards
-   * @param {string} ranks from the lowest, after any suits to group the cards by
+   * @param {string} ranks as `sorted` takes them
    */
   hold(cards, ranks) {
-    const suits = ranks.replace(/[^CDHS]/g, "");
-    const group = (/** @type {string} */ name) => (isCard(name) ? suits.indexOf(name[1]) : -1);
-    const held = keysOf(sorted(cards, ranks).sort((one, other) => group(one) - group(other)));
+    const held = keysOf(sorted(cards, ranks));
     this.#limit = null;
     if (held.join() !== this.#held.join()) this.#chosen.clear();
     this.#held = held;
@@ -86,7 +85,7 @@ export class Hand {
     const onkeydown = (/** @type {KeyboardEvent} */ event) => this.#steer(event);
     return h(
       ".hand",
-      { role: "toolbar", "aria-label": "Your hand", "--count": cards.length, onkeydown },
+      { role: "toolbar", "aria-label": tr`Your hand`, "--count": cards.length, onkeydown },
       cards,
     );
   }

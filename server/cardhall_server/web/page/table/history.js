@@ -1,6 +1,7 @@
 // The rounds and matches of one table, as far as they are over.
 
 import { h } from "../dom.js";
+import { tr } from "../language.js";
 import { readAll } from "../server.js";
 import { showReplay } from "./replay.js";
 import { scoreSheet, wonBy } from "./sheet.js";
@@ -78,9 +79,9 @@ export class History {
       return h(
         ".match",
         { key: match },
-        numbers.size > 1 && h("strong", {}, `Match ${match}`),
+        numbers.size > 1 && h("strong", {}, tr`Match ${match}`),
         ended && h("p", {}, wonBy(names, ended.ranks)),
-        scoreSheet({ players, names, totals, results }, `Scores of match ${match || 1}`, replay),
+        scoreSheet({ players, names, totals, results }, tr`Scores of match ${match || 1}`, replay),
       );
     });
   }

@@ -35,8 +35,10 @@ export function pressShortcut(event) {
   const buttons = /** @type {NodeListOf<HTMLButtonElement>} */ (
     document.querySelectorAll("[aria-keyshortcuts]:enabled")
   );
+  // On a keyboard in another alphabet, a letter goes by its place.
+  const key = /^[ -~]+$/.test(event.key) ? event.key : event.code.replace("Key", "");
   for (const each of buttons) {
-    if (each.ariaKeyShortcuts?.toLowerCase() !== event.key.toLowerCase()) continue;
+    if (each.getAttribute("aria-keyshortcuts")?.toLowerCase() !== key.toLowerCase()) continue;
     event.preventDefault();
     return each.click();
   }

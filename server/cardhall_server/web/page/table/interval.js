@@ -2,7 +2,8 @@
 
 import { row, sorted } from "../cards.js";
 import { button, h } from "../dom.js";
-import { amount, distinctName, signed, spelledOut } from "../words.js";
+import { tr } from "../language.js";
+import { amount, distinctName, levelName, signed } from "../words.js";
 import { copyableLink } from "./links.js";
 import { endedMatch, isMidMatch, matchOutcome, namesAt, outcome } from "./narration.js";
 import { changeSeatButton } from "./seating.js";
@@ -13,16 +14,16 @@ import { changeSeatButton } from "./seating.js";
 const LOOPBACK = /^(localhost|127\..*|\[::1\])$/;
 
 const MARKS = {
-  fair: "✓ Shuffle checked",
-  unfair: "⚠ Unfair shuffle",
-  unchecked: "Shuffle not checked",
+  fair: tr`✓ Shuffle checked`,
+  unfair: tr`⚠ Unfair shuffle`,
+  unchecked: tr`Shuffle not checked`,
 };
 
 /** @type {(shuffle: ShuffleChecked | null, brief?: boolean) => HTMLElement | null} */
 export function shuffleMark(shuffle, brief = false) {
   if (!shuffle || (brief && shuffle.verdict === "unchecked")) return null;
   const { verdict, message } = shuffle;
-  const detail = !brief && verdict !== "fair" && `. ${message}`;
+  const detail = !brief && verdict === "unfair" && `. ${message}`;
   return h("p.mark", { "data-verdict": verdict, title: message }, MARKS[verdict], detail);
 }
 
@@ -37,10 +38,12 @@ export function interval(screen) {
     {
       key: over?.round ?? 0,
       "data-result": over !== null,
-      "aria-label": over ? "The result" : "Before the round",
+      "aria-label": over ? tr`The result` : tr`Before the round`,
     },
     over ? result(screen, over) : h("h2", {}, heading(state)),
-    state.closed && !endedMatch(state) && h("p", {}, "The table closed before the game was over."),
+    state.closed &&
+      !endedMatch(state) &&
+      h("p", {}, tr`The table closed before the game was over.`),
     screen.rating &&
       endedMatch(state)?.match === 1 &&
       h("p.rating", { role: "status" }, screen.rating),
@@ -51,19 +54,19 @@ export function interval(screen) {
 
 /** @param {RoomState} state */
 function heading({ closed, seats, options }) {
-  if (closed) return "Closed";
+  if (closed) return tr`Closed`;
   const missing = (options.min_seats || seats.length) - seats.filter(Boolean).length;
-  if (missing > 1) return `Waiting for ${missing} more players`;
-  if (missing === 1) return "Waiting for 1 more player";
-  return seats.includes(null) ? "Enough players to start" : "All seated";
+  if (missing > 1) return tr`Waiting for ${missing} more players`;
+  if (missing === 1) return tr`Waiting for 1 more player`;
+  return seats.includes(null) ? tr`Enough players to start` : tr`All seated`;
 }
 
 /** Who is ahead, at a table whose match has no end. @type {(state: RoomState, over: RoundOver) => string} */
 function leaders(state, { totals }) {
   const best = Math.max(...totals);
   const ahead = [...totals.keys()].filter((seat) => totals[seat] === best);
-  if (ahead.length === totals.length) return "All are level.";
-  return `In the lead: ${namesAt(state, ahead)}.`;
+  if (ahead.length === totals.length) return tr`All are level.`;
+  return tr`In the lead: ${namesAt(state, ahead)}.`;
 }
 
 /** @type {(screen: TableScreen, over: RoundOver) => import("../dom.js").Child} */
@@ -76,7 +79,7 @@ function result({ room: { state }, skin, history, shuffle }, over) {
     const player = (match ?? over).players[seat];
     const hand = over.hands?.[seat] ?? [];
     const stayed = state.seats[seat]?.player === player;
-    const name = `${distinctName(names, seat)}${stayed ? "" : " (left)"}`;
+    const name = stayed ? distinctName(names, seat) : tr`${distinctName(names, seat)} (left)`;
     return h(
       "tr",
       { "data-won": (match ?? over).winners.includes(seat) },
@@ -93,7 +96,7 @@ function result({ room: { state }, skin, history, shuffle }, over) {
     h("h2", {}, match ? matchOutcome(state, match) : outcome(state, over)),
     detail && h("p.detail", {}, detail),
     isEndless && h("p.detail", {}, leaders(state, over)),
-    h("table.result", {}, match && h("caption", {}, "Totals"), h("tbody", {}, lines)),
+    h("table.result", {}, match && h("caption", {}, tr`Totals`), h("tbody", {}, lines)),
     h("div", {}, mark),
   ];
 }
@@ -106,10 +109,10 @@ function invitation(screen) {
     screen.drawSoon();
   };
   const advice = LOOPBACK.test(location.hostname)
-    ? "The link opens only on this machine. For others, serve with --host 0.0.0.0."
-    : "Send the link to friends, or fill the free seats with bots.";
+    ? tr`The link opens only on this machine. For others, serve with --host 0.0.0.0.`
+    : tr`Send the link to friends, or fill the free seats with bots.`;
   return [
-    copyableLink(`#${screen.room.code}`, "Invitation link", "Copy link", tell),
+    copyableLink(`#${screen.room.code}`, tr`Invitation link`, tr`Copy link`, tell),
     h("small", { role: "status" }, screen.notes.copied ?? advice),
   ];
 }
@@ -119,29 +122,29 @@ function actions(screen, over) {
   const { room, game } = screen;
   const { seats, seat, closed } = room.state;
   const replay =
-    over && screen.panel.mayReplay && button("Replay", () => screen.panel.replay(over));
+    over && screen.panel.mayReplay && button(tr`Replay`, () => screen.panel.replay(over));
   if (closed)
     return [
-      button("To the lobby", () => screen.toLobby(), "primary", { "data-first": true }),
+      button(tr`To the lobby`, () => screen.toLobby(), "primary", { "data-first": true }),
       replay,
     ];
   if (seat === null)
     return [
-      seats.includes(null) && button("Take a seat", () => screen.sitDown(), "primary"),
+      seats.includes(null) && button(tr`Take a seat`, () => screen.sitDown(), "primary"),
       replay,
     ];
   const ready = seats[seat]?.ready;
   const midMatch = isMidMatch(room.state);
-  const again = endedMatch(room.state) ? "Rematch" : midMatch ? "Next round" : "Play again";
+  const again = endedMatch(room.state) ? tr`Rematch` : midMatch ? tr`Next round` : tr`Play again`;
   const bot = seats.map((at) => at?.bot).lastIndexOf(true);
   /** @param {string} level */
   const fill = (level) => {
-    const label = game.bots.length > 1 ? `${spelledOut(level)} bots` : "Fill with bots";
+    const label = game.bots.length > 1 ? tr`${levelName(level)} bots` : tr`Fill with bots`;
     return button(label, () => screen.attempt(room.fillWithBots(level)), "", { key: level });
   };
   return [
     button(
-      ready ? "Not ready" : over ? again : "I'm ready",
+      ready ? tr`Not ready` : over ? again : tr`I'm ready`,
       () => screen.ready(!ready),
       ready ? "" : "primary",
       { key: "ready", "data-first": true },
@@ -149,10 +152,10 @@ function actions(screen, over) {
     seats.includes(null) && !midMatch && game.bots.map(fill),
     replay,
     !midMatch && !ready && changeSeatButton(screen),
-    !over && button("Table rules", () => screen.showRules(), "quiet.roomy"),
+    !over && button(tr`Table rules`, () => screen.showRules(), "quiet.roomy"),
     bot >= 0 &&
       !ready &&
       !midMatch &&
-      button("Free a seat", () => screen.attempt(room.removeBot(bot)), "quiet"),
+      button(tr`Free a seat`, () => screen.attempt(room.removeBot(bot)), "quiet"),
   ];
 }

@@ -1,6 +1,7 @@
 // Links to a table, to play or to watch.
 
 import { button, h } from "../dom.js";
+import { tr } from "../language.js";
 
 /** @param {HTMLInputElement} input */
 async function copy(input) {
@@ -20,7 +21,9 @@ export function copyableLink(hash, label, action, tell) {
   const shown = () =>
     /** @type {HTMLInputElement} */ (document.querySelector(`[aria-label="${label}"]`));
   const onclick = async () =>
-    tell((await copy(shown())) ? "The link is copied." : "The link is selected, for you to copy.");
+    tell(
+      (await copy(shown())) ? tr`The link is copied.` : tr`The link is selected, for you to copy.`,
+    );
   return h(
     ".invitation",
     {},
@@ -34,8 +37,8 @@ export function watchLink(code) {
   const status = h(
     "small",
     { role: "status" },
-    "Anyone with this link can watch, and sees no hand.",
+    tr`Anyone with this link can watch, and sees no hand.`,
   );
   const tell = (/** @type {string} */ text) => (status.textContent = text);
-  return [copyableLink(`#${code}/watch`, "Link to watch", "Copy link to watch", tell), status];
+  return [copyableLink(`#${code}/watch`, tr`Link to watch`, tr`Copy link to watch`, tell), status];
 }

@@ -1,5 +1,6 @@
 // What happens at a table, in sentences: for the caption, for screen readers and for replays.
 
+import { tr } from "../language.js";
 import { distinctName, isolated, listed } from "../words.js";
 
 /** @import {MatchOver, RoomState, RoundOver} from "../../cardhall_js/index.js" */
@@ -12,7 +13,7 @@ export const seatName = ({ seats }, seat) =>
         seats.map((at) => at?.name),
         seat,
       )
-    : `Seat ${seat + 1}`;
+    : tr`Seat ${seat + 1}`;
 
 /** For use in a sentence. @type {(state: RoomState, seat: number) => string} */
 export const nameAt = (state, seat) => isolated(seatName(state, seat));
@@ -20,34 +21,48 @@ export const nameAt = (state, seat) => isolated(seatName(state, seat));
 /** "You and Eve", never "Eve and You". @type {(state: RoomState, seats: readonly number[]) => string} */
 export function namesAt(state, seats) {
   const others = seats.filter((seat) => seat !== state.seat).map((seat) => nameAt(state, seat));
-  return listed(others.length < seats.length ? ["You", ...others] : others);
+  return listed(others.length < seats.length ? [tr`You`, ...others] : others);
 }
 
 /**
- * "Ada passes", or "You pass".
- * @type {(state: RoomState, seat: number, verb: string) => string}
+ * Whether it is this player, and the name: a sentence has one form for each.
+ * @type {(state: RoomState, seat: number) => [boolean, string]}
  */
-export const does = (state, seat, verb) =>
-  seat === state.seat
-    ? `You ${verb}`
-    : `${nameAt(state, seat)} ${verb}${verb.endsWith("s") ? "es" : "s"}`;
+export const actor = (state, seat) => [seat === state.seat, nameAt(state, seat)];
+
+/** @type {(state: RoomState, winners: readonly number[], own: string, other: string, several: string) => string} */
+const formFor = (state, winners, own, other, several) =>
+  winners.length > 1 ? several : winners[0] === state.seat ? own : other;
 
 /** @type {(state: RoomState, over: RoundOver) => string} */
 export function outcome(state, { reason, winners }) {
-  const what = isMidMatch(state) ? " the round!" : "!";
-  if (winners.length === 1) return `${does(state, winners[0], "win")}${what}`;
-  if (winners.length) return `${namesAt(state, winners)} win${what}`;
-  if (reason === "no_bid") return "Nobody bid.";
-  return reason === "player_left" ? "A player left." : "Nobody wins.";
+  const who = namesAt(state, winners);
+  if (winners.length && isMidMatch(state))
+    return formFor(
+      state,
+      winners,
+      tr`You win the round!`,
+      tr`${who} wins the round!`,
+      tr`${who} win the round!`,
+    );
+  if (winners.length)
+    return formFor(state, winners, tr`You win!`, tr`${who} wins!`, tr`${who} win!`);
+  if (reason === "no_bid") return tr`Nobody bid.`;
+  return reason === "player_left" ? tr`A player left.` : tr`Nobody wins.`;
 }
 
 /** @type {(state: RoomState, over: MatchOver) => string} */
 export function matchOutcome(state, { reason, winners }) {
-  const why = reason === "forfeit" ? ", as a player left." : "!";
-  if (winners.length === 1) return `${does(state, winners[0], "win")} the match${why}`;
-  return winners.length
-    ? `${namesAt(state, winners)} win the match${why}`
-    : "Nobody wins the match.";
+  if (!winners.length) return tr`Nobody wins the match.`;
+  const who = namesAt(state, winners);
+  const won = formFor(
+    state,
+    winners,
+    tr`You win the match`,
+    tr`${who} wins the match`,
+    tr`${who} win the match`,
+  );
+  return reason === "forfeit" ? tr`${won}, as a player left.` : `${won}!`;
 }
 
 /**
@@ -69,19 +84,20 @@ export function isMidMatch(state) {
 
 /** @type {(skin: Skin, event: any, state: RoomState) => string | undefined} */
 export function narrate(skin, event, state) {
+  const [own, name] = actor(state, event.seat);
   switch (event.t) {
     case "round_start":
-      return "The cards are dealt.";
+      return tr`The cards are dealt.`;
     case "round_over":
       return outcome(state, event);
     case "match_over":
       return event.secrets ? matchOutcome(state, event) : skin.narrate(event, state);
     case "timed_out":
-      return `${does(state, event.seat, "run")} out of time.`;
+      return own ? tr`You run out of time.` : tr`${name} runs out of time.`;
     case "passed":
-      return `${does(state, event.seat, "pass")}.`;
+      return own ? tr`You pass.` : tr`${name} passes.`;
     case "player_joined":
-      return `${does(state, event.seat, "sit")} down.`;
+      return own ? tr`You sit down.` : tr`${name} sits down.`;
     default:
       return skin.narrate(event, state);
   }

@@ -1,6 +1,7 @@
 // Beside the table, or over it on a phone: the scores of the rounds so far, and the chat.
 
 import { button, h, submitting } from "../dom.js";
+import { tr } from "../language.js";
 import { seatName } from "./narration.js";
 import { sitOutButton } from "./seating.js";
 
@@ -70,14 +71,14 @@ export class Panel {
     const props = { key: "toggle", "aria-expanded": this.open };
     if (!this.open) {
       const badge = this.#unread > 0 && h("b.badge", {}, this.#unread);
-      return button(["Scores & chat", badge], onclick, "quiet.toggle", props);
+      return button([tr`Scores & chat`, badge], onclick, "quiet.toggle", props);
     }
     const call = this.#screen.call();
-    return button(call ? h("b.badge", {}, call) : "Table", onclick, "quiet.toggle", props);
+    return button(call ? h("b.badge", {}, call) : tr`Table`, onclick, "quiet.toggle", props);
   }
 
   draw() {
-    return h("aside.panel", { "aria-label": "Scores and chat" }, this.#scores(), this.#chat());
+    return h("aside.panel", { "aria-label": tr`Scores and chat` }, this.#scores(), this.#chat());
   }
 
   /** After the page is drawn. */
@@ -101,7 +102,7 @@ export class Panel {
     return h(
       "section.sheets",
       {},
-      h(".heading", {}, h("h2", {}, "Scores"), sitOutButton(screen)),
+      h(".heading", {}, h("h2", {}, tr`Scores`), sitOutButton(screen)),
       screen.history.draw(this.mayReplay ? this.replay : undefined, screen.room.state),
     );
   }
@@ -120,17 +121,17 @@ export class Panel {
       name: "text",
       maxlength: 500,
       autocomplete: "off",
-      placeholder: "Say something",
-      "aria-label": "Chat message",
+      placeholder: tr`Say something`,
+      "aria-label": tr`Chat message`,
     });
     return h(
       "section.chat",
       {},
-      h("h2", {}, "Chat"),
-      h(".chats", { role: "log", tabindex: 0, "aria-label": "Chat" }, lines),
+      h("h2", {}, tr`Chat`),
+      h(".chats", { role: "log", tabindex: 0, "aria-label": tr`Chat` }, lines),
       room.state.seat !== null &&
         !room.state.closed &&
-        h("form", { onsubmit }, input, h("button.button", {}, "Send")),
+        h("form", { onsubmit }, input, h("button.button", {}, tr`Send`)),
     );
   }
 }

@@ -4,13 +4,14 @@ import { replay } from "../../cardhall_js/index.js";
 import { row, sorted } from "../cards.js";
 import { openDialog } from "../dialogs.js";
 import { button, h, patch } from "../dom.js";
+import { tr } from "../language.js";
 import { skinOf } from "../skins/index.js";
 import { felt } from "./felt.js";
 import { narrate } from "./narration.js";
 
 /** @param {import("../../cardhall_js/index.js").Replay} record with all its steps */
 export function showReplay(record) {
-  if (!record.complete) throw new Error("That round is too long ago to replay.");
+  if (!record.complete) throw new Error(tr`That round is too long ago to replay.`);
   const { result } = record;
   /** The steps of a round don't say what the totals were before it. @param {number} seat */
   const before = (seat) => (result ? result.totals[seat] - result.scores[seat] : 0);
@@ -41,7 +42,7 @@ export function showReplay(record) {
       min: 1,
       max: moments.length,
       value: 1,
-      "aria-label": "Step",
+      "aria-label": tr`Step`,
       autofocus: true,
       oninput: draw,
     })
@@ -51,7 +52,7 @@ export function showReplay(record) {
   function draw() {
     const { state, latest, caption } = moments[slider.valueAsNumber - 1];
     const hand = sorted(state.view?.hand ?? [], skin.ranks);
-    position.textContent = `${slider.value} of ${moments.length}`;
+    position.textContent = `${slider.value} / ${moments.length}`;
     patch(content, [
       felt({ state, skin, latest }),
       h("p.caption", { "aria-live": "polite" }, caption),
@@ -66,16 +67,16 @@ export function showReplay(record) {
   };
   draw();
   openDialog(
-    `Round ${record.match_round}`,
+    tr`Round ${record.match_round}`,
     () => [
       content,
       h(
         ".stepper",
         {},
-        button("Back", step(-1)),
+        button(tr`Back`, step(-1)),
         slider,
         position,
-        button("Next", step(1), "primary"),
+        button(tr`Next`, step(1), "primary"),
       ),
     ],
     "wide",

@@ -2,6 +2,7 @@
 
 import { callFromDialog, closeDialogs, confirmFirst, showRules } from "../dialogs.js";
 import { button, h } from "../dom.js";
+import { languageChoice, tr } from "../language.js";
 import { optionList } from "../options.js";
 import { messageOf } from "../refusals.js";
 import { keys, me } from "../server.js";
@@ -136,9 +137,10 @@ export class TableScreen {
   showRules() {
     const { options, room } = this.room.state;
     showRules(this.game, [
-      h("h3", {}, "At this table"),
+      h("h3", {}, tr`At this table`),
       optionList(this.game, options),
       watchLink(room),
+      h(".profile", {}, languageChoice()),
     ]);
   }
 
@@ -204,10 +206,10 @@ export class TableScreen {
   /** What needs the player now, for wherever the table is out of sight. */
   call() {
     const { online, prompt } = this.room.state;
-    if (!online) return "Reconnecting…";
-    if (prompt) return prompt.t === "object_now" ? "Object?" : "Your turn";
+    if (!online) return tr`Reconnecting…`;
+    if (prompt) return prompt.t === "object_now" ? tr`Object?` : tr`Your turn`;
     const seconds = this.#secondsToGetReady();
-    return seconds === null ? "" : `Ready? ${seconds} s`;
+    return seconds === null ? "" : tr`Ready? ${seconds} s`;
   }
 
   #secondsToGetReady() {
@@ -221,15 +223,15 @@ export class TableScreen {
     return h(
       "header.bar",
       {},
-      button("Leave", () => this.#leave(), "quiet"),
+      button(tr`Leave`, () => this.#leave(), "quiet"),
       h(
         "h1",
         {},
         this.game.title,
-        h("small", {}, state.room, state.round > 0 && ` · round ${state.match_round}`),
+        h("small", {}, state.room, state.round > 0 && [" · ", tr`round ${state.match_round}`]),
       ),
       state.status === "playing" && shuffleMark(this.shuffle, true),
-      button("Rules", () => this.showRules(), "quiet"),
+      button(tr`Rules`, () => this.showRules(), "quiet"),
       this.panel.toggle(),
     );
   }
@@ -239,14 +241,14 @@ export class TableScreen {
     const own = state.seat === null ? null : state.seats[state.seat];
     return h(
       "section.tray",
-      { "aria-label": "Your hand and moves" },
+      { "aria-label": tr`Your hand and moves` },
       h("p.caption", { "aria-live": "polite" }, this.#caption),
       h("p.question", { "aria-live": "polite", "data-offline": !state.online }, this.#question()),
       h(
         ".controls",
         { key: `${state.prompt?.t} ${state.prompt?.prompt}` },
         own?.autoplay && !state.closed
-          ? button("I'm back", () => this.#takeBack(), "primary", { "data-first": true })
+          ? button(tr`I'm back`, () => this.#takeBack(), "primary", { "data-first": true })
           : [
               state.prompt && this.skin.controls(this, state.prompt),
               state.offer && offerControls(this, state.offer),
@@ -259,28 +261,28 @@ export class TableScreen {
 
   #question() {
     const { state } = this.room;
-    if (!state.online && this.#answered) return "Reconnecting… Your move waits to be sent.";
-    if (!state.online) return "Reconnecting…";
-    if (state.closed) return "This table has closed.";
+    if (!state.online && this.#answered) return tr`Reconnecting… Your move waits to be sent.`;
+    if (!state.online) return tr`Reconnecting…`;
+    if (state.closed) return tr`This table has closed.`;
     if (state.seat !== null && state.seats[state.seat]?.autoplay)
-      return "A bot is playing for you.";
+      return tr`A bot is playing for you.`;
     if (state.prompt) return this.skin.question(state.prompt, state);
-    if (state.seats[state.seat ?? -1]?.sitting_out) return "You sit out from the next deal on.";
+    if (state.seats[state.seat ?? -1]?.sitting_out) return tr`You sit out from the next deal on.`;
     const seconds = this.#secondsToGetReady();
     if (seconds !== null) {
       // In tens, or a screen reader would never stop counting.
-      return `The others are ready. Join them within ${Math.ceil(seconds / 10) * 10} seconds to keep your seat.`;
+      return tr`The others are ready. Join them within ${Math.ceil(seconds / 10) * 10} seconds to keep your seat.`;
     }
-    if (state.start_deadline_ms !== null) return "The cards will be dealt in a moment.";
+    if (state.start_deadline_ms !== null) return tr`The cards will be dealt in a moment.`;
     if (state.status === "waiting" && state.seat !== null) return this.#awaited();
     const names = (state.waiting_for?.seats ?? []).map((seat) => nameAt(state, seat));
     const waiting =
       names.length > 2
-        ? "Waiting for the others…"
+        ? tr`Waiting for the others…`
         : names.length
-          ? `Waiting for ${listed(names)}…`
+          ? tr`Waiting for ${listed(names)}…`
           : "";
-    return state.seat === null ? `You are watching. ${waiting}` : waiting;
+    return state.seat === null ? tr`You are watching. ${waiting}` : waiting;
   }
 
   /** Who holds up the next deal. */
@@ -295,12 +297,12 @@ export class TableScreen {
       );
     if (!state.seats[state.seat ?? -1]?.ready) {
       const keen = endedMatch(state) && others((at) => at.ready);
-      return keen ? `A rematch is offered by ${keen}.` : "";
+      return keen ? tr`A rematch is offered by ${keen}.` : "";
     }
     const [away, unready] = [others((at) => !at.connected), others((at) => !at.ready)];
-    if (away) return `Waiting for ${away} to come back…`;
-    if (unready) return `Waiting for ${unready} to get ready…`;
-    return state.seats.includes(null) ? "Wait for more players, or start now with bots." : "";
+    if (away) return tr`Waiting for ${away} to come back…`;
+    if (unready) return tr`Waiting for ${unready} to get ready…`;
+    return state.seats.includes(null) ? tr`Wait for more players, or start now with bots.` : "";
   }
 
   #leave() {
@@ -316,10 +318,13 @@ export class TableScreen {
     };
     const midMatch = isMidMatch(state);
     if (!(state.status === "playing" || midMatch) || state.seat === null) return leave();
-    const part = midMatch || state.options.on_leave === "forfeit" ? "match" : "round";
-    const byBot = midMatch ? "A bot will play for you." : "A bot will play your hand out.";
-    const outcome = state.options.on_leave === "bot" ? byBot : `The ${part} will end for everyone.`;
-    confirmFirst(`Leave in the middle of a ${part}?`, outcome, "Leave the table", leave);
+    const [question, ending] =
+      midMatch || state.options.on_leave === "forfeit"
+        ? [tr`Leave in the middle of a match?`, tr`The match will end for everyone.`]
+        : [tr`Leave in the middle of a round?`, tr`The round will end for everyone.`];
+    const byBot = midMatch ? tr`A bot will play for you.` : tr`A bot will play your hand out.`;
+    const outcome = state.options.on_leave === "bot" ? byBot : ending;
+    confirmFirst(question, outcome, tr`Leave the table`, leave);
   }
 
   toLobby() {

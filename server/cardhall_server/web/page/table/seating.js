@@ -2,6 +2,7 @@
 
 import { openDialog } from "../dialogs.js";
 import { button, h } from "../dom.js";
+import { tr } from "../language.js";
 import { nameAt } from "./narration.js";
 
 /** @import {RoomState} from "../../cardhall_js/index.js" */
@@ -18,12 +19,12 @@ function placeInWords(state, seat) {
   if (isOther(opposite)) {
     const name = nameAt(state, opposite);
     return hasPartners(state)
-      ? `Seat ${seat + 1}, as the partner of ${name}`
-      : `Seat ${seat + 1}, opposite ${name}`;
+      ? tr`Seat ${seat + 1}, as the partner of ${name}`
+      : tr`Seat ${seat + 1}, opposite ${name}`;
   }
   return isOther(previous)
-    ? `Seat ${seat + 1}, after ${nameAt(state, previous)}`
-    : `Seat ${seat + 1}`;
+    ? tr`Seat ${seat + 1}, after ${nameAt(state, previous)}`
+    : tr`Seat ${seat + 1}`;
 }
 
 /** @param {TableScreen} screen */
@@ -31,7 +32,7 @@ export function changeSeatButton(screen) {
   const { state } = screen.room;
   const free = [...state.seats.keys()].filter((seat) => !state.seats[seat]);
   if (!free.length || state.seats.length - free.length < 2 || state.seats.length < 3) return null;
-  const title = hasPartners(state) ? "Choose a partner" : "Change seat";
+  const title = hasPartners(state) ? tr`Choose a partner` : tr`Change seat`;
   const choices = () =>
     h(
       ".choices",
@@ -47,5 +48,5 @@ export function sitOutButton(screen) {
   if (!may_sit_out || seat === null || closed) return null;
   const isOut = seats[seat]?.sitting_out;
   const toggle = () => screen.attempt(screen.room.sitOut(!isOut));
-  return button(isOut ? "Deal me in" : "Sit out", toggle, "", { key: "out" });
+  return button(isOut ? tr`Deal me in` : tr`Sit out`, toggle, "", { key: "out" });
 }

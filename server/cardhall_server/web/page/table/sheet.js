@@ -1,6 +1,7 @@
 // A score sheet: a line for each round, a column for each player, and totals that they add up to.
 
 import { button, h } from "../dom.js";
+import { tr } from "../language.js";
 import { amount, distinctName, isolated, listed, signed } from "../words.js";
 
 /** @import {RoundOver} from "../../cardhall_js/index.js" */
@@ -39,7 +40,7 @@ export function scoreSheet(sheet, label, replay) {
     line(
       replay
         ? button(`▸ ${over.match_round}`, () => replay(over), "quiet", {
-            "aria-label": `Replay round ${over.match_round}`,
+            "aria-label": tr`Replay round ${over.match_round}`,
           })
         : over.match_round,
       columns.map(({ seat, counted }) =>
@@ -50,7 +51,7 @@ export function scoreSheet(sheet, label, replay) {
   const carried =
     columns.some(({ before }) => before) &&
     line(
-      "Before",
+      tr`Before`,
       columns.map(({ before }) => h("td", {}, amount(before))),
     );
   const heads = seats.map((seat) =>
@@ -63,9 +64,9 @@ export function scoreSheet(sheet, label, replay) {
     h(
       "table",
       {},
-      h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Round"), heads)),
+      h("thead", {}, h("tr", {}, h("th", { scope: "col" }, tr`Round`), heads)),
       h("tbody", {}, carried, rounds),
-      h("tfoot", {}, line("Total", totals)),
+      h("tfoot", {}, line(tr`Total`, totals)),
     ),
   );
 }
@@ -74,5 +75,5 @@ export function scoreSheet(sheet, label, replay) {
 export function wonBy(names, ranks) {
   const winners = [...ranks.keys()].filter((seat) => ranks[seat] === 1);
   const who = listed(winners.map((seat) => isolated(distinctName(names, seat))));
-  return winners.length ? `${who} won the match.` : "Nobody won the match.";
+  return winners.length ? tr`${who} won the match.` : tr`Nobody won the match.`;
 }
