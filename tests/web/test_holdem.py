@@ -51,6 +51,8 @@ async def test_with_an_empty_seat_to_the_last_chip(server, visit, viewport):
 
     await expect(ada.result.get_by_role("heading")).to_have_text("You win the match!")
     await expect(ada.result.get_by_role("rowheader")).to_have_text(["Ada", "P0"])
+    for name in "two of diamonds, seven of clubs", "king of spades, nine of hearts":
+        await expect(ada.result.get_by_role("img", name=name)).to_be_visible()
     await ada.press("Replay")
     replay = ada.page.get_by_role("dialog")
     await replay.get_by_role("slider").press("End")

@@ -91,6 +91,7 @@ async def test_the_lobby_has_no_english(server, visit, locale):
             await ada.page.keyboard.press("Escape")
 
     assert await ada.barriers() == []
+    assert await ada.page.locator("button, p").evaluate_all(OFF_SCREEN) == []
     assert await english_seen(ada) == set()
 
 

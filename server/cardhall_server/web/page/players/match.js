@@ -1,13 +1,12 @@
 // A finished match: its places, and a replay of each round.
 
 import { button, h } from "../dom.js";
-import { tr } from "../language.js";
+import { language, tr } from "../language.js";
 import { messageOf } from "../refusals.js";
 import { showReplay } from "../table/replay.js";
 import { wonBy } from "../table/sheet.js";
 import { amount, distinctName } from "../words.js";
 import { frame, link, listing, titleOf } from "./frame.js";
-import { endedOn } from "./profile.js";
 import { changeInWords, unlessUnknown } from "./rating.js";
 
 /** @type {import("./frame.js").Screen} */
@@ -15,6 +14,10 @@ export async function showMatch(page, client, id) {
   const match = await client.match(id).catch(unlessUnknown);
   if (!match) throw new Error(tr`There is no such match, or it was private.`);
   const { players, names, ranks, totals } = match;
+  const ended = new Date(match.ended_ms).toLocaleString(language, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
   const lines = () =>
     [...players.keys()]
       .filter((seat) => players[seat])
@@ -42,7 +45,7 @@ export async function showMatch(page, client, id) {
       frame(
         tr`A match of ${titleOf(page, match.game)}`,
         problem,
-        h("p", {}, h("strong", {}, wonBy(names, ranks)), h("br"), endedOn(match)),
+        h("p", {}, h("strong", {}, wonBy(names, ranks)), h("br"), ended),
         listing([tr`Player`, tr`Place`, tr`Total`, tr`Rating`], lines()),
         h(
           ".actions",

@@ -12,10 +12,6 @@ import { changeInWords, ratingInWords, unlessUnknown } from "./rating.js";
 
 const PAGE_SIZE = 50;
 
-/** @param {PlayedMatch} match */
-export const endedOn = ({ ended_ms }) =>
-  new Date(ended_ms).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
-
 /** @type {(match: PlayedMatch, player: string) => string} */
 function placeIn({ players, ranks, left }, player) {
   const seat = players.indexOf(player);
@@ -76,7 +72,7 @@ export async function showProfile(page, client, id) {
       link("matches", match.id, titleOf(page, match.game)),
       placeIn(match, player),
       changeInWords(match.ratings[match.players.indexOf(player)]),
-      endedOn(match),
+      new Date(match.ended_ms).toLocaleDateString(language, { dateStyle: "medium" }),
     ]);
     const charts = Object.keys(profile?.ratings ?? {}).map((game) => {
       const ofGame = played.matches.filter((match) => match.game === game);

@@ -72,6 +72,8 @@ export const holdem = {
     return state.options.ring && state.status === "playing" ? tr`not dealt in` : tr`out`;
   },
 
+  showdown: (state) => ({ board: viewOf(state).board, hands: viewOf(state).shown }),
+
   saying: () => undefined,
 
   narrate(/** @type {Games["holdem"]["events"]} */ event, state) {

@@ -21,6 +21,8 @@ import { spades } from "./spades.js";
  * @property {(state: RoomState, seat: number) => string | undefined} [role]
  * @property {(state: RoomState, seat: number, latest: readonly EventOf[]) => Child} [holdings]
  *   what lies at a seat, in place of the count of its cards
+ * @property {(state: RoomState) => {board: readonly string[], hands: readonly (readonly string[])[]}} [showdown]
+ *   the cards that lie face up at a round's end, for the result that covers them
  * @property {(event: any, state: RoomState) => string | undefined} narrate
  * @property {(event: any) => void} animate
  * @property {(prompt: any, state: RoomState) => string} question

@@ -75,9 +75,10 @@ function result({ room: { state }, skin, history, shuffle }, over) {
   const names = (match ?? over).players.map((player) => history.names.get(player));
   const seats = [...over.scores.keys()].filter((seat) => (match ?? over).players[seat]);
   if (match) seats.sort((one, other) => (match.ranks[one] ?? 0) - (match.ranks[other] ?? 0));
+  const showdown = state.view && skin.showdown?.(state);
   const lines = seats.map((seat) => {
     const player = (match ?? over).players[seat];
-    const hand = over.hands?.[seat] ?? [];
+    const hand = (showdown ?? over).hands?.[seat] ?? [];
     const stayed = state.seats[seat]?.player === player;
     const name = stayed ? distinctName(names, seat) : tr`${distinctName(names, seat)} (left)`;
     return h(
@@ -95,6 +96,7 @@ function result({ room: { state }, skin, history, shuffle }, over) {
   return [
     h("h2", {}, match ? matchOutcome(state, match) : outcome(state, over)),
     detail && h("p.detail", {}, detail),
+    showdown && showdown.board.length > 0 && row(showdown.board, "small"),
     isEndless && h("p.detail", {}, leaders(state, over)),
     h("table.result", {}, match && h("caption", {}, tr`Totals`), h("tbody", {}, lines)),
     h("div", {}, mark),

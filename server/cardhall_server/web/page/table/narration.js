@@ -37,7 +37,7 @@ const formFor = (state, winners, own, other, several) =>
 /** @type {(state: RoomState, over: RoundOver) => string} */
 export function outcome(state, { reason, winners }) {
   const who = namesAt(state, winners);
-  if (winners.length && isMidMatch(state))
+  if (winners.length && (isMidMatch(state) || endedMatch(state)))
     return formFor(
       state,
       winners,
