@@ -1,21 +1,14 @@
-"""The routes behind the admin token. They show a room as a spectator sees it."""
+"""The admin's routes for rooms and nodes. They show a room as a spectator sees it."""
 
-from contextlib import suppress
-from typing import Annotated, Any, ClassVar
+from msgspec import Struct, structs
 
-from msgspec import Meta, Struct, structs
-
-from cardhall_engine.parsing import read_options
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Snapshot
-from cardhall_server.gateway.identity import AN_ID, player_id
 from cardhall_server.http import api
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
-from cardhall_server.players.database import no_database
 from cardhall_server.room.codes import read_code
-from cardhall_server.room.creation import RoomTemplate, game_named
 from cardhall_server.room.views import blank_snapshot
 from cardhall_server.runtime.calls import CloseRoom, Inspect, RemovePlayer, RoomReport
 from cardhall_server.runtime.unreadable import UNREADABLE
@@ -23,22 +16,7 @@ from cardhall_server.store.base import ALL_ROOMS
 from cardhall_server.telemetry.logs import log
 from cardhall_server.telemetry.metrics import NodeReport
 
-_LONGEST_REF = 128
-
-# They go on the API's own router, with which they share /api/rooms.
 router = api.router
-
-
-class Reservation(Fields, kw_only=True):
-    """A table to reserve, and who is to sit at it. A null among `players` is a bot."""
-
-    never_ignored: ClassVar[str] = ".*"
-
-    game: str
-    options: dict[str, Any] = {}
-    players: Annotated[list[str | int | None], Meta(min_length=1, max_length=16)]
-    ref: str
-    rated: bool = False
 
 
 class Paged(Fields, kw_only=True):
@@ -64,17 +42,6 @@ class OneNode(Fields, kw_only=True):
     """Names a node."""
 
     node: str
-
-
-class Reserved(Struct):
-    """A table that was reserved. A bot's place in `players` is empty."""
-
-    room: str
-    ref: str | None
-    game: str
-    options: dict[str, Any]
-    players: tuple[str, ...]
-    closed: bool
 
 
 class AnyRoom(api.RoomEntry):
@@ -116,48 +83,6 @@ class Nodes(Struct):
 
     nodes: list[NodeEntry]
     next: str | None
-
-
-@router.route("POST", "/api/rooms", Access.ADMIN)
-async def reserve_room(caller: HttpCaller, asked: Reservation) -> Reserved:
-    """Reserve a private table for these players, in this order. A `ref` always gives one room."""
-    players = tuple(player_id(player) or "" for player in asked.players)
-    people = len(asked.players) - asked.players.count(None)
-    if len({*players} - {""}) != people:
-        raise bad(f"`players` names each player once, by {AN_ID}; or has null for a bot.")
-    if not people:
-        raise bad("`players` needs at least one player who is not a bot.")
-    if len(asked.ref) > _LONGEST_REF:
-        raise bad(f"`ref` has at most {_LONGEST_REF} characters.")
-    given = {name: value for name, value in asked.options.items() if value is not None}
-    game = game_named(asked.game)
-    on_leave = None if game.match.has_end(game.options()) else "bot"
-    options = {"seats": len(players), "on_leave": on_leave, **given}
-    if asked.rated:
-        if caller.node.database is None:
-            raise no_database()
-        with suppress(ValueError):  # the room refuses such options
-            if not game.match.has_end(read_options(game, options)):
-                options = {"match_rounds": 1, **options}
-    template = RoomTemplate(
-        game=asked.game,
-        options=options,
-        private=True,
-        key=asked.ref,
-        reserved=players,
-        ref=asked.ref,
-        rated="all" if asked.rated else "none",
-    )
-    try:
-        code = await retry(lambda: caller.node.registry.create(template, player=""))
-    except Refused as refusal:
-        if "seats" in str(refusal) and "seats" not in given:
-            advice = "There is a seat for each of `players`. Set `options.seats` to add bots."
-            raise Refused(refusal.code, f"{refusal} {advice}") from None
-        raise
-    report = await caller.ask(Inspect(room=code))
-    table = report.snapshot
-    return Reserved(code, report.ref, table.game, table.options, report.reserved, table.closed)
 
 
 @router.route("GET", "/api/admin/rooms", Access.ADMIN)

@@ -11,7 +11,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from cardhall_server.gateway.origins import origin_allowed
-from cardhall_server.http import account, admin, api, openapi  # noqa: F401  # it adds routes
+from cardhall_server.http import account, admin, api, openapi, reservations  # noqa: F401  # they add routes
 from cardhall_server.http.fields import bad
 from cardhall_server.http.legacy import bluff, climbing
 from cardhall_server.http.router import PROMPT_HEADERS, Router, json_response
