@@ -55,8 +55,9 @@ def app_for(node: Node, lifespan: Lifespan[Starlette] | None = None) -> Starlett
             protocol.guard(session, queue_bytes)
         return await plain.run(session, queue_bytes)
 
+    has_admin = node.context.settings.admin_token != ""
     return Starlette(
-        routes=[WebSocketRoute("/ws", socket), *routes_of(node), *web_routes()],
+        routes=[WebSocketRoute("/ws", socket), *routes_of(node), *web_routes(has_admin)],
         middleware=[
             Middleware(TrustedProxies, node.context.settings.trusted_proxies),
             Middleware(Cors, origins=node.context.settings.origins),

@@ -3,6 +3,7 @@ import json
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from cardhall_server.store.base import Listing
 from support.calls import ADMIN_TOKEN, DOCUMENT, studio_token
 from support.waiting import until, until_async
 from support.wire import HANDS
@@ -113,6 +114,30 @@ async def test_a_removed_player_is_told_and_the_round_ends(server, admin):
     assert (await table[2].next("detached"))["code"] == "removed"
     assert (await table[0].wait_for("round_over"))["left"] == [2]
     assert (await admin.delete(path)).status_code == 404
+
+
+async def test_rooms_are_searched_by_code_game_name_and_id(server, admin, monkeypatch):
+    monkeypatch.setattr("cardhall_server.http.admin._MOST_SEARCHED", 3)
+    await server.node.context.store.directory.update(
+        [
+            Listing("BB1", "hearts", ("id-1",), names=("Ζωή", None), options={}),
+            Listing("BB2", "bluff", ("id-2",), names=("Ada",), options={}),
+            Listing("CC1", "bluff", ("id-22",), names=("Big ADA",), options={}),
+            Listing("DD1", "bluff", ("id-4",), names=("Eve",), options={}),
+        ]
+    )
+
+    async def found(q):
+        pages = [await admin.read("/api/admin/rooms", q=q, limit=1)]
+        while pages[-1]["next"]:
+            pages.append(
+                await admin.read("/api/admin/rooms", q=q, limit=1, after=pages[-1]["next"])
+            )
+        return " ".join(room["room"] for page in pages for room in page["rooms"])
+
+    asked = " bb ", "Bluff", "ada", "ΖΩΗ\u0301", "id-2", "eve", "%"
+    wanted = ["BB1 BB2", "BB2 CC1 DD1", "BB2 CC1", "BB1", "BB2", "DD1", ""]
+    assert [await found(q) for q in asked] == wanted
 
 
 async def test_a_node_is_drained_from_another_and_play_goes_on(servers, redis, caller):

@@ -1,6 +1,9 @@
 """The admin's routes for rooms and nodes. They show a room as a spectator sees it."""
 
-from msgspec import Struct, structs
+from typing import Annotated
+from unicodedata import normalize
+
+from msgspec import Meta, Struct, structs
 
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Snapshot
@@ -12,16 +15,20 @@ from cardhall_server.room.codes import read_code
 from cardhall_server.room.views import blank_snapshot
 from cardhall_server.runtime.calls import CloseRoom, Inspect, RemovePlayer, RoomReport
 from cardhall_server.runtime.unreadable import UNREADABLE
-from cardhall_server.store.base import ALL_ROOMS
+from cardhall_server.store.base import ALL_ROOMS, Listing
 from cardhall_server.telemetry.logs import log
 from cardhall_server.telemetry.metrics import NodeReport
+
+# So a page of a search may be short or empty, and still have a `next`.
+_MOST_SEARCHED = 500
 
 router = api.router
 
 
-class Paged(Fields, kw_only=True):
-    """A page of a list."""
+class RoomsSought(Fields, kw_only=True):
+    """A page of rooms. `q` is a game, a player's id, the start of a code, or part of a name."""
 
+    q: Annotated[str, Meta(max_length=200)] = ""
     after: str = ""
     limit: api.PageSize = 100
 
@@ -67,6 +74,18 @@ class RoomInDetail(Struct):
     snapshot: Snapshot
 
 
+class Figures(Struct):
+    """A node's counts since its start, and the backlog of the database as that node sees it."""
+
+    moves: int
+    commits: int
+    commit_ms: int
+    cpu_seconds: float
+    database_away: bool
+    matches_waiting: int
+    rooms_waiting_for_archive: int
+
+
 class NodeEntry(Struct):
     """One node. The figures are null if it has a lease and does not answer."""
 
@@ -76,6 +95,7 @@ class NodeEntry(Struct):
     sockets: int | None = None
     rooms: int | None = None
     started_ms: int | None = None
+    figures: Figures | None = None
 
 
 class Nodes(Struct):
@@ -86,9 +106,14 @@ class Nodes(Struct):
 
 
 @router.route("GET", "/api/admin/rooms", Access.ADMIN)
-async def list_all_rooms(caller: HttpCaller, asked: Paged) -> AllRooms:
+async def list_all_rooms(caller: HttpCaller, asked: RoomsSought) -> AllRooms:
     """The open rooms of the whole cluster, private ones too."""
-    listings, next = await api.read_index(caller, ALL_ROOMS, asked.after, asked.limit)
+    wanted = asked.q.strip()
+    count = _MOST_SEARCHED if wanted else asked.limit
+    listings, next = await api.read_index(caller, ALL_ROOMS, asked.after, count)
+    listings = [room for room in listings if _is_found(room, wanted)]
+    if len(listings) > asked.limit:
+        listings, next = listings[: asked.limit], listings[asked.limit - 1].code
     rooms = [
         AnyRoom(**structs.asdict(api.room_entry(room)), private=room.private, players=room.players)
         for room in listings
@@ -157,6 +182,16 @@ async def drain_node(caller: HttpCaller, asked: OneNode) -> NodeEntry:
     return _node_entry(name, report)
 
 
+def _is_found(room: Listing, wanted: str) -> bool:
+    text = normalize("NFC", wanted).casefold()
+    return (
+        room.code.casefold().startswith(text)
+        or text == room.game
+        or wanted in room.players
+        or any(text in name.casefold() for name in room.names if name)
+    )
+
+
 def _in_detail(report: RoomReport) -> RoomInDetail:
     node = None if report.snapshot.closed else _id_of(report.owner)
     return RoomInDetail(node, report.ref, report.reserved, report.snapshot)
@@ -170,4 +205,16 @@ def _node_entry(name: str, report: NodeReport | None) -> NodeEntry:
     place, _, id = name.rpartition("/")
     if report is None:
         return NodeEntry(id, place, "silent")
-    return NodeEntry(id, place, report.status, report.sockets, report.rooms, report.started_ms)
+    metrics = report.metrics
+    figures = Figures(
+        moves=metrics.moves,
+        commits=sum(metrics.commit.counts),
+        commit_ms=metrics.commit.total_ms,
+        cpu_seconds=report.cpu_seconds,
+        database_away=metrics.database_away,
+        matches_waiting=metrics.matches_waiting,
+        rooms_waiting_for_archive=metrics.rooms_waiting_for_archive,
+    )
+    return NodeEntry(
+        id, place, report.status, report.sockets, report.rooms, report.started_ms, figures
+    )

@@ -1,9 +1,9 @@
-"""The table in the browser: `page`, and the JavaScript SDK that it is built on."""
+"""The page and the admin's console, and the JavaScript SDK that they are built on."""
 
 from pathlib import Path
 
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
@@ -32,11 +32,21 @@ class _Files(StaticFiles):
         return response
 
 
-def web_routes() -> list[BaseRoute]:
+def web_routes(has_admin: bool) -> list[BaseRoute]:
     page = _Files(directory=Path(__file__).with_name("page"))
 
     async def index(request: Request) -> Response:
         return await page.get_response("index.html", request.scope)
 
+    async def console(request: Request) -> Response:
+        if not has_admin:
+            return PlainTextResponse("The console is off until there is an --admin-token.", 403)
+        return FileResponse(Path(__file__).with_name("console.html"), headers=_HEADERS)
+
     sdk = _Files(directory=Path(cardhall_js.__file__).parent)
-    return [Route("/", index), Mount("/page", page), Mount("/cardhall_js", sdk)]
+    return [
+        Route("/", index),
+        Route("/admin", console),
+        Mount("/page", page),
+        Mount("/cardhall_js", sdk),
+    ]

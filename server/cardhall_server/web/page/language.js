@@ -9,19 +9,21 @@ const NAMES = new Map([
 ]);
 const CHOICE = "cardhall.language";
 
-/** The player's own choice, or else the first of the browser's that the page has. */
-export const language =
-  [localStorage.getItem(CHOICE) ?? "", ...navigator.languages]
-    .map((tag) => tag.split("-")[0].toLowerCase())
-    .find((code) => NAMES.has(code)) ?? "en";
-
+export let language = "en";
 /** @type {Map<string, string>} */
 let translations = new Map();
 
-/** It must finish before any module that has text is loaded. */
+/**
+ * The player's own choice, or else the first of the browser's that the page has.
+ * It must finish before any module that has text is loaded.
+ */
 export async function loadLanguage() {
-  if (language === "en") return;
-  translations = new Map(Object.entries((await import(`./languages/${language}.js`)).default));
+  const wanted = [localStorage.getItem(CHOICE) ?? "", ...navigator.languages]
+    .map((tag) => tag.split("-")[0].toLowerCase())
+    .find((code) => NAMES.has(code));
+  if (!wanted || wanted === "en") return;
+  translations = new Map(Object.entries((await import(`./languages/${wanted}.js`)).default));
+  language = wanted;
   document.documentElement.lang = language === "zh" ? "zh-Hans" : language;
 }
 

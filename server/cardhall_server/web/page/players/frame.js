@@ -33,34 +33,6 @@ export const frame = (title, problem, ...content) =>
     content,
   );
 
-/** The first cell of a line is its heading. @type {(heads: string[], lines: Child[][]) => HTMLElement} */
-export const listing = (heads, lines) =>
-  h(
-    "table.listing",
-    {},
-    h(
-      "thead",
-      {},
-      h(
-        "tr",
-        {},
-        heads.map((head) => h("th", { scope: "col" }, head)),
-      ),
-    ),
-    h(
-      "tbody",
-      {},
-      lines.map(([head, ...cells]) =>
-        h(
-          "tr",
-          {},
-          h("th", { scope: "row" }, head),
-          cells.map((cell) => h("td", {}, cell)),
-        ),
-      ),
-    ),
-  );
-
 /** Shows a screen with a client that lasts as long. @type {(page: Page, screen: Screen, path: [string, string]) => Promise<void>} */
 export async function showSignedIn(page, screen, path) {
   page.draw(notice(tr`Loading…`, ""));

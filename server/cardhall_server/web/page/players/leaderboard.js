@@ -2,8 +2,9 @@
 
 import { button, h } from "../dom.js";
 import { tr } from "../language.js";
+import { listing } from "../listing.js";
 import { messageOf } from "../refusals.js";
-import { frame, link, listing, titleOf } from "./frame.js";
+import { frame, link, titleOf } from "./frame.js";
 import { ratingInWords } from "./rating.js";
 
 const PAGE_SIZE = 50;

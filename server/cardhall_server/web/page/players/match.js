@@ -2,11 +2,12 @@
 
 import { button, h } from "../dom.js";
 import { language, tr } from "../language.js";
+import { listing } from "../listing.js";
 import { messageOf } from "../refusals.js";
 import { showReplay } from "../table/replay.js";
 import { wonBy } from "../table/sheet.js";
 import { amount, distinctName } from "../words.js";
-import { frame, link, listing, titleOf } from "./frame.js";
+import { frame, link, titleOf } from "./frame.js";
 import { changeInWords, unlessUnknown } from "./rating.js";
 
 /** @type {import("./frame.js").Screen} */

@@ -1,12 +1,13 @@
 // A player's ratings and past matches.
 
+import { lineChart } from "../chart.js";
 import { button, h, submitting } from "../dom.js";
 import { language, tr } from "../language.js";
+import { listing } from "../listing.js";
 import { messageOf } from "../refusals.js";
 import { me } from "../server.js";
-import { ratingChart, ratingsThrough } from "./chart.js";
-import { frame, hashOf, link, listing, titleOf } from "./frame.js";
-import { changeInWords, ratingInWords, unlessUnknown } from "./rating.js";
+import { frame, hashOf, link, titleOf } from "./frame.js";
+import { changeInWords, ratingInWords, ratingsThrough, unlessUnknown } from "./rating.js";
 
 /** @import {PlayedMatch} from "../../cardhall_js/index.js" */
 
@@ -77,7 +78,10 @@ export async function showProfile(page, client, id) {
     const charts = Object.keys(profile?.ratings ?? {}).map((game) => {
       const ofGame = played.matches.filter((match) => match.game === game);
       const history = ratingsThrough(ofGame, player);
-      return history.length > 0 && ratingChart(titleOf(page, game), history);
+      return (
+        history.length > 0 &&
+        lineChart(tr`${titleOf(page, game)}, match by match`, history, ratingInWords)
+      );
     });
     const { next } = played;
     page.draw(

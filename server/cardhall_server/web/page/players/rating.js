@@ -4,7 +4,7 @@ import { tr } from "../language.js";
 import { isRefusal } from "../server.js";
 import { amount, signed } from "../words.js";
 
-/** @import {Client} from "../../cardhall_js/index.js" */
+/** @import {Client, PlayedMatch, RatingChange} from "../../cardhall_js/index.js" */
 /** @import {TableScreen} from "../table/screen.js" */
 
 /** @typedef {{rating: number, matches: number}} Rating */
@@ -16,7 +16,18 @@ const MOST_POLLS = 30;
 /** @param {number} rating */
 export const ratingInWords = (rating) => amount(Math.round(rating * 10) / 10);
 
-/** @param {import("../../cardhall_js/index.js").RatingChange | null} change */
+/**
+ * The rating before the first of these matches that was rated, and after each.
+ * @type {(newestFirst: readonly PlayedMatch[], player: string) => number[]}
+ */
+export function ratingsThrough(newestFirst, player) {
+  const changes = newestFirst
+    .flatMap(({ players, ratings }) => ratings[players.indexOf(player)] ?? [])
+    .reverse();
+  return changes.length ? [changes[0].before, ...changes.map(({ after }) => after)] : [];
+}
+
+/** @param {RatingChange | null} change */
 export const changeInWords = (change) =>
   change ? signed(Math.round((change.after - change.before) * 10) / 10) : "–";
 

@@ -9,8 +9,16 @@ import { skinOf } from "../skins/index.js";
 import { felt } from "./felt.js";
 import { narrate } from "./narration.js";
 
-/** @param {import("../../cardhall_js/index.js").Replay} record with all its steps */
+/** @import {Replay} from "../../cardhall_js/index.js" */
+
+/** @param {Replay} record */
 export function showReplay(record) {
+  const parts = replayer(record);
+  openDialog(tr`Round ${record.match_round}`, () => parts, "wide");
+}
+
+/** The table and the controls that step through it. @param {Replay} record with all its steps */
+export function replayer(record) {
   if (!record.complete) throw new Error(tr`That round is too long ago to replay.`);
   const { result } = record;
   /** The steps of a round don't say what the totals were before it. @param {number} seat */
@@ -66,19 +74,15 @@ export function showReplay(record) {
     draw();
   };
   draw();
-  openDialog(
-    tr`Round ${record.match_round}`,
-    () => [
-      content,
-      h(
-        ".stepper",
-        {},
-        button(tr`Back`, step(-1)),
-        slider,
-        position,
-        button(tr`Next`, step(1), "primary"),
-      ),
-    ],
-    "wide",
-  );
+  return [
+    content,
+    h(
+      ".stepper",
+      {},
+      button(tr`Back`, step(-1)),
+      slider,
+      position,
+      button(tr`Next`, step(1), "primary"),
+    ),
+  ];
 }
