@@ -48,7 +48,7 @@ class Population:
             self.ratings[_SEASON].append(self.ratings[_EVER][-1] if tied else random.gauss(1, 2))
 
     def tables(self) -> Iterator[tuple[str, Any]]:
-        yield "profiles", ((player, f"Player {player}", False) for player in self.players)
+        yield "profiles", ((p, f"Player {p}", False, f"player {p}".lower()) for p in self.players)
         for board, values in self.ratings.items():
             pairs = zip(self.players, values, strict=True)
             yield "ratings", ((player, *board, 25.0, 8.0, value, 1, 0) for player, value in pairs)

@@ -105,6 +105,28 @@ class Leave(RoomCommand, tag="leave", kw_only=True):
     """The command that leaves a room, and gives up the player's seat in it."""
 
 
+class Kick(RoomCommand, tag="kick", kw_only=True):
+    """The command by which the maker of a private table takes a player's seat away for good.
+
+    With `player`, nothing happens if someone else has the seat by now.
+    """
+
+    seat: Integer
+    player: str = ""
+
+
+class Report(Command, tag="report", kw_only=True):
+    """The command that reports a seat's player to the admin, with the room's latest chat.
+
+    `player` says who is meant, in case someone else has the seat by now.
+    """
+
+    room: str
+    seat: Integer
+    reason: str
+    player: str = ""
+
+
 class Party(Struct):
     """Players who want one table. Each gives the same `key`, and how many they are."""
 
@@ -130,5 +152,6 @@ COMMANDS: dict[str, type[Command]] = {
     for kind in (
         *(Hello, Ping, Create, Join, Seek, Unseek),
         *(Ready, SitOut, AddBot, RemoveBot, Move, Chat, Leave),
+        *(Kick, Report),
     )
 }

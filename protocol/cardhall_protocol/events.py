@@ -5,7 +5,7 @@ A game's own events and prompts are defined in the engine.
 
 from typing import Any, get_args
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 Cards = tuple[str, ...]
 
@@ -31,10 +31,12 @@ class PlayerLeft(RoomEvent, tag="player_left"):
     """The event that a player left; with `plays_on`, a bot plays for that player.
 
     In that case the seat is free once the `left` of a `round_over` or a `match_over` has it.
+    `kicked` is there only if the table's maker took the seat away.
     """
 
     seat: int
     plays_on: bool = False
+    kicked: bool | UnsetType = UNSET
 
 
 class PlayerReady(RoomEvent, tag="player_ready"):

@@ -62,6 +62,7 @@ class Snapshot(Message, tag="snapshot", kw_only=True):
     `match` and `match_round` are those of the latest deal, and 0 before the first.
     `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy.
     With `may_shuffle`, each `shuffled` event is a checkable shuffle, and not the game's own event.
+    Only the maker of a private table has `kicks_between`, which is "rounds" or "matches".
     """
 
     room: str
@@ -94,6 +95,7 @@ class Snapshot(Message, tag="snapshot", kw_only=True):
     reveal_after: str = "round"
     deck: tuple[str, ...] | None = None
     may_shuffle: bool = False
+    kicks_between: str | None = None
 
 
 class Ok(Message, tag="ok", kw_only=True):

@@ -16,6 +16,8 @@ from cardhall_server.gateway.sign_in import Authenticator
 from cardhall_server.players.archive.archiver import Archiver
 from cardhall_server.players.database import Database
 from cardhall_server.players.matches.recorder import Recorder
+from cardhall_server.players.moderation.actions import ActionRecord
+from cardhall_server.players.moderation.enforcer import Enforcer
 from cardhall_server.players.signing_keys import SigningKeys
 from cardhall_server.runtime.context import NodeContext, result_of_task
 from cardhall_server.runtime.lease import Lease, Phase
@@ -70,6 +72,9 @@ class Node:
             self.registry = RoomRegistry(context, self.lease, keys.current)
             self.membership = Membership(context, self.registry, keys.current, self.report)
             await self.membership.join()
+            if self.database:
+                self.enforcer = Enforcer(self.membership.router, self.database, self._close_banned)
+                await self.enforcer.start()
         except BaseException:
             await self._close()
             raise
@@ -80,6 +85,7 @@ class Node:
             context.spawn(Recorder(context, self.lease, self.database).run())
             self.archiver = Archiver(context, self.lease, self.database)
             self.archiver.start()
+            self.actions = ActionRecord(context, self.database)
         if self._jwt and self._jwt.jwks:
             context.spawn(self._jwt.jwks.keep_fresh(), vital=True)
         context.spawn(self._probe_lag())
@@ -147,6 +153,11 @@ class Node:
         if not settings.dev and self._admitted >= settings.sockets_per_node:
             return close_reasons.NODE_FULL
         return None
+
+    def _close_banned(self) -> None:
+        sanctions, now_ms = self.context.sanctions, self.context.now_ms()
+        for session in [s for s in self._sessions if sanctions.holds("ban", s.player, now_ms)]:
+            session.close(close_reasons.BANNED)
 
     def _forget(self, session: Session) -> None:
         del self._sessions[session]

@@ -86,6 +86,7 @@ class Settings:
     jwt_audience: Annotated[str, _text("The `aud` that tokens must have.", "TEXT")] = ""
     jwt_issuer: Annotated[str, _text("The `iss` that tokens must have.", "TEXT")] = ""
     guests: Annotated[bool, Option(help="Let anyone play under a name alone.")] = True
+    client_rooms: Annotated[bool, Option(help="Let players `create` and quick-match.")] = True
 
     webhook_url: Annotated[str, _text("Post each round's result here.", "URL")] = ""
     webhook_events: Annotated[
@@ -141,6 +142,8 @@ class Settings:
     guests_per_minute: Annotated[int, _number("New guests from one address.")] = 300
     rooms_per_minute: Annotated[int, _number("New rooms from one address.")] = 100
     wrong_codes_per_minute: Annotated[int, _number("Wrong room codes from one address.")] = 30
+    wrong_tokens_per_minute: Annotated[int, _number("Wrong admin tokens from one address.")] = 10
+    reports_per_minute: Annotated[int, _number("Reports from one address.")] = 20
     chats_per_minute: Annotated[int, _number("From one seat; a sixth may come at once.")] = 60
     bot_percent: Annotated[int, _number("Of a process's time, for bots and clocks.", max=100)] = 15
     rooms_per_player: Annotated[int, _number("Rooms that a player is in or has just made.")] = 20

@@ -21,14 +21,14 @@ async def metrics_of(caller):
 async def test_every_admin_route_needs_the_token_and_is_off_without_one(servers, caller):
     off, on = await servers.start(), await servers.start(admin_token=ADMIN_TOKEN)
     routes = [
-        (method, path.format(room="BCDFGH", player="a", node="n"))
+        (method, path.format(room="BCDFGH", player="a", node="n", id="r"))
         for path, operations in DOCUMENT["paths"].items()
         for method in operations
         if "/admin/" in path or (method, path) == ("post", "/api/rooms")
     ]
     tokens = None, (await on.player()).token, ADMIN_TOKEN[:-1]
 
-    assert len(routes) == 7
+    assert len(routes) == 19
     for route in routes:
         assert (await caller(off, ADMIN_TOKEN).request(*route)).status_code == 403
         assert {(await caller(on, token).request(*route)).status_code for token in tokens} == {401}

@@ -36,15 +36,18 @@ def rows_of(db):
 
 
 async def record(server):
-    """A match that was won and one that was forfeited, with chat and a deleted player."""
+    """A match that was won and one that was forfeited, with chat, a report, a mute, a deletion."""
     token = (await server.player("Ada")).token
     won = await rated_table(server, token, "paodekuai", SHORT | {"match_rounds": 2})
     await chat(won, 1)
+    await won[0].do("report", room=won.room, seat=1, reason="Rude")
     await play(won, 2)
     options = {"seats": 2, "match_rounds": 9, "on_leave": "forfeit", "next_round_seconds": 0}
     forfeited = await rated_table(server, token, "holdem", options)
     await play(forfeited)
     await forfeited[1].do("leave", room=forfeited.room)
+    async with Caller(server, ADMIN_TOKEN) as admin:
+        await admin.put(f"/api/admin/mutes/{won[0].id}", json={"reason": "Spam"})
     routes = ["/api/players/me", "/api/players/me/matches", "/api/leaderboards/paodekuai"]
     async with Caller(server, token) as caller, Caller(server, forfeited[1].token) as leaver:
         match = await match_path(caller, forfeited)

@@ -160,7 +160,7 @@ class Client extends PlayerCalls {
       }
     } catch (error) {
       if (!(error instanceof CardhallError)) throw error;
-      room._end(error.code);
+      room._end(error.reason === "kicked" ? "kicked" : error.code);
     }
   }
 

@@ -136,6 +136,8 @@ export interface RoomState<G extends string = string> extends Omit<
   prompt: Parts<G>["prompts"] | null;
   /** A move that this seat may make, and that nobody waits for. */
   offer: Parts<G>["offers"] | null;
+  /** Whether this player made this private table, and may `kick` at this moment. */
+  may_kick: boolean;
   /** False while the client reconnects. */
   online: boolean;
   /** Of the latest round whose end this client saw. */
@@ -157,7 +159,7 @@ export interface ShuffleChecked {
 /** This player is out of the room. `reason` may also be the code of an error. */
 export interface Ended {
   t: "ended";
-  reason: "left" | "closed" | "replaced" | "removed" | "disconnected" | (string & {});
+  reason: "left" | "closed" | "replaced" | "removed" | "kicked" | "disconnected" | (string & {});
 }
 
 /** What a room tells its listeners, besides the game's own events. */
@@ -187,6 +189,10 @@ export interface Room<G extends string = string> {
   fillWithBots(level?: string): Promise<void>;
   removeBot(seat: number): Promise<void>;
   chat(text: string): Promise<void>;
+  /** Take a player's seat away for good, while `state.may_kick`. */
+  kick(seat: number): Promise<void>;
+  /** Report a seat's player to the admin, or the last one to have sat in a free seat. */
+  report(seat: number, reason: string): Promise<void>;
   leave(): Promise<void>;
 }
 

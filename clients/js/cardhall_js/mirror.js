@@ -26,6 +26,7 @@ export function seated({ player, name, bot }) {
 export const completed = (snapshot) => ({
   ...{ game_id: "", last_match: null, offer: null, start_deadline_ms: null },
   ...{ may_sit_out: false, reveal_after: "round", deck: null, may_shuffle: false },
+  ...{ kicks_between: null, may_kick: false },
   ...{ match: Math.min(snapshot.round, 1), match_round: snapshot.round },
   totals: snapshot.seats.map((at) => at?.score ?? 0),
   ...snapshot,

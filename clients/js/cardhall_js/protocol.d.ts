@@ -29,7 +29,9 @@ export type Command =
   | RemoveBotCommand
   | MoveCommand
   | ChatCommand
-  | LeaveCommand;
+  | LeaveCommand
+  | KickCommand
+  | ReportCommand;
 
 export type Message =
   | WelcomeMessage
@@ -231,6 +233,25 @@ export interface LeaveCommand {
   room: string;
 }
 
+/** The command by which the maker of a private table takes a player's seat away for good. With `player`, nothing happens if someone else has the seat by now. */
+export interface KickCommand {
+  t: "kick";
+  id?: number | null;
+  room: string;
+  seat: number;
+  player?: string;
+}
+
+/** The command that reports a seat's player to the admin, with the room's latest chat. `player` says who is meant, in case someone else has the seat by now. */
+export interface ReportCommand {
+  t: "report";
+  id?: number | null;
+  room: string;
+  seat: number;
+  reason: string;
+  player?: string;
+}
+
 /** The reply to `hello`: who the player is, and the rooms in which they have a seat. */
 export interface WelcomeMessage {
   t: "welcome";
@@ -253,7 +274,7 @@ export interface EventsMessage {
   events: readonly unknown[];
 }
 
-/** The whole state of a room after step `seq`, as one member sees it. `match` and `match_round` are those of the latest deal, and 0 before the first. `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy. With `may_shuffle`, each `shuffled` event is a checkable shuffle, and not the game's own event. */
+/** The whole state of a room after step `seq`, as one member sees it. `match` and `match_round` are those of the latest deal, and 0 before the first. `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy. With `may_shuffle`, each `shuffled` event is a checkable shuffle, and not the game's own event. Only the maker of a private table has `kicks_between`, which is "rounds" or "matches". */
 export interface SnapshotMessage {
   t: "snapshot";
   id?: number | null;
@@ -287,6 +308,7 @@ export interface SnapshotMessage {
   reveal_after?: string;
   deck?: readonly string[] | null;
   may_shuffle?: boolean;
+  kicks_between?: string | null;
 }
 
 /** The player or bot in one seat, as a snapshot lists them. `left` marks a player who has gone, and for whom a bot plays. */
@@ -419,11 +441,12 @@ export interface PlayerJoined {
   totals?: readonly number[] | null;
 }
 
-/** The event that a player left; with `plays_on`, a bot plays for that player. In that case the seat is free once the `left` of a `round_over` or a `match_over` has it. */
+/** The event that a player left; with `plays_on`, a bot plays for that player. In that case the seat is free once the `left` of a `round_over` or a `match_over` has it. `kicked` is there only if the table's maker took the seat away. */
 export interface PlayerLeft {
   t: "player_left";
   seat: number;
   plays_on: boolean;
+  kicked?: boolean;
 }
 
 /** The event that a seat became ready for the next round, or stopped being ready. */

@@ -12,6 +12,11 @@ import { completed, fold } from "./mirror.js";
 const nextDeadline = ({ waiting_for, ready_deadline_ms, start_deadline_ms }) =>
   waiting_for?.deadline_ms ?? ready_deadline_ms ?? start_deadline_ms;
 
+/** @param {Api.RoomState} state */
+const mayKick = ({ kicks_between, status, match, last_match, closed, ended }) =>
+  Boolean(kicks_between && status !== "playing" && !closed && !ended) &&
+  (kicks_between === "rounds" || match === (last_match?.match ?? 0));
+
 /** @implements {Api.Room} */
 export class Room {
   #session;
@@ -150,6 +155,18 @@ export class Room {
     await this.#session.ask({ t: "chat", room: this.code, text, key: randomHex(8) });
   }
 
+  /** @type {Api.Room["kick"]} */
+  async kick(seat) {
+    const player = this.state.seats[seat]?.player;
+    await this.#session.ask({ t: "kick", room: this.code, seat, player });
+  }
+
+  /** @type {Api.Room["report"]} */
+  async report(seat, reason) {
+    const player = this.state.seats[seat]?.player;
+    await this.#session.ask({ t: "report", room: this.code, seat, reason, player });
+  }
+
   async leave() {
     // At once, so that neither a resume nor a new join takes this for a room that we are in.
     this._end("left");
@@ -170,7 +187,8 @@ export class Room {
 
   /** @param {Partial<Api.RoomState>} changes */
   _update(changes) {
-    this.state = { ...this.state, ...changes };
+    const state = { ...this.state, ...changes };
+    this.state = { ...state, may_kick: mayKick(state) };
     this.#subscribers.tell(this.state);
   }
 

@@ -182,6 +182,8 @@ class Client(PlayerCalls):
                     room._detach(Detached(room=room.code, code="removed"))
                     await self._session.ask_with_retries(link, commands.Leave(room=room.code))
             except Refused as refusal:
+                if refusal.reason == "kicked":
+                    room._detach(Detached(room=room.code, code="kicked"))
                 room._end(refusal)
 
         await asyncio.gather(*(resume(room) for room in self._rooms.values() if not room._ended))

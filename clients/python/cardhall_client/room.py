@@ -59,6 +59,15 @@ class Room:
         return offer
 
     @property
+    def may_kick(self) -> bool:
+        """Whether this player made this private table, and may `kick` at this moment."""
+        state = self.state
+        if not state.kicks_between or state.status == "playing" or self._ended:
+            return False
+        last_match = state.last_match.match if state.last_match else 0
+        return state.kicks_between == "rounds" or state.match == last_match
+
+    @property
     def shuffles_checked(self) -> int:
         """How many deals passed the shuffle check.
 
@@ -138,6 +147,19 @@ class Room:
 
     async def chat(self, text: str) -> None:
         await self._ask(commands.Chat(room=self.code, text=text, key=secrets.token_hex(8)))
+
+    async def kick(self, seat: int) -> None:
+        """Take a player's seat away for good, while `may_kick`."""
+        await self._ask(commands.Kick(room=self.code, seat=seat, player=self._player_at(seat)))
+
+    async def report(self, seat: int, reason: str) -> None:
+        """Report a seat's player to the admin, or the last one to have sat in a free seat."""
+        player = self._player_at(seat)
+        await self._ask(commands.Report(room=self.code, seat=seat, reason=reason, player=player))
+
+    def _player_at(self, seat: int) -> str:
+        seated = dict(enumerate(self.state.seats)).get(seat)
+        return seated.player if seated else ""
 
     async def leave(self) -> None:
         await self._ask(commands.Leave(room=self.code))

@@ -26,7 +26,7 @@ namespace Cardhall
 
         /// <summary>
         /// Null while the player is in the room. Then <c>left</c>, <c>closed</c>, <c>replaced</c>,
-        /// <c>removed</c> or the code of an error.
+        /// <c>removed</c>, <c>kicked</c> or the code of an error.
         /// </summary>
         public string? EndReason { get; private set; }
 
@@ -35,6 +35,11 @@ namespace Cardhall
             (State.WaitingFor?.DeadlineMs ?? State.ReadyDeadlineMs ?? State.StartDeadlineMs) is long deadlineMs
                 ? Math.Max(deadlineMs - session.Clock.ServerMs, 0) / 1000.0
                 : null;
+
+        /// <summary>Whether this player made this private table, and may kick at this moment.</summary>
+        public bool MayKick =>
+            State.KicksBetween is not null && State.Status != "playing" && EndReason is null
+            && (State.KicksBetween == "rounds" || State.Match == (State.LastMatch?.Match ?? 0));
 
         internal bool AskedToLeave { get; private set; }
 
@@ -96,18 +101,24 @@ namespace Cardhall
 
         public Task RemoveBotAsync(int seat) => AskInTurn(() => new RemoveBotCommand { Room = Code, Seat = seat });
 
-        public Task ChatAsync(string text)
+        public Task ChatAsync(string text) =>
+            Ask(new ChatCommand { Room = Code, Text = text, Key = Hex.Random(bytes: 8) });
+
+        /// <summary>Takes a player's seat away for good, while <see cref="MayKick"/>.</summary>
+        public Task KickAsync(int seat)
         {
-            var done = new Promise<bool>(mailbox);
-            var command = new ChatCommand { Room = Code, Text = text, Key = Hex.Random(bytes: 8) };
-            session.Ask(command, _ => done.Keep(true), done.Break);
-            return done.Task;
+            var command = new KickCommand { Room = Code, Seat = seat, Player = PlayerAt(seat) };
+            return AskInTurn(() => command);
         }
+
+        /// <summary>Reports a seat's player to the admin, or the last one to have sat in a free seat.</summary>
+        public Task ReportAsync(int seat, string reason) =>
+            Ask(new ReportCommand { Room = Code, Seat = seat, Reason = reason, Player = PlayerAt(seat) });
 
         public Task LeaveAsync() => AskInTurn(() =>
         {
             // Any seat that the player has by now belongs to a later join.
-            if (EndReason is "left" or "replaced" or "removed") return null;
+            if (EndReason is "left" or "replaced" or "removed" or "kicked") return null;
             AskedToLeave = true;
             return new LeaveCommand { Room = Code };
         }, then: () => End("left"));
@@ -128,6 +139,15 @@ namespace Cardhall
         {
             var free = State.Seats.ToList().IndexOf(null);
             return free < 0 ? null : free;
+        }
+
+        private string? PlayerAt(int seat) => State.Seats.ElementAtOrDefault(seat)?.Player;
+
+        private Task<bool> Ask(Command command)
+        {
+            var done = new Promise<bool>(mailbox);
+            session.Ask(command, _ => done.Keep(true), done.Break);
+            return done.Task;
         }
 
         private Task<bool> AskInTurn(Func<Command?> make, Action? then = null)

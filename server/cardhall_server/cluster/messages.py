@@ -9,11 +9,13 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Raw, Struct, ValidationError, msgpack
 
+from cardhall_server.runtime.sanctions import SanctionChange
 from cardhall_server.telemetry.metrics import NodeReport
 
 # Nodes from version 1 on know `RoomOffer` and `SameFrame`, and skip any message that they don't.
 # From version 2 on they know `sit_out`, and the `seat` of a `join`.
-VERSION = 2
+# From version 3 on they know `kick` and `SanctionChanged`.
+VERSION = 3
 
 
 class ChannelMessage(Struct, array_like=True, gc=False):
@@ -117,11 +119,17 @@ class TicketsTaken(Struct, array_like=True, tag=14):
     players: list[str]
 
 
+class SanctionChanged(Struct, array_like=True, tag=15):
+    """A ban or a mute has changed. The receiver would read that in the database, but later."""
+
+    change: SanctionChange
+
+
 Command = ClientCommand | HttpCall | Resubscribe
 ToOwner = OpenChannel | Command | CloseChannel
 ToClient = Frame | Subscribed | Unsubscribed | ChannelLost
 ToNode = ReportRequest | ReportReply
-NodeMessage = ToOwner | ToClient | ToNode | RoomOffer | TicketsTaken
+NodeMessage = ToOwner | ToClient | ToNode | RoomOffer | TicketsTaken | SanctionChanged
 MessageT = TypeVar("MessageT")
 
 

@@ -17,6 +17,7 @@ from cardhall_protocol.codec import MSGPACK, BadMessage
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Error
 from cardhall_server.cluster import messages
+from cardhall_server.room.admission import KICKED
 from cardhall_server.runtime.calls import Call
 from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.requests import Header, Request, RoomCommand, header_of, without_id
@@ -74,17 +75,20 @@ class RemoteRoom:
         self._close()
 
     def _too_new(self, command: RoomCommand) -> Refused | None:
-        """An owner of the first release would fail on `sit_out`, and ignore a `seat`."""
+        """An owner of the first release would fail on `sit_out` or `kick`, and ignore a `seat`."""
+        needed = 2
         if isinstance(command, commands.SitOut):
             message = "At this table every seat plays every round. Stay, or leave."
         elif isinstance(command, commands.Join) and command.seat is not None:
             message = "Seats can't be chosen until this room's server is upgraded. Name no `seat`."
+        elif isinstance(command, commands.Kick):
+            message, needed = "Nobody can be kicked until this room's server is upgraded.", 3
         else:
             return None
         version = self._router.bus.versions.get(self.owner)
         if version is None:
             return None if self.owner == self._router.registry.lease.node else unavailable()
-        return Refused(Code.FORBIDDEN, message) if version < 2 else None
+        return Refused(Code.FORBIDDEN, message) if version < needed else None
 
     def _send(self, request: Request, message: messages.ToOwner) -> None:
         request.on_timeout = self.reconnect
@@ -130,6 +134,8 @@ class RemoteRoom:
     def _check_resubscribed(self, reply: Header) -> None:
         if reply.code == Code.UNAVAILABLE:
             self.reconnect()
+        elif reply.reason == KICKED:
+            self._unsubscribe(KICKED)
         elif reply.t == "error":
             self._unsubscribe("replaced" if reply.code == Code.FORBIDDEN else "removed")
 

@@ -14,6 +14,7 @@ from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.registry import RoomRegistry
 from cardhall_server.runtime.requests import ReplyDeadlines, Request
 from cardhall_server.runtime.room import LocalRoom
+from cardhall_server.runtime.sanctions import SanctionChange
 from cardhall_server.telemetry.logs import log_fault
 from cardhall_server.telemetry.metrics import NodeReport
 
@@ -36,6 +37,7 @@ class RoomRouter:
         self.registry = registry
         self.on_node_change = on_node_change
         self.on_tickets_taken: Callable[[list[str]], None] = lambda players: None
+        self.on_sanction_changed: Callable[[SanctionChange], None] = lambda change: None
         self.deadlines = ReplyDeadlines()
         self.bus = NodeBus(context, registry.lease, self)
         self.reports = NodeReports(self.bus, own_report)
@@ -83,6 +85,8 @@ class RoomRouter:
                     self.registry.load_soon(message.code)
                 elif isinstance(message, messages.TicketsTaken):
                     self.on_tickets_taken(message.players)
+                elif isinstance(message, messages.SanctionChanged):
+                    self.on_sanction_changed(message.change)
                 else:
                     self.reports.receive(sender, message)
             except Exception as error:

@@ -30,6 +30,8 @@ class Address:
         self.guests = _per_minute(settings.guests_per_minute)
         self.rooms = _per_minute(settings.rooms_per_minute)
         self.wrong_codes = _per_minute(settings.wrong_codes_per_minute)
+        self.wrong_tokens = _per_minute(settings.wrong_tokens_per_minute)
+        self.reports = _per_minute(settings.reports_per_minute)
         self.lookups = asyncio.Semaphore(_LOOKUPS_AT_ONCE)
         self._next_turn = 0.0
 

@@ -18,6 +18,7 @@ from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.sign_in import Authenticator
 from cardhall_server.players.database import Database, no_database
 from cardhall_server.players.matchmaking.matchmaker import Matchmaker
+from cardhall_server.players.moderation.reporting import file_report
 from cardhall_server.room.codes import look_alikes, no_such_room, read_code
 from cardhall_server.room.creation import RoomTemplate
 from cardhall_server.runtime.calls import Call, PlayerCall
@@ -61,6 +62,7 @@ class Dispatcher:
         self.context = context
         self.auth = auth
         self.router = router
+        self._database = database
         self._registry = router.registry
         self._quick_matches = QuickMatches(context)
         self.matchmaker = Matchmaker(router, database) if database else None
@@ -68,6 +70,7 @@ class Dispatcher:
     async def dispatch(self, caller: Caller, request: Request, command: commands.Command) -> None:
         """Either this or a room answers `request`, unless this raises: see `as_refusal`."""
         reply: Message | None = None
+        self.check_not_banned(caller.player)
         match command:
             case commands.Hello():
                 reply = await self._hello(caller, command)
@@ -87,6 +90,9 @@ class Dispatcher:
                     raise no_database()
                 await self.matchmaker.unseek(caller)
                 reply = Ok(id=command.id)
+            case commands.Report():
+                # Apart, so that the socket's next moves don't wait for the database.
+                self.context.spawn(self._report(caller, request, command))
             case commands.Join():
                 room = await self._room_to_join(caller, command)
                 if past := caller.past_rooms.get(room.code):
@@ -106,6 +112,9 @@ class Dispatcher:
                 room.handle(request, command)
         if reply:
             request.reply(caller.codec.encode(reply))
+
+    def check_not_banned(self, player: str) -> None:
+        self.context.sanctions.check("ban", player, self.context.now_ms())
 
     async def seats_of(self, player: str, or_left: bool = False) -> list[Listing]:
         """With `or_left`, also those that a bot keeps until the player comes back."""
@@ -139,6 +148,7 @@ class Dispatcher:
                 message = "A socket is one player. Open another for that token."
                 raise Refused(Code.FORBIDDEN, message)
             seats = await self.seats_of(who.player, or_left=True)
+            self.check_not_banned(who.player)  # after all waiting, so that no ban slips past
         else:
             who = self.auth.new_guest(caller.address, hello.name)
         caller.player, caller.name, caller.token = who
@@ -152,7 +162,26 @@ class Dispatcher:
             rooms=[room.code for room in seats],
         )
 
+    async def _report(self, caller: Caller, request: Request, report: commands.Report) -> None:
+        try:
+            if not self._database:
+                raise no_database()
+            if not (caller.unlimited or caller.address.reports.take(self.context.now_ms())):
+                raise too_many("reports", "Your address has sent too many reports. Wait a little.")
+            joined = {*caller.rooms, *caller.past_rooms}
+            async with asyncio.timeout_at(request.deadline):
+                await file_report(self.context, self._database, caller, joined, report)
+            request.reply(caller.codec.encode(Ok(id=report.id)))
+        except Exception as error:
+            request.refuse(as_refusal(error, "command_failed"))
+
+    def _check_client_rooms(self) -> None:
+        if not self.context.settings.client_rooms:
+            message = "Players make no tables on this server. Join the `room` that you were given."
+            raise Refused(Code.FORBIDDEN, message, reason="no_client_rooms")
+
     async def _create(self, caller: Caller, create: commands.Create) -> str:
+        self._check_client_rooms()
         if (create.deal is not None or create.deals) and not self.context.settings.dev:
             message = "Only a server started with --dev takes a stacked `deal` or `deals`."
             raise Refused(Code.FORBIDDEN, message)
@@ -199,6 +228,7 @@ class Dispatcher:
     ) -> RoomHandle:
         """At a table with the options that were asked for, or else with those of the template."""
         asked, seats = table_asked_for(join)
+        self._check_client_rooms()
         template = template or asked
         queue = template.queue
         at_quota = await self._at_quota(caller, "")

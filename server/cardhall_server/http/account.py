@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from sqlalchemy import Connection
 
 from cardhall_protocol import history
 from cardhall_protocol.players import PlayedMatch, Profile, Rating
@@ -25,6 +26,8 @@ from cardhall_server.players.archive.queries import FIRST
 from cardhall_server.players.matches import queries, recording, removal
 from cardhall_server.players.matches.stored import new_alias
 from cardhall_server.players.matches.tables import ALL_TIME
+from cardhall_server.players.moderation.reports import OwnReport, reported_chat_of, reports_by
+from cardhall_server.players.moderation.sanctions import Sanction, sanction_of
 from cardhall_server.runtime.token_bucket import too_many
 from cardhall_server.telemetry.logs import log
 
@@ -69,6 +72,8 @@ class Export(Struct):
 
     `name` is null if there is no profile. Each page has `ratings` and `seasons` in full.
     `rounds` are those that the player was dealt into, and `chat` is what the player said.
+    Each page also has the last four: the player's own open `reports`, the lines of the player's
+    that anyone's reports keep, and any `ban` or `mute`.
     """
 
     player: str
@@ -79,6 +84,10 @@ class Export(Struct):
     rounds: list[history.Round]
     chat: list[ChatLine]
     next: str | None
+    reports: list[OwnReport]
+    reported_chat: list[ChatLine]
+    ban: Sanction | None
+    mute: Sanction | None
 
 
 @router.route("GET", "/api/players/me")
@@ -98,7 +107,7 @@ async def rename_guest(caller: HttpCaller, asked: NewName) -> Renamed:
     return Renamed(player, name, token)
 
 
-@router.route("DELETE", "/api/players/me", Access.PLAYER)
+@router.route("DELETE", "/api/players/me", Access.ACCOUNT)
 async def delete_player(caller: HttpCaller, asked: Fields) -> Deleted:
     """Forget the caller. Others' matches stay whole, without that id, name or chat."""
     database, context = caller.database, caller.context
@@ -113,7 +122,7 @@ async def delete_player(caller: HttpCaller, asked: Fields) -> Deleted:
     return Deleted(caller.player)
 
 
-@router.route("GET", "/api/players/me/export", Access.PLAYER)
+@router.route("GET", "/api/players/me/export", Access.ACCOUNT)
 async def export_player(caller: HttpCaller, asked: ExportWanted) -> Export:
     """All that is kept of the caller."""
     read, player = caller.database.read, caller.player
@@ -123,7 +132,9 @@ async def export_player(caller: HttpCaller, asked: ExportWanted) -> Export:
         await wait(read(queries.name_of, player)),
         await wait(read(queries.seasons_of, player)),
     )
-    export = Export(player, name, seasons.pop(ALL_TIME, {}), seasons, [], [], [], None)
+    moderation = await wait(read(_moderation_of, player, caller.context.now_ms()), requests=0)
+    export = Export(player, name, seasons.pop(ALL_TIME, {}), seasons, [], [], [], None, *moderation)
+    charge(caller, len(export.reported_chat))
     if match_at:
         found = await wait(read(queries.matches_of, player, player, match_at, asked.limit))
         matches, match_at = found or ([], None)
@@ -135,3 +146,10 @@ async def export_player(caller: HttpCaller, asked: ExportWanted) -> Export:
         caller.address.requests.charge(size // BYTES_IN_A_REQUEST)
     export.next = cursor_of((match_at, round_at) if match_at or round_at else None)
     return export
+
+
+def _moderation_of(
+    db: Connection, player: str, now_ms: int
+) -> tuple[list[OwnReport], list[ChatLine], Sanction | None, Sanction | None]:
+    ban, mute = sanction_of(db, "ban", player, now_ms), sanction_of(db, "mute", player, now_ms)
+    return reports_by(db, player), reported_chat_of(db, player), ban, mute

@@ -81,11 +81,15 @@ class GameEntry(Struct):
 
 
 class Games(Struct):
-    """All the games. With a `database`, the server also has players, ratings and `seek`."""
+    """All the games. With a `database`, the server also has players, ratings and `seek`.
+
+    Without `client_rooms`, it refuses `create` and quick matches.
+    """
 
     games: list[GameEntry]
     next: str | None
     database: bool
+    client_rooms: bool
 
 
 class RoomEntry(Struct):
@@ -121,7 +125,8 @@ class Rounds(Struct):
 @router.route("GET", "/api/games")
 async def list_games(caller: HttpCaller, asked: Fields) -> Games:
     """Each game, with its options as JSON Schema."""
-    return Games(list(map(_game_entry, GAMES.values())), None, caller.node.database is not None)
+    games, has_database = list(map(_game_entry, GAMES.values())), caller.node.database is not None
+    return Games(games, None, has_database, caller.context.settings.client_rooms)
 
 
 @router.route("GET", "/api/rooms")
@@ -137,7 +142,7 @@ async def list_rounds(caller: HttpCaller, asked: RoundsWanted) -> Rounds:
     """Each round's pool, time and result, the oldest first."""
     past = await _open_history(caller, asked.room)
     archive, found = past.archive, await past.rounds(asked.after + 1, asked.limit + 1)
-    page, next = _page(caller, found, asked.limit, lambda round: round.pool.round)
+    page, next = page_of(caller, found, asked.limit, lambda round: round.pool.round)
     last = archive.last_match
     named = set(last.players if last else ()).union(*map(aliases.players_of_round, page))
     if deleted := await past.deletions(named):
@@ -184,7 +189,7 @@ async def read_index(
     caller: HttpCaller, index: str, after: str, limit: int
 ) -> tuple[list[Listing], str | None]:
     listings = await caller.context.store.directory.page(index, after.upper(), limit + 1)
-    return _page(caller, listings, limit, lambda listing: listing.code)
+    return page_of(caller, listings, limit, lambda listing: listing.code)
 
 
 def room_entry(room: Listing) -> RoomEntry:
@@ -192,7 +197,7 @@ def room_entry(room: Listing) -> RoomEntry:
     return RoomEntry(room.code, room.game, room.status, room.free, room.round, room.names, options)
 
 
-def _page(
+def page_of(
     caller: HttpCaller, found: list[T], limit: int, cursor_of: Callable[[T], CursorT]
 ) -> tuple[list[T], CursorT | None]:
     caller.address.requests.charge(len(found) // _ENTRIES_IN_A_REQUEST)

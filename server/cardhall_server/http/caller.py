@@ -1,9 +1,8 @@
 """The caller of one HTTP request: who it is, and its calls to rooms."""
 
 import asyncio
-import hmac
 from collections.abc import Awaitable, Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import TypeVar
 
 from msgspec import msgpack
@@ -13,6 +12,7 @@ from starlette.requests import Request as HttpRequest
 from cardhall_protocol.codec import MSGPACK
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.gateway.addresses import Address
+from cardhall_server.gateway.admin_token import Verdict, judge_admin_token
 from cardhall_server.gateway.dispatcher import Caller
 from cardhall_server.gateway.origins import is_own_page
 from cardhall_server.node import Node
@@ -46,11 +46,14 @@ class HttpCaller(Caller):
         words = self._request.headers.get("authorization", "").split(maxsplit=1)
         return words[1].strip() if len(words) == 2 and words[0].lower() == "bearer" else ""
 
+    @cached_property
+    def verdict(self) -> Verdict:
+        """On the bearer as the admin token. Given once, as a wrong one counts as a guess."""
+        return judge_admin_token(self.dispatcher, self.address, self.bearer)
+
     @property
     def is_admin(self) -> bool:
-        token = self.context.settings.admin_token
-        # A header is read as Latin-1, which gives its bytes back.
-        return token != "" and hmac.compare_digest(self.bearer.encode("latin-1"), token.encode())
+        return self.verdict is Verdict.RIGHT
 
     @property
     def may_use_cookie(self) -> bool:
@@ -66,7 +69,7 @@ class HttpCaller(Caller):
             raise no_database()
         return self.node.database
 
-    def identify(self, token: str = "") -> bool:
+    def identify(self, token: str = "", or_banned: bool = False) -> bool:
         """Learn who is calling. A cookie that holds no more counts as none."""
         if token := token or self.bearer:
             self.player, self.name, self.token = self.dispatcher.auth.verify(token)
@@ -79,10 +82,12 @@ class HttpCaller(Caller):
                 # A studio's player must not go on as a new guest.
                 if refusal.reason == "expired" or refusal.code == Code.UNAVAILABLE:
                     raise
+        if not or_banned:
+            self.dispatcher.check_not_banned(self.player)
         return self.player != ""
 
-    def require_player(self, token: str = "") -> None:
-        if self.identify(token):
+    def require_player(self, token: str = "", or_banned: bool = False) -> None:
+        if self.identify(token, or_banned):
             return
         if COOKIE in self._request.cookies and not self.may_use_cookie:
             message = "A page of another origin can't use the cookie. Send a bearer token."

@@ -1,11 +1,14 @@
 """The `next` of a list whose position has several parts, as text that is safe in a URL."""
 
 from base64 import b64decode, urlsafe_b64encode
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import MsgspecError, msgpack
+from msgspec import Meta, MsgspecError, msgpack
 
 from cardhall_server.http.fields import bad
+
+# A part of a position that goes into a query. PostgreSQL's text can't hold NUL.
+StoredText = Annotated[str, Meta(pattern=r"\A[^\x00]*\Z")]
 
 
 def cursor_of(position: object) -> str | None:

@@ -16,6 +16,7 @@ Json = dict[str, Any]
 _SECURITY: dict[Access, list[Json]] = {
     Access.ANYONE: [{}, {"player": []}, {"cookie": []}],
     Access.PLAYER: [{"player": []}, {"cookie": []}],
+    Access.ACCOUNT: [{"player": []}, {"cookie": []}],
     Access.ADMIN: [{"admin": []}],
 }
 
@@ -102,7 +103,7 @@ def _describe(router: Router, operation: Operation, schemas: dict[Any, Json]) ->
 
 def _inputs(router: Router, method: str, path: str, fields: Json) -> Json:
     in_path, required = re.findall(r"{(\w+)}", path), fields["required"]
-    has_body = method in ("POST", "PATCH")
+    has_body = method in ("POST", "PUT", "PATCH")
     properties = {name: schema for name, schema in fields["properties"].items() if name != "token"}
     places = {name: "path" if name in in_path else "query" for name in properties}
     parameters = [

@@ -14,6 +14,7 @@ from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
 from cardhall_server.players.database import no_database
 from cardhall_server.room.creation import RoomTemplate, game_named
+from cardhall_server.room.room import in_ms
 from cardhall_server.runtime.calls import Inspect
 
 _LONGEST_REF = 128
@@ -32,6 +33,8 @@ class Reservation(Fields, kw_only=True):
     players: Annotated[list[str | int | None], Meta(min_length=1, max_length=16)]
     ref: str
     rated: bool = False
+    watch: bool = True
+    no_show_seconds: Annotated[float, Meta(ge=0, le=24 * 3600)] = 0
 
 
 class Reserved(Struct):
@@ -74,6 +77,8 @@ async def reserve_room(caller: HttpCaller, asked: Reservation) -> Reserved:
         reserved=players,
         ref=asked.ref,
         rated="all" if asked.rated else "none",
+        watch=asked.watch,
+        no_show_ms=in_ms(asked.no_show_seconds),
     )
     try:
         code = await retry(lambda: caller.node.registry.create(template, player=""))

@@ -17,7 +17,9 @@ from starlette.types import Scope
 
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.gateway import origins
+from cardhall_server.gateway.admin_token import Verdict
 from cardhall_server.gateway.dispatcher import as_refusal
+from cardhall_server.http.action_record import record_action
 from cardhall_server.http.caller import COOKIE, HttpCaller
 from cardhall_server.http.fields import Fields, bad, read_fields
 from cardhall_server.node import Node
@@ -57,6 +59,7 @@ class Access(Enum):
 
     ANYONE = auto()
     PLAYER = auto()
+    ACCOUNT = auto()  # a player, also one who is banned
     ADMIN = auto()
 
 
@@ -168,10 +171,14 @@ class Router:
         token = getattr(fields, "token", "")
         if presented := token or caller.bearer or request.cookies.get(COOKIE):
             await caller.dispatcher.auth.fetch_key(presented)
-        if operation.access is Access.PLAYER:
-            caller.require_player(token)
+        if operation.access in (Access.PLAYER, Access.ACCOUNT):
+            caller.require_player(token, or_banned=operation.access is Access.ACCOUNT)
         async with asyncio.timeout(_TIMEOUT_SECONDS):
-            return await operation.handler(caller, fields)
+            reply = await operation.handler(caller, fields)
+        # A reservation names nothing in its path, and is no action of this kind.
+        if operation.access is Access.ADMIN and request.method != "GET" and request.path_params:
+            await record_action(caller, operation.handler.__name__, [*request.path_params], fields)
+        return reply
 
 
 def json_response(body: Any, status: int = 200) -> Response:
@@ -182,5 +189,7 @@ def json_response(body: Any, status: int = 200) -> Response:
 def _check_admin(caller: HttpCaller) -> None:
     if not caller.context.settings.admin_token:
         raise Refused(Code.FORBIDDEN, "Admin routes are off until the server has an --admin-token.")
+    if caller.verdict is Verdict.UNCHECKED:
+        raise too_many("wrong_tokens", "Your address has tried too many wrong admin tokens.")
     if not caller.is_admin:
         raise Refused(Code.BAD_TOKEN, "This needs `Authorization: Bearer` and the admin token.")

@@ -11,7 +11,15 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from cardhall_server.gateway.origins import origin_allowed
-from cardhall_server.http import account, admin, api, openapi, reservations  # noqa: F401  # they add routes
+from cardhall_server.http import (  # noqa: F401  # they add routes
+    account,
+    admin,
+    api,
+    moderation,
+    openapi,
+    reservations,
+    sanctions,
+)
 from cardhall_server.http.fields import bad
 from cardhall_server.http.legacy import bluff, climbing
 from cardhall_server.http.router import PROMPT_HEADERS, Router, json_response
@@ -69,7 +77,7 @@ class Cors(CORSMiddleware):
     def __init__(self, app: ASGIApp, origins: list[str]) -> None:
         super().__init__(
             app,
-            allow_methods=("GET", "POST", "PATCH", "DELETE"),
+            allow_methods=("GET", "POST", "PUT", "PATCH", "DELETE"),
             allow_headers=("*",),
             expose_headers=(*PROMPT_HEADERS, "Retry-After"),
         )

@@ -24,6 +24,8 @@ class RoomTemplate(Create, kw_only=True):
     reserved: tuple[str, ...] = ()
     ref: str | None = None
     rated: Rated = "none"
+    watch: bool = True
+    no_show_ms: int = 0
 
 
 def game_named(name: str) -> Game:
@@ -70,6 +72,8 @@ def new_state(code: str, create: Create, creator: str, random: Random, now_ms: i
         reserved=template.reserved,
         ref=template.ref,
         rated=template.rated,
+        watch=template.watch,
+        no_show_ms=template.no_show_ms,
         participants=tuple(filter(None, template.reserved)) or (creator,),
         secret=secret_from(seed, 1) if seed else new_secret(random),
         seed=seed,

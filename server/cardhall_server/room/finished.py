@@ -30,15 +30,17 @@ class FinishedMatch(Struct, kw_only=True):
 
 
 def finished_match(state: RoomState, over: MatchOver, at_ms: int) -> FinishedMatch:
+    # A match that was forfeited before any deal knows only the names of those who came.
+    names = state.match_names or {at.player: at.name for at in state.seats if at}
     return FinishedMatch(
         over=replace(over, secrets=()),
         room=state.code,
         opened_ms=state.opened_ms,
         game=state.game_name,
         private=state.private,
-        names=tuple(state.match_names.get(player, "") for player in over.players),
+        names=tuple(names.get(player, player) for player in over.players),
         teams=state.game.match.teams(state.options),
         rated=state.rates(over.match),
-        started_ms=state.match_started_ms,
+        started_ms=state.match_started_ms if state.pool else at_ms,
         ended_ms=at_ms,
     )

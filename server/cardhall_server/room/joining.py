@@ -5,10 +5,12 @@ from cardhall_engine.match import Match
 from cardhall_engine.messages import Seat
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import PlayerJoined
+from cardhall_server.room.admission import check_not_kicked
 from cardhall_server.room.state import RoomState
 
 
 def player_joining(state: RoomState, player: str, name: str, wanted: Seat | None) -> PlayerJoined:
+    check_not_kicked(state, player)
     if (seat := _seat_kept_for(state, player)) is not None:
         check_own_seat(seat, wanted)
         return PlayerJoined(seat, player, name, False, state.totals)
@@ -65,8 +67,8 @@ def _seat_kept_for(state: RoomState, player: str) -> Seat | None:
 
 def _reserved_seat(state: RoomState, player: str) -> Seat:
     if player not in state.reserved:
-        message = f"{state.code} is reserved for others. Join with `watch: true` to look on."
-        raise Refused(Code.FORBIDDEN, message, reason="reserved")
+        advice = " Join with `watch: true` to look on." if state.watch else ""
+        raise Refused(Code.FORBIDDEN, f"{state.code} is reserved for others.{advice}", "reserved")
     seat = state.reserved.index(player)
     if state.seats[seat] is not None:
         raise Refused(Code.ROOM_FULL, "A bot is playing out the round that you left. Join after.")

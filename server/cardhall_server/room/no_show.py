@@ -1,24 +1,61 @@
-"""The rule for a table that matchmaking made, while it waits for its players to come."""
+"""The rule for a reserved table that waits only so long for its players to come.
 
-from cardhall_protocol.events import PlayerReady
-from cardhall_server.room import rounds
+Every table of `seek` does, and a studio's if it has `no_show_ms`.
+"""
+
+from cardhall_engine.match import Match, ranks_of
+from cardhall_protocol.events import MatchOver, PlayerReady
+from cardhall_server.room import results, rounds
 from cardhall_server.room.room import Room
 from cardhall_server.room.state import RoomState
 
 WAIT_MS = 20_000
+NO_SHOW = "no_show"
 
 
 def is_waiting(state: RoomState) -> bool:
-    """A table that a studio reserved is private, and waits as long as any other."""
-    return state.pool is None and bool(state.reserved) and not (state.private or state.closed)
+    has_limit = state.no_show_ms or (state.reserved and not state.private)
+    return state.pool is None and bool(has_limit) and not state.closed
+
+
+def deadline_ms(state: RoomState, loaded_ms: int) -> int:
+    """After an outage or a change of owner, the players have time to come again."""
+    if not state.no_show_ms:
+        return loaded_ms + WAIT_MS
+    return max(state.opened_ms + state.no_show_ms, loaded_ms + min(state.no_show_ms, WAIT_MS))
 
 
 def stop_waiting(room: Room) -> None:
     """Deal if all have come, ready or not. Otherwise close the table."""
     state = room.state
-    if set(state.connected()).issuperset(filter(None, state.reserved)):
+    came = {"", *state.connected()}
+    absent = tuple(seat for seat, player in enumerate(state.reserved) if player not in came)
+    if not absent:
         for seat in state.holding_up():
             room.emit(PlayerReady(seat, ready=True))
         rounds.deal_and_seal(room)
+    elif state.no_show_ms:
+        room.emit(_forfeit(room, absent))
+        room.seal()
     if is_waiting(state):
-        room.close("no_show")
+        room.close(NO_SHOW)
+
+
+def _forfeit(room: Room, absent: tuple[int, ...]) -> MatchOver:
+    """A match of no rounds, which the absent have left. Their partners lose with them."""
+    state, seats = room.state, tuple(range(len(room.state.seats)))
+    teams = [team for team in state.game.match.teams(state.options) if {*team} & {*absent}]
+    losers = {*absent}.union(*teams)
+    return MatchOver(
+        match=1,
+        id=results.match_id(room, 1),
+        reason=NO_SHOW,
+        players=tuple(state.reserved[s] if s in absent else state.at(s).player for s in seats),
+        winners=tuple(seat for seat in seats if seat not in losers),
+        ranks=ranks_of(Match(totals=(0,) * len(seats), seats=seats), losers),
+        totals=(0,) * len(seats),
+        left=absent,
+        secrets=(),
+        first_round=1,
+        last_round=0,
+    )

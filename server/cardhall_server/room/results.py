@@ -74,8 +74,7 @@ def end_match(room: Room, reason: str) -> None:
     room.emit(
         MatchOver(
             match=number,
-            # A room's code may be used again once the room is forgotten.
-            id=f"{state.code}-{number}-{room.random.randbytes(8).hex()}",
+            id=match_id(room, number),
             reason=reason,
             players=state.match_players,
             winners=tuple(seat for seat in seats if ranks[seat] == 1 and seat not in left),
@@ -89,6 +88,11 @@ def end_match(room: Room, reason: str) -> None:
     )
     if state.round == state.options.rounds or number == state.rules.matches:
         room.emit(RoomClosed("finished"))
+
+
+def match_id(room: Room, number: int) -> str:
+    """It has a random part, as a room's code may be used again once the room is forgotten."""
+    return f"{room.state.code}-{number}-{room.random.randbytes(8).hex()}"
 
 
 def _seat_beaten_bots_again(room: Room) -> None:

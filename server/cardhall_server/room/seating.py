@@ -66,7 +66,7 @@ def mark_absent(room: Room, player: str) -> None:
     seat = state.seat_of(player)
     if seat is not None and state.at(seat).connected and not state.closed:
         room.emit(events.Presence(seat, connected=False, autoplay=state.at(seat).autoplay))
-        _finish_step(room)
+        finish_step(room)
 
 
 def recover(room: Room, connected: Container[str]) -> None:
@@ -81,7 +81,7 @@ def recover(room: Room, connected: Container[str]) -> None:
         prompts.extend(room, since_ms=state.at_ms)
     elif state.paused_ms is None:
         prompts.extend(room, since_ms=paused_ms)
-    _finish_step(room)
+    finish_step(room)
 
 
 def leave(room: Room, seats: Iterable[Seat]) -> None:
@@ -107,7 +107,7 @@ def leave(room: Room, seats: Iterable[Seat]) -> None:
             ends_match |= forfeit
     if ends_match:
         results.end_match(room, results.FORFEIT)
-    _finish_step(room)
+    finish_step(room)
 
 
 def expire(room: Room) -> None:
@@ -153,7 +153,7 @@ def set_ready(room: Room, seat: Seat, command: commands.Ready) -> None:
     if is_on_clock and state.holding_up():
         room.seal()  # only the last to get ready can bring the deal forward
     else:
-        _finish_step(room)
+        finish_step(room)
 
 
 def sit_out(room: Room, seat: Seat, out: bool) -> None:
@@ -163,7 +163,7 @@ def sit_out(room: Room, seat: Seat, out: bool) -> None:
         raise Refused(Code.FORBIDDEN, "At this table every seat plays every round. Stay, or leave.")
     if state.at(seat).sitting_out != out:
         room.emit(events.SittingOut(seat, out))
-        _finish_step(room)
+        finish_step(room)
 
 
 def add_bot(room: Room, command: commands.AddBot) -> None:
@@ -180,7 +180,7 @@ def add_bot(room: Room, command: commands.AddBot) -> None:
     seat = free_seat(state, command.seat)
     room.emit(bot_joining(state, seat))
     room.emit(records.BotLevel(seat, level))
-    _finish_step(room)
+    finish_step(room)
 
 
 def remove_bot(room: Room, player: str, command: commands.RemoveBot) -> None:
@@ -208,7 +208,7 @@ def chat(room: Room, seat: Seat, command: commands.Chat) -> None:
     room.seal()
 
 
-def _finish_step(room: Room) -> None:
+def finish_step(room: Room) -> None:
     if not room.state.closed:
         _update_ready_clock(room)
     rounds.deal_and_seal(room)

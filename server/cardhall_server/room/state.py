@@ -20,6 +20,7 @@ from cardhall_server.room.occupant import Occupant
 from cardhall_server.room.records import Record, Step
 
 CHAT_KEYS_KEPT = 32
+KICKED_KEPT = 64
 PARTICIPANTS_KEPT = 256
 READY_TIMES_KEPT = 64
 ABANDONED = "player_left"
@@ -49,6 +50,9 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
     reserved: tuple[str, ...]  # by seat, the only players who may sit; "" for a bot
     ref: str | None  # a studio's own name for a reserved table
     rated: Rated = "none"
+    watch: bool = True  # whether others than those of `reserved` may
+    no_show_ms: int = 0  # how long a studio's table waits for its players; 0 for no limit
+    kicked: tuple[str, ...] = ()
     secret: str  # of the running deal, or else of the next
     seed: str = ""  # gives every round's secret, if those are revealed only after the match
     seats: list[Occupant | None]
@@ -257,6 +261,8 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
                 occupant = self.at(record.seat)
                 occupant.left, occupant.connected, occupant.autoplay = True, False, True
             case events.PlayerLeft():
+                if record.kicked:
+                    self.kicked = (*self.kicked, self.at(record.seat).player)[-KICKED_KEPT:]
                 self.seats[record.seat] = None
             case events.Presence():
                 occupant = self.at(record.seat)

@@ -9,7 +9,7 @@ from cardhall_engine.cards import Cards
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.messages import Message, Snapshot
-from cardhall_server.room import moves, rounds, seating, views
+from cardhall_server.room import admission, moves, rounds, seating, views
 from cardhall_server.room.codes import no_such_room
 from cardhall_server.room.creation import RoomTemplate
 from cardhall_server.room.records import Round
@@ -78,6 +78,7 @@ def answer(room: Room, seats: Seats, client: Client, call: Call, node: str) -> R
     match call:
         case PlayerCall():
             viewer = client.player
+            admission.check_may_watch(state, viewer)
             move_seq, drawn = _act(room, seats, client, call.action)
             if state.closed and not views.may_read(viewer, state.private, state.participants):
                 raise views.not_yours()

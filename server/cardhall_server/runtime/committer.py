@@ -120,7 +120,7 @@ class Committer:
                 self._context.metrics.matches += 1
                 self._context.match_ended.set()
                 log.info("match_over", extra={"room": write.code, "match": ending.match})
-            else:
+            elif ending.round:  # the post of a no-show has none
                 self._context.metrics.rounds += 1
                 log.info("round_over", extra={"room": write.code, "round": ending.round})
             if ending.result:

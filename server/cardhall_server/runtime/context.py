@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from cardhall_protocol.errors import Refused
 from cardhall_server.runtime.clock import Clock
+from cardhall_server.runtime.sanctions import Sanctions
 from cardhall_server.settings import Settings
 from cardhall_server.store.base import Store, StoreError
 from cardhall_server.store.memory import memory_store
@@ -32,6 +33,7 @@ class NodeContext:
     tasks: dict[asyncio.Task[Any], bool] = field(default_factory=dict)  # whether each is vital
     failed: asyncio.Event = field(default_factory=asyncio.Event)
     match_ended: asyncio.Event = field(default_factory=asyncio.Event)  # wakes the recorder
+    sanctions: Sanctions = field(default_factory=Sanctions)
 
     def spawn(self, work: Coroutine[Any, Any, T], vital: bool = False) -> asyncio.Task[T]:
         """Run `work` until it ends or the server stops. If it is `vital`, a bug fails the node."""

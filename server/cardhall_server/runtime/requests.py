@@ -83,6 +83,7 @@ class Header(Struct):
     seq: int = 0
     epoch: int = 0
     code: str = ""
+    reason: str | None = None
 
     @property
     def has_room_state(self) -> bool:

@@ -59,10 +59,13 @@ def endings_of(sealed: Sealed, state: RoomState, settings: Settings) -> tuple[En
         posts = "round" in posted and not round.pool.stacked
         body = _round_body(state, round.over, at_ms, "match" in posted) if posts else b""
         endings.append(Ending(round.pool.round, encode_round(round, match), body, archive_ms))
+    if match and not match.last_round and "round" in posted:
+        # Nothing was dealt, and a backend that hears only of rounds would never learn of it.
+        endings.append(Ending(0, b"", _no_show_body(state, match, at_ms, "match" in posted)))
     if match:
         posts = "match" in posted and not state.stacked and match.first_round > len(state.deals)
         body = _match_body(state, match, at_ms) if posts else b""
-        entry = b"" if round else encode_forfeit(sealed.step.seq, match)
+        entry = b"" if round or not match.last_round else encode_forfeit(sealed.step.seq, match)
         finished = encode(sealed.finished) if archive_ms else b""
         endings.append(Ending(match.last_round, entry, body, archive_ms, match.match, finished))
     return tuple(endings)
@@ -77,6 +80,17 @@ def _round_body(state: RoomState, over: RoundOver, at_ms: int, has_type: bool) -
         type="round" if has_type else UNSET,
         match=over.match,
         match_round=over.match_round,
+    )
+    return json.encode(result)
+
+
+def _no_show_body(state: RoomState, over: MatchOver, at_ms: int, has_type: bool) -> bytes:
+    result = RoundResult(
+        **_shared(state, over, at_ms),
+        id=state.pool_id(0),
+        round=0,
+        scores=over.totals,
+        type="round" if has_type else UNSET,
     )
     return json.encode(result)
 

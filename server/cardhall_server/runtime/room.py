@@ -12,7 +12,7 @@ from cardhall_engine.messages import Seat
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Message, Ok
-from cardhall_server.room import clocks, moves, no_show, rounds, seating, views
+from cardhall_server.room import admission, clocks, kicks, moves, no_show, rounds, seating, views
 from cardhall_server.room.codes import no_such_room
 from cardhall_server.room.room import FAILED, Room
 from cardhall_server.room.serialization import encode_checkpoint
@@ -118,6 +118,9 @@ class LocalRoom:
                 seating.sit_out(room, self._seat_of(client), command.out)
             case commands.Chat():
                 self._chat(client, command)
+            case commands.Kick():
+                kicks.kick(room, client.player, command)
+                return self._reply(request, Ok(id=request.id))  # the maker need not have joined
             case commands.AddBot():
                 self._seat_of(client)
                 seating.add_bot(room, command)
@@ -132,6 +135,7 @@ class LocalRoom:
         return self.seats.seat_of(client, self.room)
 
     def _chat(self, client: Client, chat: commands.Chat) -> None:
+        self._context.sanctions.check("mute", client.player, self.room.now_ms)
         chat.text = read_chat(chat.text, self._context.settings.chat_length)
         room, seat = self.room, self._seat_of(client)
         if not (client.unlimited or seating.has_said(room.state, seat, chat)):
@@ -145,6 +149,9 @@ class LocalRoom:
         joined_ms = join.joined_ms if isinstance(join, Rejoin) else room.now_ms
         if join.game:
             seating.check_match(state, client.player)
+        if viewer is not None:
+            admission.check_not_kicked(state, viewer)
+        admission.check_may_watch(state, client.player)
         # A node rejoins for its socket from the last step that it passed on.
         may_read = isinstance(join, Rejoin) or views.may_read(
             client.player, state.private, state.participants
@@ -226,7 +233,8 @@ class LocalRoom:
         if self._listing is None or replace(listing, seq=self._listing.seq) != self._listing:
             self._listing = self._committer.write_for(self, room.state.seq).listing = listing
         for player in unseated:
-            subscribers.queue(partial(subscribers.unsubscribe_seat, player, "removed"))
+            reason = admission.KICKED if player in room.state.kicked else "removed"
+            subscribers.queue(partial(subscribers.unsubscribe_seat, player, reason))
         if room.state.closed:
             subscribers.queue(partial(self._remove, None))
 
@@ -310,7 +318,8 @@ class LocalRoom:
         except Exception as error:
             return self.fail(error)
         if room.state.pool is None and no_show.is_waiting(room.state):
-            due_ms = self._started_ms + no_show.WAIT_MS
+            last_ms = no_show.deadline_ms(room.state, self._started_ms)
+            due_ms = min(clocks.due_ms(room) or last_ms, last_ms)
         if due_ms is None or self._timer_ms <= due_ms:
             return None
         self._cancel_timer()
@@ -341,11 +350,10 @@ class LocalRoom:
             self._set_timer()
 
     def _tick(self) -> None:
-        expiry_ms = self._expiry_ms()
-        if no_show.is_waiting(self.room.state):
-            if self._started_ms + no_show.WAIT_MS <= self.room.now_ms:
-                no_show.stop_waiting(self.room)
-        elif expiry_ms is not None and expiry_ms <= self.room.now_ms:
+        expiry_ms, waiting = self._expiry_ms(), no_show.is_waiting(self.room.state)
+        if waiting and no_show.deadline_ms(self.room.state, self._started_ms) <= self.room.now_ms:
+            no_show.stop_waiting(self.room)
+        elif not waiting and expiry_ms is not None and expiry_ms <= self.room.now_ms:
             seating.expire(self.room)
         else:
             clocks.tick(self.room)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from cardhall_protocol.commands import Join
 from cardhall_protocol.errors import unavailable
 from cardhall_protocol.messages import Events
-from cardhall_server.room import serialization, views
+from cardhall_server.room import kicks, serialization, views
 from cardhall_server.room.records import Record, Step
 from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.context import NodeContext
@@ -70,6 +70,7 @@ class Subscribers:
     def queue_join(self, request: Request, command: Join, new: Subscription) -> None:
         """Send the missed steps if the journal has them, or else a snapshot. Then subscribe."""
         snapshot = views.snapshot_for(new.viewer, self._room.room.state, request.id)
+        snapshot.kicks_between = kicks.kicks_between(self._room.room.state, request.client.player)
         encode, since = request.client.codec.encode, command.since
         join = _Join(request, new, snapshot.closed, encode(snapshot))
         if since is None or not self._may_resume(request.client, new.seq - since):

@@ -87,7 +87,7 @@ namespace Cardhall
                 // The seat was lost meanwhile, so the resume has made us a spectator.
                 room.End(room.AskedToLeave ? "left" : "removed");
                 greetings.Add(new LeaveCommand { Room = room.Code }, _ => { }, _ => { });
-            }, refusal => room.End(refusal.Code));
+            }, refusal => room.End(refusal.Reason == "kicked" ? "kicked" : refusal.Code));
         }
 
         private void EndAllIfClosed(ClientStatus status)

@@ -635,6 +635,70 @@ namespace Cardhall
         }
     }
 
+    /// <summary>The command by which the maker of a private table takes a player's seat away for good. With `player`, nothing happens if someone else has the seat by now.</summary>
+    internal sealed record KickCommand : Command
+    {
+        internal KickCommand() => Type = "kick";
+
+        public string Room { get; internal set; } = "";
+        public int Seat { get; internal set; }
+        public string? Player { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("room");
+            Room = value.AsString();
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+            value = fields.Take("player");
+            Player = value.IsNull ? null : value.AsString();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["room"] = Room;
+            fields["seat"] = Seat;
+            fields.SetUnlessNull("player", Player);
+        }
+    }
+
+    /// <summary>The command that reports a seat's player to the admin, with the room's latest chat. `player` says who is meant, in case someone else has the seat by now.</summary>
+    internal sealed record ReportCommand : Command
+    {
+        internal ReportCommand() => Type = "report";
+
+        public string Room { get; internal set; } = "";
+        public int Seat { get; internal set; }
+        public string Reason { get; internal set; } = "";
+        public string? Player { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("room");
+            Room = value.AsString();
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+            value = fields.Take("reason");
+            Reason = value.AsString();
+            value = fields.Take("player");
+            Player = value.IsNull ? null : value.AsString();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["room"] = Room;
+            fields["seat"] = Seat;
+            fields["reason"] = Reason;
+            fields.SetUnlessNull("player", Player);
+        }
+    }
+
     /// <summary>The reply to `hello`: who the player is, and the rooms in which they have a seat.</summary>
     internal sealed record WelcomeMessage : Shape
     {
@@ -711,7 +775,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>The whole state of a room after step `seq`, as one member sees it. `match` and `match_round` are those of the latest deal, and 0 before the first. `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy. With `may_shuffle`, each `shuffled` event is a checkable shuffle, and not the game's own event.</summary>
+    /// <summary>The whole state of a room after step `seq`, as one member sees it. `match` and `match_round` are those of the latest deal, and 0 before the first. `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy. With `may_shuffle`, each `shuffled` event is a checkable shuffle, and not the game's own event. Only the maker of a private table has `kicks_between`, which is "rounds" or "matches".</summary>
     public sealed record RoomState : Shape
     {
         internal RoomState() { }
@@ -746,6 +810,7 @@ namespace Cardhall
         public string RevealAfter { get; internal set; } = "";
         public IReadOnlyList<string>? Deck { get; internal set; }
         public bool MayShuffle { get; internal set; }
+        public string? KicksBetween { get; internal set; }
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -811,6 +876,8 @@ namespace Cardhall
             Deck = value.IsNull ? null : value.AsList<string>(item => item.AsString());
             value = fields.Take("may_shuffle");
             MayShuffle = value.IsNull ? false : value.AsBool();
+            value = fields.Take("kicks_between");
+            KicksBetween = value.IsNull ? null : value.AsString();
         }
 
         private protected override void WriteTo(Fields fields)
@@ -846,6 +913,7 @@ namespace Cardhall
             fields["reveal_after"] = RevealAfter;
             fields["deck"] = Cardhall.Value.List(Deck, item => item);
             fields["may_shuffle"] = MayShuffle;
+            fields["kicks_between"] = KicksBetween;
         }
     }
 
@@ -1053,13 +1121,14 @@ namespace Cardhall
         }
     }
 
-    /// <summary>The event that a player left; with `plays_on`, a bot plays for that player. In that case the seat is free once the `left` of a `round_over` or a `match_over` has it.</summary>
+    /// <summary>The event that a player left; with `plays_on`, a bot plays for that player. In that case the seat is free once the `left` of a `round_over` or a `match_over` has it. `kicked` is there only if the table's maker took the seat away.</summary>
     public sealed record PlayerLeft : RoomEvent
     {
         internal PlayerLeft() => Type = "player_left";
 
         public int Seat { get; internal set; }
         public bool PlaysOn { get; internal set; }
+        public bool? Kicked { get; internal set; }
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -1069,6 +1138,8 @@ namespace Cardhall
             Seat = value.AsInt();
             value = fields.Take("plays_on");
             PlaysOn = value.IsNull ? false : value.AsBool();
+            value = fields.Take("kicked");
+            Kicked = value.IsNull ? null : value.AsBool();
         }
 
         private protected override void WriteTo(Fields fields)
@@ -1076,6 +1147,7 @@ namespace Cardhall
             base.WriteTo(fields);
             fields["seat"] = Seat;
             fields["plays_on"] = PlaysOn;
+            fields.SetUnlessNull("kicked", Kicked);
         }
     }
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from itertools import chain, count
 from typing import Any
 
-from msgspec import Struct, json
+from msgspec import UNSET, Struct, json, structs
 
 from cardhall_engine.game import Game, View
 from cardhall_engine.messages import ObjectNow, Offer, Pause, Shuffle, YourTurn
@@ -44,7 +44,10 @@ def export(games: Collection[Game], taken_names: Collection[str] = ()) -> Json:
     names = _names(keys, found, outline["games"], taken_names)
     for kind, key in keys.items():
         if not kind.__struct_config__.omit_defaults:
-            found[key]["required"] = list(found[key]["properties"])
+            unset = {field.encode_name for field in structs.fields(kind) if field.default is UNSET}
+            found[key]["required"] = [
+                name for name in found[key]["properties"] if name not in unset
+            ]
         if parent := next((base for base in kind.__mro__[1:] if base in keys), None):
             found[key]["x-extends"] = parent
 

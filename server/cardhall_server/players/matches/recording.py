@@ -17,6 +17,7 @@ from cardhall_server.players.matches.rating import (
     season_of,
     teams_of,
 )
+from cardhall_server.players.matches.search import name_key
 from cardhall_server.players.matches.stored import people_of, rewrite_matches, without_deleted
 from cardhall_server.players.matches.tables import (
     ALL_TIME,
@@ -74,12 +75,16 @@ def _insert_players(db: Connection, new: dict[int, FinishedMatch]) -> None:
         return
     db.execute(insert(db, match_players).on_conflict_do_nothing(), rows)
     profile = insert(db, profiles)
-    statement = profile.on_conflict_do_update(
+    name = profile.excluded.name
+    statement = profile.values(renamed=False).on_conflict_do_update(
         index_elements=profiles.primary_key,
-        set_={"name": profile.excluded.name},
-        where=~profiles.c.renamed & (profiles.c.name != profile.excluded.name),
+        set_={"name": name, "name_key": profile.excluded.name_key},
+        # A match has the id for a name that it never learnt, as of one who did not come.
+        where=~profiles.c.renamed & (name != profiles.c.name) & (name != profiles.c.player),
     )
-    db.execute(statement, [{"player": p, "name": n, "renamed": False} for p, n in names.items()])
+    db.execute(
+        statement, [{"player": p, "name": n, "name_key": name_key(n)} for p, n in names.items()]
+    )
 
 
 def _rate(db: Connection, by_number: dict[int, FinishedMatch]) -> None:
@@ -125,4 +130,5 @@ def _store_ratings(db: Connection, changed: dict[tuple[Board, str], Rating]) -> 
 def rename(db: Connection, player: str, name: str) -> None:
     """Only the profile, if there is one. A match keeps the names that it was played under."""
     lock(db, RATINGS_LOCK)
-    db.execute(profiles.update().filter_by(player=player).values(name=name, renamed=True))
+    values = {"name": name, "name_key": name_key(name), "renamed": True}
+    db.execute(profiles.update().filter_by(player=player).values(values))

@@ -22,6 +22,7 @@ from cardhall_server.players.matches.tables import (
     ratings,
     unfinished_deletions,
 )
+from cardhall_server.players.moderation import reports
 from cardhall_server.players.schema import deletions
 
 AT_ONCE = 100
@@ -46,6 +47,7 @@ def delete_player(db: Connection, player: str, alias: str, now_ms: int) -> None:
     rows = db.execute(delete(ratings).filter_by(player=player).returning(*ratings.c)).all()
     update_counts(db, [(Board(row.game, row.season), row.rating, -1) for row in rows])
     _rewrite_matches(db, digest, deleted_ms)
+    reports.forget_player(db, player)
 
 
 def continue_deletion(db: Connection) -> bool:

@@ -49,12 +49,15 @@ match_players = Table(
 )
 
 # The name is that of the latest match, unless the player has `renamed` it.
+# A search goes by `name_key`.
 profiles = Table(
     "profiles",
     metadata,
     Column("player", TEXT, primary_key=True),
     Column("name", TEXT, nullable=False),
     Column("renamed", Boolean, nullable=False),
+    Column("name_key", TEXT, nullable=False, server_default=""),
+    Index(None, "name_key", "player"),
     sqlite_with_rowid=False,
 )
 

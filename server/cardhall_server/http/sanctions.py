@@ -1,0 +1,142 @@
+"""The admin's routes for bans and mutes."""
+
+import math
+from typing import Annotated, ClassVar
+
+from msgspec import Meta, Struct
+
+from cardhall_server.gateway.identity import AN_ID, player_id
+from cardhall_server.http.api import PageSize, page_of, router
+from cardhall_server.http.caller import HttpCaller
+from cardhall_server.http.cursors import StoredText, cursor_of, read_cursor
+from cardhall_server.http.fields import Fields, bad
+from cardhall_server.http.router import Access
+from cardhall_server.players.database import no_database
+from cardhall_server.players.moderation.reporting import read_reason
+from cardhall_server.players.moderation.sanctions import Sanction, sanction_of, sanctions_after
+from cardhall_server.runtime.sanctions import Kind
+from cardhall_server.telemetry.logs import log
+
+
+class SanctionsWanted(Fields, kw_only=True):
+    """A page of the bans, or of the mutes."""
+
+    after: str = ""
+    limit: PageSize = 100
+
+
+class SanctionWanted(Fields, kw_only=True):
+    """Names a player, who need not be known to the server."""
+
+    player: str
+
+
+class NewSanction(SanctionWanted, kw_only=True):
+    """Why a player is banned or muted, and for how long. Without `hours`, it has no end."""
+
+    # A misspelt `hours` must not make it last for ever.
+    never_ignored: ClassVar[str] = ".*"
+
+    reason: str
+    hours: Annotated[float, Meta(gt=0, le=1_000_000)] | None = None
+
+
+class OneSanction(Struct):
+    """A player's ban or mute, or null if none holds."""
+
+    sanction: Sanction | None
+
+
+class SanctionPage(Struct):
+    """A page of those that hold, in the order of their players' ids."""
+
+    sanctions: list[Sanction]
+    next: str | None
+
+
+@router.route("GET", "/api/admin/bans", Access.ADMIN)
+async def list_bans(caller: HttpCaller, asked: SanctionsWanted) -> SanctionPage:
+    """The bans that hold."""
+    return await _list(caller, "ban", asked)
+
+
+@router.route("GET", "/api/admin/bans/{player:path}", Access.ADMIN)
+async def show_ban(caller: HttpCaller, asked: SanctionWanted) -> OneSanction:
+    """A player's ban, if one holds."""
+    return await _show(caller, "ban", asked)
+
+
+@router.route("PUT", "/api/admin/bans/{player:path}", Access.ADMIN)
+async def ban(caller: HttpCaller, asked: NewSanction) -> OneSanction:
+    """Close a player's sockets on every node, and keep that player out."""
+    return await _impose(caller, "ban", asked)
+
+
+@router.route("DELETE", "/api/admin/bans/{player:path}", Access.ADMIN)
+async def unban(caller: HttpCaller, asked: SanctionWanted) -> OneSanction:
+    """Lift a player's ban, if one holds."""
+    return await _lift(caller, "ban", asked)
+
+
+@router.route("GET", "/api/admin/mutes", Access.ADMIN)
+async def list_mutes(caller: HttpCaller, asked: SanctionsWanted) -> SanctionPage:
+    """The mutes that hold."""
+    return await _list(caller, "mute", asked)
+
+
+@router.route("GET", "/api/admin/mutes/{player:path}", Access.ADMIN)
+async def show_mute(caller: HttpCaller, asked: SanctionWanted) -> OneSanction:
+    """A player's mute, if one holds."""
+    return await _show(caller, "mute", asked)
+
+
+@router.route("PUT", "/api/admin/mutes/{player:path}", Access.ADMIN)
+async def mute(caller: HttpCaller, asked: NewSanction) -> OneSanction:
+    """Refuse a player's chat in every room."""
+    return await _impose(caller, "mute", asked)
+
+
+@router.route("DELETE", "/api/admin/mutes/{player:path}", Access.ADMIN)
+async def unmute(caller: HttpCaller, asked: SanctionWanted) -> OneSanction:
+    """Lift a player's mute, if one holds."""
+    return await _lift(caller, "mute", asked)
+
+
+async def _list(caller: HttpCaller, kind: Kind, asked: SanctionsWanted) -> SanctionPage:
+    after, now_ms = read_cursor(asked.after, StoredText) or "", caller.context.now_ms()
+    read = caller.database.read(sanctions_after, kind, after, asked.limit + 1, now_ms)
+    found = await caller.wait_for_database(read, requests=0)
+    page, last = page_of(caller, found, asked.limit, lambda sanction: sanction.player)
+    return SanctionPage(page, cursor_of(last))
+
+
+async def _show(caller: HttpCaller, kind: Kind, asked: SanctionWanted) -> OneSanction:
+    read = caller.database.read(sanction_of, kind, _player_in(asked), caller.context.now_ms())
+    return OneSanction(await caller.wait_for_database(read, requests=0))
+
+
+async def _impose(caller: HttpCaller, kind: Kind, asked: NewSanction) -> OneSanction:
+    now_ms = caller.context.now_ms()
+    until_ms = None if asked.hours is None else now_ms + math.ceil(asked.hours * 3600 * 1000)
+    sanction = Sanction(_player_in(asked), read_reason(asked.reason), now_ms, until_ms)
+    await _store(caller, kind, sanction, f"admin_set_{kind}")
+    return OneSanction(sanction)
+
+
+async def _lift(caller: HttpCaller, kind: Kind, asked: SanctionWanted) -> OneSanction:
+    lifted = Sanction(_player_in(asked), "", caller.context.now_ms(), until_ms=0)
+    await _store(caller, kind, lifted, f"admin_lifted_{kind}")
+    return OneSanction(None)
+
+
+async def _store(caller: HttpCaller, kind: Kind, sanction: Sanction, event: str) -> None:
+    if caller.node.database is None:
+        raise no_database()
+    await caller.wait_for_database(caller.node.enforcer.impose(kind, sanction), requests=0)
+    log.info(event, extra={"player": sanction.player})
+
+
+def _player_in(asked: SanctionWanted) -> str:
+    if player := player_id(asked.player):
+        return player
+    raise bad(f"A player's id is {AN_ID}.")

@@ -1,0 +1,1 @@
+"""Bans, mutes, players' reports, and the record of what the admin did."""

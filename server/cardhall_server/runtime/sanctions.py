@@ -1,0 +1,43 @@
+"""The bans and mutes as this node knows them, so that a check waits for nothing."""
+
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
+
+from cardhall_protocol.errors import Code, Refused
+
+Kind = Literal["ban", "mute"]
+
+# The `until_ms` of one with no end.
+FOR_EVER = 2**62
+_REASONS = {"ban": "banned", "mute": "muted"}
+
+
+class SanctionChange(NamedTuple):
+    """A ban or a mute now lasts until then; 0 if it was lifted. A higher `number` is later."""
+
+    number: int
+    kind: Kind
+    player: str
+    until_ms: int
+
+
+class Sanctions:
+    """The latest change of each. `players/moderation` keeps them up to date."""
+
+    def __init__(self) -> None:
+        self._latest: dict[tuple[Kind, str], tuple[int, int]] = {}
+
+    def apply(self, change: SanctionChange) -> None:
+        key = change.kind, change.player
+        self._latest[key] = max(self._latest.get(key, (0, 0)), (change.number, change.until_ms))
+
+    def holds(self, kind: Kind, player: str, now_ms: int) -> bool:
+        return self._latest.get((kind, player), (0, 0))[1] > now_ms
+
+    def check(self, kind: Kind, player: str, now_ms: int) -> None:
+        """Raises `Refused` while one holds."""
+        if self.holds(kind, player, now_ms):
+            (_, until_ms), reason, end = self._latest[kind, player], _REASONS[kind], ""
+            if until_ms != FOR_EVER:
+                end = f" until {datetime.fromtimestamp(until_ms / 1000, UTC):%Y-%m-%d %H:%M} UTC"
+            raise Refused(Code.FORBIDDEN, f"You are {reason} on this server{end}.", reason)
