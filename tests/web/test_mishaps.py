@@ -106,7 +106,7 @@ async def test_the_lobby_leads_back_to_a_seat(server, visit):
     await expect(ada.cards).to_have_count(len(hand))
     await ada.page.go_back()
     await ada.press("Give it up")
-    await ada.press("Stay")
+    await ada.press("Cancel")
     await ada.press("Give it up")
     await ada.press("Give up the seat")
     await expect(ada.button("Go back to it")).to_have_count(0)

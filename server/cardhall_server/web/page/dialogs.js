@@ -64,7 +64,7 @@ export function confirmFirst(question, outcome, action, act) {
       h(
         ".actions",
         {},
-        button(tr`Stay`, close, "", { autofocus: true }),
+        button(tr`Cancel`, close, "", { autofocus: true }),
         button(action, confirm, "danger"),
       ),
     ];

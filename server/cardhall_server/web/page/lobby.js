@@ -4,7 +4,7 @@ import { button, h, submitting } from "./dom.js";
 import { field, valuesOf } from "./form.js";
 import { languageChoice, tr } from "./language.js";
 import { messageOf } from "./refusals.js";
-import { me, read, signIn } from "./server.js";
+import { isRefusal, me, read, signIn } from "./server.js";
 import { needsSignIn, showSignIn } from "./signing.js";
 import { skinOf } from "./skins/index.js";
 import { levelName, listed } from "./words.js";
@@ -126,12 +126,14 @@ export function showLobby(page) {
       h(".art", { "aria-hidden": true }, row(skinOf(game.game).emblem, "fan")),
       h("h2", {}, game.title),
       h("p", {}, game.rules[0]),
-      button(tr`Play against bots`, () => playBots(game), "primary"),
+      page.makesTables && button(tr`Play against bots`, () => playBots(game), "primary"),
       h(
         ".actions",
         {},
-        button(tr`Quick match`, () => go({ match: game.game })),
-        button(tr`Private table`, () => setUpTable(game)),
+        page.makesTables && [
+          button(tr`Quick match`, () => go({ match: game.game })),
+          button(tr`Private table`, () => setUpTable(game)),
+        ],
         button(tr`Rules`, () => showRules(game), "quiet"),
       ),
       page.keepsPlayers &&
@@ -246,7 +248,7 @@ export function showLobby(page) {
           h(".heading", {}, h("h2", {}, tr`Open tables`), codeForm()),
           tables.length
             ? h("ul", {}, tables.map(tableLine))
-            : h("p.none", {}, tr`Nobody is at a public table just now. A quick match opens one.`),
+            : h("p.none", {}, tr`Nobody is at a public table just now.`),
         ),
       ),
     );
@@ -293,7 +295,8 @@ export function showLobby(page) {
   // The lobby is of use without either of these, and the first click says what is wrong.
   const ignore = () => {};
   refresh().catch(ignore);
-  const lookForSeats = () => findSeats().catch((error) => needsSignIn(error) && fail(error));
+  const lookForSeats = () =>
+    findSeats().catch((error) => (needsSignIn(error) || isRefusal(error, "banned")) && fail(error));
   lookForSeats();
   // Another tab has sat down, or has left.
   addEventListener("storage", ({ key }) => key === "cardhall.table" && lookForSeats(), {

@@ -31,6 +31,7 @@ import { showTable } from "./table/entering.js";
  * @typedef {object} Page
  * @property {import("./server.js").GameEntry[]} games
  * @property {boolean} keepsPlayers whether the server has a database
+ * @property {boolean} makesTables whether a player may open a table
  * @property {(destination: Destination) => void} go
  * @property {(children: import("./dom.js").Child) => void} draw does nothing once the screen is left
  * @property {AbortSignal} left
@@ -48,6 +49,7 @@ let leaving = new AbortController();
 /** @type {Page["games"]} */
 let games = [];
 let keepsPlayers = false;
+let makesTables = true;
 const firstToken = takeToken();
 
 /** @param {Destination} destination */
@@ -63,6 +65,7 @@ function show(destination, token = "") {
   const page = {
     games,
     keepsPlayers,
+    makesTables,
     go,
     left,
     draw: (children) => left.aborted || patch(screen, children),
@@ -108,9 +111,9 @@ function decoded(text) {
 
 async function start() {
   try {
-    /** @type {{games: Page["games"], database: boolean}} */
+    /** @type {{games: Page["games"], database: boolean, client_rooms: boolean}} */
     const listed = await read("games");
-    keepsPlayers = listed.database;
+    [keepsPlayers, makesTables] = [listed.database, listed.client_rooms];
     games = listed.games.map((game) => ({
       ...game,
       title: translated(game.title),

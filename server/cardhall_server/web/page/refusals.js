@@ -4,6 +4,8 @@ import { CardhallError } from "../cardhall_js/index.js";
 import { tr } from "./language.js";
 import { cardName } from "./words.js";
 
+export const BANNED = tr`You are banned from this server.`;
+
 /** By reason, or else by code. */
 const REFUSALS = new Map([
   ["not_a_combination", tr`That is not a combination. Hint shows what you can play.`],
@@ -13,6 +15,8 @@ const REFUSALS = new Map([
   ["bad_chat", tr`That message is empty or too long.`],
   ["no_such_room", tr`That table has closed, or the code is wrong.`],
   ["room_full", tr`That seat is not free.`],
+  ["banned", BANNED],
+  ["muted", tr`The server's admin has turned your chat off.`],
   ["reserved", tr`This table is reserved for other players.`],
   ["not_seated", tr`You have no seat at this table.`],
   ["forbidden", tr`You can't do that now.`],

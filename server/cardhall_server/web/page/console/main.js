@@ -51,7 +51,12 @@ function askForToken(problem = "") {
       askForToken(isRefusal(error, "bad_token") ? "That is not the admin token." : error.message),
     );
   });
-  const input = h("input", { name: "token", type: "password", required: true, autocomplete: "off" });
+  const input = h("input", {
+    name: "token",
+    type: "password",
+    required: true,
+    autocomplete: "off",
+  });
   const form = h(
     "form.profile",
     { onsubmit },

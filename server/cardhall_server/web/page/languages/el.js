@@ -4,7 +4,6 @@
 export default {
   Close: "Κλείσιμο",
   "How to play {0}": "Πώς παίζεται: {0}",
-  Stay: "Μένω",
   "{0}; 0 for {1}": "{0} (0: {1})",
   Language: "Γλώσσα",
   "More options": "Περισσότερες επιλογές",
@@ -36,8 +35,7 @@ export default {
   "Give it up": "Άφησέ τη",
   "Go back to it": "Γύρνα εκεί",
   "Open tables": "Ανοιχτά τραπέζια",
-  "Nobody is at a public table just now. A quick match opens one.":
-    "Κανείς δεν είναι τώρα σε δημόσιο τραπέζι. Το γρήγορο παιχνίδι ανοίγει ένα.",
+  "Nobody is at a public table just now.": "Κανείς δεν είναι τώρα σε δημόσιο τραπέζι.",
   "If a game is under way, it ends or a bot plays it for you.":
     "Αν το παιχνίδι έχει αρχίσει, θα τελειώσει ή θα παίξει ένα μποτ για σένα.",
   "Give up your seat?": "Αφήνεις τη θέση σου;",
@@ -547,6 +545,27 @@ export default {
   Round: "Γύρος",
   "{0} won the match.": "Νίκη στην παρτίδα: {0}.",
   "Nobody won the match.": "Κανείς δεν κέρδισε την παρτίδα.",
+  Players: "Παίκτες",
+  Mute: "Σίγαση",
+  Unmute: "Άρση σίγασης",
+  Report: "Αναφορά",
+  Kick: "Αποβολή",
+  "Muting hides a player's chat from you alone.":
+    "Η σίγαση κρύβει τα μηνύματα ενός παίκτη μόνο από σένα.",
+  "Kick {0}?": "Αποβολή: {0};",
+  "They can't sit at this table again.": "Δεν θα μπορεί να ξανακαθίσει σε αυτό το τραπέζι.",
+  "That player has left the seat.": "Ο παίκτης έφυγε από τη θέση.",
+  "Your report was sent.": "Η αναφορά σου στάλθηκε.",
+  "Report {0}": "Αναφορά: {0}",
+  "What happened?": "Τι συνέβη;",
+  "The server's admin will see this, with the recent chat.":
+    "Ο διαχειριστής θα το δει μαζί με την πρόσφατη συνομιλία.",
+  "Send the report": "Στείλε την αναφορά",
+  "You can't sit here": "Δεν μπορείς να καθίσεις εδώ",
+  "The player who made this table has sent you away.":
+    "Σε απέβαλε ο παίκτης που άνοιξε το τραπέζι.",
+  "You are banned from this server.": "Έχεις αποκλειστεί από αυτόν τον διακομιστή.",
+  "The server's admin has turned your chat off.": "Ο διαχειριστής σού έκλεισε τη συνομιλία.",
 
   // From the server: the built-in games' titles, rules and options.
   Bluff: "Μπλόφα",

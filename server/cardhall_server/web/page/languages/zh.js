@@ -3,7 +3,6 @@
 export default {
   Close: "关闭",
   "How to play {0}": "{0}怎么玩",
-  Stay: "留下",
   "{0}; 0 for {1}": "{0}（0 表示{1}）",
   Language: "语言",
   "More options": "更多选项",
@@ -35,8 +34,7 @@ export default {
   "Give it up": "放弃",
   "Go back to it": "回到牌桌",
   "Open tables": "公开牌桌",
-  "Nobody is at a public table just now. A quick match opens one.":
-    "目前公开牌桌上没有人。快速匹配会新开一桌。",
+  "Nobody is at a public table just now.": "目前公开牌桌上没有人。",
   "If a game is under way, it ends or a bot plays it for you.":
     "如果游戏正在进行，它会结束，或由机器人替你打完。",
   "Give up your seat?": "要放弃座位吗？",
@@ -523,6 +521,24 @@ export default {
   Round: "局",
   "{0} won the match.": "{0} 赢得了比赛。",
   "Nobody won the match.": "这场比赛没有赢家。",
+  Players: "玩家",
+  Mute: "屏蔽",
+  Unmute: "取消屏蔽",
+  Report: "举报",
+  Kick: "踢出",
+  "Muting hides a player's chat from you alone.": "屏蔽只对你自己隐藏该玩家的聊天。",
+  "Kick {0}?": "要踢出 {0} 吗？",
+  "They can't sit at this table again.": "对方将不能再坐到这张牌桌。",
+  "That player has left the seat.": "这位玩家已离开座位。",
+  "Your report was sent.": "举报已发送。",
+  "Report {0}": "举报 {0}",
+  "What happened?": "发生了什么？",
+  "The server's admin will see this, with the recent chat.": "管理员会看到这些内容和最近的聊天。",
+  "Send the report": "发送举报",
+  "You can't sit here": "你不能在这里入座",
+  "The player who made this table has sent you away.": "你被开桌的玩家踢出了。",
+  "You are banned from this server.": "你已被这台服务器封禁。",
+  "The server's admin has turned your chat off.": "你已被管理员禁言。",
 
   // From the server: the built-in games' titles, rules and options.
   Bluff: "吹牛",

@@ -7,7 +7,7 @@ import { languageChoice, tr } from "../language.js";
 import { notice } from "../notice.js";
 import { optionList } from "../options.js";
 import { followRating } from "../players/rating.js";
-import { messageOf } from "../refusals.js";
+import { BANNED, messageOf } from "../refusals.js";
 import { isRefusal, keys, me, peek, signIn } from "../server.js";
 import { needsSignIn, showSignIn } from "../signing.js";
 import { showClosed } from "./closed.js";
@@ -28,6 +28,7 @@ const ENDINGS = {
     tr`You lost your seat`,
     tr`That happens when the others are kept waiting for too long.`,
   ],
+  kicked: [tr`You can't sit here`, tr`The player who made this table has sent you away.`],
   replaced: [tr`Your seat is in another tab`, tr`A player can sit in one tab at a time.`],
   room_full: [tr`The table is full`, tr`You can still watch.`],
 };
@@ -43,7 +44,8 @@ export async function showTable(page, destination) {
     } catch (error) {
       if (needsSignIn(error)) return showSignIn(page, destination);
       const code = error instanceof CardhallError ? error.code : "";
-      const reason = isRefusal(error, "reserved") ? "room_full" : code;
+      const mayOnlyWatch = isRefusal(error, "reserved") && !destination.watch;
+      const reason = mayOnlyWatch ? "room_full" : isRefusal(error, "kicked") ? "kicked" : code;
       if (code !== "disconnected") return showEnding(page, destination, reason, messageOf(error));
       page.draw(
         notice(tr`Reconnecting…`, tr`The server can't be reached. This page keeps trying.`),
@@ -96,7 +98,8 @@ export function showRoom(page, client, room, watch) {
   room.on("ended", ({ reason }) => {
     if (page.left.aborted || reason === "closed" || reason === "left") return;
     screen.stop();
-    showEnding(page, { code: room.code, watch }, reason, tr`The connection has ended.`);
+    const cause = reason === "banned" ? BANNED : tr`The connection has ended.`;
+    showEnding(page, { code: room.code, watch }, reason, cause);
   });
   return screen;
 }
@@ -133,7 +136,8 @@ async function showEnding(page, destination, reason, message) {
   const { code } = destination;
   if (reason === "no_such_room" && code && (await showClosed(page, code))) return;
   if (reason === "bad_token" && !me.isGuest) return showSignIn(page, destination);
-  if (["removed", "bad_token"].includes(reason) && me.lastTable === code) me.lastTable = "";
+  if (["removed", "kicked", "bad_token"].includes(reason) && me.lastTable === code)
+    me.lastTable = "";
   const [title, text] = Object.hasOwn(ENDINGS, reason)
     ? ENDINGS[reason]
     : [tr`That didn't work`, message];

@@ -2,6 +2,7 @@
 
 import { button, h, submitting } from "../dom.js";
 import { tr } from "../language.js";
+import { mutedPlayers, playersButton } from "./moderation.js";
 import { seatName } from "./narration.js";
 import { sitOutButton } from "./seating.js";
 
@@ -14,7 +15,7 @@ const BUBBLE_MS = 5000;
 
 export class Panel {
   open = false;
-  /** @type {{id: number, seat: number, name: string, text: string, atMs: number}[]} */
+  /** @type {{id: number, seat: number, player: string, name: string, text: string, atMs: number}[]} */
   #chats = [];
   #unread = 0;
   #grown = false;
@@ -35,9 +36,12 @@ export class Panel {
     if (event.t === "round_over") this.#grown = true;
     if (event.t !== "chat") return;
     const { seat, text } = event;
+    const player = state.seats[seat]?.player ?? "";
+    if (mutedPlayers().includes(player)) return;
     const chat = {
       id: state.seq,
       seat,
+      player,
       name: seatName(state, seat),
       text,
       atMs: Date.now(),
@@ -49,8 +53,13 @@ export class Panel {
     setTimeout(() => this.#screen.drawSoon(), BUBBLE_MS);
   }
 
+  #unmuted() {
+    const muted = mutedPlayers();
+    return this.#chats.filter(({ player }) => !muted.includes(player));
+  }
+
   recentChats() {
-    const recent = this.#chats.filter(({ atMs }) => Date.now() - atMs < BUBBLE_MS);
+    const recent = this.#unmuted().filter(({ atMs }) => Date.now() - atMs < BUBBLE_MS);
     return new Map(recent.map(({ seat, text }) => [seat, text]));
   }
 
@@ -114,7 +123,7 @@ export class Panel {
       if (text) this.#screen.attempt(room.chat(text));
       form.reset();
     });
-    const lines = this.#chats.map(({ id, name, text }) =>
+    const lines = this.#unmuted().map(({ id, name, text }) =>
       h("p", { key: id }, h("bdi.speaker", {}, name), " ", h("bdi", {}, text)),
     );
     const input = h("input", {
@@ -127,7 +136,7 @@ export class Panel {
     return h(
       "section.chat",
       {},
-      h("h2", {}, tr`Chat`),
+      h(".heading", {}, h("h2", {}, tr`Chat`), playersButton(this.#screen)),
       h(".chats", { role: "log", tabindex: 0, "aria-label": tr`Chat` }, lines),
       room.state.seat !== null &&
         !room.state.closed &&
