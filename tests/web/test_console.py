@@ -73,16 +73,17 @@ async def test_the_token_is_asked_for_and_is_in_no_address(server, console, call
 async def test_the_cluster_is_charted_and_a_node_is_drained(servers, redis, console):
     one, other = await servers.cluster(redis=redis.url, admin_token=ADMIN_TOKEN)
     player = await other.player()
-    room = await player.create(
-        "bluff", options=NO_CLOCKS | {"turn_seconds": 1, "object_seconds": 1, "bot_seconds": 0.2}
-    )
+    room = await player.create("bluff", options=NO_CLOCKS)
     await player.do("join", room=room, ready=True)
-    for _ in range(3):
-        await player.do("add_bot", room=room)
     admin = await console(one)
 
     await admin.sees("Players connected: 1")
     await admin.sees("Rooms: 1")
+    for _ in range(3):
+        await player.do("add_bot", room=room)
+    while not player.prompt:
+        await player.read()
+    await player.do("move", **player.default_move())
     chart = admin.page.get_by_role("figure", name="Moves a second").get_by_role("img")
     await expect(chart).to_have_accessible_name(re.compile(r"highest (?!0\.$)"))
     assert await admin.barriers() == []
