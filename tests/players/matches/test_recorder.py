@@ -161,7 +161,8 @@ async def test_a_deleted_player_who_plays_again_starts_anew(db, monkeypatch):
 
     await db.write(record_matches, [new])
 
-    assert await db.read(queries.matches_of, "back", "", queries.NEWEST, 9) == ([new], None)
+    page, next = await db.read(queries.matches_of, "back", "", queries.NEWEST, 9)
+    assert ([structs.replace(match, ratings={}) for match in page], next) == ([new], None)
     assert (await db.read(queries.profile_of, "back")).ratings["paodekuai"].matches == 1
 
 
