@@ -24,8 +24,26 @@ async def test_what_an_old_owner_does_not_know_is_refused_before_it_is_relayed(
     assert await player.refusal("join", room=room, seat=3) == "forbidden"
     assert (await player.do("join", game="bluff", options={"seats": "4"}))["room"] == room
     assert await player.refusal("sit_out", room=room) == "forbidden"
+    assert await player.refusal("kick", room=room, seat=0) == "forbidden"
     assert (await player.do("chat", room=room, text="still here"))["t"] == "events"
     assert old.errors() == []
+
+
+async def test_an_old_node_takes_over_a_room_in_which_someone_was_kicked(
+    start_old, servers, redis, live
+):
+    new = await servers.start(redis=redis.url)
+    maker, guest = await new.player(), await new.player()
+    room = await maker.create(private=True)
+    await guest.do("join", room=room)
+    await maker.do("kick", room=room, seat=0)
+    await new.aclose()
+
+    old = start_old()
+
+    assert (await (await live.player(old.server, maker.token)).do("join", room=room))["seat"] == 0
+    resumed = await (await live.player(old.server, maker.token)).do("join", room=room, since=1)
+    assert (resumed["t"], old.errors()) == ("ok", [])
 
 
 async def test_an_old_node_posts_a_match_that_a_new_one_stored(start_old, servers, redis):

@@ -50,6 +50,9 @@ const calls = {
   fill_with_bots: (_, room) => room.fillWithBots(),
   remove_bot: ({ seat }, room) => room.removeBot(seat),
   chat: ({ text }, room) => room.chat(text),
+  kick: ({ seat }, room) => room.kick(seat),
+  report: ({ seat, reason }, room) => room.report(seat, reason),
+  may_kick: (_, room) => room.state.may_kick,
   leave: (_, room) => room.leave(),
   state: (_, room) => room.state,
 };

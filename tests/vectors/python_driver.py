@@ -68,6 +68,8 @@ class PythonDriver(AsyncExitStack):
                 return await getattr(self.client, call)(**given)
             case "move":
                 return await room.move(SimpleNamespace(prompt=given["prompt"]), given["move"])
+            case "may_kick":
+                return room.may_kick
             case "state":
                 state = structs.asdict(room.state)
                 return {name: getattr(part, "fields", part) for name, part in state.items()}

@@ -112,7 +112,8 @@ def start_up_line(settings: Settings, listener: socket.socket) -> str:
 
 def _where_players_are(settings: Settings) -> str:
     if not settings.has_database:
-        return "profiles, ratings, seek and the archive are off (turn them on with --database URL)"
+        off = "profiles, ratings, seek, bans, mutes, reports and the archive"
+        return f"{off} are off (turn them on with --database URL)"
     if settings.database_in_memory:
         return "players are in memory too (keep them with --database URL)"
     return f"players are kept in {read_url(settings.database).shown}"

@@ -1,4 +1,4 @@
-"""Who is kept out of a room: the kicked from its seats, and strangers from a closed table."""
+"""Who is kept out of a room: those who were kicked, and strangers if nobody may watch."""
 
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room.state import RoomState
@@ -13,4 +13,5 @@ def check_not_kicked(state: RoomState, player: str) -> None:
 
 def check_may_watch(state: RoomState, player: str) -> None:
     if not (state.watch or (player and player in state.reserved)):
-        raise Refused(Code.FORBIDDEN, f"Only its own players may watch {state.code}.", "reserved")
+        message = f"{state.code} is reserved for others, and only they may sit or watch."
+        raise Refused(Code.FORBIDDEN, message, "reserved")

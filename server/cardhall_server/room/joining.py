@@ -67,8 +67,8 @@ def _seat_kept_for(state: RoomState, player: str) -> Seat | None:
 
 def _reserved_seat(state: RoomState, player: str) -> Seat:
     if player not in state.reserved:
-        advice = " Join with `watch: true` to look on." if state.watch else ""
-        raise Refused(Code.FORBIDDEN, f"{state.code} is reserved for others.{advice}", "reserved")
+        message = f"{state.code} is reserved for others. Join with `watch: true` to look on."
+        raise Refused(Code.FORBIDDEN, message, reason="reserved")
     seat = state.reserved.index(player)
     if state.seats[seat] is not None:
         raise Refused(Code.ROOM_FULL, "A bot is playing out the round that you left. Join after.")

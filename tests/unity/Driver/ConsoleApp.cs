@@ -55,6 +55,8 @@ internal sealed class ConsoleApp : IApp
             case "recode":
                 var read = MessagePackReader.Read(Convert.FromHexString(given["hex"].AsString()));
                 return Convert.ToHexString(MessagePackWriter.Write(read));
+            case "may_kick":
+                return room.MayKick;
             case "state":
                 return room.State.ToFields();
             default:
@@ -89,6 +91,8 @@ internal sealed class ConsoleApp : IApp
         "fill_with_bots" => room.FillWithBotsAsync(),
         "remove_bot" => room.RemoveBotAsync(given["seat"].AsInt()),
         "chat" => room.ChatAsync(given["text"].AsString()),
+        "kick" => room.KickAsync(given["seat"].AsInt()),
+        "report" => room.ReportAsync(given["seat"].AsInt(), given["reason"].AsString()),
         "leave" => room.LeaveAsync(),
         _ => throw new ArgumentException($"There is no call {name}."),
     };

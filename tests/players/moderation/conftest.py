@@ -1,0 +1,17 @@
+import pytest
+
+from support.calls import ADMIN_TOKEN, JWT_SECRET
+from support.waiting import until
+
+
+@pytest.fixture
+def admin(caller, server):
+    return caller(server, ADMIN_TOKEN)
+
+
+@pytest.fixture
+async def nodes(servers, redis, postgres):
+    settings = {"admin_token": ADMIN_TOKEN, "jwt_secret": JWT_SECRET}
+    both = await servers.cluster(redis=redis.url, database=postgres, **settings)
+    await until(lambda: all(each.node.membership.router.bus.versions for each in both))
+    return both
