@@ -12,6 +12,7 @@ from sqlalchemy import MetaData
 
 from cardhall_server.players import migrations
 from cardhall_server.players.database import Database
+from cardhall_server.players.matches.search import find_players
 from support.calls import Caller
 from support.released import holds
 
@@ -42,3 +43,5 @@ async def test_its_tokens_players_matches_and_rounds_open(servers, database, pat
     async with Caller(server, stored["token"]) as caller:
         for route, reply in stored["replies"].items():
             assert holds((await caller.get(route)).json(), reply), route
+    found = await server.node.database.read(find_players, "aD", None, 9)
+    assert [name for _, _, name in found] == ["Ada"]
