@@ -3,7 +3,7 @@
 from playwright.async_api import expect
 
 from support.browser import SMALL
-from support.calls import ADMIN_TOKEN
+from support.calls import ADMIN_TOKEN, JWT_SECRET, studio_token
 
 
 async def table_of_two(server, visit):
@@ -76,6 +76,24 @@ async def test_a_muted_player_and_a_banned_one_are_told(servers, visit, caller):
     await eve.sees("You are banned")
     await eve.press("To the lobby")
     await eve.sees("You are banned")
+
+
+async def test_one_who_came_is_told_that_the_other_did_not(servers, visit, caller):
+    server = await servers.start(admin_token=ADMIN_TOKEN, jwt_secret=JWT_SECRET)
+    ada = await visit(server)
+    await ada.reaches(f"?token={studio_token('a')}")
+    await ada.press("Sign in")
+    asked = {"game": "paodekuai", "players": ["a", "b"], "ref": "r", "no_show_seconds": 600}
+    room = (await caller(server, ADMIN_TOKEN).do("/api/rooms", **asked))["room"]
+    await ada.reaches(room)
+    await ada.press("I'm ready")
+    await ada.sees("Not ready")
+
+    table = server.node.registry.rooms[room]
+    table.room.state.no_show_ms = 1
+    await ada.press("Not ready")
+
+    await ada.sees("You win the match, as a player did not come.")
 
 
 async def test_with_no_client_rooms_the_lobby_offers_none(servers, visit):

@@ -100,12 +100,13 @@ export async function showPlayer(screen, player) {
       game,
       ranks[players.indexOf(player)],
       text(names.filter(Boolean).join(", ")),
-      h(
-        "form.code",
-        { onsubmit },
-        h("input", { ...round, "aria-label": "Round", hidden: rounds === 1 }),
-        h("button.button", {}, "Replay"),
-      ),
+      rounds > 0 &&
+        h(
+          "form.code",
+          { onsubmit },
+          h("input", { ...round, "aria-label": "Round", hidden: rounds === 1 }),
+          h("button.button", {}, "Replay"),
+        ),
     ];
   }
 

@@ -483,6 +483,7 @@ export default {
   "You win the match": "Κερδίζεις την παρτίδα",
   "{0} wins the match": "{0} κερδίζει την παρτίδα",
   "{0} win the match": "Νικητές της παρτίδας: {0}",
+  "{0}, as a player did not come.": "{0}, επειδή δεν ήρθε ένας παίκτης.",
   "{0}, as a player left.": "{0}, επειδή έφυγε ένας παίκτης.",
   "The cards are dealt.": "Τα φύλλα μοιράστηκαν.",
   "You run out of time.": "Ο χρόνος σου τελείωσε.",

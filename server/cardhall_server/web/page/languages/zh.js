@@ -460,6 +460,7 @@ export default {
   "You win the match": "你赢得了比赛",
   "{0} wins the match": "{0} 赢得了比赛",
   "{0} win the match": "{0} 赢得了比赛",
+  "{0}, as a player did not come.": "有玩家缺席，{0}。",
   "{0}, as a player left.": "有玩家离开，{0}。",
   "The cards are dealt.": "发牌完毕。",
   "You run out of time.": "你超时了。",
