@@ -13,6 +13,8 @@ from cardhall_engine.registry import GAMES
 from support.calls import JWT_SECRET, studio_token
 from support.processes import ROOT, cardhall
 
+INSECURE = ["--import", "./insecure.js"]
+
 
 @pytest.fixture
 async def server(servers):
@@ -47,11 +49,23 @@ async def test_the_state_is_what_a_snapshot_would_say(
     assert await program.output() == "fair\nfair\n"
 
 
-async def test_a_crooked_deal_is_noticed(server, node, monkeypatch):
+@pytest.mark.parametrize(("flags", "way"), [([], "with"), (INSECURE, "without")])
+async def test_the_hashes_are_those_of_node(node, flags, way):
+    assert await (await node(*flags, "hashes.js")).output() == f"{way} subtle\n"
+
+
+async def test_shuffles_are_checked_outside_a_secure_context(server, node):
+    program = await node(*INSECURE, "rounds.js", server.url, "paodekuai", "{}")
+
+    assert await program.output() == "fair\nfair\n"
+
+
+@pytest.mark.parametrize("flags", [[], INSECURE], ids=["secure", "insecure"])
+async def test_a_crooked_deal_is_noticed(server, node, monkeypatch, flags):
     honest = shuffle.shuffled
     monkeypatch.setattr(shuffle, "shuffled", lambda *args: honest(*args)[::-1])
 
-    output = await (await node("rounds.js", server.url, "paodekuai", "{}")).output()
+    output = await (await node(*flags, "rounds.js", server.url, "paodekuai", "{}")).output()
 
     assert output.splitlines().count("unfair") == 2
 

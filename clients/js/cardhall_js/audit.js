@@ -89,8 +89,6 @@ export class Audit {
     if (!options.reveal || !start) {
       return checked(round, "unchecked", "This table keeps its shuffles secret.");
     }
-    if (!crypto.subtle)
-      return checked(round, "unchecked", "A page needs HTTPS to check a shuffle.");
     const pledge = this.#pledge.round === round ? this.#pledge : { ...state, entropy: "" };
     const clockDealtFirst = options.next_round_seconds && !seats[seat ?? -1]?.ready;
     const revealsLater = state.reveal_after === "match";

@@ -146,8 +146,8 @@ export interface RoomState<G extends string = string> extends Omit<
 }
 
 /**
- * `unchecked` is for a deal that is stacked or not revealed, and for a page without HTTPS. A round
- * whose secret comes with `match_over` is `unchecked` at its end, and gets its verdict then.
+ * `unchecked` is for a deal that is stacked or not revealed. A round whose secret comes with
+ * `match_over` is `unchecked` at its end, and gets its verdict then.
  */
 export interface ShuffleChecked {
   t: "shuffle_checked";

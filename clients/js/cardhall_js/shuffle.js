@@ -1,5 +1,7 @@
 // The server's shuffle, to be run again once its secret is known.
 
+import { sha256, signer } from "./hashing.js";
+
 const DECK = [..."HDCS"].flatMap((suit) => [..."A23456789TJQK"].map((rank) => rank + suit));
 
 /** @param {ArrayBuffer | Uint8Array} bytes */
@@ -11,7 +13,7 @@ const utf8 = (text) => new TextEncoder().encode(text);
 
 /** @type {(pool: string, secret: string) => Promise<string>} */
 export const commitment = async (pool, secret) =>
-  hex(await crypto.subtle.digest("SHA-256", utf8(`cards-v1|commit|${pool}|${secret}`)));
+  hex(await sha256(utf8(`cards-v1|commit|${pool}|${secret}`)));
 
 /** @param {number} size */
 export function deckOf(size) {
@@ -27,11 +29,10 @@ export function deckOf(size) {
  */
 export async function shuffled(deck, pool, secret, entropy) {
   const bytes = Uint8Array.from(secret.match(/../g) ?? [], (pair) => parseInt(pair, 16));
-  const algorithm = { name: "HMAC", hash: "SHA-256" };
-  const key = await crypto.subtle.importKey("raw", bytes, algorithm, false, ["sign"]);
+  const sign = await signer(bytes);
   const placed = deck.map(async (card, number) => {
     const text = `cards-v1|deck|${pool}|${deck.length}|${entropy.join(",")}|${number}`;
-    return hex(await crypto.subtle.sign("HMAC", key, utf8(text))) + card;
+    return hex(await sign(utf8(text))) + card;
   });
   return (await Promise.all(placed)).sort().map((entry) => entry.slice(64));
 }
