@@ -9,7 +9,9 @@ from support.webdriver import DRIVERS, browser
 from support.wire import NO_CLOCKS
 
 HOST = "cards.test"
-SHORT = NO_CLOCKS | {"seats": 2, "hand_size": 3, "match_rounds": 2, "next_round_seconds": 0}
+# Ada wins whatever is dealt. Bob passes when he can, and leads only with the lowest card of all,
+# which one of her four must beat.
+SHORT = NO_CLOCKS | {"seats": 2, "hand_size": 4, "match_rounds": 2, "next_round_seconds": 0}
 NOTE_FAULTS = """
 window.faults = [];
 for (const kind of ["error", "unhandledrejection", "securitypolicyviolation"])
@@ -34,14 +36,10 @@ async def ada(request, server):
 
 
 async def play_highest_card(ada):
-    """Or pass, if that is too low."""
     await ada.sees(".controls button")
     asked = await ada.run(PROMPT)
-    if "can't beat" in await ada.run("return document.querySelector('.question').textContent"):
-        await ada.type(".controls button", "p")
-    else:
-        await ada.click(".hand button:last-child")
-        await ada.press("Play 1 card")
+    await ada.click(".hand button:last-child")
+    await ada.press("Play 1 card")
     await ada.wait_for(f"{PROMPT} !== arguments[0]", asked)
 
 
@@ -77,9 +75,7 @@ async def test_a_match_over_plain_http_outlasts_a_frozen_tab(server, ada):
     await ada.press("Next round")
     await bob.do("ready", room=room)
     await bob.wait_for("round_start", 2)
-    await ada.sees(".hand button")
-    if not bob.prompt:
-        await play_turn(ada, bob)
+    await play_turn(ada, bob)
     with ada.frozen():
         await hears_of_ada(bob, connected=False)
         await play_turn(ada, bob)
@@ -87,8 +83,7 @@ async def test_a_match_over_plain_http_outlasts_a_frozen_tab(server, ada):
     while len(bob.seen("round_over")) < 2:
         await play_turn(ada, bob)
 
-    winners = tuple((await bob.wait_for("match_over"))["winners"])
-    who = {(0,): "Bob wins", (1,): "You win", (0, 1): "You and Bob win"}[winners]
-    await ada.sees("[data-result] h2", f"{who} the match!")
+    assert (await bob.wait_for("match_over"))["winners"] == [1]
+    await ada.sees("[data-result] h2", "You win the match!")
     await ada.sees(f"[data-result] .mark[title^='{room}-2 was dealt as']", "✓ Shuffle checked")
     assert await ada.run("return faults") == []
