@@ -11,9 +11,11 @@ from tempfile import TemporaryDirectory
 import httpx
 
 from support.processes import free_port, listening
-from support.waiting import PATIENCE_SECONDS, until
+from support.waiting import PATIENCE_SECONDS, until, until_async
 
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
+# With these a driver says that it did nothing, as the element was hidden, covered or replaced.
+NOT_YET = {"element not interactable", "element click intercepted", "stale element reference"}
 DRIVERS = {"chromium": "chromedriver", "firefox": "geckodriver", "webkit": "WebKitWebDriver"}
 
 # A click goes to where the element was, so it must have come to rest.
@@ -55,13 +57,24 @@ class Browser:
         return (await self.wait_for(FIND, selector, text))[ELEMENT]
 
     async def click(self, selector, text=""):
-        await self.do(f"element/{await self.sees(selector, text)}/click")
+        await self._act("click", selector, text)
 
     async def press(self, name):
         await self.click("button:enabled", name)
 
     async def type(self, selector, keys):
-        await self.do(f"element/{await self.sees(selector)}/value", text=keys)
+        await self._act("value", selector, "", text=keys)
+
+    async def _act(self, action, selector, start, **fields):
+        """As soon as the element can take it."""
+
+        async def taken():
+            element = await self.sees(selector, start)
+            reply = await self.http.post(f"element/{element}/{action}", json=fields)
+            assert reply.is_success or reply.json()["value"]["error"] in NOT_YET, reply.text
+            return reply.is_success
+
+        await until_async(taken)
 
     @contextmanager
     def frozen(self):
