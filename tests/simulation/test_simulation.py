@@ -129,8 +129,8 @@ def drop_the_fence(monkeypatch):
 def send_before_the_commit(monkeypatch):
     queue = Subscribers.queue_step
 
-    def at_once(subscribers, step, request):
-        queue(subscribers, step, request)
+    def at_once(subscribers, step, requests):
+        queue(subscribers, step, requests)
         if len(subscribers._queue) == 1:
             subscribers.release(step.seq)
 

@@ -44,6 +44,7 @@ class Bench:
     def ready(self, *seats, **fields):
         for seat in seats:
             seating.set_ready(self.room, seat, commands.Ready(room="", **fields))
+            self.room.seal()
 
     def add_bot(self, **fields):
         seating.add_bot(self.room, commands.AddBot(room="", **fields))

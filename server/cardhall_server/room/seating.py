@@ -137,6 +137,7 @@ def remove_player(room: Room, player: str) -> None:
 
 
 def set_ready(room: Room, seat: Seat, command: commands.Ready) -> None:
+    """It is for the caller to seal the step, so that those who get ready together can share one."""
     state = room.state
     entropy = command.entropy.lower() if command.ready else ""
     if entropy and not _ENTROPY.fullmatch(entropy):
@@ -150,9 +151,8 @@ def set_ready(room: Room, seat: Seat, command: commands.Ready) -> None:
     if entropy:
         room.emit(records.Entropy(seat, entropy))
     is_on_clock = state.match and state.rules.next_round_seconds and state.start_deadline_ms
-    if is_on_clock and state.holding_up():
-        room.seal()  # only the last to get ready can bring the deal forward
-    else:
+    # On that clock, only the last to get ready changes anything else.
+    if not (is_on_clock and state.holding_up()):
         _finish_step(room)
 
 

@@ -125,6 +125,7 @@ def _act(
         case commands.Ready():
             _connect(room, seats, client)
             seating.set_ready(room, seat, action)
+            room.seal()
         case Draw():
             _connect(room, seats, client)
             return 0, rounds.draw(room, seat, action.count, action.key)

@@ -1,6 +1,7 @@
 """Group commit: one store call at a time, with all the steps that all rooms made meanwhile."""
 
 import asyncio
+from collections.abc import Callable
 from itertools import compress
 from typing import TYPE_CHECKING
 
@@ -39,6 +40,7 @@ class Committer:
         self._sent_ms = 0
         self._next: dict[LocalRoom, Write] = {}
         self._next_since = 0.0
+        self._growing: dict[LocalRoom, Callable[[], None]] = {}
         self._running: asyncio.Task[None] | None = None
 
     def write_for(self, room: "LocalRoom", after_seq: int) -> Write:
@@ -52,8 +54,14 @@ class Committer:
             write.made_ms = room.room.now_ms
         return write
 
+    def before_batch(self, room: "LocalRoom", publish: Callable[[], None]) -> None:
+        """The room has a step that may still grow. `publish` is called as the next batch leaves."""
+        self.write_for(room, room.room.state.seq)
+        self._growing[room] = publish
+
     def discard(self, room: "LocalRoom") -> None:
         self._next.pop(room, None)
+        self._growing.pop(room, None)
 
     async def finish(self) -> None:
         """Wait until no step waits for a commit."""
@@ -82,6 +90,8 @@ class Committer:
                 timer.reschedule(deadline := self._next_since + STORE_SECONDS)
             # A call to Redis costs more than several moves, so under light load it pays to gather.
             next_batch_at = loop.time() + self._window_seconds
+            while self._growing:
+                self._growing.popitem()[1]()
             self._sent, self._next, self._sent_ms = self._next, {}, context.now_ms()
             writes = [*self._sent.values()]
             outcomes = await context.store.journal.append(writes)

@@ -54,6 +54,7 @@ class LocalRoom:
         self._committer = registry.committer
         self._ticks = registry.ticks
         self._listing: Listing | None = None
+        self._readies: dict[Client, Request] = {}  # in the room's draft, which others may join
         self._timer: asyncio.TimerHandle | None = None
         self._timer_ms = math.inf
 
@@ -81,12 +82,12 @@ class LocalRoom:
             self.fail(error, request)
         return None
 
-    def fail(self, error: Exception, request: Request | None = None) -> None:
+    def fail(self, error: Exception, *requests: Request) -> None:
         """Close the room after a bug, which is most likely in its game."""
         log_fault("room_failed", error, room=self.code, game=self.room.state.game_name)
         self.room.close(FAILED)
         self._publish()
-        if request:
+        for request in requests:
             failure = Refused(Code.SERVER_ERROR, "The game's code failed, and the room is closed.")
             self.refuse(request, failure)
 
@@ -98,6 +99,8 @@ class LocalRoom:
     def _apply(self, request: Request, command: RoomCommand) -> None:
         """Any command but a move from the socket that holds its seat."""
         room, client = self.room, request.client
+        if client in self._readies or not isinstance(command, commands.Ready):
+            self._publish()
         match command:
             case commands.Move() if room.state.closed and client.player in room.players:
                 # The move that ended the last round may yet be sent again.
@@ -114,6 +117,9 @@ class LocalRoom:
                 return self._reply(request, report)
             case commands.Ready():
                 seating.set_ready(room, self._seat_of(client), command)
+                if room.draft:
+                    self._readies[client] = request
+                    return self._committer.before_batch(self, self._publish)
             case commands.SitOut():
                 seating.sit_out(room, self._seat_of(client), command.out)
             case commands.Chat():
@@ -185,6 +191,8 @@ class LocalRoom:
     def _publish(self, request: Request | None = None) -> None:
         """Have the room's new steps committed and sent, the last as the reply to `request`."""
         room = self.room
+        if self._readies:
+            room.seal()
         sealed = room.sealed
         while sealed:
             each = sealed.pop(0)
@@ -195,7 +203,10 @@ class LocalRoom:
                 write.endings += endings_of(each, room.state, self._context.settings)
             if each.checkpoint is not None:
                 write.checkpoint, write.checkpoint_seq = each.checkpoint, each.step.seq
-            self.subscribers.queue_step(each.step, None if sealed else request)
+            requests, self._readies = self._readies, {}
+            if request and not sealed:
+                requests[request.client] = request
+            self.subscribers.queue_step(each.step, requests)
         if room.reseated:
             self._publish_seating(self.seats.release_lost_seats(room))
 
@@ -216,6 +227,7 @@ class LocalRoom:
         """Spare the next owner the folding of all the steps since the last."""
         state = self.room.state
         if self.running and state.seq and not state.closed:
+            self._publish()
             write = self._committer.write_for(self, state.seq)
             write.checkpoint, write.checkpoint_seq = encode_checkpoint(state), state.seq
 
@@ -254,6 +266,8 @@ class LocalRoom:
     def stop(self) -> None:
         """Say nothing more from memory, until `start`."""
         self.running = False
+        if self._readies:
+            self._publish()  # so that they are refused with all else that waits
         self._committer.discard(self)
         self.subscribers.abandon()
         self._cancel_timer()

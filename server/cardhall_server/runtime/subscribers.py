@@ -27,6 +27,8 @@ RESUMABLE_STEPS = 500
 RESUMED_STEPS_PER_SECOND = 2500
 _FEW_STEPS = 20
 
+Requests = dict[Client, Request]
+
 
 class _Join(NamedTuple):
     """A client that is to be brought up to date."""
@@ -48,7 +50,7 @@ class Subscribers:
         self._hold_ms = context.settings.hold_ms
         # Missed steps are written all at once, so they must be far from filling a socket's queue.
         self._most_resumed_bytes = context.settings.send_queue_kib * 1024 // 4
-        self._queue: list[tuple[Step[Record] | Callable[[], None], Request | None]] = []
+        self._queue: list[tuple[Step[Record] | Callable[[], None], Requests]] = []
         self._committed_seq = 0
         # Of the last step that was sent, if one was since the room was loaded.
         self._sent_seq = self._sent_epoch = self._sent_ms = 0
@@ -57,13 +59,13 @@ class Subscribers:
 
     # The queue
 
-    def queue_step(self, step: Step[Record], request: Request | None) -> None:
-        """Send the step once it is committed. It is the reply to `request`."""
-        self._queue.append((step, request))
+    def queue_step(self, step: Step[Record], requests: Requests) -> None:
+        """Send the step once it is committed. It is the reply to each of `requests`."""
+        self._queue.append((step, requests))
 
     def queue(self, action: Callable[[], None], request: Request | None = None) -> None:
         """Call `action` after all that is in the queue now. It answers `request`."""
-        self._queue.append((action, request))
+        self._queue.append((action, {request.client: request} if request else {}))
         if len(self._queue) == 1:
             self.release(self._committed_seq)
 
@@ -85,19 +87,19 @@ class Subscribers:
         queue = self._queue
         while queue and self._resuming is None:
             # It stays in the queue meanwhile, so that whatever it adds waits for its turn.
-            item, request = queue[0]
+            item, requests = queue[0]
             try:
                 if not isinstance(item, Step):
                     item()
                 elif item.seq <= committed_seq:
-                    self._send_step(item, request)
+                    self._send_step(item, requests)
                 else:
                     return
             except Exception as error:
                 if isinstance(item, Step):
                     if self._sent_seq != item.seq:
-                        self._send_step(replace(item, records=[]), None)  # leaves no gap
-                    self._room.fail(error, request)
+                        self._send_step(replace(item, records=[]), {})  # leaves no gap
+                    self._room.fail(error, *requests.values())
                 else:
                     log_fault("delivery_failed", error)
             if self._resuming is None:
@@ -107,8 +109,8 @@ class Subscribers:
         """Say nothing more, but that the outcome of each waiting command is unknown."""
         if self._resuming:
             self._resuming.cancel()
-        for _, request in self._queue:
-            if request:
+        for _, requests in self._queue:
+            for request in requests.values():
                 request.refuse(unavailable())
         self._queue.clear()
         for subscription in self.subscriptions.values():
@@ -117,25 +119,25 @@ class Subscribers:
 
     # Steps
 
-    def _send_step(self, step: Step[Record], request: Request | None) -> None:
+    def _send_step(self, step: Step[Record], requests: Requests) -> None:
         public, private = views.copies_of(step)
         # At a fast table, a step that has nothing for one client alone can leave with its next.
         urgent = step.at_ms - self._sent_ms >= self._hold_ms
         self._sent_seq, self._sent_epoch, self._sent_ms = step.seq, step.epoch, step.at_ms
         message = Events(room=self._room.code, seq=step.seq, epoch=step.epoch, events=public)
-        sender = request.client if request else None
         # A client that gets the same copy as the one before gets the same frame.
         frame, codec = b"", None
         for client, subscription in self.subscriptions.items():
-            if client is not sender:
+            if client not in requests:
                 events = private.get(subscription.viewer, public) if private else public
                 if client.codec is not codec or events is not message.events:
                     message.events, codec = events, client.codec
                     frame = codec.encode(message)
                 client.send(frame, urgent or events is not public)
-        if request and (own := self.subscriptions.get(request.client)):
-            message.id, message.events = request.id, private.get(own.viewer, public)
-            request.reply(request.client.codec.encode(message))
+        for client, request in requests.items():
+            if own := self.subscriptions.get(client):
+                message.id, message.events = request.id, private.get(own.viewer, public)
+                request.reply(client.codec.encode(message))
 
     def _position_of(self, subscription: Subscription) -> tuple[int, int]:
         """Every subscriber is sent every step, so a step need not be noted for each."""
