@@ -15,14 +15,25 @@ def commitment(pool: str, secret: str) -> str:
 def shuffled(deck: Cards, pool: str, secret: str, entropy: Sequence[str]) -> Cards:
     """Shuffle `deck` into the order that the secret and the players' entropy determine."""
     prefix = f"cards-v1|deck|{pool}|{len(deck)}|{','.join(entropy)}|"
-    keyed = hmac.new(bytes.fromhex(secret), prefix.encode(), "sha256")
+    places = _hmacs(bytes.fromhex(secret), prefix.encode(), len(deck))
+    return tuple([deck[number] for number in sorted(range(len(deck)), key=places.__getitem__)])
 
-    def place(number: int) -> bytes:
-        digest = keyed.copy()
-        digest.update(b"%d" % number)
-        return digest.digest()
 
-    return tuple(deck[number] for number in sorted(range(len(deck)), key=place))
+def _hmacs(key: bytes, prefix: bytes, count: int) -> list[bytes]:
+    """HMAC-SHA256 of the prefix and each number below `count`.
+
+    This is RFC 2104 written out, as copying an `hmac.HMAC` costs more than the hashing does.
+    """
+    block = (hashlib.sha256(key).digest() if len(key) > 64 else key).ljust(64, b"\0")
+    keyed_inner = hashlib.sha256(block.translate(hmac.trans_36) + prefix)
+    keyed_outer = hashlib.sha256(block.translate(hmac.trans_5C))
+    digests = []
+    for number in range(count):
+        inner, outer = keyed_inner.copy(), keyed_outer.copy()
+        inner.update(b"%d" % number)
+        outer.update(inner.digest())
+        digests.append(outer.digest())
+    return digests
 
 
 def reshuffled(cards: Cards, pool: str, number: int, secret: str, entropy: Sequence[str]) -> Cards:

@@ -57,3 +57,11 @@ def test_a_card_is_plain_text():
     assert isinstance("QS", Card)
     assert not isinstance(("QS",), Card)
     assert type(Card("QS")) is str
+
+
+@pytest.mark.parametrize("size", [0, 32, 64, 65])
+def test_the_shuffle_uses_the_standard_hmac_for_a_secret_of_any_size(size):
+    key, head = bytes(range(size)), b"cards-v1|deck|ROOM-1|52||"
+    order = sorted(range(52), key=lambda i: hmac.digest(key, head + b"%d" % i, "sha256"))
+
+    assert shuffle.shuffled(DECK, "ROOM-1", key.hex(), []) == tuple(DECK[i] for i in order)
