@@ -350,13 +350,13 @@ def test_a_forfeit_deals_the_hand_out():
 @pytest.mark.parametrize(
     ("options", "advice"),
     [
-        ({"small_blind": 20}, r"`small_blind` \(20\) is at most `big_blind` \(10\)"),
+        ({"small_blind": 20}, r"`small_blind` \(20\) can't be over `big_blind` \(10\)"),
         ({"stack": 0}, "stack"),
         ({"stack": MOST_CHIPS + 1}, str(MOST_CHIPS)),
         ({"double_every": -1}, "double_every"),
         ({"seats": 10}, "2, 3, 4, 5, 6, 7, 8, 9"),
-        ({"ring": True, "on_leave": "end"}, 'leave `on_leave` at "bot"'),
-        ({"ring": True, "on_leave": "forfeit"}, 'leave `on_leave` at "bot"'),
+        ({"ring": True, "on_leave": "end"}, '`on_leave` must be "bot"'),
+        ({"ring": True, "on_leave": "forfeit"}, '`on_leave` must be "bot"'),
     ],
 )
 def test_a_wrong_option_is_told_what_would_be_right(options, advice):

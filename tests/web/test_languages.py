@@ -15,7 +15,7 @@ from support.waiting import PATIENCE_SECONDS
 from support.wire import NO_CLOCKS
 
 BUILT_IN = ["bluff", "paodekuai", "doudizhu", "hearts", "spades", "holdem"]
-NAMES = {"Cardhall", "Bot", "English", "host"}
+NAMES = {"Cardhall", "English", "host"}
 
 # Notes each English word that the page ever has, for the eye or for a screen reader.
 NOTE_ENGLISH = """
@@ -139,6 +139,16 @@ async def test_the_browser_chooses_and_the_player_may_change_it_at_a_table(serve
     await ada.pick("黑桃3")
     await ada.press("出 1 张牌")
     await expect(ada.page.get_by_role("alert")).to_contain_text("管不上")
+
+
+async def test_options_that_are_refused_are_named_in_the_language(server, visit):
+    ada = await visit(server, locale="zh-CN")
+    await ada.press("私人牌桌", "德州扑克")
+    await ada.page.get_by_label("小盲注").fill("50")
+
+    await ada.press("开桌")
+
+    await ada.sees("这些选项与其他设置冲突：小盲注和大盲注。")
 
 
 async def test_a_key_works_on_a_greek_keyboard(server, visit, stacked):

@@ -57,7 +57,7 @@ async def test_colours_is_played_to_the_end(server, visit):
     await ada.press("Play")
     await ada.sees("You played: W, colour green. You called.")
     await draw_and_pass()
-    await ada.press("Hint")
+    await ada.pick("G2")
     await ada.press("Play")
 
     await expect(ada.result.get_by_role("heading")).to_have_text("You win the match!")
@@ -123,7 +123,11 @@ async def test_a_hint_lays_down_melds_and_lays_off(server, visit):
     await ada.press("Hint")
     await expect(ada.button("Remove")).to_have_count(2)
     assert await ada.barriers() == []
-    await ada.page.get_by_label("Onto").fill("2")
+    await expect(ada.page.get_by_label("Onto")).to_have_value("2")
+    await ada.press("Remove eight of diamonds")
+    await ada.pick("eight of diamonds")
+    await ada.press("Add to lay offs")
+    await ada.page.get_by_label("Onto").select_option(label="5♦ 6♦ 7♦")
     await ada.press("Lay down")
 
     assert (await other.wait_for("laid_down"))["lay_offs"] == [{"cards": ["8D"], "onto": 2}]

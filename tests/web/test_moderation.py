@@ -61,6 +61,21 @@ async def test_only_the_maker_kicks_and_the_seat_stays_lost(server, visit):
     await eve.sees("has sent you away")
 
 
+async def test_one_who_has_gone_can_be_muted_but_with_no_database_not_reported(servers, visit):
+    ada, eve = await table_of_two(await servers.start(database="none"), visit)
+    await say(eve, "insult")
+    await eve.press("Leave")
+    await expect(ada.page.locator(".seat:not([data-empty])")).to_have_count(1)
+
+    await ada.press("Players")
+    await expect(ada.page.get_by_role("listitem", name="Eve").get_by_role("button")).to_have_text(
+        ["Mute"]
+    )
+    await ada.press("Mute")
+
+    await expect(ada.page.locator(".chats")).to_be_empty()
+
+
 async def test_a_muted_player_and_a_banned_one_are_told(servers, visit, caller):
     server = await servers.start(admin_token=ADMIN_TOKEN)
     admin, eve = caller(server, ADMIN_TOKEN), await visit(server)

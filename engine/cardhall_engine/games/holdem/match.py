@@ -36,11 +36,11 @@ class HoldemOptions(MatchOptions, kw_only=True, frozen=True):
     def __post_init__(self) -> None:
         if self.small_blind > self.big_blind:
             raise ValueError(
-                f"`small_blind` ({self.small_blind}) is at most `big_blind` ({self.big_blind})"
+                f"`small_blind` ({self.small_blind}) can't be over `big_blind` ({self.big_blind})"
             )
         # The other two would let anyone stop the game of all who stay.
         if self.ring and self.on_leave != "bot":
-            raise ValueError('At a `ring` table a leaver folds, so leave `on_leave` at "bot"')
+            raise ValueError('At a `ring` table a leaver folds, so `on_leave` must be "bot"')
 
     def blinds(self, round: int) -> tuple[int, int]:
         usual = 0 if self.ring else _USUAL_DOUBLE_EVERY

@@ -99,6 +99,7 @@ function update(node, wanted) {
     else node.setAttribute(name, value);
     // What was typed hides the attribute, and gives way unless it is still being typed.
     if (name === "value" && node !== document.activeElement) node.value = value;
+    if (name === "selected") node.selected = true;
   }
   for (const name of HANDLERS) node[name] = wanted[name];
   patch(node, [...wanted.childNodes]);

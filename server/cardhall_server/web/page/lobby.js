@@ -3,11 +3,12 @@ import { closeDialogs, confirmFirst, openDialog, showRules } from "./dialogs.js"
 import { button, h, submitting } from "./dom.js";
 import { field, valuesOf } from "./form.js";
 import { languageChoice, tr } from "./language.js";
+import { optionsRefusal } from "./options.js";
 import { messageOf } from "./refusals.js";
 import { isRefusal, me, read, signIn } from "./server.js";
 import { needsSignIn, showSignIn } from "./signing.js";
 import { skinOf } from "./skins/index.js";
-import { levelName, listed } from "./words.js";
+import { distinctName, levelName, listed } from "./words.js";
 
 /** @import {Destination, Page} from "./main.js" */
 /** @import {GameEntry} from "./server.js" */
@@ -101,7 +102,7 @@ export function showLobby(page) {
       } catch (error) {
         busy = false;
         if (needsSignIn(error)) return fail(error);
-        refusal.textContent = messageOf(error);
+        refusal.textContent = optionsRefusal(game, error);
         refusal.scrollIntoView({ block: "center" });
       }
     });
@@ -112,7 +113,7 @@ export function showLobby(page) {
         .filter(([option]) => FINE_POINTS.test(option) === fine && !needless(game).includes(option))
         .map(([option, schema]) => field(option, schema));
     const more = h("details", {}, h("summary", {}, tr`More options`), fields(true));
-    const submit = h("button.button.primary", { autofocus: true }, tr`Open the table`);
+    const submit = h("button.button.primary", {}, tr`Open the table`);
     openDialog(tr`A private table of ${game.title}`, () =>
       h("form.options", { onsubmit }, fields(false), more, refusal, submit),
     );
@@ -150,7 +151,7 @@ export function showLobby(page) {
     const title = page.games.find((entry) => entry.game === game)?.title ?? game;
     const places = free > 1 ? tr`${free} seats free` : free ? tr`1 seat free` : tr`full`;
     const state = status === "playing" ? tr`playing` : places;
-    const who = listed(names.filter((each) => each !== null));
+    const who = listed(names.flatMap((each, seat) => (each ? distinctName(names, seat) : [])));
     return h(
       "li",
       { key: room },

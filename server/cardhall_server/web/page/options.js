@@ -1,8 +1,10 @@
 // A table's options, in the words of its players.
 
 import { h } from "./dom.js";
-import { tr, translated } from "./language.js";
-import { spelledOut } from "./words.js";
+import { language, tr, translated } from "./language.js";
+import { messageOf } from "./refusals.js";
+import { isRefusal } from "./server.js";
+import { listed, spelledOut } from "./words.js";
 
 /** @import {GameEntry} from "./server.js" */
 
@@ -35,6 +37,20 @@ export function valueInWords(name, value) {
 /** An option's label, and what 0 means if it says so. @type {(name: string, description?: string) => string[]} */
 export const labelOf = (name, description = spelledOut(name)) =>
   LABELS.get(name) ?? description.replaceAll("`", "").split("; 0 for ").map(translated);
+
+/**
+ * The server gives the cause in English, so in another language the options that it names are listed.
+ * @type {(game: GameEntry, error: unknown) => string}
+ */
+export function optionsRefusal({ options: { properties } }, error) {
+  if (language === "en" || !isRefusal(error, "bad_options")) return messageOf(error);
+  const labels = Object.keys(properties)
+    .filter((name) => String(error).includes(`\`${name}\``))
+    .map((name) => labelOf(name, properties[name].description)[0]);
+  return labels.length
+    ? tr`These options don't fit together: ${listed(labels)}.`
+    : messageOf(error);
+}
 
 /**
  * What someone who joins should know: the main options, and any that are not the usual.

@@ -35,6 +35,10 @@ export const rankPlural = (rank) => RANK_PLURALS[RANKS.indexOf(rank)];
 export const cardName = (card) =>
   JOKER_NAMES[card] ?? (isCard(card) ? tr`${rankName(card[0])} of ${SUIT_NAMES[card[1]]}` : card);
 
+/** `TS` is 10♠. @param {string} card */
+export const inSymbols = (card) =>
+  SUIT_NAMES[card[1]] && isCard(card) ? rankIndex(card[0]) + "♠♥♦♣"["SHDC".indexOf(card[1])] : card;
+
 /** @param {readonly string[]} cards */
 export const cardNames = (cards) => listed(cards.map(cardName));
 
@@ -63,11 +67,13 @@ export const signed = (score) => (score > 0 ? `+${amount(score)}` : amount(score
 
 /**
  * Equal names are told apart by their seats.
- * @type {(names: readonly (string | undefined)[], seat: number) => string}
+ * @type {(names: readonly (string | null | undefined)[], seat: number) => string}
  */
 export function distinctName(names, seat) {
-  const name = names[seat] ?? "";
-  return names.filter((other) => other === name).length > 1 ? `${name} (${seat + 1})` : name;
+  const name = (names[seat] ?? "").replace(/^Bot (\d+)$/, (_, number) => tr`Bot ${number}`);
+  return name && names.filter((other) => other === names[seat]).length > 1
+    ? `${name} (${seat + 1})`
+    : name;
 }
 
 /** So that a name in a right-to-left script can't turn a sentence around. @param {string} name */

@@ -21,8 +21,8 @@ export default {
   playing: "παίζουν",
   Join: "Μπες",
   "Join {0}": "Μπες στο {0}",
-  Watch: "Δες το",
-  "Watch {0}": "Δες το {0}",
+  Watch: "Θέαση",
+  "Watch {0}": "Θέαση του {0}",
   "Your name": "Το όνομά σου",
   Bots: "Μποτ",
   "Your profile": "Το προφίλ σου",
@@ -112,8 +112,8 @@ export default {
   hearts: "κούπα",
   diamonds: "καρό",
   clubs: "σπαθί",
-  "black joker": "μαύρος τζόκερ",
-  "red joker": "κόκκινος τζόκερ",
+  "black joker": "μαύρος μπαλαντέρ",
+  "red joker": "κόκκινος μπαλαντέρ",
   "a hidden card": "κλειστό φύλλο",
   Normal: "Κανονικά",
   Hard: "Δύσκολα",
@@ -146,13 +146,13 @@ export default {
   "Replay round {0}": "Επανάληψη του γύρου {0}",
   Left: "Αποχώρηση",
   Won: "Νίκη",
-  "Place {0} of {1}": "{0}η θέση στις {1}",
+  "Place {0} of {1}": "{0}η θέση από {1}",
   "That player has not finished a match here.": "Αυτός ο παίκτης δεν έχει τελειώσει παρτίδα εδώ.",
   "Change name": "Αλλαγή ονόματος",
   Ratings: "Βαθμολογίες",
   Game: "Παιχνίδι",
   "A rated game gives a rating.": "Βαθμούς παίρνεις σε παιχνίδι με βαθμολογία.",
-  Result: "Έκβαση",
+  Result: "Αποτέλεσμα",
   Ended: "Λήξη",
   "There is no finished match to show.": "Δεν υπάρχει τελειωμένη παρτίδα.",
   "Your rating went from {0} to {1}. A rematch is not rated.":
@@ -250,24 +250,24 @@ export default {
   "You received": "Πήρες",
   "{0} this round": "{0} σε αυτόν τον γύρο",
   Done: "Έδωσε",
-  "You pass the {0} to {1}.": "Δίνεις προς {1}: {0}.",
+  "You pass the {0} to {1}.": "Δίνεις: {0}. Τα παίρνει: {1}.",
   "{0} passes you the {1}.": "{0} σου δίνει: {1}.",
   "You lead.": "Ξεκινάς.",
   "{0} leads.": "{0} ξεκινά.",
-  "Pick {0} to pass to {1}.": "Διάλεξε {0} για να δώσεις προς {1}.",
+  "Pick {0} to pass to {1}.": "Διάλεξε {0} για να δώσεις. Θα τα πάρει: {1}.",
   "Your turn. You can't follow suit, so discard.":
     "Σειρά σου. Δεν έχεις το χρώμα, οπότε ρίξε άλλο φύλλο.",
-  "Lead the {0}.": "Ξεκίνα με: {0}.",
+  "Lead the {0}.": "Πρώτο φύλλο: {0}.",
   "Lead a card.": "Ξεκίνα με ένα φύλλο.",
-  "You shoot the moon!": "Μαζεύεις όλους τους πόντους!",
-  "{0} shoots the moon!": "{0} μαζεύει όλους τους πόντους!",
+  "You shoot the moon!": "Μάζεψες όλους τους πόντους!",
+  "{0} shoots the moon!": "{0} μάζεψε όλους τους πόντους!",
   "You take the trick, and have {0} this round.": "Παίρνεις την μπάζα. Σε αυτόν τον γύρο: {0}.",
   "{0} takes the trick, and has {1} this round.": "{0} παίρνει την μπάζα. Σε αυτόν τον γύρο: {1}.",
   "You can't lead a heart until a heart or the queen of spades has been played.":
     "Δεν ξεκινάς με κούπα πριν παιχτεί κούπα ή η ντάμα μπαστούνι.",
   "You can't play a heart or the queen of spades on the first trick.":
     "Στην πρώτη μπάζα δεν παίζεται κούπα ούτε η ντάμα μπαστούνι.",
-  "The first trick starts with the {0}.": "Η πρώτη μπάζα ξεκινά με: {0}.",
+  "The first trick starts with the {0}.": "Πρώτο φύλλο της πρώτης μπάζας: {0}.",
   "{0} of {1} picked": "Διάλεξες {0} από {1}",
   "Pass {0}": "Δώσε {0}",
   "Call {0}, all in": "Βλέπω {0}, ρέστα",
@@ -327,7 +327,7 @@ export default {
   "You show the {0}.": "Δείχνεις: {0}.",
   "{0} shows the {1}.": "{0} δείχνει: {1}.",
   "Your turn. {0} to call, with {1} in the pot.":
-    "Σειρά σου. Θέλεις {0} για να δεις, με {1} στο ποτ.",
+    "Σειρά σου. Χρειάζεσαι {0} για να δεις, με {1} στο ποτ.",
   "Your turn. The pot is {0}.": "Σειρά σου. Το ποτ είναι {0}.",
   "Main pot {0}, side pots {1}": "Κύριο ποτ {0}, πλαϊνά {1}",
   "Main pot {0}, side pot {1}": "Κύριο ποτ {0}, πλαϊνό {1}",
@@ -404,8 +404,8 @@ export default {
   "It keeps its games in memory, so this one is gone.":
     "Κρατά τα παιχνίδια του στη μνήμη, οπότε αυτό χάθηκε.",
   "You lost your seat": "Έχασες τη θέση σου",
-  "That happens when the others are kept waiting for too long.":
-    "Αυτό συμβαίνει όταν οι άλλοι περιμένουν πάρα πολύ.",
+  "That happens when the others are kept waiting for too long, or when the admin takes it away.":
+    "Αυτό συμβαίνει όταν οι άλλοι περιμένουν πάρα πολύ ή όταν την αφαιρεί ο διαχειριστής.",
   "Your seat is in another tab": "Η θέση σου είναι σε άλλη καρτέλα",
   "A player can sit in one tab at a time.": "Ένας παίκτης κάθεται σε μία καρτέλα κάθε φορά.",
   "The table is full": "Το τραπέζι είναι γεμάτο",
@@ -524,7 +524,7 @@ export default {
   "Waiting for {0}…": "Αναμονή για {0}…",
   "You are watching. {0}": "Παρακολουθείς. {0}",
   "A rematch is offered by {0}.": "Πρόταση για ρεβάνς από {0}.",
-  "Waiting for {0} to come back…": "Αναμονή για την επιστροφή: {0}…",
+  "Waiting for {0} to come back…": "Περιμένουμε να γυρίσουν: {0}…",
   "Waiting for {0} to get ready…": "Δεν έχουν ετοιμαστεί ακόμη: {0}…",
   "Wait for more players, or start now with bots.":
     "Περίμενε κι άλλους παίκτες ή ξεκίνα τώρα με μποτ.",
@@ -567,6 +567,10 @@ export default {
     "Σε απέβαλε ο παίκτης που άνοιξε το τραπέζι.",
   "You are banned from this server.": "Έχεις αποκλειστεί από αυτόν τον διακομιστή.",
   "The server's admin has turned your chat off.": "Ο διαχειριστής σού έκλεισε τη συνομιλία.",
+  "Bot {0}": "Μποτ {0}",
+  "{0}!": "{0}!",
+  "Onto which meld": "Σε ποιον συνδυασμό",
+  "These options don't fit together: {0}.": "Αυτές οι επιλογές δεν ταιριάζουν με τις άλλες: {0}.",
 
   // From the server: the built-in games' titles, rules and options.
   Bluff: "Μπλόφα",
@@ -603,7 +607,7 @@ export default {
   "Bid 1, 2 or 3 points, above the last bid, or pass. The highest bidder is the landlord, takes the three cards of the kitty, and leads.":
     "Δήλωσε 1, 2 ή 3 πόντους, πάνω από την τελευταία δήλωση, ή πες πάσο. Όποιος δηλώσει τους περισσότερους γίνεται τσιφλικάς, παίρνει τα τρία φύλλα της αγοράς και ξεκινά.",
   "The black joker ranks above the 2, and the red one above that. Together they are the rocket, which beats everything.":
-    "Ο μαύρος τζόκερ είναι πάνω από το 2 και ο κόκκινος ακόμη πιο πάνω. Μαζί είναι η ρουκέτα, που κερδίζει τα πάντα.",
+    "Ο μαύρος μπαλαντέρ είναι πάνω από το 2 και ο κόκκινος ακόμη πιο πάνω. Μαζί είναι η ρουκέτα, που κερδίζει τα πάντα.",
   "Each peasant pays the landlord the bid, or is paid it. Every bomb and the rocket double it. So does a spring: the peasants never played, or the landlord played only once.":
     "Κάθε χωρικός πληρώνει τη δήλωση στον τσιφλικά ή την εισπράττει. Κάθε βόμβα και η ρουκέτα τη διπλασιάζουν. Το ίδιο και η «άνοιξη»: οι χωρικοί δεν έπαιξαν καθόλου ή ο τσιφλικάς έπαιξε μόνο μία φορά.",
   Hearts: "Κούπες",

@@ -249,8 +249,8 @@ export default {
   "Lead a card.": "请先出一张牌。",
   "You shoot the moon!": "你全收了！",
   "{0} shoots the moon!": "{0} 全收了！",
-  "You take the trick, and have {0} this round.": "你赢得这一轮，本局已有 {0}。",
-  "{0} takes the trick, and has {1} this round.": "{0} 赢得这一轮，本局已有 {1}。",
+  "You take the trick, and have {0} this round.": "你收下这一轮，本局已有 {0}。",
+  "{0} takes the trick, and has {1} this round.": "{0} 收下这一轮，本局已有 {1}。",
   "You can't lead a heart until a heart or the queen of spades has been played.":
     "在有人打出红桃或黑桃Q之前，不能先出红桃。",
   "You can't play a heart or the queen of spades on the first trick.": "第一轮不能出红桃或黑桃Q。",
@@ -383,7 +383,8 @@ export default {
   "It keeps its games in memory, so this one is gone.":
     "它只把游戏保存在内存中，所以这场游戏已丢失。",
   "You lost your seat": "你失去了座位",
-  "That happens when the others are kept waiting for too long.": "让其他玩家等待太久就会这样。",
+  "That happens when the others are kept waiting for too long, or when the admin takes it away.":
+    "让其他玩家等待太久，或被管理员移出，就会这样。",
   "Your seat is in another tab": "你的座位在另一个标签页",
   "A player can sit in one tab at a time.": "一位玩家同一时间只能在一个标签页入座。",
   "The table is full": "牌桌已满",
@@ -540,6 +541,10 @@ export default {
   "The player who made this table has sent you away.": "你被开桌的玩家踢出了。",
   "You are banned from this server.": "你已被这台服务器封禁。",
   "The server's admin has turned your chat off.": "你已被管理员禁言。",
+  "Bot {0}": "机器人{0}",
+  "{0}!": "{0}！",
+  "Onto which meld": "加到哪一组",
+  "These options don't fit together: {0}.": "这些选项与其他设置冲突：{0}。",
 
   // From the server: the built-in games' titles, rules and options.
   Bluff: "吹牛",
@@ -600,7 +605,7 @@ export default {
   "A side that takes what it bid scores 10 a trick bid, and 1 for each bag, a trick over. If not, it loses 10 a trick bid. Each tenth bag in the match costs 100.":
     "完成所叫墩数的一方，每叫一墩得 10 分，每个超墩得 1 分；没完成则每叫一墩扣 10 分。比赛中每满十个超墩扣 100 分。",
   "A bid of 0, nil, scores 100 if you take no trick, and else loses 100.":
-    "叫零墩时，一墩都不赢得 100 分，否则扣 100 分。",
+    "叫零墩时，一墩未得则加 100 分，否则扣 100 分。",
   "The match ends when the totals differ, and one has reached the target, usually 500, or fallen to -200.":
     "双方总分不同，且一方达到目标（通常是 500）或跌到 -200 时，比赛结束。",
   "Texas Hold'em": "德州扑克",
@@ -614,7 +619,7 @@ export default {
   "You can win from each player only as much as you bet yourself. The rest is a side pot.":
     "你从每位玩家那里最多只能赢到自己下注的数额，其余的进入边池。",
   "Players at the table": "玩家人数",
-  "Seconds for a turn": "每次出牌的秒数",
+  "Seconds for a turn": "每次行动的秒数",
   "no clock": "不计时",
   "Seconds to object": "质疑的秒数",
   "Seconds to get ready": "准备的秒数",

@@ -21,9 +21,11 @@ export const generic = {
   ranks: `${RANKS.join("")}BR`,
 
   centre(state) {
-    // Cards come first, as a phone shows only the first few without scrolling.
+    // Melds come first and then other cards, as a phone shows only a few without scrolling.
+    /** @param {[string, any]} field */
+    const weight = ([name, value]) => +areCards(value, state) + +(name === "melds");
     const fields = filled(state.view ?? {}, SHOWN_ELSEWHERE).sort(
-      ([, one], [, other]) => +areCards(other, state) - +areCards(one, state),
+      (one, other) => weight(other) - weight(one),
     );
     const facts = fields.map(([name, value]) =>
       h(
@@ -73,7 +75,7 @@ export const generic = {
     const main = mainMove(screen, kinds, prompt.default.t);
     return [
       kinds.map((t) => moveControls(screen, t, (move) => screen.move(move), t === main)),
-      Object.keys(prompt.default).length > 1 &&
+      Object.keys(prompt.default).some((name) => name !== "t" && name !== "card") &&
         moveButton(tr`Hint`, "H", () => propose(screen, prompt.default), "quiet"),
     ];
   },

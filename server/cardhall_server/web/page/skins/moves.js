@@ -5,7 +5,7 @@ import { row } from "../cards.js";
 import { button, h } from "../dom.js";
 import { plain } from "../form.js";
 import { tr } from "../language.js";
-import { spelledOut } from "../words.js";
+import { inSymbols, spelledOut } from "../words.js";
 import { moveButton } from "./keys.js";
 import { inWords } from "./values.js";
 
@@ -50,8 +50,11 @@ export function drafted(screen, t) {
 export function moveControls(screen, t, send, isMain = false) {
   const schema = screen.game.moves[t];
   const { move, isWhole } = drafted(screen, t);
+  // What goes with a card is asked once there is one. Groups come before it, as they are picked too.
+  const lacksCard = schema.required.includes("card") && !move.card;
   const inputs = Object.keys(schema.properties)
     .filter((name) => !["t", "card", "cards"].includes(name))
+    .filter((name) => !lacksCard || plain(schema.properties[name]).type === "array")
     .map((name) => input(screen, t, name, resolved(schema.properties[name], schema)));
   const [label, props] = [spelledOut(t), { disabled: !isWhole }];
   return h(
@@ -101,11 +104,22 @@ function input(screen, t, name, schema) {
  */
 function groups(screen, name, item, list, set) {
   const { chosen } = screen.hand;
+  const others = Object.keys(item.properties ?? {}).filter((field) => field !== "cards");
+  /** @type {string[][]} */
+  const melds =
+    (others.includes("onto") && /** @type {any} */ (screen.room.state.view).melds) || [];
   const add = () => {
-    set([...list, item.properties ? { cards: chosen } : chosen]);
+    set([...list, item.properties ? { cards: chosen, ...(melds.length && { onto: 0 }) } : chosen]);
     screen.hand.choose([]);
   };
-  const others = Object.keys(item.properties ?? {}).filter((field) => field !== "cards");
+  /** @type {(group: any, field: string) => HTMLElement} */
+  function fieldOf(group, field) {
+    const change = (/** @type {unknown} */ value) =>
+      set(list.map((each) => (each === group ? { ...group, [field]: value } : each)));
+    return field === "onto" && melds.length
+      ? meldChoice(melds, group.onto, change)
+      : typed(spelledOut(field), plain(item.properties[field]), group[field], change);
+  }
   const added = list.map((group, at) => [
     button(
       [row(group.cards ?? group, "tiny"), "✕"],
@@ -115,20 +129,26 @@ function groups(screen, name, item, list, set) {
         "aria-label": tr`Remove ${inWords(name, group.cards ?? group, screen.room.state)}`,
       },
     ),
-    others.map((field) =>
-      typed(spelledOut(field), plain(item.properties[field]), group[field], (value) =>
-        set(list.map((each) => (each === group ? { ...group, [field]: value } : each))),
-      ),
-    ),
+    others.map((field) => fieldOf(group, field)),
   ]);
   return [
     added,
     button(tr`Add to ${name.replaceAll("_", " ")}`, add, "", { disabled: !chosen.length }),
     list.length > 0 &&
       others.length > 0 &&
+      !melds.length &&
       item.description &&
       h("small", {}, item.description.replaceAll("`", "")),
   ];
+}
+
+/** @type {(melds: string[][], chosen: number, set: (meld: number) => void) => HTMLElement} */
+function meldChoice(melds, chosen, set) {
+  const options = melds.map((cards, at) =>
+    h("option", { value: at, selected: at === chosen }, cards.map(inSymbols).join(" ")),
+  );
+  const oninput = (/** @type {any} */ { target }) => set(Number(target.value));
+  return h("select", { "aria-label": tr`Onto which meld`, oninput }, options);
 }
 
 /** @type {(label: string, schema: Schema, value: unknown, set: (value: unknown) => void) => HTMLElement} */

@@ -3,6 +3,7 @@
 import { button, h } from "../dom.js";
 import { tr } from "../language.js";
 import { actor, nameAt } from "../table/narration.js";
+import { amount } from "../words.js";
 import { moveButton } from "./keys.js";
 import * as tricks from "./tricks.js";
 
@@ -111,7 +112,7 @@ function sideTally(state, side) {
   return h(
     ".side",
     { role: "group", "aria-label": title },
-    h("strong", {}, title),
+    h("strong", {}, title, " ", amount(state.seats[side]?.score ?? 0)),
     h("p", {}, view.phase === "bidding" ? tr`Bid ${bid}` : tr`Tricks ${taken} of ${bid}`),
     h("p", {}, tr`Bags ${bags}`),
   );

@@ -26,7 +26,7 @@ const ENDINGS = {
   bad_token: [tr`The server restarted`, tr`It keeps its games in memory, so this one is gone.`],
   removed: [
     tr`You lost your seat`,
-    tr`That happens when the others are kept waiting for too long.`,
+    tr`That happens when the others are kept waiting for too long, or when the admin takes it away.`,
   ],
   kicked: [tr`You can't sit here`, tr`The player who made this table has sent you away.`],
   replaced: [tr`Your seat is in another tab`, tr`A player can sit in one tab at a time.`],

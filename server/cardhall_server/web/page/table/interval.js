@@ -44,9 +44,6 @@ export function interval(screen) {
     state.closed &&
       !endedMatch(state) &&
       h("p", {}, tr`The table closed before the game was over.`),
-    screen.rating &&
-      endedMatch(state)?.match === 1 &&
-      h("p.rating", { role: "status" }, screen.rating),
     invites && !endedMatch(state) && invitation(screen),
     h(".actions", {}, actions(screen, over)),
   );
@@ -70,11 +67,14 @@ function leaders(state, { totals }) {
 }
 
 /** @type {(screen: TableScreen, over: RoundOver) => import("../dom.js").Child} */
-function result({ room: { state }, skin, history, shuffle }, over) {
+function result({ room: { state }, skin, history, shuffle, rating }, over) {
   const match = endedMatch(state);
   const names = (match ?? over).players.map((player) => history.names.get(player));
   const seats = [...over.scores.keys()].filter((seat) => (match ?? over).players[seat]);
-  if (match) seats.sort((one, other) => (match.ranks[one] ?? 0) - (match.ranks[other] ?? 0));
+  // A small screen shows only the first few.
+  const place = (/** @type {number} */ seat) =>
+    match ? (match.ranks[seat] ?? 0) : Number(!over.winners.includes(seat));
+  seats.sort((one, other) => place(one) - place(other));
   const showdown = state.view && skin.showdown?.(state);
   const lines = seats.map((seat) => {
     const player = (match ?? over).players[seat];
@@ -95,6 +95,7 @@ function result({ room: { state }, skin, history, shuffle }, over) {
   const mark = isCurrent ? shuffleMark(shuffle) : null;
   return [
     h("h2", {}, match ? matchOutcome(state, match) : outcome(state, over)),
+    rating && match?.match === 1 && h("p.rating", { role: "status" }, rating),
     detail && h("p.detail", {}, detail),
     showdown && showdown.board.length > 0 && row(showdown.board, "small"),
     isEndless && h("p.detail", {}, leaders(state, over)),

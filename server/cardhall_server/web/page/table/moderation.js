@@ -4,10 +4,12 @@ import { closeDialogs, confirmFirst, openDialog } from "../dialogs.js";
 import { button, h, patch, submitting } from "../dom.js";
 import { tr } from "../language.js";
 import { messageOf } from "../refusals.js";
-import { nameAt, seatName } from "./narration.js";
+import { isolated } from "../words.js";
+import { seatName } from "./narration.js";
 
-/** @import {RoomState, Seated} from "../../cardhall_js/index.js" */
 /** @import {TableScreen} from "./screen.js" */
+
+/** @typedef {{seat: number, player: string, name: string}} Person */
 
 const MUTED = "cardhall.muted";
 const MOST_MUTED = 500;
@@ -22,13 +24,19 @@ function toggleMute(player) {
   localStorage.setItem(MUTED, JSON.stringify(now.slice(-MOST_MUTED)));
 }
 
-/** The other people at the table, by seat. @type {(state: RoomState) => [number, Seated][]} */
-const othersAt = ({ seats, seat: own }) =>
-  seats.flatMap((at, seat) => (at && !at.bot && seat !== own ? [[seat, at]] : []));
+/** The other people at the table, and those in its chat who have gone. @type {(screen: TableScreen) => Person[]} */
+function othersAt({ room: { state }, panel }) {
+  const seated = state.seats.flatMap((at, seat) =>
+    at && !at.bot ? [{ seat, player: at.player, name: seatName(state, seat) }] : [],
+  );
+  const people = new Map([...panel.speakers, ...seated].map((each) => [each.player, each]));
+  people.delete(state.seats[state.seat ?? -1]?.player ?? "");
+  return [...people.values()];
+}
 
 /** @param {TableScreen} screen */
 export function playersButton(screen) {
-  if (!othersAt(screen.room.state).length) return null;
+  if (!othersAt(screen).length) return null;
   return button(tr`Players`, () => showPlayers(screen), "quiet");
 }
 
@@ -37,8 +45,11 @@ function showPlayers(screen) {
   const { room } = screen;
   const list = h("ul.people");
 
-  /** @param {[number, Seated]} other */
-  function line([seat, { player }]) {
+  /** @param {Person} person */
+  function line(person) {
+    const { seat, player, name } = person;
+    const mayReport = screen.takesReports && room.state.seat !== null;
+    const mayKick = room.state.may_kick && room.state.seats[seat]?.player === player;
     const mute = () => {
       toggleMute(player);
       screen.drawSoon();
@@ -46,15 +57,15 @@ function showPlayers(screen) {
     };
     return h(
       "li",
-      { key: player, "aria-label": seatName(room.state, seat) },
-      h("bdi", {}, seatName(room.state, seat)),
+      { key: player, "aria-label": name },
+      h("bdi", {}, name),
       button(mutedPlayers().includes(player) ? tr`Unmute` : tr`Mute`, mute),
-      room.state.seat !== null && button(tr`Report`, () => askToReport(screen, seat, player)),
-      room.state.may_kick && button(tr`Kick`, () => askToKick(screen, seat, player), "danger"),
+      mayReport && button(tr`Report`, () => askToReport(screen, person)),
+      mayKick && button(tr`Kick`, () => askToKick(screen, person), "danger"),
     );
   }
 
-  const draw = () => patch(list, othersAt(room.state).map(line));
+  const draw = () => patch(list, othersAt(screen).map(line));
   draw();
   const stop = room.subscribe(() => (list.isConnected ? draw() : stop()));
   openDialog(tr`Players`, () => [
@@ -67,29 +78,31 @@ function showPlayers(screen) {
 const isAnothers = ({ room }, seat, player) =>
   (room.state.seats[seat]?.player ?? player) !== player;
 
-/** @type {(screen: TableScreen, seat: number, player: string) => void} */
-function askToKick(screen, seat, player) {
-  const question = tr`Kick ${nameAt(screen.room.state, seat)}?`;
+/** @type {(screen: TableScreen, person: Person) => void} */
+function askToKick(screen, { seat, player, name }) {
+  const question = tr`Kick ${isolated(name)}?`;
   confirmFirst(question, tr`They can't sit at this table again.`, tr`Kick`, () => {
     closeDialogs();
     if (!isAnothers(screen, seat, player)) screen.attempt(screen.room.kick(seat));
   });
 }
 
-/** @type {(screen: TableScreen, seat: number, player: string) => void} */
-function askToReport(screen, seat, player) {
+/** @type {(screen: TableScreen, person: Person) => void} */
+function askToReport(screen, { seat, player, name }) {
   const refusal = h("p.problem", { role: "alert" });
   const onsubmit = submitting(async (fields, form) => {
     try {
       if (isAnothers(screen, seat, player)) throw new Error(tr`That player has left the seat.`);
       await screen.room.report(seat, String(fields.get("reason")));
-      form.replaceWith(h("p", { role: "status" }, tr`Your report was sent.`));
+      const sent = h("p", { tabindex: -1 }, tr`Your report was sent.`);
+      form.replaceWith(sent);
+      sent.focus();
     } catch (error) {
       refusal.textContent = messageOf(error);
     }
   });
   const input = h("input", { name: "reason", required: true, maxlength: 500, autofocus: true });
-  openDialog(tr`Report ${nameAt(screen.room.state, seat)}`, () =>
+  openDialog(tr`Report ${isolated(name)}`, () =>
     h(
       "form.options",
       { onsubmit },

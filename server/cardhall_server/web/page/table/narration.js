@@ -63,7 +63,7 @@ export function matchOutcome(state, { reason, winners }) {
     tr`${who} win the match`,
   );
   if (reason === "no_show") return tr`${won}, as a player did not come.`;
-  return reason === "forfeit" ? tr`${won}, as a player left.` : `${won}!`;
+  return reason === "forfeit" ? tr`${won}, as a player left.` : tr`${won}!`;
 }
 
 /**

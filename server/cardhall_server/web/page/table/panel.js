@@ -53,6 +53,11 @@ export class Panel {
     setTimeout(() => this.#screen.drawSoon(), BUBBLE_MS);
   }
 
+  /** @returns {import("./moderation.js").Person[]} */
+  get speakers() {
+    return this.#chats;
+  }
+
   #unmuted() {
     const muted = mutedPlayers();
     return this.#chats.filter(({ player }) => !muted.includes(player));

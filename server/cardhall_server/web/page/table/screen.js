@@ -52,6 +52,7 @@ export class TableScreen {
   constructor(page, room, token) {
     this.#page = page;
     this.room = room;
+    this.takesReports = page.keepsPlayers;
     this.skin = skinOf(room.state.game);
     this.game = /** @type {GameEntry} */ (page.games.find(({ game }) => game === room.state.game));
     this.history = new History(room.code, token);
