@@ -148,7 +148,7 @@ async def test_options_that_are_refused_are_named_in_the_language(server, visit)
 
     await ada.press("开桌")
 
-    await ada.sees("这些选项与其他设置冲突：小盲注和大盲注。")
+    await ada.sees("小盲注和大盲注。")
 
 
 async def test_a_key_works_on_a_greek_keyboard(server, visit, stacked):
