@@ -25,7 +25,7 @@ _MOST_SEARCHED = 500
 router = api.router
 
 
-class RoomsSought(Fields, kw_only=True):
+class Paged(Fields, kw_only=True):
     """A page of rooms. `q` is a game, a player's id, the start of a code, or part of a name."""
 
     q: Annotated[str, Meta(max_length=200)] = ""
@@ -106,7 +106,7 @@ class Nodes(Struct):
 
 
 @router.route("GET", "/api/admin/rooms", Access.ADMIN)
-async def list_all_rooms(caller: HttpCaller, asked: RoomsSought) -> AllRooms:
+async def list_all_rooms(caller: HttpCaller, asked: Paged) -> AllRooms:
     """The open rooms of the whole cluster, private ones too."""
     wanted = asked.q.strip()
     count = _MOST_SEARCHED if wanted else asked.limit
