@@ -44,6 +44,13 @@ OFF_SCREEN = """all => all
     .map(each => each.innerText)"""
 
 
+@pytest.fixture(autouse=True)
+def _only_the_built_in_games(monkeypatch):
+    """A studio's game keeps its own words."""
+    for name in GAMES.keys() - {*BUILT_IN}:
+        monkeypatch.delitem(GAMES, name)
+
+
 @pytest.fixture(scope="module")
 def source():
     run = ["node", Path(__file__).with_name("phrases.mjs")]
