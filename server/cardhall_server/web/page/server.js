@@ -164,18 +164,29 @@ export async function peek(code) {
 }
 
 /**
+ * @param {string} method
  * @param {string} path under /api
  * @param {string} [token]
+ * @param {object} [fields]
  */
-export async function read(path, token) {
-  const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
-  const reply = await fetch(`api/${path}`, { headers, credentials: "omit" }).catch(() => null);
+export async function request(method, path, token, fields) {
+  // A header holds bytes, one for each character.
+  const bytes = String.fromCharCode(...new TextEncoder().encode(token));
+  const headers = {
+    ...(token && { Authorization: `Bearer ${bytes}` }),
+    ...(fields && { "Content-Type": "application/json" }),
+  };
+  const options = { method, headers, body: JSON.stringify(fields) };
+  const reply = await fetch(`api/${path}`, { ...options, credentials: "omit" }).catch(() => null);
   const body = await reply?.json().catch(() => null);
   if (reply?.ok && body) return body;
   throw new CardhallError(
     body ?? { code: "disconnected", message: tr`The server can't be reached.` },
   );
 }
+
+/** @type {(path: string, token?: string) => Promise<any>} */
+export const read = (path, token) => request("GET", path, token);
 
 /**
  * The first page, with the lists of them all.

@@ -27,25 +27,24 @@ export function offerSignIn(page, destination, token) {
   );
 }
 
+/** The console asks with it too. @type {(label: string, use: (token: string) => void) => HTMLElement} */
+export function tokenForm(label, use) {
+  const input = { name: "token", type: "password", required: true, autocomplete: "off" };
+  return h(
+    "form.profile",
+    { onsubmit: submitting((fields) => use(String(fields.get("token")).trim())) },
+    h("label", {}, label, h("input", input)),
+    h("button.button.primary", {}, tr`Sign in`),
+  );
+}
+
 /** @type {(page: Page, destination: Destination) => void} */
 export function showSignIn(page, destination) {
-  const onsubmit = submitting((fields) => {
-    me.adopt(String(fields.get("token")).trim());
+  const form = tokenForm(tr`Sign-in token`, (token) => {
+    me.adopt(token);
     page.go(destination);
   });
-  const input = h("input", {
-    name: "token",
-    type: "password",
-    required: true,
-    autocomplete: "off",
-  });
-  const form = h(
-    "form.profile",
-    { onsubmit },
-    h("label", {}, tr`Sign-in token`, input),
-    h("button.button.primary", {}, tr`Sign in`),
-    languageChoice(),
-  );
+  form.append(languageChoice());
   const text = me.isGuest
     ? tr`This server has no guests. Open the link that its owner gave you, or paste your token.`
     : tr`Your token has expired, or is not for this server. Get a new one from its owner.`;

@@ -1,5 +1,7 @@
 // The console's calls to the server. The token goes only in a header, which no other site can add.
 
+import { readAll, request } from "../server.js";
+
 const TOKEN = "cardhall.admin";
 
 /** It is kept for this tab alone. */
@@ -9,46 +11,18 @@ export const token = {
   set: (text) => sessionStorage.setItem(TOKEN, text),
 };
 
-export class Refusal extends Error {
-  /** @param {{message: string, code?: string, reason?: string}} body */
-  constructor({ message, code = "", reason = "" }) {
-    super(message.replaceAll("`", ""));
-    this.causes = [code, reason];
-  }
-}
-
-/** @type {(error: unknown, cause: string) => boolean} by its code or its reason */
-export const isRefusal = (error, cause) => error instanceof Refusal && error.causes.includes(cause);
+/** An admin gets the server's own words. @param {Error} error */
+export const causeOf = ({ message }) => message.replaceAll("`", "");
 
 /** path`rooms/${code}` escapes its values. @type {(parts: TemplateStringsArray, ...values: (string | number)[]) => string} */
 export const path = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));
 
 /** @type {(method: string, path: string, fields?: object) => Promise<any>} under /api */
-export async function call(method, path, fields) {
-  // A header holds bytes, one for each character.
-  const bytes = String.fromCharCode(...new TextEncoder().encode(token.get()));
-  const reply = await fetch(`api/${path}`, {
-    method,
-    headers: { Authorization: `Bearer ${bytes}`, "Content-Type": "application/json" },
-    body: fields && JSON.stringify(fields),
-    credentials: "omit",
-  }).catch(() => null);
-  const body = await reply?.json().catch(() => null);
-  if (reply?.ok && body) return body;
-  throw new Refusal(body ?? { message: "The server can't be reached." });
-}
+export const call = (method, path, fields) => request(method, path, token.get(), fields);
 
 /** @type {(path: string, query?: Record<string, string>) => Promise<any>} */
 export const read = (path, query) =>
   call("GET", query ? `${path}?${new URLSearchParams(query)}` : path);
 
 /** A round with all its steps. @param {string} path */
-export async function readRound(path) {
-  const round = await read(path);
-  while (round.next !== null) {
-    const { steps, next } = await read(path, { after: round.next });
-    round.steps.push(...steps);
-    round.next = next;
-  }
-  return round;
-}
+export const readRound = (path) => readAll(path, ["steps"], token.get());

@@ -2,10 +2,12 @@
 
 import { drawCards } from "../art.js";
 import { closeDialogs } from "../dialogs.js";
-import { button, h, patch, submitting } from "../dom.js";
+import { button, h, patch } from "../dom.js";
 import { notice } from "../notice.js";
+import { isRefusal } from "../server.js";
+import { tokenForm } from "../signing.js";
 import { showActions } from "./actions.js";
-import { isRefusal, read, token } from "./api.js";
+import { causeOf, read, token } from "./api.js";
 import { showCluster } from "./cluster.js";
 import { showPlayer, showPlayers } from "./players.js";
 import { showReports } from "./reports.js";
@@ -45,26 +47,14 @@ function leave() {
 function askForToken(problem = "") {
   leave();
   token.set("");
-  const onsubmit = submitting((fields) => {
-    token.set(String(fields.get("token")).trim());
+  const form = tokenForm("Admin token", (typed) => {
+    token.set(typed);
     read("admin/nodes").then(show, (error) =>
-      askForToken(isRefusal(error, "bad_token") ? "That is not the admin token." : error.message),
+      askForToken(isRefusal(error, "bad_token") ? "That is not the admin token." : causeOf(error)),
     );
   });
-  const input = h("input", {
-    name: "token",
-    type: "password",
-    required: true,
-    autocomplete: "off",
-  });
-  const form = h(
-    "form.profile",
-    { onsubmit },
-    h("label", {}, "Admin token", input),
-    h("button.button.primary", {}, "Sign in"),
-  );
   patch(root, notice("Cardhall console", problem, form));
-  input.focus();
+  form.querySelector("input")?.focus();
 }
 
 /** @param {string} current */
@@ -111,7 +101,7 @@ function show() {
   /** @param {Error} error */
   function fail(error) {
     if (!left.aborted && isRefusal(error, "bad_token")) askForToken("The token no longer holds.");
-    alert.textContent = error.message;
+    alert.textContent = causeOf(error);
     return true;
   }
   screen.draw(label);

@@ -2,8 +2,9 @@
 
 import { button, h, submitting } from "../dom.js";
 import { ratingInWords } from "../players/rating.js";
+import { isRefusal } from "../server.js";
 import { showReplay } from "../table/replay.js";
-import { call, isRefusal, path, read, readRound } from "./api.js";
+import { call, path, read, readRound } from "./api.js";
 import { link, Pages, searchForm, table, text, time } from "./parts.js";
 import { imposeButton, SANCTIONS, until } from "./sanctions.js";
 
@@ -13,7 +14,7 @@ import { imposeButton, SANCTIONS, until } from "./sanctions.js";
 
 /** Only a database has profiles, and only of those who have finished a match. @param {unknown} error */
 function unlessUnknown(error) {
-  if (!isRefusal(error, "not_found") && !isRefusal(error, "no_database")) throw error;
+  if (!isRefusal(error, "not_found", "no_database")) throw error;
   return null;
 }
 

@@ -2,7 +2,7 @@
 
 import { button, h } from "../dom.js";
 import { replayer } from "../table/replay.js";
-import { call, path, readRound } from "./api.js";
+import { call, causeOf, path, readRound } from "./api.js";
 import { link, Pages, text, time } from "./parts.js";
 import { imposeButton, SANCTIONS } from "./sanctions.js";
 
@@ -77,7 +77,7 @@ export async function showReports(screen) {
       if (!round) throw new Error("No round had been dealt.");
       replay.append(...replayer(await readRound(path`rooms/${room}/rounds/${round}`)));
     } catch (error) {
-      replay.append(h("p.none", {}, /** @type {Error} */ (error).message));
+      replay.append(h("p.none", {}, causeOf(/** @type {Error} */ (error))));
     }
   }
 

@@ -2,10 +2,11 @@
 
 import { completed } from "../../cardhall_js/mirror.js";
 import { button, h } from "../dom.js";
+import { isRefusal } from "../server.js";
 import { skinOf } from "../skins/index.js";
 import { felt } from "../table/felt.js";
 import { showReplay } from "../table/replay.js";
-import { call, isRefusal, path, read, readRound } from "./api.js";
+import { call, causeOf, path, read, readRound } from "./api.js";
 import { confirm, link, Pages, searchForm, table, text } from "./parts.js";
 import { awaited } from "./waiting.js";
 
@@ -84,7 +85,7 @@ export function showRoom(screen, code) {
   function explain(error) {
     const isUnreadable = isRefusal(error, "unreadable_room");
     if (!isUnreadable && !isRefusal(error, "no_such_room")) throw error;
-    const cause = h("p", { role: "status" }, error.message);
+    const cause = h("p", { role: "status" }, causeOf(error));
     screen.draw(`Room ${code}`, cause, h(".actions", {}, isUnreadable && closeButton()));
   }
 
