@@ -28,6 +28,11 @@ def cost_of(game: str, *flags: str, options: str = "") -> tuple[int, int]:
 
 
 def metric(server: machine.Service, name: str) -> float:
+    return metrics(server)[name]
+
+
+def metrics(server: machine.Service) -> dict[str, float]:
+    """The first sample of each, all from one moment."""
     text = httpx.get(f"http://{urlsplit(server.url).netloc}/metrics", trust_env=False).text
-    families = {family.name: family for family in text_string_to_metric_families(text)}
-    return families[f"cardhall_{name}"].samples[0].value
+    families = text_string_to_metric_families(text)
+    return {f.name.removeprefix("cardhall_"): f.samples[0].value for f in families if f.samples}

@@ -22,6 +22,7 @@ from cardhall_engine.registry import GAMES
 _OTHERS = """\b
 With a --help of their own:
   peers       Cardhall against Colyseus and boardgame.io: CPU, memory and latency.
+              Also Cardhall alone, at Hold'em and with 10,000 players and a database.
   bots        How well the bots play."""
 
 app = typer.Typer(

@@ -11,7 +11,7 @@ from typer import Option
 from peers import chart, report, rig
 from peers.results import Results
 from peers.rig import Contender
-from peers.scenarios import FULL, QUICK, SCENARIOS, Name, Records, measure
+from peers.scenarios import SCENARIOS, Name, Records, measure
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -27,6 +27,8 @@ def peers(
     ] = None,
 ) -> None:
     """Play the same Bluff on Cardhall, Colyseus and boardgame.io, and compare what it costs them.
+
+    The scenarios holdem, holdem-paced and database are of Cardhall alone.
 
     The exit status is 1 if there was any error in play, and not for a missed target.
     """
@@ -45,7 +47,7 @@ def peers(
     run: dict[Name, Records] = {}
     for name in names:
         print(SCENARIOS[name].title, file=sys.stderr)
-        if records := measure(SCENARIOS[name], contenders, QUICK if quick else FULL):
+        if records := measure(SCENARIOS[name], contenders, quick):
             run[name] = records
 
     results = Results.of(run, checked)

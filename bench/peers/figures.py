@@ -34,8 +34,34 @@ class Times(Struct):
         return cls(*(round(ordered[int(at * (len(ordered) - 1))], 1) for at in (0.5, 0.99, 1)))
 
 
+class Recording(Struct):
+    """The database's part. The backlog is that at the end of each slice."""
+
+    cpu_us_per_move: Spread
+    rounds: int
+    matches: int
+    rounds_waiting: Spread
+    matches_waiting: Spread
+    seconds_to_empty: Spread
+
+    @classmethod
+    def of(cls, record: Record) -> Self | None:
+        backlogs = [each.backlog for each in record.slices if each.backlog]
+        if not backlogs:
+            return None
+        return cls(
+            cpu_us_per_move=Spread.of(s.postgres_seconds / s.moves * 1e6 for s in record.slices),
+            rounds=record.rows_added["rounds"],
+            matches=record.rows_added["matches"],
+            rounds_waiting=Spread.of(each.rounds for each in backlogs),
+            matches_waiting=Spread.of(each.matches for each in backlogs),
+            seconds_to_empty=Spread.of(each.seconds for each in backlogs),
+        )
+
+
 class Figures(Struct):
     moves: int
+    rounds: int
     errors: dict[str, int]
     moves_per_second: Spread
     cpu_us_per_move: Spread
@@ -52,6 +78,7 @@ class Figures(Struct):
     bytes_in_per_move: int
     bytes_out_per_move: int
     redis_bytes_per_move: int | None
+    database: Recording | None
 
     @classmethod
     def of(cls, record: Record) -> Self:
@@ -63,6 +90,7 @@ class Figures(Struct):
         timed = record.calm if comparable else slices
         return cls(
             moves=moves,
+            rounds=sum(each.rounds for each in slices),
             errors=dict(record.errors),
             moves_per_second=Spread.of(s.moves / s.seconds_to_last_reply for s in slices),
             cpu_us_per_move=Spread.of(costs(record)),
@@ -81,6 +109,7 @@ class Figures(Struct):
             bytes_in_per_move=sum(s.bytes_in for s in slices) // moves,
             bytes_out_per_move=sum(s.bytes_out for s in slices) // moves,
             redis_bytes_per_move=record.stored_bytes // moves if stores else None,
+            database=Recording.of(record),
         )
 
 

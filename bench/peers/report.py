@@ -6,7 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from peers.figures import Figures, Spread, Times
+from peers.figures import Figures, Recording, Spread, Times
 from peers.results import Results
 from peers.scenarios import CALM_PERCENT, SCENARIOS
 
@@ -29,6 +29,8 @@ _ROWS: dict[str, Callable[[Figures], str]] = {
     "Redis, µs a move": lambda f: _spread(f.redis_cpu_us_per_move),
     "generator, µs a move": lambda f: _spread(f.generator_cpu_us_per_move),
     "moves a second": lambda f: f"{f.moves_per_second.median:,.0f}",
+    "rounds ended": lambda f: f"{f.rounds:,}",
+    "moves for each": lambda f: f"{f.moves / f.rounds:,.1f}" if f.rounds else "-",
     "server's core, %": lambda f: _spread(f.server_core_percent),
     "other core, %": lambda f: _spread(f.other_core_percent),
     "reply, ms: p50, p99": lambda f: _times(f.reply_ms),
@@ -40,6 +42,13 @@ _ROWS: dict[str, Callable[[Figures], str]] = {
     "bytes a move in Redis": lambda f: str(f.redis_bytes_per_move or "-"),
     "errors": lambda f: ", ".join(f"{n} {kind}" for kind, n in f.errors.items()) or "0",
 }
+_DATABASE_ROWS: dict[str, Callable[[Recording], str]] = {
+    "PostgreSQL, µs a move": lambda d: _spread(d.cpu_us_per_move),
+    "rounds, matches recorded": lambda d: f"{d.rounds:,}, {d.matches:,}",
+    "rounds waiting after a slice": lambda d: _spread(d.rounds_waiting),
+    "matches waiting": lambda d: _spread(d.matches_waiting),
+    "seconds until none waits": lambda d: _spread(d.seconds_to_empty, 1),
+}
 
 
 def show(results: Results) -> None:
@@ -48,6 +57,12 @@ def show(results: Results) -> None:
         table = _table(SCENARIOS[name].title, "", *entries)
         for label, cell in _ROWS.items():
             table.add_row(label, *map(cell, entries.values()))
+        databases = [each.database for each in entries.values()]
+        if any(databases):
+            for label, part in _DATABASE_ROWS.items():
+                table.add_row(label, *(part(each) if each else "-" for each in databases))
+        if pair := SCENARIOS[name].ratio:
+            table.add_row(f"server's CPU, to {pair[1]}", _spread(results.cpu_ratios[name], 2))
         console.print(table)
 
     if results.targets:

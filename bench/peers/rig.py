@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
@@ -12,6 +13,9 @@ from subprocess import Popen
 import machine
 from machine import OTHER_CORE, SERVER_CORE, Service
 from redis import Redis
+
+from peers import database
+from peers.database import Backlog, Database
 
 HERE = Path(__file__).parent
 # Every limit is in force. Those on an address are higher, as all the players share one.
@@ -27,20 +31,31 @@ class Contender(StrEnum):
     BOARDGAME = "boardgame.io"
 
 
+class Game(StrEnum):
+    """As in players/games.js. The peers have only the first."""
+
+    BLUFF = "bluff"
+    SHORT_BLUFF = "short"
+    HOLDEM = "holdem"
+
+
 @dataclass
 class Slice:
     """A spell of play, with all that it cost until its last step had reached every seat."""
 
     times_ms: dict[str, list[float]]
     errors: dict[str, int]
+    rounds: int
     bytes_in: int
     bytes_out: int
     seconds_to_last_reply: float
     wall_seconds: float
     server_seconds: float
     redis_seconds: float
+    postgres_seconds: float
     generator_seconds: float
     other_core_idle_seconds: float
+    backlog: Backlog | None
 
     @property
     def moves(self) -> int:
@@ -55,16 +70,22 @@ class Slice:
 class Rig:
     servers: list[Service]
     redis: Service | None
+    postgres: Database | None
     generator: Popen[str]
 
     def play(self, seconds: float, rate: int | None) -> Slice:
         """At `rate` moves a second, or else as fast as the server answers."""
-        before = self._clocks()
+        before = self._costs() | self._clocks()
         order = json.dumps({"seconds": seconds, "rate": rate})
         print(order, file=self.generator.stdin, flush=True)
         _line_from(self.generator)
-        spent = {name: now - before[name] for name, now in self._clocks().items()}
-        played = Slice(**json.loads(_line_from(self.generator)) | spent)
+        after = self._clocks()
+        # Rounds and matches reach the database seconds later, and that is a cost of this slice.
+        backlog = database.drain(self.servers[0]) if self.postgres else None
+        spent = {name: now - before[name] for name, now in (after | self._costs()).items()}
+        played = Slice(**json.loads(_line_from(self.generator)) | spent, backlog=backlog)
+        if backlog and not backlog.emptied:
+            played.errors["backlog_left"] = 1
         if not played.moves:
             raise ChildProcessError(f"No move was answered. The errors: {played.errors}.")
         return played
@@ -78,29 +99,42 @@ class Rig:
         with Redis.from_url(self.redis.url) as journal:
             return int(journal.info("memory")["used_memory"])
 
+    def rows(self) -> Counter[str]:
+        return self.postgres.rows() if self.postgres else Counter()
+
+    def _costs(self) -> dict[str, float]:
+        return {
+            "server_seconds": sum(server.cpu_seconds() for server in self.servers),
+            "redis_seconds": self.redis.cpu_seconds() if self.redis else 0,
+            "postgres_seconds": self.postgres.cpu_seconds() if self.postgres else 0,
+        }
+
     def _clocks(self) -> dict[str, float]:
         return {
             "wall_seconds": time.monotonic(),
-            "server_seconds": sum(server.cpu_seconds() for server in self.servers),
-            "redis_seconds": self.redis.cpu_seconds() if self.redis else 0,
             "generator_seconds": machine.cpu_seconds(self.generator.pid),
             "other_core_idle_seconds": machine.idle_seconds(OTHER_CORE),
         }
 
 
 @contextmanager
-def seated(contender: Contender, tables: int, nodes: int) -> Iterator[Rig]:
+def seated(
+    contender: Contender, tables: int, nodes: int, game: Game, has_database: bool
+) -> Iterator[Rig]:
     with ExitStack() as stack:
+        postgres = stack.enter_context(database.started()) if has_database else None
         if contender is Contender.CARDHALL:
             redis = stack.enter_context(machine.redis())
-            started = [machine.server("--redis", redis.url, *_ONE_ADDRESS) for _ in range(nodes)]
+            stores = ["--redis", redis.url, "--database", postgres.url if postgres else "none"]
+            started = [machine.server(*stores, *_ONE_ADDRESS) for _ in range(nodes)]
         else:
             redis, started = None, [_peer(contender)]
         servers = [stack.enter_context(server) for server in started]
-        load = _node("players/load.js", contender, str(tables), *(each.url for each in servers))
+        urls = [each.url for each in servers]
+        load = _node("players/load.js", contender, game, str(tables), *urls)
         generator = stack.enter_context(machine.running(OTHER_CORE, load))
         _line_from(generator)
-        yield Rig(servers, redis, generator)
+        yield Rig(servers, redis, postgres, generator)
 
 
 def check(peers: list[Contender]) -> dict[Contender, dict[str, int]]:

@@ -3,11 +3,11 @@
 import sys
 from collections import Counter
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from peers.rig import Contender, Slice, seated
+from peers.rig import Contender, Game, Slice, seated
 
 SEATS = 4
 FEW_TABLES, MANY_TABLES = 250, 2500
@@ -20,12 +20,26 @@ class Name(StrEnum):
     PACED = "paced"
     CROWD = "crowd"
     RELAY = "relay"
+    HOLDEM = "holdem"
+    HOLDEM_PACED = "holdem-paced"
+    DATABASE = "database"
 
 
 class Entry(NamedTuple):
     contender: Contender
     tables: int = FEW_TABLES
     nodes: int = 1
+    game: Game = Game.BLUFF
+    has_database: bool = False
+
+
+class Length(NamedTuple):
+    warm_up_seconds: float
+    turns: int
+    slice_seconds: float
+
+
+QUICK, FULL = Length(4, 5, 1.2), Length(8, 15, 2)
 
 
 @dataclass
@@ -34,7 +48,18 @@ class Scenario:
     entries: dict[str, Entry]
     rate: int | None = None
     warm_up_rate: int | None = None
+    full: Length = FULL
+    quick: Length = QUICK
+    ratio: tuple[str, str] | None = None  # two entries, whose CPU per move is compared
 
+
+_HOLDEM = Scenario(
+    "250 busy tables of Hold'em for six, and of Bluff",
+    {"holdem": Entry(Contender.CARDHALL, game=Game.HOLDEM), "bluff": Entry(Contender.CARDHALL)},
+    full=Length(5, 10, 2),
+    ratio=("holdem", "bluff"),
+)
+_SHORT_MATCHES = Entry(Contender.CARDHALL, MANY_TABLES, game=Game.SHORT_BLUFF)
 
 SCENARIOS = {
     Name.BUSY: Scenario("250 busy tables", {each: Entry(each) for each in Contender}),
@@ -57,16 +82,21 @@ SCENARIOS = {
         "250 busy tables on one node, and on four with three seats in four relayed",
         {"local": Entry(Contender.CARDHALL), "relayed": Entry(Contender.CARDHALL, nodes=SEATS)},
     ),
+    Name.HOLDEM: _HOLDEM,
+    Name.HOLDEM_PACED: replace(
+        _HOLDEM, title="250 tables of Hold'em, and of Bluff, at 1,000 moves a second", rate=1000
+    ),
+    Name.DATABASE: Scenario(
+        "2,500 tables of short matches at a move a second",
+        {"database": _SHORT_MATCHES._replace(has_database=True), "no database": _SHORT_MATCHES},
+        rate=MANY_TABLES,
+        warm_up_rate=MANY_TABLES,
+        # The archive works every 3 seconds, so only a long slice shows whether it keeps up.
+        full=Length(4, 3, 15),
+        quick=Length(2, 1, 10),
+        ratio=("database", "no database"),
+    ),
 }
-
-
-class Length(NamedTuple):
-    warm_up_seconds: float
-    turns: int
-    slice_seconds: float
-
-
-QUICK, FULL = Length(4, 5, 1.2), Length(8, 15, 2)
 
 
 @dataclass
@@ -78,13 +108,15 @@ class Record:
     calm: list[Slice] = field(default_factory=list)  # from the turns that were so for every entry
     memory_kib: list[int] = field(default_factory=list)
     stored_bytes: int = 0
+    rows_added: Counter[str] = field(default_factory=Counter)
     errors: Counter[str] = field(default_factory=Counter)
 
 
 Records = dict[str, Record]
 
 
-def measure(scenario: Scenario, contenders: list[Contender], length: Length) -> Records:
+def measure(scenario: Scenario, contenders: list[Contender], quick: bool) -> Records:
+    length = scenario.quick if quick else scenario.full
     entries = {name: e for name, e in scenario.entries.items() if e.contender in contenders}
     records = {name: Record(scenario.rate) for name in entries}
     with ExitStack() as stack:
@@ -96,6 +128,7 @@ def measure(scenario: Scenario, contenders: list[Contender], length: Length) -> 
             warm_up = rig.play(length.warm_up_seconds, scenario.warm_up_rate)
             records[name].errors.update(warm_up.errors)
         stored = {name: rig.stored_bytes() for name, rig in rigs.items()}
+        rows = {name: rig.rows() for name, rig in rigs.items()}
 
         for _ in range(length.turns):
             for name, rig in rigs.items():
@@ -109,4 +142,5 @@ def measure(scenario: Scenario, contenders: list[Contender], length: Length) -> 
 
         for name, rig in rigs.items():
             records[name].stored_bytes = rig.stored_bytes() - stored[name]
+            records[name].rows_added = rig.rows() - rows[name]
     return records

@@ -57,7 +57,8 @@ _RELAY = Target("CPU per move relayed, to that of one node", 2.5, 1.5)
 
 def verdicts(run: dict[Name, Records]) -> Iterator[Verdict]:
     """For each target whose entries were all in the run."""
-    busy, paced, crowd, relay = (run.get(name, {}) for name in Name)
+    names = Name.BUSY, Name.PACED, Name.CROWD, Name.RELAY
+    busy, paced, crowd, relay = (run.get(name, {}) for name in names)
     for peer, target in _BUSY.items():
         yield from _by_cost(target, busy, peer, "cardhall")
     yield from _by_cost(_PACED, paced, "cardhall", "colyseus")

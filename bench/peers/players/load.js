@@ -1,10 +1,11 @@
-// The load generator: node load.js CONTENDER TABLES URL...
+// The load generator: node load.js CONTENDER GAME TABLES URL...
 //
 // It seats the tables and says so. Then each line of input, {seconds, rate}, is a slice of play, for
 // which it prints a line when the last step has arrived, and another with the tally.
 
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { GAMES } from "./games.js";
 import * as boardgame from "./raw/boardgame.js";
 import * as cardhall from "./raw/cardhall.js";
 import * as colyseus from "./raw/colyseus.js";
@@ -12,15 +13,15 @@ import { Table } from "./table.js";
 import { Tally } from "./tally.js";
 
 const SEATED_AT_ONCE = 50;
-const MOST_HEAD_START = 12;
 const PATIENCE_MS = 20_000;
 // Clocks are set at every prompt, but must not run out while another contender has its turn.
-const OPTIONS = { clockSeconds: 900 };
+const CLOCK_SECONDS = 900;
 
-const [contender, count, ...urls] = process.argv.slice(2);
+const [contender, name, count, ...urls] = process.argv.slice(2);
+const game = GAMES[name];
 const { sit } = { cardhall, colyseus, "boardgame.io": boardgame }[contender];
 const tally = new Tally();
-const tables = Array.from({ length: Number(count) }, (_, seed) => new Table(seed, tally));
+const tables = Array.from({ length: Number(count) }, (_, seed) => new Table(seed, tally, game));
 let turn = 0;
 
 async function seatAll() {
@@ -30,9 +31,9 @@ async function seatAll() {
       // Of several nodes, each owns as many rooms, and no two seats of a table share one.
       const doors = table.seats.map((seat) => urls[(number + seat.number) % urls.length]);
       const stuck = setTimeout(giveUp, PATIENCE_MS, number);
-      await sit(table.seats, doors, OPTIONS);
+      await sit(table.seats, doors, { ...game.room, clockSeconds: CLOCK_SECONDS });
       // Or all tables would lead in the same second, and all accept in the next.
-      table.allow(number % MOST_HEAD_START);
+      table.allow(number % game.headStart);
       await table.rested();
       clearTimeout(stuck);
     }

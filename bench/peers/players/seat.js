@@ -7,6 +7,7 @@ import { without } from "../servers/cards.js";
 export class Seat {
   seq = 0;
   hand = [];
+  asked = null;
   prompt = 0;
   promptedAt = -1;
   objecting = false;
@@ -32,6 +33,7 @@ export class Seat {
           break;
         case "your_turn":
         case "object_now":
+          this.asked = event;
           this.#asked(event.to, event.prompt, event.t === "object_now", event.claim);
           break;
         case "played":

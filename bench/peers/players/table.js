@@ -1,20 +1,18 @@
-import { SEATS } from "../servers/rules.js";
-import { choose, pick, seeded } from "./play.js";
+import { pick, seeded } from "./play.js";
 import { Seat } from "./seat.js";
 
 const READY = { t: "ready" };
 const REMEMBERED_STEPS = 64;
 
 /**
- * Four seats that make one move at a time, so that no race can give two servers different games.
+ * Seats that make one move at a time, so that no race can give two servers different games.
  * A move waits for the last one's reply and for its own prompt, and for no other step.
  */
 export class Table {
-  seats = SEATS.map((number) => new Seat(number, this));
   #sent = new Array(REMEMBERED_STEPS);
   #seq = 0;
   #askedAt = 0;
-  #unready = [...SEATS];
+  #unready;
   #waiting = [];
   #next = null;
   #replied = true;
@@ -22,7 +20,10 @@ export class Table {
   #unheard = 0;
   #onRest = null;
 
-  constructor(seed, tally) {
+  constructor(seed, tally, { seats, choose }) {
+    this.seats = Array.from({ length: seats }, (_, number) => new Seat(number, this));
+    this.#unready = [...this.seats];
+    this.choose = choose;
     this.random = seeded(seed);
     this.tally = tally;
   }
@@ -68,17 +69,20 @@ export class Table {
     if (move.t !== "accept" || this.#waiting.length === 1) this.#askedAt = this.#seq;
     this.#waiting = waiting;
     if (waiting.length) this.#next = this.seats[pick(waiting, this.random)];
-    else if (move !== READY) this.#unready = [...SEATS];
+    else if (move !== READY) {
+      this.tally.rounds++;
+      this.#unready = [...this.seats];
+    }
   }
 
   #go() {
     if (!this.#replied) return;
     if (this.#unready.length) {
-      this.#send(this.seats[this.#unready.shift()], READY);
+      this.#send(this.#unready.shift(), READY);
     } else if (this.#owed > 0) {
       if (this.#next.promptedAt < this.#askedAt) return;
       this.#owed--;
-      this.#send(this.#next, choose(this.#next, this.random));
+      this.#send(this.#next, this.choose(this.#next, this.random));
     } else if (this.#unheard === 0) {
       this.#onRest?.();
       this.#onRest = null;
@@ -90,7 +94,7 @@ export class Table {
     const seq = ++this.#seq;
     this.#sent[seq % REMEMBERED_STEPS] = { seq, seat, move, at: performance.now() };
     this.#replied = false;
-    this.#unheard += SEATS.length;
+    this.#unheard += this.seats.length;
     seat.send(move, seat.prompt);
   }
 }

@@ -9,6 +9,7 @@ export class Tally {
 
   begin() {
     this.times = { reply: [], prompt: [], other: [] };
+    this.rounds = 0;
     this.begunAt = this.lastReplyAt = performance.now();
     traffic.sent = traffic.received = 0;
   }
@@ -31,6 +32,7 @@ export class Tally {
     this.errors = {};
     return {
       errors,
+      rounds: this.rounds,
       times_ms: this.times,
       seconds_to_last_reply: (this.lastReplyAt - this.begunAt) / 1000,
       bytes_in: traffic.sent,

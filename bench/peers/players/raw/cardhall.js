@@ -2,21 +2,22 @@ import { pack, unpack } from "./msgpack.js";
 import { Socket } from "./socket.js";
 
 /** Seats each of `seats` through its own of `urls`, at a new table. */
-export async function sit(seats, urls, { clockSeconds, stacked }) {
+export async function sit(seats, urls, table) {
   let room;
   for (const seat of seats) {
     const { send, call } = await connect(seat, urls[seat.number]);
     await call({ t: "hello", name: `Seat ${seat.number}` });
-    room ??= (await call(create(clockSeconds, stacked))).room;
+    room ??= (await call(create(table))).room;
     await call({ t: "join", room });
     seat.send = (move, prompt) =>
       send(move.t === "ready" ? { t: "ready", room } : { t: "move", room, prompt, move });
   }
 }
 
-function create(seconds, hands) {
-  const options = { turn_seconds: seconds, object_seconds: seconds, ready_seconds: seconds };
-  return { t: "create", game: "bluff", private: true, options, deal: hands ? { hands } : null };
+function create({ game = "bluff", options: own, clockSeconds: seconds, stacked: hands }) {
+  const clocks = { turn_seconds: seconds, object_seconds: seconds, ready_seconds: seconds };
+  const options = { ...clocks, ...own };
+  return { t: "create", game, private: true, options, deal: hands ? { hands } : null };
 }
 
 async function connect(seat, url) {
