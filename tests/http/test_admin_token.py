@@ -1,8 +1,9 @@
-"""The limit on guessing the admin token."""
+"""The limit on guessing the admin token, and the limits that the right one is free of."""
 
 import pytest
 
 from cardhall_server.runtime.token_bucket import TokenBucket
+from cardhall_server.store.base import Listing
 from support.calls import ADMIN_TOKEN, JWT_SECRET, studio_token
 
 NODES = "/api/admin/nodes"
@@ -55,3 +56,26 @@ async def test_players_play_on_at_an_address_that_guesses(server, caller, token)
         await caller(server, f"{token}x").get(NODES)
 
     await caller(server, studio_token("ann")).do("/AddPlayer")
+
+
+async def test_a_search_of_many_rooms_costs_the_players_at_its_address_nothing(
+    server, caller, token
+):
+    listings = [Listing(f"R{at:05}", "bluff") for at in range(500)]
+    await server.node.context.store.directory.update(listings)
+    server.node.addresses.enter("127.0.0.1").requests = TokenBucket(0, burst=10)
+
+    await caller(server, token).read("/api/admin/rooms", q="nobody")
+
+    await caller(server).read("/api/games")
+
+
+async def test_looking_for_rooms_that_have_gone_keeps_nobody_from_the_others(server, caller, token):
+    admin, maker, friend = caller(server, token), await server.player(), await server.player()
+    room = await maker.create()
+
+    for _ in range(server.node.context.settings.wrong_codes_per_minute + 1):
+        assert (await admin.get("/api/admin/rooms/BCDFGH")).status_code == 404
+
+    await admin.read(f"/api/admin/rooms/{room}")
+    await friend.do("join", room=room)

@@ -17,6 +17,7 @@ from starlette.types import Scope
 
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.gateway import origins
+from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.admin_token import Verdict
 from cardhall_server.gateway.dispatcher import as_refusal
 from cardhall_server.http.action_record import record_action
@@ -156,8 +157,10 @@ class Router:
         self, caller: HttpCaller, operations: dict[str, Operation], request: Request
     ) -> Any:
         settings, headers = caller.context.settings, request.headers
-        is_free = caller.unlimited or caller.is_admin
-        if not (is_free or caller.address.requests.take(caller.context.now_ms())):
+        if caller.is_admin:
+            # Players may share its address, so each of its requests is charged to one of its own.
+            caller.address = Address("admin", True, settings)
+        elif not (caller.unlimited or caller.address.requests.take(caller.context.now_ms())):
             message = f"Send at most {settings.requests_per_second} requests a second."
             raise too_many("requests", message, retry_after_ms=1000)
         if not origins.origin_allowed(headers, settings.origins):
