@@ -123,7 +123,9 @@ async def test_rooms_are_searched_by_code_game_name_and_id(server, admin, monkey
             Listing("BB1", "hearts", ("id-1",), names=("Ζωή", None), options={}),
             Listing("BB2", "bluff", ("id-2",), names=("Ada",), options={}),
             Listing("CC1", "bluff", ("id-22",), names=("Big ADA",), options={}),
-            Listing("DD1", "bluff", ("id-4",), names=("Eve",), options={}),
+            Listing(
+                "DD1", "bluff", ("id-4",), names=("\N{LATIN SMALL LIGATURE IJ}s Eve",), options={}
+            ),
         ]
     )
 
@@ -138,6 +140,7 @@ async def test_rooms_are_searched_by_code_game_name_and_id(server, admin, monkey
     asked = " bb ", "Bluff", "ada", "ΖΩΗ\u0301", "id-2", "eve", "%"
     wanted = ["BB1 BB2", "BB2 CC1 DD1", "BB2 CC1", "BB1", "BB2", "DD1", ""]
     assert [await found(q) for q in asked] == wanted
+    assert await found("IJs  \N{FULLWIDTH LATIN CAPITAL LETTER E}ve") == "DD1"
 
 
 async def test_a_node_is_drained_from_another_and_play_goes_on(servers, redis, caller):

@@ -1,7 +1,6 @@
 """The admin's routes for rooms and nodes. They show a room as a spectator sees it."""
 
 from typing import Annotated
-from unicodedata import normalize
 
 from msgspec import Meta, Struct, structs
 
@@ -11,6 +10,7 @@ from cardhall_server.http import api
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
+from cardhall_server.players.matches.search import name_key
 from cardhall_server.room.codes import read_code
 from cardhall_server.room.views import blank_snapshot
 from cardhall_server.runtime.calls import CloseRoom, Inspect, RemovePlayer, RoomReport
@@ -108,10 +108,10 @@ class Nodes(Struct):
 @router.route("GET", "/api/admin/rooms", Access.ADMIN)
 async def list_all_rooms(caller: HttpCaller, asked: Paged) -> AllRooms:
     """The open rooms of the whole cluster, private ones too."""
-    wanted = asked.q.strip()
-    count = _MOST_SEARCHED if wanted else asked.limit
+    key = name_key(asked.q)
+    count = _MOST_SEARCHED if key else asked.limit
     listings, next = await api.read_index(caller, ALL_ROOMS, asked.after, count)
-    listings = [room for room in listings if _is_found(room, wanted)]
+    listings = [room for room in listings if asked.q in room.players or _has_key(room, key)]
     if len(listings) > asked.limit:
         listings, next = listings[: asked.limit], listings[asked.limit - 1].code
     rooms = [
@@ -182,13 +182,11 @@ async def drain_node(caller: HttpCaller, asked: OneNode) -> NodeEntry:
     return _node_entry(name, report)
 
 
-def _is_found(room: Listing, wanted: str) -> bool:
-    text = normalize("NFC", wanted).casefold()
+def _has_key(room: Listing, key: str) -> bool:
     return (
-        room.code.casefold().startswith(text)
-        or text == room.game
-        or wanted in room.players
-        or any(text in name.casefold() for name in room.names if name)
+        room.code.casefold().startswith(key)
+        or key == room.game
+        or any(key in name_key(name) for name in room.names if name)
     )
 
 
