@@ -1,11 +1,24 @@
 """From an admin's request that succeeded to its entry in the record of actions."""
 
+from collections.abc import Callable
+from typing import Any
+
 from msgspec import structs
 
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.fields import Fields
 from cardhall_server.players.moderation.actions import AdminAction
+from cardhall_server.players.moderation.reporting import read_reason
 from cardhall_server.room.codes import read_code
+
+# The record has a field as its route read it, and not as it was typed.
+_READERS: dict[str, Callable[[Any], str]] = {
+    "room": read_code,
+    "node": str.lower,
+    "id": str.lower,
+    "reason": read_reason,
+    "hours": lambda hours: str(hours).removesuffix(".0"),
+}
 
 
 async def record_action(caller: HttpCaller, action: str, in_path: list[str], asked: Fields) -> None:
@@ -13,14 +26,10 @@ async def record_action(caller: HttpCaller, action: str, in_path: list[str], ask
     if caller.node.database is None:
         return
     given = {
-        name: read_code(value) if name == "room" else _as_text(value)
+        name: _READERS.get(name, str)(value)
         for name, value in structs.asdict(asked).items()
         if value is not None
     }
     target = given.pop(in_path[-1], "")
     detail = ", ".join(f"{name}: {value}" for name, value in given.items())
     await caller.node.actions.add(AdminAction(caller.context.now_ms(), action, target, detail))
-
-
-def _as_text(value: object) -> str:
-    return str(value).removesuffix(".0") if type(value) is float else str(value).replace("\0", "")

@@ -5,6 +5,7 @@ from cardhall_server.players.matches.search import name_key
 from cardhall_server.players.matches.tables import profiles
 from cardhall_server.players.moderation import actions
 from support.archiving import SHORT, match_path
+from support.calls import ADMIN_TOKEN
 from support.waiting import until
 
 NAMES = {"1": "Ann", "2": "ANNA", "3": "anne", "an": "Zoe", "5": "Οδυσσέας", "6": "100%", "7": "Bo"}
@@ -48,8 +49,8 @@ async def test_what_the_admin_did_is_recorded_newest_first(server, admin):
     report = (await admin.read("/api/admin/reports"))["reports"][0]["id"]
 
     await admin.put("/api/admin/bans/ann", json={"reason": "Abuse", "hours": 2})
-    await admin.put("/api/admin/mutes/ann", json={"reason": "Spam"})
-    for path in "bans/ann", "mutes/ann", f"reports/{report}", "reports/none":
+    await admin.put("/api/admin/mutes/ann", json={"reason": "\x1bSpam\u202e"})
+    for path in "bans/ann", "mutes/ann", f"reports/{report.upper()}", "reports/none":
         await admin.delete(f"/api/admin/{path}")
     await admin.do("/api/rooms", game="paodekuai", players=["a", "b"], ref="r")
     await admin.delete(f"/api/admin/rooms/{room}/players/{player}")
@@ -69,6 +70,18 @@ async def test_what_the_admin_did_is_recorded_newest_first(server, admin):
         ("mute", "ann", "reason: Spam"),
         ("ban", "ann", "reason: Abuse, hours: 2"),
     ]
+
+
+async def test_a_node_records_its_own_drain_and_not_one_that_was_refused(nodes, caller):
+    staying, going = (caller(each, ADMIN_TOKEN) for each in nodes)
+    last, drained = (each.node.lease.node.rpartition("/")[2] for each in nodes)
+
+    await going.do(f"/api/admin/nodes/{drained.upper()}/drain")
+    assert (await staying.refusal(f"/api/admin/nodes/{last}/drain"))[0] == 403
+    await until(lambda: not any(each.node.actions._waiting for each in nodes))
+
+    (entry,) = (await staying.read("/api/admin/actions"))["actions"]
+    assert (entry["action"], entry["target"], entry["detail"]) == ("drain_node", drained, "")
 
 
 async def test_the_record_keeps_only_the_latest(server, admin, monkeypatch):
