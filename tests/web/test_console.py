@@ -1,5 +1,6 @@
 """The admin's console."""
 
+import asyncio
 import re
 
 import pytest
@@ -134,6 +135,27 @@ async def test_one_of_ten_thousand_rooms_is_found(server, console):
     await expect(links).to_have_text(["R09998"])
 
 
+@pytest.mark.parametrize("screen", ["rooms", "players"])
+async def test_a_slow_search_does_not_replace_the_one_after_it(server, console, screen):
+    listings = [Listing(name.upper(), "bluff", names=(name,)) for name in ("Ada", "Eve")]
+    await server.node.context.store.directory.update(listings)
+    await server.node.database.write(record_matches, [finished("a", "e", names=("Ada", "Eve"))])
+    admin, held = await console(server, screen), asyncio.Queue()
+    await admin.page.route(re.compile("q=(ada|eve)"), held.put)
+    for name in "ada", "eve":
+        await search(admin, name)
+    earlier, later = await held.get(), await held.get()
+    await later.continue_()
+    await expect(row(admin, "Ada")).to_have_count(0)
+    await expect(row(admin, "Eve")).to_be_visible()
+
+    async with admin.page.expect_request_finished():
+        await earlier.continue_()
+
+    assert await admin.barriers() == []
+    assert await row(admin, "Ada").count() == 0
+
+
 async def test_a_player_is_found_banned_and_let_back(server, console):
     eve = await server.player(MARKUP)
     await server.node.database.write(record_matches, [finished(eve.id, "b", names=(MARKUP, "B"))])
@@ -146,8 +168,9 @@ async def test_a_player_is_found_banned_and_let_back(server, console):
 
     await admin.press("Ban")
     await admin.page.get_by_label("Reason").fill(f"{MARKUP} spam")
-    await admin.page.get_by_label("Hours").fill(" 24 ")
-    await admin.press("Ban now")
+    for hours in "2 days", "1,000", " 01,5 ":
+        await admin.page.get_by_label("Hours").fill(hours)
+        await admin.press("Ban now")
 
     assert (await eve.next("bye"))["code"] == "banned"
     await admin.sees(re.compile(f"Banned until .*: {MARKUP} spam"))
@@ -158,21 +181,21 @@ async def test_a_player_is_found_banned_and_let_back(server, console):
     assert (await server.player(token=eve.token)).id == eve.id
     await open_link(admin, "Record")
     await expect(row(admin, eve.id)).to_have_count(2)
+    await admin.sees("hours: 1.5")
     assert await admin.barriers() == []
 
 
-async def test_a_report_has_its_chat_and_its_round_once_that_is_over(server, console, stacked):
+async def test_a_report_has_its_chat_and_its_round_as_a_spectator_saw_it(server, console, stacked):
     room, (rude, ada) = await stacked("paodekuai", ["3S", "4H"], 2, first=0)
     await rude.wait_for("your_turn")
     await rude.do("chat", room=room, text=f"{MARKUP} fool")
     await ada.do("report", room=room, seat=0, reason=f"{MARKUP} insults")
     admin = await console(server, "reports")
-    admin.excuse("status of 4")  # the round is not over
     replay = admin.page.get_by_role("region", name="Replay")
 
     await admin.press("Review")
     await expect(admin.page.get_by_role("region", name="Chat")).to_contain_text(f"{MARKUP} fool")
-    await expect(replay.locator(".none, .felt")).to_be_visible()
+    await expect(replay.locator(".felt")).to_be_visible()
     assert await replay.locator('use:not([href="#card-back"])').count() == 0
     await rude.do("move", **rude.default_move())
     await admin.press("Back to the queue")
@@ -186,3 +209,20 @@ async def test_a_report_has_its_chat_and_its_round_once_that_is_over(server, con
     await admin.press("Mute now")
     await admin.sees("No open reports.")
     assert (await rude.ask("chat", room=room, text="again"))["reason"] == "muted"
+
+
+async def test_two_admins_work_through_one_queue(server, console, stacked):
+    room, (_, ada) = await stacked("paodekuai", ["3S", "4H"], 2)
+    await ada.do("report", room=room, seat=0, reason="insults")
+    first, second = admins = [await console(server, "reports") for _ in range(2)]
+    second.excuse("status of 404")
+    for admin in admins:
+        await admin.press("Review")
+
+    for admin in admins:
+        await admin.press("Dismiss")
+        await admin.sees("No open reports.")
+
+    await ada.do("report", room=room, seat=0, reason="stalling")
+    await open_link(first, "Reports")
+    await first.sees("stalling")

@@ -1,6 +1,6 @@
 // The console's calls to the server. The token goes only in a header, which no other site can add.
 
-import { readAll, request } from "../server.js";
+import { isRefusal, readAll, request } from "../server.js";
 
 const TOKEN = "cardhall.admin";
 
@@ -26,3 +26,9 @@ export const read = (path, query) =>
 
 /** A round with all its steps. @param {string} path */
 export const readRound = (path) => readAll(path, ["steps"], token.get());
+
+/** For `catch`. @param {unknown} error */
+export function unlessNotFound(error) {
+  if (!isRefusal(error, "not_found")) throw error;
+  return null;
+}

@@ -59,9 +59,12 @@ function askForToken(problem = "") {
 
 /** @param {string} current */
 function navigation(current) {
-  const links = [...SCREENS].map(([kind, { label }]) =>
-    h("a.link", { href: `#${kind}`, "aria-current": kind === current && "page" }, label),
-  );
+  const links = [...SCREENS].map(([kind, { label }]) => {
+    const href = `#${kind}`;
+    // A link to where the tab is gives no `hashchange`.
+    const onclick = () => void (location.hash === href && show());
+    return h("a.link", { href, onclick, "aria-current": kind === current && "page" }, label);
+  });
   const signOut = button("Sign out", () => askForToken(), "quiet");
   return h("nav", { "aria-label": "Console" }, links, signOut);
 }

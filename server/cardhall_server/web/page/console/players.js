@@ -2,21 +2,14 @@
 
 import { button, h, submitting } from "../dom.js";
 import { ratingInWords } from "../players/rating.js";
-import { isRefusal } from "../server.js";
 import { showReplay } from "../table/replay.js";
-import { call, path, read, readRound } from "./api.js";
+import { call, path, read, readRound, unlessNotFound } from "./api.js";
 import { link, Pages, searchForm, table, text, time } from "./parts.js";
 import { imposeButton, SANCTIONS, until } from "./sanctions.js";
 
 /** @import {PlayedMatch, Profile} from "../../cardhall_js/index.js" */
 /** @import {Show} from "./main.js" */
 /** @import {Sanction} from "./sanctions.js" */
-
-/** Only a database has profiles, and only of those who have finished a match. @param {unknown} error */
-function unlessUnknown(error) {
-  if (!isRefusal(error, "not_found", "no_database")) throw error;
-  return null;
-}
 
 /** @type {Show} */
 export async function showPlayers(screen) {
@@ -29,8 +22,10 @@ export async function showPlayers(screen) {
 
   /** @param {string} q */
   async function search(q) {
-    const pages = new Pages(screen, "admin/players", "players", { q });
-    [found, sought] = [q ? await pages.load().catch(unlessUnknown) : null, q];
+    sought = q;
+    const pages = q ? await new Pages(screen, "admin/players", "players", { q }).load() : null;
+    if (q !== sought) return;
+    found = pages;
     draw();
   }
 
@@ -49,7 +44,7 @@ export async function showPlayers(screen) {
         h(
           "p",
           {},
-          "A search finds those who have finished a match. ",
+          "A search finds those who have finished a match. For others at a table, search the rooms. ",
           link("players", sought, `Open ${sought} as an id`),
         ),
       lists.map((list, at) => [
@@ -127,9 +122,9 @@ export async function showPlayer(screen, player) {
     );
   }
 
-  // First, so that a ban can be given while the database is away.
   await readSanctions();
-  profile = await read(path`players/${player}`).catch(unlessUnknown);
+  // Only those who have finished a match have a profile.
+  profile = await read(path`players/${player}`).catch(unlessNotFound);
   if (profile) matches = await new Pages(screen, path`players/${player}/matches`, "matches").load();
   draw();
 }

@@ -2,7 +2,7 @@
 
 import { button, h } from "../dom.js";
 import { replayer } from "../table/replay.js";
-import { call, causeOf, path, readRound } from "./api.js";
+import { call, causeOf, path, readRound, unlessNotFound } from "./api.js";
 import { link, Pages, text, time } from "./parts.js";
 import { imposeButton, SANCTIONS } from "./sanctions.js";
 
@@ -42,7 +42,8 @@ export async function showReports(screen) {
   async function review(report) {
     const { id, at_ms, room, round, player, name, reporter, reporter_name, reason } = report;
     async function close() {
-      await call("DELETE", path`admin/reports/${id}`);
+      // Another admin may have closed it.
+      await call("DELETE", path`admin/reports/${id}`).catch(unlessNotFound);
       reports.entries = reports.entries.filter((each) => each !== report);
       drawQueue();
     }
