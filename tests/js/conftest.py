@@ -16,7 +16,9 @@ def project(tmp_path_factory):
     (folder / "package.json").write_text('{"type": "module"}')
     pack = ["npm", "pack", "--silent", ROOT / "clients/js"]
     subprocess.run(pack, cwd=folder, check=True, capture_output=True)
-    install = ["npm", "install", "--offline", "--no-audit", *folder.glob("*.tgz")]
+    # Offline, npm would still install `ws` if its cache has it. The pinned one is copied instead.
+    install = ["npm", "install", "--offline", "--omit=optional", "--no-audit"]
+    install += folder.glob("*.tgz")
     subprocess.run(install, cwd=folder, check=True, capture_output=True)
     for package in "node_modules/ws", "node_modules/@msgpack/msgpack":
         shutil.copytree(ROOT / package, folder / package)
