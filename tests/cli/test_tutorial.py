@@ -45,6 +45,14 @@ def test_its_tests_pass(folder):
     assert "3 passed" in python("-m", "pytest", "test_eights.py")
 
 
+def test_it_installs_from_the_folder_that_holds_all_its_files(folder, tmp_path):
+    (tmp_path / "pyproject.toml").write_text(*blocks("toml"))
+
+    python("-m", "uv", "pip", "install", "--python", sys.executable, "--target", "site", ".")
+
+    assert [path.name for path in tmp_path.glob("site/*.py")] == ["eights.py"]
+
+
 def test_it_ends_in_a_whole_match(folder, processes):
     server = processes.server("--game", "eights:GAME")
 
