@@ -125,10 +125,10 @@ async def test_a_dropped_link_is_mended_and_each_move_counts_once(server):
 
 
 async def test_a_link_that_goes_silent_is_given_up(servers, monkeypatch):
-    monkeypatch.setattr(link, "QUIET_SECONDS", 0.05)
+    monkeypatch.setattr(link, "QUIET_SECONDS", 0.25)
+    monkeypatch.setattr(link, "REPLY_PATIENCE_SECONDS", 3600)
     async with connect((await servers.start()).url) as client:
         room = await solo(client)
-        monkeypatch.setattr(link, "REPLY_PATIENCE_SECONDS", 0.5)
 
         client._session.link._socket.transport.pause_reading()
 

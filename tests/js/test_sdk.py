@@ -87,6 +87,12 @@ async def test_a_move_made_in_an_outage_is_played_after_it(processes, redis, nod
     assert await program.output() == "fair Fresh\n"
 
 
+async def test_a_link_that_is_silent_for_five_seconds_is_replaced(processes, node):
+    program = await node("--no-warnings", "silence.js", processes.server().url)
+
+    assert await program.output() == "connected\nreconnecting\n"
+
+
 async def test_the_types_take_right_programs_and_refuse_wrong_ones(node):
     flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "esnext"]
 

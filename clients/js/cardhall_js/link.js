@@ -2,8 +2,9 @@
 
 /** @import {ByeMessage, Codec, Command, ErrorMessage, Message} from "./index.js" */
 
-// The server promises a reply within two seconds. Together these leave part of an objection's ten.
+// A quiet link is pinged, and replaced after as long again. That leaves half of an objection's ten.
 const QUIET_MS = 2500;
+// The server promises a reply within two seconds.
 const REPLY_MS = 4000;
 const OPEN_MS = 6000;
 
@@ -84,11 +85,16 @@ export class Link {
     for (const id of this.#waiting.keys()) this.#answer(id);
   }
 
+  #ping() {
+    this.#timer = setTimeout(() => this.close(), QUIET_MS);
+    this.ask({ t: "ping" }).catch(() => {});
+  }
+
   /** @param {string | ArrayBuffer} frame */
   #take(frame) {
     if (this.#closed) return;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.ask({ t: "ping" }).catch(() => {}), QUIET_MS);
+    this.#timer = setTimeout(() => this.#ping(), QUIET_MS);
     // A `bye` that comes before our first frame is in JSON, whatever the codec.
     const message = /** @type {Message} */ (
       typeof frame === "string" ? JSON.parse(frame) : this.#codec?.decode(new Uint8Array(frame))

@@ -119,7 +119,7 @@ export class Session {
       if (reply.t !== "error") return reply;
       const passing = reply.code === "unavailable" || reply.code === "rate_limited";
       if (!passing || Date.now() > deadline) throw new CardhallError(reply);
-      let pauseMs = (reply.retry_after_ms ?? 0) + backoffMs(tries, 1000);
+      let pauseMs = (reply.retry_after_ms ?? 0) + backoffMs(tries, 500);
       if (reply.reason === "too_many_chats") {
         // In turn, or their resends would use up the socket's rate limit, which moves need.
         pauseMs += Math.max(link.nextChatMs - performance.now(), 0);

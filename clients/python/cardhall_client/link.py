@@ -19,8 +19,9 @@ from cardhall_protocol.commands import Command, Ping
 from cardhall_protocol.errors import Code
 from cardhall_protocol.messages import Bye, Error, Message
 
-# The server promises a reply within two seconds. Together these leave part of an objection's ten.
+# A quiet link is pinged, and replaced after as long again. That leaves half of an objection's ten.
 QUIET_SECONDS = 2.5
+# The server promises a reply within two.
 REPLY_PATIENCE_SECONDS = 4
 _OPEN_SECONDS = 6
 
@@ -109,7 +110,15 @@ class Link:
                 heard_at = self._heard_at
                 await asyncio.sleep(heard_at + QUIET_SECONDS - self._loop.time())
                 if self._heard_at == heard_at:
-                    await self.ask(Ping())
+                    timer = self._loop.call_later(QUIET_SECONDS, self._abort_if_silent, heard_at)
+                    try:
+                        await self.ask(Ping())
+                    finally:
+                        timer.cancel()
+
+    def _abort_if_silent(self, since: float) -> None:
+        if self._heard_at == since:
+            self._on_reply_timeout()
 
     async def _read(self) -> None:
         heartbeat = asyncio.create_task(self._heartbeat())

@@ -94,7 +94,7 @@ class Session:
     async def ask_with_retries(self, link: Link, command: Command) -> Message:
         loop = asyncio.get_running_loop()
         deadline = loop.time() + self._patience_seconds
-        backoffs = _backoffs(longest_seconds=1)
+        backoffs = _backoffs(longest_seconds=0.5)
         while isinstance(reply := await link.ask(command), Error):
             self.stats.unavailable += reply.code == Code.UNAVAILABLE
             self.stats.rate_limited += reply.code == Code.RATE_LIMITED

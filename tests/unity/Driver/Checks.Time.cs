@@ -12,7 +12,7 @@ internal static partial class Checks
         Same(0, bench.Wire.Sent.Count);
         bench.Run(10);
         Same("ping", bench.Wire.Sent.Single()["t"].AsString());
-        bench.Run(3990);
+        bench.Run(2490);
         Same(ClientStatus.Connected, bench.Client.Status);
         bench.Run(10);
         Same((ClientStatus.Reconnecting, TransportState.Closed), (bench.Client.Status, bench.Wire.State));

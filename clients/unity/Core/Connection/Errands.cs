@@ -94,7 +94,7 @@ namespace Cardhall
             else if (error.Code is ErrorCodes.Unavailable or ErrorCodes.RateLimited && clock.AwakeMs <= errand.GiveUpMs)
             {
                 errand.SentOn = null;
-                var pauseMs = (error.RetryAfterMs ?? 0) + clock.BackoffMs(errand.Tries++, 1000);
+                var pauseMs = (error.RetryAfterMs ?? 0) + clock.BackoffMs(errand.Tries++, 500);
                 errand.DueMs = clock.AwakeMs + pauseMs;
                 // In turn, or their resends would use up the socket's rate limit, which moves need.
                 if (error.Reason == "too_many_chats")

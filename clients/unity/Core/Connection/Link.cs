@@ -9,8 +9,9 @@ namespace Cardhall
     /// <summary>One socket to the server: commands out, and their replies back.</summary>
     internal sealed class Link
     {
-        // The server promises a reply within two seconds. Together these leave part of an objection's ten.
+        // A quiet link is pinged, and replaced after as long again. That leaves half of an objection's ten.
         private const long QuietMs = 2500;
+        // The server promises a reply within two seconds.
         private const long ReplyMs = 4000;
         private const long OpenMs = 6000;
 
@@ -21,6 +22,7 @@ namespace Cardhall
         private readonly Action<Shape> onMessage;
         private long lastId;
         private long heardMs;
+        private long? pingedMs; // if nothing has been heard since
         private int jumpsSeen;
 
         public Link(ITransport transport, Clock clock, Action<Shape> onMessage)
@@ -71,13 +73,14 @@ namespace Cardhall
             {
                 if (quietMs >= OpenMs) Close();
             }
-            else if (IsOverdue())
+            else if (IsOverdue() || clock.AwakeMs - pingedMs >= QuietMs)
             {
                 Close();
             }
-            else if (jumpsSeen != clock.Jumps || (quietMs >= QuietMs && unanswered.Count == 0))
+            else if (jumpsSeen != clock.Jumps || (quietMs >= QuietMs && pingedMs is null))
             {
                 jumpsSeen = clock.Jumps;
+                pingedMs ??= clock.AwakeMs;
                 Ask(new PingCommand().ToFields(), _ => { });
             }
         }
@@ -98,7 +101,7 @@ namespace Cardhall
 
         private void Take(Fields fields)
         {
-            heardMs = clock.AwakeMs;
+            (heardMs, pingedMs) = (clock.AwakeMs, null);
             var id = fields.Take("id");
             var now = fields["now_ms"];
             var message = Catalog.ReadMessage(fields);

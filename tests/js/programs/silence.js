@@ -1,0 +1,27 @@
+// Its link goes silent, by a fake clock.
+
+import assert from "node:assert/strict";
+import { mock } from "node:test";
+
+import { connect } from "cardhall";
+
+let dropped;
+globalThis.WebSocket = class extends WebSocket {
+  send(frame) {
+    if (dropped) dropped.push(JSON.parse(frame).t);
+    else super.send(frame);
+  }
+};
+
+mock.timers.enable({ apis: ["setTimeout"] });
+const client = await connect(process.argv[2]);
+const pass = (ms) => (mock.timers.tick(ms), new Promise(setImmediate));
+dropped = [];
+
+await pass(2500);
+assert.deepEqual(dropped, ["ping"]);
+await pass(2499);
+console.log(client.status);
+await pass(1);
+console.log(client.status);
+client.close();
