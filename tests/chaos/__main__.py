@@ -30,7 +30,7 @@ from chaos.tables import Table
 from support.processes import Processes
 from support.waiting import PATIENCE_SECONDS
 
-GAMES = "bluff", "paodekuai", "hearts", "spades", "holdem"
+GAMES = "bluff", "paodekuai", "doudizhu", "hearts", "spades", "holdem"
 SEEKERS = 6
 MUST_BE_ZERO = (
     *("lost", "repeated", "stuck", "errors_logged"),

@@ -38,8 +38,8 @@ def is_harmless(line):
 class Cluster:
     def __init__(self, processes, replicas, outage_seconds):
         user = ["--user", *documented_user("cardhall")]
-        # Long enough that a stall or a restart of Redis is not taken for its death.
-        self.redis = Sentinels(processes, down_after_ms=5000, flags=user)
+        # As docs/redis.md advises.
+        self.redis = Sentinels(processes, down_after_ms=3000, flags=user, scripted=True)
         url = self.redis.url.replace("//", "//cardhall:PASSWORD@")
         flags = ("--redis", url, "--redis-replicas", replicas, "--unlimited-from", "127.0.0.1")
         self.database = processes.postgres()
@@ -98,19 +98,23 @@ class Cluster:
         await off_the_loop(master.kill, lambda: self.redis.bring_back(master))
 
     async def fail_over(self):
+        old = await self._until_replaced(signal.SIGKILL)
+        await off_the_loop(old.process.wait, lambda: self.redis.bring_back(old))
+
+    async def freeze_until_failover(self):
+        """It wakes as a second master, with the nodes' last writes still to read."""
+        old = await self._until_replaced(signal.SIGSTOP)
+        old.signal(signal.SIGCONT)
+
+    async def _until_replaced(self, number):
+        await asyncio.to_thread(wait_until, self.redis.settled)
         old = self.redis.master
-        await off_the_loop(
-            lambda: wait_until(self.redis.settled),
-            old.kill,
-            lambda: wait_until(lambda: self.redis.master is not old),
-            lambda: self.redis.bring_back(old),
-        )
+        old.signal(number)
+        await asyncio.to_thread(wait_until, lambda: self.redis.master is not old)
+        return old
 
     async def planned_failover(self):
-        old = await asyncio.to_thread(self.redis.fail_over)
-        # As the docs advise, but late enough that a node which stays behind would lose steps.
-        await asyncio.sleep(1)
-        old.command("REPLICAOF", "127.0.0.1", self.redis.master.port)
+        await asyncio.to_thread(self.redis.fail_over)
 
     async def stall_redis(self):
         master = self.redis.master
@@ -119,9 +123,10 @@ class Cluster:
         master.signal(signal.SIGCONT)
 
     async def fill_redis(self):
-        self.redis.master.command("CONFIG", "SET", "maxmemory", 1)
+        master = self.redis.master
+        master.command("CONFIG", "SET", "maxmemory", 1)
         await asyncio.sleep(2)
-        self.redis.master.command("CONFIG", "SET", "maxmemory", 0)
+        master.command("CONFIG", "SET", "maxmemory", 0)
 
     async def revoke_permissions(self):
         master = self.redis.master
@@ -192,6 +197,7 @@ FAULTS = [
     Cluster.freeze_a_node,
     Cluster.restart_redis,
     Cluster.fail_over,
+    Cluster.freeze_until_failover,
     Cluster.planned_failover,
     Cluster.stall_redis,
     Cluster.fill_redis,

@@ -17,7 +17,7 @@ from chaos.witness import Witness, digest
 
 THINK_SECONDS = 1.5
 # Three pauses in a row still fit in the thinking time, and so don't count as waiting.
-OPTIONS = {"seats": 4, "pause_seconds": 0.2}
+PAUSE_SECONDS = 0.2
 
 
 def choose_move(game, room):
@@ -50,10 +50,11 @@ class Table:
             self.playing.append(asyncio.create_task(self._play(room)))
 
     def _tokens(self):
-        return [""] * OPTIONS["seats"]
+        return [""] * (3 if self.game.name == "doudizhu" else 4)
 
     async def _create(self, url):
-        return await self.clients[0].create(self.game.name, OPTIONS, private=True)
+        options = {"seats": len(self.clients), "pause_seconds": PAUSE_SECONDS}
+        return await self.clients[0].create(self.game.name, options, private=True)
 
     async def _play(self, room):
         await asyncio.sleep(random.uniform(0, self.think_seconds))

@@ -112,7 +112,7 @@ async def test_redis_forgets_its_scripts_or_drops_its_clients(processes, live, r
 
 
 async def test_sentinel_fails_over_and_nothing_that_a_replica_confirmed_is_lost(processes, live):
-    redis = Sentinels(processes)
+    redis = Sentinels(processes, scripted=True)
     table, _ = await table_on(processes, live, redis.url, "--redis-replicas", 1)
     old = redis.master
 
@@ -124,6 +124,8 @@ async def test_sentinel_fails_over_and_nothing_that_a_replica_confirmed_is_lost(
 
     await finish(table)
     assert [message["t"] for message in table[1].messages].count("snapshot") == 1
+    # The script was sooner than Sentinel's own way.
+    assert not any("+convert-to-slave" in sentinel.output for sentinel in redis.sentinels)
 
 
 async def chat_during(table, work):

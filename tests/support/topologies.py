@@ -11,6 +11,7 @@ from support.waiting import wait_until
 
 APPEND_ONLY = ("--appendonly", "yes")
 DOCS = ROOT / "docs" / "redis.md"
+RECONFIG_SCRIPT = ROOT / "deploy" / "sentinel-reconfig.sh"
 
 
 def documented_user(name):
@@ -24,9 +25,9 @@ def in_step(replica):
 
 
 class Sentinels:
-    """A master and one replica."""
+    """A master and one replica. With `scripted`, the Sentinels run the script of docs/redis.md."""
 
-    def __init__(self, processes, sentinels=3, down_after_ms=1000, flags=()):
+    def __init__(self, processes, sentinels=3, down_after_ms=1000, flags=(), scripted=False):
         master = processes.redis(*APPEND_ONLY, *flags)
         follows = ("--replicaof", "127.0.0.1", master.port)
         self.servers = [master, processes.redis(*APPEND_ONLY, *flags, *follows)]
@@ -35,6 +36,7 @@ class Sentinels:
             f"sentinel monitor cards 127.0.0.1 {master.port} {sentinels // 2 + 1}",
             f"sentinel down-after-milliseconds cards {down_after_ms}",
             "sentinel failover-timeout cards 3000",
+            *[f'sentinel client-reconfig-script cards "{RECONFIG_SCRIPT}"'] * scripted,
         ]
         self.sentinels = [processes.sentinel(*lines) for _ in range(sentinels)]
         hosts = ",".join(f"127.0.0.1:{sentinel.port}" for sentinel in self.sentinels)
@@ -57,7 +59,7 @@ class Sentinels:
         )
 
     def fail_over(self):
-        """As an operator does, with both servers alive. Gives the old master, which stays one."""
+        """As an operator does, with both servers alive. Gives the old master."""
         old = self.master
         wait_until(self.settled)
         wait_until(self._begin_failover)
@@ -70,11 +72,9 @@ class Sentinels:
             return self.sentinels[0].command("sentinel", "failover", "cards")
 
     def bring_back(self, server):
-        """Start a killed server again: as the master if it still is, or else as its replica."""
+        """Start a killed master again. It is still one, until it is told of a failover."""
         if "--replicaof" in server.argv:
             del server.argv[-3:]
-        if self.master is not server:
-            server.argv += ["--replicaof", "127.0.0.1", str(self.master.port)]
         server.start()
 
 
