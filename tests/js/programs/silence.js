@@ -4,11 +4,13 @@ import assert from "node:assert/strict";
 import { mock } from "node:test";
 
 import { connect } from "cardhall";
+import Socket from "ws";
 
-let dropped;
-globalThis.WebSocket = class extends WebSocket {
+const dropped = [];
+let silent = false;
+globalThis.WebSocket = class extends Socket {
   send(frame) {
-    if (dropped) dropped.push(JSON.parse(frame).t);
+    if (silent) dropped.push(JSON.parse(frame).t);
     else super.send(frame);
   }
 };
@@ -16,7 +18,7 @@ globalThis.WebSocket = class extends WebSocket {
 mock.timers.enable({ apis: ["setTimeout"] });
 const client = await connect(process.argv[2]);
 const pass = (ms) => (mock.timers.tick(ms), new Promise(setImmediate));
-dropped = [];
+silent = true;
 
 await pass(2500);
 assert.deepEqual(dropped, ["ping"]);
