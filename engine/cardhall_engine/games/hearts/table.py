@@ -109,7 +109,7 @@ class HeartsTable(TrickTable, kw_only=True):
         if not isinstance(move, PassCards):
             raise IllegalMove("wrong_move", f"The pass comes first. {advice}")
         if len(move.cards) != self.pass_size:
-            raise IllegalMove("bad_count", advice)
+            raise IllegalMove("wrong_count", advice)
         return self._pass(seat, move.cards)
 
     def _pass(self, seat: Seat, cards: Cards) -> list[Event]:
