@@ -15,6 +15,7 @@ from rich.console import Console
 from rich.progress import Progress
 from typer import Argument, Exit, Option
 
+from cardhall_client.load.plan import options_in
 from cardhall_engine import Fault, Game, Options, check
 from cardhall_engine.driver import Endless
 from cardhall_engine.parsing import read_options
@@ -129,9 +130,8 @@ def _row(bot: dict[str, Any], prefix: str = "") -> str:
 
 
 def _options(game: Game, text: str, seats: int) -> Options:
-    pairs = [pair.partition("=") for pair in re.findall(r"[^,\s]+", re.sub(r"\s*=\s*", "=", text))]
     try:
-        return read_options(game, {"seats": seats or None} | {k: v for k, _, v in pairs})
+        return read_options(game, {"seats": seats or None} | options_in(text))
     except ValueError as error:
         raise BadGame(f"There is a seat for each of --bots, and with --options: {error}.") from None
 

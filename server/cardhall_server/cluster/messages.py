@@ -13,9 +13,9 @@ from cardhall_server.runtime.sanctions import SanctionChange
 from cardhall_server.telemetry.metrics import NodeReport
 
 # Nodes from version 1 on know `RoomOffer` and `SameFrame`, and skip any message that they don't.
-# From version 2 on they know `sit_out`, and the `seat` of a `join`.
-# From version 3 on they know `kick` and `SanctionChanged`.
-VERSION = 3
+SEATING_VERSION = 2  # `sit_out`, and the `seat` of a `join`
+MODERATION_VERSION = 3  # `kick` and `SanctionChanged`
+VERSION = MODERATION_VERSION
 
 
 class ChannelMessage(Struct, array_like=True, gc=False):

@@ -76,13 +76,14 @@ class RemoteRoom:
 
     def _too_new(self, command: RoomCommand) -> Refused | None:
         """An owner of the first release would fail on `sit_out` or `kick`, and ignore a `seat`."""
-        needed = 2
+        needed = messages.SEATING_VERSION
         if isinstance(command, commands.SitOut):
             message = "At this table every seat plays every round. Stay, or leave."
         elif isinstance(command, commands.Join) and command.seat is not None:
             message = "Seats can't be chosen until this room's server is upgraded. Name no `seat`."
         elif isinstance(command, commands.Kick):
-            message, needed = "Nobody can be kicked until this room's server is upgraded.", 3
+            message = "Nobody can be kicked until this room's server is upgraded."
+            needed = messages.MODERATION_VERSION
         else:
             return None
         version = self._router.bus.versions.get(self.owner)

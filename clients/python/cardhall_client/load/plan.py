@@ -15,6 +15,12 @@ class CannotLoad(Exception):
     """A load test can't start; the message is one line, for the user."""
 
 
+def options_in(text: str) -> dict[str, Any]:
+    """The NAME=VALUE pairs of `--options`, here and in `cardhall simulate`."""
+    pairs = re.findall(r"[^,\s]+", re.sub(r"\s*=\s*", "=", text))
+    return dict(pair.partition("=")[::2] for pair in pairs)
+
+
 def _number(help: str, min: float = 0) -> Any:
     return Option(help=help, min=min, max=10**6, metavar="N")
 
@@ -50,8 +56,7 @@ class Plan:
 
     @property
     def table_options(self) -> dict[str, Any]:
-        pairs = re.findall(r"[^,\s]+", re.sub(r"\s*=\s*", "=", self.options.lower()))
-        return dict(pair.partition("=")[::2] for pair in pairs)
+        return options_in(self.options.lower())
 
     @property
     def rules(self) -> Game | None:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
-from cardhall_server.cluster.messages import SanctionChanged
+from cardhall_server.cluster.messages import MODERATION_VERSION, SanctionChanged
 from cardhall_server.cluster.router import RoomRouter
 from cardhall_server.players.database import Database, DatabaseAway
 from cardhall_server.players.moderation.sanctions import Sanction, changes_after, set_sanction
@@ -34,7 +34,7 @@ class Enforcer:
         change = await self._database.write(set_sanction, kind, sanction)
         self._apply(change)
         bus = self._router.bus
-        nodes = [node for node, version in bus.versions.items() if version >= 3]
+        nodes = [node for node, version in bus.versions.items() if version >= MODERATION_VERSION]
         for node in nodes:
             bus.send(node, SanctionChanged(change))
         # A node takes its messages in order, so its answer shows that it has the change.
