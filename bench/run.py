@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import archive as archiving
 import busy
+import console as lists
 import machine
 import matchmaking as matching
 import typer
@@ -72,6 +73,12 @@ def games(runs: int = 3) -> None:
         },
         errors=errors,
     )
+
+
+@app.command()
+def console(small: int = 100, large: int = 10_000, samples: int = 20) -> None:
+    """The time that the console's lists take, with few open rooms and with many."""
+    _print(**uvloop.run(lists.report((small, large), samples)))
 
 
 @app.command()
