@@ -36,6 +36,21 @@ internal static partial class Checks
         Same(ErrorCodes.Disconnected, FailureOf(connecting));
     }
 
+    public static void ASocketThatOpensSlowlyHasTheUsualTimeForItsFirstReply()
+    {
+        var wire = new Wire();
+        using var bench = new Bench(options => options.Transport = _ => wire);
+        bench.Wires.Add(wire);
+        _ = bench.Client.ConnectAsync();
+        bench.Run(3000);
+
+        wire.State = TransportState.Open;
+        bench.Run(3900);
+        bench.Welcome();
+
+        Same(ClientStatus.Connected, bench.Client.Status);
+    }
+
     public static void TheCountdownKeepsTheServersTime()
     {
         using var bench = new Bench();

@@ -22,7 +22,7 @@ namespace Cardhall
         private readonly Action<Shape> onMessage;
         private long lastId;
         private long heardMs;
-        private long? pingedMs; // if nothing has been heard since
+        private long? pingedMs; // when a quiet link was pinged, if nothing has been heard since
         private int jumpsSeen;
 
         public Link(ITransport transport, Clock clock, Action<Shape> onMessage)
@@ -46,6 +46,7 @@ namespace Cardhall
         /// <summary>The reply comes after <c>onMessage</c> has had it. An error is a reply too.</summary>
         public void Ask(Fields command, Action<Shape?> onReply)
         {
+            if (lastId == 0) heardMs = clock.AwakeMs; // the time that it took to open was no silence
             command["id"] = ++lastId;
             var frame = MessagePackWriter.Write(command);
             unanswered[lastId] = new Question(onReply, frame.Length, clock.UnixMs, clock.AwakeMs + ReplyMs);
@@ -80,7 +81,7 @@ namespace Cardhall
             else if (jumpsSeen != clock.Jumps || (quietMs >= QuietMs && pingedMs is null))
             {
                 jumpsSeen = clock.Jumps;
-                pingedMs ??= clock.AwakeMs;
+                if (quietMs >= QuietMs) pingedMs ??= clock.AwakeMs;
                 Ask(new PingCommand().ToFields(), _ => { });
             }
         }
