@@ -65,6 +65,13 @@ def test_a_wrong_pass_is_refused_and_changes_nothing(move, advice):
     assert (table.hand(0), table.to_move) == ("2C 3C 4C 5C", [0, 1, 2, 3])
 
 
+def test_a_pass_of_the_wrong_size_has_the_protocols_reason():
+    with pytest.raises(IllegalMove) as refusal:
+        Position(GAME, *SMALL).move(0, "pass_cards", cards="2C 3C")
+
+    assert refusal.value.reason == "wrong_count"
+
+
 def test_a_stacked_deal_of_one_card_each_passes_one_and_leads_the_lowest_club():
     table = Position(GAME, "9C", "5C", "AC", "QS")
     pass_three(table, 0, 1, 2, 3)
