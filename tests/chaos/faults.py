@@ -38,8 +38,8 @@ def is_harmless(line):
 class Cluster:
     def __init__(self, processes, replicas, outage_seconds):
         user = ["--user", *documented_user("cardhall")]
-        # As docs/redis.md advises.
-        self.redis = Sentinels(processes, down_after_ms=3000, flags=user, scripted=True)
+        # As docs/redis.md advises. Without the script, a node that stays behind would lose steps.
+        self.redis = Sentinels(processes, down_after_ms=3000, flags=user, scripted=bool(replicas))
         url = self.redis.url.replace("//", "//cardhall:PASSWORD@")
         flags = ("--redis", url, "--redis-replicas", replicas, "--unlimited-from", "127.0.0.1")
         self.database = processes.postgres()
@@ -117,6 +117,7 @@ class Cluster:
         await asyncio.to_thread(self.redis.fail_over)
 
     async def stall_redis(self):
+        """The longest stalls end just as Sentinel begins a failover."""
         master = self.redis.master
         master.signal(signal.SIGSTOP)
         await asyncio.sleep(random.uniform(1, 3.5))

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import subprocess
 
 import pytest
 import trustme
@@ -14,7 +15,14 @@ from cardhall_server.store.redis import keys, redis_store
 from cardhall_server.store.redis.url import read_url, without_secrets
 from support.live import finish, status_of
 from support.processes import cardhall, free_port
-from support.topologies import APPEND_ONLY, Endpoint, RedisCluster, Sentinels, in_step
+from support.topologies import (
+    APPEND_ONLY,
+    RECONFIG_SCRIPT,
+    Endpoint,
+    RedisCluster,
+    Sentinels,
+    in_step,
+)
 from support.waiting import until, wait_until
 
 
@@ -126,6 +134,30 @@ async def test_sentinel_fails_over_and_nothing_that_a_replica_confirmed_is_lost(
     assert [message["t"] for message in table[1].messages].count("snapshot") == 1
     # The script was sooner than Sentinel's own way.
     assert not any("+convert-to-slave" in sentinel.output for sentinel in redis.sentinels)
+
+
+def run_reconfig_script(old, new):
+    addresses = "127.0.0.1", str(old.port), "127.0.0.1", str(new.port)
+    return subprocess.run([RECONFIG_SCRIPT, "cards", "leader", "start", *addresses]).returncode
+
+
+def test_the_reconfig_script_saves_the_old_masters_new_role(processes, tmp_path):
+    (config := tmp_path / "redis.conf").touch()
+    old, new = processes.redis(config=config), processes.redis()
+
+    assert run_reconfig_script(old, new) == 0
+
+    assert old.command("INFO", "replication")["master_port"] == new.port
+    assert f"replicaof 127.0.0.1 {new.port}" in config.read_text()
+
+
+def test_the_reconfig_script_leaves_a_master_that_a_later_failover_brought_back(processes):
+    old = processes.redis()
+    new = processes.redis("--replicaof", "127.0.0.1", old.port)
+
+    assert run_reconfig_script(old, new) == 2
+
+    assert old.command("INFO", "replication")["role"] == "master"
 
 
 async def chat_during(table, work):

@@ -84,11 +84,12 @@ class Processes(ExitStack):
         super().__init__()
         self.folder = folder
 
-    def redis(self, *flags, port=None):
+    def redis(self, *flags, port=None, config=None):
         port = port or free_port()
         folder = self.folder / str(port)
         folder.mkdir()
-        command = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--dir", folder]
+        command = ["redis-server", *([config] if config else [])]
+        command += ["--bind", "127.0.0.1", "--port", port, "--dir", folder]
         command += ["--save", "", "--repl-diskless-sync-delay", 0, *flags]
         return self._start(Redis, command, "Ready to accept", port)
 
