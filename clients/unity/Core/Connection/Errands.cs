@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Threading.Tasks;
 
 namespace Cardhall
 {
@@ -31,8 +32,12 @@ namespace Cardhall
         /// overtakes one that is put off. Each is made when its turn comes, and null needs no sending.
         /// </summary>
         public void Add(
-            Func<Command?> make, string? lane, Action<Shape?> onReply, Action<CardhallException> onFailure) =>
-            open.Add(new Errand(make, lane, onReply, onFailure));
+            Func<Command?> make,
+            string? lane,
+            Action<Shape?> onReply,
+            Action<CardhallException> onFailure,
+            Task? after = null) =>
+            open.Add(new Errand(make, lane, onReply, onFailure) { After = after });
 
         public void Pursue(Link link)
         {
@@ -40,6 +45,7 @@ namespace Cardhall
             {
                 var errand = open[place];
                 if (errand.SentOn == link || clock.AwakeMs < errand.DueMs || IsBehindAnother(place)) continue;
+                if (errand.After is { IsCompleted: false }) continue;
                 if (errand.SentOn is not null && ++errand.SocketsLost == MostSockets)
                 {
                     open.RemoveAt(place--);
@@ -119,6 +125,8 @@ namespace Cardhall
             public Func<Command?> Make { get; }
 
             public string? Lane { get; }
+
+            public Task? After { get; set; }
 
             public Fields? Command { get; set; }
 

@@ -128,8 +128,9 @@ namespace Cardhall
         {
             End();
             if (session.Status == ClientStatus.Closed) return;
-            if (table is { EndReason: null }) _ = table.LeaveAsync();
-            if (hasTicket) session.AskOnThisLink(new UnseekCommand(), _ => { }, _ => { });
+            // In this order, as a no-show at the table would put the player back in the queue.
+            var leaving = table is { EndReason: null } ? table.LeaveAsync() : null;
+            if (hasTicket) session.AskOnThisLink(new UnseekCommand(), _ => { }, _ => { }, after: leaving);
         }
 
         private void End()

@@ -79,8 +79,9 @@ namespace Cardhall
         }
 
         /// <summary>These go one at a time, and are dropped with the link.</summary>
-        public void AskOnThisLink(Command command, Action<Shape?> onReply, Action<CardhallException> onFailure) =>
-            linkCommands.Add(() => command, lane: "", onReply, onFailure);
+        public void AskOnThisLink(
+            Command command, Action<Shape?> onReply, Action<CardhallException> onFailure, Task? after = null) =>
+            linkCommands.Add(() => command, lane: "", onReply, onFailure, after);
 
         /// <summary>A new socket resumes from the last step that was in order.</summary>
         public void StartAfresh() => link?.Close();
