@@ -38,7 +38,8 @@ def is_harmless(line):
 class Cluster:
     def __init__(self, processes, replicas, outage_seconds):
         user = ["--user", *documented_user("cardhall")]
-        # As docs/redis.md advises. Without the script, a node that stays behind would lose steps.
+        # As docs/redis.md advises. If commits wait for no replica, the script is left out, as it
+        # would hide a node that goes on writing to the old master.
         self.redis = Sentinels(processes, down_after_ms=3000, flags=user, scripted=bool(replicas))
         url = self.redis.url.replace("//", "//cardhall:PASSWORD@")
         flags = ("--redis", url, "--redis-replicas", replicas, "--unlimited-from", "127.0.0.1")
