@@ -21,6 +21,7 @@ from support.topologies import (
     Endpoint,
     RedisCluster,
     Sentinels,
+    documented_user,
     in_step,
 )
 from support.waiting import until, wait_until
@@ -136,9 +137,9 @@ async def test_sentinel_fails_over_and_nothing_that_a_replica_confirmed_is_lost(
     assert not any("+convert-to-slave" in sentinel.output for sentinel in redis.sentinels)
 
 
-def run_reconfig_script(old, new):
+def run_reconfig_script(old, new, script=RECONFIG_SCRIPT):
     addresses = "127.0.0.1", str(old.port), "127.0.0.1", str(new.port)
-    return subprocess.run([RECONFIG_SCRIPT, "cards", "leader", "start", *addresses]).returncode
+    return subprocess.run([script, "cards", "leader", "start", *addresses]).returncode
 
 
 def test_the_reconfig_script_saves_the_old_masters_new_role(processes, tmp_path):
@@ -148,6 +149,20 @@ def test_the_reconfig_script_saves_the_old_masters_new_role(processes, tmp_path)
     assert run_reconfig_script(old, new) == 0
 
     assert old.command("INFO", "replication")["master_port"] == new.port
+    assert f"replicaof 127.0.0.1 {new.port}" in config.read_text()
+
+
+def test_the_reconfig_script_needs_only_its_documented_user(processes, tmp_path, monkeypatch):
+    flags = "--requirepass", "another", "--user", *documented_user("reconfig")
+    (config := tmp_path / "redis.conf").touch()
+    old, new = processes.redis(*flags, config=config), processes.redis(*flags)
+    script = tmp_path / "reconfig.sh"
+    script.write_text(RECONFIG_SCRIPT.read_text().replace("redis-cli", "redis-cli --user reconfig"))
+    script.chmod(0o700)
+    monkeypatch.setenv("REDISCLI_AUTH", "PASSWORD")
+
+    assert run_reconfig_script(old, new, script) == 0
+
     assert f"replicaof 127.0.0.1 {new.port}" in config.read_text()
 
 

@@ -20,6 +20,13 @@ def documented_user(name):
     return rule.split()[1:]
 
 
+def advised(setting):
+    """The value that docs/redis.md gives this setting of Redis or of Sentinel."""
+    line = rf"^    (?:sentinel {setting} MASTER|{setting}) (\S+)$"
+    (value,) = re.findall(line, DOCS.read_text(), re.MULTILINE)
+    return value
+
+
 def in_step(replica):
     return replica.command("INFO", "replication").get("master_link_status") == "up"
 
@@ -28,6 +35,7 @@ class Sentinels:
     """A master and one replica. With `scripted`, the Sentinels run the script of docs/redis.md."""
 
     def __init__(self, processes, sentinels=3, down_after_ms=1000, flags=(), scripted=False):
+        flags = ("--repl-diskless-sync-delay", advised("repl-diskless-sync-delay"), *flags)
         master = processes.redis(*APPEND_ONLY, *flags)
         follows = ("--replicaof", "127.0.0.1", master.port)
         self.servers = [master, processes.redis(*APPEND_ONLY, *flags, *follows)]
@@ -35,7 +43,7 @@ class Sentinels:
         lines = [
             f"sentinel monitor cards 127.0.0.1 {master.port} {sentinels // 2 + 1}",
             f"sentinel down-after-milliseconds cards {down_after_ms}",
-            "sentinel failover-timeout cards 3000",
+            f"sentinel failover-timeout cards {advised('failover-timeout')}",
             *[f'sentinel client-reconfig-script cards "{RECONFIG_SCRIPT}"'] * scripted,
         ]
         self.sentinels = [processes.sentinel(*lines) for _ in range(sentinels)]
