@@ -14,9 +14,10 @@ from cardhall_server.store.base import PARTITIONS
 from cardhall_server.store.redis import keys
 from chaos import gates
 from chaos.backlog import Backlog
+from chaos.filler import fill
 from chaos.outage import sit_out
 from chaos.rated import ADMIN_TOKEN
-from support.topologies import Sentinels, documented_user
+from support.topologies import Sentinels, advised, documented_user
 from support.waiting import PATIENCE_SECONDS, wait_until
 
 OWNS_A_ROOM = """
@@ -36,11 +37,16 @@ def is_harmless(line):
 
 
 class Cluster:
-    def __init__(self, processes, replicas, outage_seconds):
+    def __init__(self, processes, replicas, outage_seconds, stored_mib):
         user = ["--user", *documented_user("cardhall")]
         # As docs/redis.md advises. If commits wait for no replica, the script is left out, as it
         # would hide a node that goes on writing to the old master.
-        self.redis = Sentinels(processes, down_after_ms=3000, flags=user, scripted=bool(replicas))
+        down_ms = advised("down-after-milliseconds")
+        self.redis = Sentinels(
+            processes, down_after_ms=down_ms, flags=user, scripted=bool(replicas)
+        )
+        if stored_mib:
+            fill(self.redis, stored_mib)
         url = self.redis.url.replace("//", "//cardhall:PASSWORD@")
         flags = ("--redis", url, "--redis-replicas", replicas, "--unlimited-from", "127.0.0.1")
         self.database = processes.postgres()
