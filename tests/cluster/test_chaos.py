@@ -17,7 +17,9 @@ from cardhall_server.store.redis import keys
 from chaos import __main__ as chaos
 from chaos import recovery, tables
 from chaos.cost import p99, replies_during
+from chaos.filler import fill
 from support.processes import ROOT
+from support.topologies import Sentinels
 from support.waiting import until
 
 
@@ -55,6 +57,16 @@ def test_matches_and_rounds_reach_the_database_once_through_its_faults():
     assert set(result["killed_transactions"]) == {"aborted", "committed"}
     assert all(result[count] for count in ("matches", "ratings", "rounds_replayed", "seeks"))
     assert all(result["backlog_peaks"].values())
+
+
+def test_the_filler_is_in_the_memory_and_the_file_of_each_redis(processes):
+    redis = Sentinels(processes, sentinels=1)
+
+    fill(redis, mib=16)
+
+    for server in redis.servers:
+        assert server.command("INFO", "memory")["used_memory"] > 12 << 20
+        assert server.command("INFO", "persistence")["aof_base_size"] > 12 << 20
 
 
 def test_an_error_that_a_node_logs_fails_the_run(monkeypatch):
