@@ -17,7 +17,8 @@ from chaos.backlog import Backlog
 from chaos.filler import fill
 from chaos.outage import sit_out
 from chaos.rated import ADMIN_TOKEN
-from support.topologies import Sentinels, advised, documented_user
+from support.processes import advised
+from support.topologies import Sentinels, documented_user
 from support.waiting import PATIENCE_SECONDS, wait_until
 
 OWNS_A_ROOM = """

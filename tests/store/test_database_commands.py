@@ -3,10 +3,12 @@
 import re
 
 from support.live import finish
-from support.processes import cardhall
-from support.topologies import DOCS, documented_user
+from support.processes import REDIS_DOCS, cardhall
+from support.topologies import documented_user
 
-(FOR_A_DATABASE,) = re.findall(r"^\| `(\+.*)` \| `--database` \|$", DOCS.read_text(), re.MULTILINE)
+(FOR_A_DATABASE,) = re.findall(
+    r"^\| `(\+.*)` \| `--database` \|$", REDIS_DOCS.read_text(), re.MULTILINE
+)
 
 
 def url_without_them(redis):

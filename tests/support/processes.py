@@ -1,6 +1,7 @@
 """Real processes on loopback: Redis, PostgreSQL, and `cardhall` itself."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -14,7 +15,15 @@ from support.postgres import Postgres
 from support.waiting import PATIENCE_SECONDS, wait_until
 
 ROOT = Path(__file__).parents[2]
+REDIS_DOCS = ROOT / "docs" / "redis.md"
 CARDHALL = [sys.executable, "-m", "cardhall_server"]
+
+
+def advised(setting):
+    """The value that docs/redis.md gives this setting of Redis or of Sentinel."""
+    line = rf"^    (?:sentinel {setting} MASTER|{setting}) (\S+)$"
+    (value,) = re.findall(line, REDIS_DOCS.read_text(), re.MULTILINE)
+    return value
 
 
 def free_port():
@@ -90,7 +99,8 @@ class Processes(ExitStack):
         folder.mkdir()
         command = ["redis-server", *([config] if config else [])]
         command += ["--bind", "127.0.0.1", "--port", port, "--dir", folder]
-        command += ["--save", "", "--repl-diskless-sync-delay", 0, *flags]
+        command += ["--repl-diskless-sync-delay", advised("repl-diskless-sync-delay")]
+        command += ["--save", "", *flags]
         return self._start(Redis, command, "Ready to accept", port)
 
     def postgres(self, *settings):

@@ -6,25 +6,17 @@ from contextlib import suppress
 
 from redis import ResponseError
 
-from support.processes import ROOT, free_port
+from support.processes import REDIS_DOCS, ROOT, advised, free_port
 from support.waiting import wait_until
 
 APPEND_ONLY = ("--appendonly", "yes")
-DOCS = ROOT / "docs" / "redis.md"
 RECONFIG_SCRIPT = ROOT / "deploy" / "sentinel-reconfig.sh"
 
 
 def documented_user(name):
     """The words of this ACL user's rule in docs/redis.md. Its password is PASSWORD."""
-    (rule,) = re.findall(rf"^    user {name} .*", DOCS.read_text(), re.MULTILINE)
+    (rule,) = re.findall(rf"^    user {name} .*", REDIS_DOCS.read_text(), re.MULTILINE)
     return rule.split()[1:]
-
-
-def advised(setting):
-    """The value that docs/redis.md gives this setting of Redis or of Sentinel."""
-    line = rf"^    (?:sentinel {setting} MASTER|{setting}) (\S+)$"
-    (value,) = re.findall(line, DOCS.read_text(), re.MULTILINE)
-    return value
 
 
 def in_step(replica):
@@ -35,7 +27,6 @@ class Sentinels:
     """A master and one replica. With `scripted`, the Sentinels run the script of docs/redis.md."""
 
     def __init__(self, processes, sentinels=3, down_after_ms=1000, flags=(), scripted=False):
-        flags = ("--repl-diskless-sync-delay", advised("repl-diskless-sync-delay"), *flags)
         master = processes.redis(*APPEND_ONLY, *flags)
         follows = ("--replicaof", "127.0.0.1", master.port)
         self.servers = [master, processes.redis(*APPEND_ONLY, *flags, *follows)]
