@@ -191,6 +191,42 @@ async def test_a_shelf_has_its_open_rooms_in_order(directory):
     assert await codes(public_rooms("bluff"), "", 1) == "A"
 
 
+async def test_a_rewrite_changes_only_the_bytes_that_it_names(journal):
+    ending = Ending(1, b"Ann's round")
+    await journal.append([Append(ROOM, 1, 0, [b"Ann", b"Bob"], b"with Ann", 1, (ending,))])
+    new = {b"Ann": b"X", b"with Ann": b"with X", b"Ann's round": b"X's round", b"lost": b"Y"}
+
+    await journal.rewrite(ROOM, new, drop_creation_key=True)
+    await journal.rewrite("NOROOM", new, drop_creation_key=True)
+
+    assert await journal.append([Append(ROOM, 1, 2, [b"Cy"])]) == [True]
+    assert await journal.read(ROOM, 1, 3) == [b"X", b"Bob", b"Cy"]
+    assert await journal.peek(ROOM) == (b"with X", [b"Bob", b"Cy"])
+    assert await journal.rounds(ROOM, 1, 9) == [b"X's round"]
+    assert await journal.create(ROOM, "ann|1", b"again", "b") is Created.BY_ANOTHER
+    assert {code async for codes in journal.codes() for code in codes} == {ROOM}
+
+
+async def test_a_rewritten_room_expires_as_it_would_have(make):
+    journal = (await make(retention_seconds=0.3)).journal
+    await journal.append([Append(ROOM, 1, 0, [b"Ann"])])
+    await journal.retire([ROOM])
+
+    await journal.rewrite(ROOM, {b"Ann": b"X"}, drop_creation_key=False)
+
+    async def has_expired():
+        return await journal.read(ROOM, 1, 1) == []
+
+    assert await until_async(has_expired)
+
+
+async def test_a_bookmark_is_removed(directory):
+    for keep_ms in 60_000, 0:
+        await directory.bookmark("ann", ROOM, keep_ms)
+
+    assert await directory.bookmarked("ann") is None
+
+
 async def test_a_bookmark_is_kept_for_its_time(directory):
     await directory.bookmark("player/{a b}", ROOM, 60_000)
     await directory.bookmark("brief", ROOM, 1)

@@ -1,6 +1,6 @@
 """The interfaces of a store. Every method is safe to repeat, and raises only `StoreError`."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from enum import IntEnum
@@ -102,6 +102,12 @@ class Journal(Protocol):
     async def rounds(self, code: str, first: int, count: int) -> list[bytes]:
         """The entries that are still kept of endings, from round `first` on."""
 
+    def codes(self) -> AsyncIterator[list[str]]:
+        """Of all rooms, open or closed, a few at a time. Some may come twice."""
+
+    async def rewrite(self, code: str, new: Mapping[bytes, bytes], drop_creation_key: bool) -> None:
+        """Replace each of the room's steps, entries and checkpoint that is a key of `new`."""
+
     async def results_due(self, partitions: Sequence[int], now_ms: int, most: int) -> list[Result]:
         """At `most` so many from each partition. A new result is due at once."""
 
@@ -178,7 +184,7 @@ class Directory(Protocol):
         """The index's next rooms, in the order of their codes."""
 
     async def bookmark(self, name: str, code: str, keep_ms: int) -> None:
-        """Remember a room under a name, also after it has closed."""
+        """Remember a room under a name, also after it has closed. 0 ms removes the name."""
 
     async def bookmarked(self, name: str) -> str | None: ...
 

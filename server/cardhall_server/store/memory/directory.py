@@ -55,6 +55,8 @@ class MemoryDirectory:
             bookmarks.popitem(last=False)
         bookmarks[name] = code, now_ms + keep_ms
         bookmarks.move_to_end(name)
+        if not keep_ms:
+            del bookmarks[name]
 
     async def bookmarked(self, name: str) -> str | None:
         code, until_ms = self._bookmarks.get(name, (None, 0))

@@ -1,7 +1,7 @@
 """Journals in memory."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from itertools import islice
 
 from cardhall_server.store.base import (
@@ -15,6 +15,8 @@ from cardhall_server.store.base import (
 )
 from cardhall_server.store.memory.backlog import MemoryBacklog
 from cardhall_server.store.memory.room import StoredRoom
+
+_CODES_AT_ONCE = 200
 
 
 class MemoryJournal:
@@ -71,6 +73,15 @@ class MemoryJournal:
     async def rounds(self, code: str, first: int, count: int) -> list[bytes]:
         endings = self._rooms[code].endings if code in self._rooms else ()
         return [ending.entry for ending in endings if ending.round >= first][:count]
+
+    async def codes(self) -> AsyncIterator[list[str]]:
+        codes = [*self._rooms]
+        for at in range(0, len(codes), _CODES_AT_ONCE):
+            yield codes[at : at + _CODES_AT_ONCE]
+
+    async def rewrite(self, code: str, new: Mapping[bytes, bytes], drop_creation_key: bool) -> None:
+        if room := self._rooms.get(code):
+            room.rewrite(new, drop_creation_key)
 
     async def results_due(self, partitions: Sequence[int], now_ms: int, most: int) -> list[Result]:
         due: dict[int, list[Result]] = {partition: [] for partition in partitions}

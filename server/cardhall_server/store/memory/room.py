@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
 
@@ -29,6 +30,14 @@ class StoredRoom:
     def between(self, first_seq: int, last_seq: int) -> list[bytes]:
         oldest = self.seq - len(self.steps) + 1
         return list(islice(self.steps, max(first_seq - oldest, 0), max(last_seq - oldest + 1, 0)))
+
+    def rewrite(self, new: Mapping[bytes, bytes], drop_creation_key: bool) -> None:
+        endings = (each._replace(entry=new.get(each.entry, each.entry)) for each in self.endings)
+        self.endings = deque(endings, self.endings.maxlen)
+        self.steps = deque((new.get(step, step) for step in self.steps), self.steps.maxlen)
+        self.checkpoint = new.get(self.checkpoint, self.checkpoint)
+        if drop_creation_key:
+            self.creation_key = ""
 
     def trim(self, first_kept: int) -> None:
         """The steps after the checkpoint stay."""

@@ -1,7 +1,8 @@
 """Journals in Redis: one script call for each change."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from hashlib import sha1
 from itertools import compress
 
 from cardhall_server.store.base import (
@@ -25,6 +26,8 @@ from cardhall_server.telemetry.logs import log
 _CREATE = Script("create", flags="")  # the one that a full Redis refuses
 _OPEN, _CLAIM = Script("open"), Script("claim")
 _APPEND, _POSTPONE = Script("append"), Script("postpone")
+_REWRITE = Script("rewrite")
+_KEYS_AT_ONCE = 200
 
 
 class RedisJournal:
@@ -98,6 +101,16 @@ class RedisJournal:
         key = keys.of_room(code).rounds
         entries = await self._redis.call(Lane.READS, ("XRANGE", key, first, "+", "COUNT", count))
         return [entry for _, (_, entry) in entries]
+
+    async def codes(self) -> AsyncIterator[list[str]]:
+        async for heads in self._redis.scan(keys.ROOMS, "hash", _KEYS_AT_ONCE):
+            yield [head.decode().rpartition(":")[2] for head in heads]
+
+    async def rewrite(self, code: str, new: Mapping[bytes, bytes], drop_creation_key: bool) -> None:
+        args: list[Word] = [int(drop_creation_key)]
+        for old, data in new.items():
+            args += sha1(old, usedforsecurity=False).hexdigest(), data
+        await self._redis.call(Lane.READS, _REWRITE(keys.of_room(code), *args))
 
     async def results_due(self, partitions: Sequence[int], now_ms: int, most: int) -> list[Result]:
         calls: list[Call] = [
