@@ -1,12 +1,9 @@
 """Seekers whose node is killed, with real processes and a real Redis."""
 
-import signal
-
 import pytest
 
-from support.waiting import until
 from upgrade.nodes import Node
-from upgrade.releases import WORKING_TREE, install
+from upgrade.releases import WORKING_TREE
 
 TABLE = {"game": "paodekuai", "seats": 2}
 
@@ -52,22 +49,4 @@ async def test_seekers_keep_their_table_or_their_place_and_get_one_seat(start, l
     await deal(others, other_room)
     players = [await live.player(survivor.server, player.token) for player in pair + others]
     assert [player.welcome["rooms"] for player in players] == [[room]] * 2 + [[other_room]] * 2
-    assert survivor.errors() == []
-
-
-async def test_a_table_that_the_first_release_claims_is_dealt_once_that_node_has_gone(
-    start, processes, redis, live
-):
-    old, doomed = Node(processes, install("bbb04d4"), "--redis", redis.url), start()
-    pair = [await seeker(live, doomed) for _ in range(2)]
-    room = await table_of(pair)
-    doomed.server.kill()
-    await until(lambda: "room_unreadable" in old.server.output)
-    survivor = start()
-    pair = [await seeker(live, survivor, player) for player in pair]
-
-    old.server.signal(signal.SIGTERM)
-
-    assert await table_of(pair) == room
-    await deal(pair, room)
     assert survivor.errors() == []

@@ -15,8 +15,3 @@ def differences(old, new, path=""):
             yield from differences(*pair, f"{path}[{index}]")
     elif old != new:
         yield f"{path}: was {old!r}, is {new!r}"
-
-
-def assert_compatible(old, new, what):
-    found = list(differences(old, new))
-    assert not found, f"The two sides differ on {what}: {'; '.join(found[:3])}"

@@ -1,8 +1,6 @@
 """A server process of one installation, as its operator sees it."""
 
-import asyncio
 import json
-from time import monotonic
 
 import httpx
 
@@ -37,21 +35,6 @@ class Node:
 
     async def games(self):
         return [entry["game"] for entry in (await self.get("/api/games"))["games"]]
-
-    async def entry_for(self, node):
-        """What this node lists for the given one, once that has answered with its figures."""
-        port = f":{node.server.port}/"
-        deadline = monotonic() + PATIENCE_SECONDS
-        while monotonic() < deadline:
-            entries = (await self.get("/api/admin/nodes"))["nodes"]
-            for entry in entries:
-                if port in entry["place"] and entry["status"] == "ok":
-                    return entry
-            await asyncio.sleep(0.1)
-        raise AssertionError(f"{self.name} does not list {node.name} as ready: {entries}")
-
-    async def owner_of(self, room):
-        return (await self.get(f"/api/admin/rooms/{room}"))["node"]
 
     def errors(self):
         return [line for line in self.server.output.splitlines() if _is_error(line)]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from support.processes import ROOT
 
-LATEST = "bbb04d4"
+LATEST = "3ba690c"
 
 
 class UnknownRevision(Exception):

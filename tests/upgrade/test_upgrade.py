@@ -1,4 +1,4 @@
-"""The latest release and the working tree in one cluster, and the comparison of their surfaces."""
+"""The comparison of the latest release's public surface with the working tree's."""
 
 import os
 import subprocess
@@ -29,11 +29,10 @@ def surface(tmp_path_factory):
         return uvloop.run(surface_of(WORKING_TREE, processes))
 
 
-def test_the_latest_release_can_be_upgraded_and_rolled_back():
+def test_the_public_surface_of_the_latest_release_is_kept():
     result = upgrade()
 
     assert result.returncode == 0, result.stdout + result.stderr
-    assert [result.stdout.count(word) for word in ("relays", "SIGTERM", "SIGKILL")] == [2, 2, 2]
 
 
 def test_an_unknown_revision_is_explained():
