@@ -11,7 +11,7 @@ from typing import Any
 import asyncpg  # type: ignore[import-untyped]
 import machine
 from msgspec import msgpack
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 from sqlalchemy import Connection, func, select
 
 from cardhall_protocol.events import MatchOver
@@ -37,7 +37,7 @@ class Population:
         self.random = random = Random(size)
         self.players = sorted(random.randbytes(6).hex() for _ in range(size))
         self.regulars = random.sample(self.players, max(size // _ONE_REGULAR_IN, 2))
-        model = PlackettLuce()
+        model = BradleyTerryFull()
         first = model.rate([[model.rating()], [model.rating()]])
         second = [team for one in first for two in first for team in model.rate([one, two])]
         once, twice = ([team[0].ordinal() for team in teams] for teams in (first, second))

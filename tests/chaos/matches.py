@@ -5,7 +5,7 @@ from math import isclose
 
 import asyncpg
 from msgspec import msgpack
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 
 from chaos.recovery import in_time
 
@@ -64,7 +64,7 @@ async def _compare(url, witnesses, unrated_rooms):
 
 def replay(matches):
     """With none of the server's code. By game and player: mu, sigma, rating, matches and wins."""
-    model = PlackettLuce()
+    model = BradleyTerryFull()
     skills, played, won = defaultdict(model.rating), Counter(), Counter()
     for match in matches:
         game, over = match["game"], match["over"]

@@ -69,8 +69,22 @@ def test_three_pairs_do_not_make_two_sides_of_three():
     ]
 
 
-def test_a_party_too_big_for_a_side_shares_a_table():
-    assert sorted(*tables(PAIRS, party("abc"), party("d"))) == [*"abcd"]
+def test_no_stranger_partners_a_partys_spare_member():
+    assert tables(PAIRS, party("abc"), party("d"), now_ms=60_000) == []
+    assert tables(PAIRS, party("d", bots_ms=0), party("abc", bots_ms=0)) == ["d---", "acb-"]
+
+
+def test_a_party_too_big_for_a_side_takes_whole_sides():
+    three_pairs = (0, 3), (1, 4), (2, 5)
+
+    assert tables(three_pairs, party("e"), party("abcd"), party("f")) == ["acebdf"]
+    assert sorted(*tables(FOUR, party("abc"), party("d"))) == [*"abcd"]
+
+
+def test_the_range_is_wider_where_a_match_moves_ratings_further():
+    seekers = party("a", 0), party("b", 0.8), party("c", 0.8), party("d", 0.8)
+
+    assert (tables(PAIRS, *seekers), tables(FOUR, *seekers)) == ([], ["abcd"])
 
 
 def test_bots_come_after_the_wait_of_each_at_the_table():
@@ -119,6 +133,9 @@ def test_any_queue_is_seated_by_the_rules(sides, wanted):
             assert "-" not in table or wish.bots_after_ms == 0
             if len(players) <= max(map(len, sides)):
                 assert any(players <= {table[seat] for seat in side} for side in sides)
+            else:
+                own_sides = [{table[seat] for seat in side} - {"-"} for side in sides]
+                assert all(side <= players for side in own_sides if side & players)
         else:
             assert wish.bots_after_ms is None
             alone += len(players) == 1

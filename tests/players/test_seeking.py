@@ -6,6 +6,7 @@ import pytest
 
 from cardhall_protocol.players import Rating
 from cardhall_server.players.database import DatabaseAway
+from support.finished import shown
 from support.waiting import until
 
 
@@ -103,6 +104,31 @@ async def test_a_party_typed_in_two_ways_sits_as_partners(server):
     assert abs(ada.seat - bea.seat) == 2
 
 
+async def rated_after_leaving(server, caller, players, leaver):
+    """The match as it is recorded."""
+    await leaver.do("leave", room=(await sit_down(players))["room"])
+    over = await players[0].wait_for("match_over")
+    return await shown(caller(server), f"/api/matches/{over['id']}")
+
+
+async def test_a_table_that_one_party_fills_is_not_rated(server, caller):
+    party = await seekers(server, 2, game="paodekuai", seats=2, party={"key": "us", "size": 2})
+
+    match = await rated_after_leaving(server, caller, party, party[1])
+
+    assert (match["rated"], match["ratings"]) == (False, [None, None])
+
+
+async def test_nobody_gains_by_the_leaving_of_their_own_party(server, caller):
+    party = await seekers(server, 2, game="paodekuai", seats=3, party={"key": "us", "size": 2})
+    players = [*await seekers(server, 1, game="paodekuai", seats=3), *party]
+
+    match = await rated_after_leaving(server, caller, players, party[1])
+
+    stranger, mate, leaver = (match["ratings"][player.seat]["after"] for player in players)
+    assert mate == leaver < 0 < stranger
+
+
 async def test_those_who_gave_up_or_dropped_are_not_matched(server):
     quitter, dropper = await seekers(server, 2, game="doudizhu")
     await quitter.do("unseek")
@@ -137,6 +163,7 @@ async def test_a_seek_sent_again_gets_the_same_table_until_its_deal(server):
         ({"seats": 99}, "bad_options", "`seats` is"),
         ({"seats": "many"}, "bad_message", "seats"),
         ({"party": {"key": "tea", "size": 5}}, "bad_options", "1 to 4"),
+        ({"party": {"key": "tea", "size": 3}}, "bad_options", "partner a stranger"),
         ({"party": {"key": "tea", "size": 0}}, "bad_options", "1 to 4"),
         ({"party": {"key": " ", "size": 2}}, "bad_options", "`key`"),
         ({"party": {"key": "tea"}}, "bad_message", "size"),

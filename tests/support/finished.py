@@ -4,12 +4,13 @@ import itertools
 
 from cardhall_protocol.events import MatchOver
 from cardhall_server.room.finished import FinishedMatch
+from support.waiting import until_async
 
 JANUARY_MS = 1_798_761_600_000  # the start of 2027
 _numbers = itertools.count(1)
 
 
-def finished(*players, ranks=None, left=(), totals=None, **fields):
+def finished(*players, ranks=None, left=(), totals=None, reason="won", **fields):
     """They rank in the order given. Each match has a room of its own, and ends after the last."""
     number, seats = next(_numbers), range(len(players))
     ranks = ranks or tuple(seat + 1 for seat in seats)
@@ -17,7 +18,7 @@ def finished(*players, ranks=None, left=(), totals=None, **fields):
     over = MatchOver(
         match=1,
         id=f"{room}-1-{number:016x}",
-        reason="won",
+        reason=reason,
         players=players,
         winners=tuple(seat for seat in seats if ranks[seat] == 1),
         ranks=ranks,
@@ -37,3 +38,13 @@ def finished(*players, ranks=None, left=(), totals=None, **fields):
         "started_ms": ended_ms - 1,
     }
     return FinishedMatch(over=over, room=room, ended_ms=ended_ms, **usual | fields)
+
+
+async def shown(caller, path):
+    """What a route gives once the match has been recorded."""
+
+    async def found():
+        return (await caller.get(path)).status_code == 200
+
+    await until_async(found)
+    return await caller.read(path)

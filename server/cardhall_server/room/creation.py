@@ -24,6 +24,7 @@ class RoomTemplate(Create, kw_only=True):
     reserved: tuple[str, ...] = ()
     ref: str | None = None
     rated: Rated = "none"
+    parties: tuple[tuple[int, ...], ...] = ()
     watch: bool = True
     no_show_ms: int = 0
 
@@ -72,6 +73,7 @@ def new_state(code: str, create: Create, creator: str, random: Random, now_ms: i
         reserved=template.reserved,
         ref=template.ref,
         rated=template.rated,
+        parties=template.parties,
         watch=template.watch,
         no_show_ms=template.no_show_ms,
         participants=tuple(filter(None, template.reserved)) or (creator,),

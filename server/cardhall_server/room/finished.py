@@ -22,6 +22,7 @@ class FinishedMatch(Struct, kw_only=True):
     private: bool
     names: tuple[str, ...]
     teams: tuple[tuple[Seat, ...], ...]
+    parties: tuple[tuple[Seat, ...], ...] = ()
     rated: bool
     started_ms: int
     ended_ms: int
@@ -40,6 +41,7 @@ def finished_match(state: RoomState, over: MatchOver, at_ms: int) -> FinishedMat
         private=state.private,
         names=tuple(names.get(player, player) for player in over.players),
         teams=state.game.match.teams(state.options),
+        parties=state.parties,
         rated=state.rates(over.match),
         started_ms=state.match_started_ms if state.pool else at_ms,
         ended_ms=at_ms,

@@ -50,6 +50,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
     reserved: tuple[str, ...]  # by seat, the only players who may sit; "" for a bot
     ref: str | None  # a studio's own name for a reserved table
     rated: Rated = "none"
+    parties: tuple[tuple[Seat, ...], ...] = ()  # the seats of each party that sought this table
     watch: bool = True  # whether others than those of `reserved` may
     no_show_ms: int = 0  # how long a studio's table waits for its players; 0 for no limit
     kicked: tuple[str, ...] = ()

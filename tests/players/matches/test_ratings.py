@@ -1,10 +1,11 @@
 """What recording matches does to ratings and leaderboards, on both databases."""
 
 import asyncio
+from itertools import product
 from random import Random
 
 import pytest
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 from sqlalchemy import select
 
 from cardhall_server.players.matches import queries, removal
@@ -15,12 +16,13 @@ from cardhall_server.players.matches.leaderboards import (
     page_around,
     update_counts,
 )
+from cardhall_server.players.matches.rating import NEW_RATING, ratings_after
 from cardhall_server.players.matches.recording import record_matches
 from cardhall_server.players.matches.stored import new_alias
 from cardhall_server.players.matches.tables import rating_counts, ratings
 from support.finished import JANUARY_MS, finished
 
-MODEL = PlackettLuce()
+MODEL = BradleyTerryFull()
 GAME = "paodekuai"
 FEBRUARY_MS = JANUARY_MS + 31 * 24 * 3600 * 1000
 PARTNERS = (0, 2), (1, 3)
@@ -75,6 +77,59 @@ async def test_a_leaver_takes_the_partner_down_though_they_led(db):
     (won, _), (lost, _) = MODEL.rate(new_teams(2, 2))
     assert [got[player].mu for player in "abcd"] == [lost.mu, won.mu] * 2
     assert [got[player].wins for player in "abcd"] == [0, 1, 0, 1]
+
+
+def gains(*ranks, **fields):
+    """Of new players, by seat."""
+    players = "abcdefgh"[: len(ranks)]
+    match = finished(*players, ranks=ranks, **fields)
+    after = ratings_after(match, dict.fromkeys(players, NEW_RATING))
+    return [round(after[player].rating, 9) for player in players]
+
+
+def patterns_of_ties():
+    for seats in range(2, 9):
+        for ties in product((False, True), repeat=seats - 1):
+            ranks = [1]
+            for place, is_tied in enumerate(ties, 2):
+                ranks.append(ranks[-1] if is_tied else place)
+            yield ranks
+
+
+def test_among_equals_a_better_rank_gains_more_and_a_tie_the_same():
+    patterns = [*patterns_of_ties()]
+    assert len(patterns) == 254
+    for ranks in patterns:
+        gained = gains(*ranks)
+        assert [1 + sum(other > own for other in gained) for own in gained] == ranks
+
+
+@pytest.mark.parametrize("reason", ["won", "forfeit"])
+def test_a_leaver_loses_as_much_as_a_last_place_whoever_else_ties_or_leaves(reason):
+    for ranks in patterns_of_ties():
+        left = tuple(seat for seat, rank in enumerate(ranks) if rank == ranks[-1])
+        last_place = gains(*range(1, len(ranks) + 1))[-1]
+
+        gained = gains(*ranks, left=left, reason=reason)
+
+        assert {gained[seat] for seat in left} == {last_place}
+        assert last_place < 0
+
+
+def test_one_who_was_knocked_out_and_then_left_keeps_the_place():
+    assert gains(1, 2, 3, 4, left=(1,), parties=((0, 1),)) == gains(1, 2, 3, 4)
+
+
+def test_a_party_that_ends_a_match_by_leaving_loses_it():
+    *_, last_place = gains(1, 2, 3, 4)
+
+    leader, _, stranger, _ = gains(1, 4, 2, 2, left=(1,), reason="forfeit", parties=((0, 1),))
+
+    assert (leader, stranger) == (last_place, gains(1, 1, 3, 3)[0])
+
+
+def test_where_a_bot_plays_on_a_party_is_rated_without_its_leaver():
+    assert gains(2, 4, 1, 3, left=(1,), parties=((0, 1),))[0] == gains(2, 1, 3)[0]
 
 
 async def test_bots_count_as_new_players_and_empty_seats_do_not_count(db):

@@ -3,14 +3,13 @@
 from urllib.parse import quote
 
 import pytest
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 
 from cardhall_server.http.cursors import cursor_of
 from cardhall_server.players.matches import queries
 from cardhall_server.players.matches.recording import record_matches
 from support.calls import ADMIN_TOKEN, JWT_SECRET, studio_token
-from support.finished import finished
-from support.waiting import until_async
+from support.finished import finished, shown
 from support.wire import NO_CLOCKS, Table
 
 BOARD = "/api/leaderboards/paodekuai"
@@ -25,14 +24,6 @@ async def pages_of(caller, path, key, **query):
     while pages[-1]["next"]:
         pages.append(await caller.read(path, **query, after=pages[-1]["next"]))
     return [entry for page in pages for entry in page[key]]
-
-
-async def shown(caller, path):
-    async def found():
-        return (await caller.get(path)).status_code == 200
-
-    await until_async(found)
-    return await caller.read(path)
 
 
 async def reserve_rated(server, admin, **options):
@@ -63,7 +54,7 @@ async def test_a_rated_reservation_is_rated_through_any_node(servers, redis, dat
         1,
         True,
     ]
-    model = PlackettLuce()
+    model = BradleyTerryFull()
     skills = model.rate([[model.rating()], [model.rating()]], over["ranks"])
     for id, (skill,) in zip("ab", skills, strict=True):
         assert (await anyone.read(f"/api/players/{id}"))["ratings"]["paodekuai"]["mu"] == skill.mu

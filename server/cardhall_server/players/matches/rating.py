@@ -1,28 +1,35 @@
-"""What one match does to ratings: OpenSkill's Plackett-Luce model, with its defaults."""
+"""What one match does to ratings: OpenSkill's full Bradley-Terry model, with its defaults.
 
-from collections.abc import Mapping
+It compares each team with each other one. So among equals a better rank never gains less, whatever
+the ties, which is not true of Plackett-Luce.
+"""
+
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 
 from cardhall_protocol.players import Rating
 from cardhall_server.room.finished import FinishedMatch
+from cardhall_server.room.results import FORFEIT
 
-_MODEL = PlackettLuce()
+_MODEL = BradleyTerryFull()
 NEW_RATING = Rating(_MODEL.mu, _MODEL.sigma, _MODEL.mu - 3 * _MODEL.sigma, matches=0, wins=0)
+
+Team = tuple[int, ...]  # its seats
 
 
 def season_of(at_ms: int) -> str:
     return f"{datetime.fromtimestamp(at_ms // 1000, UTC):%Y-%m}"
 
 
-def teams_of(match: FinishedMatch) -> list[list[int]]:
+def teams_of(match: FinishedMatch) -> list[Team]:
     """The seats that took part, each once. One that the game puts in no team plays alone."""
     over = match.over
     free = [seat for seat, player in enumerate(over.players) if player and over.ranks[seat]]
     teams = []
     for named in (*match.teams, *((seat,) for seat in free)):
-        if team := [seat for seat in free if seat in named]:
+        if team := tuple(seat for seat in free if seat in named):
             teams.append(team)
             free = [seat for seat in free if seat not in team]
     return teams
@@ -30,25 +37,54 @@ def teams_of(match: FinishedMatch) -> list[list[int]]:
 
 def ratings_after(match: FinishedMatch, before: Mapping[str, Rating]) -> dict[str, Rating]:
     """Of those in `before`. The others count as new players. It takes two teams or more."""
-    over, teams = match.over, teams_of(match)
-    leavers = [[seat for seat in team if seat in over.left] for team in teams]
-    # Those who left rank last, and take their partners with them.
-    ranks: list[float] = [
-        min(over.ranks[seat] or 0 for seat in left or team)
-        for team, left in zip(teams, leavers, strict=True)
-    ]
-    old = [[before.get(over.players[seat], NEW_RATING) for seat in team] for team in teams]
-    new = _MODEL.rate([[_MODEL.rating(r.mu, r.sigma) for r in team] for team in old], [*ranks])
-    after = {}
-    for team, left, rank, skills in zip(teams, leavers, ranks, new, strict=True):
-        won = rank == min(ranks) and not left
-        for seat, skill in zip(team, skills, strict=True):
+    over, teams, forfeited = match.over, teams_of(match), _forfeited(match)
+    last = len(over.players) + 1
+    ranks = {
+        team: last if forfeited.intersection(team) else min(over.ranks[seat] or 0 for seat in team)
+        for team in teams
+    }
+    after, usual = {}, _rate(match, before, ranks)
+    for team, rank in ranks.items():
+        if rank == last:
+            # Below the others who left too, or it would tie with them and lose less.
+            met = dict.fromkeys(teams, 1) | {team: last}
+        else:
+            own_leavers = forfeited & _with_parties(match, team)
+            met = {other: at for other, at in ranks.items() if own_leavers.isdisjoint(other)}
+        won = rank == min(ranks.values()) < last and bool(over.winners)
+        skills = (usual if met == ranks else _rate(match, before, met))[team]
+        for seat, (mu, sigma) in zip(team, skills, strict=True):
             if was := before.get(player := over.players[seat]):
-                rating = skill.mu - 3 * skill.sigma
-                after[player] = Rating(
-                    skill.mu, skill.sigma, rating, was.matches + 1, was.wins + won
-                )
+                after[player] = Rating(mu, sigma, mu - 3 * sigma, was.matches + 1, was.wins + won)
     return after
+
+
+def _forfeited(match: FinishedMatch) -> set[int]:
+    """The seats that gave the match up. If that ended it, their parties gave it up with them.
+
+    Otherwise a party could end a match whenever one of it led.
+    """
+    over = match.over
+    worst = max(filter(None, over.ranks))
+    # One who was knocked out, and then left, has a better rank and keeps it.
+    left = {seat for seat in over.left if over.ranks[seat] == worst}
+    return _with_parties(match, left) if over.reason == FORFEIT else left
+
+
+def _with_parties(match: FinishedMatch, seats: Iterable[int]) -> set[int]:
+    own = {*seats}
+    return own.union(*(party for party in match.parties if own.intersection(party)))
+
+
+def _rate(
+    match: FinishedMatch, before: Mapping[str, Rating], ranks: dict[Team, int]
+) -> dict[Team, list[tuple[float, float]]]:
+    """Each player's new mu and sigma, after a match of these teams alone."""
+    old = [[before.get(match.over.players[seat], NEW_RATING) for seat in team] for team in ranks]
+    skills = [[_MODEL.rating(rating.mu, rating.sigma) for rating in team] for team in old]
+    if len(ranks) > 1:
+        skills = _MODEL.rate(skills, [*ranks.values()])
+    return {team: [(s.mu, s.sigma) for s in new] for team, new in zip(ranks, skills, strict=True)}
 
 
 def season_after(season: Rating | None, before: Rating, after: Rating) -> Rating:

@@ -87,7 +87,8 @@ class _Pool:
         # The first table that was found with parties of each set of sizes.
         tables: dict[tuple[int, ...], tuple[Party, ...]] = {(len(first.members),): (first,)}
         fullest = next(iter(tables))
-        for party in self._nearest(first, _range(first, self._seats, now_ms)):
+        within = _range(first, self._sides, now_ms)
+        for party in self._nearest(first, within) if can_seat(fullest, self._sides) else ():
             if sum(fullest) == self._seats:
                 break
             for sizes, table in [*tables.items()]:
@@ -113,11 +114,13 @@ class _Pool:
         return sorted(near, key=lambda party: (abs(party.rating - first.rating), party.since_ms))
 
 
-def _range(party: Party, seats: int, now_ms: int) -> float:
-    waited_ms = (now_ms - party.since_ms) / seats
+def _range(party: Party, sides: Sides, now_ms: int) -> float:
+    waited_ms = (now_ms - party.since_ms) / sum(map(len, sides))
     if waited_ms >= _ANYONE_MS or party.bots_ms <= now_ms:
         return math.inf
-    return _FIRST_RANGE * math.exp2(waited_ms / _DOUBLING_MS)
+    # A match moves a rating once for each opponent, so ratings lie about this much further apart.
+    spread = math.sqrt(max(len(sides) - 1, 1))
+    return _FIRST_RANGE * spread * math.exp2(waited_ms / _DOUBLING_MS)
 
 
 def _party_of(tickets: list[Ticket]) -> Party:

@@ -63,7 +63,10 @@ class Matcher:
     ) -> None:
         """Once the tickets are taken, the seekers' own nodes finish whatever this one doesn't."""
         context = self._context
-        tables = [Table(context.random.randbytes(12).hex(), s, context.now_ms()) for s in seatings]
+        tables = [
+            Table(context.random.randbytes(12).hex(), each, context.now_ms(), _parties(each, read))
+            for each in seatings
+        ]
         groups = [
             [
                 replace(ticket, table=table).in_place_of(stored)
@@ -82,3 +85,13 @@ class Matcher:
             by_node[read[player][0].node].append(player)
         for node, players in by_node.items():
             self._bus.send(node, TicketsTaken(players))
+
+
+def _parties(
+    players: tuple[str, ...], read: dict[str, tuple[Ticket, bytes]]
+) -> tuple[tuple[int, ...], ...]:
+    seats = defaultdict(list)
+    for seat, player in enumerate(players):
+        if player and (wish := read[player][0].wish) and wish.party_size > 1:
+            seats[wish.party].append(seat)
+    return tuple(map(tuple, seats.values()))

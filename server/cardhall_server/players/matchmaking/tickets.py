@@ -23,6 +23,7 @@ class Table(Struct, frozen=True, array_like=True, gc=False):
     id: str
     players: tuple[str, ...]  # by seat; "" for a bot
     formed_ms: int
+    parties: tuple[tuple[int, ...], ...] = ()  # the seats of each
 
 
 class Ticket(Struct, frozen=True, array_like=True, gc=False):

@@ -9,7 +9,7 @@ from cardhall_engine.game import Game
 from cardhall_engine.parsing import read_options
 from cardhall_protocol.commands import Party, Seek
 from cardhall_protocol.errors import Code, Refused
-from cardhall_server.players.matchmaking.sides import Sides
+from cardhall_server.players.matchmaking.sides import Sides, can_seat
 from cardhall_server.players.matchmaking.tickets import Table, Wish
 from cardhall_server.room.creation import RoomTemplate, bad_options_refused, game_named
 from cardhall_server.room.match_rules import match_rules
@@ -31,11 +31,17 @@ def read_wish(seek: Seek) -> Wish:
     game, seconds = game_named(seek.game), seek.bots_after_seconds
     with bad_options_refused():
         options = read_options(game, {"seats": seek.seats})
-        _kind_of(game, options.seats)
+        sides = _kind_of(game, options.seats).sides
     if seconds is not None and not 0 <= seconds <= _MOST_BOTS_AFTER_SECONDS:
         message = f"`bots_after_seconds` is 0 to {_MOST_BOTS_AFTER_SECONDS}, or left out for none."
         raise Refused(Code.BAD_OPTIONS, message)
     party = _read_party(seek.party, options.seats) if seek.party else ("", 1)
+    if seconds is None and not can_seat((party[1],), sides):
+        message = (
+            f"A party of {party[1]} would leave one of it to partner a stranger. "
+            "Change its `size`, or give `bots_after_seconds` to play with bots."
+        )
+        raise Refused(Code.BAD_OPTIONS, message)
     bots_after_ms = None if seconds is None else in_ms(seconds)
     return Wish(game.name, options.seats, queue_of(game, options), *party, bots_after_ms)
 
@@ -45,12 +51,14 @@ def kind_of(wish: Wish) -> TableKind:
 
 
 def template_of(wish: Wish, table: Table) -> RoomTemplate:
+    is_one_party = any(len(party) == wish.seats for party in table.parties)
     return RoomTemplate(
         game=wish.game,
         options=kind_of(wish).options,
         key=table.id,
         reserved=table.players,
-        rated="first" if all(table.players) else "none",
+        rated="first" if all(table.players) and not is_one_party else "none",
+        parties=table.parties,
     )
 
 
