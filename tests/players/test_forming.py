@@ -6,6 +6,7 @@ from itertools import count
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from cardhall_engine.registry import GAMES
 from cardhall_protocol.commands import Seek
@@ -96,6 +97,13 @@ def test_bots_come_after_the_wait_of_each_at_the_table():
 
 def test_people_of_any_rating_come_before_bots():
     assert tables(DUEL, party("a", bots_ms=0), party("b", 99)) == ["ab"]
+
+
+def test_one_who_was_let_down_twice_gets_the_bots_that_it_asked_for():
+    came = [replace(ticket, came_ms=20_000) for ticket in party("a", bots_ms=0)]
+
+    assert tables(DUEL, came, party("b"), now_ms=20_000) == ["ab"]
+    assert tables(DUEL, came, party("b"), now_ms=40_000) == ["a-"]
 
 
 def test_a_crowd_of_parties_that_cannot_sit_holds_up_no_other():

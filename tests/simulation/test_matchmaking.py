@@ -47,6 +47,75 @@ async def test_after_a_no_show_the_others_head_the_queue(world, absence):
     assert bea.matched == [room]
 
 
+@pytest.mark.parametrize("dodge", ["stays", "unseeks", "reconnects", "seeks another"])
+@simulated
+async def test_a_no_show_waits_longer_each_time_until_it_comes(world, dodge):
+    ada, bea = await world.seeker(0), await world.seeker(1)
+    await world.table_of(ada, bea)
+    for count, hold in enumerate((10, 20, 40, 80, 160), 1):
+        began = world.now
+        await ada.do("join", room=ada.matched[-1], ready=True)
+        if dodge == "unseeks":
+            await bea.do("unseek")
+        elif dodge == "reconnects":
+            bea.wire.break_()
+            await bea.connect(world.machines[count % 3])
+        elif dodge == "seeks another":
+            await bea.seek(game="hearts", seats=4)
+        await asyncio.sleep(18 + hold)  # which is longer than a ticket is kept, at last
+        await bea.seek()
+
+        await world.table_of(ada, bea, count=count + 1)
+
+        assert 19 + hold < world.now - began < 22 + hold
+
+    for seeker in ada, bea:
+        await seeker.do("join", room=seeker.matched[-1], ready=True)
+    await asyncio.sleep(1)
+    assert await world.table_of(await world.seeker(2), await world.seeker(2, bea.token))
+
+
+@simulated
+async def test_one_who_gave_a_table_up_and_seeks_again_in_time_gets_it_back(world):
+    ada, bea = await world.seeker(0), await world.seeker(1)
+    room = await world.table_of(ada, bea)
+    bea.wire.break_()
+    await asyncio.sleep(5)
+
+    assert await world.table_of(await world.seeker(2, bea.token)) == room
+
+
+@simulated
+async def test_one_who_drops_just_after_the_deal_is_no_no_show(world):
+    ada, bea = await world.seeker(0), await world.seeker(1)
+    room = await world.table_of(ada, bea)
+    for seeker in ada, bea:
+        await seeker.do("join", room=room, ready=True)
+    bea.wire.break_()
+
+    assert await world.table_of(await world.seeker(2, bea.token), await world.seeker(2)) != room
+
+
+@pytest.mark.parametrize("gap", [1, 4, 9])
+@simulated
+async def test_those_who_came_meet_though_new_guests_keep_seeking_and_never_come(world, gap):
+    async def keep_away():
+        for key in range(10**6):
+            party = {"key": key, "size": 2}
+            pair = [await world.seeker(key % 3, seats=3, party=party) for _ in range(2)]
+            await world.table_of(*pair, seconds=600)
+
+    world.spawn(keep_away())
+    honest = [SimulatedSeeker(world) for _ in range(3)]
+    for seeker in honest:
+        await asyncio.sleep(gap)
+        world.spawn(seeker.live(seats=3))
+
+    await world.until(lambda: all(seeker.dealt for seeker in honest), 25)
+
+    assert honest[0].dealt == honest[1].dealt == honest[2].dealt
+
+
 @simulated
 async def test_one_who_comes_and_never_gets_ready_is_dealt_in(world):
     ada, bea = await world.seeker(0), await world.seeker(1)

@@ -4,11 +4,9 @@ import time
 
 import pytest
 
-from cardhall_server.store.base import Swap
+from cardhall_server.store.base import LONGEST_TICKET_MS, Swap
 from cardhall_server.store.memory import memory_store
-from cardhall_server.store.memory import tickets as memory_tickets
 from cardhall_server.store.redis import redis_store
-from cardhall_server.store.redis import tickets as redis_tickets
 from support.topologies import documented_user
 from support.waiting import until_async
 
@@ -56,18 +54,16 @@ async def test_tickets_are_taken_all_or_none_and_once(tickets):
     assert await tickets.page("bluff", START, 9) == [b"c"]
 
 
-async def test_a_ticket_that_nobody_renews_is_forgotten(tickets, monkeypatch):
-    with monkeypatch.context() as patch:
-        for module in memory_tickets, redis_tickets:
-            patch.setattr(module, "TICKET_MS", 200)
-        await tickets.swap([waiting("a", 1)])
+async def test_a_ticket_that_nobody_renews_is_forgotten(tickets):
+    await tickets.swap([[Swap("c", b"", b"c", "", 0, LONGEST_TICKET_MS)]])
+    await tickets.swap([[Swap("a", b"", b"a", "bluff", 1, keep_ms=200)]])
     await tickets.swap([waiting("b", 2)])
 
     async def only_b_is_left():
         return await tickets.page("bluff", START, 9) == [b"b"]
 
     await until_async(only_b_is_left)
-    assert await tickets.renew("ab") == [b"", b"b"]
+    assert await tickets.renew("abc") == [b"", b"b", b"c"]
 
 
 async def test_a_queue_has_one_turn_at_a_time(tickets):

@@ -203,8 +203,8 @@ class Broker(Protocol):
         """Gives a function that waits for the node's next message."""
 
 
-# How long a ticket is kept after it was last written or renewed.
-TICKET_MS = 60_000
+# How long a ticket is kept after it was last written or renewed: as a rule, and at most.
+TICKET_MS, LONGEST_TICKET_MS = 60_000, 3_600_000
 
 
 class Swap(NamedTuple):
@@ -215,6 +215,7 @@ class Swap(NamedTuple):
     new: bytes
     queue: str
     since_ms: int
+    keep_ms: int = TICKET_MS
 
 
 class Tickets(Protocol):

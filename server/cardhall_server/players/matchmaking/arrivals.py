@@ -4,10 +4,12 @@ import asyncio
 from collections.abc import Collection
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.messages import Matched
 from cardhall_server.players.matchmaking.seekers import Seeker, Seekers
-from cardhall_server.players.matchmaking.tickets import Table, Wish
+from cardhall_server.players.matchmaking.tickets import Table, Ticket, Wish
 from cardhall_server.players.matchmaking.wishes import template_of
 from cardhall_server.room import no_show, serialization
 from cardhall_server.room.state import RoomState
@@ -18,6 +20,10 @@ from cardhall_server.store.base import StoreError
 _LOOK_SECONDS = 0.5
 # One who was told of a table for less long than this is not to blame for missing it.
 _FAIR_MS = no_show.WAIT_MS * 3 // 4
+# A table that has waited this long will most likely never be dealt.
+_DOUBTFUL_MS = 3000
+# A no-show waits so long after its table's time is up. It doubles with each one in a row.
+_FIRST_HOLD_MS, _LONGEST_HOLD_MS = 10_000, 600_000
 
 
 class Arrivals:
@@ -34,10 +40,28 @@ class Arrivals:
             self._context.spawn(self._follow(wish, table))
         self._tables[table].setdefault(seeker, None)
 
-    async def is_open(self, wish: Wish, table: Table) -> bool:
-        """Whether the table still waits for its players, or is yet to be made."""
+    async def settled(self, ticket: Ticket, sought: Wish) -> Ticket:
+        """A player's last ticket, given what has become of its table, as the player seeks again.
+
+        No-shows are counted here, so it doesn't matter how or on which node that ticket ended.
+        """
+        if not ticket.given:
+            return ticket
+        wish, table = ticket.given
         state = await self._look(self._likely_code(wish, table), table)
-        return no_show.is_waiting(state) if state else self._is_recent(table)
+        is_open = no_show.is_waiting(state) if state else self._is_recent(table)
+        if is_open and wish == sought:
+            return replace(ticket, wish=wish, table=table, left=None)
+        ended = replace(ticket.ended(), left=None)
+        if not (state or is_open):
+            return ended
+        if state and state.pool:
+            return _dealt_in(ticket)
+        if state and not is_open and ticket.player in state.connected():
+            return self._let_down(ticket) if ticket.wish else ended
+        hold_ms = min(_FIRST_HOLD_MS * 2**ticket.no_shows, _LONGEST_HOLD_MS)
+        held_ms = table.formed_ms + no_show.WAIT_MS + hold_ms
+        return replace(ended, no_shows=ticket.no_shows + 1, held_ms=held_ms)
 
     async def _follow(self, wish: Wish, table: Table) -> None:
         term, code, has_begun = self._registry.lease.term, "", False
@@ -53,6 +77,7 @@ class Arrivals:
                     if not no_show.is_waiting(state):
                         break
                     self._tell(table, code)
+                    self._note_those_who_wait(table, came)
                 await asyncio.sleep(_LOOK_SECONDS)
         finally:
             told = self._seekers_of(table)
@@ -61,10 +86,23 @@ class Arrivals:
         was_in_touch, fair_ms = self._registry.lease.term == term, self._context.now_ms() - _FAIR_MS
         for seeker, told_ms in told.items():
             could_come = was_in_touch and told_ms is not None and told_ms <= fair_ms
-            if has_begun or (could_come and seeker.ticket.player not in came):
-                self._seekers.end(seeker)
+            ticket = seeker.ticket
+            if has_begun:
+                ticket = _dealt_in(ticket)
+            elif ticket.player in came:
+                ticket = self._let_down(ticket)
             else:
-                self._seekers.change(seeker, seeker.ticket.without_table())
+                ticket = ticket.ended() if could_come else ticket.without_table()
+            self._seekers.change(seeker, ticket)
+
+    def _let_down(self, ticket: Ticket) -> Ticket:
+        return replace(ticket.without_table(), came_ms=self._context.now_ms())
+
+    def _note_those_who_wait(self, table: Table, came: Collection[str]) -> None:
+        now_ms = self._context.now_ms()
+        for seeker in self._tables[table] if now_ms - table.formed_ms >= _DOUBTFUL_MS else ():
+            if seeker.ticket.player in came and not seeker.ticket.came_ms:
+                self._seekers.change(seeker, replace(seeker.ticket, came_ms=now_ms))
 
     def _tell(self, table: Table, code: str) -> None:
         for seeker, told_ms in self._seekers_of(table).items():
@@ -100,3 +138,7 @@ class Arrivals:
             state = serialization.restore(*stored) if stored else None
             return state if state and state.reserved == table.players else None
         return None
+
+
+def _dealt_in(ticket: Ticket) -> Ticket:
+    return replace(ticket.ended(), left=None, no_shows=0)

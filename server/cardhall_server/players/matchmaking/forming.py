@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 from cardhall_server.players.matchmaking.sides import Member, Sides, can_seat, seat
 from cardhall_server.players.matchmaking.tickets import Ticket
+from cardhall_server.room.no_show import WAIT_MS
 
 # How far from its own rating a party looks. That doubles as it waits, and at last has no limit.
 # The times are for each seat, as a bigger table needs more arrivals to choose from.
 _FIRST_RANGE, _DOUBLING_MS, _ANYONE_MS = 0.5, 400, 2000
 # Of each size, so many of the parties that one page leaves over meet those of the next.
 _MOST_CARRIED = 50
+# One whose table had a no-show waits at most so long for those who still sit at such tables.
+_GATHERING_MS = WAIT_MS + 3000
 
 
 class Party(NamedTuple):
@@ -23,6 +26,7 @@ class Party(NamedTuple):
     since_ms: int
     members: tuple[Member, ...]
     bots_ms: float  # from when all of them would play with bots
+    came_ms: int  # when they were let down by a no-show; 0 if they have yet to come to a table
 
 
 class Queue:
@@ -32,11 +36,15 @@ class Queue:
         self._parties: list[Party] = []
         self._sides = sides
         self._incomplete: dict[str, list[Ticket]] = defaultdict(list)
+        self._expected = 0  # those who came to tables that still wait for others
 
     def add(self, tickets: Iterable[Ticket]) -> None:
         """A party takes part once all its players are here."""
         for ticket in tickets:
             assert ticket.wish is not None
+            if ticket.table:
+                self._expected += 1
+                continue
             key = ticket.wish.party
             self._incomplete[key].append(ticket)
             if len(self._incomplete[key]) == ticket.wish.party_size:
@@ -44,7 +52,7 @@ class Queue:
 
     def form_tables(self, now_ms: int) -> list[tuple[str, ...]]:
         """Gives each table's players by seat, with "" for a bot."""
-        tables, left = form_tables(self._parties, self._sides, now_ms)
+        tables, left = form_tables(self._parties, self._sides, now_ms, self._expected)
         self._parties, counts = [], Counter[int]()
         for party in left:
             counts[len(party.members)] += 1
@@ -54,22 +62,34 @@ class Queue:
 
 
 def form_tables(
-    parties: list[Party], sides: Sides, now_ms: int
+    parties: list[Party], sides: Sides, now_ms: int, expected: int
 ) -> tuple[list[tuple[str, ...]], list[Party]]:
     """Gives the tables, and the parties that are left, the longest waiting first.
 
     Each party in that order takes those nearest to its rating, so none is passed over for ever.
+    Those who came to a table meet each other first, and wait for the `expected` if that would fill
+    one. A new guest costs nothing, so it is all that keeps a stream of no-shows from parting them.
     """
     tables: list[tuple[str, ...]] = []
     left = sorted(parties, key=lambda party: party.since_ms)
-    for with_bots in (False, True):
-        willing = [party for party in left if not with_bots or party.bots_ms <= now_ms]
+
+    def seat_among(willing: list[Party], with_bots: bool = False) -> list[Party]:
         pool, seated = _Pool(willing, sides), set[Party]()
         for party in willing:
             if party not in seated and (table := pool.take(party, now_ms, with_bots)):
                 seated.update(table)
                 tables.append(seat([each.members for each in table], sides))
-        left = [party for party in left if party not in seated]
+        return [party for party in left if party not in seated]
+
+    left = seat_among([party for party in left if party.came_ms])
+    # Strangers who never come would keep the bots away too.
+    tired = [p for p in left if p.came_ms and max(p.bots_ms, p.since_ms + 2 * WAIT_MS) <= now_ms]
+    left = seat_among(tired, with_bots=True)
+    came = [party for party in left if party.came_ms]
+    would_fill = expected + sum(len(party.members) for party in came) >= sum(map(len, sides))
+    waiting = {p for p in came if expected and would_fill and now_ms < p.came_ms + _GATHERING_MS}
+    left = seat_among([party for party in left if party not in waiting])
+    left = seat_among([p for p in left if p.bots_ms <= now_ms and p not in waiting], with_bots=True)
     return tables, left
 
 
@@ -129,6 +149,7 @@ def _party_of(tickets: list[Ticket]) -> Party:
         since_ms=max(ticket.since_ms for ticket in tickets),
         members=tuple((ticket.player, ticket.rating) for ticket in tickets),
         bots_ms=max(map(_bots_ms, tickets)),
+        came_ms=min(ticket.came_ms for ticket in tickets),
     )
 
 

@@ -38,15 +38,15 @@ class Matcher:
         queue, after, rest_ms = Queue(kind_of(wish).sides), (0, ""), PASS_MS
         read: dict[str, tuple[Ticket, bytes]] = {}
         while page := await self._tickets.page(wish.queue, after, _PAGE):
-            alive, fresh = set(self._registry.lease.alive), []
+            alive, fresh, now_ms = set(self._registry.lease.alive), [], self._context.now_ms()
             for stored in page:
                 ticket = read_ticket(stored)
                 # One who seeks anew during a pass may come up twice.
-                if ticket.node in alive and ticket.player not in read:
+                if ticket.node in alive and ticket.held_ms <= now_ms and ticket.player not in read:
                     read[ticket.player] = ticket, stored
                     fresh.append(ticket)
             queue.add(fresh)
-            tables = queue.form_tables(self._context.now_ms())
+            tables = queue.form_tables(now_ms)
             for first in range(0, len(tables), _TABLES_AT_ONCE):
                 await self._open(wish, tables[first : first + _TABLES_AT_ONCE], read)
             if len(page) < _PAGE:

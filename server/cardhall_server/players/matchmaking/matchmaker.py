@@ -39,12 +39,12 @@ class Matchmaker:
         rating = await self._ratings.rating_of(wish.game, client.player)
         old, asked_ms = await self._latest(client.player)
         ticket = Ticket(client.player, self._lease.node, asked_ms, wish, rating, asked_ms)
-        table = old and old.table
-        if old and old.wish == wish and (not table or await self._arrivals.is_open(wish, table)):
+        old = await self._arrivals.settled(old, wish) if old else None
+        if old and old.wish == wish:
             ticket = replace(old, node=ticket.node, asked_ms=asked_ms)
         else:
             await admit()
-            ticket = replace(ticket, last_table=old.without_table().last_table if old else "")
+            ticket = ticket.after(old) if old else ticket
         self._check_not_stalled(client)
         await self._store(client, ticket)
 
@@ -52,14 +52,16 @@ class Matchmaker:
         """Ends the player's ticket, whichever socket has it."""
         old, asked_ms = await self._latest(client.player)
         if old and not client.closed:
-            await self._store(client, Ticket(client.player, self._lease.node, asked_ms, None))
+            await self._store(
+                client, replace(old.ended(), node=self._lease.node, asked_ms=asked_ms)
+            )
 
     def disconnect(self, client: Client) -> None:
         seeker = self._seekers.get(client.player)
         if not seeker or seeker.client is not client:
             return
         if self._lease.phase is Phase.SERVING:
-            self._seekers.end(seeker)
+            self._seekers.change(seeker, seeker.ticket.ended())
         else:
             # No pass takes the tickets of a node that has left, and its players keep their places.
             self._seekers.forget(seeker)

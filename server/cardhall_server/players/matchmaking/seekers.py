@@ -65,9 +65,6 @@ class Seekers:
         seeker.ticket, seeker.changed_ms = ticket, self._context.now_ms()
         self.check_soon([ticket.player])
 
-    def end(self, seeker: Seeker) -> None:
-        self.change(seeker, replace(seeker.ticket.without_table(), wish=None))
-
     def forget(self, seeker: Seeker) -> None:
         if self.has(seeker):
             del self._by_player[seeker.ticket.player]

@@ -1,10 +1,10 @@
 """Seekers' tickets in memory."""
 
 from bisect import bisect_left, bisect_right, insort
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Sequence
 
-from cardhall_server.store.base import TICKET_MS, Swap
+from cardhall_server.store.base import Swap
 
 
 class MemoryTickets:
@@ -13,7 +13,8 @@ class MemoryTickets:
     def __init__(self, now_ms: Callable[[], int]) -> None:
         self._now_ms = now_ms
         self._tickets: dict[str, Swap] = {}
-        self._expiries: OrderedDict[str, int] = OrderedDict()  # the soonest first
+        # By how long they are kept, and then the soonest first.
+        self._expiries: dict[int, OrderedDict[str, int]] = defaultdict(OrderedDict)
         self._queues: dict[str, list[tuple[int, str]]] = {}
         self._turns: dict[str, int] = {}
 
@@ -53,15 +54,20 @@ class MemoryTickets:
         return self._tickets[player].new if player in self._tickets else b""
 
     def _keep(self, player: str) -> None:
-        self._expiries[player] = self._now_ms() + TICKET_MS
-        self._expiries.move_to_end(player)
+        keep_ms = self._tickets[player].keep_ms
+        self._expiries[keep_ms][player] = self._now_ms() + keep_ms
+        self._expiries[keep_ms].move_to_end(player)
 
     def _remove(self, player: str) -> None:
-        if (ticket := self._tickets.pop(player, None)) and ticket.queue:
+        if not (ticket := self._tickets.pop(player, None)):
+            return
+        del self._expiries[ticket.keep_ms][player]
+        if ticket.queue:
             waiting = self._queues[ticket.queue]
             del waiting[bisect_left(waiting, (ticket.since_ms, player))]
 
     def _expire(self) -> None:
         now_ms = self._now_ms()
-        while self._expiries and next(iter(self._expiries.values())) <= now_ms:
-            self._remove(self._expiries.popitem(last=False)[0])
+        for expiries in self._expiries.values():
+            while expiries and next(iter(expiries.values())) <= now_ms:
+                self._remove(next(iter(expiries)))

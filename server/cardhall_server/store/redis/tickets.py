@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cardhall_server.store.base import TICKET_MS, Swap
+from cardhall_server.store.base import LONGEST_TICKET_MS, Swap
 from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.client import Lane, RedisClient
 from cardhall_server.store.redis.script import Call, Script, Word
@@ -18,15 +18,17 @@ class RedisTickets:
         self._redis = redis
 
     async def renew(self, players: Sequence[str]) -> list[bytes]:
-        call = _RENEW(keys.TICKETS, TICKET_MS, *players)
+        call = _RENEW(keys.TICKETS, LONGEST_TICKET_MS, *players)
         return [*await self._redis.call(Lane.READS, call)]
 
     async def swap(self, groups: Sequence[Sequence[Swap]]) -> list[bool]:
-        call = _SWAP(keys.TICKETS, TICKET_MS, *(word for each in groups for word in _words(each)))
+        call = _SWAP(
+            keys.TICKETS, LONGEST_TICKET_MS, *(word for each in groups for word in _words(each))
+        )
         return [*map(bool, await self._redis.call(Lane.CLAIMS, call))]
 
     async def page(self, queue: str, after: tuple[int, str], count: int) -> list[bytes]:
-        call = _PAGE(keys.TICKETS, TICKET_MS, _place(queue, *after), f"{queue}\1", count)
+        call = _PAGE(keys.TICKETS, LONGEST_TICKET_MS, _place(queue, *after), f"{queue}\1", count)
         return [*await self._redis.call(Lane.READS, call)]
 
     async def take_turn(self, queue: str, turn_ms: int, by_force: bool) -> bool:
@@ -36,8 +38,8 @@ class RedisTickets:
 
 def _words(group: Sequence[Swap]) -> list[Word]:
     words: list[Word] = [len(group)]
-    for player, old, new, queue, since_ms in group:
-        words += player, old, new, queue and _place(queue, since_ms, player)
+    for player, old, new, queue, since_ms, keep_ms in group:
+        words += player, old, new, queue and _place(queue, since_ms, player), keep_ms
     return words
 
 

@@ -1,9 +1,9 @@
 -- Replace each group of tickets, all or none. A group is its size, and then for each ticket the
--- player, the old ticket, the new one and its place.
-local OLD, NEW, PLACE = 1, 2, 3
+-- player, the old ticket, the new one, its place and how long to keep it.
+local OLD, NEW, PLACE, KEEP = 1, 2, 3, 4
 
 local function all_are(which, first, last)
-  for i = first, last, 4 do
+  for i = first, last, 5 do
     if read(ARGV[i]) ~= ARGV[i + which] then
       return false
     end
@@ -13,13 +13,13 @@ end
 
 local swapped, at = {}, 2
 while at <= #ARGV do
-  local first, last = at + 1, at + 4 * ARGV[at]
+  local first, last = at + 1, at + 5 * ARGV[at]
   local unchanged = all_are(OLD, first, last)
-  for i = first, unchanged and last or 0, 4 do
-    local player, place = ARGV[i], ARGV[i + PLACE]
+  for i = first, unchanged and last or 0, 5 do
+    local player, place, keep_ms = ARGV[i], ARGV[i + PLACE], ARGV[i + KEEP]
     remove(player)
-    redis.call('HSET', tickets, player, cmsgpack.pack({ ARGV[i + NEW], place }))
-    redis.call('ZADD', expiries, now_ms + ticket_ms, player)
+    redis.call('HSET', tickets, player, cmsgpack.pack({ ARGV[i + NEW], place, keep_ms }))
+    redis.call('ZADD', expiries, now_ms + keep_ms, player)
     if place ~= '' then
       redis.call('ZADD', places, 0, place)
     end

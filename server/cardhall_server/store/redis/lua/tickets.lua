@@ -1,10 +1,10 @@
 -- What the tickets' scripts share. Each of them is this file and then its own.
 --
--- tickets:  player -> { ticket, place }
+-- tickets:  player -> { ticket, place, how long it is kept }
 -- places:   "queue\0", 15 digits of time and the player, for each ticket that waits, in lexical order
 -- expiries: each player, by when the ticket is forgotten
 local tickets, places, expiries = KEYS[1], KEYS[2], KEYS[3]
-local ticket_ms = tonumber(ARGV[1])
+local longest_ms = tonumber(ARGV[1])
 local time = redis.call('TIME')
 local now_ms = time[1] * 1000 + math.floor(time[2] / 1000)
 
@@ -23,7 +23,7 @@ end
 -- The last tickets have no later call to clear them away.
 local function keep_keys()
   for _, key in ipairs(KEYS) do
-    redis.call('PEXPIRE', key, ticket_ms)
+    redis.call('PEXPIRE', key, longest_ms)
   end
 end
 
