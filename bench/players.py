@@ -8,8 +8,8 @@ from random import Random
 from statistics import median
 from typing import Any
 
-import asyncpg  # type: ignore[import-untyped]
 import machine
+import psycopg
 from msgspec import msgpack
 from openskill.models import BradleyTerryFull
 from sqlalchemy import Connection, func, select
@@ -112,13 +112,12 @@ async def report(sizes: tuple[int, int], samples: int) -> dict[str, Any]:
 
 
 async def _fill(url: str, population: Population) -> Population:
-    connection = await asyncpg.connect(url)
-    try:
+    async with await psycopg.AsyncConnection.connect(url, autocommit=True) as connection:
         for table, rows in population.tables():
-            await connection.copy_records_to_table(table, records=rows)
+            async with connection.cursor().copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    await copy.write_row(row)
         await connection.execute("VACUUM ANALYZE")
-    finally:
-        await connection.close()
     return population
 
 

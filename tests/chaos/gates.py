@@ -6,7 +6,7 @@ hears of its commit, but the database goes on and commits.
 
 from contextlib import asynccontextmanager
 
-import asyncpg
+from psycopg import AsyncConnection
 
 from support.waiting import until_async
 
@@ -27,9 +27,9 @@ $$ BEGIN PERFORM pg_advisory_xact_lock_shared(TG_ARGV[0]::bigint); RETURN NULL; 
 )
 _WAITER = """
 SELECT application_name, backend_xid::text FROM pg_locks JOIN pg_stat_activity USING (pid)
-WHERE locktype = 'advisory' AND objid::bigint = $1 AND NOT granted AND backend_xid IS NOT NULL
+WHERE locktype = 'advisory' AND objid::bigint = %s AND NOT granted AND backend_xid IS NOT NULL
 """
-_OUTCOME = "SELECT nullif(pg_xact_status($1::text::xid8), 'in progress')"
+_OUTCOME = "SELECT * FROM pg_xact_status(%s::text::xid8) AS status WHERE status <> 'in progress'"
 
 
 @asynccontextmanager
@@ -38,12 +38,15 @@ async def held(url, table, when, outcomes):
 
     Afterwards `outcomes` counts whether that transaction was "committed" or "aborted".
     """
-    lock, database = _GATES[table, when], await asyncpg.connect(url)
-    try:
-        await database.execute("SELECT pg_advisory_lock($1)", lock)
-        name, transaction = await until_async(lambda: database.fetchrow(_WAITER, lock))
+    lock = _GATES[table, when]
+    async with await AsyncConnection.connect(url, autocommit=True) as database:
+
+        async def row(query, value):
+            return await (await database.execute(query, [value])).fetchone()
+
+        await row("SELECT pg_advisory_lock(%s)", lock)
+        name, transaction = await until_async(lambda: row(_WAITER, lock))
         yield name
-        await database.execute("SELECT pg_advisory_unlock($1)", lock)
-        outcomes[await until_async(lambda: database.fetchval(_OUTCOME, transaction))] += 1
-    finally:
-        await database.close()
+        await row("SELECT pg_advisory_unlock(%s)", lock)
+        (outcome,) = await until_async(lambda: row(_OUTCOME, transaction))
+        outcomes[outcome] += 1

@@ -3,13 +3,16 @@
 from collections import Counter, defaultdict
 from math import isclose
 
-import asyncpg
 from msgspec import msgpack
 from openskill.models import BradleyTerryFull
+from psycopg import AsyncConnection, IsolationLevel
+from psycopg.rows import dict_row
 
 from chaos.recovery import in_time
 
 _PARTNERS = {"spades": [[0, 2], [1, 3]]}
+_MATCHES = "SELECT data FROM matches ORDER BY number"
+_RATINGS = "SELECT * FROM ratings WHERE season = ''"
 
 
 async def audit_matches(url, witnesses, unrated_rooms):
@@ -26,13 +29,10 @@ async def audit_matches(url, witnesses, unrated_rooms):
 
 
 async def _compare(url, witnesses, unrated_rooms):
-    database = await asyncpg.connect(url)
-    try:
-        async with database.transaction(isolation="repeatable_read"):
-            rows = await database.fetch("SELECT data FROM matches ORDER BY number")
-            ratings = await database.fetch("SELECT * FROM ratings WHERE season = ''")
-    finally:
-        await database.close()
+    async with await AsyncConnection.connect(url, row_factory=dict_row) as database:
+        await database.set_isolation_level(IsolationLevel.REPEATABLE_READ)
+        rows = [row async for row in await database.execute(_MATCHES)]
+        ratings = [row async for row in await database.execute(_RATINGS)]
     matches = [msgpack.decode(row["data"]) for row in rows]
     stored = Counter((match["room"], match["over"]["match"]) for match in matches)
     results = {

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 
-import asyncpg
 from msgspec import json
+from psycopg import AsyncConnection
 
 from cardhall_protocol.history import Replay
 from chaos.recovery import in_time
@@ -13,12 +13,11 @@ from chaos.witness import digest
 async def audit_archive(url, witnesses):
     """A replay alone would not show that a round has reached the database."""
     missing = {(each.code, number + 1) for each in witnesses for number in range(each.rounds)}
-    database = await asyncpg.connect(url)
+    database = await AsyncConnection.connect(url, autocommit=True)
 
     async def none_is_missing():
-        missing.difference_update(
-            map(tuple, await database.fetch("SELECT room, round FROM rounds"))
-        )
+        found = await database.execute("SELECT room, round FROM rounds")
+        missing.difference_update(await found.fetchall())
         return not missing
 
     try:

@@ -1,7 +1,23 @@
+from contextlib import AsyncExitStack
+
 import pytest
 
 from cardhall_server.players.database import Database
 from support.calls import ADMIN_TOKEN, JWT_SECRET
+
+
+@pytest.fixture
+async def opened():
+    """Opens databases, and closes them after the test."""
+    async with AsyncExitStack() as stack:
+
+        async def open_(url, metrics=None):
+            database = Database(url, metrics)
+            stack.push_async_callback(database.close)
+            await database.open()
+            return database
+
+        yield open_
 
 
 @pytest.fixture

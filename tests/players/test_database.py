@@ -2,7 +2,7 @@ import asyncio
 import sqlite3
 import subprocess
 import sys
-from contextlib import AsyncExitStack, closing
+from contextlib import closing
 
 import pytest
 from alembic import command
@@ -12,7 +12,7 @@ from sqlalchemy.util import await_only
 
 from cardhall_server.players import database as module
 from cardhall_server.players import engines, migrations
-from cardhall_server.players.database import Database, DatabaseAway, lock
+from cardhall_server.players.database import DatabaseAway, lock
 from cardhall_server.players.database_url import read_url
 from cardhall_server.players.schema import signing_keys
 from cardhall_server.settings import BadSetting
@@ -20,19 +20,6 @@ from cardhall_server.telemetry.metrics import Metrics
 from support.postgres import PASSWORD
 from support.processes import cardhall
 from support.waiting import until
-
-
-@pytest.fixture
-async def opened():
-    async with AsyncExitStack() as stack:
-
-        async def open_(url, metrics=None):
-            database = Database(url, metrics)
-            stack.push_async_callback(database.close)
-            await database.open()
-            return database
-
-        yield open_
 
 
 def add(db, key=b"k"):
@@ -66,6 +53,7 @@ def events(caplog):
         "postgres://{}",
         " PostgreSQL+psycopg2://{} ",
         "postgresql+asyncpg://{}?ssl=false",
+        "postgresql://{}?pgbouncer=true&supa=base-pooler.x",
         "postgresql://{}?sslmode=Prefer&connect_timeout=10&keepalives=1&gssencmode=disable",
         "postgresql://{}?options=-c%20work_mem%3D8MB&target_session_attrs=read-write",
     ],
@@ -118,9 +106,13 @@ def test_a_password_may_hold_an_at_sign_or_be_a_parameter():
     [
         (lambda url: url.replace(PASSWORD, "hunter2"), "password authentication failed"),
         (lambda url: f"{url}_typo", '_typo" does not exist'),
-        (lambda url: f"{url}?sslmode=require", "rejected SSL"),
+        (lambda url: f"{url}?sslmode=require", "does not support SSL"),
         (lambda url: f"{url}?sslmode=yes", "sslmode"),
         (lambda url: f"{url}?colour=red", '"colour"'),
+        (lambda url: f"{url}?connect_timeout=soon", "connect_timeout"),
+        (lambda url: f"{url}?channel_binding=require", "channel binding"),
+        (lambda url: f"{url}?sslmode=require&sslrootcert=system", "verify-full"),
+        (lambda url: url.replace(PASSWORD, "hunter2%zz"), "password authentication failed"),
     ],
 )
 async def test_a_node_names_what_postgres_refuses(servers, postgres, spoil, cause):
@@ -128,6 +120,16 @@ async def test_a_node_names_what_postgres_refuses(servers, postgres, spoil, caus
         await servers.start(database=spoil(postgres))
 
     assert not any(word in str(refusal.value) for word in ("hunter2", PASSWORD, "\n"))
+    assert not refusal.value.__context__.passing
+
+
+async def test_a_node_names_a_sqlite_that_is_too_old(servers, tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+
+    for url in "sqlite://", f"sqlite:///{tmp_path}/players.db":
+        with pytest.raises(BadSetting, match=r"SQLite 3\.34\.1, and 3\.35 is needed"):
+            await servers.start(database=url)
 
 
 async def test_a_node_names_a_missing_folder_or_a_folder_for_a_file(servers, tmp_path):
@@ -163,7 +165,7 @@ async def test_the_migrations_give_the_tables_of_the_code(opened, database):
 
 async def test_processes_that_start_at_once_migrate_once(opened, database):
     program = """if True:
-        import asyncio, sys, alembic.command, asyncpg
+        import asyncio, sys, alembic.command, psycopg
         from cardhall_server.players import database, migrations
         upgrade = migrations.upgrade
         migrations.upgrade = lambda db: (print("migrated"), upgrade(db))
@@ -323,6 +325,22 @@ async def test_a_frozen_node_loses_its_lock(opened, postgres):
     with pytest.raises(DatabaseAway):
         await holding
     assert await frozen.read(count) == 0
+
+
+def test_only_a_server_with_postgres_imports_its_driver(tmp_path):
+    program = """if True:
+        import asyncio, sys
+        import cardhall_server.process.workers
+        from cardhall_server.players.database import Database
+        async def main():
+            await (db := Database(sys.argv[1])).open()
+            await db.close()
+        asyncio.run(main())
+        print("psycopg" in sys.modules)
+    """
+    url = f"sqlite:///{tmp_path}/players.db"
+
+    assert subprocess.check_output([sys.executable, "-c", program, url]) == b"False\n"
 
 
 def test_only_a_server_imports_sqlalchemy_and_only_a_migration_alembic(postgres):

@@ -12,7 +12,7 @@ from pathlib import Path
 from support.waiting import PATIENCE_SECONDS, wait_until
 
 USER, PASSWORD = "cardhall", "pg-s3cret"
-_READY = "ready to accept connections"
+_READY = "ready to accept"
 # It refuses to run as root.
 _AS = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
 # A language's order of text, as most servers have, shows a query that counts on the order of bytes.
@@ -26,7 +26,8 @@ _LOCALES = (
 class Postgres:
     """Made by `Processes.postgres`. `settings` are like "shared_buffers=1GB"."""
 
-    def __init__(self, log, port, settings):
+    def __init__(self, log, port, settings, standby_of=None):
+        self._standby_of = standby_of
         self.log, self.port, self.process = log, port, None
         self._settings = ["fsync=off", "listen_addresses=127.0.0.1", "unix_socket_directories="]
         self._settings += ["max_connections=200", f"port={port}", *settings]
@@ -39,6 +40,10 @@ class Postgres:
         (self.folder / "password").write_text(PASSWORD)
         if _AS:
             os.chown(self.folder, _AS["user"], _AS["group"])
+        if self._standby_of:
+            command = ["pg_basebackup", "-D", "data", "-RN", "-c", "fast", "-d", self._standby_of]
+            subprocess.run(command, cwd=self.folder, check=True, **_AS)
+            return self
         command = ["initdb", "-D", "data", "-U", USER, "-E", "UTF8", "--no-sync"]
         command += ["--auth=scram-sha-256", "--pwfile=password"]
         for locale in _LOCALES:
@@ -79,6 +84,14 @@ class Postgres:
         assert self.running, self.output
         return self
 
+    def give(self, name, content):
+        """A file that only the server may read, such as a key."""
+        file = self.folder / "data" / name
+        file.write_bytes(content)
+        file.chmod(0o600)
+        if _AS:
+            os.chown(file, _AS["user"], _AS["group"])
+
     def stop(self):
         """As its operator would."""
         self._end(signal.SIGINT)
@@ -106,10 +119,10 @@ class Postgres:
         return done.stdout.strip()
 
     @contextmanager
-    def database(self):
+    def database(self, how=""):
         """The URL of a new and empty database."""
         name = f"players_{next(self._numbers)}"
-        self.sql(f"CREATE DATABASE {name}")
+        self.sql(f"CREATE DATABASE {name} {how}")
         try:
             yield self.url_of(name)
         finally:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import redis
 
-from support.postgres import Postgres
+from support.postgres import PASSWORD, USER, Postgres
 from support.waiting import PATIENCE_SECONDS, wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -103,9 +103,24 @@ class Processes(ExitStack):
         command += ["--save", "", *flags]
         return self._start(Redis, command, "Ready to accept", port)
 
-    def postgres(self, *settings):
+    def postgres(self, *settings, standby_of=None):
         port = free_port()
-        return self.enter_context(Postgres(self.folder / f"{port}.log", port, settings)).start()
+        server = Postgres(self.folder / f"{port}.log", port, settings, standby_of)
+        return self.enter_context(server).start()
+
+    def pgbouncer(self, postgres, connections):
+        """In transaction mode, with so many connections to each database."""
+        port = free_port()
+        config, users = self.folder / f"{port}.ini", self.folder / f"{port}.users"
+        users.write_text(f'"{USER}" "{PASSWORD}"\n')
+        lines = ["[databases]", f"* = host=127.0.0.1 port={postgres.port}", "[pgbouncer]"]
+        lines += ["listen_addr = 127.0.0.1", f"listen_port = {port}", "unix_socket_dir ="]
+        lines += ["auth_type = scram-sha-256", f"auth_file = {users}", "pool_mode = transaction"]
+        lines += [f"default_pool_size = {connections}", "server_round_robin = 1"]
+        config.write_text("\n".join([*lines, ""]))
+        # It refuses to run as root.
+        user = ["--user", "nobody"] if os.geteuid() == 0 else []
+        return self._start(Process, ["pgbouncer", *user, config], "process up", port)
 
     def sentinel(self, *lines):
         port = free_port()

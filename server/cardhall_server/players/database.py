@@ -4,7 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, Table, func, select
 from sqlalchemy.dialects import postgresql, sqlite
@@ -12,12 +12,16 @@ from sqlalchemy.dialects import postgresql, sqlite
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.players import migrations
 from cardhall_server.players.database_url import read_url
-from cardhall_server.players.engines import Outage, Postgres, Sqlite, cause_of
+from cardhall_server.players.engines import Outage, Sqlite, cause_of
+from cardhall_server.players.grants import default_grants, revoke_default_grants
 from cardhall_server.players.schema import metadata
 from cardhall_server.settings import BadSetting
 from cardhall_server.store.base import StoreError
 from cardhall_server.telemetry.logs import log
 from cardhall_server.telemetry.metrics import Metrics
+
+if TYPE_CHECKING:
+    from cardhall_server.players.postgres import Postgres
 
 # For a turn, and again for the transaction.
 _MOST_SECONDS = 10
@@ -49,7 +53,7 @@ class Database:
         """With no URL, it is SQLite in memory. Raises `BadSetting`."""
         self.url = read_url(url)
         self.is_open = False
-        self._kind = Postgres(self.url.dsn) if self.url.dsn else Sqlite(self.url.file)
+        self._kind = _postgres(self.url.dsn) if self.url.dsn else Sqlite(self.url.file)
         self._metrics = metrics or Metrics()
         self._running: set[asyncio.Task[Any]] = set()
         self._writes_fail = False
@@ -73,8 +77,6 @@ class Database:
             outage = self._kind.outage_of(error) or Outage(cause_of(error), False)
             raise DatabaseAway(*outage) from error
         self.is_open = True
-        if self.url.wants_channel_binding:
-            log.warning("channel_binding_ignored", extra={"advice": "Use sslmode=verify-full."})
 
     async def close(self) -> None:
         self.is_open = False
@@ -162,7 +164,7 @@ class Database:
             return await db.run_sync(transact)
 
     async def _migrate(self) -> None:
-        if await self._run(_is_up_to_date, writing=False):
+        if await self._run(_is_ready, writing=False):
             return
         await asyncio.to_thread(import_module, "alembic.command")
         while not _alembic_in_use.acquire(blocking=False):  # noqa: ASYNC110  # it may be a thread's
@@ -176,6 +178,17 @@ class Database:
         self._writes = asyncio.Semaphore(self._kind.most_writes)
         reads = self._kind.most_reads
         self._reads = asyncio.Semaphore(reads) if reads else self._writes
+
+
+def _postgres(dsn: str) -> "Postgres":
+    from cardhall_server.players.postgres import Postgres
+
+    return Postgres(dsn)
+
+
+def _is_ready(db: Connection) -> bool:
+    """A restored dump needs no migration, but its tables are as new to the host."""
+    return _is_up_to_date(db) and not default_grants(db)
 
 
 def _is_up_to_date(db: Connection) -> bool:
@@ -193,6 +206,7 @@ def _upgrade(db: Connection) -> None:
     lock(db, _MIGRATION_LOCK)
     if not _is_up_to_date(db):
         migrations.upgrade(db)
+    revoke_default_grants(db)
 
 
 def no_database() -> Refused:

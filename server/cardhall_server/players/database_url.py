@@ -4,15 +4,13 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import parse_qsl, quote, urlencode, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from cardhall_server.settings import BadSetting
 
-# libpq's own parameters that asyncpg lacks, and would send to the server as settings.
-_IGNORED = re.compile(
-    r"connect_timeout|keepalives\w*|channel_binding|fallback_application_name|load_balance_hosts"
-    r"|sslcompression|sslsni|pgbouncer"
-)
+# What hosts add to their URLs for the drivers of other languages.
+_FOR_OTHER_DRIVERS = ("pgbouncer", "supa")
+_PLACE = ("host", "port", "dbname", "service")
 _NOT_POSTGRES = (
     "--database is not like postgresql://USER:PASSWORD@HOST:PORT/NAME. Percent-encode a password."
 )
@@ -24,8 +22,7 @@ class DatabaseUrl:
 
     shown: str  # holds no password
     file: Path | None = None
-    dsn: str = ""  # for asyncpg
-    wants_channel_binding: bool = False
+    dsn: str = ""  # for libpq
 
 
 def read_url(url: str) -> DatabaseUrl:
@@ -69,13 +66,14 @@ def _postgres(rest: str) -> DatabaseUrl:
         given.setdefault("sslmode", {"true": "require", "false": "disable"}.get(ssl, ssl))
     if "sslmode" in given:
         given["sslmode"] = given["sslmode"].lower()
-    if given.get("gssencmode") != "require":
-        given.pop("gssencmode", None)
-    given.setdefault("application_name", "cardhall")
-    query = urlencode({name: given[name] for name in given if not _IGNORED.fullmatch(name)})
-    place = urlencode({name: given[name] for name in given if name in ("host", "port", "dbname")})
+    # libpq quotes what it can't decode, so it is given nothing of the kind.
+    if "\0" in unquote(rest):
+        raise ValueError
+    login = ":".join(quote(unquote(part), safe="") for part in login.split(":", 1))
+    kept = {name: given[name] for name in given if name not in _FOR_OTHER_DRIVERS}
+    place = urlencode({name: given[name] for name in given if name in _PLACE})
     return DatabaseUrl(
         f"postgresql://{hosts}{parts.path}{place and '?'}{place}",
-        dsn=f"postgresql://{quote(login, safe=':%')}{at}{hosts}{parts.path}?{query}",
-        wants_channel_binding=given.get("channel_binding") == "require",
+        dsn=f"postgresql://{login}{at}{hosts}{quote(unquote(parts.path))}?"
+        + urlencode(kept, quote_via=quote),
     )

@@ -1,9 +1,12 @@
 """The schema's versions. `scripts/migration` writes the next one into `versions`."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, column, inspect, select, table
+from sqlalchemy import Connection, MetaData, column, inspect, select, table
+
+from cardhall_server.players.schema import metadata
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -13,6 +16,13 @@ VERSION_TABLE = "cardhall_version"
 FOLDER = Path(__file__).parent
 # Read from the files' names, since Alembic is slow to import and is seldom needed.
 VERSIONS = sorted(file.name[:4] for file in FOLDER.glob("versions/[0-9]*.py"))
+
+
+def whole_schema() -> MetaData:
+    """The tables of every part of `players`."""
+    for file in FOLDER.parent.glob("*/tables.py"):
+        import_module(f"cardhall_server.players.{file.parent.name}.tables")
+    return metadata
 
 
 def version_of(db: Connection) -> str | None:

@@ -1,18 +1,12 @@
 """Alembic runs this file, inside the transaction of the connection that it was given."""
 
-from importlib import import_module
-
 from alembic import context
 
-from cardhall_server.players.migrations import FOLDER, VERSION_TABLE
-from cardhall_server.players.schema import metadata
-
-for file in FOLDER.parent.glob("*/tables.py"):
-    import_module(f"cardhall_server.players.{file.parent.name}.tables")
+from cardhall_server.players.migrations import VERSION_TABLE, whole_schema
 
 context.configure(
     connection=context.config.attributes["connection"],
-    target_metadata=metadata,
+    target_metadata=whole_schema(),
     version_table=VERSION_TABLE,
     transactional_ddl=True,
     # SQLite can change a column only by copying its table.
