@@ -7,6 +7,10 @@ RUN python -m venv /opt/cardhall \
 FROM python:3.14-slim
 COPY --from=build /opt/cardhall /opt/cardhall
 ENV PATH=/opt/cardhall/bin:$PATH CARDHALL_HOST=0.0.0.0 CARDHALL_PORT=8000
+# With no Redis, games and players are kept here.
+RUN install --directory --owner 65534 --group 65534 --mode 700 /data
+WORKDIR /data
+VOLUME /data
 USER 65534:65534
 EXPOSE 8000
 HEALTHCHECK --interval=10s --start-period=10s CMD python -c \

@@ -12,7 +12,7 @@ from cardhall_server.gateway.proxies import TrustedProxies
 from cardhall_server.http.limits import HttpLimits
 from cardhall_server.http.routes import Cors, not_found, routes_of
 from cardhall_server.http.startup import Startup
-from cardhall_server.node import Node
+from cardhall_server.node import Node, rooms_file_of
 from cardhall_server.runtime.context import real_context
 from cardhall_server.settings import Settings
 from cardhall_server.transport.coalescer import WriteCoalescer
@@ -26,7 +26,8 @@ __all__ = ["Settings", "create_app"]
 
 def create_app(settings: Settings | None = None) -> Starlette:
     """Cardhall for any ASGI server, alone or mounted in another application."""
-    node = Node(real_context(settings or Settings()))
+    settings = settings or Settings()
+    node = Node(real_context(settings, rooms_file_of(settings)))
     startup = Startup(node)
     app = app_for(node, startup.lifespan)
     app.add_middleware(startup.middleware)

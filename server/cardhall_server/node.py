@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+from pathlib import Path
 
 from cardhall_engine import registry as games
 from cardhall_server.cluster.membership import Membership
@@ -15,6 +16,7 @@ from cardhall_server.gateway.session import Session, Transport
 from cardhall_server.gateway.sign_in import Authenticator
 from cardhall_server.players.archive.archiver import Archiver
 from cardhall_server.players.database import Database
+from cardhall_server.players.database_url import read_url
 from cardhall_server.players.matches.recorder import Recorder
 from cardhall_server.players.moderation.actions import ActionRecord
 from cardhall_server.players.moderation.enforcer import Enforcer
@@ -22,13 +24,24 @@ from cardhall_server.players.signing_keys import SigningKeys
 from cardhall_server.runtime.context import NodeContext, result_of_task
 from cardhall_server.runtime.lease import Lease, Phase
 from cardhall_server.runtime.registry import RoomRegistry
-from cardhall_server.settings import BadSetting
-from cardhall_server.telemetry.logs import log
+from cardhall_server.settings import DEFAULT_DATABASE, BadSetting, Settings
+from cardhall_server.store.base import PARTITIONS, StoreError
+from cardhall_server.telemetry.logs import log, log_fault
 from cardhall_server.telemetry.metrics import NodeReport
 
 _TICK_SECONDS = 0.05
 _FEWEST_AT_ONCE = 4
 _LAG_PROBE_MS = 250
+_CATCH_UP_SECONDS = 2
+
+
+def rooms_file_of(settings: Settings) -> Path | None:
+    """Where a server with no Redis keeps its games: beside its players, or in its folder."""
+    if settings.redis or settings.database_in_memory:
+        return None
+    players = read_url(settings.database).file if settings.has_database else None
+    players = players or Path(DEFAULT_DATABASE).absolute()
+    return players.parent / f"{players.stem}.rooms{players.suffix}"
 
 
 class Node:
@@ -64,6 +77,7 @@ class Node:
         """Raises `StoreError` or `BadSetting`. `place` is as for `Lease`."""
         context = self.context
         try:
+            await context.store.open()
             keys = SigningKeys(context, self.database)
             await keys.start()
             if self.database:
@@ -82,8 +96,10 @@ class Node:
         auth = Authenticator(context, keys, self._jwt)
         self.dispatcher = Dispatcher(context, auth, self.membership.router, self.database)
         if self.database:
-            context.spawn(Recorder(context, self.lease, self.database).run())
+            self._recorder = Recorder(context, self.lease, self.database)
             self.archiver = Archiver(context, self.lease, self.database)
+            await self._catch_up(with_rounds=False)
+            context.spawn(self._recorder.run())
             self.archiver.start()
             self.actions = ActionRecord(context, self.database)
         if self._jwt and self._jwt.jwks:
@@ -133,8 +149,28 @@ class Node:
 
     async def stop(self) -> None:
         await self.drain()
+        await self._catch_up(with_rounds=True)
         await self.membership.leave()
         await self._close()
+
+    async def _catch_up(self, with_rounds: bool) -> None:
+        """The first node to start and the last to stop give the database what waits for it.
+
+        So a match is found from the first request on, and a backup of the stopped server has it.
+        What takes too long stays in the store.
+        """
+        if not self.database or self.database.away or set(self.lease.alive) - {self.lease.node}:
+            return
+        try:
+            async with asyncio.timeout(_CATCH_UP_SECONDS):
+                while await self._recorder.record(self.context.now_ms()):
+                    pass
+                while with_rounds and await self.archiver.archive(range(PARTITIONS)):
+                    pass
+        except (TimeoutError, StoreError) as error:
+            log.warning("results_left_waiting", extra={"why": str(error) or "timeout"})
+        except Exception as error:
+            log_fault("recording_failed", error)  # or one bad match would prevent every start
 
     async def _close(self) -> None:
         await self.context.close()

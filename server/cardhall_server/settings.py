@@ -34,6 +34,7 @@ class LogLevel(StrEnum):
     ERROR = auto()
 
 
+DEFAULT_DATABASE = "cardhall.db"
 _SHORTEST_ADMIN_TOKEN = 16
 _SHORTEST_WEBHOOK_KEY = 24
 # A default that a dataclass may share, and that Typer takes for an empty list.
@@ -60,7 +61,7 @@ class Settings:
         str, Option(help="The address to listen on; 0.0.0.0 for all.", metavar="ADDRESS")
     ] = "127.0.0.1"
     port: Annotated[int, _number("The port; 0 picks a free one.", min=0, max=65535)] = 8000
-    redis: Annotated[str | None, _text("Journal games here, to outlive the process.", "URL")] = None
+    redis: Annotated[str | None, _text("Keep games here, for a cluster.", "URL")] = None
     database: Annotated[
         str, _text("Keep players here: sqlite:///FILE, postgresql://… or none.", "URL")
     ] = ""
@@ -108,7 +109,7 @@ class Settings:
     ] = 0
     history_steps: Annotated[int, _number("The latest steps stored of a room.", min=1000)] = 10_000
     commit_window_ms: Annotated[
-        float, _number("The least time between two commits to Redis.", min=0, max=100)
+        float, _number("The least time between two commits.", min=0, max=100)
     ] = 5
 
     hold_ms: Annotated[
@@ -220,6 +221,15 @@ class Settings:
             f"--webhook-url needs a --webhook-secret of {_SHORTEST_WEBHOOK_KEY} bytes or more in "
             'base64, such as "whsec_$(openssl rand -base64 32)".'
         )
+
+
+class ServeSettings(Settings):
+    """The settings of `cardhall serve`. Unlike an application, it may leave files in its folder."""
+
+    def _check_database(self) -> None:
+        if not (self.database or self.redis or self.dev):
+            object.__setattr__(self, "database", f"sqlite:///{DEFAULT_DATABASE}")
+        super()._check_database()
 
 
 def _read(field: Field[Any], value: Any) -> Any:

@@ -14,10 +14,13 @@ def one_line(result):
 
 
 def test_the_start_up_line_says_where_and_what_a_restart_does(processes):
-    server = processes.server()
+    server, in_memory = processes.server(), processes.server("--dev")
 
     assert server.url in server.output
-    assert "a restart forgets" in server.output
+    assert f"games are kept in {server.cwd}/cardhall.rooms.db;" in server.output
+    assert f"players are kept in sqlite:///{server.cwd}/cardhall.db" in server.output
+    assert "a restart forgets" in in_memory.output
+    assert not [*in_memory.cwd.iterdir()]
 
 
 def test_a_busy_port_gets_one_line(processes):

@@ -117,7 +117,7 @@ def drop_the_fence(monkeypatch):
     append = MemoryJournal._append
 
     def unfenced(journal, write):
-        room = journal._rooms[write.code]
+        room = journal.rooms[write.code]
         write.epoch, kept = room.epoch, write.epoch
         written = append(journal, write)
         write.epoch = kept

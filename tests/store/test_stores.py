@@ -1,11 +1,11 @@
 """One suite for every store."""
 
 import asyncio
-import time
 
 import pytest
 from msgspec.structs import replace
 
+from cardhall_server.runtime.clock import Clock
 from cardhall_server.store.base import (
     ALL_ROOMS,
     PARTITIONS,
@@ -27,11 +27,11 @@ from support.waiting import until_async
 ROOM = "BCDFGH"
 
 
-@pytest.fixture(params=["memory", "redis", "redis_cluster"])
-async def make(request):
+@pytest.fixture(params=["memory", "file", "redis", "redis_cluster"])
+async def make(request, tmp_path):
     """On Redis it logs in as the docs' ACL user, which is thus shown to be enough."""
-    url = None
-    if request.param != "memory":
+    url, path = None, tmp_path / "rooms.db" if request.param == "file" else None
+    if request.param.startswith("redis"):
         redis = request.getfixturevalue(request.param)
         for server in getattr(redis, "masters", [redis]):
             server.command("ACL", "SETUSER", *documented_user("cardhall"))
@@ -40,8 +40,9 @@ async def make(request):
 
     async def make(history_steps=1000, retention_seconds=3600):
         kept = history_steps, retention_seconds
-        store = redis_store(url, *kept) if url else memory_store(*kept, lambda: time.time() * 1000)
+        store = redis_store(url, *kept) if url else memory_store(*kept, Clock().now_ms, path)
         stores.append(store)
+        await store.open()
         await store.journal.open(b"key")
         await store.journal.create(ROOM, "ann|1", b"empty", "a")
         return store

@@ -1,9 +1,8 @@
 """Seekers' tickets, in every store."""
 
-import time
-
 import pytest
 
+from cardhall_server.runtime.clock import Clock
 from cardhall_server.store.base import LONGEST_TICKET_MS, Swap
 from cardhall_server.store.memory import memory_store
 from cardhall_server.store.redis import redis_store
@@ -13,10 +12,12 @@ from support.waiting import until_async
 START = 0, ""
 
 
-@pytest.fixture(params=["memory", "redis", "redis_cluster"])
-async def tickets(request):
-    if request.param == "memory":
-        store = memory_store(1, 1, lambda: time.time() * 1000)
+@pytest.fixture(params=["memory", "file", "redis", "redis_cluster"])
+async def tickets(request, tmp_path):
+    if not request.param.startswith("redis"):
+        path = tmp_path / "rooms.db" if request.param == "file" else None
+        store = memory_store(1, 1, Clock().now_ms, path)
+        await store.open()
     else:
         redis = request.getfixturevalue(request.param)
         for server in getattr(redis, "masters", [redis]):

@@ -44,14 +44,17 @@ def cardhall(*args, **more):
 
 
 class Process:
-    def __init__(self, argv, log, ready, port, env=None):
+    def __init__(self, argv, log, ready, port, env=None, cwd=None):
         self.argv, self.log, self.ready, self.port, self.env = argv, log, ready, port, env
+        self.cwd = cwd
         self.log.touch()
 
     def start(self):
         earlier = self.output.count(self.ready)
         with self.log.open("a") as log:
-            self.process = subprocess.Popen(self.argv, stdout=log, stderr=log, env=self.env)
+            self.process = subprocess.Popen(
+                self.argv, stdout=log, stderr=log, env=self.env, cwd=self.cwd
+            )
         wait_until(lambda: self.output.count(self.ready) > earlier or not self.running)
         assert self.running, self.output
         return self
@@ -129,8 +132,12 @@ class Processes(ExitStack):
         return self._start(Redis, ["redis-server", config, "--sentinel"], "+monitor", port)
 
     def server(self, *flags, program=CARDHALL):
-        port = free_port()
-        return self._start(Server, [*program, "serve", "--port", port, *flags], "ws://", port)
+        """One that may keep files in its folder gets a new one, unless the test has left ours."""
+        port, cwd = free_port(), None
+        if "--redis" not in flags and Path.cwd().is_relative_to(ROOT):
+            (cwd := self.folder / str(port)).mkdir(exist_ok=True)
+        command = [*program, "serve", "--port", port, *flags]
+        return self._start(Server, command, "ws://", port, cwd=cwd)
 
     def proxy(self, first, second, *more):
         """The project's own HAProxy configuration, on loopback."""
@@ -148,8 +155,8 @@ class Processes(ExitStack):
         config.write_text("\n".join([*lines, ""]))
         return self._start(Process, ["haproxy", "-db", "-V", "-f", config], "Using", port)
 
-    def _start(self, kind, command, ready, port, env=None):
-        process = kind(list(map(str, command)), self.folder / f"{port}.log", ready, port, env)
+    def _start(self, kind, command, ready, port, env=None, cwd=None):
+        process = kind(list(map(str, command)), self.folder / f"{port}.log", ready, port, env, cwd)
         self.callback(process.kill)
         process.start()
         wait_until(lambda: listening(port))

@@ -113,7 +113,7 @@ async def test_the_next_launch_is_back_at_the_table_unless_under_another_name(ap
 
 
 async def test_a_token_that_the_server_has_forgotten_is_replaced(app, processes):
-    app.server = processes.server()
+    app.server = processes.server("--database", "sqlite://")
     await app.sit()
     app.server.kill()
     app.server.start()

@@ -46,8 +46,8 @@ async def test_a_server_killed_mid_turn_is_waited_for(processes, redis, visit):
     ada.excuse("ERR_CONNECTION_REFUSED")
 
 
-async def test_a_restart_without_redis_says_that_the_game_is_gone(processes, visit):
-    server = processes.server()
+async def test_a_restart_from_memory_says_that_the_game_is_gone(processes, visit):
+    server = processes.server("--database", "sqlite://")
     ada = await visit(server)
     await at_her_turn(ada)
 

@@ -17,7 +17,7 @@ from cardhall_client.verify import CannotVerify, Inquiry, verify
 from cardhall_engine.registry import BadGame
 from cardhall_server.cli import games
 from cardhall_server.cli.schema.command import schema
-from cardhall_server.settings import BadSetting, Settings
+from cardhall_server.settings import BadSetting, ServeSettings, Settings
 
 T = TypeVar("T")
 
@@ -55,7 +55,7 @@ def cardhall(
         typer.echo(context.get_help())
 
 
-@command("serve", Settings)
+@command("serve", ServeSettings)
 def serve(settings: Settings) -> None:
     """Run a server. Players connect to ws://HOST:PORT/ws."""
     from cardhall_server.process import workers  # slow to import, and only this command needs it
@@ -72,6 +72,8 @@ def load(plan: Plan) -> None:
     """
     server = [sys.executable, "-m", "cardhall_server", "serve", "--dev", "--port", "0"]
     server += ["--game", plan.game]
+    if not os.environ.get("CARDHALL_REDIS"):
+        server += ["--database", "sqlite://"]  # a file may be another server's
     raise typer.Exit(run_load(plan, [*server, "--host", "127.0.0.1", "--log-level", "warning"]))
 
 

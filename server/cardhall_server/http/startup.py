@@ -39,7 +39,8 @@ class Startup:
                     await self._start()
             except (StoreError, BadSetting) as error:
                 log.warning("store_away", extra={"why": str(error)})
-                what = "Redis" if isinstance(error, StoreError) else "database"
+                of_redis = isinstance(error, StoreError) and self._node.context.settings.redis
+                what = "Redis" if of_redis else "database"
                 refusal = Refused(Code.UNAVAILABLE, f"This server can't use its {what}. Try again.")
                 return await api.router.refuse(refusal)(scope, receive, send)
             return await app(scope, receive, send)

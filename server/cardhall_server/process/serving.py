@@ -16,7 +16,7 @@ from uvicorn.middleware.proxy_headers import _TrustedHosts
 
 from cardhall_server.app import app_for
 from cardhall_server.gateway.close_reasons import CLOSE_TIMEOUT_SECONDS
-from cardhall_server.node import Node
+from cardhall_server.node import Node, rooms_file_of
 from cardhall_server.players.database_url import read_url
 from cardhall_server.process.garbage import collect_garbage
 from cardhall_server.process.http_protocol import HttpProtocol
@@ -49,7 +49,8 @@ async def serve(
     try:
         # The plain transport writes from tasks, which a blocked loop would hold up.
         block_loop = time.sleep if settings.transport is Transport.TUNED else None
-        node = Node(replace(real_context(settings), block_loop=block_loop))
+        context = real_context(settings, rooms_file_of(settings))
+        node = Node(replace(context, block_loop=block_loop))
         async with serving(node, listener, worker):
             node.context.spawn(collect_garbage(partial(_sockets_and_rooms, node)), vital=True)
             node.context.spawn(node.context.failed.wait()).add_done_callback(lambda _: interrupt())
@@ -64,7 +65,9 @@ async def serve(
                 waits = node.context.spawn(_drain(node)), node.context.spawn(hurry.wait())
                 await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
     except StoreError as error:
-        where = without_secrets(settings.redis or "")
+        if not settings.redis:
+            raise BadSetting(f"Can't keep games in {rooms_file_of(settings)}: {error}") from None
+        where = without_secrets(settings.redis)
         raise BadSetting(f"Can't use Redis at {where}: {error}") from None
     if node.context.failed.is_set():
         raise SystemExit("cardhall: This node failed, and handed its rooms over. Start it again.")
@@ -98,10 +101,7 @@ async def serving(node: Node, listener: socket.socket, worker: int = 0) -> Async
 
 
 def start_up_line(settings: Settings, listener: socket.socket) -> str:
-    notes = ["games are in memory, and a restart forgets them (keep them with --redis URL)"]
-    if settings.redis:
-        notes = [f"games are journalled in Redis at {without_secrets(settings.redis)}"]
-    notes.append(_where_players_are(settings))
+    notes = [_where_games_are(settings), _where_players_are(settings)]
     if settings.workers > 1:
         notes.append(f"{settings.workers} workers")
     if settings.dev:
@@ -110,12 +110,20 @@ def start_up_line(settings: Settings, listener: socket.socket) -> str:
     return f"Play at http://{address}/ or connect to ws://{address}/ws - {'; '.join(notes)}"
 
 
+def _where_games_are(settings: Settings) -> str:
+    if settings.redis:
+        return f"games are journalled in Redis at {without_secrets(settings.redis)}"
+    if file := rooms_file_of(settings):
+        return f"games are kept in {file}"
+    return "games are in memory, and a restart forgets them"
+
+
 def _where_players_are(settings: Settings) -> str:
     if not settings.has_database:
         off = "profiles, ratings, seek, bans, mutes, reports and the archive"
         return f"{off} are off (turn them on with --database URL)"
     if settings.database_in_memory:
-        return "players are in memory too (keep them with --database URL)"
+        return "players are in memory too (keep both with --database sqlite:///FILE)"
     return f"players are kept in {read_url(settings.database).shown}"
 
 

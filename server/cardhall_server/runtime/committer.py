@@ -34,7 +34,9 @@ class Committer:
         self._context = context
         self._lease = lease
         self._webhook = webhook
-        self._window_seconds = settings.commit_window_ms / 1000 if settings.redis else 0
+        self._window_seconds = (
+            0 if settings.database_in_memory else settings.commit_window_ms / 1000
+        )
         self._loop = asyncio.get_running_loop()
         self._sent: dict[LocalRoom, Write] = {}  # the batch that the store has not yet answered
         self._sent_ms = 0
@@ -88,7 +90,7 @@ class Committer:
             # A new timer costs as much as a move, so the deadline moves in steps.
             if deadline < self._next_since + STORE_SECONDS - _DEADLINE_STEP_SECONDS:
                 timer.reschedule(deadline := self._next_since + STORE_SECONDS)
-            # A call to Redis costs more than several moves, so under light load it pays to gather.
+            # A commit costs more than several moves, so under light load it pays to gather.
             next_batch_at = loop.time() + self._window_seconds
             while self._growing:
                 self._growing.popitem()[1]()

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random, SystemRandom
 from typing import Any, TypeVar
 
@@ -69,12 +70,12 @@ async def result_of_task(task: asyncio.Task[T]) -> T:
     return task.result()
 
 
-def real_context(settings: Settings) -> NodeContext:
-    """Raises `StoreError` for a bad Redis URL."""
+def real_context(settings: Settings, rooms_file: Path | None = None) -> NodeContext:
+    """`rooms_file` is for a server with no Redis. Raises `StoreError` for a bad Redis URL."""
     now_ms = Clock().now_ms
     kept = settings.history_steps, settings.retention_hours * 3600
     if settings.redis:
         store = redis_store(settings.redis, *kept, settings.redis_replicas)
     else:
-        store = memory_store(*kept, now_ms)
+        store = memory_store(*kept, now_ms, rooms_file)
     return NodeContext(settings, store, now_ms, SystemRandom())

@@ -234,12 +234,17 @@ class Tickets(Protocol):
         """Fails while an earlier turn at the queue lasts, unless it is taken by force."""
 
 
+async def _nothing() -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Store:
-    """The four parts of a store."""
+    """The four parts of a store, which may be used between `open` and `close`."""
 
     journal: Journal
     directory: Directory
     broker: Broker
     tickets: Tickets
-    close: Callable[[], Awaitable[None]]
+    close: Callable[[], Awaitable[None]] = _nothing
+    open: Callable[[], Awaitable[None]] = _nothing

@@ -42,10 +42,11 @@ class Archiver:
         self._context.spawn(repeat(self._keep_archiving, "archiving_failed"))
         self._context.spawn(repeat(self._keep_tidying, "tidying_failed"))
 
-    async def archive(self) -> bool:
-        """Some of the rooms that wait. Whether more are ready."""
+    async def archive(self, partitions: range | None = None) -> bool:
+        """Some of the rooms that wait, by default of this node's share. Whether more are ready."""
         metrics, now_ms = self._context.metrics, self._context.now_ms()
-        waiting = await self._backlog.waiting(self._lease.share, now_ms, _ROOMS_OF_A_PARTITION)
+        partitions = partitions or self._lease.share
+        waiting = await self._backlog.waiting(partitions, now_ms, _ROOMS_OF_A_PARTITION)
         metrics.rooms_waiting_for_archive = waiting.rooms
         metrics.oldest_unarchived_ms = now_ms - (waiting.since_ms or now_ms)
         has_more = len(waiting.codes) >= _ROOMS_OF_A_PARTITION and waiting.rooms > len(

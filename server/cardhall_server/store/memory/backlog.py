@@ -1,6 +1,5 @@
 """The archive's backlog in memory."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from itertools import islice
 
@@ -14,30 +13,32 @@ from cardhall_server.store.backlog import (
 )
 from cardhall_server.store.base import partition_of
 from cardhall_server.store.memory.room import StoredRoom
+from cardhall_server.store.memory.rooms import StoredRooms
 
 
 class MemoryBacklog:
     """A `Backlog` of a `MemoryJournal`'s rooms."""
 
-    def __init__(self, rooms: dict[str, StoredRoom], now_ms: Callable[[], int]) -> None:
+    def __init__(self, rooms: StoredRooms, now_ms: Callable[[], int]) -> None:
         self._rooms = rooms
         self._now_ms = now_ms
-        self._since_ms: dict[str, int] = {}
+        self._since_ms = rooms.unarchived
         self._is_open = False
 
     async def open(self) -> None:
         self._is_open = True
 
     def add(self, code: str, since_ms: int) -> None:
-        self._since_ms.setdefault(code, since_ms)
+        if code not in self._since_ms:
+            self._rooms.wait_for_archive(code, since_ms)
 
     def retire(self, code: str, retention_seconds: float) -> None:
-        now = asyncio.get_running_loop().time()
         room = self._rooms[code]
-        room.owner, room.expires_at = None, now + retention_seconds
+        room.owner = None
+        room.expires_ms = room.retained_until_ms = self._now_ms() + round(retention_seconds * 1000)
         if self._is_open:
-            self.add(code, self._now_ms())
-        self._expire(code, max(room.expires_at, now + self._is_open * UNARCHIVED_SECONDS))
+            self._keep_for_archive(code)
+        self._rooms.save(code)
 
     async def waiting(self, partitions: Sequence[int], now_ms: int, most: int) -> Waiting:
         left = dict.fromkeys(partitions, most)
@@ -57,8 +58,6 @@ class MemoryBacklog:
                 archived = room.archived_round, room.archived_seq
                 entries = [Entry(b"", each.entry) for each in islice(room.endings, most_entries)]
                 found.append(Unarchived(code, *head, *archived, room.owner is None, entries))
-            else:
-                self._since_ms.pop(code, None)
         return found
 
     async def steps(self, ranges: Sequence[tuple[str, int, int]]) -> list[list[bytes]]:
@@ -70,13 +69,26 @@ class MemoryBacklog:
             room = self._rooms.get(archived.room.code)
             if room and room.epoch == archived.room.epoch:
                 self._drop(room, archived, steps_kept)
+                self._rooms.save(archived.room.code)
 
     async def postpone(self, code: str, until_ms: int) -> None:
         if code in self._since_ms:
-            self._since_ms[code] = until_ms
+            self._rooms.wait_for_archive(code, until_ms)
 
     async def sweep(self) -> AsyncIterator[int]:
-        yield 0  # no other process has stored anything here
+        waiting = len(self._since_ms)
+        for code, room in self._rooms.items():
+            if room.owner and room.endings:
+                self.add(code, self._now_ms())
+            elif not (room.owner or room.steps_expire_ms or code in self._since_ms):
+                self._keep_for_archive(code)
+                self._rooms.save(code)
+        yield len(self._since_ms) - waiting
+
+    def _keep_for_archive(self, code: str) -> None:
+        room, now_ms = self._rooms[code], self._now_ms()
+        room.expires_ms = max(room.expires_ms, now_ms + UNARCHIVED_SECONDS * 1000)
+        self.add(code, now_ms)
 
     def _drop(self, room: StoredRoom, archived: Archived, steps_kept: int) -> None:
         code, entries = archived.room.code, archived.room.entries
@@ -89,15 +101,9 @@ class MemoryBacklog:
             room.trim(min(archived.seq + 1, room.seq - steps_kept))
         is_whole = archived.whole and room.seq == archived.room.seq
         if room.endings or not (room.owner or is_whole):
-            self._since_ms[code] = archived.since_ms
+            self._rooms.wait_for_archive(code, archived.since_ms)
             return
-        self._since_ms.pop(code, None)
+        self._rooms.stop_waiting(code)
         if not room.owner:
-            asyncio.get_running_loop().call_later(ARCHIVED_STEPS_SECONDS, room.trim, room.seq + 1)
-            self._expire(code, room.expires_at)
-
-    def _expire(self, code: str, at: float) -> None:
-        room = self._rooms[code]
-        if room.expiry:
-            room.expiry.cancel()
-        room.expiry = asyncio.get_running_loop().call_at(at, self._rooms.pop, code)
+            room.steps_expire_ms = self._now_ms() + round(ARCHIVED_STEPS_SECONDS * 1000)
+            room.expires_ms = room.retained_until_ms

@@ -1,28 +1,47 @@
 """The directory in memory."""
 
 import heapq
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 
 from cardhall_server.store.base import ALL_ROOMS, HOLD_MS, Listing, public_rooms
+from cardhall_server.store.memory.file import File, StoreFile
+
+# The kinds of entry in the file. A held seat has none, as it would lapse during a restart.
+_LISTING, _BOOKMARK = "listing", "bookmark"
 
 
 class MemoryDirectory:
     """A `Directory` for a server without Redis, and for the simulation."""
 
-    def __init__(self, now_ms: Callable[[], int]) -> None:
-        self._now_ms = now_ms
+    def __init__(self, now_ms: Callable[[], int], file: File) -> None:
+        self._now_ms, self._file = now_ms, file
         self._rooms: dict[str, Listing] = {}
         self._rooms_of: defaultdict[str, dict[str, Listing]] = defaultdict(dict)
         # For each table that a quick match may fill: who has a seat held, and until when.
         self._open: dict[str, dict[str, int]] = {}
-        self._bookmarks: OrderedDict[str, tuple[str, int]] = OrderedDict()
+        self._bookmarks: dict[str, tuple[str, int]] = {}
+        self._expiries: list[tuple[int, str]] = []  # a heap: when to look at each bookmark again
+
+    def load(self, file: StoreFile) -> None:
+        for table in (self._rooms, self._rooms_of, self._open):
+            table.clear()
+        for _, _, listing in file.entries(_LISTING, Listing):
+            self._replace(None, listing)
+        stored = file.entries(_BOOKMARK, tuple[str, int])
+        self._bookmarks = {name.decode(): bookmark for name, _, bookmark in stored}
+        self._expiries = sorted((ms, name) for name, (_, ms) in self._bookmarks.items())
+        self._expire_bookmarks()
 
     async def update(self, listings: list[Listing]) -> None:
         for new in listings:
             old = self._rooms.get(new.code)
             if old is None or new.closed or (old.epoch, old.seq) <= (new.epoch, new.seq):
                 self._replace(old, new)
+                if new.closed:
+                    self._file.delete(_LISTING, new.code.encode())
+                else:
+                    self._file.put(_LISTING, new.code.encode(), new)
 
     async def rooms_of(self, player: str) -> list[Listing]:
         return list(self._rooms_of.get(player, {}).values())
@@ -50,17 +69,33 @@ class MemoryDirectory:
         return [rooms[code] for code in heapq.nsmallest(count, codes)]
 
     async def bookmark(self, name: str, code: str, keep_ms: int) -> None:
-        bookmarks, now_ms = self._bookmarks, self._now_ms()
-        while bookmarks and next(iter(bookmarks.values()))[1] <= now_ms:
-            bookmarks.popitem(last=False)
-        bookmarks[name] = code, now_ms + keep_ms
-        bookmarks.move_to_end(name)
+        self._expire_bookmarks()
         if not keep_ms:
-            del bookmarks[name]
+            return self._remove_bookmark(name)
+        bookmark = code, self._now_ms() + keep_ms
+        self._file.put(_BOOKMARK, name.encode(), bookmark)
+        if name not in self._bookmarks:
+            heapq.heappush(self._expiries, (bookmark[1], name))
+        self._bookmarks[name] = bookmark
+        return None
 
     async def bookmarked(self, name: str) -> str | None:
         code, until_ms = self._bookmarks.get(name, (None, 0))
         return code if until_ms > self._now_ms() else None
+
+    def _expire_bookmarks(self) -> None:
+        now_ms = self._now_ms()
+        while self._expiries and self._expiries[0][0] <= now_ms:
+            _, name = heapq.heappop(self._expiries)
+            _, until_ms = self._bookmarks.get(name, (None, 0))
+            if until_ms > now_ms:
+                heapq.heappush(self._expiries, (until_ms, name))
+            else:
+                self._remove_bookmark(name)
+
+    def _remove_bookmark(self, name: str) -> None:
+        if self._bookmarks.pop(name, None):
+            self._file.delete(_BOOKMARK, name.encode())
 
     def _replace(self, old: Listing | None, new: Listing) -> None:
         code = new.code
