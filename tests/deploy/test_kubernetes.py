@@ -11,6 +11,7 @@ import yaml
 
 from cardhall_server.cluster.membership import _LEAVE_SECONDS
 from cardhall_server.gateway.close_reasons import CLOSE_TIMEOUT_SECONDS
+from cardhall_server.node import _CATCH_UP_SECONDS
 from cardhall_server.players.database import _CLOSE_SECONDS
 from cardhall_server.settings import Settings
 from support.live import finish, status_of
@@ -87,6 +88,7 @@ def test_the_grace_period_covers_the_longest_drain():
         "handing rooms over": _LEAVE_SECONDS,
         "sending sockets away": int(VALUES["CARDHALL_DRAIN_SECONDS"]),
         "uvicorn's wait for slow clients": CLOSE_TIMEOUT_SECONDS + 2,
+        "the last node's results": _CATCH_UP_SECONDS,
         "giving up the lease": _LEAVE_SECONDS,
         "closing the database": _CLOSE_SECONDS,
     }
