@@ -6,25 +6,15 @@ table changes only by folding those events. Recovery from the journal is the sam
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from random import Random
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct, structs
 
 from cardhall_engine.cards import Cards, deck_of, without
-from cardhall_engine.match import Match, hand_sizes
-from cardhall_engine.messages import (
-    OWN_DECK_MOVES,
-    Event,
-    Move,
-    Offer,
-    Prompt,
-    Seat,
-    Shuffled,
-    YourTurn,
-)
-from cardhall_engine.options import MatchOptions, Options
+from cardhall_engine.match import Match, hand_sizes, has_hidden_fields
+from cardhall_engine.messages import OWN_DECK_MOVES, Event, Move, Prompt, Seat, YourTurn
+from cardhall_engine.options import Options
 from cardhall_engine.shuffle import dealt
 
 T = TypeVar("T")
@@ -197,7 +187,8 @@ class Game:
 
     `rules` is text for players: a line on what the game is, and then one paragraph on each line.
     `deck` lists the game's own cards, if it has any. `min_seats` is how few seats it can deal to,
-    if some may be empty. `reveal_after` says when hands and shuffles stop being secret.
+    if some may be empty. `reveal_after` says when hands and shuffles stop being secret. It
+    becomes "match" if the `Match` has hidden fields, which a round's secret could give away.
     """
 
     name: str
@@ -221,6 +212,8 @@ class Game:
     def __post_init__(self) -> None:
         if self.deck:
             OWN_DECK_MOVES.update(self.moves)
+        if self.reveal_after == "round" and has_hidden_fields(self.match):
+            object.__setattr__(self, "reveal_after", "match")
 
     def deck_for(self, options: Options) -> Cards:
         """The cards of a round, in the order that numbers them for the shuffle."""
@@ -247,17 +240,3 @@ class Game:
         A game with no bot of its own has one that tries moves until it finds a legal one.
         """
         return list(dict.fromkeys([DEFAULT_LEVEL, *self.bots]))
-
-
-@cache
-def fits_first_release(game: Game) -> bool:
-    """Whether the game may be older than matches. What it was allowed then, it still is."""
-    return not (
-        game.match is not Match
-        or game.deck
-        or game.min_seats
-        or game.reveal_after != "round"
-        or issubclass(game.options, MatchOptions)
-        or Shuffled in game.events
-        or any(issubclass(kind, Offer) for kind in game.prompts)
-    )

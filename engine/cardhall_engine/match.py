@@ -1,18 +1,19 @@
 """A match: a run of rounds, with totals and an end."""
 
 from collections.abc import Container
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 from msgspec import Struct
 
-from cardhall_engine.messages import Seat
+from cardhall_engine.messages import FaceUp, Seat
 
 
 class Match(Struct, kw_only=True):
     """What lasts from round to round. A game subclasses it to deal, end and rank its matches.
 
     `round` counts from 1. `seats` are those that take part. The room keeps these and `totals` up
-    to date. A game's own fields need defaults, and are hidden until it puts them in a view.
+    to date. A game's own fields need defaults, and are hidden until it puts them in a view. Unless
+    all of them are marked `FaceUp`, the secrets of the shuffles are revealed only after the match.
     """
 
     round: int = 1
@@ -48,6 +49,15 @@ class Match(Struct, kw_only=True):
     def teams(cls, options: Any) -> tuple[tuple[Seat, ...], ...]:
         """The seats that play the whole match together. A party sits so, and is rated as one."""
         return tuple((seat,) for seat in range(options.seats))
+
+
+def has_hidden_fields(kind: Any) -> bool:
+    """Whether a game's `Match` may carry unseen cards, in any form, into a later round."""
+    if not (isinstance(kind, type) and issubclass(kind, Match)):
+        return False  # loading the game says what is wrong
+    hints = get_type_hints(kind, include_extras=True)
+    own = set(kind.__struct_fields__) - set(Match.__struct_fields__)
+    return any(FaceUp not in get_args(hints[name]) for name in own)
 
 
 def hand_sizes(match: Match, options: Any) -> tuple[int, ...]:

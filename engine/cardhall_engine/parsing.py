@@ -10,7 +10,7 @@ from msgspec import Struct, ValidationError, convert, inspect, to_builtins
 from cardhall_engine.cards import Card, card_reader, read_card
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.field_types import describe, fields_of, is_card, parts_of, words_in
-from cardhall_engine.game import Deal, Game, fits_first_release
+from cardhall_engine.game import Deal, Game
 from cardhall_engine.messages import Move, Prompt, tag_of
 from cardhall_engine.options import Options
 from cardhall_engine.spelling import as_declared, spelled, tidy
@@ -142,15 +142,6 @@ def _reader(game: Game) -> Callable[[str], Card]:
 
 @cache
 def _lenient_reader(game: Game) -> Callable[[str], Card]:
-    """It lets "" through, and for an older game any text, which it may use in place of a card."""
-    read, takes_any = _reader(game), fits_first_release(game)
-
-    def lenient(text: str) -> Card:
-        try:
-            return read(text)
-        except IllegalMove:
-            if text and not takes_any:
-                raise
-            return text
-
-    return lenient
+    """It lets "" through, which a game may use for no card."""
+    read = _reader(game)
+    return lambda text: text and read(text)

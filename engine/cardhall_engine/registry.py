@@ -7,7 +7,6 @@ from traceback import extract_tb
 
 from cardhall_engine.game import Game
 from cardhall_engine.games import bluff, doudizhu, hearts, holdem, paodekuai, spades
-from cardhall_engine.options import Options
 from cardhall_engine.validation import BadGame as BadGame
 from cardhall_engine.validation import validate
 
@@ -66,7 +65,6 @@ def _load(module: str, name: str) -> Game:
         raise BadGame(f"Can't load {module}:{name}: {cause}") from error
     if not isinstance(game, Game):
         raise BadGame(f"{module}:{name} is not a cardhall_engine.Game.")
-    _keep_class_variables(game)
     validate(game)
     twin, rival = find_game(game.name, id_of(game)), GAMES.get(game.name)
     if twin is game:
@@ -80,12 +78,3 @@ def _load(module: str, name: str) -> Game:
     if older:
         SUPERSEDED.append(older)
     return game
-
-
-def _keep_class_variables(game: Game) -> None:
-    """An older game may have a `ClassVar` named like a later option, which msgspec refuses."""
-    for kind in game.options.__mro__:
-        hints = getattr(kind, "__annotations__", {})
-        for name in hints.keys() & set(Options.__struct_fields__):
-            if "ClassVar" in str(hints[name]):
-                del hints[name]

@@ -8,7 +8,7 @@ from msgspec import NODEFAULT, Struct, structs
 
 from cardhall_engine.cards import deck_of
 from cardhall_engine.field_types import choices_in, fields_of
-from cardhall_engine.game import Game, fits_first_release
+from cardhall_engine.game import Game
 from cardhall_engine.match import Match, hand_sizes
 from cardhall_engine.messages import SeenBy, Shuffled, tag_of
 from cardhall_engine.options import MatchOptions, Options
@@ -17,9 +17,8 @@ from cardhall_engine.visibility import marks_of
 _RESERVED_EVENT_TAGS = re.compile(
     r"\..*|player_(joined|left|ready)|presence|ready_clock|round_(start|over)|view|waiting_for"
     r"|timed_out|chat|room_closed|your_turn|object_now|snapshot|ended|shuffle_checked"
+    r"|match_over|start_clock|sitting_out|offer|shuffled"
 )
-# A game of the first release may have events with these tags.
-_LATER_EVENT_TAGS = "match_over", "start_clock", "sitting_out", "offer", "shuffled"
 
 
 class BadGame(Exception):
@@ -38,9 +37,8 @@ def validate(game: Game) -> None:
         raise BadGame(f'`reveal_after` is "round" or "match", not {game.reveal_after!r}.')
     _validate_tags(game)
     _validate_deck(game)
-    if not fits_first_release(game):
-        _validate_match(game)
-        _validate_deals(game)
+    _validate_match(game)
+    _validate_deals(game)
     for kind in *game.events, *game.prompts, game.view:
         _validate_secrets(kind, may_have_them=kind in game.events)
 
@@ -49,12 +47,12 @@ def _validate_tags(game: Game) -> None:
     for kinds in game.moves, game.events, game.prompts:
         if not isinstance(kinds, tuple | list):
             raise BadGame(f"{kinds.__name__} belongs in a tuple: ({kinds.__name__},).")
-    later = () if fits_first_release(game) else (*_LATER_EVENT_TAGS, *map(tag_of, game.prompts))
+    prompts = [*map(tag_of, game.prompts)]
     for kinds in game.moves, game.events, game.prompts:
         tags = [tag_of(kind) for kind in kinds]
         for kind, tag in zip(kinds, tags, strict=True):
             is_own_event = kinds is game.events and kind is not Shuffled
-            taken = is_own_event and (_RESERVED_EVENT_TAGS.fullmatch(tag) or tag in later)
+            taken = is_own_event and (_RESERVED_EVENT_TAGS.fullmatch(tag) or tag in prompts)
             if tags.count(tag) > 1 or tag != tag.lower() or taken:
                 raise BadGame(f"Give {kind.__name__} a lower-case `tag` of its own, not {tag!r}.")
 

@@ -34,6 +34,19 @@ BROKEN = {
             "return [Drew(seat, self.stock[:1], self.stock[0][0])]",
         ),
     ),
+    "a count of a card that a double deck has twice": (
+        "leak: View.stock tells",
+        (
+            "    @property\n",
+            "    deck_size = 104\n\n    @property\n",
+            "view.stock -= 1",
+            "view.stock = self.stock.count(view.top)",
+        ),
+    ),
+    "more cards dealt than the deck has": (
+        "crash: Hands of .* can't be dealt from 52 cards",
+        ("    @property\n", "    cards_dealt = 60\n\n    @property\n", "def cards_dealt", "def no"),
+    ),
     "a card off the stock": ("lost_card: .. went nowhere", ("self.stock[1:]", "self.stock[2:]")),
     "a kitty that is partly dropped": (
         "lost_card: .. went nowhere",

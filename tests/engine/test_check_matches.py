@@ -198,6 +198,8 @@ SOUND = {
         *BROKEN["a count in the last step"][1],
         'reveal_after="match"',
         'reveal_after="round"',
+        "snaps: int = 0",
+        "snaps: Annotated[int, FaceUp] = 0",
     ),
     "with no end": ("def is_over(", "def is_never_asked("),
 }

@@ -115,8 +115,7 @@ class Shed(Move, tag="shed"):
     cards: Cards
 
 
-OLDER = replace(GAME, moves=(Knock,))
-NEWER = replace(OLDER, min_seats=3)
+KNOCKING = replace(GAME, moves=(Knock,))
 
 
 @pytest.mark.parametrize(
@@ -133,16 +132,13 @@ NEWER = replace(OLDER, min_seats=3)
         ({"bids": {"ah": 1}, "kept": ["2d"]}, {"bids": {"AH": 1}, "kept": frozenset({"2D"})}),
     ],
 )
-@pytest.mark.parametrize("game", [OLDER, NEWER])
-def test_a_card_anywhere_in_a_move_is_read_as_people_type_it(game, given, read):
-    assert read_move(game, {"t": "knock", **given}) == Knock(**read)
+def test_a_card_anywhere_in_a_move_is_read_as_people_type_it(given, read):
+    assert read_move(KNOCKING, {"t": "knock", **given}) == Knock(**read)
 
 
-def test_what_is_no_card_is_refused_unless_the_game_is_an_older_one():
+def test_what_is_no_card_is_refused():
     with pytest.raises(IllegalMove, match="such as QS"):
-        read_move(NEWER, {"t": "knock", "melds": [["stock"]]})
-
-    assert read_move(OLDER, {"t": "knock", "discard": "stock"}) == Knock(discard="stock")
+        read_move(KNOCKING, {"t": "knock", "melds": [["stock"]]})
 
 
 @pytest.mark.parametrize(
@@ -150,7 +146,7 @@ def test_what_is_no_card_is_refused_unless_the_game_is_an_older_one():
 )
 def test_a_nested_value_of_the_wrong_shape_is_refused_by_its_path(given):
     with pytest.raises(ValueError, match=rf"\$\.{next(iter(given))}"):
-        read_move(NEWER, {"t": "knock", **given})
+        read_move(KNOCKING, {"t": "knock", **given})
 
 
 def test_versions_that_share_a_move_each_read_their_own_deck():

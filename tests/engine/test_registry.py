@@ -101,10 +101,11 @@ def test_a_mistake_is_refused_in_one_line(load, old, new, message):
 
 
 @pytest.mark.parametrize("tag", ["match_over", "start_clock", "sitting_out", "offer", "shuffled"])
-def test_an_older_game_keeps_an_event_whose_tag_rooms_have_gained(load, tag):
+def test_no_game_may_have_an_event_with_the_tag_of_a_rooms(load, tag):
     class Own(Event, tag=tag):
         pass
 
-    game = replace(bluff.GAME, name="older", events=(*bluff.GAME.events, Own), version=2)
+    game = replace(bluff.GAME, name="plain", events=(*bluff.GAME.events, Own))
 
-    assert load(game) is game
+    with pytest.raises(BadGame, match=f"Give Own a lower-case `tag` of its own, not '{tag}'"):
+        load(game)

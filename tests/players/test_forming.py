@@ -162,8 +162,8 @@ def test_only_a_game_with_no_end_is_given_one(game, options):
     assert kind_of(read_wish(Seek(game=game))).options == options
 
 
-def test_an_older_game_with_its_own_match_rounds_ends_after_a_round(monkeypatch):
+def test_a_game_that_changes_the_default_of_match_rounds_keeps_it(monkeypatch):
     game = eights("    @property\n", "    match_rounds: int = 7\n\n    @property\n")
     monkeypatch.setitem(GAMES, game.name, game)
 
-    assert kind_of(read_wish(Seek(game=game.name, seats=2))).options == {"seats": 2, "rounds": 1}
+    assert kind_of(read_wish(Seek(game=game.name, seats=2))).options == {"seats": 2}

@@ -12,7 +12,7 @@ from cardhall_engine.checking.round_checker import RoundChecker
 from cardhall_engine.checking.steps import Step
 from cardhall_engine.driver import MOST_STEPS_WITH_NO_PLAYER
 from cardhall_engine.errors import IllegalMove
-from cardhall_engine.game import Game, Table, fits_first_release
+from cardhall_engine.game import Game, Table
 from cardhall_engine.match import Match, hand_sizes
 from cardhall_engine.messages import Event, Move, Offer, Prompt, Seat
 from cardhall_engine.move_search import find_move
@@ -114,11 +114,11 @@ class Playthrough(SelfPlay):
         self.rounds += 1
         self._earlier_moves += len(self._steps)
         self._steps, self._with_no_player, self._deal_lines = [], 0, []
-        if not fits_first_release(self.game):
+        if self.game.match is not Match:
             self._deal_lines.append(f"match: {as_text(self.match)}")
-            sizes, deck = hand_sizes(self.match, self.options), self.game.deck_for(self.options)
-            if min(sizes) < 0 or sum(sizes) > len(deck):
-                raise Fault("crash", f"Hands of {sizes} can't be dealt from {len(deck)} cards.")
+        sizes, deck = hand_sizes(self.match, self.options), self.game.deck_for(self.options)
+        if min(sizes) < 0 or sum(sizes) > len(deck):
+            raise Fault("crash", f"Hands of {sizes} can't be dealt from {len(deck)} cards.")
         match, deal = stored(self.match), self.shuffled_deal()
         self._deal_lines += (
             f"seat {n} holds {' '.join(hand)}" for n, hand in enumerate(deal.hands)
@@ -156,7 +156,7 @@ class Playthrough(SelfPlay):
         """A client may name any card and any kind of move, and the game must be ready for that."""
         game, random = self.game, self.random
         hand = self.table.hands[seat] if random.random() < 0.8 else game.deck_for(self.options)
-        any_kind = not fits_first_release(game) and random.random() < 0.1
+        any_kind = random.random() < 0.1
         t = random.choice([*moves_of(game)] if any_kind else prompt.moves)
         move = find_move(game, self.table, seat, prompt, t, hand, random)
         self._checker.replica.check_table("`decide` must change nothing, even when it refuses.")

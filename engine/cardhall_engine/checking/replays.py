@@ -11,11 +11,12 @@ from msgspec.structs import replace
 from cardhall_engine.cards import Card, Cards
 from cardhall_engine.checking.card_finder import swapped
 from cardhall_engine.checking.fault import Fault
+from cardhall_engine.checking.journal import differing_fields
 from cardhall_engine.checking.leaks import ADVICE, marked, who
 from cardhall_engine.checking.steps import Step
 from cardhall_engine.driver import Driver
 from cardhall_engine.errors import IllegalMove
-from cardhall_engine.game import Deal, fits_first_release
+from cardhall_engine.game import Deal
 from cardhall_engine.match import Match
 from cardhall_engine.messages import Event, FaceUp, Offer, Pause, Seat, SeenBy, Shuffled, tag_of
 from cardhall_engine.parsing import read_move
@@ -33,10 +34,8 @@ class Replays:
         self._seen: list[set[Card]] = []
 
     def record(self, events: list[Event], known: set[Card]) -> None:
-        # Once the round is over, all may be told, unless its cards stay secret.
-        if not self._driver.result or self._driver.game.reveal_after == "match":
-            self._observations.append(self._observe(self._driver, events))
-            self._seen.append(known.union(*self._seen[-1:]))
+        self._observations.append(self._observe(self._driver, events))
+        self._seen.append(known.union(*self._seen[-1:]))
 
     def compare(self, steps: list[Step], other_match: Match | None) -> Match | None:
         """Raises on a leak. Gives a match that the observer can't tell from the real one, if any.
@@ -46,8 +45,6 @@ class Replays:
         deal, match, random, last = self._deal, self._match, self._random, len(self._seen) - 1
         swaps = self._swaps(random.choice([last, random.randint(0, last)]))
         ends = [self._replay(steps, _with_cards(deal, _swap(_cards_of(deal), swaps)), match, swaps)]
-        if fits_first_release(self._driver.game):
-            return None
         # Where cards repeat or return, few are unseen by name. These change their places instead.
         start = sum(deal.counts[: self._observer or 0])
         own = range(start, start + (0 if self._observer is None else deal.counts[self._observer]))
@@ -60,8 +57,24 @@ class Replays:
             ends.append(self._replay([*steps[:number], other, *steps[number + 1 :]], deal, match))
         if other_match:
             kept = replace(other_match, round=match.round, seats=match.seats)
-            ends.append(self._replay(steps, deal, kept))
+            if self._driver.game.reveal_after == "match":
+                ends.append(self._replay(steps, deal, kept))
+            else:
+                self._check_revealed(kept)
         return next((end for end in ends if end and end != self._driver.match), None)
+
+    def _check_revealed(self, other_match: Match) -> None:
+        """The last round's secret is out, so nothing that is hidden now may come of its cards."""
+        game, options = self._driver.game, self._driver.options
+        table, other = (game.begin(self._deal, m, options) for m in (self._match, other_match))
+        if hidden := differing_fields(table, other).keys() - {"view"}:
+            carried = min(differing_fields(self._match, other_match))
+            field = f"{type(other_match).__name__}.{carried}"
+            raise Fault(
+                "leak",
+                f"{field} carries unseen cards into the table's `{min(hidden)}`, and the secret of "
+                "the round before gives them away. Take `FaceUp` off that field.",
+            )
 
     def _swaps(self, number: int) -> dict[Card, Card]:
         """Trades the cards that are unseen after so many steps, each for one of as many copies."""
@@ -96,7 +109,12 @@ class Replays:
                 replay.step(events)
             if bool(replay.result) != (number == len(steps)):
                 return None
-            if not self._is_alike(original, self._observe(replay, events or []), number):
+            replayed = self._observe(replay, events or [])
+            # Once the round is over, all may be told, unless its cards stay secret.
+            if replay.result and replay.game.reveal_after == "round":
+                if _outline(original) != _outline(replayed):
+                    return None
+            elif not self._is_alike(original, replayed, number):
                 return None
         return replay.match if replay.result == self._driver.result else None
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from msgspec import Struct, to_builtins
 
-from cardhall_engine.game import Game, fits_first_release
+from cardhall_engine.game import Game
 from cardhall_engine.options import Options
 
 
 class MatchRules(Struct, frozen=True, omit_defaults=True):
-    """A room's own copy of them, since a studio's older game may use these names for its own."""
+    """A room's own copy of them."""
 
     match_rounds: int = 0
     matches: int = 0
@@ -25,7 +25,7 @@ _NAMES = frozenset(MatchRules.__struct_fields__)
 
 def match_rules(game: Game, options: Options) -> MatchRules:
     """Raises `ValueError` if the game can't start with `min_seats`."""
-    rules = MatchRules(**{name: getattr(options, name) for name in _NAMES - _taken_by(game)})
+    rules = MatchRules(**{name: getattr(options, name) for name in _NAMES})
     fewest = min(game.min_seats or options.seats, options.seats)
     if rules.min_seats and not fewest <= rules.min_seats <= options.seats:
         if fewest == options.seats:
@@ -45,12 +45,4 @@ def options_to_store(game: Game, options: Options) -> dict[str, Any]:
 
 @cache
 def _new_defaults(game: Game) -> dict[str, Any]:
-    return {name: getattr(game.options(), name) for name in _NAMES - _taken_by(game)}
-
-
-def _taken_by(game: Game) -> set[str]:
-    """A game that is written for matches declares one again only to change its default."""
-    if not fits_first_release(game):
-        return set()
-    classes = [kind for kind in game.options.__mro__ if kind not in Options.__mro__]
-    return {name for kind in classes for name in (*vars(kind), *kind.__annotations__)}
+    return {name: getattr(game.options(), name) for name in _NAMES}

@@ -3,9 +3,8 @@
 from msgspec.structs import replace
 
 from cardhall_engine import shuffle
-from cardhall_engine.game import Result, fits_first_release
+from cardhall_engine.game import Result
 from cardhall_engine.match import ranks_of
-from cardhall_engine.messages import tag_of
 from cardhall_protocol.events import MatchOver, RoomClosed, RoundOver
 from cardhall_server.room import dealing, prompts
 from cardhall_server.room.joining import bot_joining
@@ -23,8 +22,7 @@ def end_round(room: Room, result: Result, forfeit: bool = False) -> None:
     pool, table = state.pool, state.table
     assert pool is not None
     assert table is not None
-    is_older = fits_first_release(room.game)  # and so may have a winner such as -1, for the house
-    if not (is_older or room.all_seats.issuperset(result.winners)):
+    if not room.all_seats.issuperset(result.winners):
         raise ValueError("a winner is not a seat of this table")
     totals = tuple(map(sum, zip(state.totals, result.scores, strict=True)))
     match = state.match_after_round(totals, result.reason)
@@ -53,9 +51,7 @@ def end_round(room: Room, result: Result, forfeit: bool = False) -> None:
         )
     )
     room.emit(NextSecret(next_secret))
-    if pool.round == state.options.rounds and "match_over" in map(tag_of, room.game.events):
-        room.emit(RoomClosed("finished"))  # its clients would take ours for the game's own
-    elif ending:
+    if ending:
         end_match(room, ending)
     else:
         _seat_beaten_bots_again(room)

@@ -8,7 +8,6 @@ from msgspec import msgpack
 from msgspec.structs import asdict, replace
 
 from cardhall_engine.game import Game
-from cardhall_engine.messages import tag_of
 from cardhall_engine.registry import find_game
 from cardhall_protocol.events import MatchOver
 from cardhall_server.room.manifest import manifest_of
@@ -96,6 +95,9 @@ def restore(checkpoint: bytes, steps: Iterable[bytes]) -> RoomState:
         state.match = game.match(round=state.round, totals=state.totals, seats=seats)
         state.match_players = state.pool.players
         state.match_names = dict(zip(state.pool.players, state.pool.names, strict=True))
+    if game.reveal_after == "match" and not state.seed:
+        # Made while its game revealed after each round, it has nothing to reveal later from.
+        state.options = replace(state.options, reveal=False)
     for step in decode_steps(game, steps):
         if step.seq != state.seq + 1:
             raise ValueError("the journal has a gap")
@@ -106,9 +108,8 @@ def restore(checkpoint: bytes, steps: Iterable[bytes]) -> RoomState:
 # Which records a journal may hold depends on its game, so these types are made at run time.
 @cache
 def _step_decoder(game: Game) -> msgpack.Decoder[Any]:
-    # An older game may have an event with the tag of one that rooms have gained since.
-    kinds = {tag_of(kind): kind for kind in (*get_args(RoomRecord), *game.events, *game.prompts)}
-    return msgpack.Decoder(_StoredStep[Union[*kinds.values()]])  # type: ignore[misc]
+    kinds = *get_args(RoomRecord), *game.events, *game.prompts
+    return msgpack.Decoder(_StoredStep[Union[*kinds]])  # type: ignore[valid-type]
 
 
 @cache

@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Self
 
 from msgspec import Meta
 
-from cardhall_engine import Deal, Event, IllegalMove, Match, Move, Prompt, Result, Seat
+from cardhall_engine import Deal, Event, FaceUp, IllegalMove, Match, Move, Prompt, Result, Seat
 from cardhall_engine.games.spades.scoring import Score, score_of
 from cardhall_engine.games.spades.view import SpadesView
 from cardhall_engine.games.spades.words import HIGHEST_BID, NIL, TRUMPS, Bid, BidMade
@@ -31,7 +31,7 @@ class SpadesOptions(TrickOptions, kw_only=True, frozen=True):
 class SpadesMatch(Match, kw_only=True):
     """A match of Spades, in which each side's bags add up from round to round."""
 
-    bags: tuple[int, ...] = (0, 0)
+    bags: Annotated[tuple[int, ...], FaceUp] = (0, 0)
 
     def carry_over(self, table: "SpadesTable") -> None:
         self.bags = tuple(score.bags for score in table.scores())

@@ -1,6 +1,5 @@
 """From a `seek` command to what it asks for, and the kind of table that gives it."""
 
-from contextlib import suppress
 from hashlib import sha256
 from typing import NamedTuple
 from unicodedata import normalize
@@ -79,16 +78,9 @@ def _kind_of(game: Game, seats: int) -> TableKind:
     if rules.min_seats:
         given["min_seats"] = seats
     if not (rules.match_rounds or game.match.has_end(options)):
-        given["match_rounds" if _takes_match_rounds(game, given) else "rounds"] = 1
+        given["match_rounds"] = 1
     options = read_options(game, given)
     sides = tuple(map(tuple, game.match.teams(options)))
     if sorted(seat for side in sides for seat in side) != [*range(seats)]:
         sides = tuple((seat,) for seat in range(seats))
     return TableKind(given, sides)
-
-
-def _takes_match_rounds(game: Game, given: dict[str, int]) -> bool:
-    """A studio's older game may use that name for an option of its own."""
-    with suppress(ValueError):
-        return match_rules(game, read_options(game, given | {"match_rounds": 1})).match_rounds == 1
-    return False
