@@ -16,11 +16,11 @@ from sqlalchemy import Connection, func, select
 
 from cardhall_protocol.events import MatchOver
 from cardhall_server.players.database import Database
-from cardhall_server.players.deletions import digest_of
 from cardhall_server.players.matches import leaderboards, queries
 from cardhall_server.players.matches.leaderboards import Board
 from cardhall_server.players.matches.tables import ALL_TIME, ratings
 from cardhall_server.room.finished import FinishedMatch
+from cardhall_server.runtime.deletions import digest_of
 
 _EVER, _SEASON = Board("paodekuai", ALL_TIME), Board("paodekuai", "2027-01")
 _PAGE = 50

@@ -17,6 +17,8 @@ from cardhall_server.gateway.sign_in import Authenticator
 from cardhall_server.players.archive.archiver import Archiver
 from cardhall_server.players.database import Database
 from cardhall_server.players.database_url import read_url
+from cardhall_server.players.deleter import Deleter
+from cardhall_server.players.eraser import Eraser
 from cardhall_server.players.matches.recorder import Recorder
 from cardhall_server.players.moderation.actions import ActionRecord
 from cardhall_server.players.moderation.enforcer import Enforcer
@@ -89,6 +91,8 @@ class Node:
             if self.database:
                 self.enforcer = Enforcer(self.membership.router, self.database, self._close_banned)
                 await self.enforcer.start()
+                self.deleter = Deleter(self.membership.router, self.database)
+                await self.deleter.start()
         except BaseException:
             await self._close()
             raise
@@ -98,10 +102,14 @@ class Node:
         if self.database:
             self._recorder = Recorder(context, self.lease, self.database)
             self.archiver = Archiver(context, self.lease, self.database)
+            self.eraser = Eraser(context, self.lease, self.database)
             await self._catch_up(with_rounds=False)
             context.spawn(self._recorder.run())
             self.archiver.start()
+            self.eraser.start()
             self.actions = ActionRecord(context, self.database)
+        if matchmaker := self.dispatcher.matchmaker:
+            self.deleter.on_deleted = matchmaker.end_search
         if self._jwt and self._jwt.jwks:
             context.spawn(self._jwt.jwks.keep_fresh(), vital=True)
         context.spawn(self._probe_lag())
@@ -167,6 +175,8 @@ class Node:
                     pass
                 while with_rounds and await self.archiver.archive(range(PARTITIONS)):
                     pass
+                if with_rounds:
+                    await self.eraser.erase()
         except (TimeoutError, StoreError) as error:
             log.warning("results_left_waiting", extra={"why": str(error) or "timeout"})
         except Exception as error:

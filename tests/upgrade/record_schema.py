@@ -53,7 +53,7 @@ async def record(server):
         match = await match_path(caller, forfeited)
         await archive(server)
         await leaver.delete("/api/players/me")
-        await server.node.archiver.tidy(0)
+        await server.node.eraser.erase()
         routes += [match, f"{match}/rounds/1", f"/api/rooms/{forfeited.room}/rounds"]
         routes += [f"{await match_path(caller, won)}/rounds/1", "/api/players/me/export"]
         replies = {route: await caller.read(route) for route in routes}

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Raw, Struct, ValidationError, msgpack
 
+from cardhall_server.room.aliases import Deletion
 from cardhall_server.runtime.sanctions import SanctionChange
 from cardhall_server.telemetry.metrics import NodeReport
 
@@ -125,11 +126,20 @@ class SanctionChanged(Struct, array_like=True, tag=15):
     change: SanctionChange
 
 
+class PlayerDeleted(Struct, array_like=True, tag=20):
+    """A player was deleted. The receiver would read that in the database, but later."""
+
+    player: str
+    deletion: Deletion
+
+
 Command = ClientCommand | HttpCall | Resubscribe
 ToOwner = OpenChannel | Command | CloseChannel
 ToClient = Frame | Subscribed | Unsubscribed | ChannelLost
 ToNode = ReportRequest | ReportReply
-NodeMessage = ToOwner | ToClient | ToNode | RoomOffer | TicketsTaken | SanctionChanged
+NodeMessage = (
+    ToOwner | ToClient | ToNode | RoomOffer | TicketsTaken | SanctionChanged | PlayerDeleted
+)
 MessageT = TypeVar("MessageT")
 
 

@@ -9,6 +9,7 @@ from cardhall_server.cluster.bus import NodeBus
 from cardhall_server.cluster.remote_client import RemoteClient, command_in
 from cardhall_server.cluster.remote_room import RemoteRoom
 from cardhall_server.cluster.reports import NodeReports
+from cardhall_server.room.aliases import Deletion
 from cardhall_server.runtime.client import Client
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.registry import RoomRegistry
@@ -38,6 +39,7 @@ class RoomRouter:
         self.on_node_change = on_node_change
         self.on_tickets_taken: Callable[[list[str]], None] = lambda players: None
         self.on_sanction_changed: Callable[[SanctionChange], None] = lambda change: None
+        self.on_player_deleted: Callable[[str, Deletion], None] = lambda player, deletion: None
         self.deadlines = ReplyDeadlines()
         self.bus = NodeBus(context, registry.lease, self)
         self.reports = NodeReports(self.bus, own_report)
@@ -87,6 +89,8 @@ class RoomRouter:
                     self.on_tickets_taken(message.players)
                 elif isinstance(message, messages.SanctionChanged):
                     self.on_sanction_changed(message.change)
+                elif isinstance(message, messages.PlayerDeleted):
+                    self.on_player_deleted(message.player, message.deletion)
                 else:
                     self.reports.receive(sender, message)
             except Exception as error:

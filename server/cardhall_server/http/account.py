@@ -1,17 +1,22 @@
 """The routes by which players rename, export and delete themselves."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, Struct
 from sqlalchemy import Connection
 
 from cardhall_protocol import history
+from cardhall_protocol.errors import Refused
 from cardhall_protocol.players import PlayedMatch, Profile, Rating
 from cardhall_server.http.api import PageSize, router
-from cardhall_server.http.caller import HttpCaller
+from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.cursors import cursor_of, read_cursor
 from cardhall_server.http.fields import Fields
 from cardhall_server.http.history import BYTES_IN_A_REQUEST
+from cardhall_server.http.legacy.tables import latest_table_bookmark
 from cardhall_server.http.players import (
     MatchPosition,
     PlayerWanted,
@@ -22,12 +27,13 @@ from cardhall_server.http.players import (
 )
 from cardhall_server.http.router import Access
 from cardhall_server.players.archive.export import ChatLine, rounds_and_chat
-from cardhall_server.players.archive.queries import FIRST
-from cardhall_server.players.matches import queries, recording, removal
-from cardhall_server.players.matches.stored import new_alias
+from cardhall_server.players.archive.player_index import FIRST
+from cardhall_server.players.database import no_database
+from cardhall_server.players.matches import queries, recording
 from cardhall_server.players.matches.tables import ALL_TIME
 from cardhall_server.players.moderation.reports import OwnReport, reported_chat_of, reports_by
 from cardhall_server.players.moderation.sanctions import Sanction, sanction_of
+from cardhall_server.runtime.calls import Call, Inspect, RemovePlayer
 from cardhall_server.runtime.token_bucket import too_many
 from cardhall_server.telemetry.logs import log
 
@@ -109,15 +115,20 @@ async def rename_guest(caller: HttpCaller, asked: NewName) -> Renamed:
 
 @router.route("DELETE", "/api/players/me", Access.ACCOUNT)
 async def delete_player(caller: HttpCaller, asked: Fields) -> Deleted:
-    """Forget the caller. Others' matches stay whole, without that id, name or chat."""
-    database, context = caller.database, caller.context
+    """Forget the caller, who leaves every table. Others' matches stay whole."""
+    context, player, directory = caller.context, caller.player, caller.context.store.directory
+    if caller.node.database is None:
+        raise no_database()
     if not (caller.unlimited or caller.address.guests.take(context.now_ms())):
         raise too_many("deletions", "Your address has deleted or made too many players.")
     caller.address.requests.charge(_REQUESTS_IN_A_WRITE)
-    alias = new_alias(context.random.randbytes(12))
-    await caller.wait_for_database(
-        database.write(removal.delete_player, caller.player, alias, context.now_ms())
-    )
+    codes = [room.code for room in await retry(partial(directory.rooms_of, player))]
+    # First, so that no round is dealt to the player after the tombstone's time.
+    await _ask_rooms(caller, [RemovePlayer(room=code, player=player) for code in codes])
+    await retry(partial(directory.bookmark, latest_table_bookmark(player), "", 0))
+    await caller.wait_for_database(caller.node.deleter.delete(player))
+    # A room answers once its earlier steps are committed, and with them its entry in the lobby.
+    await _ask_rooms(caller, [Inspect(room=code) for code in codes])
     log.info("player_deleted")
     return Deleted(caller.player)
 
@@ -146,6 +157,13 @@ async def export_player(caller: HttpCaller, asked: ExportWanted) -> Export:
         caller.address.requests.charge(size // BYTES_IN_A_REQUEST)
     export.next = cursor_of((match_at, round_at) if match_at or round_at else None)
     return export
+
+
+async def _ask_rooms(caller: HttpCaller, calls: Iterable[Call]) -> None:
+    """A room that refuses still applies the deletion, when its owner learns of that."""
+    for call in calls:
+        with suppress(Refused):
+            await caller.ask(call)
 
 
 def _moderation_of(

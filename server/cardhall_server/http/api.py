@@ -17,7 +17,7 @@ from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.fields import Fields
 from cardhall_server.http.history import STEPS_AT_ONCE, History, history_of_room
 from cardhall_server.http.router import Router
-from cardhall_server.players.archive import aliases
+from cardhall_server.room import aliases
 from cardhall_server.room.codes import read_code
 from cardhall_server.room.creation import game_named
 from cardhall_server.room.views import may_read, not_yours
@@ -167,16 +167,13 @@ async def replay_of(caller: HttpCaller, past: History, number: int, asked: Steps
     stored, last_seq = await past.steps(number, first_seq, last_seq)
     caller.address.requests.charge(len(stored) // _ENTRIES_IN_A_REQUEST)
     named = aliases.players_of_round(round) | aliases.players_of_steps(stored)
-    names = aliases.aliases_in(await past.deletions(named), round.pool.match_started_ms)
-    steps = []
-    for step in stored:
-        steps.append(
-            archive.step_for(caller.player, aliases.step_with(names, step) if names else step)
-        )
+    deleted, steps = await past.deletions(named), []
+    for step in aliases.steps_without(deleted, stored, round.pool.match_started_ms):
+        steps.append(archive.step_for(caller.player, step))
         if len(steps) % STEPS_AT_ONCE == 0:
             await asyncio.sleep(0)
     return Replay(
-        **structs.asdict(archive.round_for(caller.player, aliases.round_with(names, round))),
+        **structs.asdict(archive.round_for(caller.player, aliases.round_without(deleted, round))),
         game=archive.game_name,
         options=archive.options,
         complete=archive.manifest is not None and len(steps) > last_seq - first_seq,

@@ -12,7 +12,8 @@ from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import bad
 from cardhall_server.players.archive import queries
 from cardhall_server.players.archive.parts import RoomId
-from cardhall_server.players.deletions import Deletion, deletions_among
+from cardhall_server.players.deletions import deletions_among
+from cardhall_server.room.aliases import Deletion
 from cardhall_server.room.archive import Archive, archive_of
 from cardhall_server.room.codes import no_such_room
 from cardhall_server.room.finished import FinishedMatch
@@ -79,16 +80,16 @@ class History:
         return steps, min(seq - 1, last_seq)
 
     async def deletions(self, players: Iterable[str]) -> dict[str, Deletion]:
-        """While the database is away, what only the store has is shown as members see it."""
-        database = self._database
+        """While the database is away, the node knows those that bear on what the store has."""
+        database, known = self._database, self._caller.context.deletions
         if database is None or (database.away and not self._has_read_archive):
-            return {}
+            return known.among(players)
         try:
             return await self._caller.wait_for_database(database.read(deletions_among, players), 0)
         except Refused:
             if self._has_read_archive:
                 raise
-            return {}
+            return known.among(players)
 
     async def _from_archive(self, read: Awaitable[T]) -> T:
         """A round counts the same against the rate limit wherever it lies."""

@@ -219,6 +219,14 @@ def insert(db: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
 
 
+def empty_log(db: Connection) -> bool:
+    """SQLite's log keeps old copies of pages. Gives False if a reader was in the way."""
+    if db.dialect.name != "sqlite":
+        return True
+    db.exec_driver_sql("COMMIT")  # a checkpoint can't run in a transaction
+    return not db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
+
+
 def lock(db: Connection, number: int, shared: bool = False) -> None:
     """Wait until no other transaction has this lock. SQLite has only one writer anyway."""
     if db.dialect.name == "postgresql":

@@ -1,30 +1,47 @@
-"""Which players have asked to be forgotten, and what stands for each in the others' history."""
+"""The tombstones of players who have asked to be forgotten."""
 
-from collections.abc import Iterable
-from hashlib import blake2b
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Select, select
 
+from cardhall_server.players.matches.tables import unfinished_deletions
 from cardhall_server.players.schema import deletions
+from cardhall_server.room.aliases import Deletion
+from cardhall_server.runtime.deletions import digest_of
 
-DELETED_NAME = "Deleted player"
 # A deletion takes it alone, and whatever writes rounds shares it.
 DELETIONS_LOCK = 3
 
-
-class Deletion(NamedTuple):
-    """In whatever began by `deleted_ms`, `alias` takes the place of the player's id."""
-
-    alias: str
-    deleted_ms: int
-
-
-def digest_of(player: str) -> int:
-    return int.from_bytes(blake2b(player.encode(), digest_size=8).digest(), signed=True)
+_ERASED_AT_ONCE = 1000
+_TOMBSTONES = select(deletions.c.digest, deletions.c.alias, deletions.c.deleted_ms)
 
 
 def deletions_among(db: Connection, players: Iterable[str]) -> dict[str, Deletion]:
     by_digest = {digest_of(player): player for player in players}
-    rows = db.execute(select(deletions).where(deletions.c.digest.in_(by_digest)))
-    return {by_digest[row.digest]: Deletion(row.alias, row.deleted_ms) for row in rows}
+    found = _read(db, _TOMBSTONES.where(deletions.c.digest.in_(by_digest)))
+    return {by_digest[digest]: deletion for digest, deletion in found.items()}
+
+
+def deletions_since(db: Connection, since_ms: int) -> dict[int, Deletion]:
+    """By digest, the oldest first."""
+    at_ms = deletions.c.deleted_ms
+    return _read(db, _TOMBSTONES.where(at_ms >= since_ms).order_by(at_ms))
+
+
+def deletions_to_erase(db: Connection) -> dict[int, Deletion]:
+    """Some of those that have left the database's rows, and may still be in the store."""
+    query = _TOMBSTONES.filter_by(erased=False, rounds_rewritten=True).where(
+        deletions.c.digest.not_in(select(unfinished_deletions.c.digest))
+    )
+    return _read(db, query.limit(_ERASED_AT_ONCE))
+
+
+def mark_erased(db: Connection, erased: Mapping[int, Deletion]) -> None:
+    """A player who was deleted again meanwhile has another alias, and so stays unmarked."""
+    aliases = [deletion.alias for deletion in erased.values()]
+    which = deletions.c.digest.in_(erased), deletions.c.alias.in_(aliases)
+    db.execute(deletions.update().where(*which).values(erased=True))
+
+
+def _read(db: Connection, query: Select[int, str, int]) -> dict[int, Deletion]:
+    return {row.digest: Deletion(row.alias, row.deleted_ms) for row in db.execute(query)}

@@ -63,6 +63,9 @@ class Sqlite:
                 await asyncio.sleep(1 / 20)
 
     def begin(self, db: Connection, writing: bool, patient: bool) -> None:
+        if writing:
+            # Or what a deletion removes would stay in the file's free space.
+            db.exec_driver_sql("PRAGMA secure_delete = ON")
         # A transaction that began by reading fails at its first write if another wrote meanwhile.
         db.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
 

@@ -1,6 +1,6 @@
 """The tables that all parts of `players` share."""
 
-from sqlalchemy import BigInteger, Boolean, Column, LargeBinary, MetaData, String, Table
+from sqlalchemy import BigInteger, Boolean, Column, LargeBinary, MetaData, String, Table, false
 
 metadata = MetaData(
     naming_convention={
@@ -21,6 +21,7 @@ signing_keys = Table(
 )
 
 # Players who asked to be forgotten, each by the digest of their id.
+# One is `erased` once the store, and SQLite's log, are rid of the player too.
 deletions = Table(
     "deletions",
     metadata,
@@ -28,4 +29,5 @@ deletions = Table(
     Column("alias", String, nullable=False),
     Column("deleted_ms", BigInteger, nullable=False, index=True),
     Column("rounds_rewritten", Boolean, nullable=False, index=True),
+    Column("erased", Boolean, nullable=False, server_default=false(), index=True),
 )

@@ -62,7 +62,7 @@ def next_pool(room: Room) -> Pool:
         match=state.last_match.match + 1 if state.last_match else 1,
         match_round=match.round,
         deck=game.deck or None,
-        match_at_ms=state.match_started_ms if state.match else 0,
+        match_at_ms=state.match_started_ms if state.match and state.has_end else 0,
     )
 
 

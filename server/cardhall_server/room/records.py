@@ -41,7 +41,7 @@ class Pool(Note, tag=".pool"):
     match: int = 1
     match_round: int = 0  # in the first release, the same as `round`
     deck: Cards | None = None  # only of a game that has its own
-    match_at_ms: int = 0  # when its match began, unless that was with this round
+    match_at_ms: int = 0  # when its match began, if that has an end and an earlier round
 
     @property
     def match_started_ms(self) -> int:

@@ -8,6 +8,7 @@ from cardhall_engine.messages import Seat
 from cardhall_protocol import commands, events
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room import prompts, records, results, rounds
+from cardhall_server.room.aliases import Aliases
 from cardhall_server.room.joining import (
     bot_joining,
     check_own_seat,
@@ -16,6 +17,7 @@ from cardhall_server.room.joining import (
     player_joining,
 )
 from cardhall_server.room.room import Room, in_ms
+from cardhall_server.room.roster import use_aliases
 from cardhall_server.room.state import RoomState
 
 _ENTROPY = re.compile("[0-9a-f]{64}")
@@ -133,6 +135,20 @@ def remove_player(room: Room, player: str) -> None:
         # A room counts toward its maker's quota until its first step, so it is given one.
         room.emit(events.ReadyClock(None))
         room.reseated = True
+        room.seal()
+
+
+def forget(room: Room, aliases: Aliases) -> None:
+    """Take deleted players' seats away, and put an alias wherever the state names one of them."""
+    state = room.state
+    for player in aliases:
+        remove_player(room, player)
+    kept = [seat for seat, at in enumerate(state.seats) if at and at.player in aliases]
+    use_aliases(aliases, state)
+    if not state.closed:
+        # A bot plays on in these. Their new names take a step, as all else that members are told.
+        for seat in kept:
+            room.emit(events.Presence(seat, connected=False, autoplay=True))
         room.seal()
 
 

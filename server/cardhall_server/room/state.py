@@ -59,6 +59,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
     seats: list[Occupant | None]
     totals: tuple[int, ...]
     participants: tuple[str, ...]  # who may read a private room's history
+    joined_ms: dict[str, int] = {}  # when each of those, and each who sits here, first sat down
 
     # Of the last step.
     seq: int = 0
@@ -76,6 +77,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
     match: MatchT | None = None  # from its first deal until it is over
     match_players: tuple[str, ...] = ()  # by seat, who takes part in it
     match_names: dict[str, str] = {}  # of those players, as at their last deal
+    # Since when its players have held their seats: in a match with no end, since the last deal.
     match_started_ms: int = 0
     last_match: events.MatchOver | None = None
     last_match_started_ms: int = 0
@@ -171,6 +173,9 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
                 return seat
         return None
 
+    def has_had(self, player: str) -> bool:
+        return player in self.joined_ms or player in self.participants or player == self.creator
+
     def at(self, seat: Seat) -> Occupant:
         occupant = self.seats[seat]
         assert occupant is not None
@@ -256,8 +261,8 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
                 if self.match and self.match_players[record.seat] != record.player:
                     self.match_players = with_item(self.match_players, record.seat, "")
                 self.totals = record.totals or (0,) * len(self.seats)
-                if not bot and record.player not in self.participants:
-                    self.participants = (*self.participants, record.player)[-PARTICIPANTS_KEPT:]
+                if not bot:
+                    self._note_participant(record.player, at_ms)
             case events.PlayerLeft(plays_on=True):
                 occupant = self.at(record.seat)
                 occupant.left, occupant.connected, occupant.autoplay = True, False, True
@@ -285,6 +290,13 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
         elif self.paused_ms is None:
             self.paused_ms = at_ms
 
+    def _note_participant(self, player: str, at_ms: int) -> None:
+        if player not in self.participants:
+            self.participants = (*self.participants, player)[-PARTICIPANTS_KEPT:]
+        kept = {*self.participants, *(at.player for at in self.seats if at)}
+        times = {player: at_ms} | self.joined_ms
+        self.joined_ms = {each: ms for each, ms in times.items() if each in kept}
+
     def _await_only_the_late(self, at_ms: int) -> None:
         if self.awaited:
             late = {self.at(seat).player for seat in self.holding_up()}
@@ -308,8 +320,8 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
         self.awaited, self.ready_left_ms, self.start_deadline_ms = (), {}, None
         if self.match is None:
             self.totals, self.standings = (0,) * len(self.seats), {}
-            self.match_started_ms = pool.at_ms
         if self.match is None or not self.has_end:
+            self.match_started_ms = pool.at_ms
             # Whoever skips this round still has a place in the match.
             held = zip(
                 pool.players,

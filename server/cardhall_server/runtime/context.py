@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from cardhall_protocol.errors import Refused
 from cardhall_server.runtime.clock import Clock
+from cardhall_server.runtime.deletions import Deletions
 from cardhall_server.runtime.sanctions import Sanctions
 from cardhall_server.settings import Settings
 from cardhall_server.store.base import Store, StoreError
@@ -35,6 +36,7 @@ class NodeContext:
     failed: asyncio.Event = field(default_factory=asyncio.Event)
     match_ended: asyncio.Event = field(default_factory=asyncio.Event)  # wakes the recorder
     sanctions: Sanctions = field(default_factory=Sanctions)
+    deletions: Deletions = field(default_factory=Deletions)
 
     def spawn(self, work: Coroutine[Any, Any, T], vital: bool = False) -> asyncio.Task[T]:
         """Run `work` until it ends or the server stops. If it is `vital`, a bug fails the node."""

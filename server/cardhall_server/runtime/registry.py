@@ -86,6 +86,9 @@ class RoomRegistry:
     def get(self, code: str) -> LocalRoom | None:
         return self.rooms.get(code) or self.just_closed.get(code)
 
+    def all_rooms(self) -> list[LocalRoom]:
+        return [*self.rooms.values(), *self.just_closed.values()]
+
     async def locate(self, code: str) -> Location:
         """A closed room is found too, while its journal is kept, for the sake of late resumes."""
         if code in self.unreadable.since_ms:

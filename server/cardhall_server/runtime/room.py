@@ -15,6 +15,7 @@ from cardhall_protocol.messages import Message, Ok
 from cardhall_server.room import admission, clocks, kicks, moves, no_show, rounds, seating, views
 from cardhall_server.room.codes import no_such_room
 from cardhall_server.room.room import FAILED, Room
+from cardhall_server.room.roster import aliases_for, players_of_room
 from cardhall_server.room.serialization import encode_checkpoint
 from cardhall_server.room.text import read_chat
 from cardhall_server.runtime import calls
@@ -95,6 +96,22 @@ class LocalRoom:
         """The socket has closed. That is not leaving: the seat is kept."""
         self.subscribers.subscriptions.pop(client, None)
         self.seats.disconnect(client)
+
+    def forget_deleted(self) -> None:
+        """A room that is stopped does so when it is loaded."""
+        self._run(self._forget_deleted)
+
+    def _forget_deleted(self) -> None:
+        state, deletions = self.room.state, self._context.deletions
+        if deletions.latest_ms < state.opened_ms:
+            return
+        if aliases := aliases_for(deletions.among(players_of_room(state)), state):
+            self._publish()
+            seating.forget(self.room, aliases)
+            self.write_checkpoint()
+            self._publish()
+            if any(at and at.player in aliases.values() for at in state.seats):
+                self.subscribers.queue_snapshots()
 
     def _apply(self, request: Request, command: RoomCommand) -> None:
         """Any command but a move from the socket that holds its seat."""
@@ -307,13 +324,14 @@ class LocalRoom:
                 )
         self._publish_seating(unseated)
         if state.closed:
-            return
+            return self._forget_deleted()
         present = self.seats.present()
         if self._lease.leaving:
             # In a handover the sockets are on their way here, so nobody has gone just yet.
             present.update(state.connected())
             asyncio.get_running_loop().call_later(_HANDOVER_SECONDS, self._end_handover)
         seating.recover(self.room, present)
+        return self._forget_deleted()
 
     def _end_handover(self) -> None:
         for player in self.room.state.connected():

@@ -1,7 +1,7 @@
 """The clients that follow a room, and what they are sent once the store has it."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from cardhall_protocol.commands import Join
 from cardhall_protocol.errors import unavailable
-from cardhall_protocol.messages import Events
-from cardhall_server.room import kicks, serialization, views
+from cardhall_protocol.messages import Events, Snapshot
+from cardhall_server.room import aliases, kicks, serialization, views
 from cardhall_server.room.records import Record, Step
 from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.context import NodeContext
@@ -71,8 +71,7 @@ class Subscribers:
 
     def queue_join(self, request: Request, command: Join, new: Subscription) -> None:
         """Send the missed steps if the journal has them, or else a snapshot. Then subscribe."""
-        snapshot = views.snapshot_for(new.viewer, self._room.room.state, request.id)
-        snapshot.kicks_between = kicks.kicks_between(self._room.room.state, request.client.player)
+        snapshot = self._snapshot_for(request.client, new, request.id)
         encode, since = request.client.codec.encode, command.since
         join = _Join(request, new, snapshot.closed, encode(snapshot))
         if since is None or not self._may_resume(request.client, new.seq - since):
@@ -81,6 +80,12 @@ class Subscribers:
         resumed = encode(views.resumed(snapshot))
         resume = partial(self._resume, join, since, command.epoch, resumed, deadline)
         return self.queue(partial(self._start_resume, resume), request)
+
+    def queue_snapshots(self) -> None:
+        """For a change that no event tells of."""
+        for client, subscription in list(self.subscriptions.items()):
+            frame = client.codec.encode(self._snapshot_for(client, subscription, None))
+            self.queue(partial(self._send_snapshot, client, subscription, frame))
 
     def release(self, committed_seq: int) -> None:
         """Send all that waited for the steps up to `committed_seq`."""
@@ -167,6 +172,15 @@ class Subscribers:
             client, subscription = self.subscriptions.popitem()
             client.room_moved(self._room.code, subscription)
 
+    def _snapshot_for(self, client: Client, subscription: Subscription, id: int | None) -> Snapshot:
+        snapshot = views.snapshot_for(subscription.viewer, self._room.room.state, id)
+        snapshot.kicks_between = kicks.kicks_between(self._room.room.state, client.player)
+        return snapshot
+
+    def _send_snapshot(self, client: Client, subscription: Subscription, frame: bytes) -> None:
+        if self.subscriptions.get(client) is subscription:
+            client.send(frame, True)
+
     def _subscribe(self, join: _Join, reply: bytes) -> None:
         client = join.request.client
         join.request.reply(reply)
@@ -187,6 +201,12 @@ class Subscribers:
             return False
         is_free = steps <= _FEW_STEPS or client.unlimited
         return is_free or self._resumed_steps.take(self._context.now_ms(), steps)
+
+    def _without_deleted(self, steps: list[bytes]) -> Iterable[bytes]:
+        deletions = self._context.deletions
+        if deletions.latest_ms < self._room.room.state.opened_ms:
+            return steps
+        return aliases.steps_without(deletions.among(aliases.players_of_steps(steps)), steps)
 
     def _start_resume(self, resume: Callable[[], Coroutine[None, None, None]]) -> None:
         self._resuming = self._context.spawn(resume())
@@ -213,7 +233,7 @@ class Subscribers:
                 data = await self._context.store.journal.read(room.code, first_seq, last_seq)
             whole = len(data) == last_seq - first_seq + 1
             if whole and sum(map(len, data)) <= self._most_resumed_bytes:
-                steps = serialization.decode_steps(room.room.game, data)
+                steps = serialization.decode_steps(room.room.game, self._without_deleted(data))
                 if since == 0 or epoch in (None, steps[0].epoch):
                     missed = [step for step in steps if step.seq > max(since, had_seq)]
                     copies = [views.step_for(new.viewer, step, room.code) for step in missed]

@@ -1,13 +1,15 @@
 import pytest
 
 from cardhall_server.players.archive.archiver import Archiver
+from cardhall_server.players.eraser import Eraser
 from support.calls import ADMIN_TOKEN
 
 
 @pytest.fixture
 def by_hand(monkeypatch):
-    """A node archives only when its test says so."""
+    """A node archives and erases only when its test says so."""
     monkeypatch.setattr(Archiver, "start", lambda self: None)
+    monkeypatch.setattr(Eraser, "start", lambda self: None)
 
 
 @pytest.fixture(params=["memory", "redis"])

@@ -3,9 +3,9 @@
 import pytest
 from sqlalchemy import select
 
-from cardhall_server.players.archive import queries, writing
+from cardhall_server.players.archive import player_index, writing
 from cardhall_server.players.archive.tables import room_players, rooms, rounds
-from cardhall_server.players.deletions import digest_of
+from cardhall_server.runtime.deletions import digest_of
 from support.archiving import (
     SHORT,
     archive,
@@ -47,7 +47,7 @@ async def test_a_deleted_player_is_in_no_round(server, caller, archived_first):
     assert not any(trace in str(shown) for trace in traces)
     assert all(word in str(shown) for word in ("Deleted player", "Stays", "of seat 1"))
     await archive(server)
-    await server.node.archiver.tidy(0)
+    await server.node.eraser.erase()
     assert await history(client, table.room) == shown
     assert await client.read(f"{match}/rounds/1") == shown[1][0]
     stored = await stored_bytes(server)
@@ -100,7 +100,7 @@ async def assert_forgotten(server, client, room, *traces):
         shown = str(await history(client, room, limit=100))
         assert not any(trace in shown for trace in traces)
         await archive(server)
-        await server.node.archiver.tidy(0)
+        await server.node.eraser.erase()
     server.node.database._writes_fail = server.node.context.metrics.database_away = True
     shown, stored = str(await history(client, room, limit=100)), await stored_bytes(server)
     assert not any(trace in shown or trace.encode() in stored for trace in traces)
@@ -138,7 +138,7 @@ async def test_one_whose_bot_plays_on_is_forgotten_in_later_rounds(server, calle
 
 
 async def test_rooms_whose_rounds_have_expired_end_no_export_early(server, caller, monkeypatch):
-    monkeypatch.setattr(queries, "_PAGE_PARTS", 1)
+    monkeypatch.setattr(player_index, "_PAGE_PARTS", 1)
     token, codes = (await server.player()).token, []
     for _ in range(3):
         await play(table := await table_with(server, token))

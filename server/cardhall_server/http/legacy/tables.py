@@ -43,7 +43,7 @@ async def sit(
     # Whatever comes of it, the caller may have a seat.
     caller.sets_cookie = True
     report = await caller.ask(PlayerCall(action=join, template=template))
-    await bookmark(caller, _of_player(caller), report.snapshot.room)
+    await bookmark(caller, latest_table_bookmark(caller.player), report.snapshot.room)
     return report
 
 
@@ -60,7 +60,7 @@ async def find_table(
     latest = await latest_table(caller)
     if seats and latest not in seats:
         latest = only_one(seats)
-        await bookmark(caller, _of_player(caller), latest)
+        await bookmark(caller, latest_table_bookmark(caller.player), latest)
     return await call_if_there(caller, latest)
 
 
@@ -78,7 +78,7 @@ async def code_meant(caller: HttpCaller, typed: str) -> str:
 
 
 async def latest_table(caller: HttpCaller) -> str | None:
-    return await caller.context.store.directory.bookmarked(_of_player(caller))
+    return await caller.context.store.directory.bookmarked(latest_table_bookmark(caller.player))
 
 
 def only_one(seats: list[str]) -> str:
@@ -135,5 +135,5 @@ async def bookmark(caller: HttpCaller, name: str, code: str) -> None:
     await retry(partial(caller.context.store.directory.bookmark, name, code, keep_ms))
 
 
-def _of_player(caller: HttpCaller) -> str:
-    return f"player/{caller.player}"
+def latest_table_bookmark(player: str) -> str:
+    return f"player/{player}"

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from zstandard import ZstdCompressor
 
-from cardhall_server.players.archive import queries, writing
+from cardhall_server.players.archive import writing
 from cardhall_server.players.archive.parts import PART_STEPS, Part
 from cardhall_server.players.archive.plan import MOST_ENTRIES, Plan, plan_for
 from cardhall_server.players.database import Database
@@ -75,15 +75,11 @@ class Archiver:
             log.info("unarchived_rooms_found", extra={"rooms": found})
 
     async def tidy(self, now_ms: int) -> None:
-        """What deletions and `--archive-days` leave to do."""
+        """What `--archive-days` leaves to do."""
         database, days = self._database, self._context.settings.archive_days
         before_ms = int(max(now_ms - days * _DAY_MS, 0))
         while days and await database.write(writing.remove_old_rounds, before_ms):
             pass
-        while deletion := await database.read(writing.next_deletion):
-            position: queries.Position | None = queries.FIRST
-            while position:
-                position = await database.write(writing.rewrite_rounds, *deletion, position)
 
     async def _keep_archiving(self) -> None:
         if not await self.archive():

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from cardhall_protocol import history
-from cardhall_server.players.archive import aliases
-from cardhall_server.players.archive.parts import Part
-from cardhall_server.players.archive.queries import Position, parts_of
-from cardhall_server.players.deletions import deletions_among, digest_of
+from cardhall_server.players.archive.player_index import Position, chat_in, parts_of
+from cardhall_server.players.deletions import deletions_among
+from cardhall_server.room import aliases
 from cardhall_server.room.records import Round
-from cardhall_server.room.serialization import decode_entry, decode_untyped_step
+from cardhall_server.room.serialization import decode_entry
 from cardhall_server.room.views import round_for
+from cardhall_server.runtime.deletions import digest_of
 
 
 class ChatLine(Struct):
@@ -34,18 +34,21 @@ class ExportPage(NamedTuple):
     size: int
 
 
-def rounds_and_chat(db: Connection, player: str, after: Position) -> ExportPage:
-    parts, next = parts_of(db, digest_of(player), after)
+def rounds_and_chat(db: Connection, player: str, start: Position) -> ExportPage:
+    parts, next = parts_of(db, digest_of(player), "played", start)
     gone = deletions_among(db, [player])
     dealt: list[Round] = []
     chat: list[ChatLine] = []
     for part in parts:
-        if not aliases.aliases_in(gone, part.match_started_ms):
-            data, steps = part.unpack()
-            round = decode_entry(data) if data else None
-            if isinstance(round, Round) and player in round.pool.players:
-                dealt.append(round)
-            chat += _chat_of(player, part, steps)
+        data, steps = part.unpack()
+        round = decode_entry(data) if data else None
+        if isinstance(round, Round) and player in aliases.round_without(gone, round).pool.players:
+            dealt.append(round)
+        chat += [
+            ChatLine(part.room, part.round, said.at_ms, said.text)
+            for said in chat_in(steps)
+            if said.player == player and not aliases.aliases_in(gone, said.at_ms)
+        ]
     deleted = deletions_among(db, {each for round in dealt for each in round.pool.players})
     shown = [round_for(player, _unrevealed(aliases.round_without(deleted, r))) for r in dealt]
     return ExportPage(shown, chat, next, sum(part.size for part in parts))
@@ -55,13 +58,3 @@ def _unrevealed(round: Round) -> Round:
     """Only a replay shows others' cards, as it checks that no failover has undone the round."""
     over = round.over and replace(round.over, hands=None, secret=None, shuffles=())
     return replace(round, over=over)
-
-
-def _chat_of(player: str, part: Part, steps: list[bytes]) -> list[ChatLine]:
-    return [
-        ChatLine(part.room, part.round, step.at_ms, record["text"])
-        for step in map(decode_untyped_step, [step for step in steps if b"chat" in step])
-        for record in step.records
-        if isinstance(record, dict) and record["t"] == "chat"
-        if step.players[record["seat"]] == player
-    ]

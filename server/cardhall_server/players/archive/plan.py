@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from cardhall_server.players.archive.aliases import players_of_round
 from cardhall_server.players.archive.parts import PART_STEPS, Part
 from cardhall_server.players.archive.writing import NewRounds
+from cardhall_server.room.aliases import players_of_round
 from cardhall_server.room.archive import archive_of
 from cardhall_server.room.records import Round
 from cardhall_server.room.serialization import decode_entry, encode

@@ -1,23 +1,15 @@
 """Reading archived rooms and rounds."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Table, exists, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Row, Table, select
 from zstandard import decompress
 
 from cardhall_server.players.archive.parts import Part, RoomId, unpack_entry
 from cardhall_server.players.archive.tables import room_players, rooms, rounds
-from cardhall_server.players.deletions import digest_of
 from cardhall_server.room.archive import Archive, archive_of
 from cardhall_server.room.finished import FinishedMatch
-
-# A page of a player's parts ends at either. Only long chats reach the second.
-_PAGE_PARTS, _PAGE_BYTES = 20, 1024 * 1024
-
-# A part's room, `opened_ms`, round and `first_seq`.
-Position = tuple[str, int, int, int]
-FIRST: Position = "", 0, 0, 0
+from cardhall_server.runtime.deletions import digest_of
 
 
 class ArchivedRoom(NamedTuple):
@@ -65,37 +57,12 @@ def part_from(db: Connection, room: RoomId, round: int, seq: int) -> Part | None
     return Part(**row._asdict()) if row else None
 
 
-def parts_of(db: Connection, digest: int, after: Position) -> tuple[list[Part], Position | None]:
-    """A page of all the rooms in which a player took part, and where the next begins."""
-    page: list[Part] = []
-    size = 0
-    for part in _parts_after(db, digest, after):
-        page.append(part)
-        size += part.size
-        if len(page) == _PAGE_PARTS or size > _PAGE_BYTES:
-            return page, (part.room, part.opened_ms, part.round, part.first_seq)
-    return page, None
-
-
 def of_room(table: Table, room: RoomId) -> tuple[ColumnElement[bool], ...]:
     return table.c.room == room.room, table.c.opened_ms == room.opened_ms
 
 
 def same_room(one: Table, other: Table) -> list[ColumnElement[bool]]:
     return [one.c[name] == other.c[name] for name in RoomId._fields]
-
-
-def _parts_after(db: Connection, digest: int, after: Position) -> Iterator[Part]:
-    """Room by room, so that each query is one range of an index."""
-    id = room_players.c.room, room_players.c.opened_ms
-    listed = select(*id).where(room_players.c.digest == digest, tuple_(*id) >= after[:2])
-    listed = listed.where(exists().where(*same_room(rounds, room_players)))
-    place = rounds.c.round, rounds.c.first_seq
-    for room in [RoomId(*row) for row in db.execute(listed.order_by(*id).limit(_PAGE_PARTS + 1))]:
-        start = after[2:] if room == after[:2] else (0, 0)
-        query = select(rounds).where(*of_room(rounds, room), tuple_(*place) > start)
-        for row in db.execute(query.order_by(*place).limit(_PAGE_PARTS)).all():
-            yield Part(**row._asdict())
 
 
 def _archived_room(row: Row[*tuple[Any, ...]]) -> ArchivedRoom:

@@ -31,6 +31,21 @@ room_players = Table(
     sqlite_with_rowid=False,
 )
 
+# The rounds that name a player. Bit N of a mask stands for round `block * BLOCK_ROUNDS + N`, so a
+# long stay takes few rows. In those that are `played`, the player was dealt in or said something.
+BLOCK_ROUNDS = 63
+player_rounds = Table(
+    "player_rounds",
+    metadata,
+    Column("room", TEXT, primary_key=True),
+    Column("opened_ms", BigInteger, primary_key=True),
+    Column("digest", BigInteger, primary_key=True),
+    Column("block", Integer, primary_key=True),
+    Column("named", BigInteger, nullable=False),
+    Column("played", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
 # A row is a `Part`. `epoch` is the room's, when the row was read from the store.
 rounds = Table(
     "rounds",

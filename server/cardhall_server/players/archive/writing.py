@@ -7,14 +7,19 @@ from msgspec import structs
 from sqlalchemy import Connection, Table, bindparam, delete, exists, func, select, tuple_, update
 from zstandard import ZstdCompressor, decompress
 
-from cardhall_server.players.archive import aliases, queries
+from cardhall_server.players import NO_PERSON
+from cardhall_server.players.archive import player_index, queries
 from cardhall_server.players.archive.parts import Part, RoomId
-from cardhall_server.players.archive.tables import room_players, rooms, rounds
+from cardhall_server.players.archive.player_index import Position, people_in, round_of
+from cardhall_server.players.archive.tables import player_rounds, room_players, rooms, rounds
 from cardhall_server.players.database import insert, lock
-from cardhall_server.players.deletions import DELETIONS_LOCK, Deletion, deletions_among, digest_of
+from cardhall_server.players.deletions import DELETIONS_LOCK, deletions_among
 from cardhall_server.players.schema import deletions
+from cardhall_server.room import aliases
+from cardhall_server.room.aliases import Deletion
 from cardhall_server.room.archive import Archive, archive_of
 from cardhall_server.room.serialization import encode
+from cardhall_server.runtime.deletions import digest_of
 
 _REMOVED_AT_ONCE = 200
 
@@ -44,25 +49,35 @@ class NewRounds(NamedTuple):
 def store_rounds(db: Connection, new: Sequence[NewRounds], compressor: ZstdCompressor) -> None:
     """What the database already has is left as it is."""
     lock(db, DELETIONS_LOCK, shared=True)
-    deleted = deletions_among(db, set().union(*(each.players for each in new)))
-    room_rows, player_rows, taken_over = [], [], []
+    people = {id(part): people_in(part) for each in new for part in each.parts}
+    named = set().union(*(each.players for each in new), *(each.named for each in people.values()))
+    deleted = deletions_among(db, named)
+    room_rows, player_rows, taken_over, indexed = [], [], [], []
     # In one order, or two nodes could deadlock.
     for archive, parts, players, round, seq in sorted(new, key=lambda each: each.archive.code):
-        last, own = parts[-1], {player: deleted[player] for player in players & deleted.keys()}
-        for part in parts if own else ():
-            _use_aliases(part, own, compressor)
-        id = {"room": last.room, "opened_ms": last.opened_ms}
+        last = parts[-1]
+        began_ms = max(part.match_started_ms for part in parts)
+        listed = players.difference(aliases.aliases_in(deleted, began_ms))
+        listed = {player for player in listed if not NO_PERSON.fullmatch(player)}
+        for part in parts:
+            own = people[id(part)]
+            if not own.named.isdisjoint(deleted):
+                _use_aliases(part, deleted, compressor)
+                own = people_in(part)
+            indexed.append((part, own))
+            listed |= own.named
+        room = {"room": last.room, "opened_ms": last.opened_ms}
         room_rows.append(
-            {"epoch": last.epoch, "seq": archive.seq, "rounds": last.round, **id}
-            | {"ended_ms": last.ended_ms, "data": _pack_room(archive, own, compressor)}
+            {"epoch": last.epoch, "seq": archive.seq, "rounds": last.round, **room}
+            | {"ended_ms": last.ended_ms, "data": _pack_room(archive, deleted, compressor)}
         )
         if last.epoch > 1:
-            taken_over.append({"round": round, "seq": seq, "epoch": last.epoch, **id})
-        listed = players.difference(aliases.aliases_in(own, max(p.match_started_ms for p in parts)))
-        player_rows += [{"digest": digest_of(player), **id} for player in listed]
+            taken_over.append({"round": round, "seq": seq, "epoch": last.epoch, **room})
+        player_rows += [{"digest": digest_of(player), **room} for player in listed]
     _upsert_rooms(db, room_rows)
     if player_rows:
         db.execute(insert(db, room_players).on_conflict_do_nothing(), player_rows)
+    player_index.add_parts(db, indexed)
     if taken_over:
         db.execute(_REMOVE_UNDONE, taken_over)
     part_rows = [structs.asdict(part) for each in new for part in each.parts]
@@ -78,26 +93,26 @@ def next_deletion(db: Connection) -> tuple[int, int] | None:
 
 
 def rewrite_rounds(
-    db: Connection, digest: int, deleted_ms: int, after: queries.Position
-) -> queries.Position | None:
+    db: Connection, digest: int, deleted_ms: int, start: Position
+) -> Position | None:
     """The next few of a deleted player's. Gives where to go on, if there are more."""
     lock(db, DELETIONS_LOCK)
-    parts, next = queries.parts_of(db, digest, after)
+    parts, next = player_index.parts_of(db, digest, "named", start)
     compressor = ZstdCompressor()
+    # The player may have come anew, also in a part of the round that is on another page.
+    still_named = {at[:3] for at in (start, next) if at and at[3]}
     for part in parts:
-        entry, steps = part.unpack()
-        named = aliases.players_of_steps(steps) | aliases.players_of_entry(entry)
-        if _use_aliases(part, deletions_among(db, named), compressor):
+        if deleted := deletions_among(db, people_in(part).named):
+            _use_aliases(part, deleted, compressor)
             key = {column.name: getattr(part, column.name) for column in rounds.primary_key}
             db.execute(update(rounds).filter_by(**key).values(entry=part.entry, steps=part.steps))
+            if digest in map(digest_of, people_in(part).named):
+                still_named.add(round_of(part))
+    player_index.remove_rounds(db, digest, {*map(round_of, parts)} - still_named)
     for room in {RoomId(part.room, part.opened_ms) for part in parts}:
         _rewrite_room(db, room, compressor)
     if next is None:
-        # The player may have played on in a room, under the same id.
-        played_on = exists().where(
-            *queries.same_room(rooms, room_players), rooms.c.ended_ms > deleted_ms
-        )
-        db.execute(delete(room_players).filter_by(digest=digest).where(~played_on))
+        _unlist(db, digest, deleted_ms)
         tombstone = update(deletions).filter_by(digest=digest, deleted_ms=deleted_ms)
         db.execute(tombstone.values(rounds_rewritten=True))
     return next
@@ -109,8 +124,22 @@ def remove_old_rounds(db: Connection, before_ms: int) -> bool:
     if _remove_old(db, rounds, before_ms):
         return True
     if old := _remove_old(db, rooms, before_ms):
-        db.execute(delete(room_players).where(tuple_(*room_players.c[:2]).in_(old)))
+        for table in room_players, player_rounds:
+            db.execute(delete(table).where(tuple_(*table.c[:2]).in_(old)))
     return bool(old)
+
+
+def _unlist(db: Connection, digest: int, deleted_ms: int) -> None:
+    """From all rooms but those in which the player has played again, under the same id."""
+    played_on = exists().where(
+        *queries.same_room(rooms, room_players),
+        *queries.same_room(player_rounds, room_players),
+        rooms.c.ended_ms > deleted_ms,
+        player_rounds.c.digest == digest,
+    )
+    left = select(*room_players.c[:2]).filter_by(digest=digest).where(~played_on).correlate(None)
+    for table in player_rounds, room_players:
+        db.execute(delete(table).filter_by(digest=digest).where(tuple_(*table.c[:2]).in_(left)))
 
 
 def _remove_old(db: Connection, table: Table, before_ms: int) -> list[tuple[Any, ...]]:
@@ -151,10 +180,7 @@ def _pack_room(
     return compressor.compress(encode(bare))
 
 
-def _use_aliases(part: Part, deleted: Mapping[str, Deletion], compressor: ZstdCompressor) -> bool:
-    """Whether any of the deletions applies to it."""
-    if names := aliases.aliases_in(deleted, part.match_started_ms):
-        entry, steps = part.unpack()
-        steps = [aliases.step_with(names, step) for step in steps]
-        part.pack(entry and aliases.entry_with(names, entry), steps, compressor)
-    return bool(names)
+def _use_aliases(part: Part, deleted: Mapping[str, Deletion], compressor: ZstdCompressor) -> None:
+    (entry, steps), began_ms = part.unpack(), part.match_started_ms
+    steps = [*aliases.steps_without(deleted, steps, began_ms)]
+    part.pack(entry and aliases.entry_without(deleted, entry, began_ms), steps, compressor)

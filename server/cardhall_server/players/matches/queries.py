@@ -6,7 +6,6 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, select, tuple_
 
 from cardhall_protocol.players import Profile, Rating
-from cardhall_server.players.deletions import digest_of
 from cardhall_server.players.matches.stored import decode_match, is_key, without_deleted
 from cardhall_server.players.matches.tables import (
     ALL_TIME,
@@ -16,6 +15,7 @@ from cardhall_server.players.matches.tables import (
     ratings,
 )
 from cardhall_server.room.finished import FinishedMatch
+from cardhall_server.runtime.deletions import digest_of
 
 # One page looks through so many of the reader's private matches for those shared with a player.
 MOST_SEARCHED = 500

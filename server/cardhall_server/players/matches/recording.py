@@ -7,7 +7,6 @@ from sqlalchemy import Connection, func, select
 
 from cardhall_protocol.players import Rating, RatingChange
 from cardhall_server.players.database import insert, lock
-from cardhall_server.players.deletions import digest_of
 from cardhall_server.players.matches.leaderboards import Board, update_counts
 from cardhall_server.players.matches.queries import rating_in
 from cardhall_server.players.matches.rating import (
@@ -27,6 +26,7 @@ from cardhall_server.players.matches.tables import (
     ratings,
 )
 from cardhall_server.room.finished import FinishedMatch
+from cardhall_server.runtime.deletions import digest_of
 
 # Whatever writes matches, profiles or ratings takes it first.
 RATINGS_LOCK = 2

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from sqlalchemy import Connection, bindparam, delete, exists, select
 
 from cardhall_server.players.database import insert, lock
-from cardhall_server.players.deletions import DELETIONS_LOCK, digest_of
+from cardhall_server.players.deletions import DELETIONS_LOCK
 from cardhall_server.players.matches.leaderboards import Board, update_counts
 from cardhall_server.players.matches.queries import NEWEST, positions_of
 from cardhall_server.players.matches.recording import RATINGS_LOCK
@@ -24,13 +24,15 @@ from cardhall_server.players.matches.tables import (
 )
 from cardhall_server.players.moderation import reports
 from cardhall_server.players.schema import deletions
+from cardhall_server.room.aliases import Deletion
+from cardhall_server.runtime.deletions import digest_of
 
 AT_ONCE = 100
 
 _UNLIST = delete(match_players).where(*(c == bindparam(c.name) for c in match_players.c))
 
 
-def delete_player(db: Connection, player: str, alias: str, now_ms: int) -> None:
+def delete_player(db: Connection, player: str, alias: str, now_ms: int) -> Deletion:
     """Readers apply the tombstone, so nothing shows of matches that are yet to be rewritten."""
     lock(db, RATINGS_LOCK)
     lock(db, DELETIONS_LOCK)
@@ -39,7 +41,12 @@ def delete_player(db: Connection, player: str, alias: str, now_ms: int) -> None:
     # Another node's clock may be ahead of ours.
     earlier_ms = db.scalar(select(deletions.c.deleted_ms).filter_by(digest=digest)) or 0
     deleted_ms = max(now_ms, earlier_ms, *(ended_ms for ended_ms, _ in latest))
-    tombstone = {"alias": alias, "deleted_ms": deleted_ms, "rounds_rewritten": False}
+    tombstone = {
+        "alias": alias,
+        "deleted_ms": deleted_ms,
+        "rounds_rewritten": False,
+        "erased": False,
+    }
     for table, values in (deletions, tombstone), (unfinished_deletions, {"ended_ms": deleted_ms}):
         new = insert(db, table).values(digest=digest, **values)
         db.execute(new.on_conflict_do_update(index_elements=table.primary_key, set_=values))
@@ -48,6 +55,7 @@ def delete_player(db: Connection, player: str, alias: str, now_ms: int) -> None:
     update_counts(db, [(Board(row.game, row.season), row.rating, -1) for row in rows])
     _rewrite_matches(db, digest, deleted_ms)
     reports.forget_player(db, player)
+    return Deletion(alias, deleted_ms)
 
 
 def continue_deletion(db: Connection) -> bool:

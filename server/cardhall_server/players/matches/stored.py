@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, bindparam
 
 from cardhall_server.players import NO_PERSON
-from cardhall_server.players.deletions import DELETED_NAME, Deletion, deletions_among
+from cardhall_server.players.deletions import deletions_among
 from cardhall_server.players.matches.tables import matches
+from cardhall_server.room.aliases import DELETED_NAME, Deletion
 from cardhall_server.room.finished import FinishedMatch
 
 _LAST_MS = 253_402_300_799_999  # the end of the year 9999

@@ -56,6 +56,11 @@ class Matchmaker:
                 client, replace(old.ended(), node=self._lease.node, asked_ms=asked_ms)
             )
 
+    def end_search(self, player: str) -> None:
+        """If this node has the player's socket."""
+        if seeker := self._seekers.get(player):
+            self._seekers.change(seeker, seeker.ticket.ended())
+
     def disconnect(self, client: Client) -> None:
         seeker = self._seekers.get(client.player)
         if not seeker or seeker.client is not client:

@@ -6,8 +6,9 @@ from sqlalchemy import Connection, Select, delete, func, select
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.players.archive.export import ChatLine
 from cardhall_server.players.database import lock
-from cardhall_server.players.deletions import DELETED_NAME, deletions_among
+from cardhall_server.players.deletions import deletions_among
 from cardhall_server.players.moderation.tables import MODERATION_LOCK, report_chat, reports
+from cardhall_server.room.aliases import DELETED_NAME
 
 MOST_OPEN = 5000
 MOST_OPEN_BY_A_PLAYER = 20

@@ -29,8 +29,12 @@ def memory_store(
         for part in (journal, directory, tickets):
             part.load(file)
 
+    def compact() -> None:
+        journal.rooms.compact()
+        tickets.expire()  # or a deleted player's would stay in the file until the next search
+
     async def open() -> None:
-        file.open(load, journal.rooms.compact)
+        file.open(load, compact)
 
     async def close() -> None:
         journal.rooms.compact(everything=True)

@@ -29,20 +29,20 @@ class MemoryTickets:
         ):
             self._add(ticket)
             self._expiries[ticket.keep_ms][ticket.player] = until_ms
-        self._expire()
+        self.expire()
 
     async def renew(self, players: Sequence[str]) -> list[bytes]:
-        self._expire()
+        self.expire()
         for player in filter(self._tickets.__contains__, players):
             self._keep(player)
         return [*map(self._read, players)]
 
     async def swap(self, groups: Sequence[Sequence[Swap]]) -> list[bool]:
-        self._expire()
+        self.expire()
         return [*map(self._swap, groups)]
 
     async def page(self, queue: str, after: tuple[int, str], count: int) -> list[bytes]:
-        self._expire()
+        self.expire()
         waiting = self._queues.get(queue, [])
         first = bisect_right(waiting, after)
         return [self._read(player) for _, player in waiting[first : first + count]]
@@ -83,7 +83,7 @@ class MemoryTickets:
             waiting = self._queues[ticket.queue]
             del waiting[bisect_left(waiting, (ticket.since_ms, player))]
 
-    def _expire(self) -> None:
+    def expire(self) -> None:
         now_ms = self._now_ms()
         for expiries in self._expiries.values():
             while expiries and next(iter(expiries.values())) <= now_ms:
