@@ -81,11 +81,12 @@ class Settings:
 
     admin_token: Annotated[str, _text("Turns the admin routes on.", "TOKEN")] = ""
     jwt_secret: Annotated[str, _text("Take players' tokens signed with this.", "SECRET")] = ""
-    jwt_public_key: Annotated[Path | None, _text("Or those that this key checks.", "PEM")] = None
+    jwt_public_key: Annotated[str, _text("Or those that this key or file checks.", "PEM")] = ""
     jwt_jwks_url: Annotated[str, _text("Or those of the provider with these keys.", "URL")] = ""
     jwt_algorithm: Annotated[str, _text("By default HS256, or the key's usual one.", "NAME")] = ""
-    jwt_audience: Annotated[str, _text("The `aud` that tokens must have.", "TEXT")] = ""
+    jwt_audience: Annotated[list[str], _list("An `aud` that tokens may have.", "TEXT")] = _NONE
     jwt_issuer: Annotated[str, _text("The `iss` that tokens must have.", "TEXT")] = ""
+    jwt_name_claim: Annotated[str, _text("The claim with the player's name.", "CLAIM")] = ""
     guests: Annotated[bool, Option(help="Let anyone play under a name alone.")] = True
     client_rooms: Annotated[bool, Option(help="Let players `create` and quick-match.")] = True
 
@@ -235,15 +236,13 @@ class ServeSettings(Settings):
 def _read(field: Field[Any], value: Any) -> Any:
     """The value as its field declares it, whether a flag gave it or a program."""
     kind, option = get_args(field.type)
-    if isinstance(value, str):
-        value = value.strip()
+    if isinstance(value, str | Path):
+        value = str(value).strip()
     if value in (None, "") and not field.default:
         value = field.default
     if read := _LISTS.get(field.name):
         text = value if isinstance(value, str) else ",".join(value)
         return [read(item) for item in re.findall(r"[^,\s]+", text)]
-    if kind == Path | None:
-        return value and Path(value)
     if isinstance(field.default, StrEnum):
         if str(value).lower() not in list(kind):
             raise ValueError(f"{value!r} is not one of: {', '.join(kind)}")
@@ -291,6 +290,7 @@ def _webhook_event(text: str) -> str:
 
 _LISTS: dict[str, Callable[[str], str]] = {
     "game": str,
+    "jwt_audience": str,
     "webhook_events": _webhook_event,
     "origins": _origin,
     "trusted_proxies": _network,

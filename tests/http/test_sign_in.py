@@ -3,6 +3,7 @@ import json
 import time
 from base64 import urlsafe_b64encode
 from datetime import UTC, datetime
+from hashlib import sha256
 
 import jwt
 import pytest
@@ -12,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 
 from cardhall_client import connect
 from cardhall_server.settings import BadSetting
-from support.calls import JWT_SECRET, studio_token
+from support.calls import ADMIN_TOKEN, JWT_SECRET, studio_token
 from support.processes import cardhall
 from support.waiting import until
 
@@ -40,6 +41,83 @@ async def test_a_numeric_sub_and_a_missing_or_long_name_will_do(servers):
     long = await server.player(token=studio_token("a", name="Max\x00imilian"))
 
     assert (unnamed.id, unnamed.welcome["name"], long.welcome["name"]) == ("42", "42", "Maxim")
+
+
+@pytest.mark.parametrize(
+    ("claim", "claims", "name"),
+    [
+        ("", {"name": "ada@example.com"}, "u1"),
+        ("", {"name": "Ada <ada@example.com>", "preferred_username": "ada"}, "ada"),
+        ("", {"name": "a" * 200 + "\uff20example.com", "preferred_username": "a@b.org"}, "u1"),
+        ("", {"preferred_username": "ada"}, "ada"),
+        ("", {"name": "L@dy Ada", "preferred_username": "ada"}, "L@dy Ada"),
+        ("", {"name": {"email": "ada@example.com"}}, "u1"),
+        ("nickname", {"name": "Ada King", "nickname": "Countess"}, "Countess"),
+        ("nickname", {"name": "Ada King"}, "u1"),
+        ("email", {"email": "ada@example.com"}, "u1"),
+        ("user.tag", {"user": {"tag": "Countess"}}, "Countess"),
+        ("https://example.com/tag", {"https://example.com/tag": "Countess"}, "Countess"),
+    ],
+)
+async def test_which_claim_is_the_name(servers, claim, claims, name):
+    server = await servers.start(jwt_secret=JWT_SECRET, jwt_name_claim=claim)
+
+    assert (await server.player(token=studio_token("u1", **claims))).welcome["name"] == name
+
+
+async def test_a_sub_that_is_an_address_is_not_shown_and_the_studio_may_use_it(servers, caller):
+    server = await servers.start(jwt_secret=JWT_SECRET, admin_token=ADMIN_TOKEN)
+    sub, admin = "ada@example.com", caller(server, ADMIN_TOKEN)
+    id = "player-" + sha256(sub.encode()).hexdigest()[:24]
+    table = await admin.do("/api/rooms", game="bluff", players=[sub, None, None, None], ref="r")
+
+    ada = await server.player(token=studio_token(sub))
+    seat = (await ada.do("join", room=table["room"]))["seats"][0]
+
+    assert (ada.id, seat["player"], seat["name"]) == (id, id, id)
+    assert (await admin.delete(f"/api/admin/rooms/{ada.room}/players/{sub}")).status_code == 200
+    await admin.put(f"/api/admin/bans/{sub}", json={"reason": "Rude"})
+    assert await ada.goodbye() == ("banned", False)
+
+
+@pytest.mark.parametrize(
+    ("audience", "claims", "is_taken"),
+    [
+        ("web,phone", {"aud": "web"}, True),
+        (["web", "phone"], {"aud": ["other", "phone"]}, True),
+        ("web, phone", {"client_id": "phone"}, True),
+        ("web", {"azp": "web"}, True),
+        ("My Game", {"aud": "My Game"}, True),
+        ("", {"client_id": "web"}, True),
+        ("web", {"aud": "other", "client_id": "web"}, False),
+        ("web", {"client_id": "other"}, False),
+        ("web", {"aud": [["web"]]}, False),
+        ("web", {}, False),
+    ],
+)
+async def test_audiences(servers, audience, claims, is_taken):
+    server = await servers.start(jwt_secret=JWT_SECRET, jwt_audience=audience)
+
+    reply = await (await server.socket()).ask("hello", token=studio_token("a", **claims))
+
+    assert reply["t"] == "welcome" if is_taken else "--jwt-audience" in reply["message"]
+
+
+@pytest.mark.parametrize("issuer", ["https://id.example.com", "https://id.example.com/"])
+async def test_an_issuer_is_the_same_with_a_last_slash(servers, issuer):
+    server = await servers.start(jwt_secret=JWT_SECRET, jwt_issuer=issuer)
+
+    for path, t in ("", "welcome"), ("/", "welcome"), ("/other", "error"):
+        token = studio_token("a", iss=f"https://id.example.com{path}")
+        assert (await (await server.socket()).ask("hello", token=token))["t"] == t
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\\n", "\\r\\n"])
+async def test_a_public_key_may_be_given_as_text(servers, line_end):
+    key = ed25519.Ed25519PrivateKey.generate()
+    server = await servers.start(jwt_public_key=public_pem(key).decode().replace("\n", line_end))
+
+    assert (await server.player(token=studio_token("a", key, "EdDSA"))).id == "a"
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def test_a_program_may_give_text_as_the_command_line_does():
         dev="false",
         transport="TUNED",
         log_level="error",
-        jwt_public_key="studio.pem",
+        jwt_public_key=Path("studio.pem"),
         jwt_issuer=None,
         origins="https://a.example, https://b.example",
     )
@@ -79,5 +79,5 @@ def test_a_program_may_give_text_as_the_command_line_does():
     assert (settings.port, settings.dev, settings.jwt_issuer) == (80, False, "")
     assert settings.transport is Transport.TUNED
     assert settings.log_level is LogLevel.ERROR
-    assert settings.jwt_public_key == Path("studio.pem")
+    assert settings.jwt_public_key == "studio.pem"
     assert settings.origins == ["https://a.example", "https://b.example"]

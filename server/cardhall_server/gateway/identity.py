@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.players import NO_PERSON
+from cardhall_server.players.email_addresses import public_id
 from cardhall_server.room.text import clean_name, cut
 
 _LONGEST_ID = 128
@@ -22,7 +23,7 @@ class Identity(NamedTuple):
 def player_id(given: object) -> str | None:
     text = str(given).strip() if type(given) in (str, int) else ""
     fit = 1 <= len(text) <= _LONGEST_ID and _is_plain(text) and not NO_PERSON.fullmatch(text)
-    return text if fit else None
+    return public_id(text) if fit else None
 
 
 def read_name(text: str, longest: int) -> str:
@@ -37,10 +38,10 @@ def read_name(text: str, longest: int) -> str:
     return name
 
 
-def signed_name(text: str, player: str, longest: int) -> str:
-    """A player can't mend the name in a token, so it is made to fit and never refused."""
+def signed_name(*texts: str, longest: int) -> str:
+    """The first that shows as something. A player can't mend a token, so it is made to fit."""
     # The first cut only bounds the work.
-    names = (cut(clean_name(name[: 4 * longest]), longest) for name in (text, player))
+    names = (cut(clean_name(name[: 4 * longest]), longest) for name in texts)
     return next(filter(None, names), "?")
 
 

@@ -3,6 +3,7 @@
 import re
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import jwt
@@ -10,6 +11,7 @@ import jwt
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.gateway.identity import AN_ID, Identity, player_id, signed_name
 from cardhall_server.gateway.jwks import Jwks, Key
+from cardhall_server.players.email_addresses import has_address
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.settings import BadSetting, Settings
 
@@ -28,6 +30,11 @@ class JwtVerifier:
         settings = self._settings = context.settings
         self.jwks = Jwks(context, _algorithm_named(settings)) if settings.jwt_jwks_url else None
         self._keys = [] if self.jwks else _keys_of(settings)
+        # A list is split at spaces too, and one audience may have some.
+        self._audiences = {*settings.jwt_audience, " ".join(settings.jwt_audience)} - {""}
+        # Providers differ on the last slash, and people copy the address either way.
+        issuer = settings.jwt_issuer.removesuffix("/")
+        self._issuers = [issuer, f"{issuer}/"] if issuer else None
 
     async def fetch_key(self, token: str) -> None:
         if self.jwks:
@@ -55,8 +62,25 @@ class JwtVerifier:
         player = player_id(claims["sub"])
         if player is None:
             raise Refused(Code.BAD_TOKEN, f"A token's `sub` is {AN_ID}.")
-        name = signed_name(str(claims.get("name") or ""), player, self._settings.name_length)
+        self._check_audience(claims)
+        wanted = self._settings.jwt_name_claim or "name", "preferred_username"
+        names = [name for claim in wanted if not has_address(name := _text_at(claims, claim))]
+        name = signed_name(*names, player, longest=self._settings.name_length)
         return Identity(player, name, token)
+
+    def _check_audience(self, claims: dict[str, Any]) -> None:
+        """An access token may name only the client that it was given to."""
+        given = claims.get("aud")
+        if not self._audiences:
+            if given:
+                message = "That token has an `aud`, and this server has no --jwt-audience."
+                raise Refused(Code.BAD_TOKEN, message)
+            return
+        given = given or claims.get("client_id") or claims.get("azp")
+        listed = given if isinstance(given, list) else [given]
+        if not any(isinstance(each, str) and each in self._audiences for each in listed):
+            message = f"That token's audience is {given!a:.100}, which is not in --jwt-audience."
+            raise Refused(Code.BAD_TOKEN, message)
 
     def _claims_in(self, token: str) -> dict[str, Any]:
         header = jwt.get_unverified_header(token)
@@ -76,11 +100,15 @@ class JwtVerifier:
             token,
             key.value,
             algorithms=[key.algorithm],
-            audience=self._settings.jwt_audience or None,
-            issuer=self._settings.jwt_issuer or None,
+            issuer=self._issuers,
             leeway=_LEEWAY_SECONDS,
             # An `iat` is ahead whenever the backend's clock is, and a `sub` is often a number.
-            options={"require": ["sub", "exp"], "verify_iat": False, "verify_sub": False},
+            options={
+                "require": ["sub", "exp"],
+                "verify_iat": False,
+                "verify_sub": False,
+                "verify_aud": False,
+            },
         )
         # The leeway is for `nbf` alone: a client can replace a token that has expired.
         if int(claims["exp"]) <= time.time():
@@ -88,13 +116,24 @@ class JwtVerifier:
         return claims
 
 
+def _text_at(claims: dict[str, Any], name: str) -> str:
+    """A claim's name may be a URL, or else a path like `user_metadata.nickname`."""
+    found: Any = claims
+    for part in [name] if name in claims else name.split("."):
+        found = found.get(part) if isinstance(found, dict) else None
+    return str(found) if type(found) in (str, int) else ""
+
+
 def _keys_of(settings: Settings) -> list[Key]:
     if not settings.jwt_public_key:
         return [_pinned(settings, "--jwt-secret", settings.jwt_secret.encode())]
+    given = settings.jwt_public_key
     try:
-        material = settings.jwt_public_key.read_bytes()
+        material = given.encode() if "-----BEGIN" in given else Path(given).read_bytes()
     except OSError as error:
         raise BadSetting(f"Can't read --jwt-public-key: {error}") from None
+    # Where a variable is one line, as in Docker's env file, this stands for a line's end.
+    material = material.replace(b"\\r", b"").replace(b"\\n", b"\n")
     # Given several keys, the library reads the first and says nothing. It skips certificates.
     blocks = re.split(rb"(?=-----BEGIN [A-Z ]*KEY)", material)[1:]
     if len(blocks) < 2:

@@ -37,7 +37,7 @@ class Authenticator:
             player, encoded, _ = token.split(".")
             name = urlsafe_b64decode(f"{encoded}==").decode()
             longest = max(len(name), self._context.settings.name_length)
-            return Identity(player, signed_name(name, player, longest), token)
+            return Identity(player, signed_name(name, player, longest=longest), token)
         if not self._keys.all_known and self._context.settings.guests and _GUEST.fullmatch(token):
             # A client that is told `bad_token` gives up its token, and with it the player.
             message = "That token can't be checked until the database is back. Try again."

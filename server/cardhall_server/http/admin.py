@@ -10,6 +10,7 @@ from cardhall_server.http import api
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
+from cardhall_server.players.email_addresses import public_id
 from cardhall_server.players.matches.search import name_key
 from cardhall_server.room.codes import read_code
 from cardhall_server.room.views import blank_snapshot
@@ -146,6 +147,7 @@ async def close_room(caller: HttpCaller, asked: OneRoom) -> RoomInDetail:
 async def remove_player(caller: HttpCaller, asked: OnePlayer) -> RoomInDetail:
     """Take a player's seat away, as if that player had left."""
     code = read_code(asked.room)
+    asked.player = public_id(asked.player)
     seats = (await caller.ask(Inspect(room=code))).snapshot.seats
     if not any(at and at.player == asked.player and not at.bot for at in seats):
         raise bad(f"Nobody with that id has a seat in {code}.", "not_found")

@@ -8,6 +8,7 @@ from cardhall_server.http.cursors import StoredText, cursor_of, read_cursor
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.players import Whole
 from cardhall_server.http.router import Access
+from cardhall_server.players.email_addresses import public_id
 from cardhall_server.players.matches.search import find_players
 from cardhall_server.players.matches.stored import is_key
 from cardhall_server.players.moderation.actions import AdminAction, actions_before
@@ -72,7 +73,7 @@ class AdminActions(Struct):
 async def search_players(caller: HttpCaller, asked: PlayersWanted) -> FoundPlayers:
     """Among those who have finished a match, by an exact id or the start of a name."""
     after = read_cursor(asked.after, tuple[StoredText, StoredText])
-    read = caller.database.read(find_players, asked.q, after, asked.limit + 1)
+    read = caller.database.read(find_players, public_id(asked.q), after, asked.limit + 1)
     found = await caller.wait_for_database(read, requests=0)
     page, last = page_of(caller, found, asked.limit, lambda row: row[0])
     return FoundPlayers([FoundPlayer(player, name) for _, player, name in page], cursor_of(last))

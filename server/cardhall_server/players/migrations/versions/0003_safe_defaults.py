@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from cardhall_server.players.migrations.email_addresses import remove_addresses
+
 revision = "0003"
 down_revision = "0002"
 
@@ -10,6 +12,7 @@ TEXT = sa.String().with_variant(sa.String(collation="C"), "postgresql")
 
 
 def upgrade() -> None:
+    remove_addresses(op.get_bind())
     _add_player_rounds()
     op.add_column(
         "deletions", sa.Column("erased", sa.Boolean(), server_default=sa.false(), nullable=False)
