@@ -108,8 +108,6 @@ class Node:
             self.archiver.start()
             self.eraser.start()
             self.actions = ActionRecord(context, self.database)
-        if matchmaker := self.dispatcher.matchmaker:
-            self.deleter.on_deleted = matchmaker.end_search
         if self._jwt and self._jwt.jwks:
             context.spawn(self._jwt.jwks.keep_fresh(), vital=True)
         context.spawn(self._probe_lag())

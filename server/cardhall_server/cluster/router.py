@@ -12,6 +12,7 @@ from cardhall_server.cluster.reports import NodeReports
 from cardhall_server.room.aliases import Deletion
 from cardhall_server.runtime.client import Client
 from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.deletions import digest_of
 from cardhall_server.runtime.registry import RoomRegistry
 from cardhall_server.runtime.requests import ReplyDeadlines, Request
 from cardhall_server.runtime.room import LocalRoom
@@ -39,7 +40,7 @@ class RoomRouter:
         self.on_node_change = on_node_change
         self.on_tickets_taken: Callable[[list[str]], None] = lambda players: None
         self.on_sanction_changed: Callable[[SanctionChange], None] = lambda change: None
-        self.on_player_deleted: Callable[[str, Deletion], None] = lambda player, deletion: None
+        self.on_player_deleted: Callable[[str], None] = lambda player: None
         self.deadlines = ReplyDeadlines()
         self.bus = NodeBus(context, registry.lease, self)
         self.reports = NodeReports(self.bus, own_report)
@@ -59,6 +60,11 @@ class RoomRouter:
                     return location
                 RemoteRoom(self, client, code, None).connect(location)
         return self.remote_rooms[client, code]
+
+    def apply_deletion(self, player: str, deletion: Deletion) -> None:
+        self.context.deletions.add(digest_of(player), deletion)
+        self.registry.forget_deleted(player)
+        self.on_player_deleted(player)
 
     def heartbeat(self) -> None:
         present = self.registry.lease.alive + self.registry.lease.leaving
@@ -90,7 +96,7 @@ class RoomRouter:
                 elif isinstance(message, messages.SanctionChanged):
                     self.on_sanction_changed(message.change)
                 elif isinstance(message, messages.PlayerDeleted):
-                    self.on_player_deleted(message.player, message.deletion)
+                    self.apply_deletion(message.player, message.deletion)
                 else:
                     self.reports.receive(sender, message)
             except Exception as error:

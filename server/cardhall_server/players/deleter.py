@@ -1,7 +1,6 @@
 """Deletes a player, and brings each deletion to every node."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import suppress
 
 from cardhall_server.cluster.messages import PlayerDeleted
@@ -11,8 +10,6 @@ from cardhall_server.players.deletions import deletions_since
 from cardhall_server.players.matches.removal import delete_player
 from cardhall_server.players.matches.stored import new_alias
 from cardhall_server.players.repeating import repeat
-from cardhall_server.room.aliases import Deletion
-from cardhall_server.runtime.deletions import digest_of
 from cardhall_server.store.backlog import UNARCHIVED_SECONDS
 
 _POLL_SECONDS = 3
@@ -24,13 +21,11 @@ class Deleter:
     """Keeps a node's `Deletions` current: from the other nodes, and failing that the database."""
 
     def __init__(self, router: RoomRouter, database: Database) -> None:
-        self.on_deleted: Callable[[str], None] = lambda player: None  # set by the node
         self._context, self._router, self._database = router.context, router, database
         # For so long the store may have a room that closed before a deletion.
         seconds = max(self._context.settings.retention_hours * 3600, UNARCHIVED_SECONDS)
         self._kept_ms = round(seconds * 1000)
         self._since_ms = self._context.now_ms() - self._kept_ms
-        router.on_player_deleted = self._apply
 
     async def start(self) -> None:
         await self.catch_up()
@@ -41,7 +36,7 @@ class Deleter:
         context, lease = self._context, self._router.registry.lease
         alias = new_alias(context.random.randbytes(12))
         deletion = await self._database.write(delete_player, player, alias, context.now_ms())
-        self._apply(player, deletion)
+        self._router.apply_deletion(player, deletion)
         nodes = [node for node in lease.alive if node != lease.node]
         for node in nodes:
             self._router.bus.send(node, PlayerDeleted(player, deletion))
@@ -55,17 +50,8 @@ class Deleter:
             self._since_ms = now_ms - _OVERLAP_MS
             context.deletions.remove_before(now_ms - self._kept_ms)
             if sum(context.deletions.add(*each) for each in found.items()):
-                # A tombstone has no id by which to pick the rooms.
-                for room in self._router.registry.all_rooms():
-                    room.forget_deleted()
+                self._router.registry.forget_deleted(None)  # a tombstone has no id
 
     async def _poll(self) -> None:
         await asyncio.sleep(_POLL_SECONDS)
         await self.catch_up()
-
-    def _apply(self, player: str, deletion: Deletion) -> None:
-        self._context.deletions.add(digest_of(player), deletion)
-        self.on_deleted(player)
-        for room in self._router.registry.all_rooms():
-            if room.room.state.has_had(player):
-                room.forget_deleted()

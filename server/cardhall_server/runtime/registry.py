@@ -86,8 +86,11 @@ class RoomRegistry:
     def get(self, code: str) -> LocalRoom | None:
         return self.rooms.get(code) or self.just_closed.get(code)
 
-    def all_rooms(self) -> list[LocalRoom]:
-        return [*self.rooms.values(), *self.just_closed.values()]
+    def forget_deleted(self, player: str | None) -> None:
+        """Have rooms apply the node's `Deletions`: those that this player was in, or else all."""
+        for local in [*self.rooms.values(), *self.just_closed.values()]:
+            if player is None or local.room.state.has_had(player):
+                local.forget_deleted()
 
     async def locate(self, code: str) -> Location:
         """A closed room is found too, while its journal is kept, for the sake of late resumes."""

@@ -144,7 +144,7 @@ async def test_a_node_that_was_not_told_learns_it_from_the_database(
 ):
     owner, other = await servers.cluster(redis=redis.url, database=postgres)
     table = await table_of(owner, BOT_PLAYS_ON)
-    owner.node.membership.router.on_player_deleted = lambda player, deletion: None
+    owner.node.membership.router.apply_deletion = lambda player, deletion: None
     await delete(caller, other, table[0])
 
     await owner.node.deleter.catch_up()

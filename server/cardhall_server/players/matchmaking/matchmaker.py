@@ -31,6 +31,7 @@ class Matchmaker:
         # By queue, the seekers here who wait in it, or lately did.
         self._queues: dict[str, dict[str, None]] = {}
         router.on_tickets_taken = self._seekers.check_soon
+        router.on_player_deleted = self._end_search
 
     async def seek(self, client: Client, seek: Seek, admit: Callable[[], Awaitable[None]]) -> None:
         """`admit` may refuse a new ticket. It is not asked about one that is sought again."""
@@ -56,11 +57,6 @@ class Matchmaker:
                 client, replace(old.ended(), node=self._lease.node, asked_ms=asked_ms)
             )
 
-    def end_search(self, player: str) -> None:
-        """If this node has the player's socket."""
-        if seeker := self._seekers.get(player):
-            self._seekers.change(seeker, seeker.ticket.ended())
-
     def disconnect(self, client: Client) -> None:
         seeker = self._seekers.get(client.player)
         if not seeker or seeker.client is not client:
@@ -70,6 +66,10 @@ class Matchmaker:
         else:
             # No pass takes the tickets of a node that has left, and its players keep their places.
             self._seekers.forget(seeker)
+
+    def _end_search(self, player: str) -> None:
+        if seeker := self._seekers.get(player):
+            self._seekers.change(seeker, seeker.ticket.ended())
 
     def _check_not_stalled(self, client: Client) -> None:
         """A `seek` that was held up would take the ticket from the socket that came after."""
