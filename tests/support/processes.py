@@ -49,12 +49,15 @@ class Process:
         self.cwd = cwd
         self.log.touch()
 
-    def start(self):
-        earlier = self.output.count(self.ready)
+    def launch(self):
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 self.argv, stdout=log, stderr=log, env=self.env, cwd=self.cwd
             )
+
+    def start(self):
+        earlier = self.output.count(self.ready)
+        self.launch()
         wait_until(lambda: self.output.count(self.ready) > earlier or not self.running)
         assert self.running, self.output
         return self

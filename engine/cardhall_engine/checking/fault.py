@@ -10,9 +10,9 @@ _LINES_AT_EACH_END = 15
 class Fault(AssertionError):
     """A bug that `check` found in a game, with the moves that reproduce it.
 
-    `kind` is `leak`, `lost_card`, `illegal_default`, `endless`, `journal` or `crash`. `story` has
-    the round's deal and then each move, up to the one after which the bug showed. `moves` counts
-    from the start of the match.
+    `kind` is `leak`, `lost_card`, `illegal_default`, `endless`, `journal`, `too_large` or `crash`.
+    `story` has the round's deal and then each move, up to the one after which the bug showed.
+    `moves` counts from the start of the match.
     """
 
     def __init__(self, kind: str, finding: str) -> None:

@@ -13,6 +13,7 @@ from cardhall_engine.checking.steps import Step
 from cardhall_engine.driver import MOST_STEPS_WITH_NO_PLAYER
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Game, Table
+from cardhall_engine.limits import MOST_CALL_MS, CutOff
 from cardhall_engine.match import Match, hand_sizes
 from cardhall_engine.messages import Event, Move, Offer, Prompt, Seat
 from cardhall_engine.move_search import find_move
@@ -50,7 +51,11 @@ class Playthrough(SelfPlay):
                     return
         except Fault as fault:
             raise self._with_story(fault) from None
-        except Exception as error:
+        except CutOff as error:
+            self.ran_out = True
+            finding = f"A call takes over {MOST_CALL_MS} ms, and a room would cut it off."
+            raise self._with_story(Fault("endless", finding)) from error
+        except (Exception, SystemExit) as error:
             raise self._with_story(Fault("crash", f"{type(error).__name__}: {error}")) from error
 
     def _seat_players(self) -> None:

@@ -9,6 +9,7 @@ from cardhall_engine.checking.journal import Replica, stored
 from cardhall_engine.checking.leaks import LeakDetector
 from cardhall_engine.checking.prompts import check_prompts
 from cardhall_engine.checking.replays import Replays
+from cardhall_engine.checking.sizes import check_sizes
 from cardhall_engine.driver import Driver
 from cardhall_engine.game import Result
 from cardhall_engine.match import Match, ranks_of
@@ -35,6 +36,7 @@ class RoundChecker:
             self._check_end(self._driver.result)
         else:
             check_prompts(self._driver)
+        check_sizes(self._driver, events)
         self._check_cards(events)
         self.replica.check_step(events)
         self._leaks.check_step(events)

@@ -7,10 +7,12 @@ from collections.abc import Collection
 
 from msgspec import DecodeError
 
+from cardhall_engine.limits import CutOff
 from cardhall_engine.messages import Offer
 from cardhall_engine.registry import BadGame, game_from, load_installed
 from cardhall_server.room import serialization, views
 from cardhall_server.room.archive import archive_of
+from cardhall_server.runtime.watchdog import Watchdog
 from cardhall_server.store.base import PARTITIONS, StoreError
 from cardhall_server.store.redis import redis_store
 from cardhall_server.store.redis.url import without_secrets
@@ -24,11 +26,15 @@ def check_deploy(games: str, url: str) -> int:
     names = {game_from(text).name for text in re.findall(r"[^,]*[^,\s][^,]*", games)}
     if not names:
         raise BadGame("Name a game, or each version that will be loaded: new:GAME,old:GAME.")
+    watchdog = Watchdog()
+    watchdog.start()
     try:
         faults, others = asyncio.run(_try_rooms(url, names))
     except StoreError as error:
         print(f"cardhall: Can't read Redis at {without_secrets(url)}: {error}", file=sys.stderr)
         return 2
+    finally:
+        watchdog.stop()
     broken = {code: fault for code, fault in faults.items() if fault}
     for code, fault in broken.items():
         print(f"{code}: {fault}")
@@ -75,7 +81,7 @@ def _fault_in(checkpoint: bytes, steps: list[bytes]) -> str:
         wanted = state.table.prompts() if state.table and state.playing else []
     except serialization.MissingGame as missing:
         return f"It is played by {missing}, which would not be loaded. Name that version too."
-    except Exception as error:
+    except (Exception, CutOff) as error:
         return f"Its journal no longer folds ({type(error).__name__}). {advice}"
     asked = {seat for prompt in wanted if not isinstance(prompt, Offer) for seat in prompt.to}
     if not state.closed and asked != state.prompts.keys():

@@ -18,10 +18,12 @@ from typer import Argument, Exit, Option
 from cardhall_client.load.plan import options_in
 from cardhall_engine import Fault, Game, Options, check
 from cardhall_engine.driver import Endless
+from cardhall_engine.limits import MOST_CALL_MS, CutOff
 from cardhall_engine.parsing import read_options
 from cardhall_engine.registry import BadGame, game_from
 from cardhall_engine.selfplay import contest
 from cardhall_server.cli.deploy import check_deploy
+from cardhall_server.runtime.watchdog import Watchdog, call_of_engine
 
 Named = Annotated[str, Argument(metavar="GAME", help="A game's name, or MODULE:NAME.")]
 Rounds = Annotated[int, Option(min=1, metavar="N", help="How many to play.")]
@@ -73,7 +75,7 @@ def check_game(asked: CheckFlags) -> None:
         raise Exit(check_deploy(asked.game, asked.redis.strip()))
     game = game_from(asked.game)
     try:
-        with _progress(asked.rounds) as advance:
+        with _loops_cut_off(), _progress(asked.rounds) as advance:
             untried = check(game, asked.rounds, asked.seed, progress=advance)
     except Fault as fault:
         if fault.__cause__:
@@ -97,7 +99,7 @@ def simulate(asked: SimulateFlags) -> None:
     matches: list[list[bool]] = []
     rounds = contest(game, options, levels, asked.seed, on_match_over=matches.append)
     try:
-        with _progress(asked.rounds) as advance:
+        with _loops_cut_off(), _progress(asked.rounds) as advance:
             for outcomes in islice(rounds, asked.rounds):
                 for entry, (won, score) in enumerate(outcomes):
                     wins[entry] += won
@@ -131,7 +133,8 @@ def _row(bot: dict[str, Any], prefix: str = "") -> str:
 
 def _options(game: Game, text: str, seats: int) -> Options:
     try:
-        return read_options(game, {"seats": seats or None} | options_in(text))
+        with _loops_cut_off():
+            return read_options(game, {"seats": seats or None} | options_in(text))
     except ValueError as error:
         raise BadGame(f"There is a seat for each of --bots, and with --options: {error}.") from None
 
@@ -150,6 +153,20 @@ def _interval(played: int, wins: int) -> list[float]:
     middle = (wins + _Z**2 / 2) / (played + _Z**2)
     reach = _Z / (played + _Z**2) * math.sqrt(wins * (played - wins) / played + _Z**2 / 4)
     return [round(max(middle - reach, 0), 4), round(middle + reach, 4)]
+
+
+@contextmanager
+def _loops_cut_off() -> Iterator[None]:
+    watchdog = Watchdog(call_of_engine)
+    watchdog.start()
+    try:
+        yield
+    except CutOff as error:
+        at = traceback.extract_tb(error.__traceback__)[-2]  # the last is the watchdog's
+        where = f"`{at.name}` ({at.filename}, line {at.lineno})"
+        raise BadGame(f"A call takes over {MOST_CALL_MS} ms. It was cut off in {where}.") from None
+    finally:
+        watchdog.stop()
 
 
 @contextmanager

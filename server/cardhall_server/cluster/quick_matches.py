@@ -9,6 +9,7 @@ from cardhall_engine.parsing import read_options
 from cardhall_protocol.commands import Join
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room.creation import RoomTemplate, bad_options_refused, game_named
+from cardhall_server.room.faults import contained
 from cardhall_server.room.queues import queue_of
 from cardhall_server.runtime.context import NodeContext, result_of_task
 
@@ -25,7 +26,7 @@ def table_asked_for(join: Join) -> tuple[RoomTemplate, int]:
         raise Refused(Code.BAD_MESSAGE, message)
     game = game_named(join.game)
     with bad_options_refused():
-        options = read_options(game, join.options)
+        options = contained(read_options)(game, join.options)
     queue = queue_of(game, options)
     return RoomTemplate(game=game.name, options=join.options, queue=queue), options.seats
 

@@ -1,10 +1,11 @@
 """Limits by network address. Each node counts for itself."""
 
 import asyncio
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from contextlib import suppress
 from ipaddress import IPv6Address, IPv6Network, ip_address, ip_network
 
+from cardhall_server.runtime.time_budget import TimeBudget
 from cardhall_server.runtime.token_bucket import TokenBucket, too_many
 from cardhall_server.settings import Settings
 
@@ -32,6 +33,8 @@ class Address:
         self.wrong_codes = _per_minute(settings.wrong_codes_per_minute)
         self.wrong_tokens = _per_minute(settings.wrong_tokens_per_minute)
         self.reports = _per_minute(settings.reports_per_minute)
+        # By game, for the rooms that it has made, and the options that it asks for.
+        self.game_time: defaultdict[str, TimeBudget] = defaultdict(TimeBudget)
         self.lookups = asyncio.Semaphore(_LOOKUPS_AT_ONCE)
         self._next_turn = 0.0
 

@@ -1,13 +1,15 @@
 """The one dispatcher of commands, for sockets and HTTP."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import compress
 from typing import TypeVar
 
 from msgspec.structs import replace
 
+from cardhall_engine.limits import MOST_CALL_MS
 from cardhall_protocol import VERSION, commands
 from cardhall_protocol.codec import Codec
 from cardhall_protocol.errors import Code, Refused, server_error, unavailable
@@ -20,11 +22,13 @@ from cardhall_server.players.database import Database, no_database
 from cardhall_server.players.matchmaking.matchmaker import Matchmaker
 from cardhall_server.players.moderation.reporting import file_report
 from cardhall_server.room.codes import look_alikes, no_such_room, read_code
-from cardhall_server.room.creation import RoomTemplate
+from cardhall_server.room.creation import RoomTemplate, game_named
+from cardhall_server.room.faults import GameAborted
 from cardhall_server.runtime.calls import Call, PlayerCall
 from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.requests import Request
+from cardhall_server.runtime.time_budget import TimeBudget
 from cardhall_server.runtime.token_bucket import too_many
 from cardhall_server.store.base import Listing, StoreError
 from cardhall_server.telemetry.logs import log_fault
@@ -83,7 +87,8 @@ class Dispatcher:
             case commands.Seek():
                 if not self.matchmaker:
                     raise no_database()
-                await self.matchmaker.seek(caller, command, partial(self._admit_seeker, caller))
+                with self._game_time(caller, command.game):
+                    await self.matchmaker.seek(caller, command, partial(self._admit_seeker, caller))
                 reply = Ok(id=command.id)
             case commands.Unseek():
                 if not self.matchmaker:
@@ -191,7 +196,26 @@ class Dispatcher:
 
     async def _make_room(self, caller: Caller, create: commands.Create) -> str:
         self._count_room(caller)
-        return await self._registry.create(create, caller.player)
+        with self._game_time(caller, create.game) as budget:
+            code = await self._registry.create(create, caller.player)
+        if room := self._registry.rooms.get(code):
+            room.budget = budget
+        return code
+
+    @contextmanager
+    def _game_time(self, caller: Caller, game: str) -> Iterator[TimeBudget]:
+        """An address's rooms of one game share a budget, so that making more gains it no time."""
+        budget = TimeBudget()
+        if game and not caller.unlimited:
+            budget = caller.address.game_time[game_named(game).name]
+        if (wait_ms := budget.spent_until_ms - self.context.now_ms()) > 0:
+            message = "Your address's rooms of this game take too much time. Wait a little."
+            raise too_many("slow_rooms", message, wait_ms)
+        try:
+            yield budget
+        except GameAborted:
+            budget.charge(self.context.now_ms(), MOST_CALL_MS)
+            raise
 
     async def _admit_seeker(self, caller: Caller) -> None:
         if await self._at_quota(caller, ""):
@@ -227,7 +251,8 @@ class Dispatcher:
         self, caller: Caller, join: commands.Join, template: RoomTemplate | None
     ) -> RoomHandle:
         """At a table with the options that were asked for, or else with those of the template."""
-        asked, seats = table_asked_for(join)
+        with self._game_time(caller, join.game):
+            asked, seats = table_asked_for(join)
         self._check_client_rooms()
         template = template or asked
         queue = template.queue

@@ -14,6 +14,7 @@ from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
 from cardhall_server.players.database import no_database
 from cardhall_server.room.creation import RoomTemplate, game_named
+from cardhall_server.room.faults import contained
 from cardhall_server.room.room import in_ms
 from cardhall_server.runtime.calls import Inspect
 
@@ -67,7 +68,7 @@ async def reserve_room(caller: HttpCaller, asked: Reservation) -> Reserved:
         if caller.node.database is None:
             raise no_database()
         with suppress(ValueError):  # the room refuses such options
-            if not game.match.has_end(read_options(game, options)):
+            if not contained(game.match.has_end)(contained(read_options)(game, options)):
                 options = {"match_rounds": 1, **options}
     template = RoomTemplate(
         game=asked.game,

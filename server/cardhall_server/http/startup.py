@@ -50,5 +50,6 @@ class Startup:
     async def _start(self) -> None:
         async with self._starting:
             if not self._started:
+                self._node.context.watchdog.start()
                 await self._node.start(place=f"{secrets.token_hex(4)}/0")
                 self._started = True

@@ -86,6 +86,7 @@ async def _drain(node: Node) -> None:
 @asynccontextmanager
 async def serving(node: Node, listener: socket.socket, worker: int = 0) -> AsyncIterator[None]:
     with listener:
+        node.context.watchdog.start()
         await node.start(place=f"{quote(socket.gethostname())}/{address_of(listener)}/{worker}")
         server = uvicorn.Server(_config(node))
         server.capture_signals = nullcontext  # type: ignore[assignment]  # `serve` has the signals

@@ -5,6 +5,7 @@ from cardhall_engine.messages import Event, MidTurnMove, Move, ObjectNow, Offer,
 from cardhall_engine.parsing import default_of
 from cardhall_protocol.events import Presence, TimedOut
 from cardhall_server.room import prompts, rounds, seating
+from cardhall_server.room.faults import RUNAWAY
 from cardhall_server.room.room import Room, in_ms
 from cardhall_server.telemetry.logs import log_fault
 
@@ -83,6 +84,8 @@ def _move_for_bot(room: Room, seat: Seat, prompt: Prompt) -> None:
     try:
         move = room.bots.choose(state.at(seat).level, state.table, seat, prompt, room.random)
         events = [] if move is None else state.table.decide(seat, move)
+    except RUNAWAY:
+        raise
     except Exception as error:
         log_fault("bot_failed", error, room=state.code, game=state.game_name)
         move = None

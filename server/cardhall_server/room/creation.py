@@ -10,6 +10,7 @@ from cardhall_engine.parsing import read_deal, read_options
 from cardhall_engine.registry import GAMES, id_of
 from cardhall_protocol.commands import Create
 from cardhall_protocol.errors import Code, Refused
+from cardhall_server.room.faults import contained
 from cardhall_server.room.joining import bot_joining
 from cardhall_server.room.match_rules import match_rules
 from cardhall_server.room.queues import queue_of
@@ -45,6 +46,7 @@ def bad_options_refused() -> Iterator[None]:
         raise Refused(Code.BAD_OPTIONS, f"{str(error).rstrip('.')}.") from None
 
 
+@contained
 def new_state(code: str, create: Create, creator: str, random: Random, now_ms: int) -> RoomState:
     game = game_named(create.game)
     with bad_options_refused():

@@ -11,6 +11,7 @@ from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import Presence
 from cardhall_server.room import prompts, rounds
+from cardhall_server.room.faults import RUNAWAY
 from cardhall_server.room.records import Answered
 from cardhall_server.room.room import Room
 from cardhall_server.room.state import RoomState
@@ -31,6 +32,7 @@ def move(room: Room, seat: Seat, command: commands.Move) -> int | None:
     if prompt is None or table is None or prompt.prompt != command.prompt:
         room.seal()
         return earlier_step(state, seat, command)
+    answer = None
     try:
         answer = read_move(room.game, command.move)
         events = table.decide(seat, answer)
@@ -38,6 +40,8 @@ def move(room: Room, seat: Seat, command: commands.Move) -> int | None:
         if tag_of(type(answer)) not in prompt.moves:
             raise IllegalMove("wrong_move", f"This prompt takes {' or '.join(prompt.moves)}.")
     except Exception as error:
+        if answer is not None and isinstance(error, RUNAWAY):
+            raise
         room.seal()
         raise _refusal_for(error, state) from None
     answered = Answered(seat, command.prompt, answer.fingerprint())

@@ -6,6 +6,7 @@ from random import Random
 from msgspec import Struct
 
 from cardhall_engine.bots import Bots
+from cardhall_engine.limits import MOST_STEP_BYTES
 from cardhall_engine.messages import MidTurnMove, Offer, Seat
 from cardhall_protocol.events import (
     MatchOver,
@@ -16,12 +17,12 @@ from cardhall_protocol.events import (
     RoundOver,
 )
 from cardhall_server.room import serialization
+from cardhall_server.room.faults import FAILED, StepTooLarge
 from cardhall_server.room.finished import FinishedMatch, finished_match
 from cardhall_server.room.records import Pool, Record, Round, Step
 from cardhall_server.room.state import RoomState
 
 CHECKPOINT_STEPS = 500
-FAILED = "failed"
 _RESEATING = frozenset({PlayerJoined, PlayerLeft, Presence, Pool, RoundOver, MatchOver, RoomClosed})
 
 
@@ -106,6 +107,8 @@ class Room:
             (over, finished), self._match_end = self._match_end, None
             data = serialization.encode_match_end(step, over)
             sealed = Sealed(step, data, is_move, match_over=over, finished=finished)
+        if len(sealed.data) > MOST_STEP_BYTES:
+            raise StepTooLarge
         state.seq, state.epoch, state.at_ms = seq, self.epoch, self.now_ms
         self.draft = []
         self.sealed.append(sealed)
@@ -117,7 +120,10 @@ class Room:
 
     def close(self, reason: str) -> None:
         """Drop whatever is not sealed, and end the room."""
+        is_open = not self.state.closed or RoomClosed in map(type, self.draft)
         self.draft, self._ended, self._match_end = [], None, None
-        if not self.state.closed:
+        if reason == FAILED:
+            self.state.drop_table()
+        if is_open:
             self.emit(RoomClosed(reason))
             self.seal()

@@ -11,6 +11,7 @@ from cardhall_engine.driver import MOST_STEPS_WITH_NO_PLAYER
 from cardhall_engine.game import Result, Table
 from cardhall_engine.messages import Event, Pause, Prompt, Seat, Shuffle, Shuffled
 from cardhall_server.room import dealing, prompts, results
+from cardhall_server.room.faults import RUNAWAY
 from cardhall_server.room.records import Drawn, Shown
 from cardhall_server.room.room import Room
 from cardhall_server.room.state import ABANDONED
@@ -121,6 +122,8 @@ def _events_at_once(room: Room, wanted: Prompt) -> list[Event]:
 def _tell_bots(room: Room, tell: Callable[[T], None], news: T) -> None:
     try:
         tell(news)
+    except RUNAWAY:
+        raise
     except Exception as error:
         log_fault("bot_failed", error, room=room.state.code, game=room.state.game_name)
         room.bots.listeners.clear()

@@ -8,8 +8,10 @@ from msgspec import msgpack
 from msgspec.structs import asdict, replace
 
 from cardhall_engine.game import Game
+from cardhall_engine.limits import MOST_CHECKPOINT_BYTES
 from cardhall_engine.registry import find_game
-from cardhall_protocol.events import MatchOver
+from cardhall_protocol.events import MatchOver, RoomClosed
+from cardhall_server.room.faults import FAILED, CheckpointTooLarge, contained
 from cardhall_server.room.manifest import manifest_of
 from cardhall_server.room.match_rules import options_to_store
 from cardhall_server.room.records import Record, RecordT, RoomRecord, Round, Step
@@ -44,7 +46,10 @@ def encode_match_end(step: Step[Record], over: MatchOver) -> bytes:
 def encode_checkpoint(state: RoomState) -> bytes:
     game = state.game
     options = options_to_store(game, state.options)
-    return encode(asdict(state) | {"options": options, "manifest": manifest_of(game)})
+    checkpoint = encode(asdict(state) | {"options": options, "manifest": manifest_of(game)})
+    if len(checkpoint) > MOST_CHECKPOINT_BYTES:
+        raise CheckpointTooLarge
+    return checkpoint
 
 
 def encode_round(round: Round, match_over: MatchOver | None) -> bytes:
@@ -68,6 +73,7 @@ def decode_rounds(entries: Iterable[bytes], last_seq: int) -> list[Round]:
     return rounds
 
 
+@contained
 def decode_steps(game: Game, data: Iterable[bytes]) -> list[Step[Record]]:
     return list(map(_in_order, map(_step_decoder(game).decode, data)))
 
@@ -83,13 +89,20 @@ def _in_order(step: _StoredStep[Any]) -> Step[Any]:
     return step
 
 
-def restore(checkpoint: bytes, steps: Iterable[bytes]) -> RoomState:
-    """The state that a checkpoint and the steps after it fold to."""
+@contained
+def restore(checkpoint: bytes, steps: Iterable[bytes], failed: bool = False) -> RoomState:
+    """The state that a checkpoint and the steps after it fold to.
+
+    A room that has `failed`, or whose last step says so, gets no table: folding may be what fails.
+    """
     fields = msgpack.decode(checkpoint)
     name, id = fields["game_name"], fields.get("game_id", "")
     if not (game := find_game(name, id)):
         raise MissingGame(id or f"{name}@1")
-    state: RoomState = _state_decoder(game).decode(checkpoint)
+    tail = decode_steps(game, steps)
+    if failed := failed or any(step.records == [RoomClosed(FAILED)] for step in tail[-1:]):
+        fields |= {"table": None, "match": None, "prompts": {}, "offers": {}}
+    state: RoomState = _state_decoder(game).decode(encode(fields) if failed else checkpoint)
     if state.pool and "match" not in fields:  # in the first release, a room is one match
         seats = tuple(range(len(state.seats)))
         state.match = game.match(round=state.round, totals=state.totals, seats=seats)
@@ -98,10 +111,11 @@ def restore(checkpoint: bytes, steps: Iterable[bytes]) -> RoomState:
     if game.reveal_after == "match" and not state.seed:
         # Made while its game revealed after each round, it has nothing to reveal later from.
         state.options = replace(state.options, reveal=False)
-    for step in decode_steps(game, steps):
+    fold = state.fold_without_table if failed else state.fold
+    for step in tail:
         if step.seq != state.seq + 1:
             raise ValueError("the journal has a gap")
-        state.fold(step)
+        fold(step)
     return state
 
 

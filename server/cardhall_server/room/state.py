@@ -181,6 +181,19 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
         assert occupant is not None
         return occupant
 
+    def drop_table(self) -> None:
+        """For a room that has failed, so that nothing runs its table's code again."""
+        self.table, self.match, self.prompts, self.offers = None, None, {}, {}
+
+    def fold_without_table(self, step: Step[Record]) -> None:
+        """Only who sat where, and which round was dealt."""
+        for record in step.records:
+            if isinstance(record, records.Pool):
+                self.playing, self.pool, self.pool_seq = True, record, step.seq
+            elif isinstance(record, events.PlayerJoined | events.PlayerLeft | events.RoomClosed):
+                self.apply(record, step.at_ms)
+        self.seq, self.epoch, self.at_ms = step.seq, step.epoch, step.at_ms
+
     def fold(self, step: Step[Record]) -> None:
         for record in step.records:
             self.apply(record, step.at_ms)

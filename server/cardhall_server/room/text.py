@@ -39,10 +39,13 @@ _TOWER = _pattern(r"((?: \p{M} \p{Cf}*+ ){8}) [\p{M}\p{Cf}]+")
 _LOOSE_MARKS = _pattern(r"^[\p{M}\s]+")
 _WORD = _pattern(r"[\p{L}\p{M}]+")
 _FOREIGN = _pattern(r"[\p{Cased_Letter}--\p{Latin}--\p{Emoji}] | [\p{Latin}&&\p{dt=Wide}]")
+# Whatever the setting, a chat must fit in a step.
+_LONGEST_CHAT = 16_000
 
 
 def read_chat(text: str, longest: int) -> str:
     """The text to store for a chat message. Raises `Refused`."""
+    longest = min(longest, _LONGEST_CHAT)
     text = _TOWER.sub(r"\1", _CONTROLS.sub("", text)) if len(text) <= longest else ""
     if not _VISIBLE.search(text):
         message = f"A chat's `text` has 1 to {longest} characters, and shows as something."

@@ -11,6 +11,7 @@ from cardhall_protocol.errors import Refused
 from cardhall_server.runtime.clock import Clock
 from cardhall_server.runtime.deletions import Deletions
 from cardhall_server.runtime.sanctions import Sanctions
+from cardhall_server.runtime.watchdog import Watchdog
 from cardhall_server.settings import Settings
 from cardhall_server.store.base import Store, StoreError
 from cardhall_server.store.memory import memory_store
@@ -37,6 +38,7 @@ class NodeContext:
     match_ended: asyncio.Event = field(default_factory=asyncio.Event)  # wakes the recorder
     sanctions: Sanctions = field(default_factory=Sanctions)
     deletions: Deletions = field(default_factory=Deletions)
+    watchdog: Watchdog = field(default_factory=Watchdog)  # whoever serves the node starts it
 
     def spawn(self, work: Coroutine[Any, Any, T], vital: bool = False) -> asyncio.Task[T]:
         """Run `work` until it ends or the server stops. If it is `vital`, a bug fails the node."""
@@ -50,6 +52,7 @@ class NodeContext:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
+        self.watchdog.stop()
         await self.store.close()
 
     def _ended(self, task: asyncio.Task[Any]) -> None:

@@ -1,6 +1,8 @@
 """The rooms that this node owns: making them, finding them, and loading them from the store."""
 
 import asyncio
+import time
+from functools import partial
 from itertools import count, islice
 
 from cardhall_protocol.commands import Create
@@ -8,11 +10,14 @@ from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room import serialization
 from cardhall_server.room.codes import code_for
 from cardhall_server.room.creation import new_state
+from cardhall_server.room.faults import RUNAWAY, GameAborted
 from cardhall_server.room.room import Room
 from cardhall_server.runtime.committer import Committer
 from cardhall_server.runtime.context import NodeContext, result_of_task
 from cardhall_server.runtime.lease import Lease, Phase
 from cardhall_server.runtime.listings import listing_of
+from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS, EndsTheProcess, Quarantine
+from cardhall_server.runtime.requests import ReplyDeadlines
 from cardhall_server.runtime.room import LocalRoom
 from cardhall_server.runtime.subscribers import RESUMED_STEPS_PER_SECOND
 from cardhall_server.runtime.ticks import TickQueue
@@ -25,6 +30,7 @@ from cardhall_server.telemetry.logs import log, log_fault
 _LOADS_AT_ONCE = 64
 _RETRY_SECONDS = 0.2
 _LINGER_SECONDS = 2
+_SLOW_SECONDS = 0.05
 
 # The room itself; the name of the node that owns it; or None if there is no such room.
 Location = LocalRoom | str | None
@@ -36,11 +42,15 @@ class RoomRegistry:
     def __init__(self, context: NodeContext, lease: Lease, signing_key: bytes) -> None:
         self.lease = lease
         self.committer = Committer(context, lease, Webhook(context, lease))
-        self.ticks = TickQueue(context.settings)
+        self.ticks = TickQueue(context.settings, most_seconds=_SLOW_SECONDS)
         # Tables that play flat out have a small share of their own, and leave that one to others.
-        self.hurried_ticks = TickQueue(context.settings, part=1 / 4)
+        self.hurried_ticks = TickQueue(context.settings, part=1 / 4, most_seconds=_SLOW_SECONDS)
+        # So have those whose game has been slow. It may block, which takes no CPU.
+        self.slow_ticks = TickQueue(context.settings, time.monotonic)
+        self.quarantine = Quarantine(context)
+        self.deadlines = ReplyDeadlines()
         self.resumed_steps = TokenBucket(RESUMED_STEPS_PER_SECOND, RESUMED_STEPS_PER_SECOND)
-        self.unreadable = UnreadableRooms(context, lease)
+        self.unreadable = UnreadableRooms(context, lease, self.quarantine)
         self.rooms: dict[str, LocalRoom] = {}
         # Kept for a moment, for the leaves and resends that are on their way.
         self.just_closed: dict[str, LocalRoom] = {}
@@ -148,10 +158,16 @@ class RoomRegistry:
             raise StoreError("this node has no lease")
         return self.lease.term
 
-    def _start(self, room: Room, listing: Listing | None) -> LocalRoom:
+    def _start(
+        self,
+        room: Room,
+        listing: Listing | None,
+        takeovers: int = 0,
+        fault: Exception | None = None,
+    ) -> LocalRoom:
         code = room.state.code
         local = self.rooms[code] = self.rooms.get(code) or LocalRoom(self._context, self, code)
-        local.start(room, listing)
+        local.start(room, listing, takeovers, fault)
         return local
 
     async def _load_all(self) -> None:
@@ -175,9 +191,16 @@ class RoomRegistry:
         return self._loads[code]
 
     async def _load(self, code: str, term: int) -> Location:
-        lease = self.lease
+        lease, takeovers, fault = self.lease, 0, None
         try:
             claim = await self._context.store.journal.claim(code, lease.node, lease.alive)
+            if isinstance(claim, Claim) and claim.epoch and code not in self.rooms:
+                takeovers = await self.quarantine.count_takeover(code)
+                fold = partial(_try_to_restore, claim)
+                if takeovers >= SUSPECT_TAKEOVERS and not await self.quarantine.survives(
+                    code, fold
+                ):
+                    fault = EndsTheProcess()
             if self._term() != term:
                 raise StoreError("this node's lease lapsed meanwhile")
         except StoreError:
@@ -186,16 +209,21 @@ class RoomRegistry:
         finally:
             del self._loads[code]
         if isinstance(claim, Claim):
-            return self._restore(code, claim)
+            return self._restore(code, claim, takeovers, fault)
         if stopped := self.rooms.get(code):
             stopped.give_up(moved=claim is not None)
         return claim
 
-    def _restore(self, code: str, claim: Claim) -> LocalRoom:
+    def _restore(
+        self, code: str, claim: Claim, takeovers: int, fault: Exception | None
+    ) -> LocalRoom:
+        """With a `fault`, the room is loaded only to be closed."""
         context, stopped = self._context, self.rooms.get(code)
         try:
-            state = serialization.restore(claim.checkpoint, claim.steps)
+            state = serialization.restore(claim.checkpoint, claim.steps, failed=bool(fault))
         except Exception as error:
+            if isinstance(error, (GameAborted, *RUNAWAY)) and not fault:
+                return self._restore(code, claim, takeovers, error)
             if claim.epoch and code not in self.unreadable.since_ms:
                 _log_unreadable(code, error)
                 self.unreadable.add(code)
@@ -208,7 +236,17 @@ class RoomRegistry:
             context.metrics.takeovers += 1
             log.info("room_taken_over", extra={"room": code, "seq": state.seq})
         room = Room(state, claim.epoch or state.epoch, context.random, context.now_ms())
-        return self._start(room, None if claim.epoch else listing_of(state, room.epoch))
+        listing = None if claim.epoch else listing_of(state, room.epoch)
+        return self._start(room, listing, takeovers, fault)
+
+
+def _try_to_restore(claim: Claim) -> None:
+    """In a fork. Any other error is met again by the node itself, which survives it."""
+    try:
+        serialization.restore(claim.checkpoint, claim.steps)
+    except Exception as error:
+        if isinstance(error, MemoryError):
+            raise
 
 
 def _log_unreadable(code: str, error: Exception) -> None:

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from cardhall_engine.limits import MOST_CALL_MS, CutOff
 from cardhall_engine.messages import Seat
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Message, Ok
 from cardhall_server.room import admission, clocks, kicks, moves, no_show, rounds, seating, views
 from cardhall_server.room.codes import no_such_room
-from cardhall_server.room.room import FAILED, Room
+from cardhall_server.room.faults import FAILED
+from cardhall_server.room.room import Room
 from cardhall_server.room.roster import aliases_for, players_of_room
 from cardhall_server.room.serialization import encode_checkpoint
 from cardhall_server.room.text import read_chat
@@ -23,10 +25,13 @@ from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.committer import Write
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.listings import listing_of
+from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS, EndsTheProcess
 from cardhall_server.runtime.requests import Request, RoomCommand
 from cardhall_server.runtime.results import endings_of
 from cardhall_server.runtime.seats import Rejoin, Seats
 from cardhall_server.runtime.subscribers import Subscribers
+from cardhall_server.runtime.time_budget import TimeBudget
+from cardhall_server.runtime.watchdog import SAMPLE_MS
 from cardhall_server.store.base import Listing
 from cardhall_server.telemetry.logs import log_fault
 
@@ -36,6 +41,7 @@ if TYPE_CHECKING:
 _STALL_SECONDS = 0.2
 _HURRIED_MS = 50
 _HANDOVER_SECONDS = 2
+_NEVER_WAIT = calls.CloseRoom, Rejoin
 
 
 class LocalRoom:
@@ -49,7 +55,9 @@ class LocalRoom:
         self.running = False
         self.seats = Seats(context.settings, self._mark_absent)
         self.subscribers = Subscribers(context, self, registry.resumed_steps)
+        self.budget = TimeBudget()
         self._context = context
+        self._watchdog = context.watchdog
         self._registry = registry
         self._lease = registry.lease
         self._committer = registry.committer
@@ -58,10 +66,14 @@ class LocalRoom:
         self._readies: dict[Client, Request] = {}  # in the room's draft, which others may join
         self._timer: asyncio.TimerHandle | None = None
         self._timer_ms = math.inf
+        self._is_slow = False
+        self._takeovers = 0  # since its last move
+        self._is_suspect = False
+        self._fault: type[BaseException] | None = None
 
     # Commands
 
-    def handle(self, request: Request, command: RoomCommand) -> None:
+    def handle(self, request: Request, command: RoomCommand, tried: bool = False) -> None:
         """Whatever goes wrong in a command goes no further than this room."""
         room = self.room
         room.now_ms = self._context.now_ms()
@@ -69,6 +81,11 @@ class LocalRoom:
             return request.refuse(unavailable())
         if room.now_ms >= self._lease.trusted_until_ms:
             return self.refuse(request, unavailable())
+        if room.now_ms < self.budget.spent_until_ms and not isinstance(command, _NEVER_WAIT):
+            return self.refuse(request, unavailable())
+        if self._is_suspect and not tried:
+            self._registry.deadlines.watch(request)
+            return self._try_first(partial(self.handle, request, command, True), request)
         try:
             seat = self.seats.holders.get(request.client)
             if seat is None or not isinstance(command, commands.Move):
@@ -79,13 +96,18 @@ class LocalRoom:
                 self._publish(request)
         except Refused as refusal:
             self.refuse(request, refusal)
-        except Exception as error:
+        except BaseException as error:
             self.fail(error, request)
+        if self._watchdog.seen_ms:
+            self._charge(self._watchdog.seen_ms)
         return None
 
-    def fail(self, error: Exception, *requests: Request) -> None:
+    def fail(self, error: BaseException, *requests: Request) -> None:
         """Close the room after a bug, which is most likely in its game."""
         log_fault("room_failed", error, room=self.code, game=self.room.state.game_name)
+        self._fault = type(error)
+        if isinstance(error, CutOff):
+            self._charge(MOST_CALL_MS)
         self.room.close(FAILED)
         self._publish()
         for request in requests:
@@ -240,6 +262,9 @@ class LocalRoom:
             self.subscribers.release(write.after_seq + len(write.steps))
             # Set here rather than after each step, so that bots can't get ahead of the store.
             self._set_timer()
+            if self._takeovers and write.moves:
+                self._takeovers = 0
+                self._registry.quarantine.forget_takeovers(self.code)
 
     def commit_failed(self, write: Write) -> None:
         """The steps may or may not be in the store, so the room is loaded again."""
@@ -252,8 +277,13 @@ class LocalRoom:
         state = self.room.state
         if self.running and state.seq and not state.closed:
             self._publish()
-            write = self._committer.write_for(self, state.seq)
-            write.checkpoint, write.checkpoint_seq = encode_checkpoint(state), state.seq
+            try:
+                checkpoint = encode_checkpoint(state)
+            except BaseException as error:
+                self.fail(error)
+            else:
+                write = self._committer.write_for(self, state.seq)
+                write.checkpoint, write.checkpoint_seq = checkpoint, state.seq
 
     def _publish_seating(self, unseated: list[str]) -> None:
         room, subscribers = self.room, self.subscribers
@@ -267,25 +297,70 @@ class LocalRoom:
         if room.state.closed:
             subscribers.queue(partial(self._remove, None))
 
-    def _run(self, action: Callable[[], None]) -> None:
+    def _run(self, action: Callable[[], None], tried: bool = False) -> None:
         """As `handle`, for what the room does with no command."""
         self.room.now_ms = self._context.now_ms()
-        if self.running and self._lease.holds(self.room.now_ms):
+        if self._is_suspect and not tried:
+            self._try_first(partial(self._run, action, True))
+        elif self.running and self._lease.holds(self.room.now_ms):
             try:
                 action()
                 self._publish()
-            except Exception as error:
+            except BaseException as error:
                 self.fail(error)
+            if self._watchdog.seen_ms:
+                self._charge(self._watchdog.seen_ms)
+
+    # A game that is slow, or may end the process
+
+    def _charge(self, used_ms: int) -> None:
+        self._watchdog.seen_ms = 0
+        self._is_slow |= used_ms > SAMPLE_MS  # any call may be seen once
+        if not self._context.settings.dev:
+            self.budget.charge(self._context.now_ms(), used_ms)
+
+    def _try_first(self, action: Callable[[], None], *requests: Request) -> None:
+        quarantine = self._registry.quarantine
+
+        def rehearse() -> None:
+            if self._is_here():
+                self.subscribers.hold()
+                action()
+                if self._fault is MemoryError:
+                    raise MemoryError  # only the fork has a limit
+
+        def conclude(survived: bool) -> None:
+            # Until none of its actions waits, a later one would overtake them.
+            self._is_suspect = self._takeovers >= SUSPECT_TAKEOVERS or quarantine.has(self.code)
+            if not self._is_here():
+                for request in requests:
+                    request.refuse(unavailable())
+            elif survived:
+                action()
+            else:
+                self.fail(EndsTheProcess(), *requests)
+
+        quarantine.add(self.code, rehearse, conclude)
+
+    def _is_here(self) -> bool:
+        return self.running and self._registry.get(self.code) is self
 
     # Starting and stopping
 
-    def start(self, room: Room, listing: Listing | None) -> None:
-        """Go on from a room that was just made or loaded. The directory has `listing` of it."""
+    def start(
+        self, room: Room, listing: Listing | None, takeovers: int, fault: BaseException | None
+    ) -> None:
+        """Go on from a room that was just made or loaded. The directory has `listing` of it.
+
+        With a `fault`, it could not be folded, and only closes.
+        """
+        self._takeovers = takeovers or self._takeovers
+        self._is_suspect |= takeovers >= SUSPECT_TAKEOVERS
         self.room, self.running = room, True
         self._listing, self._started_ms = listing, room.now_ms
         self.subscribers.release(room.state.seq)
         unseated = self.seats.restore(self.subscribers.subscriptions, room)
-        self._run(partial(self._recover, unseated))
+        self._run(partial(self._recover, unseated, fault))
         self._set_timer()
 
     def stop(self) -> None:
@@ -313,7 +388,7 @@ class LocalRoom:
         self.subscribers.unsubscribe_all(reason)
         self._registry.remove(self)
 
-    def _recover(self, unseated: list[str]) -> None:
+    def _recover(self, unseated: list[str], fault: BaseException | None) -> None:
         state = self.room.state
         for client, old in list(self.subscribers.subscriptions.items()):
             if (old.seq, old.epoch) != (state.seq, state.epoch):
@@ -325,6 +400,8 @@ class LocalRoom:
         self._publish_seating(unseated)
         if state.closed:
             return self._forget_deleted()
+        if fault:
+            raise fault
         present = self.seats.present()
         if self._lease.leaving:
             # In a handover the sockets are on their way here, so nobody has gone just yet.
@@ -347,7 +424,7 @@ class LocalRoom:
         room = self.room
         try:
             due_ms = clocks.due_ms(room) if room.state.paused_ms is None else self._expiry_ms()
-        except Exception as error:
+        except BaseException as error:
             return self.fail(error)
         if room.state.pool is None and no_show.is_waiting(room.state):
             last_ms = no_show.deadline_ms(room.state, self._started_ms)
@@ -358,6 +435,8 @@ class LocalRoom:
         delay = (due_ms - self._context.now_ms()) / 1000
         hurried = due_ms - room.state.at_ms < _HURRIED_MS
         ticks = self._registry.hurried_ticks if hurried else self._ticks
+        if self._is_slow:
+            ticks = self._registry.slow_ticks
         self._timer = asyncio.get_running_loop().call_later(delay, ticks.add, self._on_timer)
         self._timer_ms = due_ms
         return None
@@ -376,12 +455,10 @@ class LocalRoom:
             loop, self._timer_ms = asyncio.get_running_loop(), 0
             self._timer = loop.call_later(_STALL_SECONDS, self._ticks.add, self._on_timer)
             return
-        seq = self.room.state.seq
         self._run(self._tick)
-        if self.room.state.seq == seq:
-            self._set_timer()
 
     def _tick(self) -> None:
+        seq = self.room.state.seq
         expiry_ms, waiting = self._expiry_ms(), no_show.is_waiting(self.room.state)
         if waiting and no_show.deadline_ms(self.room.state, self._started_ms) <= self.room.now_ms:
             no_show.stop_waiting(self.room)
@@ -389,6 +466,8 @@ class LocalRoom:
             seating.expire(self.room)
         else:
             clocks.tick(self.room)
+        if self.room.state.seq == seq:
+            self._set_timer()
 
     def _expiry_ms(self) -> int | None:
         state = self.room.state

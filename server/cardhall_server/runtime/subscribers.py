@@ -55,7 +55,7 @@ class Subscribers:
         # Of the last step that was sent, if one was since the room was loaded.
         self._sent_seq = self._sent_epoch = self._sent_ms = 0
         # While it reads the journal, the queue waits.
-        self._resuming: asyncio.Task[None] | None = None
+        self._resuming: asyncio.Future[None] | None = None
 
     # The queue
 
@@ -101,7 +101,7 @@ class Subscribers:
                     self._send_step(item, requests)
                 else:
                     return
-            except Exception as error:
+            except BaseException as error:
                 if isinstance(item, Step):
                     if self._sent_seq != item.seq:
                         self._send_step(replace(item, records=[]), {})  # leaves no gap
@@ -110,6 +110,10 @@ class Subscribers:
                     log_fault("delivery_failed", error)
             if self._resuming is None:
                 del queue[0]
+
+    def hold(self) -> None:
+        """Send nothing ever again, as a fork of the process must not."""
+        self._resuming = asyncio.Future()
 
     def abandon(self) -> None:
         """Say nothing more, but that the outcome of each waiting command is unknown."""
@@ -212,7 +216,7 @@ class Subscribers:
         self._resuming = self._context.spawn(resume())
         self._resuming.add_done_callback(self._end_resume)
 
-    def _end_resume(self, task: asyncio.Task[None]) -> None:
+    def _end_resume(self, task: asyncio.Future[None]) -> None:
         if task is self._resuming and not task.cancelled():
             self._resuming = None
             del self._queue[0]

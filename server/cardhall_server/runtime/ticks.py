@@ -17,8 +17,14 @@ class TickQueue:
     """Runs the rooms whose timers have fired, in turn, and rests in proportion to their CPU."""
 
     def __init__(
-        self, settings: Settings, cpu: Callable[[], float] = time.thread_time, part: float = 1
+        self,
+        settings: Settings,
+        cpu: Callable[[], float] = time.thread_time,
+        part: float = 1,
+        most_seconds: float = math.inf,
     ) -> None:
+        """A tick counts for `most_seconds` at most, so that a very long one holds up no others."""
+        self._most_seconds = most_seconds
         self._share = math.inf if settings.dev else part * settings.bot_percent / 100
         self._cpu = cpu
         self._loop = asyncio.get_running_loop()
@@ -39,7 +45,7 @@ class TickQueue:
                 del self._due[tick := next(iter(self._due))]
                 began = self._cpu()
                 tick()
-                self._rested_at += (self._cpu() - began) / self._share
+                self._rested_at += min(self._cpu() - began, self._most_seconds) / self._share
         finally:
             if self._due:
                 rest = self._rested_at - self._loop.time()

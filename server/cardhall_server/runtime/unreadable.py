@@ -7,6 +7,7 @@ from contextlib import suppress
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease
+from cardhall_server.runtime.quarantine import Quarantine
 from cardhall_server.store.base import Listing, StoreError
 from cardhall_server.telemetry.logs import log
 
@@ -22,11 +23,12 @@ _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.02, 1
 class UnreadableRooms:
     """Offers each such room to the other nodes, until one takes it or it expires."""
 
-    def __init__(self, context: NodeContext, lease: Lease) -> None:
+    def __init__(self, context: NodeContext, lease: Lease, quarantine: Quarantine) -> None:
         self.since_ms: dict[str, int] = {}
         self.offer: Callable[[str], None] = lambda code: None  # set by the router
         self._context = context
         self._lease = lease
+        self._quarantine = quarantine
 
     def add(self, code: str) -> None:
         self.since_ms[code] = self._context.now_ms()
@@ -47,6 +49,7 @@ class UnreadableRooms:
             raise unavailable()
         await store.directory.update([Listing(code, "", closed=True)])
         await store.journal.retire([code])
+        self._quarantine.forget_takeovers(code)
         log.warning("unreadable_room_removed", extra={"room": code})
 
     async def _give_up(self, code: str) -> object:

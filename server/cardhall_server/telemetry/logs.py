@@ -7,6 +7,7 @@ import traceback
 log = logging.getLogger("cardhall")
 
 _NOT_EXTRA = {*vars(logging.makeLogRecord({})), "message", "color_message"}
+_MOST_FRAMES = 50  # a recursion has a thousand
 _to_json = json.JSONEncoder(default=str).encode
 
 
@@ -43,6 +44,6 @@ class JsonLines(logging.Formatter):
 
 def _describe(error: BaseException) -> dict[str, object]:
     """The type and the place, but not the message: that may quote a hidden card or a token."""
-    frames = traceback.extract_tb(error.__traceback__)
+    frames = traceback.extract_tb(error.__traceback__, _MOST_FRAMES)
     places = [f"{frame.filename}:{frame.lineno} in {frame.name}" for frame in frames]
     return {"error": type(error).__name__, "trace": places}

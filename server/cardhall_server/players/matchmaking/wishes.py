@@ -11,6 +11,7 @@ from cardhall_protocol.errors import Code, Refused
 from cardhall_server.players.matchmaking.sides import Sides, can_seat
 from cardhall_server.players.matchmaking.tickets import Table, Wish
 from cardhall_server.room.creation import RoomTemplate, bad_options_refused, game_named
+from cardhall_server.room.faults import contained
 from cardhall_server.room.match_rules import match_rules
 from cardhall_server.room.queues import queue_of
 from cardhall_server.room.room import in_ms
@@ -25,6 +26,7 @@ class TableKind(NamedTuple):
     sides: Sides
 
 
+@contained
 def read_wish(seek: Seek) -> Wish:
     """Raises `Refused`."""
     game, seconds = game_named(seek.game), seek.bots_after_seconds
@@ -71,16 +73,17 @@ def _read_party(party: Party, seats: int) -> tuple[str, int]:
     return sha256(f"{party.size}|{key}".encode()).hexdigest()[:32], party.size
 
 
+@contained
 def _kind_of(game: Game, seats: int) -> TableKind:
     given = {"seats": seats}
     options = read_options(game, given)
     rules = match_rules(game, options)
     if rules.min_seats:
         given["min_seats"] = seats
-    if not (rules.match_rounds or game.match.has_end(options)):
+    if not (rules.match_rounds or contained(game.match.has_end)(options)):
         given["match_rounds"] = 1
     options = read_options(game, given)
-    sides = tuple(map(tuple, game.match.teams(options)))
+    sides = tuple(map(tuple, contained(game.match.teams)(options)))
     if sorted(seat for side in sides for seat in side) != [*range(seats)]:
         sides = tuple((seat,) for seat in range(seats))
     return TableKind(given, sides)

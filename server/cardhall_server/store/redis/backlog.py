@@ -17,8 +17,8 @@ from cardhall_server.store.redis.checks import check_database_commands
 from cardhall_server.store.redis.client import Lane, RedisClient
 from cardhall_server.store.redis.script import Call, Script
 
-_READ, _DROP = Script("unarchived"), Script("archived")
-_RETIRE, _SWEEP = Script("backlog", "retire"), Script("backlog", "sweep")
+_READ, _DROP = Script("damage", "unarchived"), Script("archived")
+_RETIRE, _SWEEP = Script("damage", "backlog", "retire"), Script("backlog", "sweep")
 _KEYS_AT_ONCE = 200
 
 

@@ -24,8 +24,8 @@ from cardhall_server.store.redis.script import Call, Script, Word
 from cardhall_server.telemetry.logs import log
 
 _CREATE = Script("create", flags="")  # the one that a full Redis refuses
-_OPEN, _CLAIM = Script("open"), Script("claim")
-_APPEND, _POSTPONE = Script("append"), Script("postpone")
+_OPEN, _CLAIM = Script("open"), Script("damage", "claim")
+_APPEND, _POSTPONE = Script("damage", "append"), Script("postpone")
 _REWRITE = Script("rewrite")
 _KEYS_AT_ONCE = 200
 
@@ -75,8 +75,10 @@ class RedisJournal:
         # Not a script, which an ACL user that may only read can't run.
         call = "HMGET", keys.of_room(code).head, "checkpoint", "checkpoint_seq", "seq"
         checkpoint, checkpoint_seq, seq = await self._redis.call(Lane.READS, call)
-        if checkpoint is None:
+        if not (checkpoint or checkpoint_seq or seq):
             return None
+        if not (checkpoint and (checkpoint_seq or b"").isdigit() and (seq or b"").isdigit()):
+            return b"", []  # as claim.lua gives a damaged room
         return checkpoint, await self.read(code, int(checkpoint_seq) + 1, int(seq))
 
     async def append(self, appends: Sequence[Append]) -> list[bool]:

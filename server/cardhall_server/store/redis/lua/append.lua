@@ -17,12 +17,14 @@ while k <= #KEYS do
   local last_seq, has_checkpoint = after_seq + count, checkpoint_seq ~= '0'
   local endings_at = at + 1 + count + (has_checkpoint and 1 or 0)
   local next_at = endings_at + 5 * endings
-  local stored = redis.call('HMGET', head, 'epoch', 'seq')
+  local stored = try('HMGET', head, 'epoch', 'seq') or {}
+  local follows = stored[1] == epoch and stored[2] == after_seq
+  for i = 1, tonumber(count) do
+    follows = follows
+      and try('XADD', steps, 'MAXLEN', '~', history_steps, after_seq + i, 's', ARGV[at + i])
+  end
 
-  if stored[1] == epoch and stored[2] == after_seq then
-    for i = 1, tonumber(count) do
-      redis.call('XADD', steps, 'MAXLEN', '~', history_steps, after_seq + i, 's', ARGV[at + i])
-    end
+  if follows then
     redis.call('HSET', head, 'seq', last_seq)
     if has_checkpoint then
       redis.call('HSET', head, 'checkpoint', ARGV[at + count + 1], 'checkpoint_seq', checkpoint_seq)
@@ -30,7 +32,8 @@ while k <= #KEYS do
     for i = endings_at, next_at - 1, 5 do
       local rounds, results, unarchived, matches = unpack(KEYS, k + 2, k + 5)
       if ARGV[i + 1] ~= '' then
-        redis.call('XADD', rounds, 'MAXLEN', history_rounds, ARGV[i], 'r', ARGV[i + 1])
+        drop_wrong_types(head, rounds)
+        try('XADD', rounds, 'MAXLEN', history_rounds, ARGV[i], 'r', ARGV[i + 1])
       end
       if ARGV[i + 2] ~= '' then
         redis.call('ZADD', results, 0, ARGV[i + 2])

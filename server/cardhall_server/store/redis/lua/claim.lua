@@ -7,8 +7,9 @@ local owner = redis.call('HGET', owners, code)
 if owner and owner ~= node and string.find(alive, ' ' .. owner .. ' ', 1, true) then
   return owner
 end
-local stored = redis.call('HMGET', head, 'epoch', 'checkpoint', 'checkpoint_seq')
-if not stored[1] then
+drop_wrong_types(head, steps, KEYS[4])
+local stored = redis.call('HMGET', head, 'epoch', 'checkpoint', 'checkpoint_seq', 'seq')
+if not (stored[1] or owner) then
   return false
 end
 
@@ -16,12 +17,14 @@ local epoch = 0 -- a retired room is only read
 if owner then
   -- A failover may have lost the latest claims. By following the clock, an epoch is not used twice.
   local time = redis.call('TIME')
-  epoch = math.max(stored[1] + 1, time[1] * 1000 + math.floor(time[2] / 1000))
+  epoch = math.max((tonumber(stored[1]) or 0) + 1, time[1] * 1000 + math.floor(time[2] / 1000))
   redis.call('HSET', head, 'epoch', string.format('%d', epoch))
   redis.call('HSET', owners, code, node)
 end
-local claim = { epoch, stored[2] }
-for _, entry in ipairs(redis.call('XRANGE', steps, stored[3] + 1, '+')) do
+local claim, first = { epoch, stored[2] }, tonumber(stored[3])
+for _, entry in ipairs(first and redis.call('XRANGE', steps, first + 1, '+') or {}) do
   claim[#claim + 1] = entry[2][2]
 end
-return claim
+-- A room that lacks a field or a step gets an empty checkpoint, which no node can read.
+local is_whole = stored[2] and first and first + #claim - 2 == tonumber(stored[4])
+return is_whole and claim or { epoch, '' }

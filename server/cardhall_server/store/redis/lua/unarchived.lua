@@ -1,10 +1,11 @@
 -- Give a room's head, whether it has an owner, and its oldest entries, all of one moment.
-local head, _, owners, rounds, unarchived = unpack(KEYS)
+local head, steps, owners, rounds, unarchived = unpack(KEYS)
 local code, most_entries = ARGV[1], ARGV[2]
 
+drop_wrong_types(head, steps, rounds)
 local room = redis.call('HMGET', head, 'epoch', 'seq', 'checkpoint', 'checkpoint_seq',
   'archived_round', 'archived_seq')
-if not room[3] then
+if not (tonumber(room[1]) and tonumber(room[2]) and room[3] and tonumber(room[4])) then
   redis.call('ZREM', unarchived, code)
   return false
 end

@@ -1,0 +1,95 @@
+"""Finds the room that ends its owner's process, so that it is not handed on for ever.
+
+A node that dies can't say why, and all its rooms look alike. So a room that has changed hands twice
+with no move in between does everything first in a fork of its new owner. That only delays an
+innocent room, however often its owners are killed.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from itertools import islice
+from typing import NamedTuple
+
+from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.trial import survived
+from cardhall_server.telemetry.logs import log_fault
+
+SUSPECT_TAKEOVERS = 2
+_REMEMBERED_MS = 3600 * 1000
+# A fork stops the node for some milliseconds, so one serves the actions of many rooms.
+_ACTIONS_IN_A_FORK = 256
+_REST_SECONDS = 0.02
+
+
+class EndsTheProcess(Exception):
+    """In a fork, a game's code exited, crashed, hung or took too much memory."""
+
+
+class _Trial(NamedTuple):
+    """What to do in the fork, and whom to tell whether the fork survived that."""
+
+    code: str
+    rehearse: Callable[[], object]
+    conclude: Callable[[bool], None]
+
+
+class Quarantine:
+    """Counts each room's takeovers in the store, and tries what suspect rooms are about to do."""
+
+    def __init__(self, context: NodeContext) -> None:
+        self._context = context
+        self._trials: deque[_Trial] = deque()
+        self._running: asyncio.Task[None] | None = None
+
+    async def count_takeover(self, code: str) -> int:
+        """Gives how many the room has had since its last move. Call it before any game's code."""
+        if not self._context.watchdog.running:
+            return 0  # a simulated node has no process of its own
+        directory = self._context.store.directory
+        takeovers = int(await directory.bookmarked(_bookmark(code)) or 0) + 1
+        await directory.bookmark(_bookmark(code), str(takeovers), _REMEMBERED_MS)
+        return takeovers
+
+    def forget_takeovers(self, code: str) -> None:
+        self._context.spawn(self._context.store.directory.bookmark(_bookmark(code), "", 0))
+
+    def add(
+        self, code: str, rehearse: Callable[[], object], conclude: Callable[[bool], None]
+    ) -> None:
+        """Trials conclude in the order in which they were added."""
+        self._trials.append(_Trial(code, rehearse, conclude))
+        self._running = self._running or self._context.spawn(self._run(), vital=True)
+
+    async def survives(self, code: str, rehearse: Callable[[], object]) -> bool:
+        outcomes: asyncio.Queue[bool] = asyncio.Queue()
+        self.add(code, rehearse, outcomes.put_nowait)
+        return await outcomes.get()
+
+    def has(self, code: str) -> bool:
+        return any(trial.code == code for trial in self._trials)
+
+    async def _run(self) -> None:
+        trials, doubted = self._trials, None
+        while trials:
+            batch = [*islice(trials, _ACTIONS_IN_A_FORK)]
+            try:
+                passed = await survived([trial.rehearse for trial in batch])
+            except OSError as error:
+                log_fault("fork_failed", error)
+                passed = len(batch)
+            for _ in range(passed):
+                trials.popleft().conclude(True)
+                await asyncio.sleep(0)
+            if passed < len(batch):
+                # A fork may also be killed from outside, so it has to end twice at the same action.
+                if trials[0] is doubted:
+                    trials.popleft().conclude(False)
+                else:
+                    doubted = trials[0]
+            await asyncio.sleep(_REST_SECONDS)
+        self._running = None
+
+
+def _bookmark(code: str) -> str:
+    return f"takeovers:{code}"
