@@ -1,7 +1,6 @@
 """A deleted player is gone from rooms, from the lobby and from the store."""
 
 import asyncio
-from pathlib import Path
 
 import pytest
 
@@ -12,7 +11,7 @@ from cardhall_server.room.aliases import DELETED_NAME
 from support.archiving import SHORT, archive, chat, deal, history, match_path, play, stored_bytes
 from support.calls import ADMIN_TOKEN
 from support.waiting import until, until_async
-from support.wire import NO_CLOCKS, Table
+from support.wire import NO_CLOCKS, Player, Table
 
 BOT_PLAYS_ON = SHORT | {"match_rounds": 9, "on_leave": "bot", "bot_seconds": 60}
 
@@ -162,25 +161,38 @@ async def test_history_hides_a_deleted_player_while_the_database_is_away(on_redi
     assert traces_in(await history(caller(on_redis), table.room), table[0]) == []
 
 
-async def test_sqlite_s_files_lose_the_player_with_no_help(servers, tmp_path, caller):
-    server = await servers.start(database=f"sqlite:///{tmp_path}/players.db")
-    table = await table_of(server, SHORT | {"match_rounds": 1})
-    await table[1].do("report", room=table.room, seat=1 - table[1].seat, reason="Rude")
-    await play(table)
-    await match_path(caller(server), table)
+async def test_a_single_server_s_files_lose_the_player_even_if_it_is_killed_at_once(
+    processes, live, caller
+):
+    server, sockets = processes.server(), []
+    for name in "Zenobia", "Stays":
+        sockets.append(socket := await Player.open(server.url))
+        live.push_async_callback(socket.close)
+        await socket.hello(name)
+    gone, rooms = sockets[0], []
+    for options in SHORT | {"rounds": 1}, BOT_PLAYS_ON:
+        for socket in sockets:
+            socket.events = []
+        await chat(table := await Table.start(sockets, "paodekuai", None, options), 1)
+        await gone.do("report", room=table.room, seat=1, reason="Rude")
+        await play(table)
+        rooms.append(table.room)
 
-    async def words_in_files():
-        read = lambda: b"".join(map(Path.read_bytes, tmp_path.glob("players.db*")))  # noqa: E731
-        data = (await asyncio.to_thread(read)).lower()
-        return [word for word in (b"zenobia", b"of seat 0", b"stays") if word in data]
+    def in_files():
+        data = b"".join(path.read_bytes() for path in processes.folder.glob("*/*.db*"))
+        return traces_in(data, gone) + ["zenobia"] * (b"zenobia" in data)
 
-    assert len(await words_in_files()) == 3
-    await delete(caller, server, table[0])
+    await until(lambda: len(in_files()) == 4)  # the last is a profile's key for searches
+    await delete(caller, server, gone)
+    server.kill()
+    await asyncio.to_thread(server.start)
 
-    async def is_erased():
-        return await words_in_files() == [b"stays"]
-
-    assert await until_async(is_erased)
+    for room in rooms:
+        stranger = await live.player(server)
+        await stranger.do("join", room=room, watch=True, since=0, epoch=1)
+        assert DELETED_NAME in str(stranger.messages)
+        assert traces_in(stranger.messages, gone) == []
+    await until(lambda: not in_files())
 
 
 async def test_one_who_comes_back_to_a_ring_is_not_linked_to_the_alias(server, caller):
