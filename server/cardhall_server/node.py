@@ -15,6 +15,7 @@ from cardhall_server.gateway.jwt_verifier import JwtVerifier
 from cardhall_server.gateway.session import Session, Transport
 from cardhall_server.gateway.sign_in import Authenticator
 from cardhall_server.players.archive.archiver import Archiver
+from cardhall_server.players.archive.rewinds import RewindCheck
 from cardhall_server.players.database import Database
 from cardhall_server.players.database_url import read_url
 from cardhall_server.players.deleter import Deleter
@@ -86,6 +87,8 @@ class Node:
                 await context.store.journal.backlog.open()
             self.lease = Lease(context, place)
             self.registry = RoomRegistry(context, self.lease, keys.current)
+            if self.database:
+                RewindCheck(context, self.registry, self.database)
             self.membership = Membership(context, self.registry, keys.current, self.report)
             await self.membership.join()
             if self.database:

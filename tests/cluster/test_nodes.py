@@ -14,7 +14,7 @@ from cardhall_server.cluster.remote_room import RemoteRoom
 from cardhall_server.gateway.session import Session
 from cardhall_server.runtime.room import LocalRoom
 from cardhall_server.store.redis import keys
-from support.live import status_of
+from support.live import finish, status_of
 from support.waiting import until
 from support.wire import HANDS, Table
 
@@ -166,13 +166,12 @@ async def test_leases_that_redis_has_forgotten_leave_no_room_with_two_owners(nod
     assert table[0].seen("round_over")[0]["reason"] == "won"
 
 
-async def test_tokens_outlive_a_redis_that_comes_back_empty(nodes, servers, redis):
+async def test_games_and_tokens_outlive_a_redis_that_is_emptied(nodes, servers, redis):
     table = await mixed_table(nodes)
 
     redis.command("FLUSHALL")
 
-    for player in table:
-        assert (await player.next("detached"))["code"] == "removed"
+    await finish(table)
     await until(lambda: redis.command("EXISTS", keys.META))
     later = await servers.start(redis=redis.url)
     assert (await later.player(token=table[0].token)).id == table[0].id

@@ -10,7 +10,7 @@ import trustme
 from cardhall_engine.registry import GAMES
 from cardhall_protocol.events import Chat
 from cardhall_server.room.serialization import decode_steps
-from cardhall_server.store.base import Created
+from cardhall_server.store.base import PARTITIONS, Created
 from cardhall_server.store.redis import keys, redis_store
 from cardhall_server.store.redis.url import read_url, without_secrets
 from support.live import finish, status_of
@@ -93,7 +93,8 @@ async def test_a_full_redis_refuses_new_rooms_while_the_others_play_close_and_ex
     await finish(table)
     for player in table:
         await player.do("leave", room=table.room)
-    await until(lambda: sorted(redis.command("KEYS", "*")) == [b"cardhall:meta", b"cardhall:nodes"])
+    lasting = {keys.META, keys.NODES, *(keys.of_partition(p).generation for p in range(PARTITIONS))}
+    await until(lambda: {name.decode() for name in redis.command("KEYS", "*")} == lasting)
     assert "lease_lapsed" not in nodes[0].output
 
 
@@ -234,24 +235,24 @@ async def test_an_endpoint_is_pointed_at_a_new_primary(processes, live):
     await until(lambda: (subscribers_at(redis.replica), subscribers_at(redis.primary)) == (0, 2))
 
 
-async def test_a_tail_that_a_lagging_replica_lacks_is_put_right_by_a_snapshot(processes, live):
+async def test_a_tail_that_a_lagging_replica_lacks_is_written_back(processes, live):
     redis = Sentinels(processes, sentinels=1)
     table, _ = await table_on(processes, live, redis.url)
     old, replica = redis.servers
     steps = keys.of_room(table.room).steps
     await until(lambda: replica.command("XLEN", steps) == table[0].seq)
-    before = (await table[0].do("join", room=table.room))["view"]
     replica.command("CONFIG", "SET", "masterauth", "cannot come back")
     old.command("CLIENT", "KILL", "TYPE", "replica")
     await table.play_defaults(2)
+    written = old.command("XRANGE", steps, "-", "+")
+    assert replica.command("XLEN", steps) < len(written)
 
     old.kill()
     await until(lambda: redis.master is replica)
-    await table[0].send("chat", room=table.room, text="what now?")
 
-    snapshots = [await player.next("snapshot") for player in table]
-    assert snapshots[0]["view"] == before
     await finish(table)
+    assert replica.command("XRANGE", steps, 1, len(written)) == written
+    assert [message["t"] for message in table[1].messages].count("snapshot") == 1
 
 
 def shard_of(cluster, code):

@@ -18,6 +18,7 @@ from cardhall_server.room.archive import Archive, archive_of
 from cardhall_server.room.codes import no_such_room
 from cardhall_server.room.finished import FinishedMatch
 from cardhall_server.room.records import Round
+from cardhall_server.room.room import LOST
 from cardhall_server.room.serialization import decode_entry, decode_rounds
 from cardhall_server.runtime.calls import Inspect
 from cardhall_server.runtime.unreadable import UNREADABLE
@@ -124,10 +125,10 @@ async def history_of_match(caller: HttpCaller, match: FinishedMatch) -> History:
     read, wait = caller.database.read, caller.wait_for_database
     found = await wait(read(queries.room_of_match, match))
     stored = await retry(partial(_stored_archive, caller, match.room))
-    if stored and stored.opened_ms == match.opened_ms:
+    if stored and stored.opened_ms == match.opened_ms and stored.closed_reason != LOST:
         if not stored.last_match or stored.last_match.match < match.over.match:
-            found = None  # a failover undid its end, so its last round is in play again
-        elif found is None:  # it was recorded before its room's turn came
+            raise unavailable()  # the store went back: the room is about to be repaired or closed
+        if found is None:  # it was recorded before its room's turn came
             while await wait(caller.node.archiver.archive_rooms([match.room])):
                 pass
             found = await wait(read(queries.room_of_match, match))
@@ -137,13 +138,17 @@ async def history_of_match(caller: HttpCaller, match: FinishedMatch) -> History:
 
 
 async def _find_room(caller: HttpCaller, code: str) -> History | None:
-    if archive := await retry(partial(_committed_archive, caller, code)):
-        return History(caller, archive, archive.pool.round if archive.pool else 0, in_store=True)
-    if database := caller.node.database:
-        read = database.read(queries.latest_room, code, caller.player)
-        if found := await caller.wait_for_database(read):
+    archive, stored = await retry(partial(_committed_archive, caller, code)), None
+    if archive:
+        stored = History(caller, archive, archive.pool.round if archive.pool else 0, in_store=True)
+    # Of a lost room, the database may have more than the store.
+    if (database := caller.node.database) and (archive is None or archive.closed_reason == LOST):
+        found = await caller.wait_for_database(
+            database.read(queries.latest_room, code, caller.player)
+        )
+        if found and (archive is None or found.archive.opened_ms == archive.opened_ms):
             return History(caller, *found, in_store=False)
-    return None
+    return stored
 
 
 def _last_round_before(data: bytes) -> int:

@@ -41,6 +41,7 @@ class Archive(Struct, kw_only=True):
     seed: str = ""
     seq: int
     epoch: int
+    closed_reason: str = ""
     playing: bool
     pool: Pool | None
     pool_seq: int

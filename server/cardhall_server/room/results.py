@@ -1,5 +1,7 @@
 """The end of a round, and of a match."""
 
+from hashlib import sha256
+
 from msgspec.structs import replace
 
 from cardhall_engine import shuffle
@@ -87,8 +89,9 @@ def end_match(room: Room, reason: str) -> None:
 
 
 def match_id(room: Room, number: int) -> str:
-    """It has a random part, as a room's code may be used again once the room is forgotten."""
-    return f"{room.state.code}-{number}-{room.random.randbytes(8).hex()}"
+    """It follows from the room alone. A code may be used again once its room is forgotten."""
+    code, opened_ms = room.state.code, room.state.opened_ms
+    return f"{code}-{number}-{sha256(f'{code} {opened_ms}'.encode()).hexdigest()[:16]}"
 
 
 def _seat_beaten_bots_again(room: Room) -> None:

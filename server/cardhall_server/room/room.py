@@ -23,6 +23,7 @@ from cardhall_server.room.records import Pool, Record, Round, Step
 from cardhall_server.room.state import RoomState
 
 CHECKPOINT_STEPS = 500
+LOST = "lost"  # why a room closes of which the store has lost steps
 _RESEATING = frozenset({PlayerJoined, PlayerLeft, Presence, Pool, RoundOver, MatchOver, RoomClosed})
 
 

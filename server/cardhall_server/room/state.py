@@ -73,6 +73,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
     ready_left_ms: dict[str, int] = {}
     start_deadline_ms: int | None = None
     closed: bool = False
+    closed_reason: str = ""
 
     match: MatchT | None = None  # from its first deal until it is over
     match_players: tuple[str, ...] = ()  # by seat, who takes part in it
@@ -238,6 +239,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
                 self._set_ready_clock(record.deadline_ms, at_ms)
             case events.RoomClosed():
                 self.closed, self.prompts, self.offers, self.waiting_for = True, {}, {}, None
+                self.closed_reason = record.reason
             case records.Shown():
                 pass
             case _:

@@ -6,15 +6,13 @@ Leases decide only who should own a room. The epoch is what keeps two nodes from
 from enum import Enum, auto
 
 from cardhall_server.runtime.context import NodeContext
-from cardhall_server.store.base import PARTITIONS
+from cardhall_server.store.base import LEAVING, PARTITIONS
 
 LEASE_MS = 3000
 HEARTBEAT_MS = 500
 # A node stops trusting its rooms a little before the others may take them.
 _TRUST_MS = LEASE_MS - HEARTBEAT_MS
 _LATE_MS = 2 * HEARTBEAT_MS
-# Ends the name on the lease of a node that is leaving.
-_LEAVING = "!"
 
 
 class Phase(Enum):
@@ -45,7 +43,7 @@ class Lease:
     @property
     def name(self) -> str:
         """What the store knows the lease by."""
-        return self.node + _LEAVING if self.phase is Phase.LEAVING else self.node
+        return self.node + LEAVING if self.phase is Phase.LEAVING else self.node
 
     @property
     def share(self) -> range:
@@ -87,7 +85,7 @@ class Lease:
         self._renewed_ms = began_ms
         if self.phase is Phase.SERVING:
             self.trusted_until_ms = began_ms + _TRUST_MS
-        self.leaving = [name.removesuffix(_LEAVING) for name in alive if name.endswith(_LEAVING)]
+        self.leaving = [name.removesuffix(LEAVING) for name in alive if name.endswith(LEAVING)]
         forgiven = self.alive if now_ms < self._lenient_until_ms else ()
-        named = {name.removesuffix(_LEAVING) for name in (*alive, *forgiven)}
+        named = {name.removesuffix(LEAVING) for name in (*alive, *forgiven)}
         self.alive = sorted(named.difference(self.leaving))

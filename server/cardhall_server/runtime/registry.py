@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from functools import partial
 from itertools import count, islice
 
@@ -54,6 +55,7 @@ class RoomRegistry:
         self.rooms: dict[str, LocalRoom] = {}
         # Kept for a moment, for the leaves and resends that are on their way.
         self.just_closed: dict[str, LocalRoom] = {}
+        self.on_load: Callable[[Room], None] = lambda room: None  # of an open room
         self._context = context
         self._signing_key = signing_key
         self._loads: dict[str, asyncio.Task[Location]] = {}
@@ -164,10 +166,11 @@ class RoomRegistry:
         listing: Listing | None,
         takeovers: int = 0,
         fault: Exception | None = None,
+        lost: bool = False,
     ) -> LocalRoom:
         code = room.state.code
         local = self.rooms[code] = self.rooms.get(code) or LocalRoom(self._context, self, code)
-        local.start(room, listing, takeovers, fault)
+        local.start(room, listing, takeovers, fault, lost)
         return local
 
     async def _load_all(self) -> None:
@@ -237,7 +240,9 @@ class RoomRegistry:
             log.info("room_taken_over", extra={"room": code, "seq": state.seq})
         room = Room(state, claim.epoch or state.epoch, context.random, context.now_ms())
         listing = None if claim.epoch else listing_of(state, room.epoch)
-        return self._start(room, listing, takeovers, fault)
+        if not state.closed:
+            self.on_load(room)
+        return self._start(room, listing, takeovers, fault, claim.lost)
 
 
 def _try_to_restore(claim: Claim) -> None:

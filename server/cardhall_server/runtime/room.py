@@ -16,7 +16,7 @@ from cardhall_protocol.messages import Message, Ok
 from cardhall_server.room import admission, clocks, kicks, moves, no_show, rounds, seating, views
 from cardhall_server.room.codes import no_such_room
 from cardhall_server.room.faults import FAILED
-from cardhall_server.room.room import Room
+from cardhall_server.room.room import LOST, Room
 from cardhall_server.room.roster import aliases_for, players_of_room
 from cardhall_server.room.serialization import encode_checkpoint
 from cardhall_server.room.text import read_chat
@@ -33,7 +33,7 @@ from cardhall_server.runtime.subscribers import Subscribers
 from cardhall_server.runtime.time_budget import TimeBudget
 from cardhall_server.runtime.watchdog import SAMPLE_MS
 from cardhall_server.store.base import Listing
-from cardhall_server.telemetry.logs import log_fault
+from cardhall_server.telemetry.logs import log, log_fault
 
 if TYPE_CHECKING:
     from cardhall_server.runtime.registry import RoomRegistry
@@ -348,7 +348,12 @@ class LocalRoom:
     # Starting and stopping
 
     def start(
-        self, room: Room, listing: Listing | None, takeovers: int, fault: BaseException | None
+        self,
+        room: Room,
+        listing: Listing | None,
+        takeovers: int,
+        fault: BaseException | None,
+        lost: bool,
     ) -> None:
         """Go on from a room that was just made or loaded. The directory has `listing` of it.
 
@@ -360,8 +365,16 @@ class LocalRoom:
         self._listing, self._started_ms = listing, room.now_ms
         self.subscribers.release(room.state.seq)
         unseated = self.seats.restore(self.subscribers.subscriptions, room)
+        if lost and not fault:
+            self.close_as_lost()
         self._run(partial(self._recover, unseated, fault))
         self._set_timer()
+
+    def close_as_lost(self) -> None:
+        """The store lacks its later steps, which may have shown secrets or ended its match."""
+        if not self.room.state.closed:
+            log.error("room_lost", extra={"room": self.code, "seq": self.room.state.seq})
+            self._run(partial(self.room.close, LOST))
 
     def stop(self) -> None:
         """Say nothing more from memory, until `start`."""

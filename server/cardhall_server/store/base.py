@@ -73,6 +73,8 @@ class Claim(NamedTuple):
     epoch: int | None  # None for a retired room, which anyone may read and nobody writes
     checkpoint: bytes
     steps: list[bytes]  # those after the checkpoint
+    # The store went back, and no node had the room's later steps. So it must not play on.
+    lost: bool = False
 
 
 class Journal(Protocol):
@@ -187,6 +189,10 @@ class Directory(Protocol):
         """Remember a room under a name, also after it has closed. 0 ms removes the name."""
 
     async def bookmarked(self, name: str) -> str | None: ...
+
+
+# Ends the name on the lease of a node that is leaving.
+LEAVING = "!"
 
 
 class Broker(Protocol):

@@ -157,7 +157,7 @@ async def test_a_failure_on_the_way_loses_and_repeats_nothing(server, caller, mo
 
 
 @pytest.mark.parametrize("with_its_deal", [False, True])
-async def test_a_round_that_a_failover_undid_is_replaced(
+async def test_a_room_of_which_the_database_has_more_is_closed_and_its_replay_stays(
     servers, redis, database, caller, by_hand, with_its_deal
 ):
     server = await servers.start(redis=redis.url, database=database)
@@ -166,36 +166,35 @@ async def test_a_round_that_a_failover_undid_is_replaced(
     if not with_its_deal:
         await deal(table)
     names = redis.command("KEYS", "cardhall:{*")
-    replica = {name: redis.command("DUMP", name) for name in names}
+    backup = {name: redis.command("DUMP", name) for name in names}
     if with_its_deal:
         await deal(table)
     await play(table)
     await archive(server)
     match = await match_path(caller(server), table)
+
+    async def replays():
+        anyone = caller(server)
+        return await history(anyone, table.room), await anyone.read(f"{match}/rounds/2")
+
+    before = await replays()
     await server.aclose()
     redis.command("FLUSHALL")
-    for name, dump in replica.items():
+    for name, dump in backup.items():
         redis.command("RESTORE", name, 0, dump)
 
     server = await servers.start(redis=redis.url, database=database)
-    again = Table([await server.player(token=player.token) for player in table])
-    again.room, anyone = table.room, caller(server)
-    for player in again:
-        await player.do("join", room=table.room)
-    if with_its_deal:
-        await deal(again)
-    _, running = (await history(anyone, table.room))[0]["rounds"]
-    _, exported = (await caller(server, table[0].token).read("/api/players/me/export"))["rounds"]
-    assert exported["cards"] is exported["secret"] is exported["result"]["hands"] is None
-    assert (running["result"], running["cards"]) == (None, None)
-    assert (await anyone.get(f"{match}/rounds/2")).status_code == 404
-    await chat(again, 2)
-    await play(again)
-    before = await history(anyone, table.room)
+    await until_async(lambda: is_retired(server, table.room))
     await archive(server)
 
-    assert await history(anyone, table.room) == before
+    player = await server.player(token=table[0].token)
+    assert await player.refusal("join", room=table.room) == "no_such_room"
+    assert await replays() == before
     assert await count(server, rounds) == 2
+
+
+async def is_retired(server, room):
+    return await server.store.owner(room) is None
 
 
 async def test_a_list_begins_with_the_first_round_that_is_kept(server, caller):

@@ -29,10 +29,7 @@ def plan_for(room: Unarchived, last_steps: list[bytes], now_ms: int) -> Plan:
     entries = [entry.data for entry in room.entries]
     if whole and (unfinished := archive.unfinished) and unfinished.last_seq > room.archived_seq:
         entries.append(encode(unfinished))
-    new, own_entries = (
-        NewRounds(archive, [], {*archive.participants}, room.archived_round, room.archived_seq),
-        [],
-    )
+    new, own_entries = NewRounds(archive, [], {*archive.participants}), []
     number, seq = room.archived_round, room.archived_seq
     for data in entries:
         entry = decode_entry(data)

@@ -23,27 +23,13 @@ from cardhall_server.runtime.deletions import digest_of
 
 _REMOVED_AT_ONCE = 200
 
-# Only a failover makes such rows: Redis lost a round's end, and it was played again.
-_REMOVE_UNDONE = delete(rounds).where(
-    rounds.c.room == bindparam("room"),
-    rounds.c.opened_ms == bindparam("opened_ms"),
-    rounds.c.round >= bindparam("round"),
-    rounds.c.last_seq > bindparam("seq"),
-    rounds.c.epoch < bindparam("epoch"),
-)
-
 
 class NewRounds(NamedTuple):
-    """A room's next parts, with the room as it now is. `players` are all that they may name.
-
-    They follow step `after_seq`, which is of the round `after_round`.
-    """
+    """A room's next parts, with the room as it now is. `players` are all that they may name."""
 
     archive: Archive
     parts: list[Part]
     players: set[str]
-    after_round: int
-    after_seq: int
 
 
 def store_rounds(db: Connection, new: Sequence[NewRounds], compressor: ZstdCompressor) -> None:
@@ -52,9 +38,9 @@ def store_rounds(db: Connection, new: Sequence[NewRounds], compressor: ZstdCompr
     people = {id(part): people_in(part) for each in new for part in each.parts}
     named = set().union(*(each.players for each in new), *(each.named for each in people.values()))
     deleted = deletions_among(db, named)
-    room_rows, player_rows, taken_over, indexed = [], [], [], []
+    room_rows, player_rows, indexed = [], [], []
     # In one order, or two nodes could deadlock.
-    for archive, parts, players, round, seq in sorted(new, key=lambda each: each.archive.code):
+    for archive, parts, players in sorted(new, key=lambda each: each.archive.code):
         last = parts[-1]
         began_ms = max(part.match_started_ms for part in parts)
         listed = players.difference(aliases.aliases_in(deleted, began_ms))
@@ -71,15 +57,11 @@ def store_rounds(db: Connection, new: Sequence[NewRounds], compressor: ZstdCompr
             {"epoch": last.epoch, "seq": archive.seq, "rounds": last.round, **room}
             | {"ended_ms": last.ended_ms, "data": _pack_room(archive, deleted, compressor)}
         )
-        if last.epoch > 1:
-            taken_over.append({"round": round, "seq": seq, "epoch": last.epoch, **room})
         player_rows += [{"digest": digest_of(player), **room} for player in listed]
     _upsert_rooms(db, room_rows)
     if player_rows:
         db.execute(insert(db, room_players).on_conflict_do_nothing(), player_rows)
     player_index.add_parts(db, indexed)
-    if taken_over:
-        db.execute(_REMOVE_UNDONE, taken_over)
     part_rows = [structs.asdict(part) for each in new for part in each.parts]
     db.execute(insert(db, rounds).on_conflict_do_nothing(), part_rows)
 
@@ -154,10 +136,10 @@ def _remove_old(db: Connection, table: Table, before_ms: int) -> list[tuple[Any,
 
 def _upsert_rooms(db: Connection, rows: list[dict[str, Any]]) -> None:
     new = insert(db, rooms)
-    order = "epoch", "seq", "rounds"
+    order = "rounds", "seq"  # so a store that went back takes nothing away
     statement = new.on_conflict_do_update(
         index_elements=rooms.primary_key,
-        set_={name: new.excluded[name] for name in (*order, "ended_ms", "data")},
+        set_={name: new.excluded[name] for name in (*order, "epoch", "ended_ms", "data")},
         where=tuple_(*rooms.c[order]) < tuple_(*new.excluded[order]),
     )
     db.execute(statement, rows)

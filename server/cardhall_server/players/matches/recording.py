@@ -46,7 +46,7 @@ def record_matches(db: Connection, finished: Sequence[FinishedMatch]) -> int:
 
 
 def _insert_matches(db: Connection, finished: list[FinishedMatch]) -> dict[int, FinishedMatch]:
-    """Those that were new, by number. A match whose end was lost may end again, with another id."""
+    """Those that were new, by number."""
     numbered = dict(enumerate(finished, (db.scalar(select(func.max(matches.c.number))) or 0) + 1))
     rows = [
         {

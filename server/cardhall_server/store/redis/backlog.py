@@ -1,5 +1,6 @@
 """The archive's backlog in Redis."""
 
+import math
 from collections.abc import AsyncIterator, Sequence
 from hashlib import sha1
 
@@ -25,16 +26,18 @@ _KEYS_AT_ONCE = 200
 class RedisBacklog:
     """A `Backlog` in a sorted set for each partition, and a few fields of each room's head."""
 
-    def __init__(self, redis: RedisClient) -> None:
+    def __init__(self, redis: RedisClient, retention_seconds: float) -> None:
         self._redis = redis
+        self.retention_ms = math.ceil(retention_seconds * 1000)
         self._wait_ms = 0
 
     async def open(self) -> None:
         await check_database_commands(self._redis)
         self._wait_ms = UNARCHIVED_SECONDS * 1000
 
-    def retire_call(self, code: str, retention_ms: int) -> Call:
-        return _RETIRE(_keys_of(code), code, retention_ms, self._wait_ms)
+    async def retire(self, codes: Sequence[str]) -> None:
+        calls = [_RETIRE(_keys_of(code), code, self.retention_ms, self._wait_ms) for code in codes]
+        await self._redis.calls(Lane.COMMITS, calls)
 
     async def waiting(self, partitions: Sequence[int], now_ms: int, most: int) -> Waiting:
         names = [*map(keys.unarchived, partitions)]

@@ -3,8 +3,9 @@
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
-from cardhall_server.store.redis import keys
+from cardhall_server.store.redis import generations, keys
 from cardhall_server.store.redis.client import Lane, RedisClient
+from cardhall_server.store.redis.repair import Repair
 from cardhall_server.store.redis.script import Call, Script
 
 _RENEW = Script("renew")
@@ -13,14 +14,19 @@ _RENEW = Script("renew")
 class RedisBroker:
     """A `Broker` that all nodes on one Redis share."""
 
-    def __init__(self, redis: RedisClient) -> None:
+    def __init__(self, redis: RedisClient, repair: Repair) -> None:
         self._redis = redis
+        self._repair = repair
 
     async def renew(self, node: str, lease_ms: int) -> tuple[bool, list[str]]:
         added, nodes = await self._redis.call(Lane.NODES, _RENEW([keys.NODES], node, lease_ms))
-        return not added, [other.decode() for other in nodes]
+        unbroken, alive = not added, [other.decode() for other in nodes]
+        self._repair.renewed(node, unbroken, alive)
+        return unbroken, [*alive]
 
     async def release(self, node: str) -> None:
+        await self._repair.finish()
+        await generations.stop_waiting_for(self._redis, node)
         await self._redis.call(Lane.NODES, ("ZREM", keys.NODES, node))
 
     async def publish(self, messages: list[tuple[str, bytes]]) -> None:

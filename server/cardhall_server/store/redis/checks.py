@@ -4,6 +4,7 @@ from cardhall_server.store.base import StoreError
 from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.client import Lane, RedisClient
 from cardhall_server.store.redis.connection import NotPermitted
+from cardhall_server.store.redis.master import read_info
 from cardhall_server.store.redis.script import Script
 from cardhall_server.telemetry.logs import log
 
@@ -36,16 +37,18 @@ async def check_database_commands(redis: RedisClient) -> None:
         raise StoreError(f"its ACL user needs {needed}, for --database")
 
 
-async def check_eviction(redis: RedisClient) -> None:
-    """Only a warning, since nothing is lost until Redis is full."""
+async def check_settings(redis: RedisClient) -> None:
+    """Only warnings, since nothing is lost until Redis is full, or dies together with a node."""
     try:
-        reports = await redis.call_each_master(Lane.READS, ("INFO", "memory"))
+        reports = [*map(read_info, await redis.call_each_master(Lane.READS, ("INFO",)))]
     except StoreError as error:
         # INFO is among the commands that an ACL calls dangerous.
-        log.info("redis_policy_unknown", extra={"why": str(error)})
+        advice = "Allow +info, by which a node sees that Redis has restarted, and how it is set up."
+        log.warning("redis_unchecked", extra={"why": str(error), "advice": advice})
         return
-    settings = {line for report in reports for line in report.decode().split()}
-    for name, _, policy in (setting.partition(":") for setting in settings):
-        if name == "maxmemory_policy" and policy != "noeviction":
-            advice = "Set maxmemory-policy noeviction, or a full Redis drops parts of rooms."
-            log.warning("redis_evicts", extra={"policy": policy, "advice": advice})
+    for policy in {each.get("maxmemory_policy", "noeviction") for each in reports} - {"noeviction"}:
+        advice = "Set maxmemory-policy noeviction, or a full Redis drops parts of rooms."
+        log.warning("redis_evicts", extra={"policy": policy, "advice": advice})
+    if any(each.get("aof_enabled") == "0" for each in reports):
+        advice = "Set appendonly yes, or a node that dies together with Redis loses its matches."
+        log.warning("redis_not_durable", extra={"advice": advice})

@@ -5,9 +5,10 @@ of Redis are reached alike: find the master, and talk to it as to a standalone s
 """
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from enum import IntEnum, auto
+from functools import partial
 from typing import Any
 
 from redis.asyncio import Connection
@@ -15,6 +16,7 @@ from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
 from cardhall_server.store.base import StoreError
 from cardhall_server.store.redis.connection import NotMaster, RedisConnection
+from cardhall_server.store.redis.master import Master
 from cardhall_server.store.redis.script import Call, Script, key_of
 from cardhall_server.store.redis.sentinel import SentinelWatch
 from cardhall_server.store.redis.subscription import NextMessage, subscription
@@ -43,10 +45,14 @@ class RedisClient:
 
     def __init__(self, url: str, replicas: int) -> None:
         self.sharded = False
+        # Rises whenever a key's master may be another process than before.
+        self.changes = 0
         self.url = read_url(url)
         self._replicas = replicas
         self._seeds = list(self.url.hosts)
         self._slots: Slots = []
+        self._last_slots: Slots = []
+        self._masters: dict[Host, Master] = {}
         self._finding = asyncio.Lock()
         self._connections: dict[tuple[Host, Lane], RedisConnection] = {}
         self._subscribed: set[Connection] = set()
@@ -79,6 +85,11 @@ class RedisClient:
     async def call_each_master(self, lane: Lane, call: Call) -> list[Any]:
         masters = {host for _, host in await self._find()}
         return [(await self._connection(host, lane).execute([call]))[0] for host in masters]
+
+    async def masters_of(self, keys: Sequence[str]) -> list[Master]:
+        await self.calls(Lane.NODES, [("EXISTS", key) for key in keys])  # connects to each
+        slots = self._slots or await self._find()
+        return [self._masters.get(self._host(slots, key), Master()) for key in keys]
 
     async def scan(self, pattern: str, type: str, count: int) -> AsyncIterator[list[bytes]]:
         """The keys of every master. Some may come twice."""
@@ -163,6 +174,8 @@ class RedisClient:
     async def _find(self) -> Slots:
         async with self._finding:
             self._slots = self._slots or await self._discover()
+            self.changes += self._slots != self._last_slots
+            self._last_slots = self._slots
             if self.url.master_name and not self._watches:
                 watches = [SentinelWatch(self, sentinel) for sentinel in self.url.hosts]
                 self._watches = [asyncio.create_task(watch.run()) for watch in watches]
@@ -202,7 +215,7 @@ class RedisClient:
             hosts = [((host or b"").decode() or seed[0], port) for host, port, *_ in servers]
             slots.append((range(first, last + 1), hosts[0]))
             self._seeds += [host for host in hosts if host not in self._seeds]
-        return slots
+        return sorted(slots, key=lambda each: each[0].start)
 
     async def _ask(self, seed: Host, call: Call) -> Any:
         return (await self._connection(seed, Lane.DISCOVERY).execute([call]))[0]
@@ -213,5 +226,11 @@ class RedisClient:
             at_sentinel = lane is Lane.DISCOVERY and url.master_name
             options = url.sentinel_options if at_sentinel else url.options
             replicas = self._replicas if lane in (Lane.COMMITS, Lane.CLAIMS) else 0
-            self._connections[host, lane] = RedisConnection(connector(host, options), replicas)
+            on_connect = None if lane is Lane.DISCOVERY else partial(self._note_master, host)
+            connection = RedisConnection(connector(host, options), replicas, on_connect)
+            self._connections[host, lane] = connection
         return self._connections[host, lane]
+
+    def _note_master(self, host: Host, master: Master) -> None:
+        self.changes += not master.run_id or master != self._masters.get(host)
+        self._masters[host] = master

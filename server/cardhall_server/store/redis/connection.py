@@ -6,6 +6,7 @@ through redis-py costs as much CPU as several moves.
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 import hiredis
@@ -15,6 +16,7 @@ from redis import RedisError
 from redis.exceptions import NoPermissionError
 
 from cardhall_server.store.base import StoreError
+from cardhall_server.store.redis.master import Master
 from cardhall_server.store.redis.script import LOAD_SCRIPTS, Call
 
 TIMEOUT_SECONDS = 2
@@ -122,8 +124,14 @@ class _Pipeline(asyncio.Protocol):
 class RedisConnection:
     """Sends calls to one server, and connects again whenever it has to."""
 
-    def __init__(self, connector: redis.asyncio.Connection, replicas: int = 0) -> None:
+    def __init__(
+        self,
+        connector: redis.asyncio.Connection,
+        replicas: int = 0,
+        on_connect: Callable[[Master], None] | None = None,
+    ) -> None:
         """With `replicas`, no call is done until that many have what it wrote."""
+        self._on_connect = on_connect
         self._connector = connector
         self._replicas = replicas
         self._send = self._send_and_wait if replicas else _Pipeline.send
@@ -180,7 +188,11 @@ class RedisConnection:
                     await connector.connect()  # type: ignore[no-untyped-call]
                     # Not public, which is why pyproject.toml bounds redis-py's version.
                     writer: Any = connector._writer
-                    self._pipeline = _Pipeline(writer.transport)
+                    pipeline = _Pipeline(writer.transport)
+                    if self._on_connect:
+                        (info,) = await pipeline.send([("INFO",)])
+                        self._on_connect(Master.of(info) if isinstance(info, bytes) else Master())
+                    self._pipeline = pipeline
                 if self._aborts != aborts:
                     raise StoreError("the call was given up while it connected")
                 return self._pipeline

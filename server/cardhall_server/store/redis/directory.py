@@ -5,6 +5,7 @@ from msgspec import msgpack
 from cardhall_server.store.base import HOLD_MS, Listing
 from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.client import Lane, RedisClient
+from cardhall_server.store.redis.copies import Copies
 from cardhall_server.store.redis.script import Script
 
 _UPDATE, _MATCH = Script("directory", "update"), Script("directory", "match")
@@ -16,10 +17,12 @@ _BOOKMARK = Script("bookmark")
 class RedisDirectory:
     """A `Directory` in a few keys of one hash slot, which directory.lua describes."""
 
-    def __init__(self, redis: RedisClient) -> None:
+    def __init__(self, redis: RedisClient, copies: Copies) -> None:
         self._redis = redis
+        self._copies = copies
 
     async def update(self, listings: list[Listing]) -> None:
+        self._copies.add_listings(listings)
         names = [*keys.DIRECTORY, *(keys.open_tables(listing.queue) for listing in listings)]
         call = _UPDATE(names, *map(msgpack.encode, listings))
         await self._redis.call(Lane.COMMITS, call)

@@ -1,43 +1,47 @@
 """Journals in Redis: one script call for each change."""
 
-import math
 from collections.abc import AsyncIterator, Mapping, Sequence
 from hashlib import sha1
 from itertools import compress
 
 from cardhall_server.store.base import (
-    MOST_WAITING_MATCHES,
     PARTITIONS,
     Append,
     Claim,
     Created,
     Result,
     StoreError,
-    partition_of,
 )
 from cardhall_server.store.redis import keys
+from cardhall_server.store.redis.appends import Appender
 from cardhall_server.store.redis.backlog import RedisBacklog
-from cardhall_server.store.redis.checks import check_channels, check_eviction
+from cardhall_server.store.redis.checks import check_channels, check_settings
 from cardhall_server.store.redis.client import Lane, RedisClient
 from cardhall_server.store.redis.connection import OutOfMemory
+from cardhall_server.store.redis.copies import Copies, RoomCopy
+from cardhall_server.store.redis.repair import Repair
 from cardhall_server.store.redis.script import Call, Script, Word
 from cardhall_server.telemetry.logs import log
 
-_CREATE = Script("create", flags="")  # the one that a full Redis refuses
-_OPEN, _CLAIM = Script("open"), Script("damage", "claim")
-_APPEND, _POSTPONE = Script("damage", "append"), Script("postpone")
-_REWRITE = Script("rewrite")
+_CREATE = Script("generation", "create", flags="")  # the one that a full Redis refuses
+_OPEN, _CLAIM = Script("open"), Script("damage", "generation", "claim")
+_POSTPONE, _REWRITE = Script("postpone"), Script("rewrite")
 _KEYS_AT_ONCE = 200
 
 
 class RedisJournal:
     """A `Journal` in a hash and two streams for each room."""
 
-    def __init__(self, redis: RedisClient, history_steps: int, retention_seconds: float) -> None:
-        self._redis = redis
-        self.backlog = RedisBacklog(redis)
-        self._kept = f"{history_steps} {history_steps // 10} {MOST_WAITING_MATCHES}"
-        self._retention_ms = math.ceil(retention_seconds * 1000)
+    def __init__(
+        self,
+        redis: RedisClient,
+        copies: Copies,
+        appender: Appender,
+        backlog: RedisBacklog,
+        repair: Repair,
+    ) -> None:
+        self.backlog = backlog
+        self._redis, self._copies, self._appender, self._repair = redis, copies, appender, repair
         self._full = False
 
     async def open(self, new_signing_key: bytes) -> bytes:
@@ -49,27 +53,65 @@ class RedisJournal:
                 "Upgrade Cardhall, or use another database."
             )
         await check_channels(self._redis)
-        await check_eviction(self._redis)
+        await check_settings(self._redis)
+        await self._repair.finish()
         return bytes(signing_key)
 
     async def create(self, code: str, creation_key: str, checkpoint: bytes, node: str) -> Created:
-        call = _CREATE(keys.of_room(code), code, creation_key, checkpoint, node)
+        await self._repair.finish()
+        copies, empty = self._copies, Append(code, 1, 0, checkpoint=checkpoint)
+        # Copied first, so that this node can vouch for the room if the answer is lost.
+        if is_new := code not in copies.rooms:
+            copies.begin(creation_key.encode(), node, empty)
+        call = _CREATE(keys.of_room_and_partition(code), code, creation_key, checkpoint, node)
+        changes = self._redis.changes
         try:
-            created = await self._redis.call(Lane.CLAIMS, call)
+            created = Created(await self._redis.call(Lane.CLAIMS, call))
         except OutOfMemory:
             if not self._full:
                 log.warning("redis_full", extra={"advice": "Raise maxmemory to allow new rooms."})
             self._full = True
             raise
         self._full = False
-        return Created(created)
+        if created is Created.NOW and not is_new:
+            copies.begin(creation_key.encode(), node, empty)
+        elif created is not Created.NOW and is_new:
+            copies.forget(copies.rooms.get(code))
+        if self._redis.changes != changes:
+            self._repair.doubt()
+        return created
 
     async def claim(self, code: str, node: str, alive: Sequence[str]) -> Claim | str | None:
-        call = _CLAIM(keys.of_room(code), code, node, " ".join(alive))
-        stored = await self._redis.call(Lane.CLAIMS, call)
-        if isinstance(stored, list):
-            return Claim(stored[0] or None, stored[1], stored[2:])
-        return stored.decode() if stored else None
+        copies, changes = self._copies, None
+        await self._send_again(copies.rooms.get(code))
+        # A new master's answer counts only once this node has repaired it.
+        while changes != self._redis.changes:
+            await self._repair.finish()
+            changes, copy = self._redis.changes, copies.rooms.get(code)
+            args = code, node, " ".join(alive), int(copy is not None)
+            stored = await self._redis.call(
+                Lane.CLAIMS, _CLAIM(keys.of_room_and_partition(code), *args)
+            )
+        if not isinstance(stored, list):
+            if copy and copy.retired_at is None:
+                copies.forget(copy)
+            return stored.decode() if stored else None
+        epoch, is_lost, creation_key, checkpoint_seq, checkpoint, *steps = stored
+        if not checkpoint:
+            copies.forget(copy)
+        elif epoch:
+            copies.begin(creation_key, node, Append(code, epoch, checkpoint_seq, steps, checkpoint))
+        else:
+            copies.retire(code)
+        return Claim(epoch or None, checkpoint, steps, bool(is_lost))
+
+    async def _send_again(self, copy: RoomCopy | None) -> None:
+        """An earlier master may have shown unanswered steps to the webhook, so they must stand."""
+        if copy and (unanswered := copy.unanswered):
+            if await self.append([unanswered]) == [False]:
+                await self._repair.finish()
+                await self.append([unanswered])
+            copy.unanswered = None
 
     async def peek(self, code: str) -> tuple[bytes, list[bytes]] | None:
         # Not a script, which an ACL user that may only read can't run.
@@ -82,16 +124,19 @@ class RedisJournal:
         return checkpoint, await self.read(code, int(checkpoint_seq) + 1, int(seq))
 
     async def append(self, appends: Sequence[Append]) -> list[bool]:
-        # On Redis Cluster a script may touch only one partition. Elsewhere one call takes all.
-        if self._redis.sharded:
-            groups: dict[int, list[Append]] = {}
+        changes = self._redis.changes
+        try:
+            refused = await self._appender.write(appends)
+        except BaseException:
             for append in appends:
-                groups.setdefault(partition_of(append.code), []).append(append)
-            calls = list(map(self._append_call, groups.values()))
-        else:
-            calls = [self._append_call(appends)]
-        replies = await self._redis.calls(Lane.COMMITS, calls)
-        refused = {code.decode() for codes in replies for code in codes}
+                self._copies.add_unanswered(append)
+            raise
+        for append in appends:
+            if append.code not in refused:
+                self._copies.add(append)
+        # The answer may be that of a master which has since been replaced.
+        if refused or self._redis.changes != changes:
+            self._repair.doubt()
         return [append.code not in refused for append in appends]
 
     async def read(self, code: str, first_seq: int, last_seq: int) -> list[bytes]:
@@ -128,6 +173,7 @@ class RedisJournal:
         return bool(await self._redis.call(Lane.READS, call))
 
     async def remove_result(self, result: Result) -> None:
+        self._copies.delivered.append(hash(result.data))
         await self._redis.call(Lane.READS, ("ZREM", keys.results(result.partition), result.data))
 
     async def waiting_matches(self, until_ms: int, most: int) -> tuple[list[Result], int]:
@@ -150,8 +196,9 @@ class RedisJournal:
         await self._redis.calls(Lane.READS, calls)
 
     async def retire(self, codes: list[str]) -> None:
-        calls = [self.backlog.retire_call(code, self._retention_ms) for code in codes]
-        await self._redis.calls(Lane.COMMITS, calls)
+        for code in codes:
+            self._copies.retire(code)
+        await self.backlog.retire(codes)
 
     async def owner(self, code: str) -> str | None:
         key = keys.of_room(code).owners
@@ -164,21 +211,3 @@ class RedisJournal:
             word.decode() for table in await self._redis.calls(Lane.READS, calls) for word in table
         ]
         return dict(zip(words[::2], words[1::2], strict=True))
-
-    def _append_call(self, appends: Sequence[Append]) -> Call:
-        names: list[str] = []
-        args: list[Word] = [self._kept]
-        for a in appends:
-            room = keys.of_room(a.code)
-            names += room.head, room.steps
-            extras = f"{a.checkpoint_seq} {len(a.endings)}" if a.checkpoint or a.endings else "0 0"
-            args.append(f"{a.code} {a.epoch} {a.after_seq} {len(a.steps)} {extras}")
-            args += a.steps
-            if a.checkpoint:
-                args.append(a.checkpoint)
-            if a.endings:
-                at = partition_of(a.code)
-                names += room.rounds, keys.results(at), keys.unarchived(at), keys.matches(at)
-                for e in a.endings:
-                    args += f"{e.round}-{e.match}", e.entry, e.result, e.archive_ms, e.finished
-        return _APPEND(names, *args)

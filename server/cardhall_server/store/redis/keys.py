@@ -27,6 +27,18 @@ class RoomKeys(NamedTuple):
     rounds: str
 
 
+class PartitionKeys(NamedTuple):
+    """The keys that generation.lua uses."""
+
+    generation: str
+    repairing: str
+
+
+def of_partition(partition: int) -> PartitionKeys:
+    tag = f"cardhall:{{{partition}}}"
+    return PartitionKeys(f"{tag}:generation", f"{tag}:repairing")
+
+
 def owners(partition: int) -> str:
     return f"cardhall:{{{partition}}}:owners"
 
@@ -48,6 +60,10 @@ def of_room(code: str) -> RoomKeys:
     partition = partition_of(code)
     head = f"cardhall:{{{partition}}}:room:{code}"
     return RoomKeys(head, f"{head}:steps", owners(partition), f"{head}:rounds")
+
+
+def of_room_and_partition(code: str) -> tuple[str, ...]:
+    return *of_room(code), *of_partition(partition_of(code))
 
 
 def open_tables(queue: str) -> str:

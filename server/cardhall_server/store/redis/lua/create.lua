@@ -7,8 +7,11 @@ local earlier = redis.call('HGET', head, 'founding')
 if earlier then
   return earlier == creation_key and BEFORE or BY_ANOTHER
 end
+if is_being_repaired() then
+  return BEING_REPAIRED -- the code's room may yet be written back
+end
 redis.call('HSET', head, 'founding', creation_key, 'epoch', 1, 'seq', 0,
-  'checkpoint', checkpoint, 'checkpoint_seq', 0)
+  'checkpoint', checkpoint, 'checkpoint_seq', 0, 'generation', generation)
 redis.call('HSET', owners, code, node)
 -- An eviction may have left the streams of an earlier room with this code, which no step can follow.
 redis.call('PEXPIRE', steps, 0)

@@ -1,0 +1,169 @@
+"""A node's copy of what it lately wrote to Redis, from which `repair.py` writes back a loss."""
+
+from collections import deque
+from collections.abc import Container
+from time import monotonic
+from typing import NamedTuple
+
+from msgspec import Struct, msgpack
+from zstandard import ZstdCompressor, decompress
+
+from cardhall_server.store.base import Append, Ending, Listing
+
+# A stock Redis takes a dump each minute while it is busy, and else each five minutes. So all that
+# is young is kept, and as much of the rest as fits.
+SHORTEST_SECONDS, LONGEST_SECONDS = 150, 3600
+MOST_BYTES = 16 * 1024 * 1024
+_CHUNK_STEPS = 16
+# About what a closed room's objects take.
+_ROOM_BYTES = 1024
+_DELIVERED_KEPT = 50_000
+
+# Each with the `seq` of the last step that was written with it.
+_Endings = list[tuple[int, Ending]]
+_decode_chunk = msgpack.Decoder(tuple[list[bytes], _Endings]).decode
+
+
+class _Chunk(NamedTuple):
+    """Some steps and their endings, compressed."""
+
+    last_seq: int
+    data: bytes
+
+
+class RoomCopy(Struct, gc=False):
+    """A room as Redis has acknowledged it. Its steps reach back to its checkpoint, or further."""
+
+    code: str
+    creation_key: bytes
+    owner: str
+    epoch: int
+    seq: int
+    checkpoint: bytes  # compressed
+    checkpoint_seq: int
+    chunks: list[_Chunk] = []
+    steps: list[bytes] = []  # since the last chunk, as `endings` are
+    endings: _Endings = []
+    expired_seq: int = 0  # the chunks up to here go once a checkpoint follows them
+    unanswered: Append | None = None  # is sent again before the next claim
+    listing: Listing | None = None
+    retired_at: float | None = None
+
+    def since(self, seq: int, delivered: Container[int]) -> Append:
+        """What follows step `seq`. It begins later, if the steps don't reach back so far."""
+        chunks = [_decode_chunk(decompress(c.data)) for c in self.chunks if c.last_seq > seq]
+        chunks.append((self.steps, self.endings))
+        steps = [step for some, _ in chunks for step in some]
+        after_seq = max(self.seq - len(steps), seq)
+        endings = tuple(
+            ending._replace(result=b"") if hash(ending.result) in delivered else ending
+            for _, some in chunks
+            for at, ending in some
+            if at > seq
+        )
+        steps = steps[len(steps) - (self.seq - after_seq) :]
+        checkpoint = decompress(self.checkpoint) if self.checkpoint_seq else b""
+        return Append(
+            self.code, self.epoch, after_seq, steps, checkpoint, self.checkpoint_seq, endings
+        )
+
+    def trim(self) -> None:
+        last_seq = min(self.expired_seq, self.checkpoint_seq)
+        while self.chunks and self.chunks[0].last_seq <= last_seq:
+            del self.chunks[0]
+
+
+class _Kept(NamedTuple):
+    """A chunk, or with no `last_seq` the rest of a closed room, that is to be dropped in time."""
+
+    since: float
+    size: int
+    room: RoomCopy
+    last_seq: int | None
+
+
+class Copies:
+    """The rooms that this node owns, and those that lately closed here. The journal feeds it."""
+
+    def __init__(self) -> None:
+        self.rooms: dict[str, RoomCopy] = {}
+        # The hashes of the results that this node has posted, which need not be posted again.
+        self.delivered: deque[int] = deque(maxlen=_DELIVERED_KEPT)
+        self._kept: deque[_Kept] = deque()
+        self._size = 0
+        self._compressor = ZstdCompressor(level=1)
+
+    def begin(self, creation_key: bytes, owner: str, stored: Append) -> None:
+        """`stored` is a room that was made or claimed: its checkpoint, and the steps after that."""
+        code, seq = stored.code, stored.after_seq + len(stored.steps)
+        room = self.rooms.get(code)
+        if room and room.seq == seq and room.retired_at is None:
+            room.owner, room.epoch = owner, stored.epoch
+            return
+        checkpoint = self._compress(stored.checkpoint)
+        self.rooms[code] = RoomCopy(
+            code, creation_key, owner, stored.epoch, seq, checkpoint, stored.after_seq
+        )
+        self.rooms[code].steps += stored.steps
+
+    def add(self, append: Append) -> None:
+        """Redis has acknowledged it."""
+        room = self.rooms.get(append.code)
+        if room is None or room.seq != append.after_seq:
+            return
+        room.seq += len(append.steps)
+        room.steps += append.steps
+        if append.endings:
+            room.endings += [(room.seq, ending) for ending in append.endings]
+        if append.checkpoint:
+            room.checkpoint = self._compress(append.checkpoint)
+            room.checkpoint_seq = append.checkpoint_seq
+            room.trim()
+        if len(room.steps) >= _CHUNK_STEPS:
+            self._pack(room)
+
+    def add_unanswered(self, append: Append) -> None:
+        if room := self.rooms.get(append.code):
+            room.unanswered = append
+
+    def add_listings(self, listings: list[Listing]) -> None:
+        for listing in listings:
+            if room := self.rooms.get(listing.code):
+                room.listing = listing
+
+    def retire(self, code: str) -> None:
+        if (room := self.rooms.get(code)) and room.retired_at is None:
+            room.retired_at = monotonic()
+            self._pack(room)
+            self._keep(room, _ROOM_BYTES + len(room.checkpoint), None)
+
+    def forget(self, room: RoomCopy | None) -> None:
+        if room and self.rooms.get(room.code) is room:
+            del self.rooms[room.code]
+
+    def drop_old(self, now: float) -> None:
+        while self._kept:
+            since, size, room, last_seq = self._kept[0]
+            if now - since < (SHORTEST_SECONDS if self._size > MOST_BYTES else LONGEST_SECONDS):
+                return
+            self._kept.popleft()
+            self._size -= size
+            if last_seq is None:
+                self.forget(room)
+            else:
+                room.expired_seq = last_seq
+                room.trim()
+
+    def _pack(self, room: RoomCopy) -> None:
+        data = self._compress(msgpack.encode((room.steps, room.endings)))
+        room.chunks.append(_Chunk(room.seq, data))
+        room.steps, room.endings = [], []
+        self._keep(room, len(data), room.seq)
+
+    def _compress(self, data: bytes) -> bytes:
+        # Copied, because the compressor's own result holds a buffer as large as its input.
+        return bytes(memoryview(self._compressor.compress(data)))
+
+    def _keep(self, room: RoomCopy, size: int, last_seq: int | None) -> None:
+        self._kept.append(_Kept(monotonic(), size, room, last_seq))
+        self._size += size
