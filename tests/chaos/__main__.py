@@ -18,9 +18,10 @@ import typer
 import uvloop
 
 from cardhall_client.load.files import raise_open_file_limit
+from chaos import single
 from chaos.cost import measure_abuse
-from chaos.faults import FAULTS, OUTAGES, Cluster
-from chaos.journals import Journals
+from chaos.faults import FAULTS as CLUSTER_FAULTS
+from chaos.faults import OUTAGES, Cluster
 from chaos.matches import audit_matches
 from chaos.rated import RatedTable, http_url, rated_tables
 from chaos.recovery import left_behind
@@ -30,6 +31,7 @@ from chaos.tables import Table
 from support.processes import Processes
 from support.waiting import PATIENCE_SECONDS
 
+FAULTS = [*CLUSTER_FAULTS, *single.FAULTS]
 GAMES = "bluff", "paodekuai", "doudizhu", "hearts", "spades", "holdem"
 SEEKERS = 6
 MUST_BE_ZERO = (
@@ -56,6 +58,8 @@ def main(
 ):
     """Play bots through a proxy on three nodes, Redis and PostgreSQL, while breaking all of them.
 
+    Then do the like to a single server with no Redis, which `--only single` does alone.
+
     First time their replies, with and without an abusive client. At the end compare what every
     client was told with the journal, the replays, and the database's matches and ratings. The exit
     status is 1 if anything was lost, repeated, wrong or stuck, if a node logged an error, if the
@@ -67,15 +71,32 @@ def main(
     plan = list(islice(shuffled(kinds, random.Random(seed)), faults))
     raise_open_file_limit()
     gc.set_threshold(50_000, 50, 1000)
-    with tempfile.TemporaryDirectory() as folder, Processes(Path(folder)) as processes:
-        cluster = Cluster(processes, replicas, outage_seconds, stored_mib)
-        result = uvloop.run(run(cluster, plan, tables, abuse_turns, phase_seconds, abuse))
-        errors = cluster.errors_logged()
+    alone = [fault for fault in plan if fault in single.FAULTS]
+    plan, result, errors = [fault for fault in plan if fault not in alone], {}, []
+    if plan or not alone:
+        with tempfile.TemporaryDirectory() as folder, Processes(Path(folder)) as processes:
+            cluster = Cluster(processes, replicas, outage_seconds, stored_mib)
+            result = uvloop.run(run(cluster, plan, tables, abuse_turns, phase_seconds, abuse))
+            errors += cluster.errors_logged()
+    if alone:
+        with tempfile.TemporaryDirectory() as folder, Processes(Path(folder)) as processes:
+            server = single.SingleServer(processes)
+            result = together(result, uvloop.run(run(server, alone, tables, 0, 0, "")))
+            errors += server.errors_logged()
     for line in errors[:20]:
         print(f"A node logged: {line}", file=sys.stderr)
     result["errors_logged"] = len(errors)
     print(json.dumps(result) if as_json else "\n".join(in_words(result)))
     raise typer.Exit(int(failed(result, ratio_under, pause_under)))
+
+
+def together(first, second):
+    """Two runs' results as one. Their counts add up, and each kind of fault is in only one."""
+    both = first | second
+    for name in first.keys() & second.keys() - {"tables"}:
+        is_count = isinstance(first[name], int)
+        both[name] = first[name] + second[name] if is_count else second[name] | first[name]
+    return both
 
 
 def failed(result, ratio_under, pause_under):
@@ -94,7 +115,7 @@ def shuffled(kinds, random):
 
 async def run(cluster, faults, table_count, abuse_turns, phase_seconds, abuse):
     tables = [Table(GAMES[number % len(GAMES)]) for number in range(table_count)]
-    seekers, journals = [Seeker() for _ in range(SEEKERS)], Journals(cluster.redis)
+    seekers, journals = [Seeker() for _ in range(SEEKERS)], cluster.journals
     pauses, timed_out, stuck = defaultdict(list), Counter(), set()
     async with AsyncExitStack() as stack:
         for start in range(0, table_count, 10):

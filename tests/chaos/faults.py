@@ -15,6 +15,7 @@ from cardhall_server.store.redis import keys
 from chaos import gates
 from chaos.backlog import Backlog
 from chaos.filler import fill
+from chaos.journals import Journals
 from chaos.outage import sit_out
 from chaos.rated import ADMIN_TOKEN
 from support.processes import advised
@@ -57,6 +58,7 @@ class Cluster:
         self.nodes = [processes.server(*flags, url) for url in urls]
         self.database.sql(gates.TRIGGERS)
         self.proxy, self.backlog = processes.proxy(*self.nodes), Backlog(self.nodes)
+        self.journals = Journals(self.redis)
         self.players, self.takeovers, self._victims = [], [], [*self.nodes]
         self.findings, self.killed_transactions = Counter(), Counter()
         self._outage_seconds = outage_seconds

@@ -5,10 +5,9 @@ from math import isclose
 
 from msgspec import msgpack
 from openskill.models import BradleyTerryFull
-from psycopg import AsyncConnection, IsolationLevel
-from psycopg.rows import dict_row
 
 from chaos.recovery import in_time
+from chaos.sql import rows_of
 
 _PARTNERS = {"spades": [[0, 2], [1, 3]]}
 _MATCHES = "SELECT data FROM matches ORDER BY number"
@@ -29,10 +28,7 @@ async def audit_matches(url, witnesses, unrated_rooms):
 
 
 async def _compare(url, witnesses, unrated_rooms):
-    async with await AsyncConnection.connect(url, row_factory=dict_row) as database:
-        await database.set_isolation_level(IsolationLevel.REPEATABLE_READ)
-        rows = [row async for row in await database.execute(_MATCHES)]
-        ratings = [row async for row in await database.execute(_RATINGS)]
+    rows, ratings = await rows_of(url, _MATCHES, _RATINGS)
     matches = [msgpack.decode(row["data"]) for row in rows]
     stored = Counter((match["room"], match["over"]["match"]) for match in matches)
     results = {

@@ -3,27 +3,23 @@
 from collections import Counter, defaultdict
 
 from msgspec import json
-from psycopg import AsyncConnection
 
 from cardhall_protocol.history import Replay
 from chaos.recovery import in_time
+from chaos.sql import rows_of
 from chaos.witness import digest
 
 
 async def audit_archive(url, witnesses):
     """A replay alone would not show that a round has reached the database."""
     missing = {(each.code, number + 1) for each in witnesses for number in range(each.rounds)}
-    database = await AsyncConnection.connect(url, autocommit=True)
 
     async def none_is_missing():
-        found = await database.execute("SELECT room, round FROM rounds")
-        missing.difference_update(await found.fetchall())
+        (found,) = await rows_of(url, "SELECT room, round FROM rounds")
+        missing.difference_update((row["room"], row["round"]) for row in found)
         return not missing
 
-    try:
-        await in_time(none_is_missing)
-    finally:
-        await database.close()
+    await in_time(none_is_missing)
     return Counter(rounds_unarchived=len(missing))
 
 

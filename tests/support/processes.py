@@ -2,11 +2,12 @@
 
 import os
 import re
+import resource
 import signal
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import redis
@@ -36,11 +37,23 @@ def listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def cardhall(*args, **more):
-    command = [*CARDHALL, *map(str, args)]
+def cardhall(*args, launcher=(), **more):
+    command = [*launcher, *CARDHALL, *map(str, args)]
     return subprocess.run(
         command, capture_output=True, text=True, timeout=2 * PATIENCE_SECONDS, **more
     )
+
+
+@contextmanager
+def full_disk(server):
+    """The kernel refuses its writes to any file, but for a few more lines of a short log."""
+    pid, limit = server.process.pid, resource.RLIMIT_FSIZE
+    usual = resource.prlimit(pid, limit)
+    resource.prlimit(pid, limit, (server.log.stat().st_size + 4000, usual[1]))
+    try:
+        yield
+    finally:
+        resource.prlimit(pid, limit, usual)
 
 
 class Process:

@@ -151,7 +151,7 @@ class StoreFile:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         # It holds the signing key and hidden cards. SQLite gives its other files the same mode.
         os.close(os.open(self.path, os.O_CREAT | os.O_RDWR, 0o600))
-        db = sqlite3.connect(self.path, timeout=0, isolation_level=None, check_same_thread=False)
+        db = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
         resources.callback(db.close)
         application, version, tables = db.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master)"
@@ -168,6 +168,7 @@ class StoreFile:
             db.execute(f"PRAGMA {setting}")
         if not tables:
             db.executescript(_CREATE)
+        db.execute("PRAGMA busy_timeout = 0")  # from now on, a wait would stop the event loop
         self._db = db
 
     def _why_not_open(self, error: Exception) -> str:
