@@ -11,6 +11,7 @@ import busy
 import console as lists
 import machine
 import matchmaking as matching
+import stores as storing
 import typer
 import uvloop
 from redis import Redis
@@ -52,6 +53,19 @@ def transports(game: Game = "bluff", runs: int = 5) -> None:
         tuned_to_plain=_spread(ratios),
         errors=errors,
     )
+
+
+@app.command()
+def stores(
+    game: Game = "bluff",
+    turns: Annotated[int, typer.Option(min=1)] = 2,
+    seconds: Annotated[int, typer.Option(min=1, help="Measured in each run.")] = 8,
+    as_json: Annotated[bool, typer.Option("--json")] = False,
+) -> None:
+    """CPU per move and reply times of a single server with its file, beside a node with Redis."""
+    result = storing.report(game, turns, seconds)
+    print(json.dumps(result, indent=2) if as_json else storing.in_words(result))
+    raise typer.Exit(int(result["errors"] > 0))
 
 
 @app.command()

@@ -54,8 +54,6 @@ async def restart(server, live, table):
     await asyncio.to_thread(server.start)
     for seat in range(len(table)):
         await live.resume(table, seat, server)
-    for player in table:
-        await player.do("ping")  # its reply follows the steps that the socket had missed
     await table.catch_up()
 
 
