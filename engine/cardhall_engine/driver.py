@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cardhall_engine.cards import Cards
 from cardhall_engine.game import Deal, Game, Result, Table
-from cardhall_engine.match import Match, hand_sizes, ranks_of
+from cardhall_engine.match import Match, hand_sizes, has_played, ranks_of
 from cardhall_engine.messages import Event, Pause, Prompt, Seat, Shuffle, Shuffled
 from cardhall_engine.options import Options
 
@@ -36,7 +36,9 @@ class Driver:
         self.last_winners: tuple[Seat, ...] = ()
 
     def next_round(self, seats: tuple[Seat, ...]) -> None:
-        self.match = replace(self.match, round=self.match.round + 1, seats=seats)
+        newcomers = tuple(seat for seat in seats if seat not in self.match.seats)
+        round = self.match.round + 1
+        self.match = replace(self.match, round=round, seats=seats, newcomers=newcomers)
 
     def has_enough_hands(self) -> bool:
         return self.game.has_enough_hands(self.match, self.options)
@@ -84,9 +86,17 @@ class Driver:
     @property
     def ranks(self) -> tuple[int | None, ...] | None:
         """Each seat's, once the match is over."""
-        is_last = self.match.round == self.options.match_rounds
+        is_last = has_played(self.match, self.options.match_rounds)
         is_over = self.result and (is_last or self.match.is_over(self.options))
         return ranks_of(self.match) if is_over else None
+
+    @property
+    def winners(self) -> tuple[Seat, ...] | None:
+        """Of the match, once it is over."""
+        if (ranks := self.ranks) is None:
+            return None
+        is_lost = self.match.is_lost(self.options, self.last_winners)
+        return () if is_lost else tuple(seat for seat, rank in enumerate(ranks) if rank == 1)
 
     def _shuffled(self, cards: Cards) -> Cards:
         return tuple(self.random.sample(cards, len(cards)))
@@ -95,6 +105,6 @@ class Driver:
 def match_after(match: Match, table: Table[Any], result: Result) -> Match:
     """A copy of the match, as it stands once the round at this table has ended."""
     totals = tuple(map(sum, zip(match.totals, result.scores, strict=True)))
-    after = deepcopy(replace(match, totals=totals))
+    after = deepcopy(replace(match, totals=totals, redeals=match.redeals + table.is_redeal()))
     after.carry_over(table)
     return after

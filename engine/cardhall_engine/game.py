@@ -150,6 +150,10 @@ class Table(Struct, Generic[ViewT], kw_only=True):
         """How the round ended, if it has."""
         raise NotImplementedError
 
+    def is_redeal(self) -> bool:
+        """Whether the round that has ended was thrown in, so that another takes its place."""
+        return False
+
     def private_view_fields(self, seat: Seat) -> dict[str, Any]:
         """Values for fields of the view that this seat alone sees, besides its hand."""
         return {}

@@ -11,14 +11,19 @@ from cardhall_engine.messages import FaceUp, Seat
 class Match(Struct, kw_only=True):
     """What lasts from round to round. A game subclasses it to deal, end and rank its matches.
 
-    `round` counts from 1. `seats` are those that take part. The room keeps these and `totals` up
-    to date. A game's own fields need defaults, and are hidden until it puts them in a view. Unless
-    all of them are marked `FaceUp`, the secrets of the shuffles are revealed only after the match.
+    `round` counts from 1, and `redeals` those of the rounds that were thrown in. `seats` are those
+    that take part, and `newcomers` those of them whose players sat down since the last deal. The
+    room keeps these and `totals` up to date.
+
+    A game's own fields need defaults, and are hidden until it puts them in a view. Unless all of
+    them are marked `FaceUp`, the secrets of the shuffles are revealed only after the match.
     """
 
     round: int = 1
     totals: tuple[int, ...] = ()
     seats: tuple[Seat, ...] = ()
+    redeals: int = 0
+    newcomers: tuple[Seat, ...] = ()
 
     def hand_size(self, seat: Seat, options: Any) -> int:
         """How many cards one of `seats` gets in this round. With 0, it is left out."""
@@ -34,6 +39,15 @@ class Match(Struct, kw_only=True):
     def standing(self, seat: Seat) -> Any:
         """What the seats are ranked by: a number or a tuple, of which the highest is best."""
         return self.totals[seat]
+
+    def is_lost(self, options: Any, last_winners: tuple[Seat, ...]) -> bool:
+        """Whether nobody wins the match that has just ended.
+
+        By default that is when nobody won its last round, and no side is ahead of another.
+        """
+        first, *others = map(self.standing, self.seats)
+        is_level = len(self.teams(options)) == 1 or all(other == first for other in others)
+        return is_level and not last_winners
 
     @classmethod
     def has_end(cls, options: Any) -> bool:
@@ -58,6 +72,11 @@ def has_hidden_fields(kind: Any) -> bool:
     hints = get_type_hints(kind, include_extras=True)
     own = set(kind.__struct_fields__) - set(Match.__struct_fields__)
     return any(FaceUp not in get_args(hints[name]) for name in own)
+
+
+def has_played(match: Match, rounds: int) -> bool:
+    """Whether that many rounds have ended, without those that were thrown in. 0 is no limit."""
+    return 0 < rounds == match.round - match.redeals
 
 
 def hand_sizes(match: Match, options: Any) -> tuple[int, ...]:

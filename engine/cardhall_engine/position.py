@@ -98,6 +98,11 @@ class Position:
         """Each seat's, once the match is over."""
         return self._driver.ranks
 
+    @property
+    def winners(self) -> tuple[Seat, ...] | None:
+        """Of the match, once it is over. It is empty if all have lost."""
+        return self._driver.winners
+
     def _deal(self, hands: tuple[str, ...], kitty: str, first: Seat | None) -> None:
         deal = Deal(tuple(tuple(hand.split()) for hand in hands), tuple(kitty.split()))
         self._driver.begin(replace(deal if hands else self._driver.shuffled_deal(), first=first))

@@ -116,6 +116,6 @@ def contest(
         table = tables[number % seats]
         result = table.play_round()
         places = [(entry - number) % seats for entry in range(seats)]
-        if ranks := table.ranks:
-            on_match_over([ranks[seat] == 1 for seat in places])
+        if (winners := table.winners) is not None:
+            on_match_over([seat in winners for seat in places])
         yield [(seat in result.winners, result.scores[seat]) for seat in places]

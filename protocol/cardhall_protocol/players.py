@@ -44,6 +44,7 @@ class PlayedMatch(Struct):
     reason: str
     left: tuple[int, ...]
     ratings: tuple[RatingChange | None, ...]
+    winners: tuple[int, ...] = ()
 
 
 class PlayedMatches(Struct):

@@ -123,6 +123,7 @@ def test_a_snapshot_equals_the_one_built_from_events(table, seed):
 def test_a_match_has_its_rounds_in_order_and_their_scores_as_its_totals(table, seed):
     *_, room = random_life(table, seed)
     number, rounds = 1, []
+    finished = [sealed.finished for sealed in room.journal if sealed.finished]
     for event in (event for step in room.steps() for event in step["events"]):
         if event["t"] == "round_over":
             rounds.append(event)
@@ -134,7 +135,10 @@ def test_a_match_has_its_rounds_in_order_and_their_scores_as_its_totals(table, s
                 assert event["totals"] == list(map(sum, scores))
                 assert all(each["players"] == event["players"] for each in rounds)
             ranks = [rank for rank in event["ranks"] if rank]
-            assert all(event["ranks"][seat] == max(ranks) for seat in event["left"])
+            gave_up = next(each.over.left for each in finished if each.over.id == event["id"])
+            assert all(event["ranks"][seat] == max(ranks) for seat in gave_up)
+            for seat in {*event["left"]} - {*gave_up}:
+                assert event["totals"][seat] == -room.state.options.stack
             number, rounds = number + 1, []
     assert room.seen("round_over")
 

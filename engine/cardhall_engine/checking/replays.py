@@ -57,6 +57,7 @@ class Replays:
             ends.append(self._replay([*steps[:number], other, *steps[number + 1 :]], deal, match))
         if other_match:
             kept = replace(other_match, round=match.round, seats=match.seats)
+            kept.newcomers = match.newcomers
             if self._driver.game.reveal_after == "match":
                 ends.append(self._replay(steps, deal, kept))
             else:

@@ -71,3 +71,4 @@ class RoundChecker:
             raise Fault("crash", "`carry_over` must leave `round` and `seats` to the room.")
         stored(after)
         ranks_of(after)  # a forfeit may end the match after any round
+        after.is_lost(self._driver.options, result.winners)

@@ -168,6 +168,7 @@ def played_match(match: FinishedMatch) -> PlayedMatch:
         rated=match.rated,
         reason=over.reason,
         left=over.left,
+        winners=over.winners,
         ratings=tuple(map(match.ratings.get, range(len(over.players)))),
     )
 

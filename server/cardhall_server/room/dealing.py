@@ -25,8 +25,8 @@ def start_ms(room: Room) -> int | None:
         return room.now_ms
     if ready:
         return state.start_deadline_ms or room.now_ms + in_ms(state.rules.start_seconds)
-    if state.match and state.rules.next_round_seconds:
-        return state.start_deadline_ms or room.now_ms + in_ms(state.rules.next_round_seconds)
+    if state.match and state.next_round_seconds:
+        return state.start_deadline_ms or room.now_ms + in_ms(state.next_round_seconds)
     return None
 
 

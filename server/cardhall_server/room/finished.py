@@ -13,6 +13,7 @@ class FinishedMatch(Struct, kw_only=True):
     """All that the database needs of a match but its rounds. `names` go by seat.
 
     A code may be used again, so a room is known by its code together with `opened_ms`.
+    `over.left` has only those who gave the match up, and not those who left once they were out.
     """
 
     over: MatchOver
@@ -33,8 +34,9 @@ class FinishedMatch(Struct, kw_only=True):
 def finished_match(state: RoomState, over: MatchOver, at_ms: int) -> FinishedMatch:
     # A match that was forfeited before any deal knows only the names of those who came.
     names = state.match_names or {at.player: at.name for at in state.seats if at}
+    gave_up = tuple(seat for seat in over.left if seat not in state.left_when_out)
     return FinishedMatch(
-        over=replace(over, secrets=()),
+        over=replace(over, secrets=(), left=gave_up),
         room=state.code,
         opened_ms=state.opened_ms,
         game=state.game_name,
@@ -42,7 +44,8 @@ def finished_match(state: RoomState, over: MatchOver, at_ms: int) -> FinishedMat
         names=tuple(names.get(player, player) for player in over.players),
         teams=state.game.match.teams(state.options),
         parties=state.parties,
-        rated=state.rates(over.match),
+        # With no winner and no leaver, nothing was decided.
+        rated=state.rates(over.match) and bool(over.winners or gave_up),
         started_ms=state.match_started_ms if state.pool else at_ms,
         ended_ms=at_ms,
     )

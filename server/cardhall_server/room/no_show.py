@@ -44,8 +44,7 @@ def stop_waiting(room: Room) -> None:
 def _forfeit(room: Room, absent: tuple[int, ...]) -> MatchOver:
     """A match of no rounds, which the absent have left. Their partners lose with them."""
     state, seats = room.state, tuple(range(len(room.state.seats)))
-    teams = [team for team in state.game.match.teams(state.options) if {*team} & {*absent}]
-    losers = {*absent}.union(*teams)
+    losers = results.with_partners(state, {*absent})
     return MatchOver(
         match=1,
         id=results.match_id(room, 1),

@@ -61,7 +61,7 @@ def extend(room: Room, since_ms: int) -> None:
     if state.ready_deadline_ms is not None:
         room.emit(ReadyClock(state.ready_deadline_ms + lost_ms))
     if state.start_deadline_ms is not None:
-        seconds = rules.next_round_seconds if state.match else rules.start_seconds
+        seconds = state.next_round_seconds if state.match else rules.start_seconds
         room.emit(StartClock(later(state.start_deadline_ms, seconds)))
     timed = [(seat, p, p.deadline_ms) for seat, p in state.prompts.items() if p.deadline_ms]
     for seat, prompt, deadline_ms in timed:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from cardhall_engine import shuffle
 from cardhall_engine.game import Result
-from cardhall_engine.match import ranks_of
+from cardhall_engine.match import has_played, ranks_of
 from cardhall_protocol.events import MatchOver, RoomClosed, RoundOver
 from cardhall_server.room import dealing, prompts
 from cardhall_server.room.joining import bot_joining
@@ -28,7 +28,7 @@ def end_round(room: Room, result: Result, forfeit: bool = False) -> None:
         raise ValueError("a winner is not a seat of this table")
     totals = tuple(map(sum, zip(state.totals, result.scores, strict=True)))
     match = state.match_after_round(totals, result.reason)
-    is_last = pool.round == state.options.rounds or match.round == state.rules.match_rounds
+    is_last = pool.round == state.options.rounds or has_played(match, state.rules.match_rounds)
     ending = FORFEIT if forfeit else "won" if match.is_over(state.options) else is_last and "rounds"
     reveal = state.options.reveal and room.game.reveal_after == "round"
     checkable = reveal and not pool.stacked
@@ -58,16 +58,22 @@ def end_round(room: Room, result: Result, forfeit: bool = False) -> None:
     else:
         _seat_beaten_bots_again(room)
         if state.paused_ms is None and dealing.start_ms(room) is not None:
-            dealing.set_start_clock(room, room.now_ms + in_ms(state.rules.next_round_seconds))
+            dealing.set_start_clock(room, room.now_ms + in_ms(state.next_round_seconds))
 
 
 def end_match(room: Room, reason: str) -> None:
     state = room.state
     assert state.match is not None
     assert state.pool is not None
+    assert state.last_round is not None
     seats = tuple(seat for seat, player in enumerate(state.match_players) if player)
     left, number = _gone(state), state.pool.match
-    ranks = ranks_of(replace(state.match, seats=seats), left)
+    match, last = replace(state.match, seats=seats), {*left} - {*state.left_when_out}
+    if reason == FORFEIT:
+        last = with_partners(state, last)
+    ranks = ranks_of(match, last)
+    is_lost = reason != FORFEIT and match.is_lost(state.options, state.last_round.winners)
+    best = (seat for seat in seats if ranks[seat] == 1 and seat not in {*left, *last})
     rounds = range(state.round - state.match.round + 1, state.round + 1)
     room.emit(
         MatchOver(
@@ -75,7 +81,7 @@ def end_match(room: Room, reason: str) -> None:
             id=match_id(room, number),
             reason=reason,
             players=state.match_players,
-            winners=tuple(seat for seat in seats if ranks[seat] == 1 and seat not in left),
+            winners=() if is_lost else tuple(best),
             ranks=ranks,
             totals=state.match.totals,
             left=left,
@@ -86,6 +92,11 @@ def end_match(room: Room, reason: str) -> None:
     )
     if state.round == state.options.rounds or number == state.rules.matches:
         room.emit(RoomClosed("finished"))
+
+
+def with_partners(state: RoomState, seats: set[int]) -> set[int]:
+    """A side that one of its players gives up loses as one."""
+    return seats.union(*(team for team in state.game.match.teams(state.options) if seats & {*team}))
 
 
 def match_id(room: Room, number: int) -> str:

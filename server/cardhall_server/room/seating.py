@@ -97,8 +97,7 @@ def leave(room: Room, seats: Iterable[Seat]) -> None:
             continue
         holds_seat = state.playing or state.has_end
         # One who has been knocked out has nothing left to forfeit.
-        is_out = state.game.min_seats and not match.hand_size(seat, state.options)
-        plays_on = holds_seat and bool(policy == "bot" or is_out)
+        plays_on = holds_seat and (policy == "bot" or state.is_out(seat))
         forfeit = not (plays_on or occupant.bot) and (policy == "forfeit" or state.has_end)
         room.emit(events.PlayerLeft(seat, plays_on))
         if state.playing and plays_on:
@@ -166,7 +165,7 @@ def set_ready(room: Room, seat: Seat, command: commands.Ready) -> None:
     room.emit(events.PlayerReady(seat, command.ready))
     if entropy:
         room.emit(records.Entropy(seat, entropy))
-    is_on_clock = state.match and state.rules.next_round_seconds and state.start_deadline_ms
+    is_on_clock = state.match and state.next_round_seconds and state.start_deadline_ms
     # On that clock, only the last to get ready changes anything else.
     if not (is_on_clock and state.holding_up()):
         finish_step(room)
@@ -237,7 +236,7 @@ def _update_ready_clock(room: Room) -> None:
     """
     state = room.state
     whole_ms = in_ms(state.options.ready_seconds)
-    waits = not (state.playing or (state.match and state.rules.next_round_seconds))
+    waits = not (state.playing or (state.match and state.next_round_seconds))
     seats = state.seats_to_deal() if whole_ms and waits else ()
     late = [seat for seat in seats if not state.at(seat).can_start]
     runs = late and len(late) < sum(state.at(seat).human for seat in seats)

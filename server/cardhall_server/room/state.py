@@ -24,6 +24,7 @@ KICKED_KEPT = 64
 PARTICIPANTS_KEPT = 256
 READY_TIMES_KEPT = 64
 ABANDONED = "player_left"
+REDEAL_SECONDS = 3
 
 Rated = Literal["none", "first", "all"]  # which of a room's matches
 
@@ -80,6 +81,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
     match_names: dict[str, str] = {}  # of those players, as at their last deal
     # Since when its players have held their seats: in a match with no end, since the last deal.
     match_started_ms: int = 0
+    left_when_out: tuple[Seat, ...] = ()  # knocked out of it before their players left
     last_match: events.MatchOver | None = None
     last_match_started_ms: int = 0
 
@@ -110,6 +112,20 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
     def may_sit_out(self) -> bool:
         """Never in a match with an end, which one who is behind could hold up for good."""
         return self.game.match.allows_sitting_out(self.options) and not self.has_end
+
+    @property
+    def next_round_seconds(self) -> float:
+        """0 waits until all are ready. A match with an end doesn't wait so for a redeal."""
+        if seconds := self.rules.next_round_seconds:
+            return seconds
+        return REDEAL_SECONDS if self.has_end and self.table and self.table.is_redeal() else 0
+
+    def is_out(self, seat: Seat) -> bool:
+        """Whether the seat has nothing left to play the running match with."""
+        match = self.match
+        if not (match and self.game.min_seats and seat in match.seats):
+            return False
+        return not match.hand_size(seat, self.options)
 
     @property
     def round(self) -> int:
@@ -153,12 +169,16 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
         """The match as it will stand once the next round is dealt to these seats."""
         if self.match is None:
             return self.game.match(totals=(0,) * len(self.seats), seats=seats)
-        return replace(self.match, round=self.match.round + 1, totals=self.totals, seats=seats)
+        newcomers = tuple(seat for seat in seats if not self.match_players[seat])
+        match = replace(self.match, round=self.match.round + 1, totals=self.totals)
+        return replace(match, seats=seats, newcomers=newcomers)
 
     def match_after_round(self, totals: tuple[int, ...], reason: str) -> MatchT:
         """The match as it will stand once this round has ended."""
         assert self.match is not None
-        match = replace(self.match, totals=totals)
+        assert self.table is not None
+        redeals = self.match.redeals + (reason != ABANDONED and self.table.is_redeal())
+        match = replace(self.match, totals=totals, redeals=redeals)
         if reason != ABANDONED and type(match) is not Match:
             match = msgpack.decode(msgpack.encode(match), type=type(match))  # a deep copy
             match.carry_over(self.table)
@@ -270,6 +290,8 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
             occupant.timeouts = 0
 
     def _apply_to_seat(self, record: Record, at_ms: int) -> None:
+        if isinstance(record, events.PlayerLeft) and self.has_end and self.is_out(record.seat):
+            self.left_when_out = tuple({*self.left_when_out, record.seat})
         match record:
             case events.PlayerJoined(bot=bot):
                 self.seats[record.seat] = Occupant(record.player, record.name, bot, ready=bot)
@@ -333,6 +355,10 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
 
     def _begin_round(self, pool: records.Pool) -> None:
         self.awaited, self.ready_left_ms, self.start_deadline_ms = (), {}, None
+        match = self.match_for_deal(tuple(seat for seat, who in enumerate(pool.players) if who))
+        # A seat that is dealt in again was only skipping a round.
+        still_out = (seat for seat in self.left_when_out if not pool.deal.hands[seat])
+        self.left_when_out = tuple(still_out) if self.match else ()
         if self.match is None:
             self.totals, self.standings = (0,) * len(self.seats), {}
         if self.match is None or not self.has_end:
@@ -347,7 +373,6 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
             self.match_players = tuple(now or (before if at else "") for now, before, at in held)
             names = self.match_names | dict(zip(pool.players, pool.names, strict=True))
             self.match_names = {player: names.get(player, "") for player in self.match_players}
-        match = self.match_for_deal(tuple(seat for seat, who in enumerate(pool.players) if who))
         self.match, self.shuffles = match, ()  # type: ignore[assignment]
         self.playing, self.pool, self.pool_seq = True, pool, self.seq + 1
         for _, occupant in self.humans():

@@ -64,7 +64,8 @@ def endings_of(sealed: Sealed, state: RoomState, settings: Settings) -> tuple[En
         endings.append(Ending(0, b"", _no_show_body(state, match, at_ms, "match" in posted)))
     if match:
         posts = "match" in posted and not state.stacked and match.first_round > len(state.deals)
-        body = _match_body(state, match, at_ms) if posts else b""
+        assert sealed.finished is not None
+        body = _match_body(state, sealed.finished.over, at_ms) if posts else b""
         entry = b"" if round or not match.last_round else encode_forfeit(sealed.step.seq, match)
         finished = encode(sealed.finished) if archive_ms else b""
         endings.append(Ending(match.last_round, entry, body, archive_ms, match.match, finished))

@@ -116,10 +116,6 @@ def test_a_leaver_loses_as_much_as_a_last_place_whoever_else_ties_or_leaves(reas
         assert last_place < 0
 
 
-def test_one_who_was_knocked_out_and_then_left_keeps_the_place():
-    assert gains(1, 2, 3, 4, left=(1,), parties=((0, 1),)) == gains(1, 2, 3, 4)
-
-
 def test_a_party_that_ends_a_match_by_leaving_loses_it():
     *_, last_place = gains(1, 2, 3, 4)
 

@@ -86,13 +86,16 @@ class DouDizhuTable(ClimbingTable, kw_only=True):
     def result(self) -> Result | None:
         view = self.view
         if view.landlord is None:
-            return _NO_BID if view.calls.count(0) == SEATS else None
+            return _NO_BID if self.is_redeal() else None
         if 0 not in view.counts:
             return None
         unit = view.bid * 2 ** (view.bombs + self._spring())
         won = unit if view.counts[view.landlord] == 0 else -unit
         scores = tuple(2 * won if seat == view.landlord else -won for seat in range(SEATS))
         return Result("won", tuple(seat for seat in range(SEATS) if scores[seat] > 0), scores)
+
+    def is_redeal(self) -> bool:
+        return self.view.calls.count(0) == SEATS
 
     def _spring(self) -> bool:
         """Whether the peasants never played, or the landlord played only the opening."""

@@ -65,9 +65,7 @@ def _forfeited(match: FinishedMatch) -> set[int]:
     Otherwise a party could end a match whenever one of it led.
     """
     over = match.over
-    worst = max(filter(None, over.ranks))
-    # One who was knocked out, and then left, has a better rank and keeps it.
-    left = {seat for seat in over.left if over.ranks[seat] == worst}
+    left = {*over.left}
     return _with_parties(match, left) if over.reason == FORFEIT else left
 
 

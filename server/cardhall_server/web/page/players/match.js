@@ -14,7 +14,7 @@ import { changeInWords, unlessUnknown } from "./rating.js";
 export async function showMatch(page, client, id) {
   const match = await client.match(id).catch(unlessUnknown);
   if (!match) throw new Error(tr`There is no such match, or it was private.`);
-  const { players, names, ranks, totals } = match;
+  const { players, names, ranks, totals, winners = [] } = match;
   const ended = new Date(match.ended_ms).toLocaleString(language, {
     dateStyle: "medium",
     timeStyle: "short",
@@ -46,7 +46,7 @@ export async function showMatch(page, client, id) {
       frame(
         tr`A match of ${titleOf(page, match.game)}`,
         problem,
-        h("p", {}, h("strong", {}, wonBy(names, ranks)), h("br"), ended),
+        h("p", {}, h("strong", {}, wonBy(names, winners)), h("br"), ended),
         listing([tr`Player`, tr`Place`, tr`Total`, tr`Rating`], lines()),
         h(
           ".actions",

@@ -14,10 +14,11 @@ import { changeInWords, ratingInWords, ratingsThrough, unlessUnknown } from "./r
 const PAGE_SIZE = 50;
 
 /** @type {(match: PlayedMatch, player: string) => string} */
-function placeIn({ players, ranks, left }, player) {
+function placeIn({ players, ranks, left, winners = [] }, player) {
   const seat = players.indexOf(player);
   if (left.includes(seat)) return tr`Left`;
-  return ranks[seat] === 1
+  if (!winners.length && ranks[seat] === 1) return tr`Nobody won`;
+  return winners.includes(seat)
     ? tr`Won`
     : tr`Place ${ranks[seat] ?? 0} of ${players.filter(Boolean).length}`;
 }

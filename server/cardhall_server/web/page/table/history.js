@@ -80,7 +80,7 @@ export class History {
         ".match",
         { key: match },
         numbers.size > 1 && h("strong", {}, tr`Match ${match}`),
-        ended && h("p", {}, wonBy(names, ended.ranks)),
+        ended && h("p", {}, wonBy(names, ended.winners)),
         scoreSheet({ players, names, totals, results }, tr`Scores of match ${match || 1}`, replay),
       );
     });

@@ -71,9 +71,8 @@ export function scoreSheet(sheet, label, replay) {
   );
 }
 
-/** @type {(names: readonly string[], ranks: readonly (number | null)[]) => string} */
-export function wonBy(names, ranks) {
-  const winners = [...ranks.keys()].filter((seat) => ranks[seat] === 1);
+/** @type {(names: readonly string[], winners: readonly number[]) => string} */
+export function wonBy(names, winners) {
   const who = listed(winners.map((seat) => isolated(distinctName(names, seat))));
   return winners.length ? tr`${who} won the match.` : tr`Nobody won the match.`;
 }
