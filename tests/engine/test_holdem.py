@@ -258,7 +258,7 @@ def test_blinds_double(round, options, blinds):
     assert holdem(100, 100, round=round, **options).view().blinds == blinds
 
 
-def test_seats_rank_by_when_they_went_out():
+def test_seats_rank_by_when_they_went_out_and_then_by_the_chips_that_they_had():
     table = holdem(300, 40, 40, 20)
     bet(table, 20, "call", "fold", "fold")
     assert table.ranks is None
@@ -266,7 +266,7 @@ def test_seats_rank_by_when_they_went_out():
     table.next_round(*HANDS[:3], "", kitty=BOARD)
     bet(table, 35, "call", "call")
 
-    assert table.ranks == (1, 2, 2, 4)
+    assert table.ranks == (1, 2, 3, 4)
     assert table.match.totals == (300, -100, -100, -100)
 
 
@@ -351,7 +351,7 @@ def any_move(prompt, random):
     return random.choice([prompt.min_to, random.randint(prompt.min_to, prompt.max_to)])
 
 
-@pytest.mark.parametrize("mode", [{}, {"ring": True}, {"on_leave": "forfeit"}])
+@pytest.mark.parametrize("mode", [{}, {"ring": True}, {"on_leave": "forfeit"}, {"ante": 7}])
 def test_chips_are_never_made_or_lost(mode):
     for seed in range(100):
         random = Random(seed)

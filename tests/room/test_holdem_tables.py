@@ -100,8 +100,73 @@ def test_a_newcomer_to_a_ring_table_is_dealt_in_next_round():
     bet(bench, FOLD)
 
     view = next_deal(bench)
-    assert (view["counts"], view["button"]) == ([2, 2, 2, 0], 1)
-    assert view["stacks"] == [85, 105, 95, 0]
+    assert (view["counts"], view["button"]) == ([2, 2, 2, 0], 0)
+    assert view["stacks"] == [95, 100, 90, 0]
+
+
+def fold_out(bench):
+    """Gives what each seat posted in the next round."""
+    while bench.state.playing:
+        bet(bench, FOLD)
+    before = len(bench.seen("posted"))
+    assert next_deal(bench)
+    return [(e["seat"], e["chips"], e.get("kind", "blind")) for e in bench.seen("posted")[before:]]
+
+
+def test_one_who_sits_out_of_the_big_blind_posts_both_blinds_to_come_back():
+    bench = table(4, ring=True)
+    seating.sit_out(bench.room, 3, out=True)
+    assert fold_out(bench) == [(2, 5, "blind"), (0, 10, "blind")]
+    seating.sit_out(bench.room, 3, out=False)
+    bench.restart(after_seconds=0, connected=PLAYERS)
+
+    assert fold_out(bench)[2:] == [(3, 10, "blind"), (3, 5, "dead_blind")]
+    assert bench.snapshot()["view"]["bets"] == [5, 10, 0, 10]
+    assert len(fold_out(bench)) == 2
+
+
+def test_one_who_is_away_for_the_small_blind_posts_it_dead_and_nobody_pays_twice():
+    bench = table(4, ring=True)
+    bench.disconnect(2)
+    bench.wait(0)
+    assert fold_out(bench) == [(3, 10, "blind")]
+    bench.sit("cy")
+
+    assert fold_out(bench) == [(3, 5, "blind"), (0, 10, "blind"), (2, 5, "dead_blind")]
+
+
+def test_one_who_missed_no_blind_or_waited_for_the_big_one_owes_nothing():
+    bench = table(4, ring=True)
+    for away, rounds_away in (0, 1), (1, 3):
+        seating.sit_out(bench.room, away, out=True)
+        for _ in range(rounds_away):
+            fold_out(bench)
+        seating.sit_out(bench.room, away, out=False)
+
+        assert len(fold_out(bench)) == 2
+
+
+@pytest.mark.parametrize("seat", [3, 5])
+def test_leaving_before_the_big_blind_and_joining_again_saves_no_blind(seat):
+    bench = table(4, hands=None, seats=6, ring=True)
+    bet(bench, FOLD, FOLD, FOLD)
+    bench.leave(3)
+    fold_out(bench)
+
+    bench.sit("di", seat=seat)
+
+    assert (seat, 10, "blind") in fold_out(bench)
+
+
+def test_changing_seats_between_two_rounds_saves_no_blind():
+    bench = table(4, hands=None, seats=6, ring=True)
+    assert [fold_out(bench)[1][0] for _ in range(2)] == [3, 0]
+    bet(bench, FOLD, FOLD, FOLD)
+    bench.leave(1)  # who is next
+
+    bench.sit("bob", seat=4)
+
+    assert fold_out(bench) == [(0, 5, "blind"), (2, 10, "blind"), (4, 10, "blind")]
 
 
 def test_getting_up_folds_and_the_hand_goes_on():
@@ -159,7 +224,7 @@ def test_sitting_out_keeps_the_seat_and_its_chips():
     bet(bench, FOLD)
 
     view = next_deal(bench)
-    assert (view["button"], view["stacks"][2]) == (2, 105)
+    assert (view["button"], view["stacks"][2]) == (2, 100)  # less the small blind that it missed
 
 
 def test_nobody_sits_out_of_a_match_with_an_end():

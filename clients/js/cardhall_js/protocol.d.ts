@@ -569,6 +569,7 @@ export interface PlayedMatch {
   reason: string;
   left: readonly number[];
   ratings: readonly (RatingChange | null)[];
+  winners?: readonly number[];
 }
 
 /** A player's rating before one match, and after it. */
@@ -1183,9 +1184,13 @@ export interface HoldemOptions {
   double_every: number | null;
   /** No end: people come and go between rounds */
   ring: boolean;
+  /** The ante; 0 for none */
+  ante: number;
+  /** Who pays the ante */
+  ante_by: "all" | "big_blind";
 }
 
-/** What one player or spectator sees of a round of Hold'em. `stacks` are the chips that each seat has yet to bet, and `bets` those of this street. `pot` counts `bets` too. `shown` has each seat's cards once they are shown, and is empty before. */
+/** What one player or spectator sees of a round of Hold'em. `stacks` are the chips that each seat has yet to bet, and `bets` those of this street. `pot` counts `bets` too. `shown` has each seat's cards once they are shown, and is empty before. `dead` has what each seat has put in the main pot that nobody matches: the big blind's ante, or a missed small blind. It is empty if there is none. */
 export interface HoldemView {
   seat: number | null;
   hand: readonly string[] | null;
@@ -1200,6 +1205,8 @@ export interface HoldemView {
   board: readonly string[];
   folded: readonly number[];
   shown: readonly (readonly string[])[];
+  ante: number;
+  dead: readonly number[];
 }
 
 /** The move that gives up the hand. */
@@ -1223,11 +1230,12 @@ export interface HoldemRaise {
   to: number;
 }
 
-/** The event that a seat posted a blind, or as much of it as it had. */
+/** The event that a seat posted a forced bet, or as much of it as it had. Only a `blind` counts toward the seat's bet. A `dead_blind` is a small blind that was missed. */
 export interface HoldemPosted {
   t: "posted";
   seat: number;
   chips: number;
+  kind?: "ante" | "blind" | "dead_blind";
 }
 
 /** The event that a seat folded. */

@@ -2912,6 +2912,10 @@ namespace Cardhall
         public int? DoubleEvery { get; set; }
         /// <summary>No end: people come and go between rounds</summary>
         public bool? Ring { get; set; }
+        /// <summary>The ante; 0 for none</summary>
+        public int? Ante { get; set; }
+        /// <summary>Who pays the ante</summary>
+        public string? AnteBy { get; set; }
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -2927,6 +2931,10 @@ namespace Cardhall
             DoubleEvery = value.IsNull ? null : value.AsInt();
             value = fields.Take("ring");
             Ring = value.IsNull ? null : value.AsBool();
+            value = fields.Take("ante");
+            Ante = value.IsNull ? null : value.AsInt();
+            value = fields.Take("ante_by");
+            AnteBy = value.IsNull ? null : value.AsString();
         }
 
         private protected override void WriteTo(Fields fields)
@@ -2937,10 +2945,12 @@ namespace Cardhall
             fields.SetUnlessNull("big_blind", BigBlind);
             fields.SetUnlessNull("double_every", DoubleEvery);
             fields.SetUnlessNull("ring", Ring);
+            fields.SetUnlessNull("ante", Ante);
+            fields.SetUnlessNull("ante_by", AnteBy);
         }
     }
 
-    /// <summary>What one player or spectator sees of a round of Hold'em. `stacks` are the chips that each seat has yet to bet, and `bets` those of this street. `pot` counts `bets` too. `shown` has each seat's cards once they are shown, and is empty before.</summary>
+    /// <summary>What one player or spectator sees of a round of Hold'em. `stacks` are the chips that each seat has yet to bet, and `bets` those of this street. `pot` counts `bets` too. `shown` has each seat's cards once they are shown, and is empty before. `dead` has what each seat has put in the main pot that nobody matches: the big blind's ante, or a missed small blind. It is empty if there is none.</summary>
     public sealed record HoldemView : View
     {
         internal HoldemView() { }
@@ -2953,6 +2963,8 @@ namespace Cardhall
         public IReadOnlyList<string> Board { get; internal set; } = Array.Empty<string>();
         public IReadOnlyList<int> Folded { get; internal set; } = Array.Empty<int>();
         public IReadOnlyList<IReadOnlyList<string>> Shown { get; internal set; } = Array.Empty<IReadOnlyList<string>>();
+        public int Ante { get; internal set; }
+        public IReadOnlyList<int> Dead { get; internal set; } = Array.Empty<int>();
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -2974,6 +2986,10 @@ namespace Cardhall
             Folded = value.IsNull ? Array.Empty<int>() : value.AsList<int>(item => item.AsInt());
             value = fields.Take("shown");
             Shown = value.IsNull ? Array.Empty<IReadOnlyList<string>>() : value.AsList<IReadOnlyList<string>>(item => item.AsList<string>(item1 => item1.AsString()));
+            value = fields.Take("ante");
+            Ante = value.IsNull ? 0 : value.AsInt();
+            value = fields.Take("dead");
+            Dead = value.IsNull ? Array.Empty<int>() : value.AsList<int>(item => item.AsInt());
         }
 
         private protected override void WriteTo(Fields fields)
@@ -2987,6 +3003,8 @@ namespace Cardhall
             fields["board"] = Cardhall.Value.List(Board, item => item);
             fields["folded"] = Cardhall.Value.List(Folded, item => item);
             fields["shown"] = Cardhall.Value.List(Shown, item => Cardhall.Value.List(item, item1 => item1));
+            fields["ante"] = Ante;
+            fields["dead"] = Cardhall.Value.List(Dead, item => item);
         }
     }
 
@@ -3030,13 +3048,14 @@ namespace Cardhall
         }
     }
 
-    /// <summary>The event that a seat posted a blind, or as much of it as it had.</summary>
+    /// <summary>The event that a seat posted a forced bet, or as much of it as it had. Only a `blind` counts toward the seat's bet. A `dead_blind` is a small blind that was missed.</summary>
     public sealed record HoldemPosted : RoomEvent
     {
         internal HoldemPosted() => Type = "posted";
 
         public int Seat { get; internal set; }
         public int Chips { get; internal set; }
+        public string? Kind { get; internal set; }
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -3046,6 +3065,8 @@ namespace Cardhall
             Seat = value.AsInt();
             value = fields.Take("chips");
             Chips = value.AsInt();
+            value = fields.Take("kind");
+            Kind = value.IsNull ? null : value.AsString();
         }
 
         private protected override void WriteTo(Fields fields)
@@ -3053,6 +3074,7 @@ namespace Cardhall
             base.WriteTo(fields);
             fields["seat"] = Seat;
             fields["chips"] = Chips;
+            fields.SetUnlessNull("kind", Kind);
         }
     }
 
@@ -3430,6 +3452,7 @@ namespace Cardhall
         public string Reason { get; internal set; } = "";
         public IReadOnlyList<int> Left { get; internal set; } = Array.Empty<int>();
         public IReadOnlyList<RatingChange?> Ratings { get; internal set; } = Array.Empty<RatingChange?>();
+        public IReadOnlyList<int>? Winners { get; internal set; }
 
         private protected override void ReadFrom(Fields fields, string game)
         {
@@ -3461,6 +3484,8 @@ namespace Cardhall
             Left = value.AsList<int>(item => item.AsInt());
             value = fields.Take("ratings");
             Ratings = value.AsList<RatingChange?>(item => item.IsNull ? null : Read(new RatingChange(), item, game));
+            value = fields.Take("winners");
+            Winners = value.IsNull ? null : value.AsList<int>(item => item.AsInt());
         }
 
         private protected override void WriteTo(Fields fields)
@@ -3479,6 +3504,7 @@ namespace Cardhall
             fields["reason"] = Reason;
             fields["left"] = Cardhall.Value.List(Left, item => item);
             fields["ratings"] = Cardhall.Value.List(Ratings, item => Written(item));
+            fields.SetUnlessNull("winners", Cardhall.Value.List(Winners, item => item));
         }
     }
 

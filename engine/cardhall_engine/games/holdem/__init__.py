@@ -39,7 +39,9 @@ GAME = Game(
         "The last seat that hasn't folded wins the pot, or else the best five of a seat's two "
         "cards and the shared ones. From the top: straight flush, four of a kind, full house, "
         "flush, straight, three of a kind, two pair, pair, high card.\n"
-        "You can win from each player only as much as you bet yourself. The rest is a side pot."
+        "You can win from each player only as much as you bet yourself. The rest is a side pot.\n"
+        "If there is an ante, everyone pays it before the blinds, or the big blind pays it alone.\n"
+        "At a ring table, whoever sits down or has missed a blind posts it to be dealt in."
     ),
     options=HoldemOptions,
     table=HoldemTable,

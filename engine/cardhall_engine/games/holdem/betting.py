@@ -24,6 +24,7 @@ class BettingTable(Table[HoldemView], kw_only=True):
     full_raise: int = 0  # the least that a raise adds
     to_act: list[Seat] = []
     acted: list[Seat] = []  # on this street
+    last_raiser: Seat | None = None  # on this street
 
     def ask(self, seat: Seat) -> YourBet:
         to_call = self._to_call(seat)
@@ -72,6 +73,7 @@ class BettingTable(Table[HoldemView], kw_only=True):
                 self.pay(seat, event.to - self.view.bets[seat])
                 self.full_raise = max(self.full_raise, event.to - self.bet)
                 self.bet, self.to_act = event.to, self.bettors(after=seat)
+                self.last_raiser = seat
             case _:
                 return
         self.acted.append(seat)
@@ -81,7 +83,7 @@ class BettingTable(Table[HoldemView], kw_only=True):
 
     def open_betting(self, bet: int, after: Seat) -> None:
         self.bet, self.full_raise = bet, self.view.blinds[1]
-        self.to_act, self.acted = self.bettors(after), []
+        self.to_act, self.acted, self.last_raiser = self.bettors(after), [], None
         self._pass_turn()
 
     def pay(self, seat: Seat, chips: int) -> None:

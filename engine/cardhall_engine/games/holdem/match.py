@@ -1,6 +1,6 @@
 """The options of a Hold'em table, and what lasts between its rounds: stacks, button and blinds."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -22,6 +22,13 @@ _DoubleEvery = Annotated[
     Meta(description="Rounds between doublings of the blinds; 0 for never"),
 ]
 
+_Ante = Annotated[int, Meta(ge=0, le=MOST_CHIPS, description="The ante; 0 for none")]
+
+
+def seats_after(seat: Seat, seats: int) -> tuple[Seat, ...]:
+    """All of them in turn, from the left of `seat`."""
+    return (*range(seat + 1, seats), *range(seat + 1))
+
 
 class HoldemOptions(MatchOptions, kw_only=True, frozen=True):
     """The settings of a Hold'em table. Unless told to, a ring table doesn't double its blinds."""
@@ -32,6 +39,8 @@ class HoldemOptions(MatchOptions, kw_only=True, frozen=True):
     big_blind: Annotated[int, _chips("The big blind")] = 10
     double_every: _DoubleEvery = None
     ring: Annotated[bool, Meta(description="No end: people come and go between rounds")] = False
+    ante: _Ante = 0
+    ante_by: Annotated[Literal["all", "big_blind"], Meta(description="Who pays the ante")] = "all"
 
     def __post_init__(self) -> None:
         if self.small_blind > self.big_blind:
@@ -43,22 +52,33 @@ class HoldemOptions(MatchOptions, kw_only=True, frozen=True):
             raise ValueError('At a `ring` table a leaver folds, so `on_leave` must be "bot"')
 
     def blinds(self, round: int) -> tuple[int, int]:
+        return self._doubled(self.small_blind, round), self._doubled(self.big_blind, round)
+
+    def ante_in(self, round: int) -> int:
+        return self._doubled(self.ante, round)
+
+    def _doubled(self, chips: int, round: int) -> int:
         usual = 0 if self.ring else _USUAL_DOUBLE_EVERY
         every = usual if self.double_every is None else self.double_every
         doublings = min((round - 1) // every, HIGHEST_BLIND.bit_length()) if every else 0
-        small, big = self.small_blind << doublings, self.big_blind << doublings
-        return min(small, HIGHEST_BLIND), min(big, HIGHEST_BLIND)
+        return min(chips << doublings, HIGHEST_BLIND)
 
 
 class HoldemMatch(Match, kw_only=True):
     """A match of Hold'em, in which a seat's total is what it has won or lost of its first stack.
 
-    `button` is that of the last round. `went_out` has, for each seat that has played, the round
-    in which it lost its last chip, or 0.
+    `button`, `big_blind` and `ring` are those of the last round. `went_out` has, for each seat
+    that has played, the round in which it lost its last chip, or 0; and `last_stack` what it had
+    at that deal. The `missed` seats were not dealt in when a blind came to them.
     """
 
     button: Seat = -1
+    big_blind: Seat | None = None
+    ring: bool = False
     went_out: dict[Seat, int] = {}
+    last_stack: dict[Seat, int] = {}
+    missed_small: tuple[Seat, ...] = ()
+    missed_big: tuple[Seat, ...] = ()
 
     def stack(self, seat: Seat, options: HoldemOptions) -> int:
         return options.stack + self.totals[seat] if seat in self.seats else 0
@@ -67,20 +87,34 @@ class HoldemMatch(Match, kw_only=True):
         return 2 if self.stack(seat, options) else 0
 
     def carry_over(self, table: Any) -> None:
-        self.button = table.view.button
+        if self.ring:
+            self._note_missed_blinds(table)
+        self.button, self.big_blind = table.view.button, table.big_blind
+        self.ring = table.ring and table.big_blind is not None
         for seat in self.seats:
             if table.view.stacks[seat]:
                 self.went_out[seat] = 0
             elif table.hands[seat]:
                 self.went_out[seat] = self.round
+                self.last_stack[seat] = -table.result().scores[seat]
+
+    def _note_missed_blinds(self, table: Any) -> None:
+        assert self.big_blind is not None
+        seats = seats_after(self.big_blind, len(table.hands))
+        passed = seats[: seats.index(table.big_blind)]
+        away = [seat for seat in seats if not table.hands[seat]]
+        small, big = (*self.missed_small, *passed, self.big_blind), (*self.missed_big, *passed)
+        self.missed_small = tuple(seat for seat in away if seat in small)
+        self.missed_big = tuple(seat for seat in away if seat in big)
 
     def is_over(self, options: HoldemOptions) -> bool:
         # With `match_rounds`, nobody new is dealt in, even at a ring table.
         is_closed = not options.ring or options.match_rounds > 0
         return is_closed and [*self.went_out.values()].count(0) < 2
 
-    def standing(self, seat: Seat) -> tuple[int, int]:
-        return self.totals[seat], self.went_out.get(seat, 0)
+    def standing(self, seat: Seat) -> tuple[int, int, int]:
+        went_out = self.went_out.get(seat, 0)
+        return self.totals[seat], went_out, self.last_stack.get(seat, 0) if went_out else 0
 
     @classmethod
     def has_end(cls, options: HoldemOptions) -> bool:

@@ -5,6 +5,7 @@ from typing import Self
 
 from cardhall_engine import Cards, Deal, Event, Pause, Prompt, Result, Seat
 from cardhall_engine.games.holdem.betting import BettingTable, plus
+from cardhall_engine.games.holdem.blinds import dealt_in, forced_bets, next_big_blind, small_blind
 from cardhall_engine.games.holdem.match import HoldemOptions
 from cardhall_engine.games.holdem.pots import pots, shares
 from cardhall_engine.games.holdem.ranking import KINDS, bits_of, strength
@@ -23,22 +24,24 @@ class HoldemTable(BettingTable, kw_only=True):
     """The full state of one round of Hold'em, with all that the dealer does."""
 
     kitty: Cards
-    to_post: list[Seat]  # the small blind and the big one, until they have
+    to_post: list[Posted]
     won: list[int]
     ring: bool
     leaving_ends_match: bool
+    big_blind: Seat | None = None  # not known of a round that was stored without it
+    all_pay_ante: bool = True
 
     @classmethod
     def opener(cls, deal: Deal, round: int, last_winners: tuple[Seat, ...]) -> Seat:
         """The seat after the big blind. Heads-up, that is the button."""
-        seats = _dealt_in(deal, after=deal.match.button)  # the new button is the first of them
-        return seats[3] if len(seats) > 3 else seats[0]
+        return dealt_in(deal, after=next_big_blind(deal))[0]
 
     @classmethod
     def begin(cls, deal: Deal, options: HoldemOptions) -> Self:
         assert deal.first is not None
-        *others, small, big = _dealt_in(deal, after=deal.first - 1)
-        button = others[-1] if others else small
+        *others, big = dealt_in(deal, after=deal.first - 1)
+        small = small_blind(deal, big)
+        button = others[-1] if small is None or len(others) == 1 else others[-2]
         seats = range(len(deal.hands))
         view = HoldemView(
             counts=deal.counts,
@@ -47,13 +50,16 @@ class HoldemTable(BettingTable, kw_only=True):
             blinds=options.blinds(deal.match.round),
             stacks=tuple(deal.match.stack(seat, options) for seat in seats),
             bets=(0,) * len(seats),
+            ante=options.ante_in(deal.match.round),
         )
         return cls(
             view=view,
             hands=list(deal.hands),
             kitty=deal.kitty,
-            live=_dealt_in(deal, after=button),
-            to_post=[small, big],
+            live=dealt_in(deal, after=button),
+            to_post=forced_bets(deal, options, small, big),
+            big_blind=big,
+            all_pay_ante=options.ante_by == "all",
             paid=[0] * len(seats),
             won=[0] * len(seats),
             ring=options.ring,
@@ -67,20 +73,23 @@ class HoldemTable(BettingTable, kw_only=True):
         """What happens next when there is no bet to wait for."""
         view = self.view
         if self.to_post:
-            blinds = zip(self.to_post, view.blinds, strict=True)
-            posts: list[Event] = [Posted(s, min(blind, view.stacks[s])) for s, blind in blinds]
-            return Pause(then=posts, length=0)
+            return Pause(then=[*self.to_post], length=0)
         *_, called, highest = sorted(view.bets)
         if highest > called:
             return Pause(then=[Returned(view.bets.index(highest), highest - called)], length=0)
         if len(self.live) == 1:
             return Pause(then=[PotWon(self.live[0], view.pot, pot=0, hand=None)], length=0)
         if not view.shown and (view.phase == "river" or self._is_all_in()):
-            return Pause(then=[Showed(seat, self.hands[seat]) for seat in self.live])
+            return Pause(then=[Showed(seat, self.hands[seat]) for seat in self._showing_order()])
         if view.phase in _NEXT_STREET:
             street, cards = _NEXT_STREET[view.phase]
             return Pause(then=[Dealt(street, self.kitty[cards])])
         return Pause(then=self._award_pots())
+
+    def _showing_order(self) -> list[Seat]:
+        """From the last to bet or raise on this street, or else from the left of the button."""
+        first = self.live.index(self.last_raiser) if self.last_raiser in self.live else 0
+        return self.live[first:] + self.live[:first]
 
     def _is_all_in(self) -> bool:
         """Whether at most one seat in the hand has chips, so that there can be no more bets."""
@@ -89,7 +98,7 @@ class HoldemTable(BettingTable, kw_only=True):
     def _award_pots(self) -> list[Event]:
         hands = {seat: strength(bits_of(self.hands[seat] + self.view.board)) for seat in self.live}
         awards: list[Event] = []
-        for pot, (chips, seats) in enumerate(pots(self.paid, self.live)):
+        for pot, (chips, seats) in enumerate(pots(self.paid, self.live, sum(self.view.dead))):
             best = max(hands[seat] for seat in seats)
             winners = [seat for seat in seats if hands[seat] == best]
             awards += [PotWon(s, share, pot, KINDS[best[0]]) for s, share in shares(chips, winners)]
@@ -99,11 +108,7 @@ class HoldemTable(BettingTable, kw_only=True):
         view = self.view
         match event:
             case Posted():
-                self.pay(event.seat, event.chips)
-                self.to_post.remove(event.seat)
-                if not self.to_post:
-                    view.phase = "preflop"
-                    self.open_betting(view.blinds[1], after=event.seat)
+                self._post(event)
             case Returned():
                 self.pay(event.seat, -event.chips)
             case Dealt():
@@ -120,11 +125,27 @@ class HoldemTable(BettingTable, kw_only=True):
             case _:
                 super().evolve(event)
 
+    def _post(self, event: Posted) -> None:
+        view, seat, chips = self.view, event.seat, event.chips
+        self.pay(seat, chips)
+        if event.kind != "blind":
+            view.bets = plus(view.bets, seat, -chips)
+            # An ante that all pay is matched, and so counts toward the side pots.
+            if not (event.kind == "ante" and self.all_pay_ante):
+                self.paid[seat] -= chips
+                view.dead = plus(view.dead or (0,) * len(view.bets), seat, chips)
+        self.to_post.remove(event)
+        if not self.to_post:
+            assert self.big_blind is not None
+            view.phase = "preflop"
+            self.open_betting(view.blinds[1], after=self.big_blind)
+
     def result(self) -> Result | None:
         if self.view.pot or self.to_post:
             return None
         winners = tuple(seat for seat, chips in enumerate(self.won) if chips)
-        scores = tuple(won - paid for won, paid in zip(self.won, self.paid, strict=True))
+        chips = zip(self.won, self.paid, self.view.dead or (0,) * len(self.won), strict=True)
+        scores = tuple(won - paid - dead for won, paid, dead in chips)
         return Result("won", winners, scores)
 
     def events_on_leave(self, seat: Seat) -> list[Event]:
@@ -146,9 +167,3 @@ class HoldemTable(BettingTable, kw_only=True):
             if table.result():
                 return played
             events = table._dealer().then
-
-
-def _dealt_in(deal: Deal, after: Seat) -> list[Seat]:
-    """The seats that have cards, in turn from the left of `after`."""
-    seats = (*range(after + 1, len(deal.hands)), *range(after + 1))
-    return [seat for seat in seats if deal.hands[seat]]

@@ -8,6 +8,8 @@ class HoldemView(View, kw_only=True):
 
     `stacks` are the chips that each seat has yet to bet, and `bets` those of this street. `pot`
     counts `bets` too. `shown` has each seat's cards once they are shown, and is empty before.
+    `dead` has what each seat has put in the main pot that nobody matches: the big blind's ante, or
+    a missed small blind. It is empty if there is none.
     """
 
     phase: str = "blinds"
@@ -19,3 +21,5 @@ class HoldemView(View, kw_only=True):
     board: Cards = ()
     folded: tuple[Seat, ...] = ()
     shown: tuple[Cards, ...] = ()
+    ante: int = 0
+    dead: tuple[int, ...] = ()

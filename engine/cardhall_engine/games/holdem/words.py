@@ -1,6 +1,6 @@
 """The moves, the events and the prompt of Hold'em."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cardhall_engine import Cards, Event, FaceUp, Move, Seat, YourTurn
 
@@ -32,10 +32,14 @@ class YourBet(YourTurn, tag="your_turn", kw_only=True):
 
 
 class Posted(Event, tag="posted"):
-    """The event that a seat posted a blind, or as much of it as it had."""
+    """The event that a seat posted a forced bet, or as much of it as it had.
+
+    Only a `blind` counts toward the seat's bet. A `dead_blind` is a small blind that was missed.
+    """
 
     seat: Seat
     chips: int
+    kind: Literal["blind", "ante", "dead_blind"] = "blind"
 
 
 class Folded(Event, tag="folded"):

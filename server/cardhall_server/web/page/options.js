@@ -12,6 +12,8 @@ const CHOICES = new Map([
   ["on_leave bot", tr`A bot plays on`],
   ["on_leave end", tr`The round ends`],
   ["on_leave forfeit", tr`The match ends`],
+  ["ante_by all", tr`Everyone`],
+  ["ante_by big_blind", tr`The big blind`],
   ["claims same", tr`Stay the same`],
   ["claims ascending", tr`Rise from ace`],
 ]);

@@ -308,6 +308,10 @@ export default {
   "The flop is the {0}.": "Φλοπ: {0}.",
   "The turn is the {0}.": "Τερν: {0}.",
   "The river is the {0}.": "Ρίβερ: {0}.",
+  "Blinds {0} / {1}, ante {2}": "Τυφλά {0} / {1}, άντε {2}",
+  "You pay an ante of {0}.": "Βάζεις άντε {0}.",
+  "{0} pays an ante of {1}.": "{0} βάζει άντε {1}.",
+  Everyone: "Όλοι",
   "You post {0}.": "Βάζεις τυφλό {0}.",
   "{0} posts {1}.": "{0} βάζει τυφλό {1}.",
   "You fold.": "Πας πάσο.",
@@ -545,6 +549,7 @@ export default {
   Before: "Πριν",
   Round: "Γύρος",
   "{0} won the match.": "Νίκη στην παρτίδα: {0}.",
+  "Nobody won": "Κανείς δεν κέρδισε",
   "Nobody won the match.": "Κανείς δεν κέρδισε την παρτίδα.",
   Players: "Παίκτες",
   Mute: "Σίγαση",
@@ -645,6 +650,10 @@ export default {
     "Το ποτ κερδίζει ο τελευταίος που δεν πήγε πάσο, αλλιώς η καλύτερη πεντάδα από τα δύο φύλλα ενός παίκτη και τα κοινά. Από πάνω προς τα κάτω: κέντα χρώμα, καρέ, φουλ, χρώμα, κέντα, τρία όμοια, δύο ζευγάρια, ζευγάρι, μεγάλο φύλλο.",
   "You can win from each player only as much as you bet yourself. The rest is a side pot.":
     "Από κάθε παίκτη κερδίζεις το πολύ όσα πόνταρες εσύ. Τα υπόλοιπα πάνε σε πλαϊνό ποτ.",
+  "If there is an ante, everyone pays it before the blinds, or the big blind pays it alone.":
+    "Αν υπάρχει άντε, το βάζουν όλοι πριν από τα τυφλά, ή το βάζει μόνο το μεγάλο τυφλό.",
+  "At a ring table, whoever sits down or has missed a blind posts it to be dealt in.":
+    "Σε τραπέζι χωρίς τέλος, όποιος κάθεται ή έχει παραλείψει ένα τυφλό το βάζει για να πάρει φύλλα.",
   "Players at the table": "Παίκτες στο τραπέζι",
   "Seconds for a turn": "Δευτερόλεπτα για μια κίνηση",
   "no clock": "χωρίς ρολόι",
@@ -662,6 +671,9 @@ export default {
   "Chips that each player starts with": "Μάρκες κάθε παίκτη στην αρχή",
   "The small blind": "Το μικρό τυφλό",
   "The big blind": "Το μεγάλο τυφλό",
+  "The ante": "Το άντε",
+  none: "καθόλου",
+  "Who pays the ante": "Ποιος βάζει το άντε",
   "Rounds between doublings of the blinds": "Γύροι μέχρι να διπλασιαστούν τα τυφλά",
   never: "ποτέ",
   "No end: people come and go between rounds":

@@ -30,15 +30,16 @@ export const isAllIn = (state, seat) =>
  * @param {RoomState} state
  */
 export function pots(state) {
-  const { pot, stacks, bets, counts, turn } = viewOf(state);
+  const { pot, stacks, bets, counts, turn, dead = [] } = viewOf(state);
   if (!pot) return [];
   const open = bets.map((bet) => (turn === null ? 0 : bet));
   const paid = stacks.map((stack, seat) =>
-    counts[seat] ? stackAtDeal(state, seat) - stack - open[seat] : 0,
+    counts[seat] ? stackAtDeal(state, seat) - stack - open[seat] - (dead[seat] ?? 0) : 0,
   );
   const allIns = paid.filter((_, seat) => isAllIn(state, seat) && !open[seat]);
   const levels = [...new Set([...allIns, Math.max(...paid)])].sort((one, other) => one - other);
   /** @param {number} level */
   const upTo = (level) => paid.reduce((sum, each) => sum + Math.min(each, level), 0);
-  return levels.map((level, at) => upTo(level) - upTo(levels[at - 1] ?? 0));
+  const unmatched = dead.reduce((sum, each) => sum + each, 0);
+  return levels.map((level, at) => upTo(level) + (at ? -upTo(levels[at - 1]) : unmatched));
 }

@@ -35,7 +35,7 @@ export const holdem = {
   ranks: "23456789TJQKA",
 
   centre(state, latest) {
-    const { board, pot, blinds } = viewOf(state);
+    const { board, pot } = viewOf(state);
     const [best] = awardsIn(latest);
     const places = Array.from({ length: BOARD_SIZE }, (_, at) =>
       h("span", { key: board[at] ?? at }, board[at] && card(board[at])),
@@ -45,8 +45,7 @@ export const holdem = {
       pot > 0 && h("p.label.pot", {}, h("strong", {}, tr`Pot ${chips(pot)}`)),
       best?.hand && h("p.label.pot", {}, h("strong", {}, HANDS[best.hand])),
       h(".board", { role: "img", "aria-label": label }, places),
-      sidePots(state) ??
-        h("p.stakes.blinds", {}, tr`Blinds ${chips(blinds[0])} / ${chips(blinds[1])}`),
+      sidePots(state) ?? h("p.stakes.blinds", {}, stakes(state)),
     ];
   },
 
@@ -85,8 +84,12 @@ export const holdem = {
     if (!("seat" in event)) return;
     const [own, name] = actor(state, event.seat);
     switch (event.t) {
-      case "posted":
-        return own ? tr`You post ${chips(event.chips)}.` : tr`${name} posts ${chips(event.chips)}.`;
+      case "posted": {
+        const posted = chips(event.chips);
+        if (event.kind === "ante")
+          return own ? tr`You pay an ante of ${posted}.` : tr`${name} pays an ante of ${posted}.`;
+        return own ? tr`You post ${posted}.` : tr`${name} posts ${posted}.`;
+      }
       case "folded":
         return own ? tr`You fold.` : tr`${name} folds.`;
       case "checked":
@@ -127,6 +130,13 @@ export const holdem = {
 
   controls: betControls,
 };
+
+/** @param {RoomState} state */
+function stakes(state) {
+  const { blinds, ante } = viewOf(state);
+  const [small, big] = blinds.map(chips);
+  return ante ? tr`Blinds ${small} / ${big}, ante ${chips(ante)}` : tr`Blinds ${small} / ${big}`;
+}
 
 /** @param {RoomState} state */
 function sidePots(state) {
