@@ -4,7 +4,7 @@ import asyncio
 import signal
 import socket
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
@@ -34,9 +34,13 @@ _UNREADY_SECONDS = 2
 
 
 async def serve(
-    settings: Settings, listener: socket.socket, worker: int, started: Callable[[], None]
+    settings: Settings,
+    listener: socket.socket,
+    worker: int,
+    started: Callable[[], None],
+    pulse: Callable[[], Coroutine[None, None, None]] | None,
 ) -> None:
-    """Serve until SIGINT or SIGTERM, or until the node fails."""
+    """Serve until SIGINT or SIGTERM, or until the node fails. `pulse` runs meanwhile."""
     start_logging(settings.log_level.name)
     stop, hurry, loop = asyncio.Event(), asyncio.Event(), asyncio.get_running_loop()
 
@@ -54,6 +58,8 @@ async def serve(
         async with serving(node, listener, worker):
             node.context.spawn(collect_garbage(partial(_sockets_and_rooms, node)), vital=True)
             node.context.spawn(node.context.failed.wait()).add_done_callback(lambda _: interrupt())
+            if pulse:
+                node.context.spawn(pulse(), vital=True)
             started()
             if settings.workers > 1:
                 # A drained worker would go on turning away its share of the port's callers.

@@ -6,18 +6,22 @@ import signal
 import socket
 import threading
 import time
+from collections.abc import MutableSequence
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
 import uvloop
 
 from cardhall_server.process.listening import listen
+from cardhall_server.process.pulse import BEAT_SECONDS, WORKER_BEATS, exit_if_hung, keep_beating
 from cardhall_server.process.serving import serve, start_up_line
 from cardhall_server.settings import BadSetting, Settings
 from cardhall_server.telemetry.logs import log, start_logging
 
 _RESTART_SECONDS = 1
+_STARTING = -1
 
 
 def run(settings: Settings) -> None:
@@ -25,20 +29,23 @@ def run(settings: Settings) -> None:
     listeners = listen(settings)
     line = start_up_line(settings, listeners[0])
     if settings.workers == 1:
-        uvloop.run(serve(settings, listeners[0], 0, lambda: print(line, flush=True)))
+        pulse = None if settings.dev else exit_if_hung  # a debugger stops the process for long
+        uvloop.run(serve(settings, listeners[0], 0, lambda: print(line, flush=True), pulse))
         return
     start_logging(settings.log_level.name)
     _Supervisor(settings, listeners).run(line)
 
 
 class _Supervisor:
-    """Starts the workers, passes signals on to them, and replaces any that dies."""
+    """Starts the workers, passes signals on to them, and replaces any that dies or hangs."""
 
     def __init__(self, settings: Settings, listeners: list[socket.socket]) -> None:
         self._settings = settings
         self._listeners = listeners
         self._workers: dict[int, BaseProcess] = {}
         self._stopping = False
+        # By worker, in memory that they share: how many beats it has missed, once it serves.
+        self._missed: MutableSequence[int] = multiprocessing.RawArray("i", len(listeners))
 
     def run(self, start_up_line: str) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -52,8 +59,8 @@ class _Supervisor:
             self._replace_the_dead()
         finally:
             self._pass_on(signal.SIGTERM)
-            for worker in self._workers.values():
-                worker.join()
+            while any(worker.is_alive() for worker in self._workers.values()):
+                self._wait_for_a_death()
 
     def _pass_on(self, number: int, frame: object = None) -> None:
         self._stopping = True
@@ -63,18 +70,30 @@ class _Supervisor:
 
     def _replace_the_dead(self) -> None:
         while not self._stopping:
-            wait([worker.sentinel for worker in self._workers.values()])
+            self._wait_for_a_death()
             time.sleep(0 if self._stopping else _RESTART_SECONDS)
             for number, worker in self._workers.items():
                 if not (worker.is_alive() or self._stopping):
                     log.warning("worker_replaced", extra={"worker": number})
                     self._start(number).close()
 
+    def _wait_for_a_death(self) -> None:
+        """Beats are counted, and time is not, so a machine that was frozen loses no worker."""
+        workers = {n: w for n, w in self._workers.items() if w.is_alive() or not self._stopping}
+        while workers and not wait([each.sentinel for each in workers.values()], BEAT_SECONDS):
+            for number, worker in workers.items():
+                self._missed[number] += self._missed[number] != _STARTING
+                if self._missed[number] > WORKER_BEATS:
+                    log.error("worker_hung", extra={"worker": number})
+                    worker.kill()
+                    self._missed[number] = _STARTING
+
     def _start(self, number: int) -> Connection:
         """The pipe brings "" once the worker serves, or else why it can't."""
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe(duplex=False)
-        arguments = self._settings, self._listeners[number], number, theirs
+        arguments = self._settings, self._listeners[number], number, theirs, self._missed
+        self._missed[number] = _STARTING
         worker = context.Process(target=_work, args=arguments)
         with theirs:
             worker.start()
@@ -82,7 +101,16 @@ class _Supervisor:
         return ours
 
 
-def _work(settings: Settings, listener: socket.socket, number: int, pipe: Connection) -> None:
+def _work(
+    settings: Settings,
+    listener: socket.socket,
+    number: int,
+    pipe: Connection,
+    missed: MutableSequence[int],
+) -> None:
+    def beat() -> None:
+        missed[number] = 0
+
     def report(failure: str = "") -> None:
         with suppress(OSError):
             pipe.send(failure)
@@ -94,6 +122,6 @@ def _work(settings: Settings, listener: socket.socket, number: int, pipe: Connec
 
     threading.Thread(target=end_with_parent, daemon=True).start()
     try:
-        uvloop.run(serve(settings, listener, number, report))
+        uvloop.run(serve(settings, listener, number, report, partial(keep_beating, beat)))
     except BadSetting as error:
         report(str(error))
