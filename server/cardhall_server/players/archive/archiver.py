@@ -1,12 +1,12 @@
 """The tasks that move finished rounds from the store to the database, and tidy them there."""
 
 import asyncio
-from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
+from msgspec.structs import replace
 from zstandard import ZstdCompressor
 
 from cardhall_server.players.archive import writing
+from cardhall_server.players.archive.packing import batches, packed
 from cardhall_server.players.archive.parts import PART_STEPS, Part
 from cardhall_server.players.archive.plan import MOST_ENTRIES, Plan, plan_for
 from cardhall_server.players.database import Database
@@ -23,10 +23,9 @@ _GATHERING_SECONDS, _TIDYING_SECONDS = 3, 5
 _ROOMS_OF_A_PARTITION = 32
 # More rooms would keep the event loop for over a few milliseconds at a stretch.
 _BATCH_ROOMS, _BATCH_STEPS = 32, 20 * PART_STEPS
+_TRANSACTION_BYTES = 4 * 1024 * 1024  # once unpacked
 _UNREADABLE_MS = 10 * 60 * 1000
 _DAY_MS = 24 * 3600 * 1000
-
-T = TypeVar("T")
 
 
 class Archiver:
@@ -62,7 +61,7 @@ class Archiver:
         plans = [plan for room in rooms if (plan := await self._plan(room, now_ms))]
         sizes = [sum(map(_steps_in, plan.new.parts)) for plan in plans]
         moved = []
-        for batch in _batches(plans, sizes, _BATCH_STEPS):
+        for batch in batches(plans, sizes, _BATCH_STEPS):
             moved += await self._move_each(batch)
         return any(len(plan.archived.room.entries) == MOST_ENTRIES for plan in moved)
 
@@ -126,12 +125,15 @@ class Archiver:
     async def _move(self, plans: list[Plan]) -> None:
         """The store drops a round only after the database has it, so a crash loses none."""
         parts = [pair for plan in plans for pair in zip(plan.new.parts, plan.entries, strict=True)]
-        for batch in _batches(parts, [_steps_in(part) for part, _ in parts], PART_STEPS):
-            found = await self._backlog.steps([(p.room, p.first_seq, p.last_seq) for p, _ in batch])
-            for (part, entry), steps in zip(batch, found, strict=True):
-                part.pack(entry, steps, self._compressor)
-        if new := [plan.new for plan in plans if plan.new.parts]:
-            await self._database.write(writing.store_rounds, new, self._compressor)
+        held: list[Part] = []
+        size = 0
+        async for part in packed(self._backlog, parts, self._compressor):
+            if size > _TRANSACTION_BYTES:
+                await self._write(plans, held, unfinished=part.room)
+                held, size = [], 0
+            held.append(part)
+            size += part.size
+        await self._write(plans, held)
         archived = [plan.archived for plan in plans]
         await self._backlog.drop(archived, RESUMABLE_STEPS)
         self._context.metrics.rounds_archived += sum(
@@ -139,20 +141,18 @@ class Archiver:
             for each in plans
         )
 
+    async def _write(self, plans: list[Plan], parts: list[Part], unfinished: str = "") -> None:
+        """Of the room `unfinished` there are more, so nothing may say yet that a match is whole."""
+        new, parts = [], sorted(parts, key=lambda part: part.first_seq)
+        for plan in plans:
+            archive, code = plan.new.archive, plan.archived.room.code
+            if code == unfinished:
+                archive = replace(archive, seq=0, last_match=None)
+            if own := [part for part in parts if part.room == code]:
+                new.append(plan.new._replace(archive=archive, parts=own))
+        if new:
+            await self._database.write(writing.store_rounds, new, self._compressor)
+
 
 def _steps_in(part: Part) -> int:
     return part.last_seq - part.first_seq + 1
-
-
-def _batches(items: Iterable[T], sizes: Iterable[int], most: int) -> Iterator[list[T]]:
-    """An item that is larger than `most` goes alone."""
-    batch: list[T] = []
-    total = 0
-    for item, size in zip(items, sizes, strict=True):
-        if batch and total + size > most:
-            yield batch
-            batch, total = [], 0
-        batch.append(item)
-        total += size
-    if batch:
-        yield batch

@@ -12,8 +12,8 @@ from zstandard import (
     frame_content_size,
 )
 
-# Most rounds are one part. This bounds the work on a longer one that is done at a stretch.
-PART_STEPS = 500
+# Most rounds are one part. These bound the work on a longer one that is done at a stretch.
+PART_STEPS, PART_BYTES = 500, 512 * 1024
 
 _split = msgpack.Decoder(list[Raw]).decode
 
