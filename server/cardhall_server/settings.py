@@ -233,11 +233,17 @@ class ServeSettings(Settings):
         super()._check_database()
 
 
+def check_unquoted(text: str) -> None:
+    """Raises `ValueError`, which doesn't hold the text."""
+    if re.fullmatch(r"""(["'`“„‘]).*(\1|[”“’])(\s+#.*)?""", text.strip(), re.DOTALL):  # noqa: RUF001
+        raise ValueError("it has quotes around it. Take them off: Docker's env files keep them.")
+
+
 def _read(field: Field[Any], value: Any) -> Any:
     """The value as its field declares it, whether a flag gave it or a program."""
     kind, option = get_args(field.type)
     if isinstance(value, str | Path):
-        value = str(value).strip()
+        check_unquoted(value := str(value).strip())
     if value in (None, "") and not field.default:
         value = field.default
     if read := _LISTS.get(field.name):

@@ -1,7 +1,6 @@
 """The commands of `cardhall`."""
 
 import inspect
-import math
 import os
 import sys
 from collections.abc import Callable
@@ -17,6 +16,7 @@ from cardhall_client.verify import CannotVerify, Inquiry, verify
 from cardhall_engine.registry import BadGame
 from cardhall_server.cli import games
 from cardhall_server.cli.schema.command import schema
+from cardhall_server.cli.variables import PREFIX, Command, ServeCommand, tidy_variables
 from cardhall_server.settings import BadSetting, ServeSettings, Settings
 
 T = TypeVar("T")
@@ -24,20 +24,19 @@ T = TypeVar("T")
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
-def command(name: str, settings: type[T]) -> Callable[[Callable[[T], None]], None]:
+def command(
+    name: str, settings: type[T], cls: type[Command] = Command
+) -> Callable[[Callable[[T], None]], None]:
     """Make a command whose flags, and `CARDHALL_*` variables, are the fields of `settings`."""
 
     def register(run: Callable[[T], None]) -> None:
         def call(**flags: Any) -> None:
-            for flag, value in flags.items():
-                if isinstance(value, float) and math.isnan(value):
-                    raise typer.BadParameter(f"--{flag.replace('_', '-')} must be a number.")
             run(settings(**flags))
 
         call.__signature__ = inspect.signature(settings)  # type: ignore[attr-defined]
         call.__annotations__ = get_type_hints(settings, include_extras=True)
-        context = {"auto_envvar_prefix": "CARDHALL", "max_content_width": 100}
-        app.command(name, help=run.__doc__, context_settings=context)(call)
+        context = {"auto_envvar_prefix": PREFIX, "max_content_width": 100}
+        app.command(name, cls=cls, help=run.__doc__, context_settings=context)(call)
 
     return register
 
@@ -55,7 +54,7 @@ def cardhall(
         typer.echo(context.get_help())
 
 
-@command("serve", ServeSettings)
+@command("serve", ServeSettings, ServeCommand)
 def serve(settings: Settings) -> None:
     """Run a server. Players connect to ws://HOST:PORT/ws."""
     from cardhall_server.process import workers  # slow to import, and only this command needs it
@@ -95,18 +94,8 @@ command("simulate", games.SimulateFlags)(games.simulate)
 app.command()(schema)
 
 
-def _tidy_variables() -> None:
-    """Trim each `CARDHALL_*` variable. One that is then empty counts as not set."""
-    for name, value in os.environ.items():
-        if name.startswith("CARDHALL_"):
-            os.environ[name] = value.strip()
-    # Kubernetes sets this for a Service named cardhall. Its other variables name no setting.
-    if os.environ.get("CARDHALL_PORT", "").startswith(("tcp://", "udp://", "sctp://")):
-        del os.environ["CARDHALL_PORT"]
-
-
 def main() -> None:
-    _tidy_variables()
+    tidy_variables()
     sys.path.append(os.getcwd())  # for a game that is named as MODULE:NAME
     try:
         sys.exit(app(prog_name="cardhall", standalone_mode=False))

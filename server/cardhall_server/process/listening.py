@@ -10,7 +10,7 @@ BACKLOG = 4096
 
 def listen(settings: Settings) -> list[socket.socket]:
     """One for each worker. On Linux, the kernel spreads connections over them."""
-    host = settings.host
+    host = settings.host.strip("[]")  # as an IPv6 address is written in a URL
     try:
         family, *_, address = socket.getaddrinfo(host, settings.port, type=socket.SOCK_STREAM)[0]
         alone = socket.create_server(address, family=family, backlog=BACKLOG)
@@ -29,7 +29,7 @@ def listen(settings: Settings) -> list[socket.socket]:
                 f"Port {settings.port} is already in use on {host}. Choose another with --port."
             )
         else:
-            message = f"Can't listen on {host!r}, port {settings.port}: {error}"
+            message = f"Can't listen on --host {host!r}, --port {settings.port}: {error}"
         raise BadSetting(message) from None
 
 
