@@ -102,6 +102,8 @@ NONSENSE = {
     "a seat past the last": (BluffTable, "prompts", prompting(1, 7)),
     "a seat below 0": (BluffTable, "prompts", prompting(-1)),
     "nobody to move": (BluffTable, "prompts", lambda table: []),
+    "a huge score": (BluffTable, "result", lambda table: Result("won", (0,), (2**64, 0, 0, 0))),
+    "half a character": (BluffTable, "result", lambda table: Result("\ud83d", (0,), (0,) * 4)),
     "too few scores": (BluffTable, "result", lambda table: Result("won", (0,), (1,))),
 }
 

@@ -89,6 +89,20 @@ async def all_of(store):
     }
 
 
+async def test_a_closed_room_stays_for_as_long_as_the_archive_tries_it(files):
+    journal = (await files.open()).journal
+    await journal.backlog.open()
+    await journal.create(ROOM, "key", b"state", "a")
+    await journal.retire([ROOM])
+
+    for _ in range(3):
+        files.now_ms += 48 * 3600 * 1000
+        await journal.backlog.postpone(ROOM, files.now_ms)
+
+    journal = (await files.after_a_kill()).journal
+    assert [room.code for room in await journal.backlog.read([ROOM], 1)] == [ROOM]
+
+
 async def change_something(store, dice):
     journal, code, data = store.journal, dice.choice(CODES), lambda: dice.randbytes(8)
     await journal.create(code, code, data(), "a")

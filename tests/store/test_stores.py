@@ -66,6 +66,19 @@ async def test_the_first_signing_key_stays(journal):
     assert await journal.open(b"another") == b"key"
 
 
+async def test_postponed_matches_stay_and_let_later_ones_go_first(journal):
+    endings = tuple(Ending(n, b"", archive_ms=n, finished=b"match %d" % n) for n in (1, 2, 3))
+    await journal.append([Append(ROOM, 1, 0, [b"step"], endings=endings)])
+    first, _ = await journal.waiting_matches(9, 2)
+    await journal.remove_matches(first[1:])
+
+    await journal.postpone_matches(first, 50)
+
+    (next,), waiting = await journal.waiting_matches(9, 1)
+    assert (next.data, waiting) == (b"match 3", 2)
+    assert {*(await journal.waiting_matches(50, 9))[0]} == {first[0], next}
+
+
 async def test_a_code_belongs_to_its_first_founding(journal):
     assert await journal.create(ROOM, "ann|1", b"again", "b") is Created.BEFORE
     assert await journal.create(ROOM, "bob|1", b"other", "b") is Created.BY_ANOTHER

@@ -75,7 +75,7 @@ class Backlog(Protocol):
         """
 
     async def postpone(self, code: str, until_ms: int) -> None:
-        """Let the other rooms go first."""
+        """Let the other rooms go first. If it has closed, its time to wait begins again."""
 
     def sweep(self) -> AsyncIterator[int]:
         """Make the rooms wait that were stored with no archive. Gives how many, a few at a time."""

@@ -122,6 +122,9 @@ class Journal(Protocol):
     async def waiting_matches(self, until_ms: int, most: int) -> tuple[list[Result], int]:
         """The oldest of those that ended by then, in order; and how many wait in all."""
 
+    async def postpone_matches(self, matches: list[Result], until_ms: int) -> None:
+        """They wait on, as if they had ended then."""
+
     async def remove_matches(self, matches: list[Result]) -> None:
         """The database has them."""
 

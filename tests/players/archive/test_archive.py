@@ -233,6 +233,22 @@ async def test_a_room_that_cannot_be_read_holds_up_no_other(
     assert len(await on_redis.store.rounds(tables[0].room, 1, 10)) == 1
 
 
+async def test_a_room_that_cannot_be_archived_is_kept_while_it_is_tried(on_redis, redis):
+    closed, open = [await on_redis.table("paodekuai", **SHORT, rounds=n) for n in (1, 2)]
+    for table in closed, open:
+        await play(table)
+    heads = [keys.of_room(table.room).head for table in (closed, open)]
+    await until(lambda: redis.command("TTL", heads[0]) > 0)
+    redis.command("EXPIRE", heads[0], 60)
+    for head in heads:
+        redis.command("HSET", head, "checkpoint", "nonsense")
+
+    await on_redis.node.archiver.archive()
+
+    assert redis.command("TTL", heads[0]) > 71 * 3600
+    assert redis.command("TTL", heads[1]) == -1
+
+
 async def test_while_the_database_is_away_only_what_it_has_is_refused(on_redis, caller):
     table = await on_redis.table("paodekuai", **SHORT)
     await play(table)

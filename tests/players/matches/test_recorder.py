@@ -119,8 +119,32 @@ async def test_no_entry_holds_up_those_after_it(redis, recorder, db, context, ca
     assert (structs.replace(stored, ratings={}), [*stored.ratings]) == (odd, [0])
     profile = await db.read(queries.profile_of, "a")
     assert (profile.name, profile.ratings["paodekuai"].matches) == ("A", 3)
-    assert await context.store.journal.waiting_matches(NOW_MS, 9) == ([], 0)
+    assert await context.store.journal.waiting_matches(NOW_MS, 9) == ([], 4)
     assert "matches_unreadable" in caplog.messages
+
+
+async def test_matches_that_the_database_refuses_hold_up_none_and_are_recorded_later(
+    redis, recorder, db, context, caplog
+):
+    def run(db, statement):
+        db.exec_driver_sql(statement).close()
+
+    await db.write(run, "ALTER TABLE matches ADD fault text DEFAULT 'FULL' CHECK (room <> fault)")
+    refused = [finished("a", "b", room="FULL", opened_ms=number) for number in range(21)]
+    queue(redis, *refused, finished("a", "b"))
+
+    while await recorder.record(NOW_MS):
+        pass
+
+    assert (await db.read(queries.ratings_of, "paodekuai", "a"))["a"].matches == 1
+    assert caplog.messages.count("match_not_recorded") == context.metrics.matches_waiting == 21
+
+    await db.write(run, "ALTER TABLE matches DROP COLUMN fault")
+    for _ in range(2):
+        await recorder.record(NOW_MS + 10 * 60 * 1000)
+
+    assert (await db.read(queries.ratings_of, "paodekuai", "a"))["a"].matches == 22
+    assert context.metrics.matches_waiting == 0
 
 
 async def test_a_node_that_does_not_lead_takes_what_is_overdue(redis, context, db):

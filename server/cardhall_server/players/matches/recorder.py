@@ -8,9 +8,11 @@ from cardhall_server.players.matches import removal
 from cardhall_server.players.matches.recording import record_matches
 from cardhall_server.players.matches.stored import read_match
 from cardhall_server.players.repeating import repeat
+from cardhall_server.room.finished import FinishedMatch
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease
-from cardhall_server.telemetry.logs import log
+from cardhall_server.store.base import Result, StoreError
+from cardhall_server.telemetry.logs import log, log_fault
 
 # A larger batch would keep the event loop for more than a few milliseconds at a stretch.
 _BATCH = 20
@@ -20,6 +22,8 @@ _SETTLING_MS = 250
 _OVERDUE_MS = 2000
 # A transaction costs as much as some dozens of moves, so matches are gathered between two.
 _BUSY_SECONDS, _IDLE_SECONDS = 0.5, 2
+# A match that can't be recorded is kept, as a mended database or a later release may take it.
+_RETRY_MS = 10 * 60 * 1000
 _UPKEEP_MS, _UPKEEP_BATCHES = 5000, 5
 _DAY_MS = 24 * 3600 * 1000
 # A tombstone is needed until the last match and round that began before it have arrived.
@@ -40,21 +44,24 @@ class Recorder:
         """One batch of those that ended by then. Whether more may be ready."""
         journal, metrics = self._context.store.journal, self._context.metrics
         batch, metrics.matches_waiting = await journal.waiting_matches(until_ms, _BATCH)
-        finished = [match for entry in batch if (match := read_match(entry.data))]
-        waited_ms = self._context.now_ms() - finished[0].ended_ms if finished else 0
-        metrics.oldest_waiting_match_ms = waited_ms
+        finished = {entry: match for entry in batch if (match := read_match(entry.data))}
+        now_ms = self._context.now_ms()
+        ends = [match.ended_ms for match in finished.values()]
+        metrics.oldest_waiting_match_ms = now_ms - ends[0] if ends else 0
         if not batch:
             return False
-        new = await self._database.write(record_matches, finished) if finished else 0
+        recorded, new = await self._write(finished) if finished else ([], 0)
         metrics.matches_recorded += new
-        await journal.remove_matches(batch)
+        await journal.remove_matches(recorded)
         if unreadable := len(batch) - len(finished):
             log.error("matches_unreadable", extra={"matches": unreadable})
-        metrics.matches_waiting = max(metrics.matches_waiting - len(batch), 0)
+        if failed := [entry for entry in batch if entry not in recorded]:
+            await journal.postpone_matches(failed, now_ms + _RETRY_MS)
+        metrics.matches_waiting = max(metrics.matches_waiting - len(recorded), 0)
         if len(batch) < _BATCH:
             metrics.oldest_waiting_match_ms = 0
         # If they were not new, another node is at work.
-        return len(batch) == _BATCH and (new == len(finished) or self._lease.leads)
+        return len(batch) == _BATCH and (new == len(recorded) or self._lease.leads)
 
     async def tidy(self, now_ms: int) -> bool:
         """A part of what deletions and `--archive-days` leave to do. Whether there may be more."""
@@ -74,6 +81,20 @@ class Recorder:
         retention_ms = self._context.settings.retention_hours * 3600 * 1000
         before_ms = int(max(before_ms - retention_ms - _TOMBSTONE_DAYS * _DAY_MS, 0))
         return await write(removal.remove_old_tombstones, before_ms)
+
+    async def _write(self, finished: dict[Result, FinishedMatch]) -> tuple[list[Result], int]:
+        """Those that the database now has, and how many are new. One that fails stops no other."""
+        try:
+            return [*finished], await self._database.write(record_matches, [*finished.values()])
+        except StoreError:
+            raise
+        except Exception as error:
+            if len(finished) == 1:
+                (match,) = finished.values()
+                log_fault("match_not_recorded", error, room=match.room)
+                return [], 0
+        each = [await self._write({entry: match}) for entry, match in finished.items()]
+        return [entry for recorded, _ in each for entry in recorded], sum(new for _, new in each)
 
     async def _turn(self) -> None:
         context = self._context

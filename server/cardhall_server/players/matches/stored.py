@@ -38,7 +38,7 @@ def people_of(match: FinishedMatch) -> dict[str, str]:
 
 
 def read_match(data: bytes) -> FinishedMatch | None:
-    """None if the database could not take it, as it would then hold up all that come after it."""
+    """None if it can't be decoded, or if the database could not give it back as it is."""
     try:
         match = decode_match(data)
     except (DecodeError, UnicodeError):

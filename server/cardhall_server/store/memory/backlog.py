@@ -74,6 +74,9 @@ class MemoryBacklog:
     async def postpone(self, code: str, until_ms: int) -> None:
         if code in self._since_ms:
             self._rooms.wait_for_archive(code, until_ms)
+            if (room := self._rooms.get(code)) and not room.owner:
+                self._keep_for_archive(code)
+                self._rooms.save(code)
 
     async def sweep(self) -> AsyncIterator[int]:
         waiting = len(self._since_ms)

@@ -113,8 +113,12 @@ class MemoryJournal:
         self._file.delete(_RESULT, result.data)
 
     async def waiting_matches(self, until_ms: int, most: int) -> tuple[list[Result], int]:
-        oldest = islice(self._matches.items(), most)
-        return [match for match, ended_ms in oldest if ended_ms <= until_ms], len(self._matches)
+        due = (match for match, ended_ms in self._matches.items() if ended_ms <= until_ms)
+        return [*islice(due, most)], len(self._matches)
+
+    async def postpone_matches(self, matches: list[Result], until_ms: int) -> None:
+        for match in self._matches.keys() & matches:
+            self._add_match(match, until_ms)
 
     async def remove_matches(self, matches: list[Result]) -> None:
         for match in matches:

@@ -82,8 +82,11 @@ class RedisBacklog:
         await self._redis.calls(Lane.READS, calls)
 
     async def postpone(self, code: str, until_ms: int) -> None:
-        key = keys.unarchived(partition_of(code))
-        await self._redis.call(Lane.READS, ("ZADD", key, "XX", until_ms, code))
+        room = keys.of_room(code)
+        calls: list[Call] = [("ZADD", keys.unarchived(partition_of(code)), "XX", until_ms, code)]
+        # GT leaves alone the keys of an open room, which never expire.
+        calls += [("PEXPIRE", k, self._wait_ms, "GT") for k in (room.head, room.steps, room.rounds)]
+        await self._redis.calls(Lane.READS, calls)
 
     async def sweep(self) -> AsyncIterator[int]:
         async for heads in self._redis.scan(keys.ROOMS, "hash", _KEYS_AT_ONCE):

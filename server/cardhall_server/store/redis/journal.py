@@ -191,6 +191,10 @@ class RedisJournal:
         )
         return [match for _, match in found[:most]], sum(counts)
 
+    async def postpone_matches(self, matches: list[Result], until_ms: int) -> None:
+        calls: list[Call] = [("ZADD", keys.matches(at), "XX", until_ms, m) for at, m in matches]
+        await self._redis.calls(Lane.READS, calls)
+
     async def remove_matches(self, matches: list[Result]) -> None:
         calls: list[Call] = [("ZREM", keys.matches(at), data) for at, data in matches]
         await self._redis.calls(Lane.READS, calls)
