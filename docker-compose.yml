@@ -5,6 +5,8 @@ x-node: &node
     CARDHALL_DATABASE: postgresql://cardhall@postgres/cardhall
     # PostgreSQL publishes no port either.
     PGPASSWORD: ${POSTGRES_PASSWORD:-cardhall}
+    # Turns on the console, where reports are read. Empty counts as not set.
+    CARDHALL_ADMIN_TOKEN: ${CARDHALL_ADMIN_TOKEN:-}
     # The nodes publish no port, so only the proxy reaches them.
     CARDHALL_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   ulimits:
@@ -35,7 +37,7 @@ services:
 
   redis:
     image: redis:7.4-alpine
-    command: redis-server --appendonly yes --appendfsync everysec --maxmemory-policy noeviction
+    command: redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
     volumes: ["journal:/data"]
     healthcheck:
       test: redis-cli ping | grep -q PONG

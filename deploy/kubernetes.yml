@@ -5,6 +5,7 @@ metadata:
   name: cardhall
 spec:
   replicas: 3
+  progressDeadlineSeconds: 3900 # longer than the startup probe
   selector:
     matchLabels: { app: cardhall }
   strategy:
@@ -33,11 +34,11 @@ spec:
               valueFrom: { secretKeyRef: { name: cardhall, key: database } }
           ports:
             - { name: http, containerPort: 8000 }
-          # A node answers only after it has migrated the database.
+          # A node answers only after it has migrated the database, which may take an hour.
           startupProbe:
             httpGet: { path: /healthz, port: http }
             periodSeconds: 2
-            failureThreshold: 150
+            failureThreshold: 1860
           readinessProbe:
             httpGet: { path: /readyz, port: http }
             periodSeconds: 2

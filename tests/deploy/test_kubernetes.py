@@ -12,7 +12,7 @@ import yaml
 from cardhall_server.cluster.membership import _LEAVE_SECONDS
 from cardhall_server.gateway.close_reasons import CLOSE_TIMEOUT_SECONDS
 from cardhall_server.node import _CATCH_UP_SECONDS
-from cardhall_server.players.database import _CLOSE_SECONDS
+from cardhall_server.players.database import _CLOSE_SECONDS, _MIGRATION_SECONDS, _MOST_SECONDS
 from cardhall_server.settings import Settings
 from support.live import finish, status_of
 from support.processes import ROOT
@@ -61,7 +61,6 @@ def test_the_arguments_go_to_cardhall_and_each_variable_is_a_setting():
     settings = {f"CARDHALL_{field.name.upper()}" for field in dataclasses.fields(Settings)}
 
     assert CONTAINER.get("command", json.loads(entrypoint)) == ["cardhall"]
-    # The server would ignore one that is misspelt.
     assert {variable["name"] for variable in CONTAINER["env"]} - settings == set()
 
 
@@ -95,6 +94,15 @@ def test_the_grace_period_covers_the_longest_drain():
 
     assert program == "sleep"
     assert sum(steps.values()) < POD["spec"]["terminationGracePeriodSeconds"]
+
+
+def test_a_starting_pod_outlasts_the_longest_migration():
+    probe = CONTAINER["startupProbe"]
+    seconds = probe["periodSeconds"] * probe["failureThreshold"]
+
+    # A start makes a few other calls to the database.
+    assert seconds > _MIGRATION_SECONDS + 6 * _MOST_SECONDS
+    assert seconds < DEPLOYMENT["spec"]["progressDeadlineSeconds"]
 
 
 def test_without_redis_a_pod_is_unready_but_not_restarted(start_pod, processes):

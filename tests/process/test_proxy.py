@@ -1,7 +1,11 @@
-"""The project's haproxy.cfg tells the nodes each client's true address."""
+"""The project's haproxy.cfg tells the nodes each client's true address, and keeps metrics in."""
+
+import asyncio
 
 import httpx
 import pytest
+
+from support.calls import ADMIN_TOKEN
 
 
 @pytest.mark.parametrize(
@@ -33,4 +37,29 @@ async def test_only_an_outer_proxy_names_the_client(
     assert reply.status_code == 200
     addresses = node.node.addresses
     assert {*addresses._past, *addresses._present} == {"127.0.0.1", seen}
+    proxy.kill()
+
+
+async def test_no_spelling_of_metrics_is_public(servers, processes):
+    node = await servers.start(dev=False, admin_token=ADMIN_TOKEN)
+    node.port = httpx.URL(node.url).port
+    proxy = processes.proxy(node, node)
+
+    async def sees_metrics(port, target, *headers, source="127.0.0.2"):
+        reader, writer = await asyncio.open_connection("127.0.0.1", port, local_addr=(source, 0))
+        lines = [f"GET {target} HTTP/1.1", "Host: cards", "Connection: close", *headers, "", ""]
+        writer.write("\r\n".join(lines).encode())
+        reply = await reader.read()
+        writer.close()
+        assert reply.startswith((b"HTTP/1.1 200", b"HTTP/1.1 307", b"HTTP/1.1 404"))
+        return b"cardhall_sockets" in reply
+
+    targets = "/metrics", "//metrics", "/%6detrics", "/metrics/", "/metrics%0A", "/metrics?a"
+    for target in *targets, "/api/../metrics", "http://cards/metrics":
+        assert not await sees_metrics(proxy.port, target)
+    for header in "Connection: X-Forwarded-For", "X-Forwarded-For:", "Authorization: Bearer no":
+        for source in "127.0.0.1", "127.0.0.2":
+            assert not await sees_metrics(proxy.port, "/metrics", header, source=source)
+    assert await sees_metrics(proxy.port, "/metrics", f"Authorization: Bearer {ADMIN_TOKEN}")
+    assert await sees_metrics(node.port, "/metrics")
     proxy.kill()

@@ -53,9 +53,11 @@ def document(routers: Sequence[Router]) -> Json:
     metrics = {"description": "Prometheus's text format", "content": {"text/plain": {}}}
     paths["/healthz"] = _probe("Whether the process is alive", {"200": health, "503": health})
     paths["/readyz"] = _probe("Whether it takes players", {"200": health, "503": health})
-    paths["/metrics"] = _probe(
-        "The node's metrics", {"200": metrics, "429": {"description": "Too many requests"}}
-    )
+    refusals = {
+        "404": {"description": "It came through a proxy, without the admin token"},
+        "429": {"description": "Too many requests"},
+    }
+    paths["/metrics"] = _probe("The node's metrics", {"200": metrics, **refusals})
     return {
         "openapi": "3.1.0",
         "info": {"title": "Cardhall", "version": version("cardhall")},

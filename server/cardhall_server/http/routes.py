@@ -20,6 +20,7 @@ from cardhall_server.http import (  # noqa: F401  # they add routes
     reservations,
     sanctions,
 )
+from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.fields import bad
 from cardhall_server.http.legacy import bluff, climbing
 from cardhall_server.http.router import PROMPT_HEADERS, Router, json_response
@@ -28,6 +29,7 @@ from cardhall_server.telemetry.metrics import NodeReport
 from cardhall_server.telemetry.prometheus import Collector
 
 ROUTERS: list[Router] = [bluff.router, climbing.router, admin.router]
+_PROXY_HEADERS = {"forwarded", "x-forwarded-for", "x-real-ip"}
 
 
 def routes_of(node: Node) -> list[Route]:
@@ -41,6 +43,10 @@ def routes_of(node: Node) -> list[Route]:
         return json_response(openapi.Health(node.status), 200 if node.status == "ok" else 503)
 
     async def scrape(request: Request) -> Response:
+        # The public comes through a proxy, and Prometheus to each node itself.
+        if _PROXY_HEADERS.intersection(request.headers) and not _is_admin(node, request):
+            message = "Scrape each node itself. Through a proxy, /metrics needs the admin token."
+            return api.router.refuse(bad(message, "not_found"))
         text = generate_latest(Collector(await _workers_of(node)))
         return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
@@ -55,6 +61,14 @@ def routes_of(node: Node) -> list[Route]:
         Route("/openapi.json", describe),
         *(route for router in ROUTERS for route in router.routes(node)),
     ]
+
+
+def _is_admin(node: Node, request: Request) -> bool:
+    address = node.addresses.enter(request.client.host if request.client else "")
+    try:
+        return HttpCaller(node, request, address).is_admin
+    finally:
+        node.addresses.leave(address)
 
 
 async def _workers_of(node: Node) -> dict[str, NodeReport]:
