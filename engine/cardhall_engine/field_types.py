@@ -9,10 +9,14 @@ _FEW = 32
 
 
 @cache
-def fields_of(kind: type[Struct]) -> tuple[inspect.Field, ...]:
+def type_of(kind: type[Struct]) -> inspect.StructType:
     described = inspect.type_info(kind)
     assert isinstance(described, inspect.StructType)
-    return described.fields
+    return described
+
+
+def fields_of(kind: type[Struct]) -> tuple[inspect.Field, ...]:
+    return type_of(kind).fields
 
 
 def is_card(kind: inspect.Type) -> bool:

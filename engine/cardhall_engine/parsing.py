@@ -9,11 +9,12 @@ from msgspec import Struct, ValidationError, convert, inspect, to_builtins
 
 from cardhall_engine.cards import Card, card_reader, read_card
 from cardhall_engine.errors import IllegalMove
-from cardhall_engine.field_types import describe, fields_of, is_card, parts_of, words_in
+from cardhall_engine.field_types import describe, fields_of, is_card, parts_of, type_of, words_in
 from cardhall_engine.game import Deal, Game
 from cardhall_engine.messages import Move, Prompt, tag_of
 from cardhall_engine.options import Options
 from cardhall_engine.spelling import as_declared, spelled, tidy
+from cardhall_engine.typed_numbers import refuse_separators
 
 _NAMED_CARDS = {"card": inspect.type_info(Card), "cards": inspect.type_info(tuple[Card, ...])}
 
@@ -46,6 +47,10 @@ def read_move(game: Game, fields: Mapping[str, Any]) -> Move:
         if name in given:
             given[name] = as_declared(given[name], declared, read)
     try:
+        return convert(given, kind)
+    except ValidationError:
+        refuse_separators(given, type_of(kind))
+    try:
         return convert(given, kind, strict=False)
     except ValidationError:
         trimmed = {name: v.strip() if isinstance(v, str) else v for name, v in given.items()}
@@ -74,6 +79,7 @@ def read_options(game: Game, fields: Mapping[str, Any]) -> Options:
         if isinstance(value, str):
             value = value.strip() if value.strip() in words_in(known[name]) else tidy(value)
         given[name] = as_declared(value, known[name], _lenient_reader(game))
+    refuse_separators(given, type_of(game.options))
     try:
         return convert(given, game.options, strict=False)
     except ValidationError as error:

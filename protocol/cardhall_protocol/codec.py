@@ -14,6 +14,8 @@ from cardhall_protocol.errors import Code, Refused
 HALF_A_CHARACTER = "Was some text cut in the middle of an emoji?"
 # What the decoder says of half a character. One near the end of a whole frame is "truncated".
 _BROKEN_TEXT = re.compile(r"utf-8|surrogate|truncated", re.IGNORECASE)
+# 1.000 is read as one, but means a thousand in many countries.
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 _NO_SPACES = msgspec.Meta(pattern=r"\A\S*\Z")
 
 
@@ -98,9 +100,15 @@ def _read_loosely(frame: bytes, codec: Codec, nesting: int | None) -> Command:
     if kind is None:
         raise BadMessage(f"A message's `t` is one of: {', '.join(COMMANDS)}.", _id_in(fields))
     try:
-        return msgspec.convert(fields, kind, strict=False)
+        command = msgspec.convert(fields, kind, strict=False)
     except msgspec.ValidationError as error:
         raise BadMessage(f"In `{name}`: {error}.", _id_in(fields)) from None
+    for field, text in fields.items():
+        may_be_thousands = isinstance(text, str) and _THOUSANDS.fullmatch(text)
+        if may_be_thousands and isinstance(getattr(command, field, None), int | float):
+            advice = "Write thousands with no separator"
+            raise BadMessage(f"`{field}` is ambiguous as {text!r}. {advice}.", _id_in(fields))
+    return command
 
 
 def _unreadable(frame: bytes, codec: Codec, error: ValueError) -> BadMessage:

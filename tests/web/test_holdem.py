@@ -71,7 +71,7 @@ async def test_sizing_a_bet_by_keyboard(server, visit):
     await expect(ada.question).to_have_text("Your turn. 20 to call, with 40 in the pot.")
     await expect(ada.button("Call 20")).to_be_focused()
 
-    for wrong in "49", "1001", "60.5", "":
+    for wrong in "49", "1001", "60.5", "60.000", "":
         await amount.fill("50")
         await amount.fill(wrong)
         await keys.press("Enter")
@@ -115,3 +115,18 @@ async def test_a_short_stack_makes_a_side_pot(server, visit):
     await move(first, "call")
 
     await ada.sees("Main pot 120, side pot 20")
+
+
+async def test_a_big_blinds_ante_is_told_and_is_in_the_main_pot(server, visit):
+    hands, options = ["7C 2D", "AS AH", "KC KH"], {"stack": 50, "ante": 20, "ante_by": "big_blind"}
+    room, (button, small) = await table(server, hands, 2, **options | {"pause_seconds": 60})
+    ada = await visit(server)
+    await ada.sit(room)
+    await ada.sees("Blinds 5 / 10, ante 20")
+    await expect(seat(ada, 2).get_by_role("img", name="Bet 10")).to_be_visible()
+
+    await move(button, "raise", to=40)
+    await move(small, "call")
+    await ada.page.get_by_role("button", name="20").click()
+
+    await ada.sees("Main pot 110, side pot 20")

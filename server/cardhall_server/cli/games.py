@@ -136,7 +136,9 @@ def _options(game: Game, text: str, seats: int) -> Options:
         with _loops_cut_off():
             return read_options(game, {"seats": seats or None} | options_in(text))
     except ValueError as error:
-        raise BadGame(f"There is a seat for each of --bots, and with --options: {error}.") from None
+        by_bots = seats and "`seats`" in str(error)
+        cause = "There is a seat for each of --bots" if by_bots else "In --options"
+        raise BadGame(f"{cause}: {error}.") from None
 
 
 def _record(rounds: int, level: str, wins: int, score: int) -> dict[str, Any]:

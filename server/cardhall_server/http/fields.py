@@ -12,6 +12,8 @@ from msgspec import Struct, ValidationError, convert, msgpack, structs
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import ClientDisconnect, Request
 
+from cardhall_engine.field_types import type_of
+from cardhall_engine.typed_numbers import refuse_separators
 from cardhall_protocol.codec import HALF_A_CHARACTER, deeper_than, too_deep
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.settings import Settings
@@ -71,6 +73,7 @@ async def read_fields(
         wanted = ", ".join(f"`{name}`" for name in kind.decisive)
         raise bad(f"This route takes {wanted}, not {unknown[0][:40]!r}.")
     try:
+        refuse_separators(given, type_of(kind))
         return convert(given, kind, strict=False)
     except ValidationError as error:
         raise bad(f"{error}.") from None

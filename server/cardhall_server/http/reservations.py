@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta, Struct
 
 from cardhall_engine.parsing import read_options
+from cardhall_engine.spelling import tidy
 from cardhall_protocol.errors import Refused
 from cardhall_server.gateway.identity import AN_ID, player_id
 from cardhall_server.http import api
@@ -84,7 +85,7 @@ async def reserve_room(caller: HttpCaller, asked: Reservation) -> Reserved:
     try:
         code = await retry(lambda: caller.node.registry.create(template, player=""))
     except Refused as refusal:
-        if "seats" in str(refusal) and "seats" not in given:
+        if "`seats`" in str(refusal) and "seats" not in map(tidy, given):
             advice = "There is a seat for each of `players`. Set `options.seats` to add bots."
             raise Refused(refusal.code, f"{refusal} {advice}") from None
         raise

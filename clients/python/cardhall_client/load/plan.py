@@ -17,7 +17,8 @@ class CannotLoad(Exception):
 
 def options_in(text: str) -> dict[str, Any]:
     """The NAME=VALUE pairs of `--options`, here and in `cardhall simulate`."""
-    pairs = re.findall(r"[^,\s]+", re.sub(r"\s*=\s*", "=", text))
+    # No name begins with a digit, so the 000 of stack=10,000 stays with its value.
+    pairs = re.findall(r"[^,\s]+(?:[,\s]+\d[^,\s]*)*", re.sub(r"\s*=\s*", "=", text))
     return dict(pair.partition("=")[::2] for pair in pairs)
 
 

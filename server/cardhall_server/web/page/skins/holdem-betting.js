@@ -66,8 +66,9 @@ function raise(screen, toCall, least, most) {
     return button(label, () => size(allowed), "", { key: label, "aria-pressed": allowed === to });
   }
 
+  // A browser reads 10.000 as ten.
   const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) =>
-    size(target.valueAsNumber, target);
+    size(target.value.includes(".") ? NaN : target.valueAsNumber, target);
   const bounds = { min: least, max: most, value: least, oninput };
   const sizes = h(
     "form.sizes",
