@@ -59,7 +59,7 @@ def transports(game: Game = "bluff", runs: int = 5) -> None:
 def stores(
     game: Game = "bluff",
     turns: Annotated[int, typer.Option(min=1)] = 2,
-    seconds: Annotated[int, typer.Option(min=1, help="Measured in each run.")] = 8,
+    seconds: Annotated[int, typer.Option(min=1, help="Measured in each run.")] = 6,
     as_json: Annotated[bool, typer.Option("--json")] = False,
 ) -> None:
     """CPU per move and reply times of a single server with its file, beside a node with Redis."""

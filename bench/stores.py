@@ -1,5 +1,6 @@
 """What a move costs a single server with its file, beside a node with Redis."""
 
+import sys
 import tempfile
 import time
 from contextlib import ExitStack
@@ -13,7 +14,8 @@ from busy import metric
 # The number of tables, and the mean time between moves at each.
 SCENARIOS = {"paced": (1000, 1000), "busy": (250, 0)}
 STORES = "file", "redis"
-_RAMP_SECONDS, _SETTLING_SECONDS = 2, 1
+# The bots play for this long before and after the time in which CPU is measured.
+_BEFORE_SECONDS, _AFTER_SECONDS = 1, 2
 # Not the system's temporary folder, which may be in memory.
 _ON_DISK = Path(__file__).parent.parent / ".tools"
 
@@ -54,11 +56,11 @@ def _run(store: str, game: str, tables: int, think_ms: int, seconds: int) -> dic
         flags = ["--dev", "--database", f"sqlite:///{folder}/players.db"]
         redis = stack.enter_context(machine.redis()) if store == "redis" else None
         server = stack.enter_context(machine.server(*flags, "--redis", redis.url if redis else ""))
-        load = {"game": game, "tables": tables, "think_ms": think_ms, "ramp_seconds": _RAMP_SECONDS}
-        bots = machine.load(server, **load, seconds=seconds + 2 * _SETTLING_SECONDS)
+        lasting = _BEFORE_SECONDS + seconds + _AFTER_SECONDS
+        bots = machine.load(server, game=game, tables=tables, think_ms=think_ms, seconds=lasting)
         while metric(server, "rooms") < tables and bots.poll() is None:
-            time.sleep(0.1)
-        time.sleep(_SETTLING_SECONDS)
+            time.sleep(0.25)
+        time.sleep(_BEFORE_SECONDS)
 
         def counters() -> tuple[float, float, float]:
             return (
@@ -72,6 +74,8 @@ def _run(store: str, game: str, tables: int, think_ms: int, seconds: int) -> dic
         moves, of_server, of_redis = (
             now - then for now, then in zip(counters(), before, strict=True)
         )
+        if metric(server, "rooms") < tables:
+            sys.exit("The tables were not all playing in time. This needs two idle cores.")
         played = machine.result_of(bots)
     return {
         "moves_per_second": moves / seconds,

@@ -5,10 +5,11 @@ import fcntl
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from queue import SimpleQueue
+from threading import Thread
+from typing import TypeVar
 
 from msgspec import DecodeError, msgpack
 
@@ -47,6 +48,7 @@ DAMAGED = "it is damaged. Restore a backup, or move the file away to start with 
 
 _encode = msgpack.Encoder().encode
 
+_Change = tuple[str, tuple[object, ...]]  # a statement, and its parameters
 T = TypeVar("T")
 
 
@@ -73,9 +75,11 @@ class StoreFile:
         self.path = path
         self.failure = "it is not open"  # why nothing can be committed now, or else ""
         self._resources = ExitStack()
-        self._changes: list[tuple[str, tuple[object, ...]]] = []
+        self._changes: list[_Change] = []
         self._waiters: list[asyncio.Future[str]] = []  # for those changes
         self._committing: list[asyncio.Future[str]] | None = None  # for the commit under way
+        # For the thread. An executor's futures would cost a fifth of a commit.
+        self._commits: SimpleQueue[tuple[list[_Change], bool] | None] = SimpleQueue()
         self._truncate_at: float | None = None
         self._was_busy = False
         self._upkeep: asyncio.TimerHandle | None = None
@@ -92,7 +96,10 @@ class StoreFile:
                 load()
             except (OSError, sqlite3.Error, DecodeError, KeyError) as error:
                 raise StoreError(self._why_not_open(error)) from None
-            self._thread = resources.enter_context(ThreadPoolExecutor(1, "cardhall-file"))
+            thread = Thread(target=self._keep_committing, name="cardhall-file", daemon=True)
+            thread.start()
+            resources.callback(thread.join)
+            resources.callback(self._commits.put, None)
             self._resources = resources.pop_all()
         self._loop, self._compact, self.failure = asyncio.get_running_loop(), compact, ""
         self._truncate_at = 0  # a kill may have left deleted rows in the write-ahead log
@@ -208,11 +215,16 @@ class StoreFile:
                 self._db.execute(*change)
         except sqlite3.Error as error:
             return self._end(changes, error, False)
-        self._thread.submit(self._commit, changes, self._truncate_at <= self._loop.time())
+        self._commits.put((changes, self._truncate_at <= self._loop.time()))
         return None
 
-    def _commit(self, changes: list[Any], truncate: bool) -> None:
-        """In the thread, as it waits for the disk."""
+    def _keep_committing(self) -> None:
+        """In a thread, as it waits for the disk."""
+        with suppress(RuntimeError):  # a mounted application's loop ends with no `close`
+            while commit := self._commits.get():
+                self._commit(*commit)
+
+    def _commit(self, changes: list[_Change], truncate: bool) -> None:
         failure, truncated = None, False
         try:
             self._db.commit()
@@ -224,7 +236,7 @@ class StoreFile:
                 truncated = not self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
         self._loop.call_soon_threadsafe(self._end, changes, failure, truncated)
 
-    def _end(self, changes: list[Any], error: sqlite3.Error | None, truncated: bool) -> None:
+    def _end(self, changes: list[_Change], error: sqlite3.Error | None, truncated: bool) -> None:
         if self._upkeep is None:
             return
         waiters, self._committing = self._committing or [], None
