@@ -23,8 +23,8 @@ groups:
         for: 5m
         labels: { severity: critical }
         annotations:
-          summary: Redis keeps failing the commits of {{ $labels.instance }}, so its tables wait.
-          action: Find the cause in the log's commit_failed. Check Redis's disk and its replicas.
+          summary: The store keeps failing the commits of {{ $labels.instance }}, so its tables wait.
+          action: Find the cause in the log's commit_failed. Check the disk, and Redis's replicas.
 
       - alert: CardhallOverloaded
         expr: histogram_quantile(0.9, rate(cardhall_loop_lag_seconds_bucket[5m])) > 0.05

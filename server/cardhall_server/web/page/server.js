@@ -107,7 +107,7 @@ export async function signIn(code = "") {
   try {
     client = await connectAs(name, token);
   } catch (error) {
-    // A server without Redis forgets its guests when it restarts.
+    // A server that keeps all in memory forgets its guests when it restarts.
     if (!(token && isRefusal(error, "bad_token", "no_guests"))) throw error;
     keys.drop(code);
     if (token !== me.token) return signIn();
