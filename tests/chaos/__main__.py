@@ -46,7 +46,7 @@ def main(
     tables: Annotated[int, typer.Option(min=1, help="Besides three rated ones.")] = 200,
     only: Annotated[str, typer.Option(help="Only faults whose names hold one of a,b,c.")] = "",
     seed: Annotated[int, typer.Option(help="For the order of the faults.")] = 0,
-    replicas: Annotated[int, typer.Option(min=0, max=1, help="That commits wait for.")] = 1,
+    replicas: Annotated[int, typer.Option(min=0, max=1, help="1 for a durable Redis.")] = 0,
     stored_mib: Annotated[int, typer.Option(min=0, max=2000, help="In Redis at the start.")] = 0,
     abuse_turns: Annotated[int, typer.Option(min=0, max=100, help="Each is two phases.")] = 3,
     abuse: Annotated[str, typer.Option(help="Only the abuses whose names hold this.")] = "",

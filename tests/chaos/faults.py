@@ -5,9 +5,10 @@ import json
 import random
 import signal
 from collections import Counter
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from time import monotonic
 
+from redis import ResponseError
 from redis.asyncio import Redis
 
 from cardhall_server.store.base import PARTITIONS
@@ -19,7 +20,7 @@ from chaos.journals import Journals
 from chaos.outage import sit_out
 from chaos.rated import ADMIN_TOKEN
 from support.processes import advised
-from support.topologies import Sentinels, documented_user
+from support.topologies import STOCK, Sentinels, documented_user
 from support.waiting import PATIENCE_SECONDS, wait_until
 
 OWNS_A_ROOM = """
@@ -41,12 +42,13 @@ def is_harmless(line):
 class Cluster:
     def __init__(self, processes, replicas, outage_seconds, stored_mib):
         user = ["--user", *documented_user("cardhall")]
-        # As docs/redis.md advises. If commits wait for no replica, the script is left out, as it
-        # would hide a node that goes on writing to the old master.
-        down_ms = advised("down-after-milliseconds")
+        # With `replicas`, all is as docs/redis.md advises. Without, Redis is as it comes, and the
+        # script is left out too, as it would hide a node that goes on writing to the old master.
+        down_ms, flags = advised("down-after-milliseconds"), user if replicas else [*user, *STOCK]
         self.redis = Sentinels(
-            processes, down_after_ms=down_ms, flags=user, scripted=bool(replicas)
+            processes, down_after_ms=down_ms, flags=flags, scripted=bool(replicas)
         )
+        self.redis.master.command("SAVE")
         if stored_mib:
             fill(self.redis, stored_mib)
         url = self.redis.url.replace("//", "//cardhall:PASSWORD@")
@@ -110,6 +112,27 @@ class Cluster:
     async def fail_over(self):
         old = await self._until_replaced(signal.SIGKILL)
         await off_the_loop(old.process.wait, lambda: self.redis.bring_back(old))
+
+    async def go_back_to_an_old_dump(self):
+        await asyncio.to_thread(wait_until, self._take_a_dump)
+        await asyncio.sleep(random.uniform(3, 8))
+        await self.restart_redis()
+
+    def _take_a_dump(self):
+        with suppress(ResponseError):  # it is taking one
+            return self.redis.master.command("SAVE")
+
+    async def fail_over_to_a_lagging_replica(self):
+        await asyncio.to_thread(wait_until, self.redis.settled)
+        master = self.redis.master
+        (replica,) = (server for server in self.redis.servers if server is not master)
+        replica.command("CONFIG", "SET", "masterauth", "wrong")
+        master.command("CLIENT", "KILL", "TYPE", "replica")
+        await asyncio.sleep(random.uniform(0.2, 4))
+        master.kill()
+        await asyncio.to_thread(wait_until, lambda: self.redis.master is replica)
+        replica.command("CONFIG", "SET", "masterauth", "")
+        await off_the_loop(lambda: self.redis.bring_back(master))
 
     async def freeze_until_failover(self):
         """It wakes as a second master, with the nodes' last writes still to read."""
@@ -207,7 +230,9 @@ FAULTS = [
     Cluster.kill_a_node,
     Cluster.freeze_a_node,
     Cluster.restart_redis,
+    Cluster.go_back_to_an_old_dump,
     Cluster.fail_over,
+    Cluster.fail_over_to_a_lagging_replica,
     Cluster.freeze_until_failover,
     Cluster.planned_failover,
     Cluster.stall_redis,

@@ -18,7 +18,8 @@ def fill(redis, mib):
     wait_until(lambda: all(server.command("DBSIZE") > copies for server in redis.servers))
     # Until it is rewritten, an append-only file has only the short commands that made the copies.
     for server in redis.servers:
-        server.command("BGREWRITEAOF")
+        has_file = server.command("INFO", "persistence")["aof_enabled"]
+        server.command("BGREWRITEAOF" if has_file else "SAVE")
     wait_until(lambda: not any(map(_is_rewriting, redis.servers)))
 
 

@@ -50,6 +50,13 @@ def test_a_short_run_of_chaos_loses_nothing():
     assert result["p99_ratio"] > 0
 
 
+def test_a_stock_redis_that_goes_back_or_fails_over_loses_nothing():
+    result = sound_run("--faults 2 --only old_dump,lagging_replica --abuse-turns 0")
+
+    assert len(result["pause_seconds"]) == 2
+    assert result["steps_compared"] > result["acknowledged"] > 0
+
+
 def test_matches_and_rounds_reach_the_database_once_through_its_faults():
     result = sound_run("--faults 5 --only stop_database,commit --outage-seconds 2 --abuse-turns 0")
 

@@ -1,6 +1,7 @@
 """A stock Redis that is killed and comes back from an old dump, under real nodes."""
 
 import asyncio
+import signal
 
 import pytest
 
@@ -43,7 +44,7 @@ async def test_nobody_notices_more_than_a_pause(processes, live, caller):
 
 
 async def test_a_room_that_has_moved_since_the_dump_goes_on_at_its_new_owner(processes, live):
-    redis = processes.redis()
+    redis = processes.redis("--rename-command", "BGSAVE", "")
     first, *others = [processes.server("--dev", "--redis", redis.url) for _ in range(3)]
     table = await live.table(first, others[0])
     redis.command("SAVE")
@@ -55,6 +56,26 @@ async def test_a_room_that_has_moved_since_the_dump_goes_on_at_its_new_owner(pro
 
     await finish(table)
     assert snapshots_of(table[1]) == 1
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+async def test_what_a_node_wrote_before_it_went_is_dumped_again(processes, live, caller, stop):
+    redis = processes.redis()
+    node = processes.server("--dev", "--redis", redis.url)
+    table = await live.table(node, node)
+    redis.command("SAVE")
+    await play(table)
+    await deal(table)
+    before = await history(caller(node), table.room)
+    node.signal(stop)
+    await asyncio.to_thread(node.process.wait)
+    await asyncio.to_thread(node.start)
+    await until(lambda: not redis.command("INFO", "persistence")["rdb_bgsave_in_progress"])
+
+    await come_back(redis)
+
+    assert (await live.resume(table, 0, node))["t"] == "ok"
+    assert (await history(caller(node), table.room))[1][0] == before[1][0]
 
 
 @pytest.mark.parametrize("node_dies", [False, True])

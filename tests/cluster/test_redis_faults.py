@@ -93,7 +93,12 @@ async def test_a_full_redis_refuses_new_rooms_while_the_others_play_close_and_ex
     await finish(table)
     for player in table:
         await player.do("leave", room=table.room)
-    lasting = {keys.META, keys.NODES, *(keys.of_partition(p).generation for p in range(PARTITIONS))}
+    lasting = {
+        keys.META,
+        keys.NODES,
+        keys.TICKETS_MASTER,
+        *(keys.of_partition(p).generation for p in range(PARTITIONS)),
+    }
     await until(lambda: {name.decode() for name in redis.command("KEYS", "*")} == lasting)
     assert "lease_lapsed" not in nodes[0].output
 

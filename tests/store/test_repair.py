@@ -6,7 +6,15 @@ from functools import partial
 
 import pytest
 
-from cardhall_server.store.base import PARTITIONS, Append, Created, Ending, Listing, StoreError
+from cardhall_server.store.base import (
+    PARTITIONS,
+    Append,
+    Created,
+    Ending,
+    Listing,
+    StoreError,
+    Swap,
+)
 from cardhall_server.store.redis import copies, keys, redis_store
 from support.topologies import APPEND_ONLY, documented_user
 
@@ -138,7 +146,7 @@ async def test_nobody_takes_or_makes_a_room_until_every_node_has_repaired(stock,
     restart(stock)
 
     make = partial(first.journal.create, "NOROOM", "key", b"empty", "a")
-    for attempt in first.claim, make, first.repair:
+    for attempt in first.claim, make, first.repair, partial(first.journal.peek, ROOM):
         with pytest.raises(StoreError, match="checking what Redis has kept"):
             await attempt()
     await second.repair()
@@ -176,6 +184,18 @@ async def test_steps_whose_answer_never_came_stand(stock, start):
     stock.start()
 
     assert (await node.claim()).steps == steps(1, 2)
+
+
+async def test_the_tickets_of_an_old_dump_are_not_believed(stock, start):
+    tickets = (await start("a", stock)).store.tickets
+    await tickets.swap([[Swap("ann", b"", b"waiting", "queue", 1)]])
+    stock.command("SAVE")
+    await tickets.swap([[Swap("ann", b"waiting", b"seated", "", 1)]])
+
+    restart(stock)
+
+    assert await tickets.page("queue", (0, ""), 9) == []
+    assert await tickets.renew(["ann"]) == [b""]
 
 
 async def test_old_steps_leave_memory_but_a_room_can_always_be_loaded(stock, start, monkeypatch):

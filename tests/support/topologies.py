@@ -10,6 +10,7 @@ from support.processes import REDIS_DOCS, ROOT, advised, free_port
 from support.waiting import wait_until
 
 APPEND_ONLY = ("--appendonly", "yes")
+STOCK = ("--appendonly", "no", "--save", "3600 1 300 100 60 10000")
 RECONFIG_SCRIPT = ROOT / "deploy" / "sentinel-reconfig.sh"
 
 

@@ -43,5 +43,9 @@ def mark_erased(db: Connection, erased: Mapping[int, Deletion]) -> None:
     db.execute(deletions.update().where(*which).values(erased=True))
 
 
+def mark_unerased(db: Connection, since_ms: int) -> None:
+    db.execute(deletions.update().where(deletions.c.deleted_ms >= since_ms).values(erased=False))
+
+
 def _read(db: Connection, query: Select[int, str, int]) -> dict[int, Deletion]:
     return {row.digest: Deletion(row.alias, row.deleted_ms) for row in db.execute(query)}

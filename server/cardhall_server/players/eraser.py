@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from cardhall_server.players.archive import player_index, writing
 from cardhall_server.players.database import Database, empty_log
-from cardhall_server.players.deletions import deletions_to_erase, mark_erased
+from cardhall_server.players.deletions import deletions_to_erase, mark_erased, mark_unerased
 from cardhall_server.players.repeating import repeat
 from cardhall_server.room import aliases
 from cardhall_server.room.aliases import Deletion
@@ -19,6 +19,8 @@ from cardhall_server.store.base import StoreError
 from cardhall_server.telemetry.logs import log_fault
 
 _IDLE_SECONDS = 2
+# How long the nodes may take to repair a store that went back, and how far back that may be.
+_REPAIR_SECONDS, _UNDONE_MS = 5, 24 * 3600 * 1000
 # After each few rooms, so that a search of the store takes under a tenth of the node's time.
 _REST_SECONDS_A_ROOM = 0.0005
 # Other tables get a turn between so many.
@@ -31,6 +33,7 @@ class Eraser:
     def __init__(self, context: NodeContext, lease: Lease, database: Database) -> None:
         self._context, self._lease, self._database = context, lease, database
         self._journal = context.store.journal
+        self._term = lease.term
 
     def start(self) -> None:
         self._context.spawn(repeat(self._keep_erasing, "erasing_failed"))
@@ -53,6 +56,11 @@ class Eraser:
 
     async def _keep_erasing(self) -> None:
         await asyncio.sleep(_IDLE_SECONDS)
+        if self._term != (term := self._lease.term):
+            # The store was away, and what it has now may be from before an erasure.
+            await asyncio.sleep(_REPAIR_SECONDS)
+            await self._database.write(mark_unerased, self._context.now_ms() - _UNDONE_MS)
+            self._term = term
         if self._lease.leads:
             await self.erase()
 

@@ -115,6 +115,26 @@ async def test_one_who_only_chatted_in_a_room_that_never_dealt_is_erased(on_redi
     assert traces_in(dumps, gone) == []
 
 
+async def test_an_erasure_that_redis_undoes_is_made_again(processes, servers, caller, tmp_path):
+    redis = processes.redis()
+    server = await servers.start(redis=redis.url, database=f"sqlite:///{tmp_path}/players.db")
+    table = await table_of(server, SHORT | {"rounds": 1})
+    await play(table)
+    await delete(caller, server, table[0])
+    await erase(server)
+
+    redis.kill()
+    await asyncio.to_thread(redis.start)
+
+    await until_async(lambda: server.store.peek(table.room))
+
+    async def is_erased():
+        return not traces_in(await in_store(server, table.room), table[0])
+
+    assert not await is_erased()
+    await until_async(is_erased)
+
+
 async def test_it_holds_on_every_node_and_on_one_that_starts_later(
     servers, redis, postgres, by_hand, caller
 ):

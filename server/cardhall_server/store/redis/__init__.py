@@ -23,4 +23,4 @@ def redis_store(url: str, history_steps: int, retention_seconds: float, replicas
         await redis.close()
 
     journal = RedisJournal(redis, copies, appender, backlog, repair)
-    return Store(journal, directory, RedisBroker(redis, repair), RedisTickets(redis), close)
+    return Store(journal, directory, RedisBroker(redis, repair), RedisTickets(redis, repair), close)

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 from cardhall_server.store.redis import generations, keys
 from cardhall_server.store.redis.client import Lane, RedisClient
+from cardhall_server.store.redis.dumps import renew_dumps
 from cardhall_server.store.redis.repair import Repair
 from cardhall_server.store.redis.script import Call, Script
 
@@ -17,17 +18,25 @@ class RedisBroker:
     def __init__(self, redis: RedisClient, repair: Repair) -> None:
         self._redis = redis
         self._repair = repair
+        # As of the last renewal.
+        self._nodes: set[str] = set()
+        self._changes: int | None = None
 
     async def renew(self, node: str, lease_ms: int) -> tuple[bool, list[str]]:
         added, nodes = await self._redis.call(Lane.NODES, _RENEW([keys.NODES], node, lease_ms))
-        unbroken, alive = not added, [other.decode() for other in nodes]
-        self._repair.renewed(node, unbroken, alive)
-        return unbroken, [*alive]
+        alive = [other.decode() for other in nodes]
+        self._repair.renewed(node, not added, [*alive])
+        is_outdated = self._nodes.difference(alive) or self._changes != self._redis.changes
+        self._nodes, self._changes = set(alive), self._redis.changes
+        if is_outdated and node == min(alive):
+            await renew_dumps(self._redis)
+        return not added, alive
 
     async def release(self, node: str) -> None:
         await self._repair.finish()
         await generations.stop_waiting_for(self._redis, node)
         await self._redis.call(Lane.NODES, ("ZREM", keys.NODES, node))
+        await renew_dumps(self._redis)
 
     async def publish(self, messages: list[tuple[str, bytes]]) -> None:
         calls: list[Call] = [("SPUBLISH", keys.channel(node), body) for node, body in messages]

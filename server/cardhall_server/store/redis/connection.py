@@ -40,12 +40,20 @@ class OutOfMemory(StoreError):
     """The server has reached its `maxmemory`."""
 
 
+class BeingRepaired(StoreError):
+    """A node may yet write back what the server has lost."""
+
+    def __str__(self) -> str:
+        return "the nodes are checking what Redis has kept"
+
+
 # By the first word of Redis's reply.
 _ERRORS: dict[str, type[StoreError]] = {
     "READONLY": NotMaster,
     "MASTERDOWN": NotMaster,
     "NOPERM": NotPermitted,
     "OOM": OutOfMemory,
+    "REPAIRING": BeingRepaired,
 }
 
 

@@ -17,6 +17,7 @@ from cardhall_server.store.redis.script import Call, Script
 WAIT_MS = 5000
 
 _NOTICE, _LOST = Script("generation", "notice"), Script("generation", "lost")
+_DROP_TICKETS = Script("drop_tickets")
 _KEYS = [keys.of_partition(partition) for partition in range(PARTITIONS)]
 
 
@@ -31,11 +32,14 @@ async def notice_masters(redis: RedisClient, nodes: Collection[str] | None) -> b
         nodes = [name.decode() for name in leases]
     # One that was leaving had written all that it would.
     writers = [node for node in nodes if not node.endswith(LEAVING)]
-    masters = await redis.masters_of([names.generation for names in _KEYS])
+    of_tickets, *masters = await redis.masters_of(
+        [keys.TICKETS_MASTER, *(names.generation for names in _KEYS)]
+    )
     calls = [
         _NOTICE(names, master.run_id, int(was_running), int(master.from_dump), WAIT_MS, *writers)
         for names, master in zip(_KEYS, masters, strict=True)
     ]
+    calls.append(_DROP_TICKETS([*keys.TICKETS, keys.TICKETS_MASTER], of_tickets.run_id))
     await redis.calls(Lane.NODES, calls)
     return any(master.from_dump for master in masters)
 
@@ -45,5 +49,5 @@ async def note_loss(redis: RedisClient) -> None:
 
 
 async def stop_waiting_for(redis: RedisClient, node: str) -> None:
-    calls: list[Call] = [("ZREM", names.repairing, node) for names in _KEYS]
+    calls: list[Call] = [("HDEL", names.repairing, node) for names in _KEYS]
     await redis.calls(Lane.NODES, calls)

@@ -11,13 +11,14 @@ from cardhall_server.store.base import (
     Created,
     Result,
     StoreError,
+    partition_of,
 )
 from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.appends import Appender
 from cardhall_server.store.redis.backlog import RedisBacklog
 from cardhall_server.store.redis.checks import check_channels, check_settings
 from cardhall_server.store.redis.client import Lane, RedisClient
-from cardhall_server.store.redis.connection import OutOfMemory
+from cardhall_server.store.redis.connection import BeingRepaired, OutOfMemory
 from cardhall_server.store.redis.copies import Copies, RoomCopy
 from cardhall_server.store.redis.repair import Repair
 from cardhall_server.store.redis.script import Call, Script, Word
@@ -42,7 +43,7 @@ class RedisJournal:
     ) -> None:
         self.backlog = backlog
         self._redis, self._copies, self._appender, self._repair = redis, copies, appender, repair
-        self._full = False
+        self._full = self._is_open = False
 
     async def open(self, new_signing_key: bytes) -> bytes:
         call = _OPEN([keys.META], keys.FORMAT, new_signing_key)
@@ -55,6 +56,7 @@ class RedisJournal:
         await check_channels(self._redis)
         await check_settings(self._redis)
         await self._repair.finish()
+        self._is_open = True
         return bytes(signing_key)
 
     async def create(self, code: str, creation_key: str, checkpoint: bytes, node: str) -> Created:
@@ -82,16 +84,12 @@ class RedisJournal:
         return created
 
     async def claim(self, code: str, node: str, alive: Sequence[str]) -> Claim | str | None:
-        copies, changes = self._copies, None
-        await self._send_again(copies.rooms.get(code))
-        # A new master's answer counts only once this node has repaired it.
-        while changes != self._redis.changes:
-            await self._repair.finish()
-            changes, copy = self._redis.changes, copies.rooms.get(code)
-            args = code, node, " ".join(alive), int(copy is not None)
-            stored = await self._redis.call(
-                Lane.CLAIMS, _CLAIM(keys.of_room_and_partition(code), *args)
-            )
+        copies, copy = self._copies, self._copies.rooms.get(code)
+        await self._send_again(copy)
+        await self._repair.finish()
+        args = code, node, " ".join(alive), int(code in copies.rooms)
+        call = _CLAIM(keys.of_room_and_partition(code), *args)
+        (stored,) = await self._repair.calls(Lane.CLAIMS, call)
         if not isinstance(stored, list):
             if copy and copy.retired_at is None:
                 copies.forget(copy)
@@ -116,7 +114,14 @@ class RedisJournal:
     async def peek(self, code: str) -> tuple[bytes, list[bytes]] | None:
         # Not a script, which an ACL user that may only read can't run.
         call = "HMGET", keys.of_room(code).head, "checkpoint", "checkpoint_seq", "seq"
-        checkpoint, checkpoint_seq, seq = await self._redis.call(Lane.READS, call)
+        if self._is_open:
+            is_due = "EXISTS", keys.of_partition(partition_of(code)).repairing
+            is_being_repaired, head = await self._repair.calls(Lane.READS, is_due, call)
+            if is_being_repaired:
+                raise BeingRepaired
+        else:
+            head = await self._redis.call(Lane.READS, call)
+        checkpoint, checkpoint_seq, seq = head
         if not (checkpoint or checkpoint_seq or seq):
             return None
         if not (checkpoint and (checkpoint_seq or b"").isdigit() and (seq or b"").isdigit()):

@@ -16,6 +16,7 @@ NODES = "cardhall:nodes"
 ROOMS = "cardhall:{*}:room:*"  # a pattern
 DIRECTORY = [f"cardhall:{{lobby}}:{name}" for name in ("rooms", "players", "holds", "shelves")]
 TICKETS = [f"cardhall:{{seek}}:{name}" for name in ("tickets", "places", "expiries")]
+TICKETS_MASTER = "cardhall:{seek}:master"
 
 
 class RoomKeys(NamedTuple):

@@ -2,7 +2,7 @@
 
 import asyncio
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from zstandard import decompress
 
@@ -72,6 +72,15 @@ class Repair:
             await asyncio.wait([task := self._start()])
             if error := StoreError("this node is stopping") if task.cancelled() else task.result():
                 raise error
+
+    async def calls(self, lane: Lane, *calls: Call) -> list[Any]:
+        """As the client's. A new master's answer counts only once this node has repaired it."""
+        while True:
+            await self.finish()
+            changes = self._redis.changes
+            replies = await self._redis.calls(lane, [*calls])
+            if changes == self._redis.changes:
+                return replies
 
     async def close(self) -> None:
         if task := self._running:

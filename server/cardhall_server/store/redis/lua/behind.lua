@@ -22,5 +22,7 @@ local function stored_seq()
   return (stored[2] == epoch or redis.call('HGET', owners, code) == node) and WHOLE or ANOTHERS
 end
 
-redis.call('ZADD', repairing, 'XX', now_ms + wait_ms, node)
+if redis.call('HGET', repairing, node) then
+  redis.call('PEXPIRE', repairing, wait_ms)
+end
 

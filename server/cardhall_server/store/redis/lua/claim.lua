@@ -12,7 +12,7 @@ local stored = redis.call('HMGET', head, 'epoch', 'checkpoint', 'checkpoint_seq'
   'founding', 'generation', 'lost')
 local is_own = owner == node and has_copy
 if not is_own and (owner or not stored[1]) and is_being_repaired() then
-  return BEING_REPAIRED
+  return redis.error_reply('REPAIRING now')
 end
 if not (stored[1] or owner) then
   return false
@@ -22,7 +22,8 @@ local epoch = 0 -- a retired room is only read
 local is_lost = owner and (stored[7] or not is_own and (tonumber(stored[6]) or 0) < lost)
 if owner then
   -- A failover may have lost the latest claims. By following the clock, an epoch is not used twice.
-  epoch = math.max((tonumber(stored[1]) or 0) + 1, now_ms)
+  local time = redis.call('TIME')
+  epoch = math.max((tonumber(stored[1]) or 0) + 1, time[1] * 1000 + math.floor(time[2] / 1000))
   redis.call('HSET', head, 'epoch', string.format('%d', epoch), 'claimed_seq', stored[4] or '',
     is_lost and 'lost' or 'generation', generation)
   redis.call('HSET', owners, code, node)

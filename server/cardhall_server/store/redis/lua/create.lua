@@ -8,7 +8,7 @@ if earlier then
   return earlier == creation_key and BEFORE or BY_ANOTHER
 end
 if is_being_repaired() then
-  return BEING_REPAIRED -- the code's room may yet be written back
+  return redis.error_reply('REPAIRING now') -- the code's room may yet be written back
 end
 redis.call('HSET', head, 'founding', creation_key, 'epoch', 1, 'seq', 0,
   'checkpoint', checkpoint, 'checkpoint_seq', 0, 'generation', generation)

@@ -10,7 +10,8 @@ if not run_id and was_running == '0' then
 end
 redis.call('HSET', generations, 'number', generation + 1)
 for i = 5, #ARGV do
-  redis.call('ZADD', repairing, now_ms + wait_ms, ARGV[i])
+  redis.call('HSET', repairing, ARGV[i], '')
+  redis.call('PEXPIRE', repairing, wait_ms)
   -- A dump that has a node's lease may be older than that node's last step.
   if from_dump == '1' then
     redis.call('HSET', generations, 'lost', generation + 1)
