@@ -73,9 +73,9 @@ class Population:
         player, (regular, other) = self.players[index], self.random.sample(self.regulars, 2)
         for board, prefix in (_EVER, ""), (_SEASON, "season_"):
             at = self.ratings[board][index], player
-            yield f"{prefix}first_page", _work(leaderboards.page_after, board, leaderboards.TOP)
-            yield f"{prefix}deep_page", _work(leaderboards.page_after, board, at)
-            yield f"{prefix}around", _work(leaderboards.page_around, board, player)
+            yield f"{prefix}first_page", _work(leaderboards.page_after, board, 0, leaderboards.TOP)
+            yield f"{prefix}deep_page", _work(leaderboards.page_after, board, 0, at)
+            yield f"{prefix}around", _work(leaderboards.page_around, board, 0, player)
         yield "own_matches", _work(queries.matches_of, regular, regular, queries.NEWEST)
         yield "others_matches", _work(queries.matches_of, regular, other, queries.NEWEST)
 

@@ -211,6 +211,27 @@ async def test_a_report_has_its_chat_and_its_round_as_a_spectator_saw_it(server,
     assert (await rude.ask("chat", room=room, text="again"))["reason"] == "muted"
 
 
+async def test_a_longer_ban_is_shortened_only_after_a_question(server, console, stacked, caller):
+    room, (rude, ada) = await stacked("paodekuai", ["3S", "4H"], 2)
+    await ada.do("report", room=room, seat=0, reason="insults")
+    api, path = caller(server, ADMIN_TOKEN), f"/api/admin/bans/{rude.id}"
+    await api.put(path, json={"reason": "cheating"})
+    admin = await console(server, "reports")
+    admin.excuse("status of 403")
+
+    await admin.press("Review")
+    await admin.press("Ban")
+    await admin.page.get_by_label("Reason").fill("insults")
+    await admin.page.get_by_label("Hours").fill("1")
+    await admin.press("Ban now")
+
+    await admin.sees("Banned for good: cheating")
+    assert (await api.read(path))["sanction"]["until_ms"] is None
+    await admin.press("Shorten it")
+    await admin.sees("No open reports.")
+    assert (await api.read(path))["sanction"]["until_ms"]
+
+
 async def test_two_admins_work_through_one_queue(server, console, stacked):
     room, (_, ada) = await stacked("paodekuai", ["3S", "4H"], 2)
     await ada.do("report", room=room, seat=0, reason="insults")

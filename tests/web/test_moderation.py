@@ -46,6 +46,25 @@ async def test_a_player_is_muted_for_oneself_and_reported(servers, visit, caller
     assert [said["text"] for said in report["chat"]] == ["first insult"]
 
 
+async def test_one_who_has_left_is_reported_though_another_has_the_seat(servers, visit, caller):
+    server = await servers.start(admin_token=ADMIN_TOKEN)
+    ada, eve = await table_of_two(server, visit)
+    (room,) = server.node.registry.rooms
+    await eve.press("Leave")
+    await expect(ada.page.locator(".seat:not([data-empty])")).to_have_count(1)
+    await (await server.player("Innocent")).do("join", room=room, seat=1)
+    await ada.press("Players")
+    await expect(ada.page.get_by_role("listitem", name="Innocent")).to_be_visible()
+
+    await ada.button("Report", ada.page.get_by_role("listitem", name="Eve")).click()
+    await ada.page.get_by_label("What happened?").fill("rude")
+    await ada.press("Send the report")
+
+    await ada.sees("Your report was sent.")
+    (report,) = (await caller(server, ADMIN_TOKEN).read("/api/admin/reports"))["reports"]
+    assert (report["name"], report["seat"]) == ("Eve", 1)
+
+
 async def test_only_the_maker_kicks_and_the_seat_stays_lost(server, visit):
     ada, eve = await table_of_two(server, visit)
     await eve.press("Players")

@@ -189,10 +189,10 @@ export interface Room<G extends string = string> {
   fillWithBots(level?: string): Promise<void>;
   removeBot(seat: number): Promise<void>;
   chat(text: string): Promise<void>;
-  /** Take a player's seat away for good, while `state.may_kick`. */
-  kick(seat: number): Promise<void>;
-  /** Report a seat's player to the admin, or the last one to have sat in a free seat. */
-  report(seat: number, reason: string): Promise<void>;
+  /** Take a seat away for good, while `state.may_kick`; with `player`, only from that player. */
+  kick(seat: number, player?: string): Promise<void>;
+  /** Report `player`, who may have left, to the admin; or else the seat's latest player. */
+  report(seat: number, reason: string, player?: string): Promise<void>;
   leave(): Promise<void>;
 }
 

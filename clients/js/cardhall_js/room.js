@@ -156,14 +156,14 @@ export class Room {
   }
 
   /** @type {Api.Room["kick"]} */
-  async kick(seat) {
-    const player = this.state.seats[seat]?.player;
+  async kick(seat, player) {
+    player ||= this.state.seats[seat]?.player;
     await this.#session.ask({ t: "kick", room: this.code, seat, player });
   }
 
   /** @type {Api.Room["report"]} */
-  async report(seat, reason) {
-    const player = this.state.seats[seat]?.player;
+  async report(seat, reason, player) {
+    player ||= this.state.seats[seat]?.player;
     await this.#session.ask({ t: "report", room: this.code, seat, reason, player });
   }
 

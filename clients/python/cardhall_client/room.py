@@ -148,13 +148,14 @@ class Room:
     async def chat(self, text: str) -> None:
         await self._ask(commands.Chat(room=self.code, text=text, key=secrets.token_hex(8)))
 
-    async def kick(self, seat: int) -> None:
-        """Take a player's seat away for good, while `may_kick`."""
-        await self._ask(commands.Kick(room=self.code, seat=seat, player=self._player_at(seat)))
+    async def kick(self, seat: int, player: str = "") -> None:
+        """Take a seat away for good, while `may_kick`; with `player`, only from that player."""
+        player = player or self._player_at(seat)
+        await self._ask(commands.Kick(room=self.code, seat=seat, player=player))
 
-    async def report(self, seat: int, reason: str) -> None:
-        """Report a seat's player to the admin, or the last one to have sat in a free seat."""
-        player = self._player_at(seat)
+    async def report(self, seat: int, reason: str, player: str = "") -> None:
+        """Report `player`, who may have left, to the admin; or else the seat's latest player."""
+        player = player or self._player_at(seat)
         await self._ask(commands.Report(room=self.code, seat=seat, reason=reason, player=player))
 
     def _player_at(self, seat: int) -> str:

@@ -104,16 +104,16 @@ namespace Cardhall
         public Task ChatAsync(string text) =>
             Ask(new ChatCommand { Room = Code, Text = text, Key = Hex.Random(bytes: 8) });
 
-        /// <summary>Takes a player's seat away for good, while <see cref="MayKick"/>.</summary>
-        public Task KickAsync(int seat)
+        /// <summary>Takes a seat away for good, while <see cref="MayKick"/>; with a player's id, only from that player.</summary>
+        public Task KickAsync(int seat, string? player = null)
         {
-            var command = new KickCommand { Room = Code, Seat = seat, Player = PlayerAt(seat) };
+            var command = new KickCommand { Room = Code, Seat = seat, Player = player ?? PlayerAt(seat) };
             return AskInTurn(() => command);
         }
 
-        /// <summary>Reports a seat's player to the admin, or the last one to have sat in a free seat.</summary>
-        public Task ReportAsync(int seat, string reason) =>
-            Ask(new ReportCommand { Room = Code, Seat = seat, Reason = reason, Player = PlayerAt(seat) });
+        /// <summary>Reports the player with that id, who may have left, to the admin; or else the seat's latest player.</summary>
+        public Task ReportAsync(int seat, string reason, string? player = null) =>
+            Ask(new ReportCommand { Room = Code, Seat = seat, Reason = reason, Player = player ?? PlayerAt(seat) });
 
         public Task LeaveAsync() => AskInTurn(() =>
         {

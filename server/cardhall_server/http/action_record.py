@@ -17,6 +17,7 @@ _READERS: dict[str, Callable[[Any], str]] = {
     "node": str.lower,
     "id": str.lower,
     "reason": read_reason,
+    "shorten": lambda _: "true",
     "hours": lambda hours: str(hours).removesuffix(".0"),
 }
 
@@ -28,7 +29,7 @@ async def record_action(caller: HttpCaller, action: str, in_path: list[str], ask
     given = {
         name: _READERS.get(name, str)(value)
         for name, value in structs.asdict(asked).items()
-        if value is not None
+        if value is not None and value is not False
     }
     target = given.pop(in_path[-1], "")
     detail = ", ".join(f"{name}: {value}" for name, value in given.items())

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import re
 from collections.abc import AsyncGenerator, Iterable
 from functools import cache
@@ -67,6 +68,8 @@ async def read_fields(
         named.add(field.encode_name)
         if isinstance(value, str) or (field.type is str and type(value) is int):
             value = str(value).strip()
+        elif isinstance(value, float) and not math.isfinite(value):
+            raise bad(f"`{field.encode_name}` is {json.dumps(value)}, which is no finite number.")
         if value not in (None, "") and given.setdefault(field.encode_name, value) != value:
             raise bad(f"`{field.encode_name}` is given twice, and the two differ.")
     if unknown and kind.decisive and named.isdisjoint(kind.decisive):

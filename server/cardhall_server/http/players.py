@@ -111,21 +111,21 @@ async def replay_match_round(caller: HttpCaller, asked: MatchRoundWanted) -> Rep
 @router.route("GET", "/api/leaderboards/{game}")
 async def show_leaderboard(caller: HttpCaller, asked: LeaderboardWanted) -> Leaderboard:
     """A game's rated players, the best first: of all time, or by what they gained in a month."""
-    database = caller.database
+    database, now_ms = caller.database, caller.context.now_ms()
     board = leaderboards.Board(game_named(asked.game).name, _read_season(asked.season))
     if asked.around and not asked.after:
         player = _player_meant(caller, asked.around)
         found = await caller.wait_for_database(
-            database.read(leaderboards.page_around, board, player, asked.limit)
+            database.read(leaderboards.page_around, board, now_ms, player, asked.limit)
         )
         if found is None:
             when = f" in {board.season}" if board.season else ""
-            message = f"`around`: {player[:40]!r} has no rated match of {board.game}{when}."
+            message = f"`around`: {player[:40]!r} is not on the leaderboard of {board.game}{when}."
             raise bad(message, "not_found")
     else:
         after = read_cursor(asked.after, _BoardPosition) or leaderboards.TOP
         found = await caller.wait_for_database(
-            database.read(leaderboards.page_after, board, after, asked.limit)
+            database.read(leaderboards.page_after, board, now_ms, after, asked.limit)
         )
     page, next = found
     charge(caller, len(page))

@@ -32,13 +32,17 @@ class SanctionWanted(Fields, kw_only=True):
 
 
 class NewSanction(SanctionWanted, kw_only=True):
-    """Why a player is banned or muted, and for how long. Without `hours`, it has no end."""
+    """Why a player is banned or muted, and for how long. Without `hours`, it has no end.
+
+    It replaces one that would last longer only with `shorten`.
+    """
 
     # A misspelt `hours` must not make it last for ever.
     never_ignored: ClassVar[str] = ".*"
 
     reason: str
     hours: Annotated[float, Meta(gt=0, le=1_000_000)] | None = None
+    shorten: bool = False
 
 
 class OneSanction(Struct):
@@ -119,7 +123,7 @@ async def _impose(caller: HttpCaller, kind: Kind, asked: NewSanction) -> OneSanc
     now_ms = caller.context.now_ms()
     until_ms = None if asked.hours is None else now_ms + math.ceil(asked.hours * 3600 * 1000)
     sanction = Sanction(_player_in(asked), read_reason(asked.reason), now_ms, until_ms)
-    await _store(caller, kind, sanction, f"admin_set_{kind}")
+    await _store(caller, kind, sanction, f"admin_set_{kind}", asked.shorten)
     return OneSanction(sanction)
 
 
@@ -129,10 +133,12 @@ async def _lift(caller: HttpCaller, kind: Kind, asked: SanctionWanted) -> OneSan
     return OneSanction(None)
 
 
-async def _store(caller: HttpCaller, kind: Kind, sanction: Sanction, event: str) -> None:
+async def _store(
+    caller: HttpCaller, kind: Kind, sanction: Sanction, event: str, shorten: bool = False
+) -> None:
     if caller.node.database is None:
         raise no_database()
-    await caller.wait_for_database(caller.node.enforcer.impose(kind, sanction), requests=0)
+    await caller.wait_for_database(caller.node.enforcer.impose(kind, sanction, shorten), requests=0)
     log.info(event, extra={"player": sanction.player})
 
 

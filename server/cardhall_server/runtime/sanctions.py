@@ -37,7 +37,12 @@ class Sanctions:
     def check(self, kind: Kind, player: str, now_ms: int) -> None:
         """Raises `Refused` while one holds."""
         if self.holds(kind, player, now_ms):
-            (_, until_ms), reason, end = self._latest[kind, player], _REASONS[kind], ""
-            if until_ms != FOR_EVER:
-                end = f" until {datetime.fromtimestamp(until_ms / 1000, UTC):%Y-%m-%d %H:%M} UTC"
+            reason, end = _REASONS[kind], until_in_words(self._latest[kind, player][1])
             raise Refused(Code.FORBIDDEN, f"You are {reason} on this server{end}.", reason)
+
+
+def until_in_words(until_ms: int) -> str:
+    """With a space before it. It is empty if there is no end."""
+    if until_ms == FOR_EVER:
+        return ""
+    return f" until {datetime.fromtimestamp(until_ms / 1000, UTC):%Y-%m-%d %H:%M} UTC"

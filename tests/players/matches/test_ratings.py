@@ -20,11 +20,13 @@ from cardhall_server.players.matches.rating import NEW_RATING, ratings_after
 from cardhall_server.players.matches.recording import record_matches
 from cardhall_server.players.matches.stored import new_alias
 from cardhall_server.players.matches.tables import rating_counts, ratings
+from cardhall_server.players.moderation.sanctions import Sanction, set_sanction
 from support.finished import JANUARY_MS, finished
 
 MODEL = BradleyTerryFull()
 GAME = "paodekuai"
 FEBRUARY_MS = JANUARY_MS + 31 * 24 * 3600 * 1000
+NOW_MS = FEBRUARY_MS + 1000
 PARTNERS = (0, 2), (1, 3)
 
 
@@ -155,35 +157,37 @@ async def test_a_season_has_what_was_gained_in_its_month(db):
     await rated(db, finished("b", "a", ended_ms=FEBRUARY_MS))
     now = await rated(db, finished("b", "a", ended_ms=FEBRUARY_MS + 1))
 
-    page, _ = await db.read(page_after, Board(GAME, "2027-02"), TOP, 10)
+    page, _ = await db.read(page_after, Board(GAME, "2027-02"), 0, TOP, 10)
 
     assert [(row.player, row.matches, row.wins) for row in page] == [("b", 2, 2), ("a", 2, 0)]
     gains = [now[player].rating - january[player].rating for player in "ba"]
     assert [row.rating for row in page] == pytest.approx(gains)
 
 
-def check_against_a_plain_sort(db, board, random):
+def check_against_a_plain_sort(db, board, random, banned=()):
     rows = [row for row in everything(db, ratings) if (row.game, row.season) == board]
+    rows = [row for row in rows if row.player not in banned]
+    assert [page_around(db, board, NOW_MS, player, 5) for player in banned] == [None] * len(banned)
     rows.sort(key=lambda row: (row.rating, row.player.encode()), reverse=True)
     wanted = [(1 + sum(other.rating > row.rating for other in rows), row.player) for row in rows]
     assert len({place for place, _ in wanted}) < len(wanted)
 
     got, after = [], TOP
     while after:
-        page, after = page_after(db, board, after, random.randint(1, 12))
+        page, after = page_after(db, board, NOW_MS, after, random.randint(1, 12))
         got += [(row.place, row.player) for row in page]
     assert got == wanted
 
     for index in 0, len(rows) - 1, *random.sample(range(len(rows)), 12):
         limit = random.randint(1, 9)
-        page, after = page_around(db, board, rows[index].player, limit)
+        page, after = page_around(db, board, NOW_MS, rows[index].player, limit)
         first = max(min(index - (limit - 1) // 2, len(rows) - limit), 0)
         assert [(row.place, row.player) for row in page] == wanted[first : first + limit]
         assert (after is None) == (first + limit >= len(rows))
 
 
 @pytest.mark.parametrize("seed", range(2))
-async def test_places_agree_with_a_plain_sort_through_matches_and_deletions(db, seed):
+async def test_places_agree_with_a_plain_sort_through_matches_deletions_and_bans(db, seed):
     random = Random(seed)
     players = []
     for month_ms in JANUARY_MS, FEBRUARY_MS:
@@ -193,8 +197,15 @@ async def test_places_agree_with_a_plain_sort_through_matches_and_deletions(db, 
             await db.write(record_matches, [finished(*at, ended_ms=month_ms) for at in tables])
             await db.write(removal.delete_player, random.choice(players), new_alias(bytes(12)), 1)
 
+    banned = []
+    for player in random.sample(players, 40):
+        kind = random.choice(("ban", "ban", "mute"))
+        until_ms = random.choice((None, NOW_MS + 1, NOW_MS, 0))
+        await db.write(set_sanction, kind, Sanction(player, "", JANUARY_MS, until_ms))
+        banned += [player] if kind == "ban" and until_ms in (None, NOW_MS + 1) else []
+
     for season in "", "2027-01", "2027-02":
-        await db.read(check_against_a_plain_sort, Board(GAME, season), random)
+        await db.read(check_against_a_plain_sort, Board(GAME, season), random, banned)
     assert all(row.players > 0 for row in await db.read(everything, rating_counts))
 
 

@@ -98,6 +98,21 @@ async def test_leaving_is_no_way_out_and_the_next_to_sit_is_not_blamed(server, t
     ] * 2
 
 
+async def test_the_named_player_is_reported_from_any_seat_and_after_any_time(
+    server, table, admin, monkeypatch
+):
+    await table[1].do("leave", room=table.room)
+    await (await server.player()).do("join", room=table.room)
+    assert await report(table, seat=2, player=table[1].id) == "ok"
+    for text in "abcde":
+        await table[2].do("chat", room=table.room, text=text)
+    monkeypatch.setattr("cardhall_server.players.moderation.reporting.RESUMABLE_STEPS", 3)
+
+    assert await report(table, player=table[1].id, reason="Long ago") == "ok"
+
+    assert [(each["player"], each["seat"]) for each in await queue(admin)] == [(table[1].id, 1)] * 2
+
+
 async def test_a_spectator_reports_and_so_does_a_player_of_a_closed_room(server, table, admin):
     table.append(await server.player())
     assert await report(table, by=3) == "not_seated"

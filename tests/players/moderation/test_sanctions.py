@@ -5,7 +5,9 @@ from urllib.parse import quote
 
 import pytest
 
+from cardhall_server.players.matches.recording import record_matches
 from support.calls import ADMIN_TOKEN, studio_token
+from support.finished import finished
 from support.waiting import until_async
 
 
@@ -113,7 +115,7 @@ async def test_one_with_hours_ends_by_itself(server, admin):
     reply = await (await server.socket()).ask("hello", token=studio_token("ann"))
     assert "until" in reply["message"]
 
-    await put(admin, "bans", "ann", hours=1e-6)
+    await put(admin, "bans", "ann", hours=1e-6, shorten=True)
 
     async def has_ended():
         return await admin.read("/api/admin/bans/ann") == {"sanction": None}
@@ -121,6 +123,43 @@ async def test_one_with_hours_ends_by_itself(server, admin):
     await until_async(has_ended)
     assert await hello_reason(server, studio_token("ann")) is None
     assert (await admin.read("/api/admin/bans"))["sanctions"] == []
+
+
+@pytest.mark.parametrize(("kind", "hours"), [("bans", None), ("mutes", 48)])
+async def test_a_shorter_one_replaces_a_longer_only_if_that_is_asked_for(admin, kind, hours):
+    path, longer = f"/api/admin/{kind}/ann", await put(admin, kind, "ann", hours=hours)
+
+    refusal = (await admin.put(path, json={"reason": "Again", "hours": 1})).json()
+
+    assert refusal["reason"] == "longer_sanction"
+    assert ("until" if hours else "no end") in refusal["message"]
+    assert await admin.read(path) == {"sanction": longer}
+    shorter = await put(admin, kind, "ann", hours=1, shorten="true")
+    assert await admin.read(path) == {"sanction": shorter}
+    assert (await put(admin, kind, "ann", hours=2))["until_ms"] > shorter["until_ms"]
+
+
+async def test_a_banned_leader_is_off_the_leaderboard_until_the_ban_is_lifted(server, admin):
+    async def places():
+        board = await admin.read("/api/leaderboards/paodekuai")
+        return [(row["place"], row["player"]) for row in board["players"]]
+
+    await server.node.database.write(record_matches, [finished("ann", "bob")])
+
+    await put(admin, "bans", "ann")
+
+    assert await places() == [(1, "bob")]
+    await admin.delete("/api/admin/bans/ann")
+    assert await places() == [(1, "ann"), (2, "bob")]
+
+
+@pytest.mark.parametrize("hours", ["NaN", "Infinity", "-Infinity"])
+async def test_hours_that_are_no_number_are_named(servers, caller, hours):
+    admin = caller(await servers.start(admin_token=ADMIN_TOKEN), ADMIN_TOKEN)
+
+    reply = await admin.put("/api/admin/bans/ann", content=f'{{"reason": "x", "hours": {hours}}}')
+
+    assert reply.json()["message"] == f"`hours` is {hours}, which is no finite number."
 
 
 async def test_they_are_listed_in_pages_and_any_id_will_do(admin):

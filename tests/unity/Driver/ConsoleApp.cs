@@ -91,8 +91,8 @@ internal sealed class ConsoleApp : IApp
         "fill_with_bots" => room.FillWithBotsAsync(),
         "remove_bot" => room.RemoveBotAsync(given["seat"].AsInt()),
         "chat" => room.ChatAsync(given["text"].AsString()),
-        "kick" => room.KickAsync(given["seat"].AsInt()),
-        "report" => room.ReportAsync(given["seat"].AsInt(), given["reason"].AsString()),
+        "kick" => room.KickAsync(given["seat"].AsInt(), Text(given["player"])),
+        "report" => room.ReportAsync(given["seat"].AsInt(), given["reason"].AsString(), Text(given["player"])),
         "leave" => room.LeaveAsync(),
         _ => throw new ArgumentException($"There is no call {name}."),
     };

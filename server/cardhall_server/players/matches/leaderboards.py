@@ -2,6 +2,8 @@
 
 Counting the rows above a player would. So `rating_counts` keeps counts by range of rating, in
 levels of ever narrower ranges, and a place is the sum of a few counts from each level.
+
+Banned players are left out as a page is read, so they are back the moment that a ban ends.
 """
 
 import math
@@ -9,12 +11,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, delete, func, select, tuple_, union_all
+from sqlalchemy import Connection, Row, bindparam, delete, exists, func, select, tuple_, union_all
 
 from cardhall_protocol.players import Standing
 from cardhall_server.players.database import insert
 from cardhall_server.players.matches.stored import is_key
 from cardhall_server.players.matches.tables import profiles, rating_counts, ratings
+from cardhall_server.players.moderation.tables import sanctions
 
 # Powers of two, so that the ranges' ends are exact. The level after these counts each rating by
 # itself, as a great many players have exactly the same one after their first match.
@@ -33,7 +36,17 @@ class Board(NamedTuple):
 
 
 _COUNTS = rating_counts.c
-_IN_RANGES = union_all(
+_BAN_HOLDS = (sanctions.c.kind == "ban") & (sanctions.c.until_ms > bindparam("now_ms"))
+_ON_BOARD = (ratings.c.game == bindparam("game")) & (ratings.c.season == bindparam("season"))
+_SHOWN = _ON_BOARD & ~exists().where(_BAN_HOLDS, sanctions.c.player == ratings.c.player)
+# Not a join, which the database might begin from the ratings.
+_RATING_OF_BANNED = select(ratings.c.rating).where(
+    _ON_BOARD, ratings.c.player == sanctions.c.player
+)
+_PLAYERS_ABOVE = union_all(
+    select(-func.count())
+    .select_from(sanctions)
+    .where(_BAN_HOLDS, _RATING_OF_BANNED.scalar_subquery() > bindparam("rating")),
     *(
         select(func.sum(_COUNTS.players)).where(
             _COUNTS.game == bindparam("game"),
@@ -43,7 +56,7 @@ _IN_RANGES = union_all(
             _COUNTS.low < bindparam(f"below_{level}"),
         )
         for level in range(len(_WIDTHS) + 1)
-    )
+    ),
 )
 _DROP_EMPTY = delete(rating_counts).where(
     *(column == bindparam(column.name) for column in rating_counts.primary_key),
@@ -78,60 +91,62 @@ def update_counts(db: Connection, changes: Iterable[tuple[Board, float, int]]) -
 
 
 def page_after(
-    db: Connection, board: Board, after: Position, limit: int
+    db: Connection, board: Board, now_ms: int, after: Position, limit: int
 ) -> tuple[list[Standing], Position | None]:
     """The rows below `after`, and where the next page begins."""
-    return _page(db, board, _rows(db, board, after, limit + 1), limit)
+    shown = board._asdict() | {"now_ms": now_ms}
+    return _page(db, shown, _rows(db, shown, after, limit + 1), limit)
 
 
 def page_around(
-    db: Connection, board: Board, player: str, limit: int
+    db: Connection, board: Board, now_ms: int, player: str, limit: int
 ) -> tuple[list[Standing], Position | None] | None:
     """With the player as near the middle as a full page allows. None if they are not on it."""
-    query = select(ratings.c.rating).filter_by(player=player, **board._asdict())
-    rating = db.scalar(query) if is_key(player) else None
+    shown = board._asdict() | {"now_ms": now_ms}
+    query = select(ratings.c.rating).where(_SHOWN, ratings.c.player == player)
+    rating = db.scalar(query, shown) if is_key(player) else None
     if rating is None:
         return None
-    below = _rows(db, board, (rating, player), limit + 1)
+    below = _rows(db, shown, (rating, player), limit + 1)
     wanted = limit - min(len(below), limit // 2)
-    above = _rows(db, board, (rating, player), wanted, upwards=True)
-    return _page(db, board, [*reversed(above), *below], limit)
+    above = _rows(db, shown, (rating, player), wanted, upwards=True)
+    return _page(db, shown, [*reversed(above), *below], limit)
 
 
 def _rows(
-    db: Connection, board: Board, start: Position, most: int, upwards: bool = False
+    db: Connection, shown: dict[str, Any], start: Position, most: int, upwards: bool = False
 ) -> Sequence[Row[*tuple[Any, ...]]]:
-    """Upwards, the row at `start` is the first."""
+    """`shown` has the parameters of `_SHOWN`. Upwards, the row at `start` is the first."""
     at = ratings.c
     name = select(profiles.c.name).where(profiles.c.player == at.player).scalar_subquery()
-    query = select(at.player, name, at.rating, at.matches, at.wins)
-    query = query.where(at.game == board.game, at.season == board.season).limit(most)
+    query = select(at.player, name, at.rating, at.matches, at.wins).where(_SHOWN).limit(most)
     position = tuple_(at.rating, at.player)
     if upwards:
-        return db.execute(query.where(position >= start).order_by(at.rating, at.player)).all()
-    query = query.where(position < start).order_by(at.rating.desc(), at.player.desc())
-    return db.execute(query).all()
+        query = query.where(position >= start).order_by(at.rating, at.player)
+    else:
+        query = query.where(position < start).order_by(at.rating.desc(), at.player.desc())
+    return db.execute(query, shown).all()
 
 
 def _page(
-    db: Connection, board: Board, rows: Sequence[Row[*tuple[Any, ...]]], limit: int
+    db: Connection, shown: dict[str, Any], rows: Sequence[Row[*tuple[Any, ...]]], limit: int
 ) -> tuple[list[Standing], Position | None]:
     page: list[Standing] = []
     # The page may begin in the middle of a tie, so its rows count places only after the first.
     offset = None
     for index, row in enumerate(rows[:limit]):
         if not page:
-            place = _place(db, board, row.rating)
+            place = _place(db, shown, row.rating)
         elif row.rating != page[-1].rating:
-            offset = _place(db, board, row.rating) - index if offset is None else offset
+            offset = _place(db, shown, row.rating) - index if offset is None else offset
             place = offset + index
         page.append(Standing(place, *row))
     return page, (page[-1].rating, page[-1].player) if len(rows) > limit else None
 
 
-def _place(db: Connection, board: Board, rating: float) -> int:
+def _place(db: Connection, shown: dict[str, Any], rating: float) -> int:
     lows = lows_of(rating)
     ends = math.inf, *(low + width for low, width in zip(lows, _WIDTHS, strict=False))
-    bounds = {f"above_{level}": low for level, low in enumerate(lows)}
+    bounds = {f"above_{level}": low for level, low in enumerate(lows)} | {"rating": rating}
     bounds |= {f"below_{level}": end for level, end in enumerate(ends)}
-    return 1 + sum(count or 0 for count in db.scalars(_IN_RANGES, board._asdict() | bounds))
+    return 1 + sum(count or 0 for count in db.scalars(_PLAYERS_ABOVE, shown | bounds))

@@ -29,9 +29,9 @@ class Enforcer:
         await self._catch_up()
         self._context.spawn(repeat(self._poll, "sanctions_unread"))
 
-    async def impose(self, kind: Kind, sanction: Sanction) -> None:
+    async def impose(self, kind: Kind, sanction: Sanction, shorten: bool) -> None:
         """When this returns, it holds on every node that answers. Raises `DatabaseAway`."""
-        change = await self._database.write(set_sanction, kind, sanction)
+        change = await self._database.write(set_sanction, kind, sanction, shorten)
         self._apply(change)
         bus = self._router.bus
         nodes = [node for node, version in bus.versions.items() if version >= MODERATION_VERSION]

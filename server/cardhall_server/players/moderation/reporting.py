@@ -46,9 +46,9 @@ async def file_report(
     check_seat_number(state, asked.seat)
     steps = await journal.read(code, max(state.seq - RESUMABLE_STEPS, 0) + 1, state.seq)
     past = _RecentPast(state, steps)
-    player = past.player_meant(asked.seat, asked.player)
+    seat, player = past.player_meant(asked.seat, asked.player)
     if player == client.player:
-        raise Refused(Code.FORBIDDEN, f"Seat {asked.seat} is your own. Name another `seat`.")
+        raise Refused(Code.FORBIDDEN, f"Seat {seat} is your own. Name another `seat`.")
     now_ms = context.now_ms()
     report = OpenReport(
         id=f"{now_ms:012x}{context.random.randbytes(4).hex()}",
@@ -56,7 +56,7 @@ async def file_report(
         room=code,
         game=state.game_name,
         round=state.round,
-        seat=asked.seat,
+        seat=seat,
         player=player,
         name=past.name_of(player),
         reporter=client.player,
@@ -86,16 +86,20 @@ class _RecentPast:
         self._sat += [(seat, at.player) for seat, at in people]
         self._names |= {at.player: at.name for _, at in people}
 
-    def player_meant(self, seat: int, named: str) -> str:
-        """Whoever sat there last, as leaving is no way out of a report."""
+    def player_meant(self, seat: int, named: str) -> tuple[int, str]:
+        """The one who is named, or else who sat there last: leaving is no way out of a report."""
         occupant = self._state.seats[seat]
         if occupant and occupant.bot and named in ("", occupant.player):
             raise Refused(Code.FORBIDDEN, f"Seat {seat} is a bot's. Name a person's `seat`.")
         for at, player in reversed(self._sat):
-            if at == seat and player and named in ("", player):
-                return player
-        who = "That `player` has not" if named else "Nobody has"
-        raise Refused(Code.BAD_MESSAGE, f"{who} lately had seat {seat}.", "not_found")
+            if player and (player == named if named else at == seat):
+                return at, player
+        if named and named in self._state.participants:
+            return seat, named
+        missing = (
+            "That `player` has not sat here" if named else f"Nobody has lately had seat {seat}"
+        )
+        raise Refused(Code.BAD_MESSAGE, f"{missing}.", "not_found")
 
     def name_of(self, player: str) -> str:
         return _storable(self._names.get(player, ""))

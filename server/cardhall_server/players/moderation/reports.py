@@ -7,6 +7,7 @@ from cardhall_protocol.errors import Code, Refused
 from cardhall_server.players.archive.export import ChatLine
 from cardhall_server.players.database import lock
 from cardhall_server.players.deletions import deletions_among
+from cardhall_server.players.matches.queries import name_of
 from cardhall_server.players.moderation.tables import MODERATION_LOCK, report_chat, reports
 from cardhall_server.room.aliases import DELETED_NAME
 
@@ -63,6 +64,8 @@ def add_report(db: Connection, report: OpenReport, opened_ms: int) -> None:
     if (db.scalar(select(func.count()).select_from(reports)) or 0) >= MOST_OPEN:
         raise _too_many("This server has as many open reports as it may. Try again later.")
     row = structs.asdict(report)
+    # One who left long ago is in none of the room's latest steps.
+    row["name"] = report.name or name_of(db, report.player) or ""
     # The store still has the names and the chat of those who were deleted while the room was open.
     deleted = deletions_among(db, {report.player, *(line.player for line in report.chat)})
     gone = {player: at.deleted_ms for player, at in deleted.items() if at.deleted_ms >= opened_ms}

@@ -1,8 +1,9 @@
 // Bans and mutes.
 
 import { button, h } from "../dom.js";
-import { call, path } from "./api.js";
-import { confirm, time } from "./parts.js";
+import { isRefusal } from "../server.js";
+import { call, path, read } from "./api.js";
+import { confirm, text, time } from "./parts.js";
 
 /** @import {Screen} from "./main.js" */
 
@@ -26,15 +27,34 @@ const HOURS = {
 export const until = ({ until_ms }) => (until_ms ? `until ${time(until_ms)}` : "for good");
 
 /** @type {(screen: Screen, kind: typeof SANCTIONS[0], player: string, after: () => unknown) => HTMLElement} */
-export function imposeButton(screen, { route, verb }, player, after) {
+export function imposeButton(screen, { route, verb, state }, player, after) {
+  const address = path`admin/${route}/${player}`;
+  /** @param {object} asked */
+  const put = (asked) => call("PUT", address, asked).then(after);
+
+  /** @param {object} asked */
+  async function askToShorten(asked) {
+    const { sanction } = await read(address);
+    if (!sanction) return put(asked);
+    const longer = h("p", {}, `${state} ${until(sanction)}: `, text(sanction.reason));
+    return confirm(`Shorten the ${verb.toLowerCase()}?`, longer, "Shorten it", () =>
+      screen.attempt(() => put({ ...asked, shorten: true })),
+    );
+  }
+
   /** @param {FormData} fields */
-  const impose = (fields) =>
-    screen.attempt(async () => {
-      const typed = String(fields.get("hours")).trim().replace(",", ".");
-      const asked = { reason: fields.get("reason"), hours: typed ? Number(typed) : undefined };
-      await call("PUT", path`admin/${route}/${player}`, asked);
-      await after();
-    });
+  function impose(fields) {
+    const typed = String(fields.get("hours")).trim().replace(",", ".");
+    // As text, since JSON has null for a number that is too large, and null is for good.
+    const asked = { reason: fields.get("reason"), hours: typed && String(Number(typed)) };
+    screen.attempt(() =>
+      put(asked).catch((error) => {
+        if (!isRefusal(error, "longer_sanction")) throw error;
+        return askToShorten(asked);
+      }),
+    );
+  }
+
   const fields = () =>
     h(
       ".profile",

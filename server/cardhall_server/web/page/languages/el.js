@@ -560,7 +560,6 @@ export default {
     "Η σίγαση κρύβει τα μηνύματα ενός παίκτη μόνο από σένα.",
   "Kick {0}?": "Αποβολή: {0};",
   "They can't sit at this table again.": "Δεν θα μπορεί να ξανακαθίσει σε αυτό το τραπέζι.",
-  "That player has left the seat.": "Ο παίκτης έφυγε από τη θέση.",
   "Your report was sent.": "Η αναφορά σου στάλθηκε.",
   "Report {0}": "Αναφορά: {0}",
   "What happened?": "Τι συνέβη;",

@@ -536,7 +536,6 @@ export default {
   "Muting hides a player's chat from you alone.": "屏蔽只对你自己隐藏该玩家的聊天。",
   "Kick {0}?": "要踢出 {0} 吗？",
   "They can't sit at this table again.": "对方将不能再坐到这张牌桌。",
-  "That player has left the seat.": "这位玩家已离开座位。",
   "Your report was sent.": "举报已发送。",
   "Report {0}": "举报 {0}",
   "What happened?": "发生了什么？",

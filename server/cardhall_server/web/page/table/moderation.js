@@ -13,6 +13,7 @@ import { seatName } from "./narration.js";
 
 const MUTED = "cardhall.muted";
 const MOST_MUTED = 500;
+const MOST_MET = 32;
 
 /** Whose chat this browser hides, at every table. @returns {string[]} */
 export const mutedPlayers = () => JSON.parse(localStorage.getItem(MUTED) ?? "[]");
@@ -24,12 +25,19 @@ function toggleMute(player) {
   localStorage.setItem(MUTED, JSON.stringify(now.slice(-MOST_MUTED)));
 }
 
-/** The other people at the table, and those in its chat who have gone. @type {(screen: TableScreen) => Person[]} */
-function othersAt({ room: { state }, panel }) {
+/** Those who were met, with those who sit here now. @type {(met: Person[], state: TableScreen["room"]["state"]) => Person[]} */
+export function withSeated(met, state) {
   const seated = state.seats.flatMap((at, seat) =>
     at && !at.bot ? [{ seat, player: at.player, name: seatName(state, seat) }] : [],
   );
-  const people = new Map([...panel.speakers, ...seated].map((each) => [each.player, each]));
+  const gone = met.filter(({ player }) => !seated.some((each) => each.player === player));
+  return [...gone, ...seated].slice(-MOST_MET);
+}
+
+/** The other people at the table, and those who have gone. @type {(screen: TableScreen) => Person[]} */
+function othersAt({ room: { state }, panel, met }) {
+  const everyone = [...panel.speakers, ...withSeated(met, state)];
+  const people = new Map(everyone.map((each) => [each.player, each]));
   people.delete(state.seats[state.seat ?? -1]?.player ?? "");
   return [...people.values()];
 }
@@ -74,16 +82,12 @@ function showPlayers(screen) {
   ]);
 }
 
-/** A dialog may be open while the seat changes hands. @type {(screen: TableScreen, seat: number, player: string) => boolean} */
-const isAnothers = ({ room }, seat, player) =>
-  (room.state.seats[seat]?.player ?? player) !== player;
-
 /** @type {(screen: TableScreen, person: Person) => void} */
 function askToKick(screen, { seat, player, name }) {
   const question = tr`Kick ${isolated(name)}?`;
   confirmFirst(question, tr`They can't sit at this table again.`, tr`Kick`, () => {
     closeDialogs();
-    if (!isAnothers(screen, seat, player)) screen.attempt(screen.room.kick(seat));
+    screen.attempt(screen.room.kick(seat, player));
   });
 }
 
@@ -92,8 +96,7 @@ function askToReport(screen, { seat, player, name }) {
   const refusal = h("p.problem", { role: "alert" });
   const onsubmit = submitting(async (fields, form) => {
     try {
-      if (isAnothers(screen, seat, player)) throw new Error(tr`That player has left the seat.`);
-      await screen.room.report(seat, String(fields.get("reason")));
+      await screen.room.report(seat, String(fields.get("reason")), player);
       const sent = h("p", { tabindex: -1 }, tr`Your report was sent.`);
       form.replaceWith(sent);
       sent.focus();

@@ -15,6 +15,7 @@ import { History } from "./history.js";
 import { interval, shuffleMark } from "./interval.js";
 import { ignoreDoubleTaps, keepFocus, pressShortcut } from "./input.js";
 import { watchLink } from "./links.js";
+import { withSeated } from "./moderation.js";
 import { deal } from "./motion.js";
 import { endedMatch, isMidMatch, narrate, nameAt } from "./narration.js";
 import { Panel } from "./panel.js";
@@ -58,7 +59,10 @@ export class TableScreen {
     this.history = new History(room.code, token);
     this.history.follow(room.state);
     this.panel = new Panel(this);
+    /** Who has lately sat here, as they can be reported after they have left. */
+    this.met = withSeated([], room.state);
     room.subscribe((state) => {
+      this.met = withSeated(this.met, state);
       this.history.follow(state);
       this.drawSoon();
     });
