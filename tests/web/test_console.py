@@ -41,6 +41,12 @@ async def open_link(admin, name):
     await admin.page.get_by_role("link", name=name).first.click()
 
 
+async def record(server, *players, names):
+    """A match that has just ended, as a database in memory removes an older one."""
+    match = finished(*players, names=names, ended_ms=server.node.context.now_ms())
+    await server.node.database.write(record_matches, [match])
+
+
 async def search(admin, text):
     await admin.page.get_by_role("searchbox").fill(text)
     await admin.press("Search")
@@ -139,7 +145,7 @@ async def test_one_of_ten_thousand_rooms_is_found(server, console):
 async def test_a_slow_search_does_not_replace_the_one_after_it(server, console, screen):
     listings = [Listing(name.upper(), "bluff", names=(name,)) for name in ("Ada", "Eve")]
     await server.node.context.store.directory.update(listings)
-    await server.node.database.write(record_matches, [finished("a", "e", names=("Ada", "Eve"))])
+    await record(server, "a", "e", names=("Ada", "Eve"))
     admin, held = await console(server, screen), asyncio.Queue()
     await admin.page.route(re.compile("q=(ada|eve)"), held.put)
     for name in "ada", "eve":
@@ -158,7 +164,7 @@ async def test_a_slow_search_does_not_replace_the_one_after_it(server, console, 
 
 async def test_a_player_is_found_banned_and_let_back(server, console):
     eve = await server.player(MARKUP)
-    await server.node.database.write(record_matches, [finished(eve.id, "b", names=(MARKUP, "B"))])
+    await record(server, eve.id, "b", names=(MARKUP, "B"))
     admin = await console(server, "players")
     await search(admin, "<IM")
     await open_link(admin, MARKUP)
