@@ -91,9 +91,9 @@ class Node:
                 RewindCheck(context, self.registry, self.database)
             self.membership = Membership(context, self.registry, keys.current, self.report)
             await self.membership.join()
+            self.enforcer = Enforcer(self.membership.router, self.database, self._close_banned)
+            await self.enforcer.start()
             if self.database:
-                self.enforcer = Enforcer(self.membership.router, self.database, self._close_banned)
-                await self.enforcer.start()
                 self.deleter = Deleter(self.membership.router, self.database)
                 await self.deleter.start()
         except BaseException:

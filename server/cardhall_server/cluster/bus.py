@@ -69,6 +69,7 @@ class NodeBus:
         self._sent = {node: last for node, last in self._sent.items() if node in present}
         for node in [node for node in self._received if node not in present]:
             del self._received[node], self.versions[node]
+            self._lease.forget(node)
             self._router.messages_lost(node)
 
     async def flush(self) -> None:
@@ -84,7 +85,8 @@ class NodeBus:
         self._sent[node] = stream, number + 1
         leaving = self._lease.phase is Phase.LEAVING
         sent: list[Any] = without_repeats(messages) if self.versions.get(node) else messages
-        return _encode(Batch(self._node, stream, number + 1, sent, leaving, VERSION))
+        has_database = self._context.settings.has_database
+        return _encode(Batch(self._node, stream, number + 1, sent, leaving, VERSION, has_database))
 
     async def _keep_sending(self) -> None:
         while True:
@@ -113,6 +115,8 @@ class NodeBus:
         self.versions[sender] = batch.version
         if (last or (batch.stream, 0)) != (batch.stream, batch.number - 1):
             self._router.messages_lost(sender)
+        if last is None:
+            self._lease.meet(sender, batch.has_database)
         if last is None or batch.leaving:
             self._router.on_node_change(sender, batch.leaving)
         self._router.receive(sender, batch.messages)

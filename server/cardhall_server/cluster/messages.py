@@ -152,6 +152,7 @@ class Batch(Struct, Generic[MessageT], array_like=True):
     messages: list[MessageT]
     leaving: bool = False
     version: int = 0
+    has_database: bool = False
 
 
 _batches: msgpack.Decoder[Batch[Any]] = msgpack.Decoder(Batch[NodeMessage | SameFrame])

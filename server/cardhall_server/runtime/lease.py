@@ -7,12 +7,15 @@ from enum import Enum, auto
 
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.store.base import LEAVING, PARTITIONS
+from cardhall_server.telemetry.logs import log
 
 LEASE_MS = 3000
 HEARTBEAT_MS = 500
 # A node stops trusting its rooms a little before the others may take them.
 _TRUST_MS = LEASE_MS - HEARTBEAT_MS
 _LATE_MS = 2 * HEARTBEAT_MS
+# A node with no database queues rounds and matches for so long after it last saw one that has.
+_DATABASE_AWAITED_MS = 3600 * 1000
 
 
 class Phase(Enum):
@@ -37,6 +40,10 @@ class Lease:
         # It rises with each lapse. What was loaded in an earlier term may since have been taken.
         self.term = 0
         self.trusted_until_ms = 0
+        # Whether finished rounds and matches are to wait in the store for a database.
+        self.feeds_database = context.settings.has_database
+        self._has_database: dict[str, bool] = {}  # by node, of the others that were heard from
+        self._database_seen_ms = 0
         self._renewed_ms: int | None = None
         self._lenient_until_ms = 0
 
@@ -48,14 +55,20 @@ class Lease:
     @property
     def share(self) -> range:
         """The partitions that this node looks after."""
-        if self.node not in self.alive:
-            return range(0)
-        return range(self.alive.index(self.node), PARTITIONS, len(self.alive))
+        return self._share_among(self.alive)
+
+    @property
+    def database_share(self) -> range:
+        """The partitions that this node archives. A node with no database can take none."""
+        return self._share_among([n for n in self.alive if self._has_database.get(n, True)])
 
     @property
     def leads(self) -> bool:
-        """Whether this is the node for work that one is enough for. For a moment, two may be."""
-        return 0 in self.share
+        """Whether this is the node for work in the database that one is enough for.
+
+        For a moment, two may be.
+        """
+        return 0 in self.database_share
 
     @property
     def alone(self) -> bool:
@@ -67,6 +80,14 @@ class Lease:
     def late(self, now_ms: int) -> bool:
         """The store or this process has just stalled, so moves may be stuck on their way."""
         return not self.holds(now_ms + _TRUST_MS - _LATE_MS)
+
+    def meet(self, node: str, has_database: bool) -> None:
+        """Another node has been heard from for the first time."""
+        self._has_database[node] = has_database
+        self._look_for_database()
+
+    def forget(self, node: str) -> None:
+        del self._has_database[node]
 
     async def renew(self) -> None:
         context = self._context
@@ -89,3 +110,24 @@ class Lease:
         forgiven = self.alive if now_ms < self._lenient_until_ms else ()
         named = {name.removesuffix(LEAVING) for name in (*alive, *forgiven)}
         self.alive = sorted(named.difference(self.leaving))
+        self._look_for_database()
+
+    def _share_among(self, nodes: list[str]) -> range:
+        if self.node not in nodes:
+            return range(0)
+        return range(nodes.index(self.node), PARTITIONS, len(nodes))
+
+    def _look_for_database(self) -> None:
+        context, now_ms = self._context, self._context.now_ms()
+        if context.settings.has_database:
+            return
+        if any(self._has_database.values()):
+            self._database_seen_ms = now_ms
+        seen_ms = self._database_seen_ms
+        is_awaited = bool(seen_ms) and now_ms < seen_ms + _DATABASE_AWAITED_MS
+        if is_awaited != self.feeds_database:
+            self.feeds_database = is_awaited
+            context.store.journal.backlog.await_archive(is_awaited)
+            if is_awaited:
+                advice = "Other nodes have a --database. Give this one the same."
+                log.warning("database_missing", extra={"advice": advice})

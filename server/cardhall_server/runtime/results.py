@@ -50,11 +50,14 @@ class MatchResult(Post, kw_only=True):
     totals: tuple[int, ...]
 
 
-def endings_of(sealed: Sealed, state: RoomState, settings: Settings) -> tuple[Ending, ...]:
+def endings_of(
+    sealed: Sealed, state: RoomState, settings: Settings, feeds_database: bool
+) -> tuple[Ending, ...]:
     """Nothing is posted of a stacked deal, or of a match that had one, as those are no contest."""
     posted = settings.webhook_events if settings.webhook_url else []
     round, match, at_ms = sealed.ended, sealed.match_over, sealed.step.at_ms
-    endings, archive_ms = [], at_ms if settings.has_database else 0
+    # Only a node with a database makes a rated room, though no such node may be running now.
+    endings, archive_ms = [], at_ms if feeds_database or state.rated != "none" else 0
     if round and round.over:
         posts = "round" in posted and not round.pool.stacked
         body = _round_body(state, round.over, at_ms, "match" in posted) if posts else b""

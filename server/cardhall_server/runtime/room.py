@@ -246,7 +246,8 @@ class LocalRoom:
             write.steps.append(each.data)
             write.moves += each.is_move
             if each.ended is not None or each.match_over is not None:
-                write.endings += endings_of(each, room.state, self._context.settings)
+                settings, feeds_database = self._context.settings, self._lease.feeds_database
+                write.endings += endings_of(each, room.state, settings, feeds_database)
             if each.checkpoint is not None:
                 write.checkpoint, write.checkpoint_seq = each.checkpoint, each.step.seq
             requests, self._readies = self._readies, {}

@@ -31,6 +31,9 @@ class Sanctions:
         key = change.kind, change.player
         self._latest[key] = max(self._latest.get(key, (0, 0)), (change.number, change.until_ms))
 
+    def changes(self) -> list[SanctionChange]:
+        return [SanctionChange(number, *key, ms) for key, (number, ms) in self._latest.items()]
+
     def holds(self, kind: Kind, player: str, now_ms: int) -> bool:
         return self._latest.get((kind, player), (0, 0))[1] > now_ms
 

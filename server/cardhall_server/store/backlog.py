@@ -58,6 +58,9 @@ class Backlog(Protocol):
     async def open(self) -> None:
         """Check that the store allows all this. From now on, a room that is retired waits too."""
 
+    def await_archive(self, awaits: bool) -> None:
+        """Whether a room that is retired waits from now on. For a node with no database."""
+
     async def waiting(self, partitions: Sequence[int], now_ms: int, most: int) -> Waiting:
         """At `most` so many codes from each partition."""
 

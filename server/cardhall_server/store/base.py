@@ -13,8 +13,6 @@ from cardhall_server.store.backlog import Backlog
 
 # Part of the stored format.
 PARTITIONS = 64
-# Past this many in a partition, the oldest match that waits for the database is dropped.
-MOST_WAITING_MATCHES = 16_384
 
 
 def partition_of(code: str) -> int:
@@ -192,6 +190,12 @@ class Directory(Protocol):
         """Remember a room under a name, also after it has closed. 0 ms removes the name."""
 
     async def bookmarked(self, name: str) -> str | None: ...
+
+    async def put_sanctions(self, number: int, data: bytes) -> None:
+        """Keep this copy of all bans and mutes, which reaches to that change, for the nodes."""
+
+    async def sanctions(self, known: int) -> tuple[int, bytes]:
+        """The copy's number, or 0; and its data, if that number is higher than the known one."""
 
 
 # Ends the name on the lease of a node that is leaving.

@@ -44,7 +44,7 @@ class Archiver:
     async def archive(self, partitions: range | None = None) -> bool:
         """Some of the rooms that wait, by default of this node's share. Whether more are ready."""
         metrics, now_ms = self._context.metrics, self._context.now_ms()
-        partitions = partitions or self._lease.share
+        partitions = partitions or self._lease.database_share
         waiting = await self._backlog.waiting(partitions, now_ms, _ROOMS_OF_A_PARTITION)
         metrics.rooms_waiting_for_archive = waiting.rooms
         metrics.oldest_unarchived_ms = now_ms - (waiting.since_ms or now_ms)

@@ -49,6 +49,9 @@ class ActionRecord:
                     with suppress(DatabaseAway):
                         return await self._database.write(_add_action, key, action)
                     await asyncio.sleep(_RETRY_SECONDS)
+        except asyncio.CancelledError:
+            log.error("admin_action_unrecorded", extra=structs.asdict(action))
+            raise
         finally:
             self._waiting -= 1
 

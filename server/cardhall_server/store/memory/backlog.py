@@ -26,7 +26,10 @@ class MemoryBacklog:
         self._is_open = False
 
     async def open(self) -> None:
-        self._is_open = True
+        self.await_archive(True)
+
+    def await_archive(self, awaits: bool) -> None:
+        self._is_open = awaits
 
     def add(self, code: str, since_ms: int) -> None:
         if code not in self._since_ms:

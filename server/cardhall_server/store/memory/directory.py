@@ -8,7 +8,7 @@ from cardhall_server.store.base import ALL_ROOMS, HOLD_MS, Listing, public_rooms
 from cardhall_server.store.memory.file import File, StoreFile
 
 # The kinds of entry in the file. A held seat has none, as it would lapse during a restart.
-_LISTING, _BOOKMARK = "listing", "bookmark"
+_LISTING, _BOOKMARK, _SANCTIONS = "listing", "bookmark", "sanctions"
 
 
 class MemoryDirectory:
@@ -22,6 +22,7 @@ class MemoryDirectory:
         self._open: dict[str, dict[str, int]] = {}
         self._bookmarks: dict[str, tuple[str, int]] = {}
         self._expiries: list[tuple[int, str]] = []  # a heap: when to look at each bookmark again
+        self._sanctions = 0, b""
 
     def load(self, file: StoreFile) -> None:
         for table in (self._rooms, self._rooms_of, self._open):
@@ -32,6 +33,8 @@ class MemoryDirectory:
         self._bookmarks = {name.decode(): bookmark for name, _, bookmark in stored}
         self._expiries = sorted((ms, name) for name, (_, ms) in self._bookmarks.items())
         self._expire_bookmarks()
+        copies = [copy for *_, copy in file.entries(_SANCTIONS, tuple[int, bytes])]
+        self._sanctions = max(copies, default=(0, b""))
 
     async def update(self, listings: list[Listing]) -> None:
         for new in listings:
@@ -82,6 +85,14 @@ class MemoryDirectory:
     async def bookmarked(self, name: str) -> str | None:
         code, until_ms = self._bookmarks.get(name, (None, 0))
         return code if until_ms > self._now_ms() else None
+
+    async def put_sanctions(self, number: int, data: bytes) -> None:
+        self._sanctions = number, data
+        self._file.put(_SANCTIONS, b"", self._sanctions)
+
+    async def sanctions(self, known: int) -> tuple[int, bytes]:
+        number, data = self._sanctions
+        return number, data if number > known else b""
 
     def _expire_bookmarks(self) -> None:
         now_ms = self._now_ms()

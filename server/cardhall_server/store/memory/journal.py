@@ -4,8 +4,6 @@ from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from itertools import islice
 
 from cardhall_server.store.base import (
-    MOST_WAITING_MATCHES,
-    PARTITIONS,
     Append,
     Claim,
     Created,
@@ -161,8 +159,6 @@ class MemoryJournal:
     def _add_match(self, match: Result, ended_ms: int) -> None:
         self._matches[match] = ended_ms
         self._file.put(_MATCH, match.data, ended_ms, match.partition)
-        if len(self._matches) > PARTITIONS * MOST_WAITING_MATCHES:
-            self._remove_match(next(iter(self._matches)))
 
     def _remove_match(self, match: Result) -> None:
         self._matches.pop(match, None)

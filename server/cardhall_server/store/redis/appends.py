@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cardhall_server.store.base import MOST_WAITING_MATCHES, Append, partition_of
+from cardhall_server.store.base import Append, partition_of
 from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.client import Lane, RedisClient
 from cardhall_server.store.redis.script import Call, Script, Word
@@ -15,7 +15,7 @@ class Appender:
 
     def __init__(self, redis: RedisClient, history_steps: int) -> None:
         self._redis = redis
-        self._kept = f"{history_steps} {history_steps // 10} {MOST_WAITING_MATCHES}"
+        self._kept = f"{history_steps} {history_steps // 10}"
 
     async def write(self, appends: Sequence[Append]) -> set[str]:
         """Gives the codes of the rooms that were refused."""

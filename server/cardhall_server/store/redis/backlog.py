@@ -33,7 +33,10 @@ class RedisBacklog:
 
     async def open(self) -> None:
         await check_database_commands(self._redis)
-        self._wait_ms = UNARCHIVED_SECONDS * 1000
+        self.await_archive(True)
+
+    def await_archive(self, awaits: bool) -> None:
+        self._wait_ms = UNARCHIVED_SECONDS * 1000 if awaits else 0
 
     async def retire(self, codes: Sequence[str]) -> None:
         calls = [_RETIRE(_keys_of(code), code, self.retention_ms, self._wait_ms) for code in codes]

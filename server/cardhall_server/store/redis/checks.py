@@ -15,7 +15,6 @@ _DATABASE_COMMANDS = (
     "scan 0",
     f"xtrim {keys.META} MINID 0",
     f"zcard {keys.META}",
-    f"zremrangebyrank {keys.META} 0 0",
 )
 
 
@@ -31,7 +30,7 @@ async def check_channels(redis: RedisClient) -> None:
 
 
 async def check_database_commands(redis: RedisClient) -> None:
-    """Without these a commit would fail halfway, at the end of the first match."""
+    """Without these no round or match would ever reach the database."""
     if names := await redis.call(Lane.READS, _FORBIDDEN([keys.META], *_DATABASE_COMMANDS)):
         needed = " ".join(f"+{name.decode()}" for name in names)
         raise StoreError(f"its ACL user needs {needed}, for --database")

@@ -48,3 +48,13 @@ class RedisDirectory:
     async def bookmarked(self, name: str) -> str | None:
         code = await self._redis.call(Lane.READS, ("GET", keys.bookmark(name)))
         return code.decode() if code else None
+
+    async def put_sanctions(self, number: int, data: bytes) -> None:
+        await self._redis.call(Lane.READS, ("HSET", keys.SANCTIONS, "number", number, "data", data))
+
+    async def sanctions(self, known: int) -> tuple[int, bytes]:
+        number, data = await self._redis.call(Lane.READS, ("HGET", keys.SANCTIONS, "number")), b""
+        if int(number or 0) > known:
+            call = "HMGET", keys.SANCTIONS, "number", "data"
+            number, data = await self._redis.call(Lane.READS, call)
+        return int(number or 0), data or b""

@@ -12,6 +12,7 @@ from cardhall_server.store.base import partition_of
 FORMAT = 1
 
 META = "cardhall:meta"
+SANCTIONS = "cardhall:sanctions"
 NODES = "cardhall:nodes"
 ROOMS = "cardhall:{*}:room:*"  # a pattern
 DIRECTORY = [f"cardhall:{{lobby}}:{name}" for name in ("rooms", "players", "holds", "shelves")]

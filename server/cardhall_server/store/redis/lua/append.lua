@@ -3,11 +3,11 @@
 --
 -- KEYS: for each room, its head and its steps; and if it has endings, its rounds and its
 --       partition's results, unarchived rooms and matches.
--- ARGV: "steps rounds matches", which say how many of each are kept. Then for each room:
+-- ARGV: "steps rounds", which say how many of each are kept. Then for each room:
 --       "code epoch after_seq count checkpoint_seq endings" (joined, as each argument costs time),
 --       its steps, its checkpoint if checkpoint_seq is not 0, and for each ending its id, entry,
 --       result, archive_ms and finished match.
-local history_steps, history_rounds, most_matches = string.match(ARGV[1], '(%d+) (%d+) (%d+)')
+local history_steps, history_rounds = string.match(ARGV[1], '(%d+) (%d+)')
 local refused, k, at = {}, 1, 2
 
 while k <= #KEYS do
@@ -43,7 +43,6 @@ while k <= #KEYS do
       end
       if ARGV[i + 4] ~= '' then
         redis.call('ZADD', matches, ARGV[i + 3], ARGV[i + 4])
-        redis.call('ZREMRANGEBYRANK', matches, 0, -1 - most_matches)
       end
     end
   elseif stored[1] == epoch and tonumber(stored[2]) == last_seq then
