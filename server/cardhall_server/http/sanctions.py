@@ -11,6 +11,7 @@ from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.cursors import StoredText, cursor_of, read_cursor
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
+from cardhall_server.players.database import no_database
 from cardhall_server.players.moderation.reporting import read_reason
 from cardhall_server.players.moderation.sanctions import Sanction, sanction_of, sanctions_after
 from cardhall_server.runtime.sanctions import Kind
@@ -135,6 +136,8 @@ async def _lift(caller: HttpCaller, kind: Kind, asked: SanctionWanted) -> OneSan
 async def _store(
     caller: HttpCaller, kind: Kind, sanction: Sanction, event: str, shorten: bool = False
 ) -> None:
+    if caller.node.database is None:
+        raise no_database()
     await caller.wait_for_database(caller.node.enforcer.impose(kind, sanction, shorten), requests=0)
     log.info(event, extra={"player": sanction.player})
 

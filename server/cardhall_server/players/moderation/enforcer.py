@@ -8,7 +8,7 @@ from msgspec import msgpack
 
 from cardhall_server.cluster.messages import SanctionChanged
 from cardhall_server.cluster.router import RoomRouter
-from cardhall_server.players.database import Database, DatabaseAway, no_database
+from cardhall_server.players.database import Database, DatabaseAway
 from cardhall_server.players.moderation.sanctions import Sanction, changes_after, set_sanction
 from cardhall_server.players.repeating import repeat
 from cardhall_server.runtime.sanctions import Kind, SanctionChange
@@ -55,8 +55,7 @@ class Enforcer:
 
     async def impose(self, kind: Kind, sanction: Sanction, shorten: bool) -> None:
         """When this returns, it holds on every node that answers. Raises `DatabaseAway`."""
-        if not self._database:
-            raise no_database()
+        assert self._database is not None
         change = await self._database.write(set_sanction, kind, sanction, shorten)
         self._apply(change)
         lease = self._router.registry.lease
