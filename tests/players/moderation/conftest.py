@@ -10,7 +10,7 @@ def admin(caller, server):
 
 
 @pytest.fixture
-async def nodes(servers, redis, postgres):
+async def nodes(redis, postgres, servers):
     settings = {"admin_token": ADMIN_TOKEN, "jwt_secret": JWT_SECRET}
     both = await servers.cluster(redis=redis.url, database=postgres, **settings)
     await until(lambda: all(each.node.membership.router.bus.versions for each in both))
