@@ -35,7 +35,10 @@ async def play_until_round_ends(table, round):
     """From the second round, which was running."""
     while len(table[0].seen("round_over")) < round - 1:
         if mover := next((player for player in table if player.prompt), None):
-            reply = await mover.ask("move", **mover.default_move())
+            move = mover.default_move()
+            if {"bid", "pass"} == {*mover.prompt["moves"]}:  # if all passed, it would not count
+                move["move"] = {"t": "bid", "points": 3}
+            reply = await mover.ask("move", **move)
             # The bot's objection may close a prompt before its player answers.
             assert reply["t"] == "events" or reply["code"] == "stale_prompt", reply
         else:
