@@ -28,7 +28,7 @@ def store_as_0002(db, rows):
 
 
 async def test_stored_addresses_go_and_their_players_keep_everything(
-    servers, database, caller, monkeypatch
+    database, servers, caller, monkeypatch
 ):
     settings = {"jwt_secret": JWT_SECRET, "admin_token": ADMIN_TOKEN}
     with monkeypatch.context() as before:

@@ -136,7 +136,7 @@ async def test_an_erasure_that_redis_undoes_is_made_again(processes, servers, ca
 
 
 async def test_it_holds_on_every_node_and_on_one_that_starts_later(
-    servers, redis, postgres, by_hand, caller
+    redis, postgres, servers, by_hand, caller
 ):
     settings = {"redis": redis.url, "database": postgres, "admin_token": ADMIN_TOKEN}
     owner, other = await servers.cluster(**settings)
@@ -159,7 +159,7 @@ async def test_it_holds_on_every_node_and_on_one_that_starts_later(
 
 
 async def test_a_node_that_was_not_told_learns_it_from_the_database(
-    servers, redis, postgres, by_hand, caller
+    redis, postgres, servers, by_hand, caller
 ):
     owner, other = await servers.cluster(redis=redis.url, database=postgres)
     table = await table_of(owner, BOT_PLAYS_ON)
