@@ -13,7 +13,7 @@ from redis.asyncio import Redis
 
 from cardhall_server.store.base import PARTITIONS
 from cardhall_server.store.redis import keys
-from chaos import gates
+from chaos import gates, loop
 from chaos.backlog import Backlog
 from chaos.filler import fill
 from chaos.journals import Journals
@@ -36,7 +36,9 @@ async def off_the_loop(*steps):
 
 
 def is_harmless(line):
-    return line.startswith("{") and json.loads(line)["level"] in ("INFO", "WARNING")
+    if not line.startswith("{"):
+        return False
+    return json.loads(line)["level"] in ("INFO", "WARNING") or loop.is_expected(line)
 
 
 class Cluster:
@@ -54,7 +56,7 @@ class Cluster:
         url = self.redis.url.replace("//", "//cardhall:PASSWORD@")
         flags = ("--redis", url, "--redis-replicas", replicas, "--unlimited-from", "127.0.0.1")
         self.database = processes.postgres()
-        flags += ("--admin-token", ADMIN_TOKEN, "--database")
+        flags += (*loop.FLAGS, "--admin-token", ADMIN_TOKEN, "--database")
         # The database knows each node by its place in the list.
         urls = (f"{self.database.url}?application_name={place}" for place in range(3))
         self.nodes = [processes.server(*flags, url) for url in urls]
@@ -185,6 +187,9 @@ class Cluster:
         for client in self.clients:
             client._session.link.abort()
 
+    async def loop_in_a_game(self):
+        await loop.play_a_game_that_loops(self.proxy.url)
+
     async def stop_database(self):
         @asynccontextmanager
         async def stopped():
@@ -242,6 +247,7 @@ FAULTS = [
     Cluster.drop_subscribers,
     Cluster.silence_links,
     Cluster.drop_all_links,
+    Cluster.loop_in_a_game,
     *OUTAGES,
     Cluster.kill_before_match_commit,
     Cluster.kill_at_match_commit,

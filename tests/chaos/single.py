@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 from msgspec import msgpack
 
+from chaos import loop
 from chaos.backlog import Backlog
 from chaos.faults import is_harmless, off_the_loop
 from chaos.journals import Journals
@@ -45,7 +46,7 @@ class SingleServer:
         self.database = SimpleNamespace(url=f"sqlite:///{processes.folder}/cardhall.db")
         # A short log leaves room for the warnings of a full disk.
         flags = ("--database", self.database.url, "--log-level", "warning")
-        flags += ("--admin-token", ADMIN_TOKEN, "--unlimited-from", "127.0.0.1")
+        flags += (*loop.FLAGS, "--admin-token", ADMIN_TOKEN, "--unlimited-from", "127.0.0.1")
         self.proxy = self._server = processes.server(*flags)
         self.nodes, self.backlog = [self._server], Backlog([self._server])
         self.journals = FileJournals(processes.folder / "cardhall.rooms.db")
@@ -70,6 +71,9 @@ class SingleServer:
         await asyncio.sleep(random.uniform(1, 4))
         self._server.signal(signal.SIGCONT)
 
+    async def loop_in_single_server(self):
+        await loop.play_a_game_that_loops(self.proxy.url)
+
     async def fill_single_servers_disk(self):
         with full_disk(self._server):
             await asyncio.to_thread(wait_until, lambda: status_of(self._server, "/readyz") == 503)
@@ -79,5 +83,6 @@ FAULTS = [
     SingleServer.kill_single_server,
     SingleServer.terminate_single_server,
     SingleServer.freeze_single_server,
+    SingleServer.loop_in_single_server,
     SingleServer.fill_single_servers_disk,
 ]

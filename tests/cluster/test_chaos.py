@@ -66,6 +66,12 @@ def test_matches_and_rounds_reach_the_database_once_through_its_faults():
     assert all(result["backlog_peaks"].values())
 
 
+def test_a_game_that_loops_stops_no_other_table():
+    result = sound_run("--faults 1 --only loop_in_a_game --abuse-turns 0")
+
+    assert set(result["pause_seconds"]) == {"loop_in_a_game"}
+
+
 def test_the_filler_is_in_the_memory_and_the_file_of_each_redis(processes):
     redis = Sentinels(processes, sentinels=1)
 
