@@ -65,8 +65,9 @@ async def hall(request, processes, monkeypatch):
         yield hall
 
 
-async def test_a_move_that_kills_its_node_closes_its_room_and_no_other(hall, tmp_path):
-    innocent, deadly = await hall.table(), await hall.table(vice="die")
+@pytest.mark.parametrize(("hall", "vice"), [("redis", "die"), ("file", "hoard")], indirect=["hall"])
+async def test_a_move_that_kills_its_node_closes_its_room_and_no_other(hall, tmp_path, vice):
+    innocent, deadly = await hall.table(), await hall.table(vice=vice)
     (tmp_path / "flag").touch()
 
     assert await hall.move_until_closed(deadly) == "failed"

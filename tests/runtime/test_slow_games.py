@@ -3,6 +3,8 @@
 import asyncio
 import signal
 import threading
+import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -174,7 +176,38 @@ def test_a_function_that_has_looped_is_cut_off_sooner():
     watching.stop()
 
     assert counts[0] >= 11
-    assert 4 <= counts[1] < 8
+    assert 4 <= counts[1] < counts[0]
+
+
+def test_a_call_that_is_starved_of_cpu_is_given_longer(monkeypatch):
+    def spin():
+        while time.monotonic() < until:
+            pass
+
+    # The thread is given a hundredth of a core, and never chooses to wait.
+    monkeypatch.setattr(watchdog.time, "thread_time", lambda: time.monotonic() / 100)
+    monkeypatch.setattr(watchdog.resource, "getrusage", lambda who: SimpleNamespace(ru_nvcsw=0))
+    watching = watchdog.Watchdog(lambda stack: [at for at in stack if at.f_code is spin.__code__])
+    until = time.monotonic() + 1
+    watching.start()
+    try:
+        spin()
+    finally:
+        watching.stop()
+
+    assert watching.loops == set()
+
+
+async def test_a_room_of_many_slow_steps_can_be_loaded_again(servers, caplog):
+    server = await servers.start()
+    table = await server.table("rogue", vice="plod", at="evolve")
+    await table.play_defaults(25)
+
+    server.store.spoil_next = "request"
+    await table[0].do("chat", room=table.room, text="so that it is loaded again")
+
+    assert (await first_move(table))["t"] == "events"
+    assert errors(caplog) == []
 
 
 async def test_a_step_or_a_checkpoint_over_its_limit_closes_the_room(servers, caplog):

@@ -43,9 +43,16 @@ def run_out_of_memory():
     raise MemoryError
 
 
+def hoard():
+    """It ends as the kernel would end it, but has not touched that memory."""
+    bytes(300 << 20)
+    os._exit(137)
+
+
 VICES = {
     "none": lambda: None,
     "dawdle": lambda: time.sleep(0.2),
+    "plod": lambda: time.sleep(0.03),
     "freeze": lambda: os.kill(os.getpid(), signal.SIGSTOP),
     "loop": loop,
     "catch": loop_and_catch,
@@ -57,6 +64,7 @@ VICES = {
     "memory": run_out_of_memory,
     # These end or hang the process.
     "die": lambda: os._exit(1),
+    "hoard": hoard,
     "hang": lambda: sum(iter(int, 1)),
 }
 

@@ -163,9 +163,9 @@ def _loops_cut_off() -> Iterator[None]:
     watchdog.start()
     try:
         yield
-    except CutOff as error:
-        at = traceback.extract_tb(error.__traceback__)[-2]  # the last is the watchdog's
-        where = f"`{at.name}` ({at.filename}, line {at.lineno})"
+    except CutOff:
+        code = watchdog.loops.pop()
+        where = f"`{code.co_name}` ({code.co_filename}, line {code.co_firstlineno})"
         raise BadGame(f"A call takes over {MOST_CALL_MS} ms. It was cut off in {where}.") from None
     finally:
         watchdog.stop()

@@ -14,7 +14,7 @@ from cardhall_server.runtime.client import Client
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.deletions import digest_of
 from cardhall_server.runtime.registry import RoomRegistry
-from cardhall_server.runtime.requests import Request
+from cardhall_server.runtime.requests import ReplyDeadlines, Request
 from cardhall_server.runtime.room import LocalRoom
 from cardhall_server.runtime.sanctions import SanctionChange
 from cardhall_server.telemetry.logs import log_fault
@@ -41,7 +41,7 @@ class RoomRouter:
         self.on_tickets_taken: Callable[[list[str]], None] = lambda players: None
         self.on_sanction_changed: Callable[[SanctionChange], None] = lambda change: None
         self.on_player_deleted: Callable[[str], None] = lambda player: None
-        self.deadlines = registry.deadlines
+        self.deadlines = ReplyDeadlines()
         self.bus = NodeBus(context, registry.lease, self)
         self.reports = NodeReports(self.bus, own_report)
         self._remote_clients: dict[tuple[str, int], RemoteClient] = {}  # by node and channel

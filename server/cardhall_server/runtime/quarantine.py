@@ -9,11 +9,16 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from cardhall_protocol.errors import unavailable
 from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.requests import ReplyDeadlines, Request
 from cardhall_server.runtime.trial import survived
 from cardhall_server.telemetry.logs import log_fault
+
+if TYPE_CHECKING:
+    from cardhall_server.runtime.room import LocalRoom
 
 SUSPECT_TAKEOVERS = 2
 _REMEMBERED_MS = 3600 * 1000
@@ -39,6 +44,7 @@ class Quarantine:
 
     def __init__(self, context: NodeContext) -> None:
         self._context = context
+        self._deadlines = ReplyDeadlines()
         self._trials: deque[_Trial] = deque()
         self._running: asyncio.Task[None] | None = None
 
@@ -54,20 +60,43 @@ class Quarantine:
     def forget_takeovers(self, code: str) -> None:
         self._context.spawn(self._context.store.directory.bookmark(_bookmark(code), "", 0))
 
-    def add(
+    def try_first(self, room: "LocalRoom", action: Callable[[], None], *requests: Request) -> None:
+        """Run the room's action if a fork survives it, and else close the room."""
+
+        def rehearse() -> None:
+            if room.is_here:
+                room.subscribers.hold()
+                action()
+                if room.fault is MemoryError:
+                    raise MemoryError  # only the fork has a limit
+
+        def conclude(has_survived: bool) -> None:
+            # While any of its actions waits, a later one must not overtake that.
+            waits = any(trial.code == room.code for trial in self._trials)
+            room.is_suspect = room.takeovers >= SUSPECT_TAKEOVERS or waits
+            if not room.is_here:
+                for request in requests:
+                    request.refuse(unavailable())
+            elif has_survived:
+                action()
+            else:
+                room.fail(EndsTheProcess(), *requests)
+
+        for request in requests:
+            self._deadlines.watch(request)
+        self._add(room.code, rehearse, conclude)
+
+    async def survives(self, code: str, rehearse: Callable[[], object]) -> bool:
+        outcomes: asyncio.Queue[bool] = asyncio.Queue()
+        self._add(code, rehearse, outcomes.put_nowait)
+        return await outcomes.get()
+
+    def _add(
         self, code: str, rehearse: Callable[[], object], conclude: Callable[[bool], None]
     ) -> None:
         """Trials conclude in the order in which they were added."""
         self._trials.append(_Trial(code, rehearse, conclude))
         self._running = self._running or self._context.spawn(self._run(), vital=True)
-
-    async def survives(self, code: str, rehearse: Callable[[], object]) -> bool:
-        outcomes: asyncio.Queue[bool] = asyncio.Queue()
-        self.add(code, rehearse, outcomes.put_nowait)
-        return await outcomes.get()
-
-    def has(self, code: str) -> bool:
-        return any(trial.code == code for trial in self._trials)
 
     async def _run(self) -> None:
         trials, doubted = self._trials, None

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count, islice
 
+from cardhall_engine.limits import MOST_CALL_MS
 from cardhall_protocol.commands import Create
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room import serialization
@@ -18,7 +19,6 @@ from cardhall_server.runtime.context import NodeContext, result_of_task
 from cardhall_server.runtime.lease import Lease, Phase
 from cardhall_server.runtime.listings import listing_of
 from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS, EndsTheProcess, Quarantine
-from cardhall_server.runtime.requests import ReplyDeadlines
 from cardhall_server.runtime.room import LocalRoom
 from cardhall_server.runtime.subscribers import RESUMED_STEPS_PER_SECOND
 from cardhall_server.runtime.ticks import TickQueue
@@ -47,9 +47,8 @@ class RoomRegistry:
         # Tables that play flat out have a small share of their own, and leave that one to others.
         self.hurried_ticks = TickQueue(context.settings, part=1 / 4, most_seconds=_SLOW_SECONDS)
         # So have those whose game has been slow. It may block, which takes no CPU.
-        self.slow_ticks = TickQueue(context.settings, time.monotonic)
+        self.slow_ticks = TickQueue(context.settings, time.monotonic, 1, MOST_CALL_MS / 1000)
         self.quarantine = Quarantine(context)
-        self.deadlines = ReplyDeadlines()
         self.resumed_steps = TokenBucket(RESUMED_STEPS_PER_SECOND, RESUMED_STEPS_PER_SECOND)
         self.unreadable = UnreadableRooms(context, lease, self.quarantine)
         self.rooms: dict[str, LocalRoom] = {}

@@ -25,7 +25,7 @@ from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.committer import Write
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.listings import listing_of
-from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS, EndsTheProcess
+from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS
 from cardhall_server.runtime.requests import Request, RoomCommand
 from cardhall_server.runtime.results import endings_of
 from cardhall_server.runtime.seats import Rejoin, Seats
@@ -56,6 +56,9 @@ class LocalRoom:
         self.seats = Seats(context.settings, self._mark_absent)
         self.subscribers = Subscribers(context, self, registry.resumed_steps)
         self.budget = TimeBudget()
+        self.takeovers = 0  # since its last move
+        self.is_suspect = False
+        self.fault: type[BaseException] | None = None
         self._context = context
         self._watchdog = context.watchdog
         self._registry = registry
@@ -67,9 +70,7 @@ class LocalRoom:
         self._timer: asyncio.TimerHandle | None = None
         self._timer_ms = math.inf
         self._is_slow = False
-        self._takeovers = 0  # since its last move
-        self._is_suspect = False
-        self._fault: type[BaseException] | None = None
+        self._unsaved_ms = 0
 
     # Commands
 
@@ -83,9 +84,9 @@ class LocalRoom:
             return self.refuse(request, unavailable())
         if room.now_ms < self.budget.spent_until_ms and not isinstance(command, _NEVER_WAIT):
             return self.refuse(request, unavailable())
-        if self._is_suspect and not tried:
-            self._registry.deadlines.watch(request)
-            return self._try_first(partial(self.handle, request, command, True), request)
+        if self.is_suspect and not tried:
+            again = partial(self.handle, request, command, True)
+            return self._registry.quarantine.try_first(self, again, request)
         try:
             seat = self.seats.holders.get(request.client)
             if seat is None or not isinstance(command, commands.Move):
@@ -105,7 +106,7 @@ class LocalRoom:
     def fail(self, error: BaseException, *requests: Request) -> None:
         """Close the room after a bug, which is most likely in its game."""
         log_fault("room_failed", error, room=self.code, game=self.room.state.game_name)
-        self._fault = type(error)
+        self.fault = type(error)
         if isinstance(error, CutOff):
             self._charge(MOST_CALL_MS)
         self.room.close(FAILED)
@@ -263,8 +264,8 @@ class LocalRoom:
             self.subscribers.release(write.after_seq + len(write.steps))
             # Set here rather than after each step, so that bots can't get ahead of the store.
             self._set_timer()
-            if self._takeovers and write.moves:
-                self._takeovers = 0
+            if self.takeovers and write.moves:
+                self.takeovers = 0
                 self._registry.quarantine.forget_takeovers(self.code)
 
     def commit_failed(self, write: Write) -> None:
@@ -301,8 +302,8 @@ class LocalRoom:
     def _run(self, action: Callable[[], None], tried: bool = False) -> None:
         """As `handle`, for what the room does with no command."""
         self.room.now_ms = self._context.now_ms()
-        if self._is_suspect and not tried:
-            self._try_first(partial(self._run, action, True))
+        if self.is_suspect and not tried:
+            self._registry.quarantine.try_first(self, partial(self._run, action, True))
         elif self.running and self._lease.holds(self.room.now_ms):
             try:
                 action()
@@ -312,38 +313,20 @@ class LocalRoom:
             if self._watchdog.seen_ms:
                 self._charge(self._watchdog.seen_ms)
 
-    # A game that is slow, or may end the process
-
     def _charge(self, used_ms: int) -> None:
+        """For the time that the watchdog has seen the room's game take."""
         self._watchdog.seen_ms = 0
         self._is_slow |= used_ms > SAMPLE_MS  # any call may be seen once
         if not self._context.settings.dev:
             self.budget.charge(self._context.now_ms(), used_ms)
+        self._unsaved_ms += used_ms
+        if self._unsaved_ms > SAMPLE_MS and not self.fault:
+            # Loading the room is one call too, which must not be cut off for all these steps.
+            self._unsaved_ms = 0
+            self.write_checkpoint()
 
-    def _try_first(self, action: Callable[[], None], *requests: Request) -> None:
-        quarantine = self._registry.quarantine
-
-        def rehearse() -> None:
-            if self._is_here():
-                self.subscribers.hold()
-                action()
-                if self._fault is MemoryError:
-                    raise MemoryError  # only the fork has a limit
-
-        def conclude(survived: bool) -> None:
-            # Until none of its actions waits, a later one would overtake them.
-            self._is_suspect = self._takeovers >= SUSPECT_TAKEOVERS or quarantine.has(self.code)
-            if not self._is_here():
-                for request in requests:
-                    request.refuse(unavailable())
-            elif survived:
-                action()
-            else:
-                self.fail(EndsTheProcess(), *requests)
-
-        quarantine.add(self.code, rehearse, conclude)
-
-    def _is_here(self) -> bool:
+    @property
+    def is_here(self) -> bool:
         return self.running and self._registry.get(self.code) is self
 
     # Starting and stopping
@@ -360,8 +343,8 @@ class LocalRoom:
 
         With a `fault`, it could not be folded, and only closes.
         """
-        self._takeovers = takeovers or self._takeovers
-        self._is_suspect |= takeovers >= SUSPECT_TAKEOVERS
+        self.takeovers = takeovers or self.takeovers
+        self.is_suspect |= takeovers >= SUSPECT_TAKEOVERS
         self.room, self.running = room, True
         self._listing, self._started_ms = listing, room.now_ms
         self.subscribers.release(room.state.seq)

@@ -2,13 +2,15 @@
 
 A timer for each call would cost every move. Instead the stack is sampled on a clock, and a call
 that is found in so many samples in a row is stuck. Samples are counted, and time is not: a process
-that is frozen or starved takes none, and so blames no call for that.
+that is frozen takes none, and so blames no call for that.
 """
 
 import ctypes
+import resource
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from itertools import takewhile
@@ -20,6 +22,9 @@ from cardhall_engine.limits import MOST_CALL_MS, CutOff
 SAMPLE_MS = 50
 # A function that has looped before gets less time, as many rooms may run into it at once.
 _REPEAT_MS = 150
+# A thread that is given less than this share of a core is starved, and its samples count for less.
+_FAIR_SHARE = 0.2
+_THREAD = getattr(resource, "RUSAGE_THREAD", resource.RUSAGE_SELF)  # which macOS lacks
 
 Frames = list[FrameType]  # the innermost first
 
@@ -52,11 +57,12 @@ class Watchdog:
         self.running = False
         # How long the latest call was seen to run. Whoever made it may take this, and clear it.
         self.seen_ms = 0
+        self.loops: set[CodeType] = set()  # the functions that it has found stuck
         self._find_call = find_call
         self._stuck: Frames = []  # those that were in each sample of the call
         self._stuck_ms = 0
+        self._waits, self._cpu_seconds = 0, 0.0  # as of the last sample
         self._was_cut_off = False
-        self._loops: set[CodeType] = set()
         self._started = ExitStack()
 
     def start(self) -> None:
@@ -80,33 +86,40 @@ class Watchdog:
 
     def _on_alarm(self, number: int, frame: FrameType | None) -> None:
         was_caught = self._was_cut_off
-        if self._is_stuck(frame):
+        if self._is_stuck(frame, self._fair_ms()):
             if was_caught:
                 _raise_again_in(self._stuck)
             raise CutOff
 
+    def _fair_ms(self) -> int:
+        """Of the time since the last sample, how much the thread spent running or chose to wait."""
+        waits, cpu_seconds = resource.getrusage(_THREAD).ru_nvcsw, time.thread_time()
+        has_waited, ran_ms = waits > self._waits, (cpu_seconds - self._cpu_seconds) * 1000
+        self._waits, self._cpu_seconds = waits, cpu_seconds
+        return SAMPLE_MS if has_waited else min(round(ran_ms / _FAIR_SHARE), SAMPLE_MS)
+
     def _watch_thread(self, thread: int, stopped: threading.Event) -> None:
         while not stopped.wait(SAMPLE_MS / 1000):
-            if self._is_stuck(sys._current_frames().get(thread)):
+            if self._is_stuck(sys._current_frames().get(thread), SAMPLE_MS):
                 raise_in_thread = ctypes.pythonapi.PyThreadState_SetAsyncExc
                 raise_in_thread(ctypes.c_ulong(thread), ctypes.py_object(CutOff))
 
-    def _is_stuck(self, innermost: FrameType | None) -> bool:
-        """Takes one sample."""
+    def _is_stuck(self, innermost: FrameType | None, sample_ms: int) -> bool:
+        """Takes one sample, which stands for so much time."""
         call = self._find_call([at for at, _ in walk_stack(innermost)] if innermost else [])
         self._stuck = [*filter(set(self._stuck).__contains__, call)]
         if not self._stuck or any(_is_in(at, *_DEBUGGERS) for at in call):
             self._stuck, self._stuck_ms, self._was_cut_off = call, 0, False
-            self.seen_ms = SAMPLE_MS if call else 0
+            self.seen_ms = sample_ms if call else 0
             return False
-        self._stuck_ms += SAMPLE_MS
-        self.seen_ms += SAMPLE_MS
+        self._stuck_ms += sample_ms
+        self.seen_ms += sample_ms
         function = self._stuck[0].f_code
-        most_ms = _REPEAT_MS if function in self._loops else MOST_CALL_MS
+        most_ms = _REPEAT_MS if function in self.loops else MOST_CALL_MS
         # The room's own code is never cut short, as it may be sealing a step.
         if self._stuck_ms < most_ms or _is_in(call[0], _ROOM):
             return False
-        self._loops.add(function)
+        self.loops.add(function)
         self._was_cut_off, self.seen_ms = True, 0
         return True
 
