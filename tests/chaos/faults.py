@@ -56,10 +56,10 @@ class Cluster:
         url = self.redis.url.replace("//", "//cardhall:PASSWORD@")
         flags = ("--redis", url, "--redis-replicas", replicas, "--unlimited-from", "127.0.0.1")
         self.database = processes.postgres()
-        flags += (*loop.FLAGS, "--admin-token", ADMIN_TOKEN, "--database")
+        flags += ("--admin-token", ADMIN_TOKEN, "--database")
         # The database knows each node by its place in the list.
         urls = (f"{self.database.url}?application_name={place}" for place in range(3))
-        self.nodes = [processes.server(*flags, url) for url in urls]
+        self.nodes = [loop.server_with_the_game(processes, *flags, url) for url in urls]
         self.database.sql(gates.TRIGGERS)
         self.proxy, self.backlog = processes.proxy(*self.nodes), Backlog(self.nodes)
         self.journals = Journals(self.redis)

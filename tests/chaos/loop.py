@@ -2,13 +2,20 @@
 
 import asyncio
 import json
+import os
 import random
 from contextlib import suppress
 
 from cardhall_client import Prompt, Refused, RoomClosed, connect
+from support import rogue
+from support.processes import CARDHALL
 from support.waiting import PATIENCE_SECONDS
 
-FLAGS = "--game", "support.rogue:GAME"
+
+def server_with_the_game(processes, *flags):
+    path = os.pathsep.join(filter(None, [rogue.FOLDER, os.environ.get("PYTHONPATH")]))
+    program = ["env", f"PYTHONPATH={path}", *CARDHALL]
+    return processes.server("--game", "support.rogue:GAME", *flags, program=program)
 
 
 def is_expected(line):

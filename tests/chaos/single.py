@@ -46,8 +46,8 @@ class SingleServer:
         self.database = SimpleNamespace(url=f"sqlite:///{processes.folder}/cardhall.db")
         # A short log leaves room for the warnings of a full disk.
         flags = ("--database", self.database.url, "--log-level", "warning")
-        flags += (*loop.FLAGS, "--admin-token", ADMIN_TOKEN, "--unlimited-from", "127.0.0.1")
-        self.proxy = self._server = processes.server(*flags)
+        flags += ("--admin-token", ADMIN_TOKEN, "--unlimited-from", "127.0.0.1")
+        self.proxy = self._server = loop.server_with_the_game(processes, *flags)
         self.nodes, self.backlog = [self._server], Backlog([self._server])
         self.journals = FileJournals(processes.folder / "cardhall.rooms.db")
         self.players, self.takeovers = [], []

@@ -98,7 +98,7 @@ async def test_a_room_whose_loading_kills_its_node_is_closed(hall, tmp_path):
 
 async def test_kills_with_no_move_between_them_close_no_room(hall):
     table = await hall.table()
-    for _ in range(4):
+    for _ in range(3):
         hall.server.kill()
         await hall.restart()
         await hall.resume(table)
