@@ -79,7 +79,8 @@ async def test_a_node_starts_without_a_database_that_it_knows(
     assert not server.node.report().metrics.database_away
 
 
-async def test_an_application_keeps_its_guests(servers, database):
+async def test_an_application_keeps_its_guests(servers, database, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # for its file of games
     app = create_app(Settings(database=database))
     async with stock_server(app) as address, httpx.AsyncClient() as client:
         joined = await client.post(f"http://{address}/room/join", json={"name": "Ada"})
