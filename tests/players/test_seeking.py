@@ -127,6 +127,7 @@ async def test_nobody_gains_by_the_leaving_of_their_own_party(server, caller):
 
     stranger, mate, leaver = (match["ratings"][player.seat]["after"] for player in players)
     assert mate == leaver < 0 < stranger
+    assert match["winners"] == [players[0].seat]
 
 
 async def test_those_who_gave_up_or_dropped_are_not_matched(server):

@@ -70,7 +70,8 @@ def end_match(room: Room, reason: str) -> None:
     left, number = _gone(state), state.pool.match
     match, last = replace(state.match, seats=seats), {*left} - {*state.left_when_out}
     if reason == FORFEIT:
-        last = with_partners(state, last)
+        # A party loses with its leaver, or it could end the match whenever one of it led.
+        last = with_partners(state, last.union(*(each for each in state.parties if last & {*each})))
     ranks = ranks_of(match, last)
     is_lost = reason != FORFEIT and match.is_lost(state.options, state.last_round.winners)
     best = (seat for seat in seats if ranks[seat] == 1 and seat not in {*left, *last})
