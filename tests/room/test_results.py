@@ -35,7 +35,7 @@ def posted(bench):
     webhook = {"webhook_url": "http://127.0.0.1/results", "webhook_secret": SECRET}
     settings = Settings(**webhook, webhook_events=["match"])
     state = structs.replace(bench.state, stacked=None)  # or else nothing is posted
-    return json.loads(endings_of(ending(bench), state, settings)[-1].result)
+    return json.loads(endings_of(ending(bench), state, settings, False)[-1].result)
 
 
 def test_when_all_pass_in_dou_dizhu_it_is_dealt_again_unasked():
