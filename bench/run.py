@@ -25,6 +25,8 @@ _OTHERS = """\b
 With a --help of their own:
   peers       Cardhall against Colyseus and boardgame.io: CPU, memory and latency.
               Also Cardhall alone, at Hold'em and with 10,000 players and a database.
+  instructions
+              The machine instructions of a move of each game, also against a git revision.
   bots        How well the bots play."""
 
 app = typer.Typer(

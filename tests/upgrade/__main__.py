@@ -12,7 +12,7 @@ import uvloop
 from support.processes import Processes
 from upgrade.differences import differences
 from upgrade.recording import record
-from upgrade.releases import LATEST, WORKING_TREE, UnknownRevision, install
+from upgrade.releases import LATEST, WORKING_TREE, install
 from upgrade.surface import surface_of
 
 
@@ -29,10 +29,7 @@ def main(
     """
     for name in [name for name in os.environ if name.startswith("CARDHALL_")]:
         del os.environ[name]
-    try:
-        installed = install(release)
-    except UnknownRevision as error:
-        sys.exit(str(error))
+    installed = install(release)
     with tempfile.TemporaryDirectory() as folder, Processes(Path(folder)) as processes:
         if recording:
             size = recording.write_bytes(uvloop.run(record(installed, processes)))

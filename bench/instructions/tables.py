@@ -1,0 +1,75 @@
+"""Tables that move in step, so that each run makes the same moves in the same commits."""
+
+import asyncio
+from collections.abc import Coroutine
+from contextlib import AsyncExitStack
+from random import Random
+from typing import Any
+from unittest.mock import patch
+
+from msgspec.structs import replace
+
+from cardhall_client import Room, connect, link
+from cardhall_engine.game import Game
+from cardhall_engine.parsing import default_of
+from instructions.server import CountedServer
+
+# So many moves share a commit: about as many as in 5 ms at a node with 10,000 players.
+TABLES = 20
+_WARM_UP_MOVES = 200
+_OPTIONS = {"pause_seconds": 0, "next_round_seconds": 0}
+
+Table = list[Room]
+
+
+async def instructions_a_move(server: CountedServer, game: Game, moves: int) -> int:
+    """Deals, readies and checkpoints are counted too, and shared among the moves."""
+    random = Random(0)
+    async with AsyncExitStack() as stack:
+        # The SDK makes its keys and its part of each shuffle with this.
+        stack.enter_context(patch("secrets.token_hex", lambda n: random.randbytes(n).hex()))
+        # A server under valgrind is slow, and a ping would be counted.
+        stack.enter_context(patch.multiple(link, QUIET_SECONDS=3600, REPLY_PATIENCE_SECONDS=600))
+        tables = [await _seat(server.url, game, stack) for _ in range(TABLES)]
+        server.instrument()
+        await _play(server, game, tables, _WARM_UP_MOVES, random)
+        server.begin_count()
+        made = await _play(server, game, tables, moves, random)
+        return round(server.end_count() / made)
+
+
+async def _seat(url: str, game: Game, stack: AsyncExitStack) -> Table:
+    seats = range(game.options().seats)
+    clients = [await stack.enter_async_context(connect(url, name="Ada")) for _ in seats]
+    code = await clients[0].create(game.name, _OPTIONS, private=True)
+    return [await client.join(code) for client in clients]
+
+
+async def _play(
+    server: CountedServer, game: Game, tables: list[Table], moves: int, random: Random
+) -> int:
+    made = 0
+    while made < moves:
+        commands: list[Coroutine[Any, Any, Any]] = []
+        for table in tables:
+            if room := next((room for room in table if room.prompt), None):
+                commands.append(_move(game, room, random))
+                made += 1
+            else:
+                commands += [room.ready() for room in table]
+        with server.stopped():
+            replies = asyncio.gather(*commands)
+            await asyncio.sleep(0.002)  # by which each has been written
+        await replies
+        while any(len({room.state.seq for room in table}) > 1 for table in tables):  # noqa: ASYNC110
+            await asyncio.sleep(0.001)
+    return made
+
+
+async def _move(game: Game, room: Room, random: Random) -> None:
+    prompt = room.prompt
+    assert prompt is not None
+    typed = replace(prompt, default=default_of(game, prompt))
+    move = game.bots["normal"](room.view, typed, random)
+    if move is None or not await room.move(prompt, move):
+        raise RuntimeError(f"A bot's move in {game.name} was not taken.")
