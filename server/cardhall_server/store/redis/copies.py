@@ -91,7 +91,7 @@ class Copies:
         self.delivered: deque[int] = deque(maxlen=_DELIVERED_KEPT)
         self._kept: deque[_Kept] = deque()
         self._size = 0
-        self._compressor = ZstdCompressor(level=1)
+        self._compressor = ZstdCompressor(level=-1)
 
     def begin(self, creation_key: bytes, owner: str, stored: Append) -> None:
         """`stored` is a room that was made or claimed: its checkpoint, and the steps after that."""
