@@ -28,7 +28,10 @@ def advised(setting):
 
 
 def free_port():
+    """It is left in TIME_WAIT, so that for a minute the kernel gives it to no other test."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
+        with socket.create_connection(probe.getsockname()):
+            probe.accept()[0].close()
         return probe.getsockname()[1]
 
 

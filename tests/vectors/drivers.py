@@ -6,6 +6,7 @@ A driver takes calls, a JSON line each, such as `{"n": 1, "call": "chat", "text"
 """
 
 import asyncio
+import fcntl
 import itertools
 import json
 import subprocess
@@ -20,12 +21,19 @@ from vectors.python_driver import PythonDriver
 SDKS = ["python", "js", "csharp"]
 
 
+def dotnet_build(*arguments):
+    """One at a time, as the projects share a folder and the tests run side by side."""
+    dotnet = ROOT / "tests/unity/dotnet"
+    with dotnet.open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        built = subprocess.run([dotnet, "build", *arguments], capture_output=True, text=True)
+    assert built.returncode == 0, built.stdout + built.stderr
+
+
 @cache
 def csharp_driver():
     """The command that runs it, once it is built."""
-    build = [ROOT / "tests/unity/dotnet", "build", "Driver", "--verbosity", "quiet"]
-    built = subprocess.run(build, capture_output=True, text=True)
-    assert built.returncode == 0, built.stdout + built.stderr
+    dotnet_build("Driver", "--verbosity", "quiet")
     return ["dotnet", ROOT / ".tools/dotnet-build/bin/Cardhall.Driver/debug/Cardhall.Driver.dll"]
 
 
