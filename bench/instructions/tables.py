@@ -69,7 +69,8 @@ async def _play(
 async def _move(game: Game, room: Room, random: Random) -> None:
     prompt = room.prompt
     assert prompt is not None
-    typed = replace(prompt, default=default_of(game, prompt))
-    move = game.bots["normal"](room.view, typed, random)
+    bot = game.bots["normal"]
+    assert not isinstance(bot, type)
+    move = bot(room.view, replace(prompt, default=default_of(game, prompt)), random)
     if move is None or not await room.move(prompt, move):
         raise RuntimeError(f"A bot's move in {game.name} was not taken.")

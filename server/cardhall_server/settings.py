@@ -81,7 +81,7 @@ class Settings:
 
     admin_token: Annotated[str, _text("Turns the admin routes on.", "TOKEN")] = ""
     jwt_secret: Annotated[str, _text("Take players' tokens signed with this.", "SECRET")] = ""
-    jwt_public_key: Annotated[str, _text("Or those that this key or file checks.", "PEM")] = ""
+    jwt_public_key: Annotated[str | None, _text("Or those that this key checks.", "PEM")] = None
     jwt_jwks_url: Annotated[str, _text("Or those of the provider with these keys.", "URL")] = ""
     jwt_algorithm: Annotated[str, _text("By default HS256, or the key's usual one.", "NAME")] = ""
     jwt_audience: Annotated[list[str], _list("An `aud` that tokens may have.", "TEXT")] = _NONE

@@ -104,14 +104,14 @@ namespace Cardhall
         public Task ChatAsync(string text) =>
             Ask(new ChatCommand { Room = Code, Text = text, Key = Hex.Random(bytes: 8) });
 
-        /// <summary>Takes a seat away for good, while <see cref="MayKick"/>; with a player's id, only from that player.</summary>
+        /// <summary>Takes a seat away for good, while <see cref="MayKick"/>; with an id, only from that one.</summary>
         public Task KickAsync(int seat, string? player = null)
         {
             var command = new KickCommand { Room = Code, Seat = seat, Player = player ?? PlayerAt(seat) };
             return AskInTurn(() => command);
         }
 
-        /// <summary>Reports the player with that id, who may have left, to the admin; or else the seat's latest player.</summary>
+        /// <summary>Reports to the admin the player with that id, or else the seat's latest player.</summary>
         public Task ReportAsync(int seat, string reason, string? player = null) =>
             Ask(new ReportCommand { Room = Code, Seat = seat, Reason = reason, Player = player ?? PlayerAt(seat) });
 
