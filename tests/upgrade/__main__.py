@@ -12,7 +12,7 @@ import uvloop
 from support.processes import Processes
 from upgrade.differences import differences
 from upgrade.recording import record
-from upgrade.releases import LATEST, WORKING_TREE, install
+from upgrade.releases import ANNOUNCED, LATEST, WORKING_TREE, install
 from upgrade.surface import surface_of
 
 
@@ -36,7 +36,7 @@ def main(
             print(f"Recorded {release} in {recording}: {size} bytes")
             return
         old, new = [uvloop.run(surface_of(side, processes)) for side in (installed, WORKING_TREE)]
-    if found := list(differences(old, new)):
+    if found := [line for line in differences(old, new) if line not in ANNOUNCED]:
         sys.exit("\n  ".join([f"The public surface of {release} has changed:", *found]))
     print(f"The public surface of {release} is kept.")
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from support.processes import ROOT
 
 LATEST = "3ba690c"
+# What has changed on purpose since then. Each has its upgrade step in CHANGELOG.md.
+ANNOUNCED = ["cardhall_server.app > Settings > (jwt_audience) > default: was '', is []"]
 
 
 @dataclass(frozen=True)
