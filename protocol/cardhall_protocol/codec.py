@@ -14,8 +14,6 @@ from cardhall_protocol.errors import Code, Refused
 HALF_A_CHARACTER = "Was some text cut in the middle of an emoji?"
 # What the decoder says of half a character. One near the end of a whole frame is "truncated".
 _BROKEN_TEXT = re.compile(r"utf-8|surrogate|truncated", re.IGNORECASE)
-# 1.000 is read as one, but means a thousand in many countries.
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 _NO_SPACES = msgspec.Meta(pattern=r"\A\S*\Z")
 
 
@@ -70,15 +68,23 @@ class BadMessage(Refused):
         self.id = id
 
 
-def read_command(frame: bytes, codec: Codec, nesting: int | None = None) -> Command:
+# Gets a command's fields before text is read as a number, and may raise `ValidationError`.
+TextCheck = Callable[[dict[str, Any], type[Command]], None]
+
+
+def read_command(
+    frame: bytes, codec: Codec, nesting: int | None = None, check: TextCheck | None = None
+) -> Command:
     """Read a frame as a person might have typed it: nulls, stray spaces, numbers as strings."""
     try:
         return codec.decode_clean(frame)
     except (ValueError, RecursionError):
-        return _read_loosely(frame, codec, nesting)
+        return _read_loosely(frame, codec, nesting, check)
 
 
-def _read_loosely(frame: bytes, codec: Codec, nesting: int | None) -> Command:
+def _read_loosely(
+    frame: bytes, codec: Codec, nesting: int | None, check: TextCheck | None
+) -> Command:
     try:
         decoded = codec.decode(frame)
     except RecursionError:
@@ -99,16 +105,14 @@ def _read_loosely(frame: bytes, codec: Codec, nesting: int | None) -> Command:
     kind = COMMANDS.get(name.lower()) if isinstance(name, str) else None
     if kind is None:
         raise BadMessage(f"A message's `t` is one of: {', '.join(COMMANDS)}.", _id_in(fields))
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(fields, kind)
     try:
-        command = msgspec.convert(fields, kind, strict=False)
+        if check:
+            check(fields, kind)
+        return msgspec.convert(fields, kind, strict=False)
     except msgspec.ValidationError as error:
         raise BadMessage(f"In `{name}`: {error}.", _id_in(fields)) from None
-    for field, text in fields.items():
-        may_be_thousands = isinstance(text, str) and _THOUSANDS.fullmatch(text)
-        if may_be_thousands and isinstance(getattr(command, field, None), int | float):
-            advice = "Write thousands with no separator"
-            raise BadMessage(f"`{field}` is ambiguous as {text!r}. {advice}.", _id_in(fields))
-    return command
 
 
 def _unreadable(frame: bytes, codec: Codec, error: ValueError) -> BadMessage:

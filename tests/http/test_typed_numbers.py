@@ -53,6 +53,17 @@ async def test_in_commands_and_routes(servers, caller):
     assert "`no_show_seconds` is ambiguous" in reserved.json()["message"]
 
 
+async def test_in_a_command_s_own_fields_at_any_depth(servers):
+    player = await (await servers.start()).player()
+
+    for text in TYPED:
+        waiting = await player.ask("seek", game="holdem", bots_after_seconds=text)
+        party = await player.ask("seek", game="holdem", party={"key": text, "size": text})
+
+        assert "`bots_after_seconds` is ambiguous" in waiting["message"]
+        assert "`size` is ambiguous" in party["message"]
+
+
 async def test_a_reservation_names_a_misspelt_option_and_blames_no_seats(servers, caller):
     admin = caller(await servers.start(admin_token=ADMIN_TOKEN), ADMIN_TOKEN)
     asked = {"game": "holdem", "players": ["ann", "bob"], "ref": "r", "options": {"stak": 50}}

@@ -4,8 +4,10 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from enum import Enum, auto
-from typing import Protocol
+from typing import Any, Protocol
 
+from cardhall_engine.field_types import type_of
+from cardhall_engine.typed_numbers import refuse_separators
 from cardhall_protocol import commands
 from cardhall_protocol.codec import JSON, MSGPACK, BadMessage, Codec, read_command
 from cardhall_protocol.errors import Refused, unavailable
@@ -86,7 +88,9 @@ class Session(Caller):
         if (self._prepaid < 0 or len(frame) > self._max_bytes) and not self._admit(frame, binary):
             return None
         try:
-            command = read_command(frame, MSGPACK if binary else JSON, self._nesting)
+            command = read_command(
+                frame, MSGPACK if binary else JSON, self._nesting, _check_numbers
+            )
         except BadMessage as refusal:
             # Checked only here, as text that could be read was UTF-8.
             if not binary and frame.decode(errors="ignore").encode() != frame:
@@ -228,3 +232,7 @@ class Session(Caller):
         rooms, self.rooms = self.rooms, {}
         for room in rooms.values():
             room.disconnect(self)
+
+
+def _check_numbers(fields: dict[str, Any], kind: type[commands.Command]) -> None:
+    refuse_separators(fields, type_of(kind))
