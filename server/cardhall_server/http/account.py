@@ -1,7 +1,6 @@
 """The routes by which players rename, export and delete themselves."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
@@ -34,7 +33,9 @@ from cardhall_server.players.matches.tables import ALL_TIME
 from cardhall_server.players.moderation.reports import OwnReport, reported_chat_of, reports_by
 from cardhall_server.players.moderation.sanctions import Sanction, sanction_of
 from cardhall_server.runtime.calls import Call, Inspect, RemovePlayer
+from cardhall_server.runtime.listings import listing_without
 from cardhall_server.runtime.token_bucket import too_many
+from cardhall_server.runtime.unreadable import UNREADABLE
 from cardhall_server.telemetry.logs import log
 
 # A write holds up the recording of matches, so against the rate limit it counts as so many.
@@ -122,13 +123,14 @@ async def delete_player(caller: HttpCaller, asked: Fields) -> Deleted:
     if not (caller.unlimited or caller.address.guests.take(context.now_ms())):
         raise too_many("deletions", "Your address has deleted or made too many players.")
     caller.address.requests.charge(_REQUESTS_IN_A_WRITE)
-    codes = [room.code for room in await retry(partial(directory.rooms_of, player))]
+    rooms = {room.code: room for room in await retry(partial(directory.rooms_of, player))}
     # First, so that no round is dealt to the player after the tombstone's time.
-    await _ask_rooms(caller, [RemovePlayer(room=code, player=player) for code in codes])
+    await _ask_rooms(caller, [RemovePlayer(room=code, player=player) for code in rooms])
     await retry(partial(directory.bookmark, latest_table_bookmark(player), "", 0))
     await caller.wait_for_database(caller.node.deleter.delete(player))
     # A room answers once its earlier steps are committed, and with them its entry in the lobby.
-    await _ask_rooms(caller, [Inspect(room=code) for code in codes])
+    for code in await _ask_rooms(caller, [Inspect(room=code) for code in rooms]):
+        await retry(partial(directory.update, [listing_without(player, rooms[code])]))
     log.info("player_deleted")
     return Deleted(caller.player)
 
@@ -159,11 +161,16 @@ async def export_player(caller: HttpCaller, asked: ExportWanted) -> Export:
     return export
 
 
-async def _ask_rooms(caller: HttpCaller, calls: Iterable[Call]) -> None:
-    """A room that refuses still applies the deletion, when its owner learns of that."""
+async def _ask_rooms(caller: HttpCaller, calls: Iterable[Call]) -> set[str]:
+    """Gives the unreadable ones. A room that refuses applies the deletion when it learns of it."""
+    unreadable = set()
     for call in calls:
-        with suppress(Refused):
+        try:
             await caller.ask(call)
+        except Refused as refusal:
+            if refusal.reason == UNREADABLE:
+                unreadable.add(call.room)
+    return unreadable
 
 
 def _moderation_of(

@@ -1,5 +1,7 @@
 """What the directory is told of a room."""
 
+from msgspec.structs import replace
+
 from cardhall_server.room.state import RoomState
 from cardhall_server.store.base import Listing
 
@@ -29,4 +31,15 @@ def listing_of(state: RoomState, epoch: int) -> Listing:
         options=state.options,
         epoch=epoch,
         seq=state.seq,
+    )
+
+
+def listing_without(player: str, listing: Listing) -> Listing:
+    """For a room that no node can run. A listing doesn't say whose each name is, so all go."""
+    return replace(
+        listing,
+        players=tuple(each for each in listing.players if each != player),
+        left=tuple(each for each in listing.left if each != player),
+        creator="" if listing.creator == player else listing.creator,
+        names=tuple(name and "?" for name in listing.names),
     )

@@ -8,6 +8,7 @@ from cardhall_server.players.archive import player_index, writing
 from cardhall_server.players.archive.parts import Part
 from cardhall_server.players.deletions import deletions_to_erase
 from cardhall_server.room.aliases import DELETED_NAME
+from cardhall_server.store.redis import keys
 from support.archiving import SHORT, archive, chat, deal, history, match_path, play, stored_bytes
 from support.calls import ADMIN_TOKEN
 from support.waiting import until, until_async
@@ -113,6 +114,19 @@ async def test_one_who_only_chatted_in_a_room_that_never_dealt_is_erased(on_redi
     dumps = [(key, redis.command("DUMP", key)) for key in redis.command("KEYS", "*")]
     assert room in str(dumps)
     assert traces_in(dumps, gone) == []
+
+
+async def test_the_listing_of_an_unreadable_room_loses_the_player(on_redis, caller, redis):
+    table, admin = await table_of(on_redis), caller(on_redis, ADMIN_TOKEN)
+    redis.command("DEL", keys.of_room(table.room).steps)
+    on_redis.node.registry.reload_all()
+    await until(lambda: table.room in on_redis.node.registry.unreadable.since_ms)
+
+    await delete(caller, on_redis, table[0])
+
+    for path in "/api/rooms", "/api/admin/rooms":
+        assert traces_in(await admin.read(path), table[0]) == []
+    assert (await on_redis.player(token=table[1].token)).welcome["rooms"] == [table.room]
 
 
 async def test_an_erasure_that_redis_undoes_is_made_again(processes, servers, caller, tmp_path):
