@@ -25,7 +25,7 @@ from cardhall_server.players.moderation.actions import ActionRecord
 from cardhall_server.players.moderation.enforcer import Enforcer
 from cardhall_server.players.signing_keys import SigningKeys
 from cardhall_server.runtime.context import NodeContext, result_of_task
-from cardhall_server.runtime.lease import Lease, Phase
+from cardhall_server.runtime.lease import Lease, Phase, check_versions
 from cardhall_server.runtime.registry import RoomRegistry
 from cardhall_server.settings import DEFAULT_DATABASE, BadSetting, Settings
 from cardhall_server.store.base import PARTITIONS, StoreError
@@ -81,6 +81,7 @@ class Node:
         context = self.context
         try:
             await context.store.open()
+            await check_versions(context.store.broker)  # before the database is migrated
             keys = SigningKeys(context, self.database)
             await keys.start()
             if self.database:

@@ -1,17 +1,16 @@
 """A node or a stored room that is at fault harms no other."""
 
 import os
+import time
 from contextlib import AsyncExitStack
-from types import SimpleNamespace
 
-import msgpack
 import pytest
 
-from cardhall_server.cluster import messages, remote_room
 from cardhall_server.store.redis import keys
 from support.backend import SECRET, Backend
 from support.calls import ADMIN_TOKEN, Caller
 from support.eights import SOURCE
+from support.processes import cardhall
 from support.waiting import until, until_async
 from support.wire import HANDS, NO_CLOCKS, Player, Table
 
@@ -125,22 +124,22 @@ async def test_a_result_that_cannot_be_read_fails_no_node(servers, redis, caplog
     assert not server.node.context.failed.is_set()
 
 
-def test_a_message_of_a_later_release_is_skipped_and_the_rest_are_read():
-    batch = ["sender", 1, 1, [[99, "new"], [5, 7, b"step", True], [13, 8, 1, False]], False, 2, "x"]
+@pytest.mark.parametrize("is_running", [True, False])
+def test_a_node_does_not_start_beside_one_of_another_release(
+    processes, redis, tmp_path, is_running
+):
+    other, database = "host/127.0.0.1:1/0/0123456789ab", tmp_path / "players.db"
+    flags = "--redis", redis.url, "--database", f"sqlite:///{database}"
+    lease_ms = 600_000 if is_running else 3000
+    redis.command("ZADD", keys.NODES, round(time.time() * 1000) + lease_ms, other)
 
-    assert messages.read_batch(msgpack.packb(batch)).messages == [
-        messages.Frame(7, b"step", True),
-        messages.Frame(8, b"step", False),
-    ]
+    if is_running:
+        (line,) = cardhall("serve", "--port", 0, *flags).stderr.splitlines()
+        assert f"{other} is of another release" in line
+    else:
+        processes.server(*flags)
 
-
-async def test_a_relayed_command_that_the_owner_does_not_know_is_refused(nodes, monkeypatch):
-    table = await Table.start([await node.player() for node in nodes], "paodekuai")
-    encode = remote_room.MSGPACK.encode
-    later = SimpleNamespace(encode=lambda command: encode(command).replace(b"chat", b"wave"))
-    monkeypatch.setattr(remote_room, "MSGPACK", later)
-
-    assert await table[1].refusal("chat", room=table.room, text="hi") == "bad_message"
+    assert database.exists() != is_running
 
 
 async def test_a_step_crosses_to_a_node_once_however_many_watch_there(nodes, monkeypatch):

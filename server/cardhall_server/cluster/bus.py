@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from msgspec import DecodeError, msgpack
 
 from cardhall_server.cluster.messages import (
-    VERSION,
     Batch,
     NodeMessage,
     read_batch,
@@ -34,7 +33,6 @@ class NodeBus:
 
     def __init__(self, context: NodeContext, lease: Lease, router: "RoomRouter") -> None:
         self.subscribed = asyncio.Event()
-        self.versions: dict[str, int] = {}  # of the other nodes that have been heard from
         self._context = context
         self._lease = lease
         self._node = lease.node
@@ -68,7 +66,7 @@ class NodeBus:
         self._has_work.set()
         self._sent = {node: last for node, last in self._sent.items() if node in present}
         for node in [node for node in self._received if node not in present]:
-            del self._received[node], self.versions[node]
+            del self._received[node]
             self._lease.forget(node)
             self._router.messages_lost(node)
 
@@ -84,9 +82,9 @@ class NodeBus:
         stream, number = self._sent.get(node) or (next(self._streams), 0)
         self._sent[node] = stream, number + 1
         leaving = self._lease.phase is Phase.LEAVING
-        sent: list[Any] = without_repeats(messages) if self.versions.get(node) else messages
+        sent: list[Any] = without_repeats(messages)
         has_database = self._context.settings.has_database
-        return _encode(Batch(self._node, stream, number + 1, sent, leaving, VERSION, has_database))
+        return _encode(Batch(self._node, stream, number + 1, sent, leaving, has_database))
 
     async def _keep_sending(self) -> None:
         while True:
@@ -112,7 +110,6 @@ class NodeBus:
         if sender == self._node or (last and (batch.stream, batch.number) <= last):
             return
         self._received[sender] = batch.stream, batch.number
-        self.versions[sender] = batch.version
         if (last or (batch.stream, 0)) != (batch.stream, batch.number - 1):
             self._router.messages_lost(sender)
         if last is None:

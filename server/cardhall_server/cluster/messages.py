@@ -1,22 +1,16 @@
-"""What nodes send each other. Nodes of two releases meet during a rolling upgrade, so only add.
+"""What nodes send each other. A change here needs a new `VERSION` in `runtime/lease.py`.
 
 Most messages belong to a channel, which links one client's `RemoteRoom` to its `RemoteClient` on
 the room's owner.
 """
 
-from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
-from msgspec import Raw, Struct, ValidationError, msgpack
+from msgspec import Struct, msgpack
 
 from cardhall_server.room.aliases import Deletion
 from cardhall_server.runtime.sanctions import SanctionChange
 from cardhall_server.telemetry.metrics import NodeReport
-
-# Nodes from version 1 on know `RoomOffer` and `SameFrame`, and skip any message that they don't.
-SEATING_VERSION = 2  # `sit_out`, and the `seat` of a `join`
-MODERATION_VERSION = 3  # `kick` and `SanctionChanged`
-VERSION = MODERATION_VERSION
 
 
 class ChannelMessage(Struct, array_like=True, gc=False):
@@ -150,14 +144,11 @@ class Batch(Struct, Generic[MessageT], array_like=True):
     stream: int
     number: int
     messages: list[MessageT]
-    leaving: bool = False
-    version: int = 0
-    has_database: bool = False
+    leaving: bool
+    has_database: bool
 
 
 _batches: msgpack.Decoder[Batch[Any]] = msgpack.Decoder(Batch[NodeMessage | SameFrame])
-_raw_batches: msgpack.Decoder[Batch[Any]] = msgpack.Decoder(Batch[Raw])
-_decode_message = msgpack.Decoder(NodeMessage | SameFrame).decode
 
 
 def without_repeats(messages: list[NodeMessage]) -> list[NodeMessage | SameFrame]:
@@ -171,24 +162,13 @@ def without_repeats(messages: list[NodeMessage]) -> list[NodeMessage | SameFrame
 
 
 def read_batch(data: bytes) -> Batch[NodeMessage]:
-    """With its repeated frames whole again, and without the messages of a later release."""
-    try:
-        batch = _batches.decode(data)
-    except ValidationError:
-        batch = _raw_batches.decode(data)
-        batch.messages = [*map(_if_known, batch.messages)]
+    """With its repeated frames whole again."""
+    batch = _batches.decode(data)
     sent = batch.messages
     batch.messages = [
         Frame(each.channel, sent[each.index].frame, each.urgent)
         if type(each) is SameFrame
         else each
         for each in sent
-        if each is not None
     ]
     return batch
-
-
-def _if_known(message: Raw) -> object:
-    with suppress(ValidationError):
-        return _decode_message(message)
-    return None

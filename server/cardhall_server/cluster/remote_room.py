@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 from msgspec import convert
 from msgspec.structs import replace
 
-from cardhall_protocol import commands
 from cardhall_protocol.codec import MSGPACK, BadMessage
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Error
@@ -59,9 +58,6 @@ class RemoteRoom:
     def handle(self, request: Request, command: RoomCommand) -> None:
         if self._state is not State.CONNECTED:
             return request.refuse(self._obstacle or unavailable())
-        if type(command) is not commands.Move and (refusal := self._too_new(command)):
-            request.refuse(refusal)
-            return self.close_if_unused()
         # Every command travels with an id, so that its reply can be told from other frames. And it
         # travels as MessagePack, which holds all that JSON does but for its huge integers.
         try:
@@ -73,23 +69,6 @@ class RemoteRoom:
 
     def disconnect(self, client: Client) -> None:
         self._close()
-
-    def _too_new(self, command: RoomCommand) -> Refused | None:
-        """An owner of the first release would fail on `sit_out` or `kick`, and ignore a `seat`."""
-        needed = messages.SEATING_VERSION
-        if isinstance(command, commands.SitOut):
-            message = "At this table every seat plays every round. Stay, or leave."
-        elif isinstance(command, commands.Join) and command.seat is not None:
-            message = "Seats can't be chosen until this room's server is upgraded. Name no `seat`."
-        elif isinstance(command, commands.Kick):
-            message = "Nobody can be kicked until this room's server is upgraded."
-            needed = messages.MODERATION_VERSION
-        else:
-            return None
-        version = self._router.bus.versions.get(self.owner)
-        if version is None:
-            return None if self.owner == self._router.registry.lease.node else unavailable()
-        return Refused(Code.FORBIDDEN, message) if version < needed else None
 
     def _send(self, request: Request, message: messages.ToOwner) -> None:
         request.on_timeout = self.reconnect

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from itertools import count
 
-from cardhall_protocol.codec import BadMessage
 from cardhall_server.cluster import messages
 from cardhall_server.cluster.bus import NodeBus
 from cardhall_server.cluster.remote_client import RemoteClient, command_in
@@ -74,7 +73,7 @@ class RoomRouter:
 
     def _offer(self, code: str) -> None:
         for node in self.registry.lease.alive:
-            if self.bus.versions.get(node):
+            if node != self.registry.lease.node:
                 self.bus.send(node, messages.RoomOffer(code))
 
     # From the bus
@@ -127,12 +126,8 @@ class RoomRouter:
             self.registry.load_soon(client.code)
             self._drop_client(node, channel)
         else:
-            try:
-                command = command_in(message)
-            except BadMessage as refusal:  # a command of a later release
-                return room.refuse(Request(client, refusal.id), refusal)
+            command = command_in(message)
             room.handle(Request(client, command.id), command)
-        return None
 
     def _drop_client(self, node: str, channel: int, tell: bool = True) -> None:
         if client := self._remote_clients.pop((node, channel), None):

@@ -3,7 +3,7 @@
 No socket may send one. They travel between releases, so their tags and fields never change.
 """
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from cardhall_engine.cards import Cards
 from cardhall_protocol import commands
@@ -37,12 +37,12 @@ class Call(commands.RoomCommand, kw_only=True):
 class PlayerCall(Call, tag="call", kw_only=True):
     """A player's request. It speaks for the seat, and takes nothing from that player's socket."""
 
-    action: PlayerAction | None = field(name="deed", default=None)
+    action: PlayerAction | None = None
     template: RoomTemplate | None = None  # of the tables that a quick match chooses among
     bookmarked: bool = False  # the server remembered the code, so it is no guess
 
 
-class Inspect(Call, tag="look", kw_only=True):
+class Inspect(Call, tag="inspect", kw_only=True):
     """Asks for what a spectator may see."""
 
 

@@ -3,10 +3,11 @@
 Leases decide only who should own a room. The epoch is what keeps two nodes from writing one.
 """
 
+import asyncio
 from enum import Enum, auto
 
 from cardhall_server.runtime.context import NodeContext
-from cardhall_server.store.base import LEAVING, PARTITIONS
+from cardhall_server.store.base import LEAVING, PARTITIONS, Broker, StoreError
 from cardhall_server.telemetry.logs import log
 
 LEASE_MS = 3000
@@ -16,6 +17,23 @@ _TRUST_MS = LEASE_MS - HEARTBEAT_MS
 _LATE_MS = 2 * HEARTBEAT_MS
 # A node with no database queues rounds and matches for so long after it last saw one that has.
 _DATABASE_AWAITED_MS = 3600 * 1000
+# Ends each node's name. Change it when nodes can't work with those of the last release.
+VERSION = "v4"
+
+
+async def check_versions(broker: Broker) -> None:
+    """Raises `StoreError` if a node of another version runs, and not if one was just killed."""
+    for is_last in False, True:
+        nodes = [node.removesuffix(LEAVING) for node in await broker.nodes()]
+        other = next((node for node in nodes if not node.endswith(VERSION)), None)
+        if other is None:
+            return
+        if is_last:
+            raise StoreError(
+                f"the node {other} is of another release, which this one can't work with. "
+                "Stop all nodes, and then start the new ones."
+            )
+        await asyncio.sleep(LEASE_MS / 1000)
 
 
 class Phase(Enum):
@@ -33,7 +51,7 @@ class Lease:
         """`place` is what no two running nodes can share, such as `HOST/ADDRESS:PORT/WORKER`."""
         self._context = context
         self._place = f"{place}/"
-        self.node = f"{self._place}{context.random.randbytes(6).hex()}"
+        self.node = f"{self._place}{context.random.randbytes(6).hex()}{VERSION}"
         self.phase = Phase.SERVING
         self.alive: list[str] = []  # the nodes that may own rooms
         self.leaving: list[str] = []

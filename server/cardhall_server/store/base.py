@@ -208,6 +208,9 @@ class Broker(Protocol):
     async def renew(self, node: str, lease_ms: int) -> tuple[bool, list[str]]:
         """Gives whether the node's last lease was still running, and the nodes that have one."""
 
+    async def nodes(self) -> list[str]:
+        """Those that have a lease."""
+
     async def release(self, node: str) -> None: ...
 
     async def publish(self, messages: list[tuple[str, bytes]]) -> None: ...

@@ -54,4 +54,4 @@ class NodeReport(Struct):
     rooms: int
     started_ms: int
     cpu_seconds: float
-    metrics: Metrics = field(name="meters")
+    metrics: Metrics

@@ -13,5 +13,5 @@ def admin(caller, server):
 async def nodes(redis, postgres, servers):
     settings = {"admin_token": ADMIN_TOKEN, "jwt_secret": JWT_SECRET}
     both = await servers.cluster(redis=redis.url, database=postgres, **settings)
-    await until(lambda: all(each.node.membership.router.bus.versions for each in both))
+    await until(lambda: all(each.node.lease._has_database for each in both))
     return both

@@ -18,7 +18,7 @@ from cardhall_server.telemetry.logs import log, log_fault
 _BATCH = 20
 # Nodes don't commit at one instant, so a match waits this long for any that ended before it.
 _SETTLING_MS = 250
-# One node leads. The others take what it has left for this long, as it may be of an older release.
+# One node leads. The others take what it has left for this long.
 _OVERDUE_MS = 2000
 # A transaction costs as much as some dozens of moves, so matches are gathered between two.
 _BUSY_SECONDS, _IDLE_SECONDS = 0.5, 2

@@ -1,4 +1,4 @@
-"""A seeker's ticket. Nodes of two releases read each other's, so only add fields, with defaults."""
+"""A seeker's ticket. It may be stored through an upgrade, so only add fields, with defaults."""
 
 from msgspec import Struct, msgpack
 from msgspec.structs import replace

@@ -20,6 +20,9 @@ class MemoryBroker:
         self._leases[node] = now_ms + lease_ms
         return unbroken, list(self._leases)
 
+    async def nodes(self) -> list[str]:
+        return [node for node, until_ms in self._leases.items() if until_ms > self._now_ms()]
+
     async def release(self, node: str) -> None:
         self._leases.pop(node, None)
 

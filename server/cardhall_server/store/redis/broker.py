@@ -9,7 +9,7 @@ from cardhall_server.store.redis.dumps import renew_dumps
 from cardhall_server.store.redis.repair import Repair
 from cardhall_server.store.redis.script import Call, Script
 
-_RENEW = Script("renew")
+_RENEW, _NODES = Script("renew"), Script("nodes")
 
 
 class RedisBroker:
@@ -31,6 +31,9 @@ class RedisBroker:
         if is_outdated and node == min(alive):
             await renew_dumps(self._redis)
         return not added, alive
+
+    async def nodes(self) -> list[str]:
+        return [node.decode() for node in await self._redis.call(Lane.NODES, _NODES([keys.NODES]))]
 
     async def release(self, node: str) -> None:
         await self._repair.finish()
