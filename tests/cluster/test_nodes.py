@@ -166,8 +166,8 @@ async def test_leases_that_redis_has_forgotten_leave_no_room_with_two_owners(nod
     assert table[0].seen("round_over")[0]["reason"] == "won"
 
 
-async def test_games_and_tokens_outlive_a_redis_that_is_emptied(nodes, servers, redis):
-    table = await mixed_table(nodes)
+async def test_games_and_tokens_outlive_a_redis_that_is_emptied(nodes, servers, redis, live):
+    table = await live.table(*nodes)
 
     redis.command("FLUSHALL")
 

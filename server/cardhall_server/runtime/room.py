@@ -264,7 +264,7 @@ class LocalRoom:
             self.subscribers.release(write.after_seq + len(write.steps))
             # Set here rather than after each step, so that bots can't get ahead of the store.
             self._set_timer()
-            if self.takeovers and write.moves:
+            if self.takeovers and (write.moves or (write.listing and write.listing.closed)):
                 self.takeovers = 0
                 self._registry.quarantine.forget_takeovers(self.code)
 

@@ -54,7 +54,8 @@ class RedisJournal:
                 "Upgrade Cardhall, or use another database."
             )
         await check_channels(self._redis)
-        await check_settings(self._redis)
+        if not self._is_open:
+            await check_settings(self._redis)
         await self._repair.finish()
         self._is_open = True
         return bytes(signing_key)
