@@ -125,9 +125,7 @@ async def test_a_result_that_cannot_be_read_fails_no_node(servers, redis, caplog
 
 
 @pytest.mark.parametrize("is_running", [True, False])
-def test_no_node_starts_beside_one_of_another_release(
-    processes, redis, tmp_path, is_running
-):
+def test_no_node_starts_beside_one_of_another_release(processes, redis, tmp_path, is_running):
     other, database = "host/127.0.0.1:1/0/0123456789ab", tmp_path / "players.db"
     flags = "--redis", redis.url, "--database", f"sqlite:///{database}"
     lease_ms = 600_000 if is_running else 3000

@@ -123,7 +123,7 @@ async def test_a_private_rooms_history_is_for_its_players_and_the_admin(server, 
 
 
 async def test_a_round_whose_steps_were_trimmed_says_so(servers, caller):
-    server = await servers.start(history_steps=1000)
+    server = await servers.start(history_steps=1000, database="none")
     table = await server.table("paodekuai", seats=2, hand_size=1)
     await table.play_defaults()
     for _ in range(1000):

@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from cardhall_server.runtime.clock import Clock
+from cardhall_server.store.backlog import Archived
 from cardhall_server.store.base import (
     ALL_ROOMS,
     PARTITIONS,
@@ -140,6 +141,21 @@ async def test_only_the_latest_steps_are_kept(journal):
 
     assert await journal.read(ROOM, 1, 800) == []
     assert await journal.read(ROOM, 1001, 1002) == [b"1001", b"1002"]
+
+
+async def test_nothing_is_dropped_while_it_waits_for_the_archive(make):
+    journal = (await make(history_steps=20)).journal
+    for seq in range(300):
+        endings = (Ending(seq + 1, b"%d" % seq, archive_ms=1),) * (seq % 10 == 0)
+        await journal.append([Append(ROOM, 1, seq, [b"step"], b"state", seq + 1, endings)])
+    assert len(await journal.read(ROOM, 1, 999)) == 300
+    assert len(await journal.rounds(ROOM, 1, 999)) == 30
+
+    (room,) = await journal.backlog.read([ROOM], 99)
+    await journal.backlog.drop([Archived(room, 291, 291, 1, whole=False)], steps_kept=0)
+
+    await journal.append([Append(ROOM, 1, 300, [b"step"] * 300, b"state", 600)])
+    assert len(await journal.read(ROOM, 1, 999)) < 150
 
 
 async def test_a_retired_room_has_no_owner_and_can_be_read_by_any_node(journal):

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from typing import NamedTuple, Protocol
 
 # A closed room waits so long for the archive, if its retention is shorter.
-UNARCHIVED_SECONDS = 72 * 3600
+UNARCHIVED_SECONDS = 30 * 24 * 3600
 # A closed room's steps stay so long after it is archived, for members who resume.
 ARCHIVED_STEPS_SECONDS = 5 * 60
 

@@ -245,7 +245,7 @@ async def test_a_room_that_cannot_be_archived_is_kept_while_it_is_tried(on_redis
 
     await on_redis.node.archiver.archive()
 
-    assert redis.command("TTL", heads[0]) > 71 * 3600
+    assert redis.command("TTL", heads[0]) > 29 * 24 * 3600
     assert redis.command("TTL", heads[1]) == -1
 
 
@@ -270,7 +270,7 @@ async def test_a_closed_room_waits_for_the_database_past_its_retention(
     table = await server.table("paodekuai", **SHORT, rounds=1)
     await play(table)
     head = keys.of_room(table.room).head
-    await until(lambda: redis.command("TTL", head) > 71 * 3600)
+    await until(lambda: redis.command("TTL", head) > 29 * 24 * 3600)
 
     await archive(server)
 

@@ -140,7 +140,6 @@ class MemoryJournal:
             return False
         if room.seq != append.after_seq:
             return room.seq == append.after_seq + len(append.steps)
-        self.rooms.extend(room, append)
         for ending in append.endings:
             if ending.archive_ms:
                 self.backlog.add(append.code, ending.archive_ms)
@@ -150,6 +149,7 @@ class MemoryJournal:
                 self._add_match(
                     Result(partition_of(append.code), ending.finished), ending.archive_ms
                 )
+        self.rooms.extend(room, append)
         return True
 
     def _set_due(self, result: Result, due_ms: int) -> None:

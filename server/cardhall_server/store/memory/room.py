@@ -58,8 +58,8 @@ class StoredRoom(Head, kw_only=True):
 
     def rewrite(self, new: Mapping[bytes, bytes], drop_creation_key: bool) -> None:
         endings = (each._replace(entry=new.get(each.entry, each.entry)) for each in self.endings)
-        self.endings = deque(endings, self.endings.maxlen)
-        self.steps = deque((new.get(step, step) for step in self.steps), self.steps.maxlen)
+        self.endings = deque(endings)
+        self.steps = deque(new.get(step, step) for step in self.steps)
         self.checkpoint = new.get(self.checkpoint, self.checkpoint)
         if drop_creation_key:
             self.creation_key = ""

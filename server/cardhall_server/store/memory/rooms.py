@@ -33,7 +33,7 @@ class StoredRooms(dict[str, StoredRoom]):
 
     def __init__(self, history_steps: int, now_ms: Callable[[], int], file: File) -> None:
         self.unarchived: dict[str, int] = {}  # the rooms that wait for the archive, and since when
-        self._history_steps, self._now_ms, self._file = history_steps, now_ms, file
+        self._most_steps, self._now_ms, self._file = history_steps, now_ms, file
         self._batch: list[_Logged] = []
         self._next_row = self._first_row = 0
         # The rooms that have steps in the log, by the first such row; with that row and `seq`.
@@ -69,6 +69,7 @@ class StoredRooms(dict[str, StoredRoom]):
         for code, room in self.items():
             if room.seq < heads[code].seq:
                 raise StoreError(DAMAGED)
+            self._drop_oldest(code, room)
             self._set_timers(code)
 
     def create(self, code: str, head: Head) -> None:
@@ -112,6 +113,8 @@ class StoredRooms(dict[str, StoredRoom]):
                 room.next_ending += 1
         if append.checkpoint:
             room.checkpoint, room.checkpoint_seq = append.checkpoint, append.checkpoint_seq
+        if append.endings or len(room.steps) > self._most_steps:
+            self._drop_oldest(code, room)
         if append.checkpoint or append.endings:
             self.save(code)
 
@@ -140,10 +143,17 @@ class StoredRooms(dict[str, StoredRoom]):
             self._file.delete(_UNARCHIVED, code.encode())
 
     def _new(self, head: Head) -> StoredRoom:
-        kept = self._history_steps
-        return StoredRoom(
-            **asdict(head), steps=deque(maxlen=kept), endings=deque(maxlen=kept // 10)
-        )
+        return StoredRoom(**asdict(head), steps=deque(), endings=deque())
+
+    def _drop_oldest(self, code: str, room: StoredRoom) -> None:
+        """Nothing is dropped of a room whose rounds wait for the archive."""
+        if code not in self.unarchived:
+            for kept, most in (
+                (room.steps, self._most_steps),
+                (room.endings, self._most_steps // 10),
+            ):
+                for _ in range(len(kept) - most):
+                    kept.popleft()
 
     def _save_steps(self, code: str, first_seq: int) -> None:
         room = self[code]

@@ -8,6 +8,7 @@
 --       its steps, its checkpoint if checkpoint_seq is not 0, and for each ending its id, entry,
 --       result, archive_ms and finished match.
 local history_steps, history_rounds = string.match(ARGV[1], '(%d+) (%d+)')
+local ALL = '1000000000' -- nothing is dropped of a room whose rounds wait for the archive
 local refused, k, at = {}, 1, 2
 
 while k <= #KEYS do
@@ -17,11 +18,12 @@ while k <= #KEYS do
   local last_seq, has_checkpoint = after_seq + count, checkpoint_seq ~= '0'
   local endings_at = at + 1 + count + (has_checkpoint and 1 or 0)
   local next_at = endings_at + 5 * endings
-  local stored = try('HMGET', head, 'epoch', 'seq') or {}
+  local stored = try('HMGET', head, 'epoch', 'seq', 'unarchived') or {}
   local follows = stored[1] == epoch and stored[2] == after_seq
+  local most_steps = stored[3] and ALL or history_steps
   for i = 1, tonumber(count) do
     follows = follows
-      and try('XADD', steps, 'MAXLEN', '~', history_steps, after_seq + i, 's', ARGV[at + i])
+      and try('XADD', steps, 'MAXLEN', '~', most_steps, after_seq + i, 's', ARGV[at + i])
   end
 
   if follows then
@@ -31,14 +33,16 @@ while k <= #KEYS do
     end
     for i = endings_at, next_at - 1, 5 do
       local rounds, results, unarchived, matches = unpack(KEYS, k + 2, k + 5)
+      local waits = ARGV[i + 3] ~= '0'
       if ARGV[i + 1] ~= '' then
         drop_wrong_types(head, rounds)
-        try('XADD', rounds, 'MAXLEN', history_rounds, ARGV[i], 'r', ARGV[i + 1])
+        try('XADD', rounds, 'MAXLEN', waits and ALL or history_rounds, ARGV[i], 'r', ARGV[i + 1])
       end
       if ARGV[i + 2] ~= '' then
         redis.call('ZADD', results, 0, ARGV[i + 2])
       end
-      if ARGV[i + 3] ~= '0' then
+      if waits then
+        redis.call('HSET', head, 'unarchived', 1)
         redis.call('ZADD', unarchived, 'NX', ARGV[i + 3], code)
       end
       if ARGV[i + 4] ~= '' then

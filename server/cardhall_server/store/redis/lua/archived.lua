@@ -27,6 +27,7 @@ if has_entries or (retired and stored[2] ~= last_seq) then
   return
 end
 redis.call('ZREM', unarchived, code)
+redis.call('HDEL', head, 'unarchived')
 if retired then
   -- With no `expires_ms`, a node with no database retired it, and its retention runs already.
   local time = redis.call('TIME')
