@@ -7,6 +7,7 @@ from msgspec import structs
 
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.fields import Fields
+from cardhall_server.players.email_addresses import public_id
 from cardhall_server.players.moderation.actions import AdminAction
 from cardhall_server.players.moderation.reporting import read_reason
 from cardhall_server.room.codes import read_code
@@ -16,6 +17,7 @@ _READERS: dict[str, Callable[[Any], str]] = {
     "room": read_code,
     "node": str.lower,
     "id": str.lower,
+    "player": public_id,
     "reason": read_reason,
     "shorten": lambda _: "true",
     "hours": lambda hours: str(hours).removesuffix(".0"),

@@ -84,6 +84,14 @@ async def test_a_node_records_its_own_drain_and_not_one_that_was_refused(nodes, 
     assert (entry["action"], entry["target"], entry["detail"]) == ("drain_node", drained, "")
 
 
+async def test_the_record_has_the_id_of_one_who_was_named_by_an_email_address(server, admin):
+    reply = await admin.put("/api/admin/bans/ann@example.com", json={"reason": "Abuse"})
+    await until(lambda: not server.node.actions._waiting)
+
+    (entry,) = (await admin.read("/api/admin/actions"))["actions"]
+    assert entry["target"] == reply.json()["sanction"]["player"]
+
+
 async def test_the_record_keeps_only_the_latest(server, admin, monkeypatch):
     monkeypatch.setattr(actions, "MOST_KEPT", 2)
 
