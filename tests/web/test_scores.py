@@ -2,7 +2,9 @@
 
 from playwright.async_api import expect
 
+from cardhall_server.players.matches.queries import profile_of
 from support.browser import SMALL
+from support.waiting import until_async
 from support.wire import NO_CLOCKS
 
 MINUS = "\N{MINUS SIGN}"
@@ -112,3 +114,21 @@ async def test_a_reload_keeps_the_chat_and_the_mark_of_the_shuffle(server, visit
 
     await ada.sees("Shuffle checked")
     await expect(ada.page.get_by_role("log")).to_contain_text("good luck")
+
+
+async def test_a_match_that_nobody_won_says_so_wherever_it_is_shown(server, visit, stacked):
+    room, others = await stacked("doudizhu", ["3S", "4S", "5S"], sockets=2, first=0, rounds=1)
+    ada = await visit(server)
+    await ada.sit(room)
+    for player in others:
+        while not player.prompt:
+            await player.read()
+        await player.do("move", **player.default_move())
+    await ada.press("Pass")
+
+    await expect(ada.result.get_by_role("heading")).to_have_text("Nobody wins the match.")
+    await until_async(lambda: server.node.database.read(profile_of, others[0].id))
+    await ada.page.goto(f"{ada.url}#/players/{others[0].id}")
+    await ada.sees("Nobody won")
+    await ada.page.get_by_role("link", name="Dou Dizhu").click()
+    await ada.sees("Nobody won the match.")
