@@ -44,22 +44,6 @@ def test_going_heads_up_nobody_has_the_big_blind_twice_running(out, button, big)
     assert (table.view().button, table.view().bets[big]) == (button, 10)
 
 
-@pytest.mark.parametrize(
-    ("out", "button", "bets"),
-    [(0, 1, (0, 0, 5, 10)), (1, 0, (0, 0, 5, 10)), (2, 1, (0, 0, 0, 10)), (3, 1, (10, 0, 5, 0))],
-)
-def test_nobody_skips_a_blind_when_another_goes_out(out, button, bets):
-    hands = [*HANDS[:3]]
-    hands.insert(out, HANDS[3])  # the worst
-    table = holdem(*(10 if seat == out else 100 for seat in range(4)), hands=hands)
-    while not table.result:
-        bet(table, table.prompt(table.to_move[0]).moves[1])
-
-    table.next_round()
-
-    assert (table.view().button, table.view().bets) == (button, bets)
-
-
 def test_an_ante_that_all_pay_is_in_the_pot_and_no_part_of_a_bet():
     table = holdem(100, 100, 100, ante=2)
     view = table.view()

@@ -13,19 +13,23 @@ def dealt_in(deal: Deal, after: Seat) -> list[Seat]:
 
 
 def next_big_blind(deal: Deal) -> Seat:
-    """It moves on by one player, so nobody skips it or has it twice: the dead button rule."""
+    """In a tournament the button moves on by one player, and the blinds follow it.
+
+    Heads-up and at a ring table, that could give a seat the big blind twice running, or let it
+    skip one. There it is the big blind that moves on by one.
+    """
     match: HoldemMatch = deal.match
-    if match.big_blind is not None:
-        return dealt_in(deal, after=match.big_blind)[0]
     seats = dealt_in(deal, after=match.button)
+    if match.big_blind is not None and (match.ring or len(seats) == 2):
+        return dealt_in(deal, after=match.big_blind)[0]
     return seats[2] if len(seats) > 2 else seats[1]
 
 
 def small_blind(deal: Deal, big: Seat) -> Seat | None:
-    """It follows one's own big blind. If that player has gone, nobody posts it."""
+    """At a ring table it follows one's own big blind. If that player has gone, nobody posts it."""
     match: HoldemMatch = deal.match
     seats = dealt_in(deal, after=big)
-    is_dead = len(seats) > 2 and match.big_blind is not None and not deal.hands[match.big_blind]
+    is_dead = match.ring and len(seats) > 2 and seats[-2] != match.big_blind
     return None if is_dead else seats[-2]
 
 
