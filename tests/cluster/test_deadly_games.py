@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS
 from cardhall_server.runtime.trial import survived
 from support import rogue
 from support.waiting import until
@@ -96,16 +97,18 @@ async def test_a_room_whose_loading_kills_its_node_is_closed(hall, tmp_path):
     assert hall.deaths == 1
 
 
-async def test_kills_with_no_move_between_them_close_no_room(hall):
-    table = await hall.table()
-    for _ in range(3):
+async def test_many_kills_with_no_move_between_them_close_no_room(hall):
+    attended, unattended = await hall.table(), await hall.table()
+    await unattended.play_defaults(1)
+    for _ in range(3 * SUSPECT_TAKEOVERS):
         hall.server.kill()
         await hall.restart()
-        await hall.resume(table)
+        await hall.resume(attended)
+    await hall.resume(unattended)
 
-    await table.play_defaults()
-
-    assert table[0].seen("round_over")[0]["reason"] == "won"
+    for table in attended, unattended:
+        await table.play_defaults()
+        assert table[0].seen("round_over")[0]["reason"] == "won"
     assert "ERROR" not in hall.server.output
 
 
