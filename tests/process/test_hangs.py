@@ -1,11 +1,13 @@
 """A process whose event loop hangs, where nothing can be cut off, makes way for a new one."""
 
+import asyncio
 import signal
 import sys
 
 import pytest
 
 from support import rogue
+from support.live import finish
 from support.waiting import until
 from support.wire import Player, Table
 
@@ -23,25 +25,39 @@ def serve(processes, monkeypatch):
     return lambda *flags: processes.server("--game", "support.rogue:GAME", *flags, program=HASTY)
 
 
-async def hang(server):
+async def hang(server, vice="hang"):
     players = [await Player.open(server.url) for _ in range(2)]
     for player in players:
         await player.hello("Ada")
-    table = await Table.start(players, "rogue", options={"vice": "hang"})
+    table = await Table.start(players, "rogue", options={"vice": vice})
     mover = next(player for player in table if player.prompt)
     await mover.send("move", **mover.default_move())
     for player in players:
         await player.close()
 
 
-async def test_a_lone_process_that_hangs_exits_and_says_where(serve):
+@pytest.mark.parametrize("vice", ["hang", "deadlock"])
+async def test_a_lone_process_that_hangs_exits_and_says_where(serve, vice):
     server = serve()
 
-    await hang(server)
+    await hang(server, vice)
 
     await until(lambda: not server.running)
-    assert server.process.returncode == 1
+    assert server.process.returncode == 27
     assert "rogue.py" in server.output
+
+
+async def test_a_lone_process_that_was_suspended_plays_on(serve, live):
+    server = serve()
+    table = await live.table(server, server)
+    await table.play_defaults(1)
+
+    server.signal(signal.SIGSTOP)
+    await asyncio.sleep(4)  # longer than its beats may be missed
+    server.signal(signal.SIGCONT)
+
+    await finish(table)
+    assert server.running
 
 
 async def test_a_worker_that_hangs_is_replaced(serve, redis):

@@ -1,5 +1,6 @@
 """A Pao De Kuai whose option `vice` says how its code goes wrong, and `at` says where."""
 
+import ctypes
 import dataclasses
 import os
 import re
@@ -49,6 +50,13 @@ def hoard():
     os._exit(137)
 
 
+def deadlock():
+    """It takes no CPU, and no signal ends it."""
+    mutex = ctypes.create_string_buffer(64)
+    for _ in range(2):
+        ctypes.CDLL(None).pthread_mutex_lock(mutex)
+
+
 VICES = {
     "none": lambda: None,
     "dawdle": lambda: time.sleep(0.2),
@@ -66,6 +74,7 @@ VICES = {
     "die": lambda: os._exit(1),
     "hoard": hoard,
     "hang": lambda: sum(iter(int, 1)),
+    "deadlock": deadlock,
 }
 
 
