@@ -1,7 +1,7 @@
 """A Redis that comes back with less than it acknowledged, under the stores of one or two nodes."""
 
 import time
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 
 import pytest
@@ -152,6 +152,32 @@ async def test_nobody_takes_or_makes_a_room_until_every_node_has_repaired(stock,
     await second.repair()
     claim = await first.claim()
     assert (claim.steps, claim.lost) == (steps(1, 4), False)
+
+
+@pytest.mark.parametrize("redis_is_back", [False, True])
+async def test_a_create_that_is_sent_again_does_not_replace_a_room_that_redis_lacks(
+    stock, start, redis_is_back
+):
+    owner, other = await start("a", stock), await start("b", stock)
+    stock.command("SAVE")
+    await owner.create()
+    await owner.write(2)
+    again = partial(other.journal.create, ROOM, "key", b"with another secret", "b")
+
+    stock.kill()
+    if redis_is_back:
+        stock.start()
+    with suppress(StoreError):
+        await again()
+    if not redis_is_back:
+        stock.start()
+    await other.renew()
+    await other.store.broker.release("nobody")  # which waits for its repair
+    await owner.repair()
+
+    assert await again() is Created.BEFORE
+    claim = await owner.claim()
+    assert (claim.checkpoint, claim.steps) == (b"empty", steps(1, 2))
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -61,7 +61,8 @@ class RedisJournal:
         return bytes(signing_key)
 
     async def create(self, code: str, creation_key: str, checkpoint: bytes, node: str) -> Created:
-        await self._repair.finish()
+        # Only a call shows that Redis has restarted, and it may then lack a room with this code.
+        await self._repair.calls(Lane.READS, ("EXISTS", keys.of_room(code).head))
         copies, empty = self._copies, Append(code, 1, 0, checkpoint=checkpoint)
         # Copied first, so that this node can vouch for the room if the answer is lost.
         if is_new := code not in copies.rooms:
