@@ -12,9 +12,9 @@ from types import SimpleNamespace
 from typing import Any
 
 from cardhall_protocol.commands import Seek
-from cardhall_server.players.matchmaking.matcher import PASS_MS, Matcher
-from cardhall_server.players.matchmaking.tickets import Ticket
-from cardhall_server.players.matchmaking.wishes import read_wish
+from cardhall_server.matchmaking.matcher import PASS_MS, Matcher
+from cardhall_server.matchmaking.tickets import Ticket
+from cardhall_server.matchmaking.wishes import read_wish
 from cardhall_server.room.creation import RoomTemplate
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.settings import Settings

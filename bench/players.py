@@ -15,10 +15,10 @@ from openskill.models import BradleyTerryFull
 from sqlalchemy import Connection, func, select
 
 from cardhall_protocol.events import MatchOver
-from cardhall_server.players.database import Database
-from cardhall_server.players.matches import leaderboards, queries
-from cardhall_server.players.matches.leaderboards import Board
-from cardhall_server.players.matches.tables import ALL_TIME, ratings
+from cardhall_server.database.database import Database
+from cardhall_server.database.tables import ALL_TIME, ratings
+from cardhall_server.matches import leaderboards, queries
+from cardhall_server.matches.leaderboards import Board
 from cardhall_server.room.finished import FinishedMatch
 from cardhall_server.runtime.deletions import digest_of
 

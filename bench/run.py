@@ -6,17 +6,17 @@ import time
 from statistics import median
 from typing import Annotated, Any
 
-import archive as archiving
 import busy
 import console as lists
 import machine
-import matchmaking as matching
+import players as pages
 import stores as storing
 import typer
 import uvloop
 from redis import Redis
 
-import players as pages
+import archive as archiving
+import matchmaking as matching
 from cardhall_client import Prompt, connect
 from cardhall_engine.registry import GAMES
 

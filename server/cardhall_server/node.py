@@ -6,7 +6,13 @@ import time
 from pathlib import Path
 
 from cardhall_engine import registry as games
+from cardhall_server.archive.archiver import Archiver
+from cardhall_server.archive.rewinds import RewindCheck
 from cardhall_server.cluster.membership import Membership
+from cardhall_server.database.database import Database
+from cardhall_server.database.url import read_url
+from cardhall_server.deletion.deleter import Deleter
+from cardhall_server.deletion.eraser import Eraser
 from cardhall_server.gateway import close_reasons
 from cardhall_server.gateway.addresses import Address, Addresses
 from cardhall_server.gateway.close_reasons import CloseReason
@@ -14,16 +20,10 @@ from cardhall_server.gateway.dispatcher import Dispatcher
 from cardhall_server.gateway.jwt_verifier import JwtVerifier
 from cardhall_server.gateway.session import Session, Transport
 from cardhall_server.gateway.sign_in import Authenticator
-from cardhall_server.players.archive.archiver import Archiver
-from cardhall_server.players.archive.rewinds import RewindCheck
-from cardhall_server.players.database import Database
-from cardhall_server.players.database_url import read_url
-from cardhall_server.players.deleter import Deleter
-from cardhall_server.players.eraser import Eraser
-from cardhall_server.players.matches.recorder import Recorder
-from cardhall_server.players.moderation.actions import ActionRecord
-from cardhall_server.players.moderation.enforcer import Enforcer
-from cardhall_server.players.signing_keys import SigningKeys
+from cardhall_server.gateway.signing_keys import SigningKeys
+from cardhall_server.matches.recorder import Recorder
+from cardhall_server.moderation.actions import ActionRecord
+from cardhall_server.moderation.enforcer import Enforcer
 from cardhall_server.runtime.context import NodeContext, result_of_task
 from cardhall_server.runtime.lease import Lease, Phase, check_versions
 from cardhall_server.runtime.registry import RoomRegistry

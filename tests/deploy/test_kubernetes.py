@@ -10,9 +10,9 @@ import pytest
 import yaml
 
 from cardhall_server.cluster.membership import _LEAVE_SECONDS
+from cardhall_server.database.database import _CLOSE_SECONDS, _MIGRATION_SECONDS, _MOST_SECONDS
 from cardhall_server.gateway.close_reasons import CLOSE_TIMEOUT_SECONDS
 from cardhall_server.node import _CATCH_UP_SECONDS
-from cardhall_server.players.database import _CLOSE_SECONDS, _MIGRATION_SECONDS, _MOST_SECONDS
 from cardhall_server.settings import Settings
 from support.live import finish, status_of
 from support.processes import ROOT

@@ -277,7 +277,7 @@ async def test_a_failover_that_forgets_a_table_sends_nobody_to_a_second(world):
 
 @simulated
 async def test_a_crowd_longer_than_a_page_is_seated_and_then_nothing_runs(world, monkeypatch):
-    monkeypatch.setattr("cardhall_server.players.matchmaking.matcher._PAGE", 4)
+    monkeypatch.setattr("cardhall_server.matchmaking.matcher._PAGE", 4)
     idle = [len(machine.node.context.tasks) for machine in world.machines]
     halves = [await world.seeker(0, party={"key": key, "size": 2}) for key in range(9)]
     crowd = await asyncio.gather(*(world.seeker(number % 3) for number in range(30)))

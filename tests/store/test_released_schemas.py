@@ -10,9 +10,9 @@ import pytest
 from alembic import command
 from sqlalchemy import MetaData
 
-from cardhall_server.players import migrations
-from cardhall_server.players.database import Database
-from cardhall_server.players.matches.search import find_players
+from cardhall_server.database import migrations
+from cardhall_server.database.database import Database
+from cardhall_server.matches.search import find_players
 from support.calls import Caller
 from support.released import holds
 

@@ -3,8 +3,8 @@
 from sqlalchemy import func, select
 from zstandard import decompress
 
-from cardhall_server.players.archive.parts import Part
-from cardhall_server.players.archive.tables import rooms, rounds
+from cardhall_server.database.round_parts import Part
+from cardhall_server.database.tables import rooms, rounds
 from support.waiting import until_async
 
 SHORT = {"seats": 2, "hand_size": 3}

@@ -3,8 +3,8 @@
 import asyncio
 from contextlib import suppress
 
-from cardhall_server.players.database import DatabaseAway
-from cardhall_server.players.matchmaking.matchmaker import Matchmaker
+from cardhall_server.database.database import DatabaseAway
+from cardhall_server.matchmaking.matchmaker import Matchmaker
 from cardhall_server.store.memory import memory_store
 from support.simulated_players import Lost, SimulatedPlayer, Wire
 from support.simulation import NODES, Machine, Simulation

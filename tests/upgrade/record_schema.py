@@ -6,8 +6,8 @@ from pathlib import Path
 import msgpack
 import uvloop
 
-from cardhall_server.players.migrations import VERSIONS
-from cardhall_server.players.schema import metadata
+from cardhall_server.database.migrations import VERSIONS
+from cardhall_server.database.tables import metadata
 from support.archiving import SHORT, archive, chat, match_path, play
 from support.calls import ADMIN_TOKEN, Caller
 from support.servers import Servers

@@ -28,7 +28,7 @@ AWKWARD_ID = "a/b c?d#e%41&λ+"
 @pytest.fixture(autouse=True)
 def _any_rating_will_do(monkeypatch):
     """Or a rematch would wait for the range to widen."""
-    monkeypatch.setattr("cardhall_server.players.matchmaking.forming._ANYONE_MS", 0)
+    monkeypatch.setattr("cardhall_server.matchmaking.forming._ANYONE_MS", 0)
 
 
 @pytest.fixture
@@ -177,7 +177,7 @@ async def test_a_no_show_is_followed_by_another_table(servers, connect, sdk):
 async def test_pages_are_joined_tokens_renewed_and_a_proxys_errors_raised(
     connect, sdk, monkeypatch
 ):
-    monkeypatch.setattr("cardhall_server.players.archive.player_index._PAGE_PARTS", 1)
+    monkeypatch.setattr("cardhall_server.archive.player_index._PAGE_PARTS", 1)
     cardhall = create_app(SETTINGS)
     old, fresh = studio_token("u1", name="Old"), studio_token("u1", name="Fresh")
     expired = f"Bearer {studio_token('u1', exp=1)}".encode()

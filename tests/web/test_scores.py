@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from cardhall_server.players.matches.queries import profile_of
+from cardhall_server.matches.queries import profile_of
 from support.browser import SMALL
 from support.waiting import until_async
 from support.wire import NO_CLOCKS

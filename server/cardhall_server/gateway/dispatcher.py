@@ -16,11 +16,11 @@ from cardhall_protocol.errors import Code, Refused, server_error, unavailable
 from cardhall_protocol.messages import Message, Ok, Welcome
 from cardhall_server.cluster.quick_matches import QuickMatches, table_asked_for
 from cardhall_server.cluster.router import RoomHandle, RoomRouter
+from cardhall_server.database.database import Database, no_database
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.sign_in import Authenticator
-from cardhall_server.players.database import Database, no_database
-from cardhall_server.players.matchmaking.matchmaker import Matchmaker
-from cardhall_server.players.moderation.reporting import file_report
+from cardhall_server.matchmaking.matchmaker import Matchmaker
+from cardhall_server.moderation.reporting import file_report
 from cardhall_server.room.codes import look_alikes, no_such_room, read_code
 from cardhall_server.room.creation import RoomTemplate, game_named
 from cardhall_server.room.faults import GameAborted

@@ -4,8 +4,7 @@ import unicodedata
 from typing import NamedTuple
 
 from cardhall_protocol.errors import Code, Refused
-from cardhall_server.players import NO_PERSON
-from cardhall_server.players.email_addresses import public_id
+from cardhall_server.player_ids import NO_PERSON, public_id
 from cardhall_server.room.text import clean_name, cut
 
 _LONGEST_ID = 128

@@ -11,7 +11,7 @@ import jwt
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.gateway.identity import AN_ID, Identity, player_id, signed_name
 from cardhall_server.gateway.jwks import Jwks, Key
-from cardhall_server.players.email_addresses import has_address
+from cardhall_server.player_ids import has_address
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.settings import BadSetting, Settings
 

@@ -12,7 +12,7 @@ from cardhall_protocol.errors import Code, Refused
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.identity import Identity, read_name, signed_name
 from cardhall_server.gateway.jwt_verifier import JwtVerifier
-from cardhall_server.players.signing_keys import SigningKeys
+from cardhall_server.gateway.signing_keys import SigningKeys
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.token_bucket import too_many
 

@@ -10,6 +10,10 @@ from sqlalchemy import Connection
 from cardhall_protocol import history
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.players import PlayedMatch, Profile, Rating
+from cardhall_server.archive.export import ChatLine, rounds_and_chat
+from cardhall_server.archive.player_index import FIRST
+from cardhall_server.database.database import no_database
+from cardhall_server.database.tables import ALL_TIME
 from cardhall_server.http.api import PageSize, router
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.cursors import cursor_of, read_cursor
@@ -25,13 +29,9 @@ from cardhall_server.http.players import (
     show_profile,
 )
 from cardhall_server.http.router import Access
-from cardhall_server.players.archive.export import ChatLine, rounds_and_chat
-from cardhall_server.players.archive.player_index import FIRST
-from cardhall_server.players.database import no_database
-from cardhall_server.players.matches import queries, recording
-from cardhall_server.players.matches.tables import ALL_TIME
-from cardhall_server.players.moderation.reports import OwnReport, reported_chat_of, reports_by
-from cardhall_server.players.moderation.sanctions import Sanction, sanction_of
+from cardhall_server.matches import queries, recording
+from cardhall_server.moderation.reports import OwnReport, reported_chat_of, reports_by
+from cardhall_server.moderation.sanctions import Sanction, sanction_of
 from cardhall_server.runtime.calls import Call, Inspect, RemovePlayer
 from cardhall_server.runtime.listings import listing_without
 from cardhall_server.runtime.token_bucket import too_many

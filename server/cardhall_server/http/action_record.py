@@ -7,9 +7,9 @@ from msgspec import structs
 
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.fields import Fields
-from cardhall_server.players.email_addresses import public_id
-from cardhall_server.players.moderation.actions import AdminAction
-from cardhall_server.players.moderation.reporting import read_reason
+from cardhall_server.moderation.actions import AdminAction
+from cardhall_server.moderation.reporting import read_reason
+from cardhall_server.player_ids import public_id
 from cardhall_server.room.codes import read_code
 
 # The record has a field as its route read it, and not as it was typed.

@@ -6,12 +6,12 @@ from msgspec import Meta, Struct, structs
 
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Snapshot
+from cardhall_server.database.keys import name_key
 from cardhall_server.http import api
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
-from cardhall_server.players.email_addresses import public_id
-from cardhall_server.players.matches.search import name_key
+from cardhall_server.player_ids import public_id
 from cardhall_server.room.codes import read_code
 from cardhall_server.room.views import blank_snapshot
 from cardhall_server.runtime.calls import CloseRoom, Inspect, RemovePlayer, RoomReport

@@ -11,12 +11,12 @@ from starlette.requests import Request as HttpRequest
 
 from cardhall_protocol.codec import MSGPACK
 from cardhall_protocol.errors import Code, Refused
+from cardhall_server.database.database import Database, DatabaseAway, no_database
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.admin_token import Verdict, judge_admin_token
 from cardhall_server.gateway.dispatcher import Caller
 from cardhall_server.gateway.origins import is_own_page
 from cardhall_server.node import Node
-from cardhall_server.players.database import Database, DatabaseAway, no_database
 from cardhall_server.runtime.calls import Call, RoomReport
 from cardhall_server.runtime.requests import Request
 from cardhall_server.store.base import StoreError

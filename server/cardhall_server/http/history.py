@@ -8,11 +8,11 @@ from typing import TypeVar
 from msgspec import DecodeError
 
 from cardhall_protocol.errors import Refused, unavailable
+from cardhall_server.archive import queries
+from cardhall_server.database.round_parts import RoomId
+from cardhall_server.database.tombstones import deletions_among
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import bad
-from cardhall_server.players.archive import queries
-from cardhall_server.players.archive.parts import RoomId
-from cardhall_server.players.deletions import deletions_among
 from cardhall_server.room.aliases import Deletion
 from cardhall_server.room.archive import Archive, archive_of
 from cardhall_server.room.codes import no_such_room

@@ -2,17 +2,17 @@
 
 from msgspec import Struct
 
+from cardhall_server.database.keys import is_key
 from cardhall_server.http.api import PageSize, page_of, router
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.cursors import StoredText, cursor_of, read_cursor
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.players import Whole
 from cardhall_server.http.router import Access
-from cardhall_server.players.email_addresses import public_id
-from cardhall_server.players.matches.search import find_players
-from cardhall_server.players.matches.stored import is_key
-from cardhall_server.players.moderation.actions import AdminAction, actions_before
-from cardhall_server.players.moderation.reports import OpenReport, remove_report, reports_after
+from cardhall_server.matches.search import find_players
+from cardhall_server.moderation.actions import AdminAction, actions_before
+from cardhall_server.moderation.reports import OpenReport, remove_report, reports_after
+from cardhall_server.player_ids import public_id
 from cardhall_server.telemetry.logs import log
 
 

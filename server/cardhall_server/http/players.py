@@ -8,13 +8,13 @@ from msgspec import Meta
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.history import Replay
 from cardhall_protocol.players import Leaderboard, PlayedMatch, PlayedMatches, Profile
+from cardhall_server.database.tables import ALL_TIME
 from cardhall_server.http.api import PageSize, StepsWanted, replay_of, router
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.cursors import cursor_of, read_cursor
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.history import history_of_match
-from cardhall_server.players.matches import leaderboards, queries
-from cardhall_server.players.matches.tables import ALL_TIME
+from cardhall_server.matches import leaderboards, queries
 from cardhall_server.room.creation import game_named
 from cardhall_server.room.finished import FinishedMatch
 from cardhall_server.room.views import may_read, not_yours

@@ -8,12 +8,12 @@ from msgspec import Meta, Struct
 from cardhall_engine.parsing import read_options
 from cardhall_engine.spelling import tidy
 from cardhall_protocol.errors import Refused
+from cardhall_server.database.database import no_database
 from cardhall_server.gateway.identity import AN_ID, player_id
 from cardhall_server.http import api
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
-from cardhall_server.players.database import no_database
 from cardhall_server.room.creation import RoomTemplate, game_named
 from cardhall_server.room.faults import contained
 from cardhall_server.room.room import in_ms

@@ -5,15 +5,15 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta, Struct
 
+from cardhall_server.database.database import no_database
 from cardhall_server.gateway.identity import AN_ID, player_id
 from cardhall_server.http.api import PageSize, page_of, router
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.cursors import StoredText, cursor_of, read_cursor
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
-from cardhall_server.players.database import no_database
-from cardhall_server.players.moderation.reporting import read_reason
-from cardhall_server.players.moderation.sanctions import Sanction, sanction_of, sanctions_after
+from cardhall_server.moderation.reporting import read_reason
+from cardhall_server.moderation.sanctions import Sanction, sanction_of, sanctions_after
 from cardhall_server.runtime.sanctions import Kind
 from cardhall_server.telemetry.logs import log
 

@@ -15,9 +15,9 @@ import uvicorn
 from uvicorn.middleware.proxy_headers import _TrustedHosts
 
 from cardhall_server.app import app_for
+from cardhall_server.database.url import read_url
 from cardhall_server.gateway.close_reasons import CLOSE_TIMEOUT_SECONDS
 from cardhall_server.node import Node, rooms_file_of
-from cardhall_server.players.database_url import read_url
 from cardhall_server.process.garbage import collect_garbage
 from cardhall_server.process.http_protocol import HttpProtocol
 from cardhall_server.process.listening import BACKLOG, address_of

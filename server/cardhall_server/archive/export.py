@@ -1,0 +1,60 @@
+"""What the archive has of one player, for that player's export."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from cardhall_protocol import history
+from cardhall_server.archive.player_index import Position, chat_in, parts_of
+from cardhall_server.database.tombstones import deletions_among
+from cardhall_server.room import aliases
+from cardhall_server.room.records import Round
+from cardhall_server.room.serialization import decode_entry
+from cardhall_server.room.views import round_for
+from cardhall_server.runtime.deletions import digest_of
+
+
+class ChatLine(Struct):
+    """Something that a player said during a round."""
+
+    room: str
+    round: int
+    at_ms: int
+    text: str
+
+
+class ExportPage(NamedTuple):
+    """Some of a player's rounds and chat, and how many bytes were read to find them."""
+
+    rounds: list[history.Round]
+    chat: list[ChatLine]
+    next: Position | None
+    size: int
+
+
+def rounds_and_chat(db: Connection, player: str, start: Position) -> ExportPage:
+    parts, next = parts_of(db, digest_of(player), "played", start)
+    gone = deletions_among(db, [player])
+    dealt: list[Round] = []
+    chat: list[ChatLine] = []
+    for part in parts:
+        data, steps = part.unpack()
+        round = decode_entry(data) if data else None
+        if isinstance(round, Round) and player in aliases.round_without(gone, round).pool.players:
+            dealt.append(round)
+        chat += [
+            ChatLine(part.room, part.round, said.at_ms, said.text)
+            for said in chat_in(steps)
+            if said.player == player and not aliases.aliases_in(gone, said.at_ms)
+        ]
+    deleted = deletions_among(db, {each for round in dealt for each in round.pool.players})
+    shown = [round_for(player, _unrevealed(aliases.round_without(deleted, r))) for r in dealt]
+    return ExportPage(shown, chat, next, sum(part.size for part in parts))
+
+
+def _unrevealed(round: Round) -> Round:
+    """Only a replay shows others' cards, as it checks that no failover has undone the round."""
+    over = round.over and replace(round.over, hands=None, secret=None, shuffles=())
+    return replace(round, over=over)

@@ -1,0 +1,119 @@
+"""Reading matches, profiles and ratings."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import Connection, Row, Select, select, tuple_
+
+from cardhall_protocol.players import Profile, Rating
+from cardhall_server.database.tables import (
+    ALL_TIME,
+    match_players,
+    matches,
+    profiles,
+    ratings,
+)
+from cardhall_server.matches.stored import decode_match, is_key, without_deleted
+from cardhall_server.room.finished import FinishedMatch
+from cardhall_server.runtime.deletions import digest_of
+
+# One page looks through so many of the reader's private matches for those shared with a player.
+MOST_SEARCHED = 500
+
+# A match's `ended_ms` and `number`.
+Position = tuple[int, int]
+NEWEST: Position = 2**63 - 1, 0
+
+
+def stored_match(db: Connection, id: str) -> FinishedMatch | None:
+    data = db.scalar(select(matches.c.data).where(matches.c.id == id)) if is_key(id) else None
+    return None if data is None else without_deleted(db, [decode_match(data)])[0]
+
+
+def ratings_of(db: Connection, game: str, players: Iterable[str]) -> dict[str, Rating]:
+    """Those who have no rated match of the game are left out."""
+    wanted = ratings.c.player.in_([*filter(is_key, players)])
+    query = select(ratings).where(wanted, ratings.c.game == game, ratings.c.season == ALL_TIME)
+    return {row.player: rating_in(row) for row in db.execute(query)}
+
+
+def name_of(db: Connection, player: str) -> str | None:
+    """None for a player with no profile."""
+    query = select(profiles.c.name).where(profiles.c.player == player)
+    return db.scalar(query) if is_key(player) else None
+
+
+def profile_of(db: Connection, player: str) -> Profile | None:
+    name = name_of(db, player)
+    if name is None:
+        return None
+    return Profile(player, name, seasons_of(db, player).get(ALL_TIME, {}))
+
+
+def seasons_of(db: Connection, player: str) -> dict[str, dict[str, Rating]]:
+    """By season, `ALL_TIME` among them, and then by game."""
+    seasons: dict[str, dict[str, Rating]] = {}
+    query = select(ratings).where(ratings.c.player == player)
+    for row in db.execute(query.order_by(ratings.c.game, ratings.c.season)):
+        seasons.setdefault(row.season, {})[row.game] = rating_in(row)
+    return seasons
+
+
+def matches_of(
+    db: Connection, player: str, reader: str, after: Position, limit: int
+) -> tuple[list[FinishedMatch], Position | None] | None:
+    """A page of those that `reader` may see, and where the next begins. None with no profile."""
+    if name_of(db, player) is None:
+        return None
+    found = positions_of(db, digest_of(player), False, after, limit + 1)
+    searched_to = None
+    if reader == player:
+        found += positions_of(db, digest_of(player), True, after, limit + 1)
+    elif reader:
+        shared, searched_to = _shared(db, player, reader, after)
+        found = [at for at in found + shared if searched_to is None or at >= searched_to]
+    found.sort(reverse=True)
+    numbers = [number for _, number in found[:limit]]
+    rows = db.execute(select(matches.c.number, matches.c.data).where(matches.c.number.in_(numbers)))
+    data = {row.number: row.data for row in rows}
+    page = without_deleted(db, [decode_match(data[number]) for number in numbers if number in data])
+    # A deletion may not have reached them all yet.
+    page = [m for m in page if {player, reader if m.private else player} <= {*m.over.players}]
+    return page, found[limit - 1] if len(found) > limit else searched_to
+
+
+def positions_of(
+    db: Connection, digest: int, private: bool, after: Position, most: int
+) -> list[Position]:
+    return [(row.ended_ms, row.number) for row in db.execute(_older(digest, private, after, most))]
+
+
+def rating_in(row: Row[*tuple[Any, ...]]) -> Rating:
+    return Rating(row.mu, row.sigma, row.rating, row.matches, row.wins)
+
+
+def _shared(
+    db: Connection, player: str, reader: str, after: Position
+) -> tuple[list[Position], Position | None]:
+    """The search goes through the reader's matches, so where it stops tells nothing of others'."""
+    own, theirs = _older(digest_of(reader), True, after, MOST_SEARCHED).subquery(), match_players.c
+    shared = select(theirs.number).where(
+        theirs.digest == digest_of(player),
+        theirs.private == True,  # noqa: E712
+        theirs.ended_ms == own.c.ended_ms,
+        theirs.number == own.c.number,
+    )
+    rows = db.execute(select(own, shared.scalar_subquery().label("shared"))).all()
+    last = min((row.ended_ms, row.number) for row in rows) if len(rows) == MOST_SEARCHED else None
+    return [(row.ended_ms, row.number) for row in rows if row.shared is not None], last
+
+
+def _older(digest: int, private: bool, after: Position, most: int) -> Select[int, int]:
+    at = match_players.c
+    position = tuple_(at.ended_ms, at.number)
+    return (
+        select(at.ended_ms, at.number)
+        .where(at.digest == digest, at.private == private, position < after)
+        .order_by(at.ended_ms.desc(), at.number.desc())
+        .limit(most)
+    )

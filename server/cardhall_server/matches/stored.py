@@ -1,0 +1,63 @@
+"""A match as the database keeps it: checked, and without the players who have been deleted."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import DecodeError, msgpack
+from msgspec.structs import replace
+from sqlalchemy import Connection, bindparam
+
+from cardhall_server.database.keys import is_key
+from cardhall_server.database.tables import matches
+from cardhall_server.database.tombstones import deletions_among
+from cardhall_server.player_ids import NO_PERSON
+from cardhall_server.room.aliases import DELETED_NAME, Deletion
+from cardhall_server.room.finished import FinishedMatch
+
+_LAST_MS = 253_402_300_799_999  # the end of the year 9999
+
+decode_match = msgpack.Decoder(FinishedMatch).decode
+
+
+def people_of(match: FinishedMatch) -> dict[str, str]:
+    """The names of those who get a profile, by id. Bots and deleted players don't."""
+    return {
+        player: name.replace("\0", "")
+        for player, name in zip(match.over.players, match.names, strict=True)
+        if is_key(player) and not NO_PERSON.fullmatch(player)
+    }
+
+
+def read_match(data: bytes) -> FinishedMatch | None:
+    """None if it can't be decoded, or if the database could not give it back as it is."""
+    try:
+        match = decode_match(data)
+    except (DecodeError, UnicodeError):
+        return None
+    over = match.over
+    numbers = match.opened_ms, match.started_ms, match.ended_ms, over.match
+    fits = (
+        all(map(is_key, (over.id, match.room, match.game)))
+        and all(0 <= number <= _LAST_MS for number in numbers)
+        and len(over.players) == len(over.ranks) == len(match.names)
+    )
+    return match if fits else None
+
+
+def without_deleted(db: Connection, found: Sequence[FinishedMatch]) -> list[FinishedMatch]:
+    deleted = deletions_among(db, {player for match in found for player in people_of(match)})
+    return [with_aliases(match, deleted) if deleted else match for match in found]
+
+
+def with_aliases(match: FinishedMatch, deleted: dict[str, Deletion]) -> FinishedMatch:
+    players, names, ratings = [*match.over.players], [*match.names], {**match.ratings}
+    for seat, player in enumerate(match.over.players):
+        if player in deleted and match.started_ms <= deleted[player].deleted_ms:
+            players[seat], names[seat] = deleted[player].alias, DELETED_NAME
+            ratings.pop(seat, None)
+    over = replace(match.over, players=tuple(players))
+    return replace(match, over=over, names=tuple(names), ratings=ratings)
+
+
+def rewrite_matches(db: Connection, by_number: Mapping[int, FinishedMatch]) -> None:
+    rows = [{"at": number, "data": msgpack.encode(match)} for number, match in by_number.items()]
+    db.execute(matches.update().where(matches.c.number == bindparam("at")), rows)

@@ -1,0 +1,74 @@
+"""The record of what the admin did."""
+
+import asyncio
+from contextlib import suppress
+
+from msgspec import Struct, structs
+from sqlalchemy import Connection, delete, func, select
+
+from cardhall_server.database.database import Database, DatabaseAway, insert, lock
+from cardhall_server.database.tables import MODERATION_LOCK, admin_actions
+from cardhall_server.runtime.context import NodeContext
+from cardhall_server.telemetry.logs import log
+
+MOST_KEPT = 100_000
+_MOST_WAITING = 1000
+_WAIT_SECONDS = _RETRY_SECONDS = 1
+
+
+class AdminAction(Struct):
+    """One thing that the admin did. `detail` has the request's other fields, as text."""
+
+    at_ms: int
+    action: str
+    target: str
+    detail: str
+
+
+class ActionRecord:
+    """Writes each action to the database, in order. While that is away, they wait in memory."""
+
+    def __init__(self, context: NodeContext, database: Database) -> None:
+        self._context, self._database = context, database
+        self._waiting = 0
+        self._turn = asyncio.Lock()
+
+    async def add(self, action: AdminAction) -> None:
+        """It waits only briefly, as the action has been done whatever becomes of its record."""
+        if self._waiting >= _MOST_WAITING:
+            log.error("admin_action_unrecorded", extra=structs.asdict(action))
+            return
+        self._waiting += 1
+        await asyncio.wait([self._context.spawn(self._write(action))], timeout=_WAIT_SECONDS)
+
+    async def _write(self, action: AdminAction) -> None:
+        key = self._context.random.randbytes(8).hex()
+        try:
+            async with self._turn:
+                while True:
+                    with suppress(DatabaseAway):
+                        return await self._database.write(_add_action, key, action)
+                    await asyncio.sleep(_RETRY_SECONDS)
+        except asyncio.CancelledError:
+            log.error("admin_action_unrecorded", extra=structs.asdict(action))
+            raise
+        finally:
+            self._waiting -= 1
+
+
+def actions_before(db: Connection, number: int, count: int) -> list[tuple[int, AdminAction]]:
+    """The newest first, each with its number."""
+    at = admin_actions.c
+    query = select(admin_actions).where(at.number < number).order_by(at.number.desc())
+    return [
+        (row.number, AdminAction(row.at_ms, row.action, row.target, row.detail))
+        for row in db.execute(query.limit(count))
+    ]
+
+
+def _add_action(db: Connection, key: str, action: AdminAction) -> None:
+    lock(db, MODERATION_LOCK)
+    number = (db.scalar(select(func.max(admin_actions.c.number))) or 0) + 1
+    row = insert(db, admin_actions).values(number=number, key=key, **structs.asdict(action))
+    db.execute(row.on_conflict_do_nothing())
+    db.execute(delete(admin_actions).where(admin_actions.c.number <= number - MOST_KEPT))

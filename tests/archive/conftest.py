@@ -1,0 +1,24 @@
+import pytest
+
+from cardhall_server.archive.archiver import Archiver
+from cardhall_server.deletion.eraser import Eraser
+from support.calls import ADMIN_TOKEN
+from support.databases import db, opened  # noqa: F401
+
+
+@pytest.fixture
+def by_hand(monkeypatch):
+    """A node archives and erases only when its test says so."""
+    monkeypatch.setattr(Archiver, "start", lambda self: None)
+    monkeypatch.setattr(Eraser, "start", lambda self: None)
+
+
+@pytest.fixture(params=["memory", "redis"])
+async def server(request, servers, database, by_hand):
+    redis = request.getfixturevalue("redis").url if request.param == "redis" else None
+    return await servers.start(redis=redis, database=database, admin_token=ADMIN_TOKEN)
+
+
+@pytest.fixture
+async def on_redis(servers, redis, database, by_hand):
+    return await servers.start(redis=redis.url, database=database, admin_token=ADMIN_TOKEN)

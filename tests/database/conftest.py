@@ -1,0 +1,1 @@
+from support.databases import db, opened, server  # noqa: F401

@@ -1,0 +1,1 @@
+from support.databases import db, server  # noqa: F401
