@@ -30,7 +30,7 @@ from cardhall_server.runtime.registry import RoomRegistry
 from cardhall_server.settings import DEFAULT_DATABASE, BadSetting, Settings
 from cardhall_server.store.base import PARTITIONS, StoreError
 from cardhall_server.telemetry.logs import log, log_fault
-from cardhall_server.telemetry.metrics import NodeReport
+from cardhall_server.telemetry.metrics import NodeStats
 
 _TICK_SECONDS = 0.05
 _FEWEST_AT_ONCE = 4
@@ -90,7 +90,7 @@ class Node:
             self.registry = RoomRegistry(context, self.lease, keys.current)
             if self.database:
                 RewindCheck(context, self.registry, self.database)
-            self.membership = Membership(context, self.registry, keys.current, self.report)
+            self.membership = Membership(context, self.registry, keys.current, self.stats)
             await self.membership.join()
             self.enforcer = Enforcer(self.membership.router, self.database, self._close_banned)
             await self.enforcer.start()
@@ -100,7 +100,7 @@ class Node:
         except BaseException:
             await self._close()
             raise
-        self.reports = self.membership.router.reports
+        self.cluster_stats = self.membership.router.stats
         auth = Authenticator(context, keys, self._jwt)
         self.dispatcher = Dispatcher(context, auth, self.membership.router, self.database)
         if self.database:
@@ -126,14 +126,14 @@ class Node:
         self._admitted += rejection is None
         return session
 
-    def report(self, drain: bool = False) -> NodeReport:
+    def stats(self, drain: bool = False) -> NodeStats:
         """With `drain`, which the admin API asks for, the node also begins to drain."""
         if drain and self.status != "draining":
             log.info("draining")
             self.told_to_drain.set()
             self.membership.hand_over()
             self.context.spawn(self.drain(self.context.settings.drain_seconds))
-        return NodeReport(
+        return NodeStats(
             node=self.lease.node,
             status=self.status,
             sockets=self._admitted,

@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from cardhall_server.archive import player_index, writing
 from cardhall_server.database.tables import room_players, rooms, rounds
-from cardhall_server.runtime.deletions import digest_of
+from cardhall_server.runtime.deletion_cache import digest_of
 from support.archiving import (
     SHORT,
     archive,

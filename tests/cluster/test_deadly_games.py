@@ -7,8 +7,8 @@ from contextlib import AsyncExitStack
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from cardhall_server.runtime.dry_run import survived
 from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS
-from cardhall_server.runtime.trial import survived
 from support import rogue
 from support.waiting import until
 from support.wire import Player, Table

@@ -69,14 +69,14 @@ async def test_a_node_starts_without_a_database_that_it_knows(
         await servers.start(redis=redis.url, database=postgres.url_of("another"))
     server = await servers.start(**stores)
 
-    assert server.node.report().metrics.database_away
+    assert server.node.stats().metrics.database_away
     assert await is_known(server, of_redis)
     refusal = await (await server.socket()).ask("hello", token=of_database.welcome["token"])
     assert refusal["code"] == "unavailable"
     await asyncio.to_thread(postgres.start)
     await until(lambda: server.node.dispatcher.auth._keys.all_known)
     assert await is_known(server, of_database)
-    assert not server.node.report().metrics.database_away
+    assert not server.node.stats().metrics.database_away
 
 
 async def test_an_application_keeps_its_guests(servers, database, tmp_path, monkeypatch):

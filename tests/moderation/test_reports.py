@@ -173,7 +173,7 @@ async def test_a_move_does_not_wait_behind_a_report(servers, monkeypatch):
     assert (await mover.reply_to(id))["t"] == "ok"
 
 
-async def test_an_export_has_own_reports_and_own_lines_and_names_no_reporter(server, table, caller):
+async def test_an_export_has_own_statss_and_own_lines_and_names_no_reporter(server, table, caller):
     await chat(table, 1, seat=1)
     await report(table)
     await report(table, by=2, reason="Too")

@@ -14,7 +14,8 @@ from support.wire import Player, Table
 HASTY = [
     sys.executable,
     "-c",
-    "from cardhall_server.process import pulse; pulse.WORKER_BEATS = pulse.LONE_BEATS = 3\n"
+    "from cardhall_server.process import liveness\n"
+    "liveness.WORKER_BEATS = liveness.LONE_BEATS = 3\n"
     "import cardhall_server.__main__ as program; program.main()",
 ]
 

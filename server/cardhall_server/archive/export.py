@@ -13,7 +13,7 @@ from cardhall_server.room import aliases
 from cardhall_server.room.records import Round
 from cardhall_server.room.serialization import decode_entry
 from cardhall_server.room.views import round_for
-from cardhall_server.runtime.deletions import digest_of
+from cardhall_server.runtime.deletion_cache import digest_of
 
 
 class ChatLine(Struct):

@@ -14,7 +14,7 @@ from cardhall_server.player_ids import NO_PERSON
 from cardhall_server.room.aliases import players_of_entry, players_of_steps
 from cardhall_server.room.records import Round
 from cardhall_server.room.serialization import decode_entry, decode_untyped_step
-from cardhall_server.runtime.deletions import digest_of
+from cardhall_server.runtime.deletion_cache import digest_of
 
 # A page of a player's parts ends at either. Only long chats reach the second.
 _PAGE_PARTS, _PAGE_BYTES = 20, 1024 * 1024

@@ -9,7 +9,7 @@ from cardhall_server.database.round_parts import Part, RoomId, unpack_entry
 from cardhall_server.database.tables import room_players, rooms, rounds
 from cardhall_server.room.archive import Archive, archive_of
 from cardhall_server.room.finished import FinishedMatch
-from cardhall_server.runtime.deletions import digest_of
+from cardhall_server.runtime.deletion_cache import digest_of
 
 
 class ArchivedRoom(NamedTuple):

@@ -18,7 +18,7 @@ from cardhall_server.room import aliases
 from cardhall_server.room.aliases import Deletion
 from cardhall_server.room.archive import Archive, archive_of
 from cardhall_server.room.serialization import encode
-from cardhall_server.runtime.deletions import digest_of
+from cardhall_server.runtime.deletion_cache import digest_of
 
 _REMOVED_AT_ONCE = 200
 

@@ -10,7 +10,7 @@ from cardhall_server.runtime.lease import HEARTBEAT_MS, Phase
 from cardhall_server.runtime.registry import RoomRegistry
 from cardhall_server.store.base import StoreError
 from cardhall_server.telemetry.logs import log
-from cardhall_server.telemetry.metrics import NodeReport
+from cardhall_server.telemetry.metrics import NodeStats
 
 _RENEW_SECONDS = 1.5
 _LEAVE_SECONDS = 2
@@ -26,7 +26,7 @@ class Membership:
         context: NodeContext,
         registry: RoomRegistry,
         signing_key: bytes,
-        own_report: Callable[[bool], NodeReport],
+        own_stats: Callable[[bool], NodeStats],
     ) -> None:
         self._context = context
         self._registry = registry
@@ -34,7 +34,7 @@ class Membership:
         self._signing_key = signing_key
         self._key_checked_in_term = 0
         self._renew_now, self._search_now = asyncio.Event(), asyncio.Event()
-        self.router = RoomRouter(context, registry, own_report, self._on_node_change)
+        self.router = RoomRouter(context, registry, own_stats, self._on_node_change)
 
     async def join(self) -> None:
         """Raises `StoreError`."""

@@ -9,8 +9,8 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct, msgpack
 
 from cardhall_server.room.aliases import Deletion
-from cardhall_server.runtime.sanctions import SanctionChange
-from cardhall_server.telemetry.metrics import NodeReport
+from cardhall_server.runtime.sanction_cache import SanctionChange
+from cardhall_server.telemetry.metrics import NodeStats
 
 
 class ChannelMessage(Struct, array_like=True, gc=False):
@@ -81,18 +81,18 @@ class HttpCall(ChannelMessage, tag=9):
     call: bytes
 
 
-class ReportRequest(Struct, array_like=True, tag=10):
+class StatsRequest(Struct, array_like=True, tag=10):
     """Asks a node about itself, and perhaps to drain."""
 
     number: int
     drain: bool
 
 
-class ReportReply(Struct, array_like=True, tag=11):
-    """Answers the `ReportRequest` of that number."""
+class StatsReply(Struct, array_like=True, tag=11):
+    """Answers the `StatsRequest` of that number."""
 
     number: int
-    report: NodeReport
+    stats: NodeStats
 
 
 class RoomOffer(Struct, array_like=True, tag=12):
@@ -130,7 +130,7 @@ class PlayerDeleted(Struct, array_like=True, tag=20):
 Command = ClientCommand | HttpCall | Resubscribe
 ToOwner = OpenChannel | Command | CloseChannel
 ToClient = Frame | Subscribed | Unsubscribed | ChannelLost
-ToNode = ReportRequest | ReportReply
+ToNode = StatsRequest | StatsReply
 NodeMessage = (
     ToOwner | ToClient | ToNode | RoomOffer | TicketsTaken | SanctionChanged | PlayerDeleted
 )

@@ -7,17 +7,17 @@ from cardhall_server.cluster import messages
 from cardhall_server.cluster.bus import NodeBus
 from cardhall_server.cluster.remote_client import RemoteClient, command_in
 from cardhall_server.cluster.remote_room import RemoteRoom
-from cardhall_server.cluster.reports import NodeReports
+from cardhall_server.cluster.stats import ClusterStats
 from cardhall_server.room.aliases import Deletion
 from cardhall_server.runtime.client import Client
 from cardhall_server.runtime.context import NodeContext
-from cardhall_server.runtime.deletions import digest_of
+from cardhall_server.runtime.deletion_cache import digest_of
 from cardhall_server.runtime.registry import RoomRegistry
 from cardhall_server.runtime.requests import ReplyDeadlines, Request
 from cardhall_server.runtime.room import LocalRoom
-from cardhall_server.runtime.sanctions import SanctionChange
+from cardhall_server.runtime.sanction_cache import SanctionChange
 from cardhall_server.telemetry.logs import log_fault
-from cardhall_server.telemetry.metrics import NodeReport
+from cardhall_server.telemetry.metrics import NodeStats
 
 # Both have `code`, `handle` and `disconnect`, so a client need not know which it has.
 RoomHandle = LocalRoom | RemoteRoom
@@ -30,7 +30,7 @@ class RoomRouter:
         self,
         context: NodeContext,
         registry: RoomRegistry,
-        own_report: Callable[[bool], NodeReport],
+        own_stats: Callable[[bool], NodeStats],
         on_node_change: Callable[[str, bool], None],
     ) -> None:
         """`on_node_change` is told of a node that is new, or else that is leaving."""
@@ -42,7 +42,7 @@ class RoomRouter:
         self.on_player_deleted: Callable[[str], None] = lambda player: None
         self.deadlines = ReplyDeadlines()
         self.bus = NodeBus(context, registry.lease, self)
-        self.reports = NodeReports(self.bus, own_report)
+        self.stats = ClusterStats(self.bus, own_stats)
         self._remote_clients: dict[tuple[str, int], RemoteClient] = {}  # by node and channel
         # A remote room adds and removes its own entries in these.
         self.remote_rooms: dict[tuple[Client, str], RemoteRoom] = {}
@@ -97,7 +97,7 @@ class RoomRouter:
                 elif isinstance(message, messages.PlayerDeleted):
                     self.apply_deletion(message.player, message.deletion)
                 else:
-                    self.reports.receive(sender, message)
+                    self.stats.receive(sender, message)
             except Exception as error:
                 log_fault("relay_failed", error)
                 if isinstance(message, messages.ToOwner):

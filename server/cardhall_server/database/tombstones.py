@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Select, select
 from cardhall_server.database.database import insert
 from cardhall_server.database.tables import deletions, unfinished_deletions
 from cardhall_server.room.aliases import Deletion
-from cardhall_server.runtime.deletions import digest_of
+from cardhall_server.runtime.deletion_cache import digest_of
 
 # A deletion takes it alone, and whatever writes rounds shares it.
 DELETIONS_LOCK = 3

@@ -15,7 +15,7 @@ from cardhall_server.matches.recording import RATINGS_LOCK
 from cardhall_server.moderation import reports
 from cardhall_server.player_ids import new_alias
 from cardhall_server.room.aliases import Deletion
-from cardhall_server.runtime.deletions import digest_of
+from cardhall_server.runtime.deletion_cache import digest_of
 from cardhall_server.store.backlog import UNARCHIVED_SECONDS
 
 _POLL_SECONDS = 3
@@ -47,7 +47,7 @@ class Deleter:
         for node in nodes:
             self._router.bus.send(node, PlayerDeleted(player, deletion))
         # A node takes its messages in order, so its answer shows that it has the deletion.
-        await self._router.reports.ask_all(nodes)
+        await self._router.stats.ask_all(nodes)
 
     async def catch_up(self) -> None:
         context, now_ms = self._context, self._context.now_ms()

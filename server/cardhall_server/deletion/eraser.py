@@ -12,7 +12,7 @@ from cardhall_server.room.aliases import Deletion
 from cardhall_server.room.roster import checkpoint_without, players_of_room, roster_of
 from cardhall_server.room.state import PARTICIPANTS_KEPT
 from cardhall_server.runtime.context import NodeContext
-from cardhall_server.runtime.deletions import Deletions
+from cardhall_server.runtime.deletion_cache import DeletionCache
 from cardhall_server.runtime.lease import Lease
 from cardhall_server.store.backlog import Unarchived
 from cardhall_server.store.base import StoreError
@@ -66,7 +66,7 @@ class Eraser:
 
     async def _search_store(self, found: Mapping[int, Deletion]) -> None:
         """Nothing lists the rooms that a player has left, so one search serves all deletions."""
-        deletions, new_ids = Deletions(), {deletion.alias for deletion in found.values()}
+        deletions, new_ids = DeletionCache(), {deletion.alias for deletion in found.values()}
         for each in found.items():
             deletions.add(*each)
         async for codes in self._journal.codes():
@@ -79,7 +79,7 @@ class Eraser:
                     log_fault("room_not_erased", error, room=room.code)
             await asyncio.sleep(len(codes) * _REST_SECONDS_A_ROOM)
 
-    async def _rewrite(self, room: Unarchived, deletions: Deletions, new_ids: set[str]) -> None:
+    async def _rewrite(self, room: Unarchived, deletions: DeletionCache, new_ids: set[str]) -> None:
         journal, roster = self._journal, roster_of(room.checkpoint)
         players = players_of_room(roster)
         # An open room's owner has written a checkpoint with the alias.

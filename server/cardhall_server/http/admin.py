@@ -14,11 +14,11 @@ from cardhall_server.http.router import Access
 from cardhall_server.player_ids import public_id
 from cardhall_server.room.codes import read_code
 from cardhall_server.room.views import blank_snapshot
-from cardhall_server.runtime.calls import CloseRoom, Inspect, RemovePlayer, RoomReport
-from cardhall_server.runtime.unreadable import UNREADABLE
+from cardhall_server.runtime.calls import CloseRoom, Inspect, RemovePlayer, RoomInfo
+from cardhall_server.runtime.unreadable_rooms import UNREADABLE
 from cardhall_server.store.base import ALL_ROOMS, Listing
 from cardhall_server.telemetry.logs import log
-from cardhall_server.telemetry.metrics import NodeReport
+from cardhall_server.telemetry.metrics import NodeStats
 
 # So a page of a search may be short or empty, and still have a `next`.
 _MOST_SEARCHED = 500
@@ -151,9 +151,9 @@ async def remove_player(caller: HttpCaller, asked: OnePlayer) -> RoomInDetail:
     seats = (await caller.ask(Inspect(room=code))).snapshot.seats
     if not any(at and at.player == asked.player and not at.bot for at in seats):
         raise bad(f"Nobody with that id has a seat in {code}.", "not_found")
-    report = await caller.ask(RemovePlayer(room=code, player=asked.player))
+    info = await caller.ask(RemovePlayer(room=code, player=asked.player))
     log.info("admin_removed_player", extra={"room": code, "player": asked.player})
-    return _in_detail(report)
+    return _in_detail(info)
 
 
 @router.route("GET", "/api/admin/nodes", Access.ADMIN)
@@ -161,8 +161,8 @@ async def list_nodes(caller: HttpCaller, asked: Fields) -> Nodes:
     """Every node that has a lease."""
     lease = caller.node.lease
     names = sorted({*lease.alive, *lease.leaving})
-    reports = await caller.node.reports.ask_all(names)
-    return Nodes(list(map(_node_entry, names, reports)), None)
+    all_stats = await caller.node.cluster_stats.ask_all(names)
+    return Nodes(list(map(_node_entry, names, all_stats)), None)
 
 
 @router.route("POST", "/api/admin/nodes/{node}/drain", Access.ADMIN)
@@ -173,15 +173,15 @@ async def drain_node(caller: HttpCaller, asked: OneNode) -> NodeEntry:
     name = names.get(asked.node.lower())
     if name is None:
         raise bad(f"There is no such node. There are: {', '.join(names)}.", "not_found")
-    reports = caller.node.reports
+    cluster = caller.node.cluster_stats
     # The leases lag behind a drain that has only just begun, so the others are asked.
-    others = await reports.ask_all(other for other in lease.alive if other != name)
+    others = await cluster.ask_all(other for other in lease.alive if other != name)
     if not any(other and other.status == "ok" for other in others):
         raise Refused(Code.FORBIDDEN, "No other node is ready, so its rooms would have nowhere.")
-    report = await reports.ask(name, drain=True)
-    if report is None:
+    stats = await cluster.ask(name, drain=True)
+    if stats is None:
         raise unavailable()
-    return _node_entry(name, report)
+    return _node_entry(name, stats)
 
 
 def _has_key(room: Listing, key: str) -> bool:
@@ -192,29 +192,27 @@ def _has_key(room: Listing, key: str) -> bool:
     )
 
 
-def _in_detail(report: RoomReport) -> RoomInDetail:
-    node = None if report.snapshot.closed else _id_of(report.owner)
-    return RoomInDetail(node, report.ref, report.reserved, report.snapshot)
+def _in_detail(info: RoomInfo) -> RoomInDetail:
+    node = None if info.snapshot.closed else _id_of(info.owner)
+    return RoomInDetail(node, info.ref, info.reserved, info.snapshot)
 
 
 def _id_of(name: str) -> str:
     return name.rpartition("/")[2]
 
 
-def _node_entry(name: str, report: NodeReport | None) -> NodeEntry:
+def _node_entry(name: str, stats: NodeStats | None) -> NodeEntry:
     place, _, id = name.rpartition("/")
-    if report is None:
+    if stats is None:
         return NodeEntry(id, place, "silent")
-    metrics = report.metrics
+    metrics = stats.metrics
     figures = Figures(
         moves=metrics.moves,
         commits=sum(metrics.commit.counts),
         commit_ms=metrics.commit.total_ms,
-        cpu_seconds=report.cpu_seconds,
+        cpu_seconds=stats.cpu_seconds,
         database_away=metrics.database_away,
         matches_waiting=metrics.matches_waiting,
         rooms_waiting_for_archive=metrics.rooms_waiting_for_archive,
     )
-    return NodeEntry(
-        id, place, report.status, report.sockets, report.rooms, report.started_ms, figures
-    )
+    return NodeEntry(id, place, stats.status, stats.sockets, stats.rooms, stats.started_ms, figures)

@@ -17,7 +17,7 @@ from cardhall_server.gateway.admin_token import Verdict, judge_admin_token
 from cardhall_server.gateway.dispatcher import Caller
 from cardhall_server.gateway.origins import is_own_page
 from cardhall_server.node import Node
-from cardhall_server.runtime.calls import Call, RoomReport
+from cardhall_server.runtime.calls import Call, RoomInfo
 from cardhall_server.runtime.requests import Request
 from cardhall_server.store.base import StoreError
 
@@ -25,7 +25,7 @@ COOKIE = "cardhall"
 
 _RETRY_SECONDS = 0.1
 _DATABASE_SECONDS, _DATABASE_SECONDS_WHILE_AWAY = 4, 1
-_read_report = msgpack.Decoder(RoomReport).decode
+_read_info = msgpack.Decoder(RoomInfo).decode
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ class HttpCaller(Caller):
         super().__init__(MSGPACK, address, self._receive)
         self.node, self.dispatcher, self.context = node, node.dispatcher, node.context
         # For the reply.
-        self.last_report: RoomReport | None = None
+        self.last_info: RoomInfo | None = None
         self.sets_cookie = False
         self._request = request
 
@@ -95,10 +95,10 @@ class HttpCaller(Caller):
         message = "Join first, and then send that cookie or `Authorization: Bearer TOKEN`."
         raise Refused(Code.BAD_TOKEN, message)
 
-    async def ask(self, call: Call) -> RoomReport:
+    async def ask(self, call: Call) -> RoomInfo:
         """Dispatch the call, again and again while its outcome is unknown."""
-        self.last_report = await retry(partial(self._dispatch, replace(call, id=0)))
-        return self.last_report
+        self.last_info = await retry(partial(self._dispatch, replace(call, id=0)))
+        return self.last_info
 
     async def wait_for_database(self, transaction: Awaitable[T], requests: int = 2) -> T:
         """Not for long. Against the rate limit, it counts as so many more `requests`."""
@@ -111,13 +111,13 @@ class HttpCaller(Caller):
             message = "The database is out of reach, so the outcome is unknown. Send it again."
             raise Refused(Code.UNAVAILABLE, message, retry_after_ms=1000) from None
 
-    async def _dispatch(self, call: Call) -> RoomReport:
+    async def _dispatch(self, call: Call) -> RoomInfo:
         self._reply = asyncio.get_running_loop().create_future()
         await self.dispatcher.dispatch(self, Request(self, call.id), call)
         reply = await self._reply
         if isinstance(reply, Refused):
             raise reply
-        return _read_report(reply)
+        return _read_info(reply)
 
     def refuse(self, refusal: Refused, id: int | None) -> None:
         self._receive(refusal)

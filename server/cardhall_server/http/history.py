@@ -21,7 +21,7 @@ from cardhall_server.room.records import Round
 from cardhall_server.room.room import LOST
 from cardhall_server.room.serialization import decode_entry, decode_rounds
 from cardhall_server.runtime.calls import Inspect
-from cardhall_server.runtime.unreadable import UNREADABLE
+from cardhall_server.runtime.unreadable_rooms import UNREADABLE
 
 # Other tables get a turn between so many.
 STEPS_AT_ONCE = 50

@@ -89,6 +89,6 @@ async def reserve_room(caller: HttpCaller, asked: Reservation) -> Reserved:
             advice = "There is a seat for each of `players`. Set `options.seats` to add bots."
             raise Refused(refusal.code, f"{refusal} {advice}") from None
         raise
-    report = await caller.ask(Inspect(room=code))
-    table = report.snapshot
-    return Reserved(code, report.ref, table.game, table.options, report.reserved, table.closed)
+    info = await caller.ask(Inspect(room=code))
+    table = info.snapshot
+    return Reserved(code, info.ref, table.game, table.options, info.reserved, table.closed)

@@ -143,7 +143,7 @@ class Router:
         node.context.metrics.http_requests[str(response.status_code)] += 1
         if response.status_code == 405:
             response.headers["Allow"] = ", ".join(operations)
-        if caller.last_report and (prompt := caller.last_report.snapshot.prompt):
+        if caller.last_info and (prompt := caller.last_info.snapshot.prompt):
             values = str(prompt["prompt"]), ", ".join(prompt["moves"])
             response.headers.update(dict(zip(PROMPT_HEADERS, values, strict=True)))
         if caller.sets_cookie and caller.may_use_cookie:

@@ -25,7 +25,7 @@ from cardhall_server.http.fields import bad
 from cardhall_server.http.legacy import bluff, climbing
 from cardhall_server.http.router import PROMPT_HEADERS, Router, json_response
 from cardhall_server.node import Node
-from cardhall_server.telemetry.metrics import NodeReport
+from cardhall_server.telemetry.metrics import NodeStats
 from cardhall_server.telemetry.prometheus import Collector
 
 ROUTERS: list[Router] = [bluff.router, climbing.router, admin.router]
@@ -71,14 +71,14 @@ def _is_admin(node: Node, request: Request) -> bool:
         node.addresses.leave(address)
 
 
-async def _workers_of(node: Node) -> dict[str, NodeReport]:
+async def _workers_of(node: Node) -> dict[str, NodeStats]:
     """A scrape reaches just one of the workers that share a port, so it speaks for them all."""
-    own, reports = node.lease.node, [node.report()]
+    own, all_stats = node.lease.node, [node.stats()]
     if node.context.settings.workers > 1:
         port = own.rsplit("/", 2)[0]
         others = [name for name in node.lease.alive if name.startswith(f"{port}/") and name != own]
-        reports += filter(None, await node.reports.ask_all(others))
-    return {report.node.rsplit("/", 2)[1]: report for report in reports}
+        all_stats += filter(None, await node.cluster_stats.ask_all(others))
+    return {stats.node.rsplit("/", 2)[1]: stats for stats in all_stats}
 
 
 async def not_found(request: Request, error: Exception) -> Response:

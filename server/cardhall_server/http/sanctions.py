@@ -14,7 +14,7 @@ from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
 from cardhall_server.moderation.reporting import read_reason
 from cardhall_server.moderation.sanctions import Sanction, sanction_of, sanctions_after
-from cardhall_server.runtime.sanctions import Kind
+from cardhall_server.runtime.sanction_cache import Kind
 from cardhall_server.telemetry.logs import log
 
 

@@ -15,7 +15,7 @@ from cardhall_server.database.tables import (
 )
 from cardhall_server.matches.stored import decode_match, is_key, without_deleted
 from cardhall_server.room.finished import FinishedMatch
-from cardhall_server.runtime.deletions import digest_of
+from cardhall_server.runtime.deletion_cache import digest_of
 
 # One page looks through so many of the reader's private matches for those shared with a player.
 MOST_SEARCHED = 500

@@ -26,7 +26,7 @@ from cardhall_server.matches.rating import (
 )
 from cardhall_server.matches.stored import people_of, rewrite_matches, without_deleted
 from cardhall_server.room.finished import FinishedMatch
-from cardhall_server.runtime.deletions import digest_of
+from cardhall_server.runtime.deletion_cache import digest_of
 
 # Whatever writes matches, profiles or ratings takes it first.
 RATINGS_LOCK = 2

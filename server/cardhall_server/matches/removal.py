@@ -22,7 +22,7 @@ from cardhall_server.matches.stored import (
     rewrite_matches,
     without_deleted,
 )
-from cardhall_server.runtime.deletions import digest_of
+from cardhall_server.runtime.deletion_cache import digest_of
 
 AT_ONCE = 100
 

@@ -11,7 +11,7 @@ from cardhall_server.cluster.router import RoomRouter
 from cardhall_server.database.database import Database, DatabaseAway
 from cardhall_server.database.repeating import repeat
 from cardhall_server.moderation.sanctions import Sanction, changes_after, set_sanction
-from cardhall_server.runtime.sanctions import Kind, SanctionChange
+from cardhall_server.runtime.sanction_cache import Kind, SanctionChange
 from cardhall_server.store.base import StoreError
 
 _POLL_SECONDS = 3
@@ -64,7 +64,7 @@ class Enforcer:
             self._router.bus.send(node, SanctionChanged(change))
         copying = self._context.spawn(self._copy_changes())
         # A node takes its messages in order, so its answer shows that it has the change.
-        await self._router.reports.ask_all(nodes)
+        await self._router.stats.ask_all(nodes)
         await asyncio.wait([copying], timeout=_COPYING_SECONDS)
 
     async def _poll_database(self) -> None:

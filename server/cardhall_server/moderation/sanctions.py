@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, delete, func, select
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.database.database import insert, lock
 from cardhall_server.database.tables import MODERATION_LOCK, sanctions
-from cardhall_server.runtime.sanctions import FOR_EVER, Kind, SanctionChange, until_in_words
+from cardhall_server.runtime.sanction_cache import FOR_EVER, Kind, SanctionChange, until_in_words
 
 # One that has ended is removed by the first change after so long, when every node knows of it.
 _KEPT_MS = 30 * 24 * 3600 * 1000

@@ -38,9 +38,9 @@ async def serve(
     listener: socket.socket,
     worker: int,
     started: Callable[[], None],
-    pulse: Callable[[], Coroutine[None, None, None]] | None,
+    liveness_check: Callable[[], Coroutine[None, None, None]] | None,
 ) -> None:
-    """Serve until SIGINT or SIGTERM, or until the node fails. `pulse` runs meanwhile."""
+    """Serve until SIGINT or SIGTERM, or until the node fails. `liveness_check` runs meanwhile."""
     start_logging(settings.log_level.name)
     stop, hurry, loop = asyncio.Event(), asyncio.Event(), asyncio.get_running_loop()
 
@@ -58,8 +58,8 @@ async def serve(
         async with serving(node, listener, worker):
             node.context.spawn(collect_garbage(partial(_sockets_and_rooms, node)), vital=True)
             node.context.spawn(node.context.failed.wait()).add_done_callback(lambda _: interrupt())
-            if pulse:
-                node.context.spawn(pulse(), vital=True)
+            if liveness_check:
+                node.context.spawn(liveness_check(), vital=True)
             started()
             if settings.workers > 1:
                 # A drained worker would go on turning away its share of the port's callers.
@@ -80,8 +80,8 @@ async def serve(
 
 
 def _sockets_and_rooms(node: Node) -> int:
-    report = node.report()
-    return report.sockets + report.rooms
+    stats = node.stats()
+    return stats.sockets + stats.rooms
 
 
 async def _drain(node: Node) -> None:

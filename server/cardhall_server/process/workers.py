@@ -15,7 +15,7 @@ from multiprocessing.process import BaseProcess
 import uvloop
 
 from cardhall_server.process.listening import listen
-from cardhall_server.process.pulse import BEAT_SECONDS, WORKER_BEATS, exit_if_hung, keep_beating
+from cardhall_server.process.liveness import BEAT_SECONDS, WORKER_BEATS, exit_if_hung, keep_beating
 from cardhall_server.process.serving import serve, start_up_line
 from cardhall_server.settings import BadSetting, Settings
 from cardhall_server.telemetry.logs import log, start_logging
@@ -29,8 +29,8 @@ def run(settings: Settings) -> None:
     listeners = listen(settings)
     line = start_up_line(settings, listeners[0])
     if settings.workers == 1:
-        pulse = None if settings.dev else exit_if_hung  # a debugger stops the process for long
-        uvloop.run(serve(settings, listeners[0], 0, lambda: print(line, flush=True), pulse))
+        check = None if settings.dev else exit_if_hung  # a debugger stops the process for long
+        uvloop.run(serve(settings, listeners[0], 0, lambda: print(line, flush=True), check))
         return
     start_logging(settings.log_level.name)
     _Supervisor(settings, listeners).run(line)
@@ -51,9 +51,9 @@ class _Supervisor:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._pass_on)
         try:
-            for report in [self._start(number) for number in range(len(self._listeners))]:
+            for outcome in [self._start(number) for number in range(len(self._listeners))]:
                 with suppress(EOFError):
-                    if failure := report.recv():
+                    if failure := outcome.recv():
                         raise BadSetting(failure)
             print(start_up_line, flush=True)
             self._replace_the_dead()
@@ -111,7 +111,7 @@ def _work(
     def beat() -> None:
         missed[number] = 0
 
-    def report(failure: str = "") -> None:
+    def tell_parent(failure: str = "") -> None:
         with suppress(OSError):
             pipe.send(failure)
 
@@ -122,6 +122,6 @@ def _work(
 
     threading.Thread(target=end_with_parent, daemon=True).start()
     try:
-        uvloop.run(serve(settings, listener, number, report, partial(keep_beating, beat)))
+        uvloop.run(serve(settings, listener, number, tell_parent, partial(keep_beating, beat)))
     except BadSetting as error:
-        report(str(error))
+        tell_parent(str(error))

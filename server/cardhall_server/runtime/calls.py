@@ -1,6 +1,6 @@
 """Calls: the commands that HTTP routes give to rooms, and how a room answers them.
 
-No socket may send one. They travel between releases, so their tags and fields never change.
+No socket may send one.
 """
 
 from msgspec import Struct
@@ -29,7 +29,7 @@ PlayerAction = commands.Join | commands.Ready | commands.Move | commands.Leave |
 
 
 class Call(commands.RoomCommand, kw_only=True):
-    """A command from an HTTP route. It is safe to repeat, and its reply is a `RoomReport`."""
+    """A command from an HTTP route. It is safe to repeat, and its reply is a `RoomInfo`."""
 
     room: str = ""
 
@@ -59,7 +59,7 @@ class RemovePlayer(Call, tag="remove", kw_only=True):
 AnyCall = PlayerCall | Inspect | CloseRoom | RemovePlayer
 
 
-class RoomReport(Message, tag="report", kw_only=True):
+class RoomInfo(Message, tag="room_info", kw_only=True):
     """The room after a `Call`. It stays within the server."""
 
     snapshot: Snapshot
@@ -72,7 +72,7 @@ class RoomReport(Message, tag="report", kw_only=True):
     drawn: Cards = ()
 
 
-def answer(room: Room, seats: Seats, client: Client, call: Call, node: str) -> RoomReport:
+def answer(room: Room, seats: Seats, client: Client, call: Call, node: str) -> RoomInfo:
     state, viewer, move_seq = room.state, None, 0
     drawn: Cards = ()
     match call:
@@ -87,7 +87,7 @@ def answer(room: Room, seats: Seats, client: Client, call: Call, node: str) -> R
         case CloseRoom():
             room.close("closed")
     pool = state.pool if state.playing else None
-    return RoomReport(
+    return RoomInfo(
         id=call.id,
         snapshot=views.snapshot_for(viewer, state),
         owner=node,

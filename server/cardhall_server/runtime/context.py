@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from cardhall_protocol.errors import Refused
 from cardhall_server.runtime.clock import Clock
-from cardhall_server.runtime.deletions import Deletions
-from cardhall_server.runtime.sanctions import Sanctions
+from cardhall_server.runtime.deletion_cache import DeletionCache
+from cardhall_server.runtime.sanction_cache import SanctionCache
 from cardhall_server.runtime.watchdog import Watchdog
 from cardhall_server.settings import Settings
 from cardhall_server.store.base import Store, StoreError
@@ -36,8 +36,8 @@ class NodeContext:
     tasks: dict[asyncio.Task[Any], bool] = field(default_factory=dict)  # whether each is vital
     failed: asyncio.Event = field(default_factory=asyncio.Event)
     match_ended: asyncio.Event = field(default_factory=asyncio.Event)  # wakes the recorder
-    sanctions: Sanctions = field(default_factory=Sanctions)
-    deletions: Deletions = field(default_factory=Deletions)
+    sanctions: SanctionCache = field(default_factory=SanctionCache)
+    deletions: DeletionCache = field(default_factory=DeletionCache)
     watchdog: Watchdog = field(default_factory=Watchdog)  # whoever serves the node starts it
 
     def spawn(self, work: Coroutine[Any, Any, T], vital: bool = False) -> asyncio.Task[T]:

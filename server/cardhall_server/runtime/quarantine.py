@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cardhall_protocol.errors import unavailable
 from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.dry_run import survived
 from cardhall_server.runtime.requests import ReplyDeadlines, Request
-from cardhall_server.runtime.trial import survived
 from cardhall_server.telemetry.logs import log_fault
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class EndsTheProcess(Exception):
     """In a fork, a game's code exited, crashed, hung or took too much memory."""
 
 
-class _Trial(NamedTuple):
+class _DryRun(NamedTuple):
     """What to do in the fork, and whom to tell whether the fork survived that."""
 
     code: str
@@ -45,7 +45,7 @@ class Quarantine:
     def __init__(self, context: NodeContext) -> None:
         self._context = context
         self._deadlines = ReplyDeadlines()
-        self._trials: deque[_Trial] = deque()
+        self._dry_runs: deque[_DryRun] = deque()
         self._running: asyncio.Task[None] | None = None
 
     async def count_takeover(self, code: str) -> int:
@@ -72,7 +72,7 @@ class Quarantine:
 
         def conclude(has_survived: bool) -> None:
             # While any of its actions waits, a later one must not overtake that.
-            waits = any(trial.code == room.code for trial in self._trials)
+            waits = any(dry_run.code == room.code for dry_run in self._dry_runs)
             room.is_suspect = room.takeovers >= SUSPECT_TAKEOVERS or waits
             if not room.is_here:
                 for request in requests:
@@ -94,28 +94,28 @@ class Quarantine:
     def _add(
         self, code: str, rehearse: Callable[[], object], conclude: Callable[[bool], None]
     ) -> None:
-        """Trials conclude in the order in which they were added."""
-        self._trials.append(_Trial(code, rehearse, conclude))
+        """Dry runs conclude in the order in which they were added."""
+        self._dry_runs.append(_DryRun(code, rehearse, conclude))
         self._running = self._running or self._context.spawn(self._run(), vital=True)
 
     async def _run(self) -> None:
-        trials, doubted = self._trials, None
-        while trials:
-            batch = [*islice(trials, _ACTIONS_IN_A_FORK)]
+        dry_runs, doubted = self._dry_runs, None
+        while dry_runs:
+            batch = [*islice(dry_runs, _ACTIONS_IN_A_FORK)]
             try:
-                passed = await survived([trial.rehearse for trial in batch])
+                passed = await survived([dry_run.rehearse for dry_run in batch])
             except OSError as error:
                 log_fault("fork_failed", error)
                 passed = len(batch)
             for _ in range(passed):
-                trials.popleft().conclude(True)
+                dry_runs.popleft().conclude(True)
                 await asyncio.sleep(0)
             if passed < len(batch):
                 # A fork may also be killed from outside, so it has to end twice at the same action.
-                if trials[0] is doubted:
-                    trials.popleft().conclude(False)
+                if dry_runs[0] is doubted:
+                    dry_runs.popleft().conclude(False)
                 else:
-                    doubted = trials[0]
+                    doubted = dry_runs[0]
             await asyncio.sleep(_REST_SECONDS)
         self._running = None
 

@@ -21,9 +21,9 @@ from cardhall_server.runtime.listings import listing_of
 from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS, EndsTheProcess, Quarantine
 from cardhall_server.runtime.room import LocalRoom
 from cardhall_server.runtime.subscribers import RESUMED_STEPS_PER_SECOND
-from cardhall_server.runtime.ticks import TickQueue
+from cardhall_server.runtime.tick_queue import TickQueue
 from cardhall_server.runtime.token_bucket import TokenBucket
-from cardhall_server.runtime.unreadable import UnreadableRooms
+from cardhall_server.runtime.unreadable_rooms import UnreadableRooms
 from cardhall_server.runtime.webhook import Webhook
 from cardhall_server.store.base import Claim, Created, Listing, StoreError
 from cardhall_server.telemetry.logs import log, log_fault
@@ -98,7 +98,7 @@ class RoomRegistry:
         return self.rooms.get(code) or self.just_closed.get(code)
 
     def forget_deleted(self, player: str | None) -> None:
-        """Have rooms apply the node's `Deletions`: those that this player was in, or else all."""
+        """Have rooms apply the known deletions: those that this player was in, or else all."""
         for local in [*self.rooms.values(), *self.just_closed.values()]:
             if player is None or local.room.state.has_had(player):
                 local.forget_deleted()

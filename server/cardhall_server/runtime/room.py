@@ -153,8 +153,8 @@ class LocalRoom:
             case commands.Leave():
                 return self._leave(request)
             case calls.Call():
-                report = calls.answer(room, self.seats, client, command, self._lease.node)
-                return self._reply(request, report)
+                info = calls.answer(room, self.seats, client, command, self._lease.node)
+                return self._reply(request, info)
             case commands.Ready():
                 seating.set_ready(room, self._seat_of(client), command)
                 if room.draft:

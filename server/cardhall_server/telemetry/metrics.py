@@ -20,7 +20,7 @@ class Histogram(Struct):
 
 
 class Metrics(Struct):
-    """A node's counters and histograms. Nodes send them to each other, so only add."""
+    """A node's counters and histograms."""
 
     moves: int = 0
     rounds: int = 0
@@ -45,7 +45,7 @@ class Metrics(Struct):
     loop_lag: Histogram = field(default_factory=Histogram)
 
 
-class NodeReport(Struct):
+class NodeStats(Struct):
     """What a node says of itself, for the admin routes and for Prometheus."""
 
     node: str

@@ -7,9 +7,9 @@ from itertools import accumulate
 from prometheus_client import Metric
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 
-from cardhall_server.telemetry.metrics import BOUNDS_MS, Histogram, NodeReport
+from cardhall_server.telemetry.metrics import BOUNDS_MS, Histogram, NodeStats
 
-_NUMBERS: list[tuple[str, str, Callable[[NodeReport], float]]] = [
+_NUMBERS: list[tuple[str, str, Callable[[NodeStats], float]]] = [
     ("sockets", "Open sockets", lambda r: r.sockets),
     ("rooms", "Rooms that the node owns", lambda r: r.rooms),
     ("ready", "1 while the node takes players", lambda r: r.status == "ok"),
@@ -43,12 +43,12 @@ _NUMBERS: list[tuple[str, str, Callable[[NodeReport], float]]] = [
         lambda r: r.metrics.oldest_unarchived_ms / 1000,
     ),
 ]
-_COUNTS: list[tuple[str, str, str, Callable[[NodeReport], dict[str, int]]]] = [
+_COUNTS: list[tuple[str, str, str, Callable[[NodeStats], dict[str, int]]]] = [
     ("refusals", "Commands and requests refused", "code", lambda r: r.metrics.refusals),
     ("http_requests", "Requests answered", "status", lambda r: r.metrics.http_requests),
     ("webhooks", "Attempts to post a result", "outcome", lambda r: r.metrics.webhooks),
 ]
-_TIMES: list[tuple[str, str, Callable[[NodeReport], Histogram]]] = [
+_TIMES: list[tuple[str, str, Callable[[NodeStats], Histogram]]] = [
     ("commit", "A batch's time in the store", lambda r: r.metrics.commit),
     ("delivery", "From a room's step until it is sent", lambda r: r.metrics.delivery),
     ("loop_lag", "How late a timer fires", lambda r: r.metrics.loop_lag),
@@ -57,28 +57,28 @@ _TIMES: list[tuple[str, str, Callable[[NodeReport], Histogram]]] = [
 
 @dataclass
 class Collector:
-    """Gives prometheus_client the reports of a port's workers, by their numbers."""
+    """Gives prometheus_client the stats of a port's workers, by their numbers."""
 
-    workers: dict[str, NodeReport]
+    workers: dict[str, NodeStats]
 
     def collect(self) -> Iterator[Metric]:
         for name, help, number_of in _NUMBERS:
             kind = CounterMetricFamily if name.endswith("_total") else GaugeMetricFamily
             numbers = kind(f"cardhall_{name}", help, labels=["worker"])
-            for worker, report in self.workers.items():
-                numbers.add_metric([worker], number_of(report))
+            for worker, stats in self.workers.items():
+                numbers.add_metric([worker], number_of(stats))
             yield numbers
         for name, help, label, counts_of in _COUNTS:
             counts = CounterMetricFamily(f"cardhall_{name}", help, labels=["worker", label])
-            for worker, report in self.workers.items():
-                for value, count in counts_of(report).items():
+            for worker, stats in self.workers.items():
+                for value, count in counts_of(stats).items():
                     counts.add_metric([worker, value], count)
             yield counts
         bounds = [*(str(ms / 1000) for ms in BOUNDS_MS), "+Inf"]
         for name, help, times_of in _TIMES:
             histogram = HistogramMetricFamily(f"cardhall_{name}_seconds", help, labels=["worker"])
-            for worker, report in self.workers.items():
-                times = times_of(report)
+            for worker, stats in self.workers.items():
+                times = times_of(stats)
                 buckets = list(zip(bounds, accumulate(times.counts), strict=True))
                 histogram.add_metric([worker], buckets, times.total_ms / 1000)
             yield histogram

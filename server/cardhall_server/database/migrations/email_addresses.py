@@ -10,7 +10,7 @@ from zstandard import ZstdCompressor, decompress
 from cardhall_server.database.keys import name_key
 from cardhall_server.database.round_parts import Part
 from cardhall_server.player_ids import has_address, public_id
-from cardhall_server.runtime.deletions import digest_of
+from cardhall_server.runtime.deletion_cache import digest_of
 
 _NAME = "Player"
 _ID_COLUMNS = (

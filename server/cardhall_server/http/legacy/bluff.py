@@ -20,7 +20,7 @@ from cardhall_server.room.creation import RoomTemplate
 from cardhall_server.room.queues import BY_HAND
 from cardhall_server.room.serialization import decode_steps
 from cardhall_server.room.views import step_for
-from cardhall_server.runtime.calls import PlayerCall, RoomReport
+from cardhall_server.runtime.calls import PlayerCall, RoomInfo
 
 GAME = bluff.GAME.name
 # People type these requests by hand, so their tables have no clocks.
@@ -176,10 +176,10 @@ async def objection(caller: HttpCaller, asked: Objection) -> Verdict:
     objects = asked.do_it == 1 or str(asked.do_it).lower() in ("1", "true")
     move = {"t": "object" if objects else "accept"}
     table = await _seat(caller, asked.room)
-    report = await tables.answer(caller, table, asked.prompt, move, _CIDS)
+    info = await tables.answer(caller, table, asked.prompt, move, _CIDS)
     names = [seated.name if seated else "" for seated in table.snapshot.seats]
     verdict = Verdict("You accepted the play.", bluff=None)
-    code, seq = report.snapshot.room, report.move_seq
+    code, seq = info.snapshot.room, info.move_seq
     stored = await retry(partial(caller.context.store.journal.read, code, seq, seq))
     for step in decode_steps(bluff.GAME, stored):
         for event in step_for(caller.player, step, code).events:
@@ -235,7 +235,7 @@ async def show_games_status(caller: HttpCaller, asked: AtBluff) -> list[GameStat
     return [_status(snapshot) if snapshot else GameStatus("Not active")]
 
 
-async def _find(caller: HttpCaller, room: str) -> RoomReport | None:
+async def _find(caller: HttpCaller, room: str) -> RoomInfo | None:
     table = await tables.find_table(caller, room, lambda game: game == GAME)
     if table is None or table.snapshot.game == GAME:
         return table
@@ -244,7 +244,7 @@ async def _find(caller: HttpCaller, room: str) -> RoomReport | None:
     return None
 
 
-async def _seat(caller: HttpCaller, room: str) -> RoomReport:
+async def _seat(caller: HttpCaller, room: str) -> RoomInfo:
     return tables.seated(await _find(caller, room), "POST /AddPlayer")
 
 

@@ -21,7 +21,7 @@ from cardhall_server.http.history import history_of_room
 from cardhall_server.http.legacy import bluff, tables
 from cardhall_server.http.router import Access, Router
 from cardhall_server.room.views import round_for
-from cardhall_server.runtime.calls import Draw, PlayerCall, RoomReport
+from cardhall_server.runtime.calls import Draw, PlayerCall, RoomInfo
 
 _SPELLINGS = {
     rank + suit: f"{suit_number}_{rank_number}"
@@ -236,7 +236,7 @@ async def _table_to_leave(caller: HttpCaller, room: str) -> str | None:
     return latest
 
 
-async def _seat(caller: HttpCaller, room: str) -> RoomReport:
+async def _seat(caller: HttpCaller, room: str) -> RoomInfo:
     table = await tables.find_table(caller, room, lambda game: game != bluff.GAME)
     table = tables.seated(table, "POST /room/join")
     if table.snapshot.closed and table.snapshot.status == "playing":
@@ -246,7 +246,7 @@ async def _seat(caller: HttpCaller, room: str) -> RoomReport:
     return table
 
 
-async def _round(caller: HttpCaller, table: RoomReport, number: int) -> history.Round:
+async def _round(caller: HttpCaller, table: RoomInfo, number: int) -> history.Round:
     if table.unfinished and table.unfinished.pool.round == number:
         return round_for(caller.player, table.unfinished)
     past = await history_of_room(caller, table.snapshot.room)

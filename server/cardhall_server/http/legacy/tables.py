@@ -13,7 +13,7 @@ from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import bad
 from cardhall_server.room.codes import look_alikes, read_code
 from cardhall_server.room.creation import RoomTemplate
-from cardhall_server.runtime.calls import PlayerCall, RoomReport
+from cardhall_server.runtime.calls import PlayerCall, RoomInfo
 
 _CARD = re.compile(r"\b([A2-9TJQK][SHDC]|[BR]J)\b")
 
@@ -39,17 +39,17 @@ async def sign_in(caller: HttpCaller, name: str, token: str) -> None:
 
 async def sit(
     caller: HttpCaller, join: commands.Join, template: RoomTemplate | None = None
-) -> RoomReport:
+) -> RoomInfo:
     # Whatever comes of it, the caller may have a seat.
     caller.sets_cookie = True
-    report = await caller.ask(PlayerCall(action=join, template=template))
-    await bookmark(caller, latest_table_bookmark(caller.player), report.snapshot.room)
-    return report
+    info = await caller.ask(PlayerCall(action=join, template=template))
+    await bookmark(caller, latest_table_bookmark(caller.player), info.snapshot.room)
+    return info
 
 
 async def find_table(
     caller: HttpCaller, room: str, suits: Callable[[str], bool]
-) -> RoomReport | None:
+) -> RoomInfo | None:
     """The named table; else the caller's latest; else its only one; else one that has closed.
 
     Where the caller sits at a game that `suits` the route, its other tables don't count.
@@ -87,7 +87,7 @@ def only_one(seats: list[str]) -> str:
     return seats[0]
 
 
-async def call_if_there(caller: HttpCaller, code: str | None) -> RoomReport | None:
+async def call_if_there(caller: HttpCaller, code: str | None) -> RoomInfo | None:
     try:
         return await caller.ask(PlayerCall(room=code, bookmarked=True)) if code else None
     except Refused as refusal:
@@ -96,19 +96,19 @@ async def call_if_there(caller: HttpCaller, code: str | None) -> RoomReport | No
         return None
 
 
-def seated(report: RoomReport | None, how_to_join: str) -> RoomReport:
-    if report is None or report.snapshot.seat is None:
+def seated(info: RoomInfo | None, how_to_join: str) -> RoomInfo:
+    if info is None or info.snapshot.seat is None:
         raise Refused(Code.NOT_SEATED, f"You have no seat. {how_to_join} first.")
-    return report
+    return info
 
 
 async def answer(
     caller: HttpCaller,
-    table: RoomReport,
+    table: RoomInfo,
     prompt: int | None,
     move: dict[str, Any],
     spellings: Mapping[Card, object],
-) -> RoomReport:
+) -> RoomInfo:
     """Answer the named prompt, or else the open one. A refusal names cards by `spellings`."""
     snapshot = table.snapshot
     open_prompt = snapshot.prompt["prompt"] if snapshot.prompt else 0

@@ -48,7 +48,7 @@ async def exit_if_hung() -> None:
     libc.signal(signal.SIGPROF, libc["_exit"])
     faulthandler.register(signal.SIGPROF, chain=True)
     set_timer(LONE_BEATS * BEAT_SECONDS)
-    threading.Thread(target=count, name="cardhall-pulse", daemon=True).start()
+    threading.Thread(target=count, name="cardhall-liveness", daemon=True).start()
     try:
         await keep_beating(beat)
     finally:

@@ -21,7 +21,7 @@ class SanctionChange(NamedTuple):
     until_ms: int
 
 
-class Sanctions:
+class SanctionCache:
     """The latest change of each. `players/moderation` keeps them up to date."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ def digest_of(player: str) -> int:
     return int.from_bytes(blake2b(player.encode(), digest_size=8).digest(), signed=True)
 
 
-class Deletions:
+class DeletionCache:
     """Each player's latest, by the digest of the id. `players/deleter.py` keeps them up to date."""
 
     def __init__(self) -> None:
