@@ -11,7 +11,7 @@ from cardhall_engine import Position
 from cardhall_engine.registry import GAMES
 from cardhall_engine.selfplay import contest
 from cardhall_server.http.players import played_match
-from cardhall_server.runtime.results import endings_of
+from cardhall_server.runtime.webhook_bodies import endings_of
 from cardhall_server.settings import Settings
 from support import blackjack
 from support.backend import SECRET

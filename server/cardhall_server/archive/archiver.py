@@ -9,10 +9,10 @@ from cardhall_server.archive import writing
 from cardhall_server.archive.packing import batches, packed
 from cardhall_server.archive.plan import MOST_ENTRIES, Plan, plan_for
 from cardhall_server.database.database import Database
-from cardhall_server.database.repeating import repeat
 from cardhall_server.database.round_parts import PART_STEPS, Part
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease
+from cardhall_server.runtime.repeating import repeat
 from cardhall_server.runtime.subscribers import RESUMABLE_STEPS
 from cardhall_server.store.backlog import Unarchived
 from cardhall_server.store.base import StoreError

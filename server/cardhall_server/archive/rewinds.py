@@ -11,12 +11,12 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, select
 
 from cardhall_server.database.database import Database
-from cardhall_server.database.repeating import repeat
 from cardhall_server.database.round_parts import RoomId
 from cardhall_server.database.tables import matches, rooms
 from cardhall_server.room.room import Room
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.registry import RoomRegistry
+from cardhall_server.runtime.repeating import repeat
 
 _ROOMS_AT_ONCE = 200
 

@@ -8,7 +8,6 @@ from sqlalchemy import Connection
 from cardhall_server.cluster.messages import PlayerDeleted
 from cardhall_server.cluster.router import RoomRouter
 from cardhall_server.database.database import Database, DatabaseAway, lock
-from cardhall_server.database.repeating import repeat
 from cardhall_server.database.tombstones import DELETIONS_LOCK, add_tombstone, deletions_since
 from cardhall_server.matches import removal
 from cardhall_server.matches.recording import RATINGS_LOCK
@@ -16,6 +15,7 @@ from cardhall_server.moderation import reports
 from cardhall_server.player_ids import new_alias
 from cardhall_server.room.aliases import Deletion
 from cardhall_server.runtime.deletion_cache import digest_of
+from cardhall_server.runtime.repeating import repeat
 from cardhall_server.store.backlog import UNARCHIVED_SECONDS
 
 _POLL_SECONDS = 3

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 from cardhall_server.archive import player_index, writing
 from cardhall_server.database.database import Database, empty_log
-from cardhall_server.database.repeating import repeat
 from cardhall_server.database.tombstones import deletions_to_erase, mark_erased, mark_unerased
 from cardhall_server.room import aliases
 from cardhall_server.room.aliases import Deletion
@@ -14,6 +13,7 @@ from cardhall_server.room.state import PARTICIPANTS_KEPT
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.deletion_cache import DeletionCache
 from cardhall_server.runtime.lease import Lease
+from cardhall_server.runtime.repeating import repeat
 from cardhall_server.store.backlog import Unarchived
 from cardhall_server.store.base import StoreError
 from cardhall_server.telemetry.logs import log_fault

@@ -9,7 +9,7 @@ from msgspec import Struct, json
 
 from cardhall_server.http.caller import COOKIE
 from cardhall_server.http.router import Access, Operation, Router
-from cardhall_server.runtime.results import MatchResult, RoundResult
+from cardhall_server.runtime.webhook_bodies import MatchResult, RoundResult
 
 Json = dict[str, Any]
 

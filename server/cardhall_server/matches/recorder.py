@@ -4,13 +4,13 @@ import asyncio
 from contextlib import suppress
 
 from cardhall_server.database.database import Database
-from cardhall_server.database.repeating import repeat
 from cardhall_server.matches import removal
 from cardhall_server.matches.recording import record_matches
 from cardhall_server.matches.stored import read_match
 from cardhall_server.room.finished import FinishedMatch
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease
+from cardhall_server.runtime.repeating import repeat
 from cardhall_server.store.base import Result, StoreError
 from cardhall_server.telemetry.logs import log, log_fault
 

@@ -27,11 +27,11 @@ from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.listings import listing_of
 from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS
 from cardhall_server.runtime.requests import Request, RoomCommand
-from cardhall_server.runtime.results import endings_of
 from cardhall_server.runtime.seats import Rejoin, Seats
 from cardhall_server.runtime.subscribers import Subscribers
 from cardhall_server.runtime.time_budget import TimeBudget
 from cardhall_server.runtime.watchdog import SAMPLE_MS
+from cardhall_server.runtime.webhook_bodies import endings_of
 from cardhall_server.store.base import Listing
 from cardhall_server.telemetry.logs import log, log_fault
 

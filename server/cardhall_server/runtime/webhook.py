@@ -15,7 +15,7 @@ from msgspec import json
 
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease, Phase
-from cardhall_server.runtime.results import Post
+from cardhall_server.runtime.webhook_bodies import Post
 from cardhall_server.store.base import Result, StoreError
 from cardhall_server.telemetry.logs import log, log_fault
 

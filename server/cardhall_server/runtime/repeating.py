@@ -1,4 +1,4 @@
-"""The loop of a task that works with the database in the background."""
+"""The loop of a task that works in the background."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
