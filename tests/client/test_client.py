@@ -13,7 +13,7 @@ from cardhall_client.client import socket_url
 from cardhall_client.decoding import read_event
 from cardhall_engine import Game
 from cardhall_engine.registry import GAMES
-from cardhall_server.room import dealing
+from cardhall_server.room.rules import dealing
 from support.bots import play_defaults
 from support.processes import free_port
 from support.waiting import until

@@ -1,7 +1,7 @@
 import pytest
 
 from cardhall_protocol.errors import Refused
-from cardhall_server.room import clocks
+from cardhall_server.room.rules import clocks
 from support.rooms import PLAYERS, START_MS, Bench
 from support.wire import HANDS
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cardhall_server.room import seating
+from cardhall_server.room.rules import seating
 from support.rooms import Bench
 
 

@@ -6,8 +6,9 @@ import pytest
 from cardhall_engine import shuffle
 from cardhall_engine.cards import DECK
 from cardhall_protocol.errors import Refused
-from cardhall_server.room import rounds, seating, views
+from cardhall_server.room import views
 from cardhall_server.room.records import Round
+from cardhall_server.room.rules import rounds, seating
 from support.rooms import PLAYERS, Bench, on_the_wire
 
 HANDS = "AS AH", "KS KH", "QS QH", "JS JH"

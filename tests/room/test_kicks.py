@@ -2,7 +2,7 @@ import pytest
 
 from cardhall_protocol.commands import Kick
 from cardhall_protocol.errors import Refused
-from cardhall_server.room import kicks
+from cardhall_server.room.rules import kicks
 from cardhall_server.room.state import KICKED_KEPT
 from support.rooms import Bench
 

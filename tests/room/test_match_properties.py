@@ -16,7 +16,8 @@ from cardhall_engine.registry import GAMES
 from cardhall_engine.visibility import view_for
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.messages import Snapshot
-from cardhall_server.room import clocks, seating, serialization
+from cardhall_server.room import serialization
+from cardhall_server.room.rules import clocks, seating
 from support.rooms import PLAYERS, Bench, on_the_wire
 
 BLINDS = {"stack": 40, "small_blind": 5, "big_blind": 10}

@@ -4,8 +4,8 @@ from cardhall_engine import shuffle
 from cardhall_engine.cards import DECK
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Refused
-from cardhall_server.room import seating
 from cardhall_server.room.records import Pool
+from cardhall_server.room.rules import seating
 from support.rooms import PLAYERS, START_MS, Bench
 from support.wire import HANDS
 

@@ -3,7 +3,7 @@
 import pytest
 
 from cardhall_protocol.errors import Refused
-from cardhall_server.room import seating
+from cardhall_server.room.rules import seating
 from support.rooms import Bench
 
 

@@ -5,9 +5,10 @@ from random import Random
 from msgspec import json
 
 from cardhall_protocol import commands
-from cardhall_server.room import clocks, moves, rounds, seating, serialization, views
+from cardhall_server.room import serialization, views
 from cardhall_server.room.creation import new_state
 from cardhall_server.room.room import Room
+from cardhall_server.room.rules import clocks, moves, rounds, seating
 
 PLAYERS = ("ann", "bob", "cy", "di")
 START_MS = 1_000_000

@@ -12,7 +12,7 @@ from cardhall_engine.parsing import default_of
 from cardhall_engine.registry import GAMES
 from cardhall_engine.visibility import view_for
 from cardhall_protocol.errors import Refused
-from cardhall_server.room import seating
+from cardhall_server.room.rules import seating
 from support.rooms import PLAYERS, Bench
 
 # By a name for each, the game and its options. The server alone has the code of the examples.

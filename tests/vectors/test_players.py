@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Mount
 
 from cardhall_server.app import create_app
-from cardhall_server.room import no_show
+from cardhall_server.room.rules import no_show
 from cardhall_server.settings import Settings
 from support.calls import JWT_SECRET, studio_token
 from support.servers import stock_server

@@ -16,7 +16,7 @@ from cardhall_protocol.codec import MSGPACK, BadMessage
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Error
 from cardhall_server.cluster import messages
-from cardhall_server.room.admission import KICKED
+from cardhall_server.room.rules.admission import KICKED
 from cardhall_server.runtime.calls import Call
 from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.requests import Header, Request, RoomCommand, header_of, without_id

@@ -11,7 +11,7 @@ from openskill.models import BradleyTerryFull
 
 from cardhall_protocol.players import Rating
 from cardhall_server.room.finished import FinishedMatch
-from cardhall_server.room.results import FORFEIT
+from cardhall_server.room.rules.endings import FORFEIT
 
 _MODEL = BradleyTerryFull()
 NEW_RATING = Rating(_MODEL.mu, _MODEL.sigma, _MODEL.mu - 3 * _MODEL.sigma, matches=0, wins=0)

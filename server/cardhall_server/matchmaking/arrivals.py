@@ -11,7 +11,8 @@ from cardhall_protocol.messages import Matched
 from cardhall_server.matchmaking.seekers import Seeker, Seekers
 from cardhall_server.matchmaking.tickets import Table, Ticket, Wish
 from cardhall_server.matchmaking.wishes import template_of
-from cardhall_server.room import no_show, serialization
+from cardhall_server.room import serialization
+from cardhall_server.room.rules import no_show
 from cardhall_server.room.state import RoomState
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.registry import RoomRegistry

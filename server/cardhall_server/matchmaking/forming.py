@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cardhall_server.matchmaking.sides import Member, Sides, can_seat, seat
 from cardhall_server.matchmaking.tickets import Ticket
-from cardhall_server.room.no_show import WAIT_MS
+from cardhall_server.room.rules.no_show import WAIT_MS
 
 # How far from its own rating a party looks. That doubles as it waits, and at last has no limit.
 # The times are for each seat, as a bigger table needs more arrivals to choose from.

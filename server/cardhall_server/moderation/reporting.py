@@ -8,7 +8,7 @@ from cardhall_server.database.database import Database
 from cardhall_server.moderation.reports import OpenReport, ReportedLine, add_report
 from cardhall_server.room import serialization
 from cardhall_server.room.codes import read_code
-from cardhall_server.room.joining import check_seat_number
+from cardhall_server.room.rules.joining import check_seat_number
 from cardhall_server.room.state import RoomState
 from cardhall_server.room.text import read_chat
 from cardhall_server.runtime.client import Client

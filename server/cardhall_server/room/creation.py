@@ -11,9 +11,9 @@ from cardhall_engine.registry import GAMES, id_of
 from cardhall_protocol.commands import Create
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room.faults import contained
-from cardhall_server.room.joining import bot_joining
 from cardhall_server.room.match_rules import match_rules
 from cardhall_server.room.queues import queue_of
+from cardhall_server.room.rules.joining import bot_joining
 from cardhall_server.room.secrets import new_secret, secret_from
 from cardhall_server.room.state import Rated, RoomState, State
 

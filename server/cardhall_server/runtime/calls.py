@@ -9,11 +9,12 @@ from cardhall_engine.cards import Cards
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.messages import Message, Snapshot
-from cardhall_server.room import admission, moves, rounds, seating, views
+from cardhall_server.room import views
 from cardhall_server.room.codes import no_such_room
 from cardhall_server.room.creation import RoomTemplate
 from cardhall_server.room.records import Round
 from cardhall_server.room.room import Room
+from cardhall_server.room.rules import admission, moves, rounds, seating
 from cardhall_server.runtime.client import Client
 from cardhall_server.runtime.seats import Seats
 

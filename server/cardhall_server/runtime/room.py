@@ -13,11 +13,12 @@ from cardhall_engine.messages import Seat
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Message, Ok
-from cardhall_server.room import admission, clocks, kicks, moves, no_show, rounds, seating, views
+from cardhall_server.room import views
 from cardhall_server.room.codes import no_such_room
 from cardhall_server.room.faults import FAILED
 from cardhall_server.room.room import LOST, Room
 from cardhall_server.room.roster import aliases_for, players_of_room
+from cardhall_server.room.rules import admission, clocks, kicks, moves, no_show, rounds, seating
 from cardhall_server.room.serialization import encode_checkpoint
 from cardhall_server.room.text import read_chat
 from cardhall_server.runtime import calls

@@ -11,8 +11,8 @@ from collections.abc import Callable
 from cardhall_engine.messages import Seat
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
-from cardhall_server.room import seating
 from cardhall_server.room.room import Room
+from cardhall_server.room.rules import seating
 from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.token_bucket import TokenBucket, too_many
 from cardhall_server.settings import Settings

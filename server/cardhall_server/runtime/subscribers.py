@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from cardhall_protocol.commands import Join
 from cardhall_protocol.errors import unavailable
 from cardhall_protocol.messages import Events, Snapshot
-from cardhall_server.room import aliases, kicks, serialization, views
+from cardhall_server.room import aliases, serialization, views
 from cardhall_server.room.records import Record, Step
+from cardhall_server.room.rules import kicks
 from cardhall_server.runtime.client import Client, Subscription
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.requests import STORE_SECONDS, Request

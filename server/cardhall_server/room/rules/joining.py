@@ -5,7 +5,7 @@ from cardhall_engine.match import Match
 from cardhall_engine.messages import Seat
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import PlayerJoined
-from cardhall_server.room.admission import check_not_kicked
+from cardhall_server.room.rules.admission import check_not_kicked
 from cardhall_server.room.state import RoomState
 
 

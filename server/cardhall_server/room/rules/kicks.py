@@ -3,10 +3,10 @@
 from cardhall_protocol.commands import Kick
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import PlayerLeft
-from cardhall_server.room import seating
 from cardhall_server.room.codes import no_such_room
-from cardhall_server.room.joining import check_seat_number
 from cardhall_server.room.room import Room
+from cardhall_server.room.rules import seating
+from cardhall_server.room.rules.joining import check_seat_number
 from cardhall_server.room.state import RoomState
 
 

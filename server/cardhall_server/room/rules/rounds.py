@@ -10,10 +10,10 @@ from cardhall_engine.cards import Cards
 from cardhall_engine.driver import MOST_STEPS_WITH_NO_PLAYER
 from cardhall_engine.game import Result, Table
 from cardhall_engine.messages import Event, Pause, Prompt, Seat, Shuffle, Shuffled
-from cardhall_server.room import dealing, prompts, results
 from cardhall_server.room.faults import RUNAWAY
 from cardhall_server.room.records import Drawn, Shown
 from cardhall_server.room.room import Room
+from cardhall_server.room.rules import dealing, endings, prompts
 from cardhall_server.room.state import ABANDONED
 from cardhall_server.telemetry.logs import log_fault
 
@@ -60,7 +60,7 @@ def play(room: Room, events: list[Event], has_begun: bool = True) -> None:
     if result is None:
         prompts.ask(room, wanted)
     else:
-        results.end_round(room, result)
+        endings.end_round(room, result)
 
 
 def end_pause(room: Room) -> None:
@@ -87,7 +87,7 @@ def abandon(room: Room, seat: Seat | None, forfeit: bool) -> None:
     if events and not room.game.known_to_clients:
         _show(room, table)
     no_score = Result(ABANDONED, winners=(), scores=(0,) * len(room.state.seats))
-    results.end_round(room, (table.result() if events else None) or no_score, forfeit)
+    endings.end_round(room, (table.result() if events else None) or no_score, forfeit)
 
 
 def draw(room: Room, seat: Seat, count: int, key: str) -> Cards:

@@ -8,10 +8,10 @@ from cardhall_engine import shuffle
 from cardhall_engine.game import Result
 from cardhall_engine.match import has_played, ranks_of
 from cardhall_protocol.events import MatchOver, RoomClosed, RoundOver
-from cardhall_server.room import dealing, prompts
-from cardhall_server.room.joining import bot_joining
 from cardhall_server.room.records import BotLevel, NextSecret
 from cardhall_server.room.room import Room, in_ms
+from cardhall_server.room.rules import dealing, prompts
+from cardhall_server.room.rules.joining import bot_joining
 from cardhall_server.room.secrets import new_secret, secret_from
 from cardhall_server.room.state import RoomState
 

@@ -10,10 +10,10 @@ from cardhall_engine.parsing import read_move
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import Presence
-from cardhall_server.room import prompts, rounds
 from cardhall_server.room.faults import RUNAWAY
 from cardhall_server.room.records import Answered
 from cardhall_server.room.room import Room
+from cardhall_server.room.rules import prompts, rounds
 from cardhall_server.room.state import RoomState
 from cardhall_server.telemetry.logs import log_fault
 

@@ -4,9 +4,9 @@ from cardhall_engine.match import Match
 from cardhall_engine.messages import Event, MidTurnMove, Move, ObjectNow, Offer, Prompt, Seat
 from cardhall_engine.parsing import default_of
 from cardhall_protocol.events import Presence, TimedOut
-from cardhall_server.room import prompts, rounds, seating
 from cardhall_server.room.faults import RUNAWAY
 from cardhall_server.room.room import Room, in_ms
+from cardhall_server.room.rules import prompts, rounds, seating
 from cardhall_server.telemetry.logs import log_fault
 
 TIMEOUTS_BEFORE_AUTOPLAY = 2

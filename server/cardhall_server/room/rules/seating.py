@@ -7,17 +7,18 @@ from cardhall_engine.game import DEFAULT_LEVEL
 from cardhall_engine.messages import Seat
 from cardhall_protocol import commands, events
 from cardhall_protocol.errors import Code, Refused
-from cardhall_server.room import prompts, records, results, rounds
+from cardhall_server.room import records
 from cardhall_server.room.aliases import Aliases
-from cardhall_server.room.joining import (
+from cardhall_server.room.room import Room, in_ms
+from cardhall_server.room.roster import use_aliases
+from cardhall_server.room.rules import endings, prompts, rounds
+from cardhall_server.room.rules.joining import (
     bot_joining,
     check_own_seat,
     check_seat_number,
     free_seat,
     player_joining,
 )
-from cardhall_server.room.room import Room, in_ms
-from cardhall_server.room.roster import use_aliases
 from cardhall_server.room.state import RoomState
 
 _ENTROPY = re.compile("[0-9a-f]{64}")
@@ -107,7 +108,7 @@ def leave(room: Room, seats: Iterable[Seat]) -> None:
         else:
             ends_match |= forfeit
     if ends_match:
-        results.end_match(room, results.FORFEIT)
+        endings.end_match(room, endings.FORFEIT)
     finish_step(room)
 
 
@@ -120,7 +121,7 @@ def expire(room: Room) -> None:
         if state.playing:
             rounds.abandon(room, None, forfeit=True)
         else:
-            results.end_match(room, results.FORFEIT)
+            endings.end_match(room, endings.FORFEIT)
         room.seal()
     room.close("expired")
 

@@ -5,8 +5,8 @@ Every table of `seek` does, and a studio's if it has `no_show_ms`.
 
 from cardhall_engine.match import Match, ranks_of
 from cardhall_protocol.events import MatchOver, PlayerReady
-from cardhall_server.room import results, rounds
 from cardhall_server.room.room import Room
+from cardhall_server.room.rules import endings, rounds
 from cardhall_server.room.state import RoomState
 
 WAIT_MS = 20_000
@@ -44,10 +44,10 @@ def stop_waiting(room: Room) -> None:
 def _forfeit(room: Room, absent: tuple[int, ...]) -> MatchOver:
     """A match of no rounds, which the absent have left. Their partners lose with them."""
     state, seats = room.state, tuple(range(len(room.state.seats)))
-    losers = results.with_partners(state, {*absent})
+    losers = endings.with_partners(state, {*absent})
     return MatchOver(
         match=1,
-        id=results.match_id(room, 1),
+        id=endings.match_id(room, 1),
         reason=NO_SHOW,
         players=tuple(state.reserved[s] if s in absent else state.at(s).player for s in seats),
         winners=tuple(seat for seat in seats if seat not in losers),
