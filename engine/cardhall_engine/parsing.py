@@ -81,9 +81,19 @@ def read_options(game: Game, fields: Mapping[str, Any]) -> Options:
         given[name] = as_declared(value, known[name], _lenient_reader(game))
     refuse_separators(given, type_of(game.options))
     try:
-        return convert(given, game.options, strict=False)
+        options = convert(given, game.options, strict=False)
     except ValidationError as error:
         raise ValueError(_advice(error, game.options) or error) from None
+    _check_min_seats(game, options)
+    return options
+
+
+def _check_min_seats(game: Game, options: Options) -> None:
+    fewest = min(game.min_seats or options.seats, options.seats)
+    if options.min_seats and not fewest <= options.min_seats <= options.seats:
+        if fewest == options.seats:
+            raise ValueError(f"{game.name} deals to a full table, so `min_seats` is {fewest}")
+        raise ValueError(f"With {options.seats} seats, `min_seats` is {fewest} to {options.seats}")
 
 
 def _advice(error: ValidationError, kind: type[Struct]) -> str:

@@ -29,7 +29,7 @@ def id_of(game: Game) -> str:
 
 
 def find_game(name: str, id: str = "") -> Game | None:
-    """The game that a room is played by. A room of the first release has no `id`."""
+    """The game that a room is played by. A room with no `id` is of version 1."""
     id = id or f"{name}@1"
     for game in GAMES.get(name), *SUPERSEDED:
         if game and id_of(game) == id:

@@ -97,9 +97,6 @@ class RoundStart(RoomEvent, tag="round_start"):
     match_round: int = 0
     deck: Cards | None = None
 
-    def __post_init__(self) -> None:
-        self.match_round = self.match_round or self.round  # the first release has one match
-
 
 class ViewChanged(RoomEvent, tag="view"):
     """The event that carries the member's whole view, in a game that the SDKs have no code for."""
@@ -145,7 +142,7 @@ class RoundOver(RoomEvent, tag="round_over"):
     shuffles: tuple[Cards, ...] = ()
 
     def __post_init__(self) -> None:
-        self.match_round = self.match_round or self.round  # the first release has one match
+        self.match_round = self.match_round or self.round  # a stored one may lack it
 
 
 class MatchOver(RoomEvent, tag="match_over"):

@@ -154,7 +154,7 @@ async def test_with_neither_the_game_nor_a_manifest_no_event_of_the_game_is_serv
     await first.aclose()
     head = keys.of_room(table.room).head
     checkpoint = msgpack.unpackb(redis.command("HGET", head, "checkpoint"), strict_map_key=False)
-    del checkpoint["manifest"]  # as the first release stores a room
+    del checkpoint["manifest"]  # as release bbb04d4 stored a room
     redis.command("HSET", head, "checkpoint", msgpack.packb(checkpoint))
     monkeypatch.delitem(GAMES, "peek")
     reader = caller(await servers.start(redis=redis.url), table[0].token)

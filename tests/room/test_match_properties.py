@@ -93,7 +93,7 @@ def test_the_journal_gives_the_live_state_and_the_table_never_stalls(table, seed
             whole = serialization.restore(room.first_checkpoint, steps)
             # A prompt's default comes back from the store without its class.
             assert on_the_wire(whole) == on_the_wire(room.restored()) == on_the_wire(state)
-        timed_match = state.match and state.has_end and state.rules.next_round_seconds
+        timed_match = state.match and state.has_end and state.options.next_round_seconds
         if state.paused_ms is None and (state.playing or timed_match):
             assert clocks.due_ms(room.room) is not None
 

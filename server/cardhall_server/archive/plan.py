@@ -48,7 +48,7 @@ def plan_for(room: Unarchived, last_steps: list[bytes], now_ms: int) -> Plan:
             is_last = over == archive.last_match
             match_started_ms, ended_ms = archive.last_match_started_ms if is_last else 0, now_ms
             new.players.update(over.players)
-        if seq > archive.seq:  # the first release wrote no checkpoint as a room closed
+        if seq > archive.seq:  # a room may have closed with no checkpoint
             archive.seq = seq
         for start in range(first, seq + 1, PART_STEPS):
             new.parts.append(

@@ -56,7 +56,7 @@ def chat_in(steps: Iterable[bytes]) -> list[Said]:
         Said(step.players[record["seat"]], step.at_ms, record["text"])
         for step in map(decode_untyped_step, [step for step in steps if b"chat" in step])
         for record in step.records
-        if isinstance(record, dict) and record["t"] == "chat"
+        if record["t"] == "chat"
     ]
 
 

@@ -12,7 +12,6 @@ from cardhall_server.matchmaking.sides import Sides, can_seat
 from cardhall_server.matchmaking.tickets import Table, Wish
 from cardhall_server.room.creation import RoomTemplate, bad_options_refused, game_named
 from cardhall_server.room.faults import contained
-from cardhall_server.room.match_rules import match_rules
 from cardhall_server.room.queues import queue_of
 from cardhall_server.room.room import in_ms
 
@@ -77,10 +76,9 @@ def _read_party(party: Party, seats: int) -> tuple[str, int]:
 def _kind_of(game: Game, seats: int) -> TableKind:
     given = {"seats": seats}
     options = read_options(game, given)
-    rules = match_rules(game, options)
-    if rules.min_seats:
+    if options.min_seats:
         given["min_seats"] = seats
-    if not (rules.match_rounds or contained(game.match.has_end)(options)):
+    if not (options.match_rounds or contained(game.match.has_end)(options)):
         given["match_rounds"] = 1
     options = read_options(game, given)
     sides = tuple(map(tuple, contained(game.match.teams)(options)))

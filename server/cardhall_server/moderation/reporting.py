@@ -115,5 +115,5 @@ class _RecentPast:
 
 
 def _storable(text: str) -> str:
-    """PostgreSQL's text can't hold NUL, which a node of the first release lets through."""
+    """PostgreSQL's text can't hold NUL, which a stored step may have."""
     return text[:_LONGEST_TEXT].replace("\0", "")

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct, msgpack
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from cardhall_protocol.events import MatchOver
 from cardhall_server.room.archive import Archive
 from cardhall_server.room.records import Pool, Round
-from cardhall_server.room.serialization import decode_entry, encode
+from cardhall_server.room.serialization import decode_entry, decode_untyped_step, encode
 
 DELETED_NAME = "Deleted player"
 
@@ -61,8 +61,8 @@ def players_of_steps(steps: Sequence[bytes]) -> set[str]:
     """One who has left has no seat in a step, but its deal and its results still name that one."""
     players = set().union(*{_read_seating(step).players for step in steps})
     for step in filter(_NAMES_PLAYERS.search, steps):
-        _, _, _, _, records, *more = msgpack.decode(step)
-        players.update(*(record["players"] for record in _with_players(records, more)))
+        records = decode_untyped_step(step).records
+        players.update(*(record["players"] for record in _with_players(records)))
     return players
 
 
@@ -100,7 +100,7 @@ def steps_without(
         if not deleted:
             yield data
             continue
-        seq, epoch, at_ms, players, records, *more = msgpack.decode(data)
+        seq, epoch, at_ms, players, records = astuple(decode_untyped_step(data))
         seated = aliases_in(deleted, at_ms)
         seats = [seat for seat, player in enumerate(players) if player in seated]
         kept = [r for r in records if not (r["t"] in ("chat", ".chat_key") and r["seat"] in seats)]
@@ -110,11 +110,11 @@ def steps_without(
             elif record["t"] == ".pool":
                 match_started_ms = record.get("match_at_ms") or record["at_ms"]
         dealt = aliases_in(deleted, at_ms if match_started_ms is None else match_started_ms)
-        for record in _with_players(kept, more):
+        for record in _with_players(kept):
             if "names" in record:
                 record["names"] = _names(dealt, record["players"], record["names"])
             record["players"] = ids_with(dealt, record["players"])
-        yield encode([seq, epoch, at_ms, ids_with(seated, players), kept, *more])
+        yield encode([seq, epoch, at_ms, ids_with(seated, players), kept])
 
 
 def pool_with(aliases: Aliases, pool: Pool) -> Pool:
@@ -130,10 +130,10 @@ def ids_with(aliases: Aliases, players: Iterable[str]) -> tuple[str, ...]:
     return tuple(aliases.get(player, player) for player in players)
 
 
-def _with_players(records: list[Any], more: list[Any]) -> list[dict[str, Any]]:
-    """`more` is what follows a step's records: its `match_over`, if it has one."""
-    found = [record for record in records if record["t"] in (".pool", "round_over")]
-    return [*found, more[0][1]] if more and more[0] else found
+def _with_players(records: list[Any]) -> list[dict[str, Any]]:
+    return [
+        r for r in records if r["t"] in (".pool", "round_over", "match_over") and "players" in r
+    ]
 
 
 def _names(aliases: Aliases, players: Iterable[str], names: Iterable[str]) -> tuple[str, ...]:

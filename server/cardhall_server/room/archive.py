@@ -18,8 +18,8 @@ from cardhall_server.room.serialization import decode_untyped_step
 from cardhall_server.room.state import PARTICIPANTS_KEPT
 
 _ROOM_RECORDS = {tag_of(kind): kind for kind in get_args(RoomRecord)}
-# A game of the first release may have events of its own, and secret ones, under these tags.
-_LATER_TAGS = tag_of(events.StartClock), tag_of(events.SittingOut)
+# In a room with no manifest, these may be a game's own events, and secret ones.
+_LATER_TAGS = tag_of(events.StartClock), tag_of(events.SittingOut), tag_of(events.MatchOver)
 # Most steps are moves, which need not be decoded to follow who sits and which round is on.
 _WORTH_FOLDING = re.compile(rb"\.pool|player_joined|round_over|match_over")
 
@@ -27,7 +27,7 @@ _WORTH_FOLDING = re.compile(rb"\.pool|player_joined|round_over|match_over")
 class Archive(Struct, kw_only=True):
     """Those fields of a room's `State` that are the same for every game, and its manifest.
 
-    A room that the first release stored has no manifest, unless its game is loaded.
+    A room that release bbb04d4 stored has no manifest, unless its game is loaded.
     """
 
     code: str
@@ -97,8 +97,8 @@ class Archive(Struct, kw_only=True):
     def _known(self, records: list[Any]) -> Iterable[Any]:
         manifest = self.manifest
         for record in records:
-            tag = record["t"] if isinstance(record, dict) else ""
-            if isinstance(record, events.MatchOver) or (manifest and manifest.has(tag)):
+            tag = record["t"]
+            if manifest and manifest.has(tag):
                 yield record
             elif tag in _ROOM_RECORDS and (manifest or tag not in _LATER_TAGS):
                 yield convert(record, _ROOM_RECORDS[tag])
@@ -114,9 +114,9 @@ _decode_archive = msgpack.Decoder(Archive).decode
 
 def archive_of(checkpoint: bytes, steps: Sequence[bytes]) -> Archive:
     archive = _decode_archive(checkpoint)
-    if game := find_game(archive.game_name, archive.game_id):
-        archive.manifest = manifest_of(game)
     if archive.manifest:
         archive.options = archive.manifest.default_options | archive.options
+    if game := find_game(archive.game_name, archive.game_id):
+        archive.manifest = manifest_of(game)
     archive.fold(steps)
     return archive

@@ -11,7 +11,6 @@ from cardhall_engine.registry import GAMES, id_of
 from cardhall_protocol.commands import Create
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room.faults import contained
-from cardhall_server.room.match_rules import match_rules
 from cardhall_server.room.queues import queue_of
 from cardhall_server.room.rules.joining import bot_joining
 from cardhall_server.room.secrets import new_secret, secret_from
@@ -53,7 +52,6 @@ def new_state(code: str, create: Create, creator: str, random: Random, now_ms: i
         options = read_options(game, create.options)
         stacked = None if create.deal is None else read_deal(game, options, create.deal)
         deals = tuple(read_deal(game, options, deal) for deal in create.deals)
-        rules = match_rules(game, options)
     if stacked and deals:
         raise Refused(Code.BAD_OPTIONS, "Give `deal` for every round, or `deals` for each in turn.")
     seed = new_secret(random) if options.reveal and game.reveal_after == "match" else ""
@@ -65,7 +63,6 @@ def new_state(code: str, create: Create, creator: str, random: Random, now_ms: i
         game_name=game.name,
         game_id=id_of(game),
         options=options,
-        rules=rules,
         creator=creator,
         private=create.private,
         stacked=stacked,

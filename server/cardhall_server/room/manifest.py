@@ -8,7 +8,6 @@ from msgspec import NODEFAULT, UNSET, Struct, structs, to_builtins
 from cardhall_engine.game import Game
 from cardhall_engine.messages import Event, Prompt, Seat, SeenBy, tag_of
 from cardhall_engine.visibility import marks_of
-from cardhall_server.room.match_rules import options_to_store
 
 
 class SecretField(Struct, omit_defaults=True):
@@ -21,12 +20,12 @@ class SecretField(Struct, omit_defaults=True):
 
 
 class Manifest(Struct):
-    """A game's prompts and events by their tags, and the options that a checkpoint may omit."""
+    """A game's prompts and events by their tags."""
 
     prompts: tuple[str, ...]
     events: dict[str, tuple[SecretField, ...]]
     fields: dict[str, tuple[str, ...]]  # of each prompt and event
-    default_options: dict[str, Any]
+    default_options: dict[str, Any] = {}  # those that the checkpoint leaves out
 
     def has(self, tag: str) -> bool:
         return tag in self.events or tag in self.prompts
@@ -48,13 +47,11 @@ class Manifest(Struct):
 
 @cache
 def manifest_of(game: Game) -> Manifest:
-    kinds, defaults = (*game.events, *game.prompts), game.options()
-    stored = options_to_store(game, defaults)
+    kinds = *game.events, *game.prompts
     return Manifest(
         prompts=tuple(tag_of(kind) for kind in kinds if issubclass(kind, Prompt)),
         events={tag_of(kind): _secrets_of(kind) for kind in kinds if not issubclass(kind, Prompt)},
         fields={tag_of(kind): kind.__struct_encode_fields__ for kind in kinds},
-        default_options={k: v for k, v in to_builtins(defaults).items() if k not in stored},
     )
 
 

@@ -39,9 +39,12 @@ class Pool(Note, tag=".pool"):
     names: tuple[str, ...]
     deal: Deal
     match: int = 1
-    match_round: int = 0  # in the first release, the same as `round`
+    match_round: int = 0
     deck: Cards | None = None  # only of a game that has its own
     match_at_ms: int = 0  # when its match began, if that has an end and an earlier round
+
+    def __post_init__(self) -> None:
+        self.match_round = self.match_round or self.round  # a stored one may lack it
 
     @property
     def match_started_ms(self) -> int:
@@ -100,10 +103,9 @@ class Drawn(Note, tag=".drawn"):
     key: str
 
 
-RoomRecord = (
-    PublicEvent | Pool | NextSecret | Entropy | Answered | ChatKey | BotLevel | Shown | Drawn
-)
-Record = RoomRecord | MatchOver | Event
+_Notes = Pool | NextSecret | Entropy | Answered | ChatKey | BotLevel | Shown | Drawn
+RoomRecord = PublicEvent | MatchOver | _Notes
+Record = RoomRecord | Event
 RecordT = TypeVar("RecordT")
 
 

@@ -102,12 +102,9 @@ class Room:
         state = self.state
         seq = state.seq + 1
         step = Step(seq, self.epoch, self.now_ms, self.players, self.draft)
-        if self._match_end is None:
-            sealed = Sealed(step, serialization.encode(step), is_move)
-        else:
-            (over, finished), self._match_end = self._match_end, None
-            data = serialization.encode_match_end(step, over)
-            sealed = Sealed(step, data, is_move, match_over=over, finished=finished)
+        sealed = Sealed(step, serialization.encode(step), is_move)
+        if self._match_end:
+            (sealed.match_over, sealed.finished), self._match_end = self._match_end, None
         if len(sealed.data) > MOST_STEP_BYTES:
             raise StepTooLarge
         state.seq, state.epoch, state.at_ms = seq, self.epoch, self.now_ms

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import Any, Generic, Union, get_args
+from typing import Any, Union, get_args
 
 from msgspec import msgpack
 from msgspec.structs import asdict, replace
@@ -13,40 +13,21 @@ from cardhall_engine.registry import find_game
 from cardhall_protocol.events import MatchOver, RoomClosed
 from cardhall_server.room.faults import FAILED, CheckpointTooLarge, contained
 from cardhall_server.room.manifest import manifest_of
-from cardhall_server.room.match_rules import options_to_store
-from cardhall_server.room.records import Record, RecordT, RoomRecord, Round, Step
+from cardhall_server.room.old_formats import StoredStep, fill_in
+from cardhall_server.room.records import Record, RoomRecord, Round, Step
 from cardhall_server.room.state import RoomState, State
 
 encode = msgpack.Encoder().encode
 decode_entry = msgpack.Decoder(Round | tuple[int, MatchOver]).decode
+_decode_untyped = msgpack.Decoder(StoredStep[Any]).decode
 
 
 class MissingGame(Exception):
     """A stored room is of a game that this server doesn't have. The message is its id."""
 
 
-class _StoredStep(Step[RecordT], Generic[RecordT]):
-    """A `match_over` is stored after the records, with its place among them.
-
-    A node of the first release skips it there, and an older game may have an event of that name.
-    """
-
-    match_over: tuple[int, MatchOver] | None = None
-
-
-_untyped_steps = msgpack.Decoder(_StoredStep[Any])
-
-
-def encode_match_end(step: Step[Record], over: MatchOver) -> bytes:
-    others = [record for record in step.records if record is not over]
-    at = step.records.index(over)
-    return encode(_StoredStep(step.seq, step.epoch, step.at_ms, step.players, others, (at, over)))
-
-
 def encode_checkpoint(state: RoomState) -> bytes:
-    game = state.game
-    options = options_to_store(game, state.options)
-    checkpoint = encode(asdict(state) | {"options": options, "manifest": manifest_of(game)})
+    checkpoint = encode(asdict(state) | {"manifest": manifest_of(state.game)})
     if len(checkpoint) > MOST_CHECKPOINT_BYTES:
         raise CheckpointTooLarge
     return checkpoint
@@ -75,18 +56,12 @@ def decode_rounds(entries: Iterable[bytes], last_seq: int) -> list[Round]:
 
 @contained
 def decode_steps(game: Game, data: Iterable[bytes]) -> list[Step[Record]]:
-    return list(map(_in_order, map(_step_decoder(game).decode, data)))
+    return [step.in_order() for step in map(_step_decoder(game).decode, data)]
 
 
 def decode_untyped_step(data: bytes) -> Step[Any]:
-    """Its records are maps, but for a `MatchOver`."""
-    return _in_order(_untyped_steps.decode(data))
-
-
-def _in_order(step: _StoredStep[Any]) -> Step[Any]:
-    if step.match_over:
-        step.records.insert(*step.match_over)
-    return step
+    """Its records are maps, so it needs no game."""
+    return _decode_untyped(data).in_order()
 
 
 @contained
@@ -103,11 +78,7 @@ def restore(checkpoint: bytes, steps: Iterable[bytes], failed: bool = False) -> 
     if failed := failed or any(step.records == [RoomClosed(FAILED)] for step in tail[-1:]):
         fields |= {"table": None, "match": None, "prompts": {}, "offers": {}}
     state: RoomState = _state_decoder(game).decode(encode(fields) if failed else checkpoint)
-    if state.pool and "match" not in fields:  # in the first release, a room is one match
-        seats = tuple(range(len(state.seats)))
-        state.match = game.match(round=state.round, totals=state.totals, seats=seats)
-        state.match_players = state.pool.players
-        state.match_names = dict(zip(state.pool.players, state.pool.names, strict=True))
+    fill_in(state, fields)
     if game.reveal_after == "match" and not state.seed:
         # Made while its game revealed after each round, it has nothing to reveal later from.
         state.options = replace(state.options, reveal=False)
@@ -123,7 +94,7 @@ def restore(checkpoint: bytes, steps: Iterable[bytes], failed: bool = False) -> 
 @cache
 def _step_decoder(game: Game) -> msgpack.Decoder[Any]:
     kinds = *get_args(RoomRecord), *game.events, *game.prompts
-    return msgpack.Decoder(_StoredStep[Union[*kinds]])  # type: ignore[valid-type]
+    return msgpack.Decoder(StoredStep[Union[*kinds]])  # type: ignore[valid-type]
 
 
 @cache

@@ -15,7 +15,6 @@ from cardhall_engine.options import Options
 from cardhall_engine.registry import find_game
 from cardhall_protocol import events
 from cardhall_server.room import records
-from cardhall_server.room.match_rules import MatchRules
 from cardhall_server.room.occupant import Occupant
 from cardhall_server.room.records import Record, Step
 
@@ -38,11 +37,10 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
     """All that is known of a room after its last step."""
 
     code: str
-    opened_ms: int = 0  # not known of a room of the first release
+    opened_ms: int = 0  # 0 if its checkpoint doesn't say
     game_name: str
     game_id: str = ""
     options: OptionsT
-    rules: MatchRules = MatchRules()
     creator: str
     private: bool
     stacked: Deal | None  # for every round
@@ -106,7 +104,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
     @cached_property
     def has_end(self) -> bool:
         """Whether its matches end. Their players then hold their seats from first round to last."""
-        return bool(self.rules.match_rounds) or self.game.match.has_end(self.options)
+        return bool(self.options.match_rounds) or self.game.match.has_end(self.options)
 
     @property
     def may_sit_out(self) -> bool:
@@ -116,7 +114,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
     @property
     def next_round_seconds(self) -> float:
         """0 waits until all are ready. A match with an end doesn't wait so for a redeal."""
-        if seconds := self.rules.next_round_seconds:
+        if seconds := self.options.next_round_seconds:
             return seconds
         return REDEAL_SECONDS if self.has_end and self.table and self.table.is_redeal() else 0
 
@@ -153,7 +151,7 @@ class State(Struct, Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True, di
         fewest = self.game.min_seats
         if self.match is None:
             seated = len(self.seats) - self.seats.count(None)
-            if seated < (self.rules.min_seats or len(self.seats)):
+            if seated < (self.options.min_seats or len(self.seats)):
                 return ()
         elif self.has_end:
             seats = [seat for seat in seats if self.match_players[seat]]

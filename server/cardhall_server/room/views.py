@@ -114,7 +114,7 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         last_round=state.last_round,
         game_id=state.game_id,
         match=pool.match if pool else 0,
-        match_round=(pool.match_round or pool.round) if pool else 0,
+        match_round=pool.match_round if pool else 0,
         totals=state.totals,
         last_match=state.last_match,
         offer=None if seat is None else state.offers.get(seat),
@@ -170,7 +170,7 @@ def round_for(viewer: str | None, round: Round, late_secret: str | None = None) 
         cards=pool.cards if revealed else None,
         secret=secret,
         match=pool.match,
-        match_round=pool.match_round or pool.round,
+        match_round=pool.match_round,
         deck=pool.deck,
         shuffles=round.shuffles if revealed else (),
     )

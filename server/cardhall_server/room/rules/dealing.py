@@ -24,7 +24,7 @@ def start_ms(room: Room) -> int | None:
     if ready and (state.match or all(state.seats)):
         return room.now_ms
     if ready:
-        return state.start_deadline_ms or room.now_ms + in_ms(state.rules.start_seconds)
+        return state.start_deadline_ms or room.now_ms + in_ms(state.options.start_seconds)
     if state.match and state.next_round_seconds:
         return state.start_deadline_ms or room.now_ms + in_ms(state.next_round_seconds)
     return None

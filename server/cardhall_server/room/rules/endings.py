@@ -28,7 +28,7 @@ def end_round(room: Room, result: Result, forfeit: bool = False) -> None:
         raise ValueError("a winner is not a seat of this table")
     totals = tuple(map(sum, zip(state.totals, result.scores, strict=True)))
     match = state.match_after_round(totals, result.reason)
-    is_last = pool.round == state.options.rounds or has_played(match, state.rules.match_rounds)
+    is_last = pool.round == state.options.rounds or has_played(match, state.options.match_rounds)
     ending = FORFEIT if forfeit else "won" if match.is_over(state.options) else is_last and "rounds"
     reveal = state.options.reveal and room.game.reveal_after == "round"
     checkable = reveal and not pool.stacked
@@ -91,7 +91,7 @@ def end_match(room: Room, reason: str) -> None:
             last_round=rounds[-1],
         )
     )
-    if state.round == state.options.rounds or number == state.rules.matches:
+    if state.round == state.options.rounds or number == state.options.matches:
         room.emit(RoomClosed("finished"))
 
 

@@ -82,9 +82,7 @@ def _totals_with(state: RoomState, seat: Seat, player: str) -> tuple[int, ...] |
     """
     if state.match and state.game.min_seats:
         return with_item(state.totals, seat, 0)
-    totals, last = state.standings, state.last_round
-    if last and not totals:  # as in a checkpoint of the first release
-        totals = dict(zip(last.players, last.totals, strict=True))
+    totals = state.standings
     players = [occupant.player if occupant else "" for occupant in state.seats]
     players[seat] = player
     if all(each in totals for each in players if each):

@@ -26,7 +26,7 @@ def ask(room: Room, wanted: list[Prompt]) -> None:
     if seats and room.all_seats.issuperset(seats):
         _announce(room, seats, offers)
     elif len(wanted) == 1 and isinstance(pause := wanted[0], Pause) and pause.then:
-        _announce(room, (), offers, room.now_ms + in_ms(pause.length * state.rules.pause_seconds))
+        _announce(room, (), offers, room.now_ms + in_ms(pause.length * state.options.pause_seconds))
     else:
         raise ValueError("a round with no result must prompt seats of its table, or pause")
 
@@ -52,7 +52,7 @@ def close_all(room: Room) -> None:
 def extend(room: Room, since_ms: int) -> None:
     """Give every clock back the time that has passed since `since_ms`."""
     state, lost_ms = room.state, room.now_ms - since_ms
-    rules = state.rules
+    options = state.options
 
     def later(deadline_ms: int, whole_seconds: float) -> int:
         """A clock that was set after `since_ms` has lost less."""
@@ -61,7 +61,7 @@ def extend(room: Room, since_ms: int) -> None:
     if state.ready_deadline_ms is not None:
         room.emit(ReadyClock(state.ready_deadline_ms + lost_ms))
     if state.start_deadline_ms is not None:
-        seconds = state.next_round_seconds if state.match else rules.start_seconds
+        seconds = state.next_round_seconds if state.match else options.start_seconds
         room.emit(StartClock(later(state.start_deadline_ms, seconds)))
     timed = [(seat, p, p.deadline_ms) for seat, p in state.prompts.items() if p.deadline_ms]
     for seat, prompt, deadline_ms in timed:
@@ -78,7 +78,7 @@ def extend(room: Room, since_ms: int) -> None:
             room,
             waiting.seats,
             offers,
-            None if timed else later(waiting.deadline_ms, rules.pause_seconds),
+            None if timed else later(waiting.deadline_ms, options.pause_seconds),
         )
 
 

@@ -114,7 +114,7 @@ def _events_at_once(room: Room, wanted: Prompt) -> list[Event]:
         cards = shuffle.reshuffled(wanted.cards, pool.id, number, state.secret, pool.entropy)
         state.shuffles += (cards,)
         return [Shuffled(len(cards), cards)]
-    if isinstance(wanted, Pause) and not wanted.length * state.rules.pause_seconds:
+    if isinstance(wanted, Pause) and not wanted.length * state.options.pause_seconds:
         return wanted.then
     return []
 
