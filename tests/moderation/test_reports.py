@@ -163,7 +163,7 @@ async def test_a_move_does_not_wait_behind_a_report(servers, monkeypatch):
     mover = next(player for player in table if player.prompt)
     written = asyncio.Event()
     monkeypatch.setattr(server.node.database, "write", lambda *args: written.wait())
-    monkeypatch.setattr("cardhall_server.runtime.requests.REPLY_SECONDS", PATIENCE_SECONDS)
+    monkeypatch.setattr("cardhall_server.runtime.reply_deadlines.REPLY_SECONDS", PATIENCE_SECONDS)
 
     id = await mover.send("report", room=table.room, seat=1 - mover.seat, reason="Slow")
     await mover.do("move", **mover.default_move())

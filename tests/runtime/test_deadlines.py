@@ -7,8 +7,8 @@ import msgpack
 
 from cardhall_protocol.codec import MSGPACK
 from cardhall_protocol.messages import Events, Ok
-from cardhall_server.runtime.client import Client
-from cardhall_server.runtime.requests import ReplyDeadlines, Request
+from cardhall_server.runtime.client import Client, Request
+from cardhall_server.runtime.reply_deadlines import ReplyDeadlines
 from support.virtual import VirtualLoop
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.runtime.clock import Clock
-from cardhall_server.runtime.requests import REPLY_SECONDS
+from cardhall_server.runtime.reply_deadlines import REPLY_SECONDS
 from cardhall_server.runtime.tick_queue import TickQueue
 from cardhall_server.settings import Settings
 from support.virtual import VirtualLoop

@@ -1,9 +1,10 @@
 """Messages between nodes: in order, or else the receiver is told that some were lost."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from msgspec import DecodeError, msgpack
 
@@ -17,9 +18,6 @@ from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease, Phase
 from cardhall_server.store.base import StoreError
 
-if TYPE_CHECKING:
-    from cardhall_server.cluster.router import RoomRouter
-
 _SEND_SECONDS = 1.5
 # A node writes to itself at every heartbeat, so a subscription that is silent this long is dead.
 _SILENCE_SECONDS = 2
@@ -28,15 +26,27 @@ _RESUBSCRIBE_SECONDS = 0.1
 _encode = msgpack.Encoder().encode
 
 
-class NodeBus:
-    """Sends this node's messages in batches through the store, and gives the router what comes."""
+class Receiver(Protocol):
+    """Whom the bus tells what it hears: the `RoomRouter`."""
 
-    def __init__(self, context: NodeContext, lease: Lease, router: "RoomRouter") -> None:
+    on_node_change: Callable[[str, bool], None]  # told of a node that is new, or else is leaving
+
+    def receive(self, sender: str, batch: list[NodeMessage]) -> None:
+        """The sender's next messages."""
+
+    def messages_lost(self, sender: str) -> None:
+        """Some of the sender's messages will never come."""
+
+
+class NodeBus:
+    """Sends this node's messages in batches through the store, and passes on those that come."""
+
+    def __init__(self, context: NodeContext, lease: Lease, receiver: Receiver) -> None:
         self.subscribed = asyncio.Event()
         self._context = context
         self._lease = lease
         self._node = lease.node
-        self._router = router
+        self._receiver = receiver
         self._streams = count(1)
         # By node, the stream and the number of the last batch.
         self._sent: dict[str, tuple[int, int]] = {}
@@ -68,7 +78,7 @@ class NodeBus:
         for node in [node for node in self._received if node not in present]:
             del self._received[node]
             self._lease.forget(node)
-            self._router.messages_lost(node)
+            self._receiver.messages_lost(node)
 
     async def flush(self) -> None:
         async with self._sending:
@@ -111,13 +121,13 @@ class NodeBus:
             return
         self._received[sender] = batch.stream, batch.number
         if (last or (batch.stream, 0)) != (batch.stream, batch.number - 1):
-            self._router.messages_lost(sender)
+            self._receiver.messages_lost(sender)
         if last is None:
             self._lease.meet(sender, batch.has_database)
         if last is None or batch.leaving:
-            self._router.on_node_change(sender, batch.leaving)
-        self._router.receive(sender, batch.messages)
+            self._receiver.on_node_change(sender, batch.leaving)
+        self._receiver.receive(sender, batch.messages)
 
     def _receive_own(self) -> None:
         messages, self._to_self = self._to_self, []
-        self._router.receive(self._node, messages)
+        self._receiver.receive(self._node, messages)

@@ -6,8 +6,7 @@ from cardhall_protocol.codec import JSON, MSGPACK, read_command
 from cardhall_server.cluster import messages
 from cardhall_server.cluster.bus import NodeBus
 from cardhall_server.runtime.calls import AnyCall
-from cardhall_server.runtime.client import Client, Subscription
-from cardhall_server.runtime.requests import RoomCommand
+from cardhall_server.runtime.client import Client, RoomCommand, Subscription
 from cardhall_server.runtime.seats import Rejoin
 
 _decode_call = msgpack.Decoder(AnyCall).decode

@@ -7,7 +7,7 @@ from the last step that it was sent. It notices nothing else.
 
 import asyncio
 from enum import Enum, auto
-from typing import TYPE_CHECKING
+from itertools import count
 
 from msgspec import convert
 from msgspec.structs import replace
@@ -16,15 +16,16 @@ from cardhall_protocol.codec import MSGPACK, BadMessage
 from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Error
 from cardhall_server.cluster import messages
+from cardhall_server.cluster.bus import NodeBus
 from cardhall_server.room.rules.admission import KICKED
 from cardhall_server.runtime.calls import Call
-from cardhall_server.runtime.client import Client, Subscription
-from cardhall_server.runtime.requests import Header, Request, RoomCommand, header_of, without_id
+from cardhall_server.runtime.client import Client, Request, RoomCommand, Subscription
+from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.message_header import Header, header_of, without_id
+from cardhall_server.runtime.registry import RoomRegistry
+from cardhall_server.runtime.reply_deadlines import ReplyDeadlines
 from cardhall_server.runtime.room import LocalRoom
 from cardhall_server.store.base import StoreError
-
-if TYPE_CHECKING:
-    from cardhall_server.cluster.router import RoomRouter
 
 _RETRY_SECONDS = 0.1
 
@@ -38,14 +39,27 @@ class State(Enum):
     CLOSED = auto()
 
 
+class Relay:
+    """What a node's remote rooms share. Each adds and removes its own entries."""
+
+    def __init__(
+        self, context: NodeContext, registry: RoomRegistry, bus: NodeBus, deadlines: ReplyDeadlines
+    ) -> None:
+        self.context, self.registry, self.bus, self.deadlines = context, registry, bus, deadlines
+        self.rooms: dict[tuple[Client, str], RemoteRoom] = {}  # by client and code
+        self.channels: dict[int, RemoteRoom] = {}
+        self.channel_numbers = count(1)
+
+
 class RemoteRoom:
     """Relays a client's commands to the room's owner, and the room's frames back."""
 
     def __init__(
-        self, router: "RoomRouter", client: Client, code: str, subscription: Subscription | None
+        self, relay: Relay, client: Client, code: str, subscription: Subscription | None
     ) -> None:
         self.client, self.code, self.owner = client, code, ""
-        self._router, router.remote_rooms[client, code] = router, self
+        self._relay = relay
+        relay.rooms[client, code] = self
         self._subscription = subscription  # while the client is in the room
         self._state = State.CONNECTED
         self._obstacle: Refused | None = None  # why the room was last not found, if that is known
@@ -73,8 +87,8 @@ class RemoteRoom:
     def _send(self, request: Request, message: messages.ToOwner) -> None:
         request.on_timeout = self.reconnect
         self._pending.append(request)
-        self._router.deadlines.watch(request)
-        self._router.bus.send(self.owner, message)
+        self._relay.deadlines.watch(request)
+        self._relay.bus.send(self.owner, message)
 
     # From the owner
 
@@ -136,17 +150,17 @@ class RemoteRoom:
     # The channel
 
     def connect(self, owner: str) -> None:
-        self.owner, self._channel, client = owner, next(self._router.channel_numbers), self.client
-        self._router.channels[self._channel] = self
+        self.owner, self._channel, client = owner, next(self._relay.channel_numbers), self.client
+        self._relay.channels[self._channel] = self
         who = client.player, client.name, client.codec.binary, client.unlimited
-        self._router.bus.send(owner, messages.OpenChannel(self._channel, self.code, *who))
+        self._relay.bus.send(owner, messages.OpenChannel(self._channel, self.code, *who))
 
     def reconnect(self) -> None:
         if self._subscription is None:
             return self._close()
         self._close_channel()
         # The first try is at once, as when an owner has just handed over.
-        context, pause = self._router.context, 0.0
+        context, pause = self._relay.context, 0.0
         if self._state is not State.CONNECTED:
             pause = _RETRY_SECONDS * context.random.uniform(1, 3)
         self._state = State.LOCATING
@@ -155,7 +169,7 @@ class RemoteRoom:
 
     async def _resubscribe(self, old: Subscription, pause: float) -> None:
         await asyncio.sleep(pause)
-        registry = self._router.registry
+        registry = self._relay.registry
         try:
             location = await registry.locate(self.code) if self._subscription else None
         except StoreError:
@@ -182,11 +196,11 @@ class RemoteRoom:
             if self._state is State.RESUBSCRIBING or self.client.closed:
                 request.answered = True
             request.refuse(unavailable())
-        if self._router.channels.pop(self._channel, None):
-            self._router.bus.send(self.owner, messages.CloseChannel(self._channel))
+        if self._relay.channels.pop(self._channel, None):
+            self._relay.bus.send(self.owner, messages.CloseChannel(self._channel))
 
     def _close(self) -> None:
         self._close_channel()
         self._subscription, self._state = None, State.CLOSED
-        if self._router.remote_rooms.get((self.client, self.code)) is self:
-            del self._router.remote_rooms[self.client, self.code]
+        if self._relay.rooms.get((self.client, self.code)) is self:
+            del self._relay.rooms[self.client, self.code]

@@ -1,26 +1,21 @@
 """Gives a client a handle on any room, whichever node owns it."""
 
 from collections.abc import Callable
-from itertools import count
 
 from cardhall_server.cluster import messages
 from cardhall_server.cluster.bus import NodeBus
 from cardhall_server.cluster.remote_client import RemoteClient, command_in
-from cardhall_server.cluster.remote_room import RemoteRoom
+from cardhall_server.cluster.remote_room import Relay, RemoteRoom
 from cardhall_server.cluster.stats import ClusterStats
 from cardhall_server.room.aliases import Deletion
-from cardhall_server.runtime.client import Client
+from cardhall_server.runtime.client import Client, Request, RoomHandle, Subscription
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.deletion_cache import digest_of
 from cardhall_server.runtime.registry import RoomRegistry
-from cardhall_server.runtime.requests import ReplyDeadlines, Request
-from cardhall_server.runtime.room import LocalRoom
+from cardhall_server.runtime.reply_deadlines import ReplyDeadlines
 from cardhall_server.runtime.sanction_cache import SanctionChange
 from cardhall_server.telemetry.logs import log_fault
 from cardhall_server.telemetry.metrics import NodeStats
-
-# Both have `code`, `handle` and `disconnect`, so a client need not know which it has.
-RoomHandle = LocalRoom | RemoteRoom
 
 
 class RoomRouter:
@@ -44,21 +39,24 @@ class RoomRouter:
         self.bus = NodeBus(context, registry.lease, self)
         self.stats = ClusterStats(self.bus, own_stats)
         self._remote_clients: dict[tuple[str, int], RemoteClient] = {}  # by node and channel
-        # A remote room adds and removes its own entries in these.
-        self.remote_rooms: dict[tuple[Client, str], RemoteRoom] = {}
-        self.channels: dict[int, RemoteRoom] = {}
-        self.channel_numbers = count(1)
+        self._relay = Relay(context, registry, self.bus, self.deadlines)
         registry.unreadable.offer = self._offer
 
     async def find(self, client: Client, code: str) -> RoomHandle | None:
         """The handle is to be used before anything else is awaited."""
-        if (client, code) not in self.remote_rooms:
+        if (client, code) not in self._relay.rooms:
             location = await self.registry.locate(code)
-            if (client, code) not in self.remote_rooms:
+            if (client, code) not in self._relay.rooms:
                 if not isinstance(location, str):
                     return location
-                RemoteRoom(self, client, code, None).connect(location)
-        return self.remote_rooms[client, code]
+                RemoteRoom(self._relay, client, code, None).connect(location)
+        return self._relay.rooms[client, code]
+
+    def follow(self, client: Client, code: str, subscription: Subscription) -> RoomHandle:
+        """The client's room has left this node. Subscribe it again, wherever the room is."""
+        room = RemoteRoom(self._relay, client, code, subscription)
+        room.reconnect()
+        return room
 
     def apply_deletion(self, player: str, deletion: Deletion) -> None:
         self.context.deletions.add(digest_of(player), deletion)
@@ -68,7 +66,9 @@ class RoomRouter:
     def heartbeat(self) -> None:
         present = self.registry.lease.alive + self.registry.lease.leaving
         self.bus.heartbeat(present)
-        for node in sorted({room.owner for room in self.channels.values()}.difference(present)):
+        for node in sorted(
+            {room.owner for room in self._relay.channels.values()}.difference(present)
+        ):
             self.messages_lost(node)
 
     def _offer(self, code: str) -> None:
@@ -85,7 +85,7 @@ class RoomRouter:
                 if isinstance(message, messages.ToOwner):
                     self._receive_as_owner(sender, message)
                 elif isinstance(message, messages.ToClient):
-                    if room := self.channels.get(message.channel):
+                    if room := self._relay.channels.get(message.channel):
                         touched[room] = None
                         room.receive(message)
                 elif isinstance(message, messages.RoomOffer):
@@ -111,7 +111,7 @@ class RoomRouter:
     def messages_lost(self, sender: str) -> None:
         for channel in [channel for node, channel in self._remote_clients if node == sender]:
             self._drop_client(sender, channel)
-        for room in [room for room in self.channels.values() if room.owner == sender]:
+        for room in [room for room in self._relay.channels.values() if room.owner == sender]:
             room.reconnect()
 
     def _receive_as_owner(self, node: str, message: messages.ToOwner) -> None:

@@ -15,7 +15,7 @@ from cardhall_protocol.codec import Codec
 from cardhall_protocol.errors import Code, Refused, server_error, unavailable
 from cardhall_protocol.messages import Message, Ok, Welcome
 from cardhall_server.cluster.quick_matches import QuickMatches, table_asked_for
-from cardhall_server.cluster.router import RoomHandle, RoomRouter
+from cardhall_server.cluster.router import RoomRouter
 from cardhall_server.database.database import Database, no_database
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.sign_in import Authenticator
@@ -25,9 +25,8 @@ from cardhall_server.room.codes import look_alikes, no_such_room, read_code
 from cardhall_server.room.creation import RoomTemplate, game_named
 from cardhall_server.room.faults import GameAborted
 from cardhall_server.runtime.calls import Call, PlayerCall
-from cardhall_server.runtime.client import Client, Subscription
+from cardhall_server.runtime.client import Client, Request, RoomHandle, Subscription
 from cardhall_server.runtime.context import NodeContext
-from cardhall_server.runtime.requests import Request
 from cardhall_server.runtime.time_budget import TimeBudget
 from cardhall_server.runtime.token_bucket import too_many
 from cardhall_server.store.base import Listing, StoreError

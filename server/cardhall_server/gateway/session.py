@@ -12,14 +12,11 @@ from cardhall_protocol import commands
 from cardhall_protocol.codec import JSON, MSGPACK, BadMessage, Codec, read_command
 from cardhall_protocol.errors import Refused, unavailable
 from cardhall_protocol.messages import Detached
-from cardhall_server.cluster.remote_room import RemoteRoom
-from cardhall_server.cluster.router import RoomHandle
 from cardhall_server.gateway import close_reasons
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.close_reasons import CloseReason
 from cardhall_server.gateway.dispatcher import Caller, Dispatcher, as_refusal
-from cardhall_server.runtime.client import Subscription
-from cardhall_server.runtime.requests import Request
+from cardhall_server.runtime.client import Request, RoomHandle, Subscription
 from cardhall_server.runtime.token_bucket import TokenBucket, too_many
 
 # A socket that is to be rejected has this long to show in which codec it reads its `bye`.
@@ -156,8 +153,7 @@ class Session(Caller):
 
     def room_moved(self, code: str, subscription: Subscription) -> None:
         if code in self.rooms:
-            room = self.rooms[code] = RemoteRoom(self._dispatcher.router, self, code, subscription)
-            room.reconnect()
+            self.rooms[code] = self._dispatcher.router.follow(self, code, subscription)
 
     def _admit(self, frame: bytes, binary: bool) -> bool:
         """All the checks on a frame. If it passes, the next few need only one of their size."""

@@ -18,7 +18,7 @@ from cardhall_server.gateway.dispatcher import Caller
 from cardhall_server.gateway.origins import is_own_page
 from cardhall_server.node import Node
 from cardhall_server.runtime.calls import Call, RoomInfo
-from cardhall_server.runtime.requests import Request
+from cardhall_server.runtime.client import Request
 from cardhall_server.store.base import StoreError
 
 COOKIE = "cardhall"

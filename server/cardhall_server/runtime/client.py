@@ -1,14 +1,20 @@
-"""A client as a room sees it: a socket, an HTTP request, or a socket on another node."""
+"""What a client and a room know of each other.
+
+A client is a socket, an HTTP request, or a socket on another node.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from msgspec import Struct
+
+from cardhall_protocol import commands
 from cardhall_protocol.codec import Codec
-from cardhall_protocol.errors import Refused
+from cardhall_protocol.errors import Refused, unavailable
+from cardhall_server.runtime.message_header import header_of, without_id
 
-if TYPE_CHECKING:
-    from cardhall_server.cluster.router import RoomHandle
+RoomCommand = commands.Join | commands.RoomCommand
 
 
 @dataclass(slots=True)
@@ -49,3 +55,44 @@ class Client:
 
     def room_moved(self, code: str, subscription: Subscription) -> None:
         """Another node owns the room now."""
+
+
+class Request(Struct):
+    """A command that is owed a reply. Whichever reply comes first counts."""
+
+    client: Client
+    id: int | None
+    answered: bool = False
+    deadline: float = 0
+    on_timeout: Callable[[], None] | None = None  # in place of the usual `unavailable`
+
+    def reply(self, frame: bytes) -> None:
+        client = self.client
+        if not self.answered:
+            self.answered = True
+            client.send(frame, True)
+        elif header_of(frame, client.codec).has_room_state:
+            # The client can't do without a step or a snapshot, even one that comes too late.
+            client.send(without_id(frame, client.codec), True)
+
+    def refuse(self, refusal: Refused) -> None:
+        if not self.answered:
+            self.answered = True
+            self.client.refuse(refusal, self.id)
+
+    def time_out(self) -> None:
+        if self.on_timeout and not self.answered:
+            self.on_timeout()
+        self.refuse(unavailable())
+
+
+class RoomHandle(Protocol):
+    """A room as its clients see it: a `LocalRoom`, or a `RemoteRoom` if another node owns it."""
+
+    code: str
+
+    def handle(self, request: Request, command: RoomCommand) -> None:
+        """Carry the command out or refuse it, and so answer `request`."""
+
+    def disconnect(self, client: Client) -> None:
+        """The client has closed."""

@@ -3,17 +3,15 @@
 import asyncio
 from collections.abc import Callable
 from itertools import compress
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from cardhall_server.room.room import Room
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease
-from cardhall_server.runtime.requests import STORE_SECONDS
+from cardhall_server.runtime.reply_deadlines import STORE_SECONDS
 from cardhall_server.runtime.webhook import Webhook
 from cardhall_server.store.base import Append, Listing, Result, StoreError, partition_of
 from cardhall_server.telemetry.logs import log
-
-if TYPE_CHECKING:
-    from cardhall_server.runtime.room import LocalRoom
 
 _DEADLINE_STEP_SECONDS = 0.1
 
@@ -24,6 +22,19 @@ class Write(Append):
     made_ms: int = 0  # when its first step was
     moves: int = 0
     listing: Listing | None = None  # if its steps change that
+
+
+class Writer(Protocol):
+    """What the committer needs of a `LocalRoom`."""
+
+    code: str
+    room: Room
+
+    def committed(self, write: Write) -> None:
+        """The store has the write."""
+
+    def commit_failed(self, write: Write) -> None:
+        """The store may or may not have it."""
 
 
 class Committer:
@@ -38,14 +49,14 @@ class Committer:
             0 if settings.database_in_memory else settings.commit_window_ms / 1000
         )
         self._loop = asyncio.get_running_loop()
-        self._sent: dict[LocalRoom, Write] = {}  # the batch that the store has not yet answered
+        self._sent: dict[Writer, Write] = {}  # the batch that the store has not yet answered
         self._sent_ms = 0
-        self._next: dict[LocalRoom, Write] = {}
+        self._next: dict[Writer, Write] = {}
         self._next_since = 0.0
-        self._growing: dict[LocalRoom, Callable[[], None]] = {}
+        self._growing: dict[Writer, Callable[[], None]] = {}
         self._running: asyncio.Task[None] | None = None
 
-    def write_for(self, room: "LocalRoom", after_seq: int) -> Write:
+    def write_for(self, room: Writer, after_seq: int) -> Write:
         """The room's part of the next batch. If it has none yet, that follows `after_seq`."""
         write = self._next.get(room)
         if write is None:
@@ -56,12 +67,12 @@ class Committer:
             write.made_ms = room.room.now_ms
         return write
 
-    def before_batch(self, room: "LocalRoom", publish: Callable[[], None]) -> None:
+    def before_batch(self, room: Writer, publish: Callable[[], None]) -> None:
         """The room has a step that may still grow. `publish` is called as the next batch leaves."""
         self.write_for(room, room.room.state.seq)
         self._growing[room] = publish
 
-    def discard(self, room: "LocalRoom") -> None:
+    def discard(self, room: Writer) -> None:
         self._next.pop(room, None)
         self._growing.pop(room, None)
 

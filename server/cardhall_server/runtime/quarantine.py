@@ -9,16 +9,15 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from cardhall_protocol.errors import unavailable
+from cardhall_server.runtime.client import Request
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.dry_run import survived
-from cardhall_server.runtime.requests import ReplyDeadlines, Request
+from cardhall_server.runtime.reply_deadlines import ReplyDeadlines
+from cardhall_server.runtime.subscribers import Subscribers
 from cardhall_server.telemetry.logs import log_fault
-
-if TYPE_CHECKING:
-    from cardhall_server.runtime.room import LocalRoom
 
 SUSPECT_TAKEOVERS = 2
 _REMEMBERED_MS = 3600 * 1000
@@ -29,6 +28,23 @@ _REST_SECONDS = 0.02
 
 class EndsTheProcess(Exception):
     """In a fork, a game's code exited, crashed, hung or took too much memory."""
+
+
+class Suspect(Protocol):
+    """What the quarantine needs of a `LocalRoom`."""
+
+    code: str
+    takeovers: int  # since its last move
+    is_suspect: bool  # so it sends each action through `try_first`
+    fault: type[BaseException] | None  # what it has failed with
+    subscribers: Subscribers
+
+    @property
+    def is_here(self) -> bool:
+        """Whether this node still runs it."""
+
+    def fail(self, error: BaseException, *requests: Request) -> None:
+        """Close the room, and refuse the requests."""
 
 
 class _DryRun(NamedTuple):
@@ -60,7 +76,7 @@ class Quarantine:
     def forget_takeovers(self, code: str) -> None:
         self._context.spawn(self._context.store.directory.bookmark(_bookmark(code), "", 0))
 
-    def try_first(self, room: "LocalRoom", action: Callable[[], None], *requests: Request) -> None:
+    def try_first(self, room: Suspect, action: Callable[[], None], *requests: Request) -> None:
         """Run the room's action if a fork survives it, and else close the room."""
 
         def rehearse() -> None:

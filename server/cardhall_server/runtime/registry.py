@@ -1,12 +1,10 @@
 """The rooms that this node owns: making them, finding them, and loading them from the store."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from functools import partial
 from itertools import count, islice
 
-from cardhall_engine.limits import MOST_CALL_MS
 from cardhall_protocol.commands import Create
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.room import serialization
@@ -21,7 +19,7 @@ from cardhall_server.runtime.listings import listing_of
 from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS, EndsTheProcess, Quarantine
 from cardhall_server.runtime.room import LocalRoom
 from cardhall_server.runtime.subscribers import RESUMED_STEPS_PER_SECOND
-from cardhall_server.runtime.tick_queue import TickQueue
+from cardhall_server.runtime.tick_queue import TickQueues
 from cardhall_server.runtime.token_bucket import TokenBucket
 from cardhall_server.runtime.unreadable_rooms import UnreadableRooms
 from cardhall_server.runtime.webhook import Webhook
@@ -31,7 +29,6 @@ from cardhall_server.telemetry.logs import log, log_fault
 _LOADS_AT_ONCE = 64
 _RETRY_SECONDS = 0.2
 _LINGER_SECONDS = 2
-_SLOW_SECONDS = 0.05
 
 # The room itself; the name of the node that owns it; or None if there is no such room.
 Location = LocalRoom | str | None
@@ -43,11 +40,7 @@ class RoomRegistry:
     def __init__(self, context: NodeContext, lease: Lease, signing_key: bytes) -> None:
         self.lease = lease
         self.committer = Committer(context, lease, Webhook(context, lease))
-        self.ticks = TickQueue(context.settings, most_seconds=_SLOW_SECONDS)
-        # Tables that play flat out have a small share of their own, and leave that one to others.
-        self.hurried_ticks = TickQueue(context.settings, part=1 / 4, most_seconds=_SLOW_SECONDS)
-        # So have those whose game has been slow. It may block, which takes no CPU.
-        self.slow_ticks = TickQueue(context.settings, time.monotonic, 1, MOST_CALL_MS / 1000)
+        self.ticks = TickQueues(context.settings)
         self.quarantine = Quarantine(context)
         self.resumed_steps = TokenBucket(RESUMED_STEPS_PER_SECOND, RESUMED_STEPS_PER_SECOND)
         self.unreadable = UnreadableRooms(context, lease, self.quarantine)

@@ -4,7 +4,7 @@ import asyncio
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -22,27 +22,44 @@ from cardhall_server.room.rules import admission, clocks, kicks, moves, no_show,
 from cardhall_server.room.serialization import encode_checkpoint
 from cardhall_server.room.text import read_chat
 from cardhall_server.runtime import calls
-from cardhall_server.runtime.client import Client, Subscription
-from cardhall_server.runtime.committer import Write
+from cardhall_server.runtime.client import Client, Request, RoomCommand, Subscription
+from cardhall_server.runtime.committer import Committer, Write
 from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.lease import Lease
 from cardhall_server.runtime.listings import listing_of
-from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS
-from cardhall_server.runtime.requests import Request, RoomCommand
+from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS, Quarantine
 from cardhall_server.runtime.seats import Rejoin, Seats
 from cardhall_server.runtime.subscribers import Subscribers
+from cardhall_server.runtime.tick_queue import TickQueues
 from cardhall_server.runtime.time_budget import TimeBudget
+from cardhall_server.runtime.token_bucket import TokenBucket
 from cardhall_server.runtime.watchdog import SAMPLE_MS
 from cardhall_server.runtime.webhook_bodies import endings_of
 from cardhall_server.store.base import Listing
 from cardhall_server.telemetry.logs import log, log_fault
 
-if TYPE_CHECKING:
-    from cardhall_server.runtime.registry import RoomRegistry
-
 _STALL_SECONDS = 0.2
-_HURRIED_MS = 50
 _HANDOVER_SECONDS = 2
 _NEVER_WAIT = calls.CloseRoom, Rejoin
+
+
+class Registry(Protocol):
+    """What a room needs of `RoomRegistry`: the parts that all rooms share, and its own entry."""
+
+    lease: Lease
+    committer: Committer
+    quarantine: Quarantine
+    ticks: TickQueues
+    resumed_steps: TokenBucket
+
+    def get(self, code: str) -> "LocalRoom | None":
+        """The room that has this code here."""
+
+    def load_soon(self, code: str) -> None:
+        """Have the room loaded from the store again."""
+
+    def remove(self, room: "LocalRoom") -> None:
+        """The room has closed, or has gone to another node."""
 
 
 class LocalRoom:
@@ -51,7 +68,7 @@ class LocalRoom:
     The room in memory is ahead of the store. `Subscribers` sends nothing until it is committed.
     """
 
-    def __init__(self, context: NodeContext, registry: "RoomRegistry", code: str) -> None:
+    def __init__(self, context: NodeContext, registry: Registry, code: str) -> None:
         self.code = code
         self.running = False
         self.seats = Seats(context.settings, self._mark_absent)
@@ -431,10 +448,7 @@ class LocalRoom:
             return None
         self._cancel_timer()
         delay = (due_ms - self._context.now_ms()) / 1000
-        hurried = due_ms - room.state.at_ms < _HURRIED_MS
-        ticks = self._registry.hurried_ticks if hurried else self._ticks
-        if self._is_slow:
-            ticks = self._registry.slow_ticks
+        ticks = self._ticks.queue_for(due_ms - room.state.at_ms, self._is_slow)
         self._timer = asyncio.get_running_loop().call_later(delay, ticks.add, self._on_timer)
         self._timer_ms = due_ms
         return None
@@ -451,7 +465,7 @@ class LocalRoom:
         if self._lease.late(self._context.now_ms()):
             # A move that the stall held up gets its chance before the clock does.
             loop, self._timer_ms = asyncio.get_running_loop(), 0
-            self._timer = loop.call_later(_STALL_SECONDS, self._ticks.add, self._on_timer)
+            self._timer = loop.call_later(_STALL_SECONDS, self._ticks.usual.add, self._on_timer)
             return
         self._run(self._tick)
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from msgspec.structs import replace
 
@@ -13,15 +13,13 @@ from cardhall_protocol.errors import unavailable
 from cardhall_protocol.messages import Events, Snapshot
 from cardhall_server.room import aliases, serialization, views
 from cardhall_server.room.records import Record, Step
+from cardhall_server.room.room import Room
 from cardhall_server.room.rules import kicks
-from cardhall_server.runtime.client import Client, Subscription
+from cardhall_server.runtime.client import Client, Request, RoomHandle, Subscription
 from cardhall_server.runtime.context import NodeContext
-from cardhall_server.runtime.requests import STORE_SECONDS, Request
+from cardhall_server.runtime.reply_deadlines import STORE_SECONDS
 from cardhall_server.runtime.token_bucket import TokenBucket
 from cardhall_server.telemetry.logs import log_fault
-
-if TYPE_CHECKING:
-    from cardhall_server.runtime.room import LocalRoom
 
 RESUMABLE_STEPS = 500
 # All of a node's rooms share this many a second. A resume of only a few steps is not counted.
@@ -29,6 +27,15 @@ RESUMED_STEPS_PER_SECOND = 2500
 _FEW_STEPS = 20
 
 Requests = dict[Client, Request]
+
+
+class Publisher(RoomHandle, Protocol):
+    """What `Subscribers` needs of its `LocalRoom`."""
+
+    room: Room
+
+    def fail(self, error: BaseException, *requests: Request) -> None:
+        """Close the room, as one of its steps could not be sent."""
 
 
 class _Join(NamedTuple):
@@ -43,7 +50,7 @@ class _Join(NamedTuple):
 class Subscribers:
     """Steps, replies and snapshots all wait here in one queue, so that none overtakes a commit."""
 
-    def __init__(self, context: NodeContext, room: "LocalRoom", resumed: TokenBucket) -> None:
+    def __init__(self, context: NodeContext, room: Publisher, resumed: TokenBucket) -> None:
         self.subscriptions: dict[Client, Subscription] = {}
         self._context = context
         self._room = room

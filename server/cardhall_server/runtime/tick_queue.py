@@ -5,12 +5,15 @@ import math
 import time
 from collections.abc import Callable
 
+from cardhall_engine.limits import MOST_CALL_MS
 from cardhall_server.settings import Settings
 
 # Of the time that passes with nothing to do, this much is saved up.
 _SAVED_SECONDS = 0.004
 # uvloop rounds a shorter one to none, and would spin.
 _SHORTEST_REST = 0.001
+_HURRIED_MS = 50
+_SLOW_SECONDS = 0.05
 
 
 class TickQueue:
@@ -50,3 +53,19 @@ class TickQueue:
             if self._due:
                 rest = self._rested_at - self._loop.time()
                 self._loop.call_later(max(rest, _SHORTEST_REST) if rest > 0 else 0, self._run_next)
+
+
+class TickQueues:
+    """A node's queues. Rooms that would use a share up have their own, and hold up no others."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.usual = TickQueue(settings, most_seconds=_SLOW_SECONDS)
+        self._hurried = TickQueue(settings, part=1 / 4, most_seconds=_SLOW_SECONDS)
+        # A slow game may block, which takes no CPU.
+        self._slow = TickQueue(settings, time.monotonic, most_seconds=MOST_CALL_MS / 1000)
+
+    def queue_for(self, wait_ms: int, is_slow: bool) -> TickQueue:
+        """For a timer that is due `wait_ms` after its room's last step."""
+        if is_slow:
+            return self._slow
+        return self._hurried if wait_ms < _HURRIED_MS else self.usual

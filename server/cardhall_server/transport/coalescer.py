@@ -2,12 +2,16 @@
 
 import asyncio
 from collections import deque
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from cardhall_server.transport.tuned import TunedTransport
+from typing import Protocol
 
 _SWEEPS = 4
+
+
+class Buffered(Protocol):
+    """A socket that can hold frames back."""
+
+    def flush(self) -> None:
+        """Write those that it holds."""
 
 
 class WriteCoalescer:
@@ -17,9 +21,9 @@ class WriteCoalescer:
         self._sweep_seconds = seconds / _SWEEPS
         self._timer: asyncio.TimerHandle | None = None
         # The sockets that each of the coming sweeps will flush.
-        self._due: deque[set[TunedTransport]] = deque(set() for _ in range(_SWEEPS))
+        self._due: deque[set[Buffered]] = deque(set() for _ in range(_SWEEPS))
 
-    def hold(self, transport: "TunedTransport") -> "set[TunedTransport]":
+    def hold(self, transport: Buffered) -> set[Buffered]:
         """Gives the set from which the transport removes itself if it writes sooner."""
         latest = self._due[-1]
         latest.add(transport)
