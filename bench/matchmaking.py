@@ -1,4 +1,4 @@
-"""Seekers who arrive in simulated time, run through the server's matcher and a store in memory."""
+"""Seekers who arrive in simulated time, run through the server's queue and a store in memory."""
 
 import asyncio
 import cProfile
@@ -12,9 +12,10 @@ from types import SimpleNamespace
 from typing import Any
 
 from cardhall_protocol.commands import Seek
-from cardhall_server.matchmaking.matcher import PASS_MS, Matcher
+from cardhall_server.matchmaking.criteria import read_criteria
+from cardhall_server.matchmaking.queue_passes import PASS_MS, QueuePasses
+from cardhall_server.matchmaking.seekers import Seekers
 from cardhall_server.matchmaking.tickets import Ticket
-from cardhall_server.matchmaking.wishes import read_wish
 from cardhall_server.room.creation import RoomTemplate
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.settings import Settings
@@ -39,11 +40,11 @@ def report(game: str, seekers: int) -> dict[str, Any]:
 
 
 def _arrivals(game: str, count: int, per_second: float) -> list[Ticket]:
-    random, wish, at_ms, tickets = Random(count), read_wish(Seek(game=game)), 1.0, []
+    random, criteria, at_ms, tickets = Random(count), read_criteria(Seek(game=game)), 1.0, []
     for number in range(count):
         at_ms += random.expovariate(per_second) * 1000
         rating = random.gauss(_MEAN_RATING, _RATING_DEVIATION)
-        tickets.append(Ticket(str(number), "node", int(at_ms), wish, rating, int(at_ms)))
+        tickets.append(Ticket(str(number), "node", int(at_ms), criteria, rating, int(at_ms)))
     return tickets
 
 
@@ -91,8 +92,8 @@ def _work(runs: Iterable[list[Ticket]]) -> dict[int, dict[str, float]]:
 
 async def _match(tickets: list[Ticket]) -> list[Seated]:
     """A table is only noted: no room is made for it."""
-    wish, now_ms, coming = tickets[0].wish, 0, deque(tickets)
-    assert wish is not None
+    criteria, now_ms, coming = tickets[0].criteria, 0, deque(tickets)
+    assert criteria is not None
     waiting: dict[str, Ticket] = {}
     seated: list[Seated] = []
 
@@ -106,12 +107,12 @@ async def _match(tickets: list[Ticket]) -> list[Seated]:
         registry=SimpleNamespace(lease=lease, create=create),
         bus=SimpleNamespace(send=lambda node, message: None),
     )
-    matcher = Matcher(router)
-    while coming or len(waiting) >= wish.seats:
+    passes = QueuePasses(router, Seekers(router.context, lambda seeker: None))
+    while coming or len(waiting) >= criteria.seats:
         now_ms += PASS_MS
         while coming and coming[0].since_ms <= now_ms:
             waiting[coming[0].player] = coming[0]
             await store.tickets.swap([[coming.popleft().in_place_of(b"")]])
         await store.tickets.renew([*waiting])
-        await matcher.take_turn(wish)
+        await passes.take_turn(criteria)
     return seated

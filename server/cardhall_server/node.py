@@ -12,7 +12,7 @@ from cardhall_server.cluster.membership import Membership
 from cardhall_server.database.database import Database
 from cardhall_server.database.url import read_url
 from cardhall_server.deletion.deleter import Deleter
-from cardhall_server.deletion.eraser import Eraser
+from cardhall_server.deletion.history_eraser import HistoryEraser
 from cardhall_server.gateway import close_reasons
 from cardhall_server.gateway.addresses import Address, Addresses
 from cardhall_server.gateway.close_reasons import CloseReason
@@ -23,7 +23,7 @@ from cardhall_server.gateway.sign_in import Authenticator
 from cardhall_server.gateway.signing_keys import SigningKeys
 from cardhall_server.matches.recorder import Recorder
 from cardhall_server.moderation.actions import ActionRecord
-from cardhall_server.moderation.enforcer import Enforcer
+from cardhall_server.moderation.sanction_sync import SanctionSync
 from cardhall_server.runtime.context import NodeContext, result_of_task
 from cardhall_server.runtime.lease import Lease, Phase, check_versions
 from cardhall_server.runtime.registry import RoomRegistry
@@ -92,8 +92,10 @@ class Node:
                 RewindCheck(context, self.registry, self.database)
             self.membership = Membership(context, self.registry, keys.current, self.stats)
             await self.membership.join()
-            self.enforcer = Enforcer(self.membership.router, self.database, self._close_banned)
-            await self.enforcer.start()
+            self.sanction_sync = SanctionSync(
+                self.membership.router, self.database, self._close_banned
+            )
+            await self.sanction_sync.start()
             if self.database:
                 self.deleter = Deleter(self.membership.router, self.database)
                 await self.deleter.start()
@@ -106,7 +108,7 @@ class Node:
         if self.database:
             self._recorder = Recorder(context, self.lease, self.database)
             self.archiver = Archiver(context, self.lease, self.database)
-            self.eraser = Eraser(context, self.lease, self.database)
+            self.eraser = HistoryEraser(context, self.lease, self.database)
             await self._catch_up(with_rounds=False)
             context.spawn(self._recorder.run())
             self.archiver.start()

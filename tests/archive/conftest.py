@@ -1,7 +1,7 @@
 import pytest
 
 from cardhall_server.archive.archiver import Archiver
-from cardhall_server.deletion.eraser import Eraser
+from cardhall_server.deletion.history_eraser import HistoryEraser
 from support.calls import ADMIN_TOKEN
 from support.databases import db, opened  # noqa: F401
 
@@ -10,7 +10,7 @@ from support.databases import db, opened  # noqa: F401
 def by_hand(monkeypatch):
     """A node archives and erases only when its test says so."""
     monkeypatch.setattr(Archiver, "start", lambda self: None)
-    monkeypatch.setattr(Eraser, "start", lambda self: None)
+    monkeypatch.setattr(HistoryEraser, "start", lambda self: None)
 
 
 @pytest.fixture(params=["memory", "redis"])

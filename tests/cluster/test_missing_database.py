@@ -18,7 +18,7 @@ SECRETS = {"admin_token": ADMIN_TOKEN, "jwt_secret": JWT_SECRET}
 
 @pytest.fixture
 def start(servers, redis, tmp_path, monkeypatch):
-    monkeypatch.setattr("cardhall_server.moderation.enforcer._POLL_SECONDS", 0.1)
+    monkeypatch.setattr("cardhall_server.moderation.sanction_sync._POLL_SECONDS", 0.1)
     usual = {"database": f"sqlite:///{tmp_path}/players.db", "redis": redis.url, **SECRETS}
     return lambda **settings: servers.start(**usual | settings)
 

@@ -11,7 +11,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.util import await_only
 
 from cardhall_server.database import database as module
-from cardhall_server.database import engines, migrations
+from cardhall_server.database import migrations, sqlite
 from cardhall_server.database.database import DatabaseAway, lock
 from cardhall_server.database.tables import signing_keys
 from cardhall_server.database.url import read_url
@@ -255,7 +255,7 @@ async def test_a_bug_is_no_outage_and_changes_nothing(opened, database, caplog):
 
 
 async def test_a_file_is_private_and_a_locked_one_is_away(opened, tmp_path, monkeypatch):
-    monkeypatch.setattr(engines, "_BUSY_SECONDS", 1)
+    monkeypatch.setattr(sqlite, "_BUSY_SECONDS", 1)
     database = await opened(f"sqlite:///{tmp_path}/players.db")
     with closing(sqlite3.connect(tmp_path / "players.db")) as other:
         other.execute("BEGIN IMMEDIATE")

@@ -117,7 +117,7 @@ async def test_a_removed_player_is_told_and_the_round_ends(server, admin):
 
 
 async def test_rooms_are_searched_by_code_game_name_and_id(server, admin, monkeypatch):
-    monkeypatch.setattr("cardhall_server.http.admin._MOST_SEARCHED", 3)
+    monkeypatch.setattr("cardhall_server.http.admin.rooms._MOST_SEARCHED", 3)
     await server.node.context.store.directory.update(
         [
             Listing("BB1", "hearts", ("id-1",), names=("Ζωή", None), options={}),

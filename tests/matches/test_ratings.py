@@ -19,7 +19,7 @@ from cardhall_server.matches.leaderboards import (
     update_counts,
 )
 from cardhall_server.matches.rating import NEW_RATING, ratings_after
-from cardhall_server.matches.recording import record_matches
+from cardhall_server.matches.writing import record_matches
 from cardhall_server.moderation.sanctions import Sanction, set_sanction
 from cardhall_server.player_ids import new_alias
 from support.finished import JANUARY_MS, finished

@@ -13,7 +13,7 @@ from cardhall_server.database.tables import deletions, metadata
 from cardhall_server.deletion.deleter import delete_player
 from cardhall_server.matches import queries, removal
 from cardhall_server.matches.recorder import Recorder
-from cardhall_server.matches.recording import record_matches
+from cardhall_server.matches.writing import record_matches
 from cardhall_server.player_ids import new_alias
 from cardhall_server.runtime.context import real_context
 from cardhall_server.settings import Settings

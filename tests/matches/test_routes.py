@@ -7,7 +7,7 @@ from openskill.models import BradleyTerryFull
 
 from cardhall_server.http.cursors import cursor_of
 from cardhall_server.matches import queries
-from cardhall_server.matches.recording import record_matches
+from cardhall_server.matches.writing import record_matches
 from support.calls import ADMIN_TOKEN, JWT_SECRET, studio_token
 from support.finished import finished, shown
 from support.wire import NO_CLOCKS, Table

@@ -209,10 +209,10 @@ async def test_like_ratings_meet(server, monkeypatch):
         p.id: Rating(0, 0, r, 1, 0) for p, r in zip(players, (0, 30, 0.1, 30.1), strict=True)
     }
     monkeypatch.setattr(
-        "cardhall_server.matchmaking.ratings.ratings_of", lambda db, game, ids: ratings
+        "cardhall_server.matchmaking.rating_reader.ratings_of", lambda db, game, ids: ratings
     )
-    monkeypatch.setattr("cardhall_server.matchmaking.ratings._WAIT_SECONDS", 60)
-    monkeypatch.setattr("cardhall_server.matchmaking.forming._range", lambda *_: 1)
+    monkeypatch.setattr("cardhall_server.matchmaking.rating_reader._WAIT_SECONDS", 60)
+    monkeypatch.setattr("cardhall_server.matchmaking.queue._range", lambda *_: 1)
     for player in players:
         await player.do("seek", game="paodekuai", seats=2)
 

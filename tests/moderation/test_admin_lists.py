@@ -2,7 +2,7 @@
 
 from cardhall_server.database.keys import name_key
 from cardhall_server.database.tables import profiles
-from cardhall_server.matches.recording import rename
+from cardhall_server.matches.writing import rename
 from cardhall_server.moderation import actions
 from support.archiving import SHORT, match_path
 from support.calls import ADMIN_TOKEN

@@ -106,7 +106,7 @@ async def test_the_named_player_is_reported_from_any_seat_and_after_any_time(
     assert await report(table, seat=2, player=table[1].id) == "ok"
     for text in "abcde":
         await table[2].do("chat", room=table.room, text=text)
-    monkeypatch.setattr("cardhall_server.moderation.reporting.RESUMABLE_STEPS", 3)
+    monkeypatch.setattr("cardhall_server.moderation.report_command.RESUMABLE_STEPS", 3)
 
     assert await report(table, player=table[1].id, reason="Long ago") == "ok"
 

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from cardhall_server.matches.recording import record_matches
+from cardhall_server.matches.writing import record_matches
 from support.calls import ADMIN_TOKEN, studio_token
 from support.finished import finished
 from support.waiting import until_async

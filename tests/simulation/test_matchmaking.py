@@ -277,7 +277,7 @@ async def test_a_failover_that_forgets_a_table_sends_nobody_to_a_second(world):
 
 @simulated
 async def test_a_crowd_longer_than_a_page_is_seated_and_then_nothing_runs(world, monkeypatch):
-    monkeypatch.setattr("cardhall_server.matchmaking.matcher._PAGE", 4)
+    monkeypatch.setattr("cardhall_server.matchmaking.queue_passes._PAGE", 4)
     idle = [len(machine.node.context.tasks) for machine in world.machines]
     halves = [await world.seeker(0, party={"key": key, "size": 2}) for key in range(9)]
     crowd = await asyncio.gather(*(world.seeker(number % 3) for number in range(30)))
@@ -294,14 +294,14 @@ async def test_a_crowd_longer_than_a_page_is_seated_and_then_nothing_runs(world,
 @pytest.mark.parametrize("seed", range(SEEDS))
 @simulated
 async def test_through_any_faults_each_seeker_is_dealt_in_once(world, seed, caplog):
-    async def arrive(seeker, wish):
+    async def arrive(seeker, criteria):
         await asyncio.sleep(world.random.uniform(0, 10))
-        await seeker.live(bots_after_seconds=30, **wish)
+        await seeker.live(bots_after_seconds=30, **criteria)
 
-    wishes = [{}] * 6 + [TEA] * 2 + [{"game": "spades", "seats": 4}] * 2
-    world.players = [SimulatedSeeker(world) for _ in wishes]
-    for seeker, wish in zip(world.players, wishes, strict=True):
-        world.spawn(arrive(seeker, wish))
+    searches = [{}] * 6 + [TEA] * 2 + [{"game": "spades", "seats": 4}] * 2
+    world.players = [SimulatedSeeker(world) for _ in searches]
+    for seeker, criteria in zip(world.players, searches, strict=True):
+        world.spawn(arrive(seeker, criteria))
     world.loss = world.random.choice([0, 0.003, 0.02])
     while world.now < 12:
         await asyncio.sleep(world.random.expovariate(1))

@@ -39,25 +39,25 @@ class SimulatedSeeker(SimulatedPlayer):
     async def seek(self, game="paodekuai", seats=2, **fields):
         assert (await self.do("seek", game=game, seats=seats, **fields))["t"] == "ok"
 
-    async def live(self, **wish):
+    async def live(self, **criteria):
         """Seek, and come to each table, until it is dealt in at one."""
         simulation = self.simulation
         while not self.dealt:
             await asyncio.sleep(simulation.random.uniform(0.01, 0.5))
             if serving := [machine for machine in simulation.machines if machine.serving]:
                 with suppress(Lost):
-                    await self._seek_until_dealt(simulation.random.choice(serving), wish)
+                    await self._seek_until_dealt(simulation.random.choice(serving), criteria)
                 if not self.dealt:
                     self.wire.break_()
 
-    async def _seek_until_dealt(self, machine, wish):
+    async def _seek_until_dealt(self, machine, criteria):
         told = len(self.matched)
         for room in sorted({*await self.connect(machine), *self.matched[-1:]}):
             reply = await self.do("join", room=room, ready=True)
             while reply["t"] == "snapshot" and room not in self.closed and not self.dealt:
                 await self._idle()
         if not self.dealt:
-            await self.seek(**wish)
+            await self.seek(**criteria)
         while not self.dealt:
             if told < len(self.matched):
                 told = len(self.matched)
@@ -104,11 +104,11 @@ class Seeking(Simulation):
         )
         assert not any(machine.node.context.failed.is_set() for machine in self.machines)
 
-    async def seeker(self, node, token=None, **wish):
+    async def seeker(self, node, token=None, **criteria):
         seeker = SimulatedSeeker(self)
         seeker.token = token
         await seeker.connect(self.machines[node])
-        await seeker.seek(**wish)
+        await seeker.seek(**criteria)
         return seeker
 
     async def until(self, condition, seconds):

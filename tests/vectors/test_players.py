@@ -28,7 +28,7 @@ AWKWARD_ID = "a/b c?d#e%41&λ+"
 @pytest.fixture(autouse=True)
 def _any_rating_will_do(monkeypatch):
     """Or a rematch would wait for the range to widen."""
-    monkeypatch.setattr("cardhall_server.matchmaking.forming._ANYONE_MS", 0)
+    monkeypatch.setattr("cardhall_server.matchmaking.queue._ANYONE_MS", 0)
 
 
 @pytest.fixture
@@ -124,9 +124,13 @@ async def test_a_guest_is_renamed_exported_and_deleted(servers, connect, sdk):
 async def test_a_party_sits_as_partners_against_bots_after_a_wait(servers, connect, sdk):
     url = (await servers.start()).url
     pair = await connect(sdk, url), await connect("python", url)
-    wish = {"game": "spades", "party": {"key": "茶 & co", "size": 2}, "bots_after_seconds": 0.25}
+    criteria = {
+        "game": "spades",
+        "party": {"key": "茶 & co", "size": 2},
+        "bots_after_seconds": 0.25,
+    }
 
-    rooms = await asyncio.gather(*(each.call("seek", **wish) for each in pair))
+    rooms = await asyncio.gather(*(each.call("seek", **criteria) for each in pair))
 
     assert rooms[0] == rooms[1]
     seats = (await pair[0].call("state"))["seats"]

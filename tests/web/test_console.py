@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from cardhall_server.matches.recording import record_matches
+from cardhall_server.matches.writing import record_matches
 from cardhall_server.store.base import Listing
 from support.browser import DESKTOP, SMALL
 from support.calls import ADMIN_TOKEN

@@ -11,8 +11,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.database import migrations
-from cardhall_server.database.engines import Outage, Sqlite, cause_of
 from cardhall_server.database.grants import default_grants, revoke_default_grants
+from cardhall_server.database.sqlite import Outage, Sqlite, cause_of
 from cardhall_server.database.tables import metadata
 from cardhall_server.database.url import read_url
 from cardhall_server.settings import BadSetting

@@ -19,7 +19,7 @@ from sqlalchemy import Connection, event
 from sqlalchemy.exc import DBAPIError, DisconnectionError
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from cardhall_server.database.engines import Outage, cause_of
+from cardhall_server.database.sqlite import Outage, cause_of
 
 _CONNECT_SECONDS = 5
 # For all hosts together, so that a silent one leaves a call the time to reach the next.

@@ -1,1 +1,5 @@
-"""Deleting a player who asks for it, from the database, the store and every node."""
+"""Deleting a player who asks for it.
+
+The deleter leaves a tombstone, by which every reader hides the player at once. The history eraser
+then takes the player out of the stored rounds.
+"""

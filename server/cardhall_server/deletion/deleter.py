@@ -10,7 +10,7 @@ from cardhall_server.cluster.router import RoomRouter
 from cardhall_server.database.database import Database, DatabaseAway, lock
 from cardhall_server.database.tombstones import DELETIONS_LOCK, add_tombstone, deletions_since
 from cardhall_server.matches import removal
-from cardhall_server.matches.recording import RATINGS_LOCK
+from cardhall_server.matches.writing import RATINGS_LOCK
 from cardhall_server.moderation import reports
 from cardhall_server.player_ids import new_alias
 from cardhall_server.room.aliases import Deletion

@@ -20,7 +20,7 @@ from cardhall_server.database.database import Database, no_database
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.sign_in import Authenticator
 from cardhall_server.matchmaking.matchmaker import Matchmaker
-from cardhall_server.moderation.reporting import file_report
+from cardhall_server.moderation.report_command import file_report
 from cardhall_server.room.codes import look_alikes, no_such_room, read_code
 from cardhall_server.room.creation import RoomTemplate, game_named
 from cardhall_server.room.faults import GameAborted

@@ -14,7 +14,7 @@ from cardhall_server.archive.export import ChatLine, rounds_and_chat
 from cardhall_server.archive.player_index import FIRST
 from cardhall_server.database.database import no_database
 from cardhall_server.database.tables import ALL_TIME
-from cardhall_server.http.api import PageSize, router
+from cardhall_server.http.api import PageWanted, router
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.cursors import cursor_of, read_cursor
 from cardhall_server.http.fields import Fields
@@ -24,12 +24,11 @@ from cardhall_server.http.players import (
     MatchPosition,
     PlayerWanted,
     Whole,
-    charge,
     played_match,
     show_profile,
 )
 from cardhall_server.http.router import Access
-from cardhall_server.matches import queries, recording
+from cardhall_server.matches import queries, writing
 from cardhall_server.moderation.reports import OwnReport, reported_chat_of, reports_by
 from cardhall_server.moderation.sanctions import Sanction, sanction_of
 from cardhall_server.runtime.calls import Call, Inspect, RemovePlayer
@@ -51,13 +50,6 @@ class NewName(Fields, kw_only=True):
     """A guest's new name."""
 
     name: str
-
-
-class ExportWanted(Fields, kw_only=True):
-    """A page of the caller's export."""
-
-    after: str = ""
-    limit: PageSize = 100
 
 
 class Renamed(Struct):
@@ -109,7 +101,7 @@ async def rename_guest(caller: HttpCaller, asked: NewName) -> Renamed:
     database = caller.database
     player, name, token = caller.dispatcher.auth.renamed(caller.token, asked.name)
     caller.address.requests.charge(_REQUESTS_IN_A_WRITE)
-    await caller.wait_for_database(database.write(recording.rename, player, name))
+    await caller.wait_for_database(database.write(writing.rename, player, name))
     caller.token, caller.sets_cookie = token, not caller.bearer
     return Renamed(player, name, token)
 
@@ -136,7 +128,7 @@ async def delete_player(caller: HttpCaller, asked: Fields) -> Deleted:
 
 
 @router.route("GET", "/api/players/me/export", Access.ACCOUNT)
-async def export_player(caller: HttpCaller, asked: ExportWanted) -> Export:
+async def export_player(caller: HttpCaller, asked: PageWanted) -> Export:
     """All that is kept of the caller."""
     read, player = caller.database.read, caller.player
     wait = caller.wait_for_database
@@ -147,12 +139,12 @@ async def export_player(caller: HttpCaller, asked: ExportWanted) -> Export:
     )
     moderation = await wait(read(_moderation_of, player, caller.context.now_ms()), requests=0)
     export = Export(player, name, seasons.pop(ALL_TIME, {}), seasons, [], [], [], None, *moderation)
-    charge(caller, len(export.reported_chat))
+    caller.charge_entries(len(export.reported_chat))
     if match_at:
         found = await wait(read(queries.matches_of, player, player, match_at, asked.limit))
         matches, match_at = found or ([], None)
         export.matches = [*map(played_match, matches)]
-        charge(caller, len(matches))
+        caller.charge_entries(len(matches))
     if round_at:
         page = await wait(read(rounds_and_chat, player, round_at))
         export.rounds, export.chat, round_at, size = page

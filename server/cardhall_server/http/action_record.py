@@ -8,7 +8,7 @@ from msgspec import structs
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.fields import Fields
 from cardhall_server.moderation.actions import AdminAction
-from cardhall_server.moderation.reporting import read_reason
+from cardhall_server.moderation.report_command import read_reason
 from cardhall_server.player_ids import public_id
 from cardhall_server.room.codes import read_code
 

@@ -23,14 +23,18 @@ from cardhall_server.room.creation import game_named
 from cardhall_server.room.views import may_read, not_yours
 from cardhall_server.store.base import Listing, public_rooms
 
-# A page counts against the rate limit as one more request for each so many of its entries.
-_ENTRIES_IN_A_REQUEST = 20
-
 T = TypeVar("T")
 CursorT = TypeVar("CursorT")
 PageSize = Annotated[int, Meta(ge=1, le=200)]
 
 router = Router("API", Error, lambda refusal: refusal.reply(None))
+
+
+class PageWanted(Fields, kw_only=True):
+    """A page of a list."""
+
+    after: str = ""
+    limit: PageSize = 100
 
 
 class RoomsWanted(Fields, kw_only=True):
@@ -165,7 +169,7 @@ async def replay_of(caller: HttpCaller, past: History, number: int, asked: Steps
     archive, first_seq = past.archive, max(round.first_seq, asked.after + 1)
     last_seq = min(round.last_seq, first_seq + asked.limit - 1)
     stored, last_seq = await past.steps(number, first_seq, last_seq)
-    caller.address.requests.charge(len(stored) // _ENTRIES_IN_A_REQUEST)
+    caller.charge_entries(len(stored))
     named = aliases.players_of_round(round) | aliases.players_of_steps(stored)
     deleted, steps = await past.deletions(named), []
     for step in aliases.steps_without(deleted, stored, round.pool.match_started_ms):
@@ -197,7 +201,7 @@ def room_entry(room: Listing) -> RoomEntry:
 def page_of(
     caller: HttpCaller, found: list[T], limit: int, cursor_of: Callable[[T], CursorT]
 ) -> tuple[list[T], CursorT | None]:
-    caller.address.requests.charge(len(found) // _ENTRIES_IN_A_REQUEST)
+    caller.charge_entries(len(found))
     return found[:limit], cursor_of(found[limit - 1]) if len(found) > limit else None
 
 

@@ -25,6 +25,8 @@ COOKIE = "cardhall"
 
 _RETRY_SECONDS = 0.1
 _DATABASE_SECONDS, _DATABASE_SECONDS_WHILE_AWAY = 4, 1
+# A page counts against the rate limit as one more request for each so many of its entries.
+_ENTRIES_IN_A_REQUEST = 20
 _read_info = msgpack.Decoder(RoomInfo).decode
 
 T = TypeVar("T")
@@ -99,6 +101,9 @@ class HttpCaller(Caller):
         """Dispatch the call, again and again while its outcome is unknown."""
         self.last_info = await retry(partial(self._dispatch, replace(call, id=0)))
         return self.last_info
+
+    def charge_entries(self, count: int) -> None:
+        self.address.requests.charge(count // _ENTRIES_IN_A_REQUEST)
 
     async def wait_for_database(self, transaction: Awaitable[T], requests: int = 2) -> T:
         """Not for long. Against the rate limit, it counts as so many more `requests`."""

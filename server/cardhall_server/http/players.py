@@ -19,9 +19,6 @@ from cardhall_server.room.creation import game_named
 from cardhall_server.room.finished import FinishedMatch
 from cardhall_server.room.views import may_read, not_yours
 
-# Against the rate limit, so many rows count as one more request.
-_ROWS_IN_A_REQUEST = 20
-
 Whole = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 MatchPosition = tuple[Whole, Whole]
 _BoardPosition = tuple[
@@ -76,7 +73,9 @@ async def list_matches(caller: HttpCaller, asked: MatchesWanted) -> PlayedMatche
     if found is None:
         raise _no_such_player(player)
     page, next = found
-    charge(caller, len(page) + (0 if reader in ("", player) else queries.MOST_SEARCHED // 10))
+    caller.charge_entries(
+        len(page) + (0 if reader in ("", player) else queries.MOST_SEARCHED // 10)
+    )
     return PlayedMatches([*map(played_match, page)], cursor_of(next))
 
 
@@ -128,7 +127,7 @@ async def show_leaderboard(caller: HttpCaller, asked: LeaderboardWanted) -> Lead
             database.read(leaderboards.page_after, board, now_ms, after, asked.limit)
         )
     page, next = found
-    charge(caller, len(page))
+    caller.charge_entries(len(page))
     return Leaderboard(board.game, board.season or None, page, cursor_of(next))
 
 
@@ -147,10 +146,6 @@ async def open_match(caller: HttpCaller, id: str) -> FinishedMatch:
         caller.require_player()
         raise not_yours()
     return match
-
-
-def charge(caller: HttpCaller, rows: int) -> None:
-    caller.address.requests.charge(rows // _ROWS_IN_A_REQUEST)
 
 
 def played_match(match: FinishedMatch) -> PlayedMatch:

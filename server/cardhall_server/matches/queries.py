@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, select, tuple_
 
 from cardhall_protocol.players import Profile, Rating
+from cardhall_server.database.keys import is_key
 from cardhall_server.database.tables import (
     ALL_TIME,
     match_players,
@@ -13,7 +14,7 @@ from cardhall_server.database.tables import (
     profiles,
     ratings,
 )
-from cardhall_server.matches.stored import decode_match, is_key, without_deleted
+from cardhall_server.matches.stored import decode_match, without_deleted
 from cardhall_server.room.finished import FinishedMatch
 from cardhall_server.runtime.deletion_cache import digest_of
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from cardhall_server.database.database import Database
 from cardhall_server.matches import removal
-from cardhall_server.matches.recording import record_matches
 from cardhall_server.matches.stored import read_match
+from cardhall_server.matches.writing import record_matches
 from cardhall_server.room.finished import FinishedMatch
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease

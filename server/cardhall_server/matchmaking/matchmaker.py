@@ -1,6 +1,5 @@
 """Matchmaking by rating, as the dispatcher sees it: `seek`, `unseek` and the end of a socket."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 
 from msgspec.structs import replace
@@ -9,12 +8,12 @@ from cardhall_protocol.commands import Seek
 from cardhall_protocol.errors import unavailable
 from cardhall_server.cluster.router import RoomRouter
 from cardhall_server.database.database import Database
-from cardhall_server.matchmaking.arrivals import Arrivals
-from cardhall_server.matchmaking.matcher import PASS_MS, Matcher
-from cardhall_server.matchmaking.ratings import RatingReader
+from cardhall_server.matchmaking.criteria import read_criteria
+from cardhall_server.matchmaking.matched_tables import MatchedTables
+from cardhall_server.matchmaking.queue_passes import QueuePasses
+from cardhall_server.matchmaking.rating_reader import RatingReader
 from cardhall_server.matchmaking.seekers import Seeker, Seekers
-from cardhall_server.matchmaking.tickets import Ticket, Wish, read_ticket
-from cardhall_server.matchmaking.wishes import read_wish
+from cardhall_server.matchmaking.tickets import Ticket, read_ticket
 from cardhall_server.runtime.client import Client
 from cardhall_server.runtime.lease import Phase
 
@@ -26,22 +25,20 @@ class Matchmaker:
         self._context, self._lease = router.context, router.registry.lease
         self._ratings = RatingReader(self._context, database)
         self._seekers = Seekers(self._context, self._on_stored)
-        self._arrivals = Arrivals(self._context, router.registry, self._seekers)
-        self._matcher = Matcher(router)
-        # By queue, the seekers here who wait in it, or lately did.
-        self._queues: dict[str, dict[str, None]] = {}
+        self._tables = MatchedTables(self._context, router.registry, self._seekers)
+        self._passes = QueuePasses(router, self._seekers)
         router.on_tickets_taken = self._seekers.check_soon
         router.on_player_deleted = self._end_search
 
     async def seek(self, client: Client, seek: Seek, admit: Callable[[], Awaitable[None]]) -> None:
         """`admit` may refuse a new ticket. It is not asked about one that is sought again."""
-        wish = read_wish(seek)
+        criteria = read_criteria(seek)
         self._check_not_stalled(client)
-        rating = await self._ratings.rating_of(wish.game, client.player)
+        rating = await self._ratings.rating_of(criteria.game, client.player)
         old, asked_ms = await self._latest(client.player)
-        ticket = Ticket(client.player, self._lease.node, asked_ms, wish, rating, asked_ms)
-        old = await self._arrivals.settled(old, wish) if old else None
-        if old and old.wish == wish:
+        ticket = Ticket(client.player, self._lease.node, asked_ms, criteria, rating, asked_ms)
+        old = await self._tables.settled(old, criteria) if old else None
+        if old and old.criteria == criteria:
             ticket = replace(old, node=ticket.node, asked_ms=asked_ms)
         else:
             await admit()
@@ -92,33 +89,9 @@ class Matchmaker:
             seeker.answered = True
 
     def _on_stored(self, seeker: Seeker) -> None:
-        ticket, wish = seeker.ticket, seeker.ticket.wish
-        assert wish is not None
+        ticket, criteria = seeker.ticket, seeker.ticket.criteria
+        assert criteria is not None
         if ticket.table:
-            return self._arrivals.follow(seeker, wish, ticket.table)
-        if wish.queue not in self._queues:
-            self._queues[wish.queue] = {}
-            self._context.spawn(self._keep_matching(wish))
-        self._queues[wish.queue][ticket.player] = None
-        return None
-
-    async def _keep_matching(self, wish: Wish) -> None:
-        """A node passes over only the queues in which seekers of its own wait."""
-        try:
-            while True:
-                # Uneven, so that the nodes get like shares of the turns, and so of the rooms.
-                await asyncio.sleep(PASS_MS / 1000 * self._context.random.uniform(0.5, 1))
-                if not self._has_waiting(wish.queue):
-                    break
-                await self._matcher.take_turn(wish)
-        finally:
-            del self._queues[wish.queue]
-
-    def _has_waiting(self, queue: str) -> bool:
-        players = self._queues[queue]
-        for player in [*players]:
-            seeker = self._seekers.get(player)
-            wish = seeker.ticket.wish if seeker and not seeker.ticket.table else None
-            if not (wish and wish.queue == queue):
-                del players[player]
-        return bool(players)
+            self._tables.follow(seeker, criteria, ticket.table)
+        else:
+            self._passes.add_waiting(criteria, ticket.player)

@@ -102,7 +102,10 @@ class Seekers:
     def _give_up_or_retry(self, seekers: list[Seeker]) -> None:
         """A ticket that has ended needs no word to the store once it would have expired there."""
         for seeker in seekers:
-            if not seeker.ticket.wish and self._context.now_ms() - seeker.changed_ms > TICKET_MS:
+            if (
+                not seeker.ticket.criteria
+                and self._context.now_ms() - seeker.changed_ms > TICKET_MS
+            ):
                 self.forget(seeker)
         self.check_soon(seeker.ticket.player for seeker in seekers)
 
@@ -128,7 +131,7 @@ class Seekers:
             return False
         seeker.checked_ms = self._context.now_ms()
         self._by_player.move_to_end(own.player)
-        table = stored.table if stored and stored.wish == own.wish else None
+        table = stored.table if stored and stored.criteria == own.criteria else None
         if table and not own.table and table.id != own.last_table:
             own = seeker.ticket = replace(own, table=table)
         if own == stored:
@@ -137,7 +140,7 @@ class Seekers:
 
     def _settle(self, seeker: Seeker) -> None:
         seeker.settled.set()
-        if not seeker.ticket.wish:
+        if not seeker.ticket.criteria:
             self.forget(seeker)
         elif self.has(seeker):
             self._on_stored(seeker)

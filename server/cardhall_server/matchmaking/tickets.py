@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from cardhall_server.store.base import LONGEST_TICKET_MS, TICKET_MS, Swap
 
 
-class Wish(Struct, frozen=True, array_like=True, gc=False):
+class Criteria(Struct, frozen=True, array_like=True, gc=False):
     """What a `seek` asks for. Those with the same `queue` may meet."""
 
     game: str
@@ -36,24 +36,24 @@ class Ticket(Struct, frozen=True, array_like=True, gc=False):
     player: str
     node: str  # which has the socket
     asked_ms: int  # rises with each of the player's commands
-    wish: Wish | None  # None once it has ended
+    criteria: Criteria | None  # None once it has ended
     rating: float = 0
     since_ms: int = 0
     table: Table | None = None
     last_table: str = ""  # the id of one that it is done with
     came_ms: int = 0  # when the player was last kept waiting at a table by others who didn't come
     # The table that it had as it ended. The next `seek` looks whether that was dealt.
-    left: tuple[Wish, Table] | None = None
+    left: tuple[Criteria, Table] | None = None
     no_shows: int = 0  # since the player was last dealt in
     held_ms: int = 0  # for those, it gets no table until then
 
     @property
-    def given(self) -> tuple[Wish, Table] | None:
+    def given(self) -> tuple[Criteria, Table] | None:
         """The table that it has, or had as it ended."""
-        return (self.wish, self.table) if self.wish and self.table else self.left
+        return (self.criteria, self.table) if self.criteria and self.table else self.left
 
     def ended(self) -> "Ticket":
-        return replace(self.without_table(), wish=None, left=self.given)
+        return replace(self.without_table(), criteria=None, left=self.given)
 
     def after(self, old: "Ticket") -> "Ticket":
         """This new ticket, with what the player's last one tells of no-shows."""
@@ -73,8 +73,10 @@ class Ticket(Struct, frozen=True, array_like=True, gc=False):
 
     def in_place_of(self, stored: bytes) -> Swap:
         # One who waits at a table may soon be back, which a pass has to know.
-        queue = self.wish.queue if self.wish and (self.came_ms or not self.table) else ""
-        keep_ms = LONGEST_TICKET_MS if not self.wish and (self.left or self.no_shows) else TICKET_MS
+        queue = self.criteria.queue if self.criteria and (self.came_ms or not self.table) else ""
+        keep_ms = (
+            LONGEST_TICKET_MS if not self.criteria and (self.left or self.no_shows) else TICKET_MS
+        )
         return Swap(self.player, stored, _encode(self), queue, self.since_ms, keep_ms)
 
 

@@ -27,7 +27,7 @@ _REST_SECONDS_A_ROOM = 0.0005
 _STEPS_AT_ONCE = 100
 
 
-class Eraser:
+class HistoryEraser:
     """Rewrites the archive's rounds, and then the store's rooms. The first node does it."""
 
     def __init__(self, context: NodeContext, lease: Lease, database: Database) -> None:

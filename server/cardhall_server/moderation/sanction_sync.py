@@ -1,4 +1,4 @@
-"""Brings each change of a ban or a mute to every node."""
+"""Stores each change of a ban or a mute, and brings it to every node."""
 
 import asyncio
 from collections.abc import Callable
@@ -22,7 +22,7 @@ _COPYING_SECONDS = 1
 _decode_changes = msgpack.Decoder(list[SanctionChange]).decode
 
 
-class Enforcer:
+class SanctionSync:
     """Keeps a node's `Sanctions` current: from the other nodes, and failing that the database.
 
     The store has a copy of them all, for a node that has no database or can't reach it. Any node

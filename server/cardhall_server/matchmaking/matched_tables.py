@@ -1,4 +1,4 @@
-"""From a ticket's table to its first deal: telling the seeker, and requeuing it if need be."""
+"""A matched table until its first deal: telling its seekers, and requeuing them after a no-show."""
 
 import asyncio
 from collections.abc import Collection
@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.messages import Matched
+from cardhall_server.matchmaking.criteria import template_of
 from cardhall_server.matchmaking.seekers import Seeker, Seekers
-from cardhall_server.matchmaking.tickets import Table, Ticket, Wish
-from cardhall_server.matchmaking.wishes import template_of
+from cardhall_server.matchmaking.tickets import Criteria, Table, Ticket
 from cardhall_server.room import serialization
 from cardhall_server.room.rules import no_show
 from cardhall_server.room.state import RoomState
@@ -27,7 +27,7 @@ _DOUBTFUL_MS = 3000
 _FIRST_HOLD_MS, _LONGEST_HOLD_MS = 10_000, 600_000
 
 
-class Arrivals:
+class MatchedTables:
     """Follows the tables of this node's seekers. The 20 seconds are kept by each room's owner."""
 
     def __init__(self, context: NodeContext, registry: RoomRegistry, seekers: Seekers) -> None:
@@ -35,42 +35,42 @@ class Arrivals:
         # By table, its seekers here, and when each was told of it.
         self._tables: dict[Table, dict[Seeker, int | None]] = {}
 
-    def follow(self, seeker: Seeker, wish: Wish, table: Table) -> None:
+    def follow(self, seeker: Seeker, criteria: Criteria, table: Table) -> None:
         if table not in self._tables:
             self._tables[table] = {}
-            self._context.spawn(self._follow(wish, table))
+            self._context.spawn(self._follow(criteria, table))
         self._tables[table].setdefault(seeker, None)
 
-    async def settled(self, ticket: Ticket, sought: Wish) -> Ticket:
+    async def settled(self, ticket: Ticket, sought: Criteria) -> Ticket:
         """A player's last ticket, given what has become of its table, as the player seeks again.
 
         No-shows are counted here, so it doesn't matter how or on which node that ticket ended.
         """
         if not ticket.given:
             return ticket
-        wish, table = ticket.given
-        state = await self._look(self._likely_code(wish, table), table)
+        criteria, table = ticket.given
+        state = await self._look(self._likely_code(criteria, table), table)
         is_open = no_show.is_waiting(state) if state else self._is_recent(table)
-        if is_open and wish == sought:
-            return replace(ticket, wish=wish, table=table, left=None)
+        if is_open and criteria == sought:
+            return replace(ticket, criteria=criteria, table=table, left=None)
         ended = replace(ticket.ended(), left=None)
         if not (state or is_open):
             return ended
         if state and state.pool:
             return _dealt_in(ticket)
         if state and not is_open and ticket.player in state.connected():
-            return self._let_down(ticket) if ticket.wish else ended
+            return self._let_down(ticket) if ticket.criteria else ended
         hold_ms = min(_FIRST_HOLD_MS * 2**ticket.no_shows, _LONGEST_HOLD_MS)
         held_ms = table.formed_ms + no_show.WAIT_MS + hold_ms
         return replace(ended, no_shows=ticket.no_shows + 1, held_ms=held_ms)
 
-    async def _follow(self, wish: Wish, table: Table) -> None:
+    async def _follow(self, criteria: Criteria, table: Table) -> None:
         term, code, has_begun = self._registry.lease.term, "", False
         came: Collection[str] = ()
         try:
             while self._seekers_of(table):
                 with suppress(StoreError, Refused):
-                    state = await (self._look(code, table) if code else self._find(wish, table))
+                    state = await (self._look(code, table) if code else self._find(criteria, table))
                     if not state:
                         break
                     code = state.code
@@ -119,15 +119,17 @@ class Arrivals:
         }
         return self._tables[table]
 
-    async def _find(self, wish: Wish, table: Table) -> RoomState | None:
+    async def _find(self, criteria: Criteria, table: Table) -> RoomState | None:
         """The node that formed the table may have died before it made the room."""
-        state = await self._look(self._likely_code(wish, table), table)
+        state = await self._look(self._likely_code(criteria, table), table)
         if state or not self._is_recent(table):
             return state
-        return await self._look(await self._registry.create(template_of(wish, table), ""), table)
+        return await self._look(
+            await self._registry.create(template_of(criteria, table), ""), table
+        )
 
-    def _likely_code(self, wish: Wish, table: Table) -> str:
-        return self._registry.code_of(template_of(wish, table), "")
+    def _likely_code(self, criteria: Criteria, table: Table) -> str:
+        return self._registry.code_of(template_of(criteria, table), "")
 
     def _is_recent(self, table: Table) -> bool:
         return self._context.now_ms() - table.formed_ms < no_show.WAIT_MS

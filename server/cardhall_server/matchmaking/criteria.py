@@ -1,4 +1,4 @@
-"""From a `seek` command to what it asks for, and the kind of table that gives it."""
+"""From a `seek` command to its ticket's criteria, and the kind of table that meets them."""
 
 from hashlib import sha256
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from cardhall_engine.parsing import read_options
 from cardhall_protocol.commands import Party, Seek
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.matchmaking.sides import Sides, can_seat
-from cardhall_server.matchmaking.tickets import Table, Wish
+from cardhall_server.matchmaking.tickets import Criteria, Table
 from cardhall_server.room.creation import RoomTemplate, bad_options_refused, game_named
 from cardhall_server.room.faults import contained
 from cardhall_server.room.queues import queue_of
@@ -26,7 +26,7 @@ class TableKind(NamedTuple):
 
 
 @contained
-def read_wish(seek: Seek) -> Wish:
+def read_criteria(seek: Seek) -> Criteria:
     """Raises `Refused`."""
     game, seconds = game_named(seek.game), seek.bots_after_seconds
     with bad_options_refused():
@@ -43,18 +43,18 @@ def read_wish(seek: Seek) -> Wish:
         )
         raise Refused(Code.BAD_OPTIONS, message)
     bots_after_ms = None if seconds is None else in_ms(seconds)
-    return Wish(game.name, options.seats, queue_of(game, options), *party, bots_after_ms)
+    return Criteria(game.name, options.seats, queue_of(game, options), *party, bots_after_ms)
 
 
-def kind_of(wish: Wish) -> TableKind:
-    return _kind_of(game_named(wish.game), wish.seats)
+def kind_of(criteria: Criteria) -> TableKind:
+    return _kind_of(game_named(criteria.game), criteria.seats)
 
 
-def template_of(wish: Wish, table: Table) -> RoomTemplate:
-    is_one_party = any(len(party) == wish.seats for party in table.parties)
+def template_of(criteria: Criteria, table: Table) -> RoomTemplate:
+    is_one_party = any(len(party) == criteria.seats for party in table.parties)
     return RoomTemplate(
-        game=wish.game,
-        options=kind_of(wish).options,
+        game=criteria.game,
+        options=kind_of(criteria).options,
         key=table.id,
         reserved=table.players,
         rated="first" if all(table.players) and not is_one_party else "none",

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from cardhall_server.database.keys import is_key
-from cardhall_server.http.api import PageSize, page_of, router
+from cardhall_server.http.api import PageWanted, page_of, router
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.cursors import StoredText, cursor_of, read_cursor
 from cardhall_server.http.fields import Fields, bad
@@ -14,13 +14,6 @@ from cardhall_server.moderation.actions import AdminAction, actions_before
 from cardhall_server.moderation.reports import OpenReport, remove_report, reports_after
 from cardhall_server.player_ids import public_id
 from cardhall_server.telemetry.logs import log
-
-
-class PageWanted(Fields, kw_only=True):
-    """A page of a list."""
-
-    after: str = ""
-    limit: PageSize = 100
 
 
 class PlayersWanted(PageWanted, kw_only=True):

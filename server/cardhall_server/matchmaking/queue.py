@@ -1,4 +1,4 @@
-"""Forming tables from the tickets of one queue. It has no I/O and no clock."""
+"""A queue of tickets, and which of its parties get a table together. It has no I/O and no clock."""
 
 import math
 from bisect import bisect_left
@@ -41,13 +41,13 @@ class Queue:
     def add(self, tickets: Iterable[Ticket]) -> None:
         """A party takes part once all its players are here."""
         for ticket in tickets:
-            assert ticket.wish is not None
+            assert ticket.criteria is not None
             if ticket.table:
                 self._expected += 1
                 continue
-            key = ticket.wish.party
+            key = ticket.criteria.party
             self._incomplete[key].append(ticket)
-            if len(self._incomplete[key]) == ticket.wish.party_size:
+            if len(self._incomplete[key]) == ticket.criteria.party_size:
                 self._parties.append(_party_of(self._incomplete.pop(key)))
 
     def form_tables(self, now_ms: int) -> list[tuple[str, ...]]:
@@ -74,9 +74,9 @@ def form_tables(
     left = sorted(parties, key=lambda party: party.since_ms)
 
     def seat_among(willing: list[Party], with_bots: bool = False) -> list[Party]:
-        pool, seated = _Pool(willing, sides), set[Party]()
+        candidates, seated = _Candidates(willing, sides), set[Party]()
         for party in willing:
-            if party not in seated and (table := pool.take(party, now_ms, with_bots)):
+            if party not in seated and (table := candidates.take(party, now_ms, with_bots)):
                 seated.update(table)
                 tables.append(seat([each.members for each in table], sides))
         return [party for party in left if party not in seated]
@@ -93,7 +93,7 @@ def form_tables(
     return tables, left
 
 
-class _Pool:
+class _Candidates:
     """Parties by their size, and in the order of their ratings."""
 
     def __init__(self, parties: list[Party], sides: Sides) -> None:
@@ -125,7 +125,7 @@ class _Pool:
         return tables[fullest]
 
     def _nearest(self, first: Party, within: float) -> list[Party]:
-        """Of each size only as many as could sit, so the work doesn't grow with the pool."""
+        """Of each size only as many as could sit, so the work doesn't grow with the queue."""
         near: list[Party] = []
         for size, alike in self._by_size.items():
             most, at = (self._seats - len(first.members)) // size, bisect_left(alike, first)
@@ -154,5 +154,5 @@ def _party_of(tickets: list[Ticket]) -> Party:
 
 
 def _bots_ms(ticket: Ticket) -> float:
-    after_ms = ticket.wish.bots_after_ms if ticket.wish else None
+    after_ms = ticket.criteria.bots_after_ms if ticket.criteria else None
     return math.inf if after_ms is None else ticket.since_ms + after_ms

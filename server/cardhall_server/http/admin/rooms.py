@@ -1,13 +1,14 @@
-"""The admin's routes for rooms and nodes. They show a room as a spectator sees it."""
+"""The admin's routes for rooms. They show a room as a spectator sees it."""
 
 from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
-from cardhall_protocol.errors import Code, Refused, unavailable
+from cardhall_protocol.errors import Refused
 from cardhall_protocol.messages import Snapshot
 from cardhall_server.database.keys import name_key
 from cardhall_server.http import api
+from cardhall_server.http.admin.nodes import node_id
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
@@ -18,7 +19,6 @@ from cardhall_server.runtime.calls import CloseRoom, Inspect, RemovePlayer, Room
 from cardhall_server.runtime.unreadable_rooms import UNREADABLE
 from cardhall_server.store.base import ALL_ROOMS, Listing
 from cardhall_server.telemetry.logs import log
-from cardhall_server.telemetry.metrics import NodeStats
 
 # So a page of a search may be short or empty, and still have a `next`.
 _MOST_SEARCHED = 500
@@ -46,12 +46,6 @@ class OnePlayer(OneRoom, kw_only=True):
     player: str
 
 
-class OneNode(Fields, kw_only=True):
-    """Names a node."""
-
-    node: str
-
-
 class AnyRoom(api.RoomEntry):
     """An open room, as the admin sees it."""
 
@@ -73,37 +67,6 @@ class RoomInDetail(Struct):
     ref: str | None
     reserved: tuple[str, ...]
     snapshot: Snapshot
-
-
-class Figures(Struct):
-    """A node's counts since its start, and the backlog of the database as that node sees it."""
-
-    moves: int
-    commits: int
-    commit_ms: int
-    cpu_seconds: float
-    database_away: bool
-    matches_waiting: int
-    rooms_waiting_for_archive: int
-
-
-class NodeEntry(Struct):
-    """One node. The figures are null if it has a lease and does not answer."""
-
-    node: str
-    place: str
-    status: str
-    sockets: int | None = None
-    rooms: int | None = None
-    started_ms: int | None = None
-    figures: Figures | None = None
-
-
-class Nodes(Struct):
-    """All the nodes."""
-
-    nodes: list[NodeEntry]
-    next: str | None
 
 
 @router.route("GET", "/api/admin/rooms", Access.ADMIN)
@@ -156,34 +119,6 @@ async def remove_player(caller: HttpCaller, asked: OnePlayer) -> RoomInDetail:
     return _in_detail(info)
 
 
-@router.route("GET", "/api/admin/nodes", Access.ADMIN)
-async def list_nodes(caller: HttpCaller, asked: Fields) -> Nodes:
-    """Every node that has a lease."""
-    lease = caller.node.lease
-    names = sorted({*lease.alive, *lease.leaving})
-    all_stats = await caller.node.cluster_stats.ask_all(names)
-    return Nodes(list(map(_node_entry, names, all_stats)), None)
-
-
-@router.route("POST", "/api/admin/nodes/{node}/drain", Access.ADMIN)
-async def drain_node(caller: HttpCaller, asked: OneNode) -> NodeEntry:
-    """Have a node hand its rooms over and send its sockets away, for good."""
-    lease = caller.node.lease
-    names = {_id_of(name): name for name in (*lease.alive, *lease.leaving)}
-    name = names.get(asked.node.lower())
-    if name is None:
-        raise bad(f"There is no such node. There are: {', '.join(names)}.", "not_found")
-    cluster = caller.node.cluster_stats
-    # The leases lag behind a drain that has only just begun, so the others are asked.
-    others = await cluster.ask_all(other for other in lease.alive if other != name)
-    if not any(other and other.status == "ok" for other in others):
-        raise Refused(Code.FORBIDDEN, "No other node is ready, so its rooms would have nowhere.")
-    stats = await cluster.ask(name, drain=True)
-    if stats is None:
-        raise unavailable()
-    return _node_entry(name, stats)
-
-
 def _has_key(room: Listing, key: str) -> bool:
     return (
         room.code.casefold().startswith(key)
@@ -193,26 +128,5 @@ def _has_key(room: Listing, key: str) -> bool:
 
 
 def _in_detail(info: RoomInfo) -> RoomInDetail:
-    node = None if info.snapshot.closed else _id_of(info.owner)
+    node = None if info.snapshot.closed else node_id(info.owner)
     return RoomInDetail(node, info.ref, info.reserved, info.snapshot)
-
-
-def _id_of(name: str) -> str:
-    return name.rpartition("/")[2]
-
-
-def _node_entry(name: str, stats: NodeStats | None) -> NodeEntry:
-    place, _, id = name.rpartition("/")
-    if stats is None:
-        return NodeEntry(id, place, "silent")
-    metrics = stats.metrics
-    figures = Figures(
-        moves=metrics.moves,
-        commits=sum(metrics.commit.counts),
-        commit_ms=metrics.commit.total_ms,
-        cpu_seconds=stats.cpu_seconds,
-        database_away=metrics.database_away,
-        matches_waiting=metrics.matches_waiting,
-        rooms_waiting_for_archive=metrics.rooms_waiting_for_archive,
-    )
-    return NodeEntry(id, place, stats.status, stats.sockets, stats.rooms, stats.started_ms, figures)

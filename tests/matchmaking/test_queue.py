@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from cardhall_engine.registry import GAMES
 from cardhall_protocol.commands import Seek
-from cardhall_server.matchmaking.forming import Queue
-from cardhall_server.matchmaking.tickets import Ticket, Wish
-from cardhall_server.matchmaking.wishes import kind_of, read_wish
+from cardhall_server.matchmaking.criteria import kind_of, read_criteria
+from cardhall_server.matchmaking.queue import Queue
+from cardhall_server.matchmaking.tickets import Criteria, Ticket
 from support.eights import eights
 
 DUEL, FOUR, PAIRS = ((0,), (1,)), ((0,), (1,), (2,), (3,)), ((0, 2), (1, 3))
@@ -20,8 +20,8 @@ TRIOS = ((0, 2, 4), (1, 3, 5))
 
 
 def party(names, rating=0, since_ms=0, bots_ms=None, size=None):
-    wish = Wish("game", 0, "queue", names, size or len(names), bots_ms)
-    return [Ticket(name, "node", since_ms, wish, rating, since_ms) for name in names]
+    criteria = Criteria("game", 0, "queue", names, size or len(names), bots_ms)
+    return [Ticket(name, "node", since_ms, criteria, rating, since_ms) for name in names]
 
 
 def tables(sides, *parties, now_ms=0):
@@ -135,17 +135,17 @@ def test_any_queue_is_seated_by_the_rules(sides, wanted):
     assert set(Counter("".join(formed).replace("-", "")).values()) <= {1}
     alone = 0
     for tickets in parties:
-        players, wish = {ticket.player for ticket in tickets}, tickets[0].wish
+        players, criteria = {ticket.player for ticket in tickets}, tickets[0].criteria
         if table := next((table for table in formed if players & set(table)), None):
             assert players <= set(table)
-            assert "-" not in table or wish.bots_after_ms == 0
+            assert "-" not in table or criteria.bots_after_ms == 0
             if len(players) <= max(map(len, sides)):
                 assert any(players <= {table[seat] for seat in side} for side in sides)
             else:
                 own_sides = [{table[seat] for seat in side} - {"-"} for side in sides]
                 assert all(side <= players for side in own_sides if side & players)
         else:
-            assert wish.bots_after_ms is None
+            assert criteria.bots_after_ms is None
             alone += len(players) == 1
     assert alone < seats
 
@@ -159,11 +159,11 @@ def test_any_queue_is_seated_by_the_rules(sides, wanted):
     ],
 )
 def test_only_a_game_with_no_end_is_given_one(game, options):
-    assert kind_of(read_wish(Seek(game=game))).options == options
+    assert kind_of(read_criteria(Seek(game=game))).options == options
 
 
 def test_a_game_that_changes_the_default_of_match_rounds_keeps_it(monkeypatch):
     game = eights("    @property\n", "    match_rounds: int = 7\n\n    @property\n")
     monkeypatch.setitem(GAMES, game.name, game)
 
-    assert kind_of(read_wish(Seek(game=game.name, seats=2))).options == {"seats": 2}
+    assert kind_of(read_criteria(Seek(game=game.name, seats=2))).options == {"seats": 2}

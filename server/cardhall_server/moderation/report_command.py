@@ -102,18 +102,13 @@ class _RecentPast:
         raise Refused(Code.BAD_MESSAGE, f"{missing}.", "not_found")
 
     def name_of(self, player: str) -> str:
-        return _storable(self._names.get(player, ""))
+        return self._names.get(player, "")
 
     def chat_around(self, reported: str) -> list[ReportedLine]:
         own = [at for at, (player, _, _) in enumerate(self._said) if player == reported]
         own = own[-_LINES_OF_THE_REPORTED:]
         rest = [at for at in range(len(self._said)) if at not in own][len(own) - _MOST_LINES :]
         return [
-            ReportedLine(player, self.name_of(player), _storable(text), at_ms)
+            ReportedLine(player, self.name_of(player), text[:_LONGEST_TEXT], at_ms)
             for player, text, at_ms in (self._said[at] for at in sorted(own + rest))
         ]
-
-
-def _storable(text: str) -> str:
-    """PostgreSQL's text can't hold NUL, which a stored step may have."""
-    return text[:_LONGEST_TEXT].replace("\0", "")

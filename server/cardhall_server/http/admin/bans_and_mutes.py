@@ -7,22 +7,15 @@ from msgspec import Meta, Struct
 
 from cardhall_server.database.database import no_database
 from cardhall_server.gateway.identity import AN_ID, player_id
-from cardhall_server.http.api import PageSize, page_of, router
+from cardhall_server.http.api import PageWanted, page_of, router
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.cursors import StoredText, cursor_of, read_cursor
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
-from cardhall_server.moderation.reporting import read_reason
+from cardhall_server.moderation.report_command import read_reason
 from cardhall_server.moderation.sanctions import Sanction, sanction_of, sanctions_after
 from cardhall_server.runtime.sanction_cache import Kind
 from cardhall_server.telemetry.logs import log
-
-
-class SanctionsWanted(Fields, kw_only=True):
-    """A page of the bans, or of the mutes."""
-
-    after: str = ""
-    limit: PageSize = 100
 
 
 class SanctionWanted(Fields, kw_only=True):
@@ -59,7 +52,7 @@ class SanctionPage(Struct):
 
 
 @router.route("GET", "/api/admin/bans", Access.ADMIN)
-async def list_bans(caller: HttpCaller, asked: SanctionsWanted) -> SanctionPage:
+async def list_bans(caller: HttpCaller, asked: PageWanted) -> SanctionPage:
     """The bans that hold."""
     return await _list(caller, "ban", asked)
 
@@ -83,7 +76,7 @@ async def unban(caller: HttpCaller, asked: SanctionWanted) -> OneSanction:
 
 
 @router.route("GET", "/api/admin/mutes", Access.ADMIN)
-async def list_mutes(caller: HttpCaller, asked: SanctionsWanted) -> SanctionPage:
+async def list_mutes(caller: HttpCaller, asked: PageWanted) -> SanctionPage:
     """The mutes that hold."""
     return await _list(caller, "mute", asked)
 
@@ -106,7 +99,7 @@ async def unmute(caller: HttpCaller, asked: SanctionWanted) -> OneSanction:
     return await _lift(caller, "mute", asked)
 
 
-async def _list(caller: HttpCaller, kind: Kind, asked: SanctionsWanted) -> SanctionPage:
+async def _list(caller: HttpCaller, kind: Kind, asked: PageWanted) -> SanctionPage:
     after, now_ms = read_cursor(asked.after, StoredText) or "", caller.context.now_ms()
     read = caller.database.read(sanctions_after, kind, after, asked.limit + 1, now_ms)
     found = await caller.wait_for_database(read, requests=0)
@@ -138,7 +131,9 @@ async def _store(
 ) -> None:
     if caller.node.database is None:
         raise no_database()
-    await caller.wait_for_database(caller.node.enforcer.impose(kind, sanction, shorten), requests=0)
+    await caller.wait_for_database(
+        caller.node.sanction_sync.impose(kind, sanction, shorten), requests=0
+    )
     log.info(event, extra={"player": sanction.player})
 
 

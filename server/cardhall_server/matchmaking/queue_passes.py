@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from cardhall_server.cluster.messages import TicketsTaken
 from cardhall_server.cluster.router import RoomRouter
-from cardhall_server.matchmaking.forming import Queue
-from cardhall_server.matchmaking.tickets import Table, Ticket, Wish, read_ticket
-from cardhall_server.matchmaking.wishes import kind_of, template_of
+from cardhall_server.matchmaking.criteria import kind_of, template_of
+from cardhall_server.matchmaking.queue import Queue
+from cardhall_server.matchmaking.seekers import Seekers
+from cardhall_server.matchmaking.tickets import Criteria, Table, Ticket, read_ticket
 from cardhall_server.store.base import StoreError
 
 PASS_MS = 250
@@ -20,24 +21,54 @@ _PAGE, _TABLES_AT_ONCE = 100, 16
 _REST_MS_A_PAGE = 10
 
 
-class Matcher:
+class QueuePasses:
     """Makes this node's share of the passes. Two at once waste work, but seat nobody twice."""
 
-    def __init__(self, router: RoomRouter) -> None:
+    def __init__(self, router: RoomRouter, seekers: Seekers) -> None:
         self._context, self._registry, self._bus = router.context, router.registry, router.bus
         self._tickets = router.context.store.tickets
+        self._seekers = seekers
+        # By queue, the seekers here who wait in it, or lately did.
+        self._waiting: dict[str, dict[str, None]] = {}
 
-    async def take_turn(self, wish: Wish) -> None:
+    def add_waiting(self, criteria: Criteria, player: str) -> None:
+        """A node passes over only the queues in which seekers of its own wait."""
+        if criteria.queue not in self._waiting:
+            self._waiting[criteria.queue] = {}
+            self._context.spawn(self._keep_passing(criteria))
+        self._waiting[criteria.queue][player] = None
+
+    async def take_turn(self, criteria: Criteria) -> None:
         """Pass over the queue, unless some node has just done so."""
         with suppress(StoreError):
             may_own = self._registry.lease.holds(self._context.now_ms())
-            if may_own and await self._tickets.take_turn(wish.queue, PASS_MS // 2, False):
-                await self._pass(wish)
+            if may_own and await self._tickets.take_turn(criteria.queue, PASS_MS // 2, False):
+                await self._pass(criteria)
 
-    async def _pass(self, wish: Wish) -> None:
-        queue, after, rest_ms = Queue(kind_of(wish).sides), (0, ""), PASS_MS
+    async def _keep_passing(self, criteria: Criteria) -> None:
+        try:
+            while True:
+                # Uneven, so that the nodes get like shares of the turns, and so of the rooms.
+                await asyncio.sleep(PASS_MS / 1000 * self._context.random.uniform(0.5, 1))
+                if not self._has_waiting(criteria.queue):
+                    break
+                await self.take_turn(criteria)
+        finally:
+            del self._waiting[criteria.queue]
+
+    def _has_waiting(self, queue: str) -> bool:
+        players = self._waiting[queue]
+        for player in [*players]:
+            seeker = self._seekers.get(player)
+            criteria = seeker.ticket.criteria if seeker and not seeker.ticket.table else None
+            if not (criteria and criteria.queue == queue):
+                del players[player]
+        return bool(players)
+
+    async def _pass(self, criteria: Criteria) -> None:
+        queue, after, rest_ms = Queue(kind_of(criteria).sides), (0, ""), PASS_MS
         read: dict[str, tuple[Ticket, bytes]] = {}
-        while page := await self._tickets.page(wish.queue, after, _PAGE):
+        while page := await self._tickets.page(criteria.queue, after, _PAGE):
             alive, fresh, now_ms = set(self._registry.lease.alive), [], self._context.now_ms()
             for stored in page:
                 ticket = read_ticket(stored)
@@ -48,18 +79,21 @@ class Matcher:
             queue.add(fresh)
             tables = queue.form_tables(now_ms)
             for first in range(0, len(tables), _TABLES_AT_ONCE):
-                await self._open(wish, tables[first : first + _TABLES_AT_ONCE], read)
+                await self._open(criteria, tables[first : first + _TABLES_AT_ONCE], read)
             if len(page) < _PAGE:
                 break
             after, rest_ms = (
                 (ticket.since_ms, ticket.player),
                 rest_ms + _REST_MS_A_PAGE * (not tables),
             )
-            await self._tickets.take_turn(wish.queue, rest_ms, True)
+            await self._tickets.take_turn(criteria.queue, rest_ms, True)
             await asyncio.sleep(0)
 
     async def _open(
-        self, wish: Wish, seatings: list[tuple[str, ...]], read: dict[str, tuple[Ticket, bytes]]
+        self,
+        criteria: Criteria,
+        seatings: list[tuple[str, ...]],
+        read: dict[str, tuple[Ticket, bytes]],
     ) -> None:
         """Once the tickets are taken, the seekers' own nodes finish whatever this one doesn't."""
         context = self._context
@@ -77,7 +111,7 @@ class Matcher:
         taken = await self._tickets.swap(groups)
         tables = [table for table, is_taken in zip(tables, taken, strict=True) if is_taken]
         context.metrics.matched_tables += len(tables)
-        rooms = [context.spawn(self._registry.create(template_of(wish, t), "")) for t in tables]
+        rooms = [context.spawn(self._registry.create(template_of(criteria, t), "")) for t in tables]
         if rooms:
             await asyncio.wait(rooms)
         by_node = defaultdict(list)
@@ -92,6 +126,6 @@ def _parties(
 ) -> tuple[tuple[int, ...], ...]:
     seats = defaultdict(list)
     for seat, player in enumerate(players):
-        if player and (wish := read[player][0].wish) and wish.party_size > 1:
-            seats[wish.party].append(seat)
+        if player and (criteria := read[player][0].criteria) and criteria.party_size > 1:
+            seats[criteria.party].append(seat)
     return tuple(map(tuple, seats.values()))

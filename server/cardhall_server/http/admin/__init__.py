@@ -1,0 +1,1 @@
+"""The routes under /api/admin, which need the admin token."""
