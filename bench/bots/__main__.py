@@ -39,7 +39,7 @@ def bots(
 
 def _against_rlcard(deals: int) -> dict[str, Any]:
     seeds = track(range(deals), "Playing RLCard", console=Console(stderr=True), transient=True)
-    result, speeds = duel(doudizhu.bot.hard, seeds), playouts.speeds()
+    result, speeds = duel(doudizhu.bots.hard, seeds), playouts.speeds()
     return {
         "doudizhu_vs_rlcard": round(result.rate, 4),
         "interval": [round(bound, 3) for bound in result.interval],

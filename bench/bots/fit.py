@@ -3,7 +3,7 @@
     PYTHONPATH=bench .venv/bin/python -m bots.fit doudizhu --steps 50
 
 A learner draws each move at random, leaning to those that weigh most. Each deal is played several
-times, so the luck of the cards cancels. The weights then move toward the reasons that the winners
+times, so the luck of the cards cancels. The weights then move toward the features that the winners
 heeded more than usual: a natural policy gradient. The other seats are learners or normal bots.
 """
 
@@ -22,38 +22,39 @@ from rich.progress import track
 from bots import rounds
 from cardhall_engine.game import Bot, Table
 from cardhall_engine.games import doudizhu, paodekuai
-from cardhall_engine.games.climbing import Pass, YourTurn, bot
-from cardhall_engine.games.climbing.hard import Position, weights
-from cardhall_engine.games.climbing.hard.reasons import Reasons, reasons_for
+from cardhall_engine.games.climbing import Pass, YourTurn
+from cardhall_engine.games.climbing.hard import Situation, weights
+from cardhall_engine.games.climbing.hard.features import Features, features_of
+from cardhall_engine.games.climbing.normal import normal
 from cardhall_engine.messages import Move, Seat
 
 Vector = Sequence[float]
 
 _DEALS_IN_A_STEP = 100
 _PLAYS_OF_A_DEAL = 4
-_DAMPING = 0.004  # keeps the weight of a rare reason from leaping
+_DAMPING = 0.004  # keeps the weight of a rare feature from leaping
 
 
 class Subject(NamedTuple):
     normal: Bot
-    weights: Reasons
-    position_of: Callable[[Any], Position]
+    weights: Features
+    situation_of: Callable[[Any], Situation]
     deal: Callable[[Random], Table[Any]]
     line_ups: tuple[tuple[Seat, ...], ...]  # the seats that learn
 
 
 _SUBJECTS = {
     "doudizhu": Subject(
-        doudizhu.bot.normal,
+        doudizhu.bots.normal,
         weights.DOUDIZHU,
-        doudizhu.bot.position_of,
+        doudizhu.bots.situation_of,
         rounds.deal_without_auction,
         line_ups=((0, 1, 2), (0, 1, 2), (0,), (1, 2)),
     ),
     "paodekuai": Subject(
-        bot.normal,
+        normal,
         weights.PAODEKUAI,
-        paodekuai.position_of,
+        paodekuai.situation_of,
         lambda random: rounds.deal(paodekuai.GAME, paodekuai.GAME.options(), random),
         line_ups=((0, 1, 2, 3), (0, 2), (0, 1)),
     ),
@@ -62,21 +63,21 @@ _SUBJECTS = {
 
 class Learner:
     def __init__(self, subject: Subject, weights: Vector) -> None:
-        self._position_of, self._weights = subject.position_of, weights
-        # How much more than expected each reason applied to the moves that were drawn.
+        self._situation_of, self._weights = subject.situation_of, weights
+        # How much more than expected each feature applied to the moves that were drawn.
         self.heeded = [0.0] * len(weights)
 
     def __call__(self, view: Any, prompt: YourTurn, random: Random) -> Move:
         if not prompt.hints:
             return Pass()
-        position = self._position_of(view)
-        choices = position.choices()
-        reasons = [astuple(reasons_for(choice, position)) for choice in choices]
-        scores = [_dot(each, self._weights) for each in reasons]
+        situation = self._situation_of(view)
+        choices = situation.choices()
+        features = [astuple(features_of(choice, situation)) for choice in choices]
+        scores = [_dot(each, self._weights) for each in features]
         best = max(scores)
         odds = [exp(score - best) for score in scores]
         (drawn,), total = random.choices(range(len(choices)), odds), sum(odds)
-        for index, amounts in enumerate(zip(*reasons, strict=True)):
+        for index, amounts in enumerate(zip(*features, strict=True)):
             self.heeded[index] += amounts[drawn] - _dot(amounts, odds) / total
         return choices[drawn].move
 
@@ -89,8 +90,8 @@ def fit(game: str, steps: int = 50, stride: float = 5, seed: int = 1) -> None:
         path.append([w + stride * d for w, d in zip(path[-1], _uphill(lessons), strict=True)])
     # Each step is noisy, so the later ones are averaged.
     settled = map(fmean, zip(*path[len(path) // 2 :], strict=True))
-    print(f"{game.upper()} = Reasons(")
-    for name, weight in zip(Reasons.__struct_fields__, settled, strict=True):
+    print(f"{game.upper()} = Features(")
+    for name, weight in zip(Features.__struct_fields__, settled, strict=True):
         if weight:
             print(f"    {name}={weight:.1f},")
     print(")")

@@ -5,8 +5,8 @@ import pytest
 from cardhall_engine import IllegalMove, Position
 from cardhall_engine.games.holdem import GAME
 from cardhall_engine.games.holdem.match import HIGHEST_BLIND, MOST_CHIPS
+from cardhall_engine.games.holdem.messages import PotWon, Returned, Showed
 from cardhall_engine.games.holdem.ranking import KINDS, bits_of, strength
-from cardhall_engine.games.holdem.words import PotWon, Returned, Showed
 from support.holdem import BOARD, HANDS, bet, holdem
 
 ROYAL_BOARD = "TD JD QD KD AD"

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from cardhall_engine.games.holdem import GAME
-from cardhall_engine.games.holdem.words import PotWon, Showed
+from cardhall_engine.games.holdem.messages import PotWon, Showed
 from cardhall_engine.selfplay import SelfPlay
 from support.holdem import HANDS, bet, holdem
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cardhall_engine.games import bluff
-from cardhall_engine.games.bluff.bot import normal
+from cardhall_engine.games.bluff.normal import normal
 
 
 def honest(view, prompt, random):

@@ -7,10 +7,11 @@ from msgspec import Meta
 
 from cardhall_engine.cards import DECK, Card
 from cardhall_engine.game import Deal, Game, Result
-from cardhall_engine.games.climbing import ClimbingView, Play, Played, TrickWon, YourTurn, bot
+from cardhall_engine.games.climbing import ClimbingView, Play, Played, TrickWon, YourTurn
 from cardhall_engine.games.climbing.combos import height_of
-from cardhall_engine.games.climbing.hard import Position, best_move, weights
+from cardhall_engine.games.climbing.hard import Situation, best_move, weights
 from cardhall_engine.games.climbing.hard.planning import tally_of
+from cardhall_engine.games.climbing.normal import normal
 from cardhall_engine.games.climbing.table import TRICKS, ClimbingTable
 from cardhall_engine.messages import Move, Pass, Passed, Seat
 from cardhall_engine.options import Options
@@ -63,12 +64,12 @@ def _order(card: Card) -> tuple[int, int]:
     return height_of(card), "SHCD".index(card[1])
 
 
-def position_of(view: ClimbingView) -> Position:
-    return Position(view, _DECK)
+def situation_of(view: ClimbingView) -> Situation:
+    return Situation(view, _DECK)
 
 
 def hard(view: ClimbingView, prompt: YourTurn, random: Random) -> Move:
-    return best_move(position_of(view), weights.PAODEKUAI) if prompt.hints else Pass()
+    return best_move(situation_of(view), weights.PAODEKUAI) if prompt.hints else Pass()
 
 
 GAME = Game(
@@ -85,6 +86,6 @@ GAME = Game(
     moves=(Play, Pass),
     events=(Played, Passed, TrickWon),
     prompts=(YourTurn,),
-    bots={"normal": bot.normal, "hard": hard},
+    bots={"normal": normal, "hard": hard},
     known_to_clients=True,
 )

@@ -1,11 +1,8 @@
 """Bluff: a game in which players put cards face down, claim a rank, and may lie."""
 
 from cardhall_engine.game import Game
-from cardhall_engine.games.bluff import bot
-from cardhall_engine.games.bluff.sharp import Sharp
-from cardhall_engine.games.bluff.table import BluffOptions, BluffTable
-from cardhall_engine.games.bluff.view import BluffView
-from cardhall_engine.games.bluff.words import (
+from cardhall_engine.games.bluff.hard import Hard
+from cardhall_engine.games.bluff.messages import (
     Accept,
     Accepted,
     Broomed,
@@ -16,6 +13,9 @@ from cardhall_engine.games.bluff.words import (
     Played,
     YourTurn,
 )
+from cardhall_engine.games.bluff.normal import normal
+from cardhall_engine.games.bluff.table import BluffOptions, BluffTable
+from cardhall_engine.games.bluff.view import BluffView
 from cardhall_engine.messages import Pass, Passed
 
 __all__ = [
@@ -54,6 +54,6 @@ GAME = Game(
     moves=(Play, Pass, Object, Accept),
     events=(Played, Accepted, Passed, Objected, Broomed),
     prompts=(YourTurn, ObjectNow),
-    bots={"normal": bot.normal, "hard": Sharp},
+    bots={"normal": normal, "hard": Hard},
     known_to_clients=True,
 )

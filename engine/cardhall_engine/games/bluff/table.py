@@ -8,8 +8,7 @@ from msgspec import Meta
 from cardhall_engine.cards import RANK_NAMES, Cards, Rank, by_rank, rank_of, without
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Deal, Result, Table
-from cardhall_engine.games.bluff.view import BluffView
-from cardhall_engine.games.bluff.words import (
+from cardhall_engine.games.bluff.messages import (
     MOST_CARDS_IN_A_PLAY,
     Accept,
     Accepted,
@@ -21,6 +20,7 @@ from cardhall_engine.games.bluff.words import (
     Played,
     YourTurn,
 )
+from cardhall_engine.games.bluff.view import BluffView
 from cardhall_engine.messages import Event, Move, Pass, Passed, Prompt, Seat
 from cardhall_engine.options import Options
 

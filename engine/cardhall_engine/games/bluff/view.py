@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from cardhall_engine.cards import RANKS, Rank
 from cardhall_engine.game import View
-from cardhall_engine.games.bluff.words import Accepted, Broomed, Objected, Played
+from cardhall_engine.games.bluff.messages import Accepted, Broomed, Objected, Played
 from cardhall_engine.messages import Event, Passed, Seat
 
 

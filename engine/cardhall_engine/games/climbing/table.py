@@ -11,8 +11,8 @@ from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Table
 from cardhall_engine.games.climbing.combos import combo_of
 from cardhall_engine.games.climbing.hints import plays
+from cardhall_engine.games.climbing.messages import Play, Played, TrickWon, YourTurn
 from cardhall_engine.games.climbing.view import ClimbingView
-from cardhall_engine.games.climbing.words import Play, Played, TrickWon, YourTurn
 from cardhall_engine.messages import Event, Move, Pass, Passed, Prompt, Seat
 
 MOST_HINTS = 10

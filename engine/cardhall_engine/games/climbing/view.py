@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from cardhall_engine.cards import Cards
 from cardhall_engine.game import View, with_item
-from cardhall_engine.games.climbing.words import Played, TrickWon
+from cardhall_engine.games.climbing.messages import Played, TrickWon
 from cardhall_engine.messages import Event, Passed, Seat
 
 

@@ -3,10 +3,10 @@
 from cardhall_engine.game import Game
 from cardhall_engine.games.climbing import Play, Played, TrickWon, YourTurn
 from cardhall_engine.games.climbing.table import TRICKS
-from cardhall_engine.games.doudizhu import bot
+from cardhall_engine.games.doudizhu import bots
+from cardhall_engine.games.doudizhu.messages import Bid, BidMade, Landlord
 from cardhall_engine.games.doudizhu.table import DouDizhuOptions, DouDizhuTable
 from cardhall_engine.games.doudizhu.view import DouDizhuView
-from cardhall_engine.games.doudizhu.words import Bid, BidMade, Landlord
 from cardhall_engine.messages import Pass, Passed
 
 __all__ = [
@@ -42,6 +42,6 @@ GAME = Game(
     moves=(Bid, Play, Pass),
     events=(BidMade, Landlord, Played, Passed, TrickWon),
     prompts=(YourTurn,),
-    bots={"normal": bot.normal, "hard": bot.hard},
+    bots={"normal": bots.normal, "hard": bots.hard},
     known_to_clients=True,
 )

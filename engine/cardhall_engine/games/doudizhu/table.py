@@ -9,8 +9,8 @@ from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Deal, Result
 from cardhall_engine.games.climbing import YourTurn
 from cardhall_engine.games.climbing.table import ClimbingTable
+from cardhall_engine.games.doudizhu.messages import HIGHEST_BID, Bid, BidMade, Landlord
 from cardhall_engine.games.doudizhu.view import DouDizhuView
-from cardhall_engine.games.doudizhu.words import HIGHEST_BID, Bid, BidMade, Landlord
 from cardhall_engine.messages import Event, Move, Pass, Passed, Prompt, Seat
 from cardhall_engine.options import Options
 

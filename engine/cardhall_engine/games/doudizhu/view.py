@@ -4,7 +4,7 @@ from cardhall_engine.cards import Cards
 from cardhall_engine.game import with_item
 from cardhall_engine.games.climbing import ClimbingView, Played
 from cardhall_engine.games.climbing.combos import BOMB, ROCKET
-from cardhall_engine.games.doudizhu.words import BidMade, Landlord
+from cardhall_engine.games.doudizhu.messages import BidMade, Landlord
 from cardhall_engine.messages import Event, Passed, Seat
 
 

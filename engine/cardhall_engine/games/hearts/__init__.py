@@ -2,10 +2,10 @@
 
 from cardhall_engine import Game
 from cardhall_engine.games.hearts.hard import Hard
+from cardhall_engine.games.hearts.messages import CardsPassed, CardsReceived, Leads, PassCards
 from cardhall_engine.games.hearts.normal import normal
 from cardhall_engine.games.hearts.table import HeartsMatch, HeartsOptions, HeartsTable
 from cardhall_engine.games.hearts.view import HeartsView
-from cardhall_engine.games.hearts.words import CardsPassed, CardsReceived, Leads, PassCards
 from cardhall_engine.games.tricks import Play, Played, TrickWon, YourTurn
 
 __all__ = [

@@ -7,8 +7,8 @@ from math import prod
 from random import Random
 
 from cardhall_engine import Card, Cards, Move, Seat, without
+from cardhall_engine.games.hearts.messages import QUEEN, PassCards, points_of
 from cardhall_engine.games.hearts.view import HeartsView
-from cardhall_engine.games.hearts.words import QUEEN, PassCards, points_of
 from cardhall_engine.games.tricks import Play, YourTurn
 from cardhall_engine.games.tricks.cards import SEATS, SUITS, beats, height_of, of_suit, suit_of
 from cardhall_engine.games.tricks.counting import Counter, Odds

@@ -3,8 +3,8 @@
 from random import Random
 
 from cardhall_engine import Card, Cards, Move
+from cardhall_engine.games.hearts.messages import QUEEN, PassCards
 from cardhall_engine.games.hearts.view import HeartsView
-from cardhall_engine.games.hearts.words import QUEEN, PassCards
 from cardhall_engine.games.tricks import Play, YourTurn
 from cardhall_engine.games.tricks.cards import SEATS, beats, height_of, suit_of
 

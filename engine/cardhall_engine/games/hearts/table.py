@@ -18,8 +18,7 @@ from cardhall_engine import (
     Seat,
     without,
 )
-from cardhall_engine.games.hearts.view import HeartsView
-from cardhall_engine.games.hearts.words import (
+from cardhall_engine.games.hearts.messages import (
     ALL_POINTS,
     CardsPassed,
     CardsReceived,
@@ -27,6 +26,7 @@ from cardhall_engine.games.hearts.words import (
     PassCards,
     points_of,
 )
+from cardhall_engine.games.hearts.view import HeartsView
 from cardhall_engine.games.tricks import YourTurn
 from cardhall_engine.games.tricks.cards import HEIGHTS, SEATS, height_of, suit_of
 from cardhall_engine.games.tricks.table import Rule, TrickOptions, TrickTable

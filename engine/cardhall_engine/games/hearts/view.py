@@ -1,7 +1,7 @@
 """What a member sees of Hearts: the pass, and the points in the tricks."""
 
 from cardhall_engine import Cards, Event
-from cardhall_engine.games.hearts.words import Leads, points_of
+from cardhall_engine.games.hearts.messages import Leads, points_of
 from cardhall_engine.games.tricks import Played, TrickView, TrickWon
 from cardhall_engine.games.tricks.cards import SEATS
 from cardhall_engine.games.tricks.view import added

@@ -3,10 +3,7 @@
 from cardhall_engine import Game
 from cardhall_engine.games.holdem.hard import Hard
 from cardhall_engine.games.holdem.match import HoldemMatch, HoldemOptions
-from cardhall_engine.games.holdem.normal import normal
-from cardhall_engine.games.holdem.table import HoldemTable
-from cardhall_engine.games.holdem.view import HoldemView
-from cardhall_engine.games.holdem.words import (
+from cardhall_engine.games.holdem.messages import (
     Call,
     Called,
     Check,
@@ -22,6 +19,9 @@ from cardhall_engine.games.holdem.words import (
     Showed,
     YourBet,
 )
+from cardhall_engine.games.holdem.normal import normal
+from cardhall_engine.games.holdem.table import HoldemTable
+from cardhall_engine.games.holdem.view import HoldemView
 
 __all__ = ["GAME", "Call", "Check", "Fold", "HoldemView", "Raise", "YourBet"]
 

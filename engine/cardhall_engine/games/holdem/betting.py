@@ -1,8 +1,7 @@
 """The rules of no-limit betting on one street."""
 
 from cardhall_engine import Event, IllegalMove, Move, Seat, Table
-from cardhall_engine.games.holdem.view import HoldemView
-from cardhall_engine.games.holdem.words import (
+from cardhall_engine.games.holdem.messages import (
     Call,
     Called,
     Check,
@@ -13,6 +12,7 @@ from cardhall_engine.games.holdem.words import (
     Raised,
     YourBet,
 )
+from cardhall_engine.games.holdem.view import HoldemView
 
 
 class BettingTable(Table[HoldemView], kw_only=True):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cardhall_engine import Deal, Seat
 from cardhall_engine.games.holdem.match import HoldemMatch, HoldemOptions, seats_after
-from cardhall_engine.games.holdem.words import Posted
+from cardhall_engine.games.holdem.messages import Posted
 
 
 def dealt_in(deal: Deal, after: Seat) -> list[Seat]:

@@ -6,10 +6,10 @@ from typing import Any
 
 from cardhall_engine import Listener, Move, Seat
 from cardhall_engine.games.holdem.equity import Equity, promise
+from cardhall_engine.games.holdem.messages import Called, Checked, Dealt, Folded, Raised, YourBet
 from cardhall_engine.games.holdem.normal import give_up, raise_by, stay
 from cardhall_engine.games.holdem.ranking import bits_of
 from cardhall_engine.games.holdem.view import HoldemView
-from cardhall_engine.games.holdem.words import Called, Checked, Dealt, Folded, Raised, YourBet
 
 _MEMORY = 0.98
 _NARROWEST = 0.03

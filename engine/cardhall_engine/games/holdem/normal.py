@@ -3,9 +3,9 @@
 from random import Random
 
 from cardhall_engine import Cards, Move, rank_of
+from cardhall_engine.games.holdem.messages import Call, Check, Fold, Raise, YourBet
 from cardhall_engine.games.holdem.ranking import PAIR, RANKS, bits_of, strength
 from cardhall_engine.games.holdem.view import HoldemView
-from cardhall_engine.games.holdem.words import Call, Check, Fold, Raise, YourBet
 
 WEAK, FAIR, GOOD, STRONG = range(4)
 

@@ -7,10 +7,10 @@ from cardhall_engine import Cards, Deal, Event, Pause, Prompt, Result, Seat
 from cardhall_engine.games.holdem.betting import BettingTable, plus
 from cardhall_engine.games.holdem.blinds import dealt_in, forced_bets, next_big_blind, small_blind
 from cardhall_engine.games.holdem.match import HoldemOptions
+from cardhall_engine.games.holdem.messages import Dealt, Folded, Posted, PotWon, Returned, Showed
 from cardhall_engine.games.holdem.pots import pots, shares
 from cardhall_engine.games.holdem.ranking import KINDS, bits_of, strength
 from cardhall_engine.games.holdem.view import HoldemView
-from cardhall_engine.games.holdem.words import Dealt, Folded, Posted, PotWon, Returned, Showed
 
 # After each street: the next, and its cards among the kitty's.
 _NEXT_STREET = {

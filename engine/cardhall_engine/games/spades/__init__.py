@@ -2,10 +2,10 @@
 
 from cardhall_engine import Game
 from cardhall_engine.games.spades.hard import Hard
+from cardhall_engine.games.spades.messages import Bid, BidMade
 from cardhall_engine.games.spades.normal import normal
 from cardhall_engine.games.spades.table import SpadesMatch, SpadesOptions, SpadesTable
 from cardhall_engine.games.spades.view import SpadesView
-from cardhall_engine.games.spades.words import Bid, BidMade
 from cardhall_engine.games.tricks import Play, Played, TrickWon, YourTurn
 
 __all__ = ["GAME", "Bid", "BidMade", "Play", "Played", "SpadesView", "TrickWon", "YourTurn"]

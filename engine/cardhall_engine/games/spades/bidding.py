@@ -3,8 +3,8 @@
 from math import prod
 
 from cardhall_engine import Card, Cards, rank_of
+from cardhall_engine.games.spades.messages import HIGHEST_BID, NIL, TRUMPS
 from cardhall_engine.games.spades.view import SpadesView
-from cardhall_engine.games.spades.words import HIGHEST_BID, NIL, TRUMPS
 from cardhall_engine.games.tricks.cards import SEATS, height_of, of_suit
 
 _SIDE_SUITS = "CDH"

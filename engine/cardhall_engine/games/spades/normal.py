@@ -3,8 +3,8 @@
 from random import Random
 
 from cardhall_engine import Card, Cards, Move, rank_of
+from cardhall_engine.games.spades.messages import NIL, TRUMPS, Bid
 from cardhall_engine.games.spades.view import SpadesView
-from cardhall_engine.games.spades.words import NIL, TRUMPS, Bid
 from cardhall_engine.games.tricks import Play, YourTurn
 from cardhall_engine.games.tricks.cards import beats, best_of, height_of, of_suit, suit_of
 

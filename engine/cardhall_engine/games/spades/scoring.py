@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cardhall_engine.games.spades.words import NIL
+from cardhall_engine.games.spades.messages import NIL
 
 _NIL_POINTS = 100
 _BAG_LIMIT, _BAG_PENALTY = 10, 100

@@ -5,9 +5,9 @@ from typing import Annotated, ClassVar, Self
 from msgspec import Meta
 
 from cardhall_engine import Deal, Event, FaceUp, IllegalMove, Match, Move, Prompt, Result, Seat
+from cardhall_engine.games.spades.messages import HIGHEST_BID, NIL, TRUMPS, Bid, BidMade
 from cardhall_engine.games.spades.scoring import Score, score_of
 from cardhall_engine.games.spades.view import SpadesView
-from cardhall_engine.games.spades.words import HIGHEST_BID, NIL, TRUMPS, Bid, BidMade
 from cardhall_engine.games.tricks import YourTurn
 from cardhall_engine.games.tricks.cards import SEATS, suit_of
 from cardhall_engine.games.tricks.table import Rule, TrickOptions, TrickTable

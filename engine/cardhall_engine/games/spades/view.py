@@ -1,7 +1,7 @@
 """What a member sees of Spades: the bids and the bags."""
 
 from cardhall_engine import Event
-from cardhall_engine.games.spades.words import TRUMPS, BidMade
+from cardhall_engine.games.spades.messages import TRUMPS, BidMade
 from cardhall_engine.games.tricks import Played, TrickView
 from cardhall_engine.games.tricks.cards import SEATS, suit_of
 

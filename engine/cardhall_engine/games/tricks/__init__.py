@@ -3,7 +3,7 @@
 In a trick-taking game, such as Hearts or Spades, each seat plays one card and the best takes all.
 """
 
+from cardhall_engine.games.tricks.messages import Play, Played, TrickWon, YourTurn
 from cardhall_engine.games.tricks.view import TrickView
-from cardhall_engine.games.tricks.words import Play, Played, TrickWon, YourTurn
 
 __all__ = ["Play", "Played", "TrickView", "TrickWon", "YourTurn"]

@@ -4,8 +4,8 @@ from bisect import bisect
 
 from cardhall_engine import Card, Event, Listener, Seat
 from cardhall_engine.games.tricks.cards import HEIGHTS, SEATS, SUITS, height_of, suit_of
+from cardhall_engine.games.tricks.messages import Played, TrickWon
 from cardhall_engine.games.tricks.view import TrickView
-from cardhall_engine.games.tricks.words import Played, TrickWon
 
 
 class Counter(Listener):

@@ -19,8 +19,8 @@ from cardhall_engine import (
     without,
 )
 from cardhall_engine.games.tricks.cards import SEATS, SUITS, best_of, height_of, suit_of
+from cardhall_engine.games.tricks.messages import Play, Played, TrickWon, YourTurn
 from cardhall_engine.games.tricks.view import TrickView
-from cardhall_engine.games.tricks.words import Play, Played, TrickWon, YourTurn
 
 
 class TrickOptions(MatchOptions, kw_only=True, frozen=True):

@@ -2,7 +2,7 @@
 
 from cardhall_engine import Cards, Event, Seat, View
 from cardhall_engine.games.tricks.cards import SEATS
-from cardhall_engine.games.tricks.words import Played, TrickWon
+from cardhall_engine.games.tricks.messages import Played, TrickWon
 
 
 class TrickView(View, kw_only=True):

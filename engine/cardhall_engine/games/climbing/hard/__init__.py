@@ -4,17 +4,17 @@ from operator import mul
 
 from msgspec.structs import astuple
 
-from cardhall_engine.games.climbing.hard.position import Position
-from cardhall_engine.games.climbing.hard.reasons import Reasons, reasons_for
+from cardhall_engine.games.climbing.hard.features import Features, features_of
+from cardhall_engine.games.climbing.hard.situation import Situation
 from cardhall_engine.messages import Move
 
-__all__ = ["Position", "best_move"]
+__all__ = ["Situation", "best_move"]
 
 
-def best_move(position: Position, weights: Reasons) -> Move:
-    return max(position.choices(), key=lambda c: weigh(reasons_for(c, position), weights)).move
+def best_move(situation: Situation, weights: Features) -> Move:
+    return max(situation.choices(), key=lambda c: weigh(features_of(c, situation), weights)).move
 
 
-def weigh(reasons: Reasons, weights: Reasons) -> float:
-    total: float = sum(map(mul, astuple(reasons), astuple(weights)))
+def weigh(features: Features, weights: Features) -> float:
+    total: float = sum(map(mul, astuple(features), astuple(weights)))
     return total

@@ -3,9 +3,9 @@
 `bench/bots/fit.py` fits them by self-play, and prints them.
 """
 
-from cardhall_engine.games.climbing.hard.reasons import Reasons
+from cardhall_engine.games.climbing.hard.features import Features
 
-DOUDIZHU = Reasons(
+DOUDIZHU = Features(
     worth=10.3,
     singles=-1.5,
     pairs=-2.0,
@@ -42,7 +42,7 @@ DOUDIZHU = Reasons(
     guards=3.3,
 )
 
-PAODEKUAI = Reasons(
+PAODEKUAI = Features(
     worth=9.5,
     singles=1.5,
     pairs=2.4,

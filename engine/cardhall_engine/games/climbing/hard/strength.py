@@ -10,7 +10,7 @@ from cardhall_engine.games.climbing.hard.planning import Plan, counts_of
 _PAIR_ADVANTAGE = 3
 
 
-class Outlook:
+class Strength:
     """The plays that a plan consists of, each with its chance of winning a trick."""
 
     def __init__(self, plan: Plan, rivals: Odds) -> None:

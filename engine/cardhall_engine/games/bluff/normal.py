@@ -3,8 +3,7 @@
 from random import Random
 
 from cardhall_engine.cards import Cards, Rank, by_rank
-from cardhall_engine.games.bluff.view import BluffView
-from cardhall_engine.games.bluff.words import (
+from cardhall_engine.games.bluff.messages import (
     MOST_CARDS_IN_A_PLAY,
     SUITS,
     Accept,
@@ -13,6 +12,7 @@ from cardhall_engine.games.bluff.words import (
     Play,
     YourTurn,
 )
+from cardhall_engine.games.bluff.view import BluffView
 from cardhall_engine.messages import Move, Pass
 
 _SMALL_PILE = 5

@@ -7,7 +7,7 @@ _IN_GENERAL, _IN_THAT_SPOT = 0.25, 0.5
 _MOST = 8
 
 
-class Habit:
+class OpponentModel:
     """A learned estimate of how much more or less often than expected a player does something.
 
     It is a factor on the odds, kept in general and for each kind of situation (`spot`). Each

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from cardhall_engine.cards import RANKS, Cards, Rank, rank_of
+from cardhall_engine.games.bluff.messages import SUITS
 from cardhall_engine.games.bluff.view import BluffView
-from cardhall_engine.games.bluff.words import SUITS
 from cardhall_engine.messages import Seat
 
 Ranks = dict[Rank, float]

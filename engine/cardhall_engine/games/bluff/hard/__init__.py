@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from random import Random
 
 from cardhall_engine.cards import RANKS, Cards, Rank, by_rank
-from cardhall_engine.games.bluff.reader import Reader
-from cardhall_engine.games.bluff.view import BluffView
-from cardhall_engine.games.bluff.words import (
+from cardhall_engine.games.bluff.hard.inference import Reader
+from cardhall_engine.games.bluff.messages import (
     MOST_CARDS_IN_A_PLAY,
     Accept,
     Object,
@@ -18,6 +17,7 @@ from cardhall_engine.games.bluff.words import (
     Play,
     YourTurn,
 )
+from cardhall_engine.games.bluff.view import BluffView
 from cardhall_engine.messages import Move, Pass, Seat
 
 _A_CARD = 0.25
@@ -31,7 +31,7 @@ _CLAIMS_WEIGHED = 4
 Hand = dict[Rank, Cards]
 
 
-class Sharp(Reader):
+class Hard(Reader):
     """The hard Bluff bot, which chooses its moves from the estimates of `Reader`."""
 
     def __call__(self, view: BluffView, prompt: YourTurn | ObjectNow, random: Random) -> Move:

@@ -4,11 +4,11 @@ from random import Random
 
 from cardhall_engine.cards import Cards, by_rank, deck_of
 from cardhall_engine.games.climbing import Play, YourTurn
-from cardhall_engine.games.climbing import bot as climber
-from cardhall_engine.games.climbing.hard import Position, best_move, weights
+from cardhall_engine.games.climbing import normal as climber
+from cardhall_engine.games.climbing.hard import Situation, best_move, weights
 from cardhall_engine.games.climbing.hard.planning import Planner, tally_of
+from cardhall_engine.games.doudizhu.messages import HIGHEST_BID, Bid
 from cardhall_engine.games.doudizhu.view import DouDizhuView
-from cardhall_engine.games.doudizhu.words import HIGHEST_BID, Bid
 from cardhall_engine.messages import Move, Pass
 
 _HONOURS = {"R": 4, "B": 3, "2": 2, "A": 1}
@@ -34,14 +34,14 @@ def hard(view: DouDizhuView, prompt: YourTurn, random: Random) -> Move:
     if view.landlord is None:
         worth = Planner(tally_of(view.hand or ())).whole.worth
         return _call(view, sum(worth >= needed for needed in _WORTH_TO_BID))
-    return best_move(position_of(view), weights.DOUDIZHU) if prompt.hints else Pass()
+    return best_move(situation_of(view), weights.DOUDIZHU) if prompt.hints else Pass()
 
 
-def position_of(view: DouDizhuView) -> Position:
+def situation_of(view: DouDizhuView) -> Situation:
     peasants = [seat for seat in range(len(view.counts)) if seat != view.landlord]
     if view.seat not in peasants:
-        return Position(view, _DECK)
-    return Position(view, _DECK, partner=next(seat for seat in peasants if seat != view.seat))
+        return Situation(view, _DECK)
+    return Situation(view, _DECK, partner=next(seat for seat in peasants if seat != view.seat))
 
 
 def _call(view: DouDizhuView, points: int) -> Move:

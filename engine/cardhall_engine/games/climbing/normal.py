@@ -6,8 +6,8 @@ from random import Random
 from cardhall_engine.cards import Cards
 from cardhall_engine.games.climbing.combos import BOMB, combo_of, height_of
 from cardhall_engine.games.climbing.hints import Stacks, plays, stacks_of
+from cardhall_engine.games.climbing.messages import Play, YourTurn
 from cardhall_engine.games.climbing.view import ClimbingView
-from cardhall_engine.games.climbing.words import Play, YourTurn
 from cardhall_engine.messages import Move, Pass
 
 _NEARLY_OUT = 5

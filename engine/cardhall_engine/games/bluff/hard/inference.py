@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from cardhall_engine.cards import Cards, rank_of
 from cardhall_engine.game import Listener
-from cardhall_engine.games.bluff.habit import Habit
-from cardhall_engine.games.bluff.tally import Tally
+from cardhall_engine.games.bluff.hard.counting import Tally
+from cardhall_engine.games.bluff.hard.opponent_model import OpponentModel
+from cardhall_engine.games.bluff.messages import SUITS, Accepted, Broomed, Objected, Played
 from cardhall_engine.games.bluff.view import BluffView
-from cardhall_engine.games.bluff.words import SUITS, Accepted, Broomed, Objected, Played
 from cardhall_engine.messages import Event, Passed, Seat
 
 # Before anything is known of a player: how readily a lie of 1 to 4 cards is told, and is doubted.
@@ -31,8 +31,8 @@ class Reader(Listener):
     """A listener that follows a round, tracks the cards, and learns each opponent's habits."""
 
     def __init__(self) -> None:
-        self._lying: defaultdict[Seat, Habit] = defaultdict(Habit)
-        self._doubting: defaultdict[Seat, Habit] = defaultdict(Habit)
+        self._lying: defaultdict[Seat, OpponentModel] = defaultdict(OpponentModel)
+        self._doubting: defaultdict[Seat, OpponentModel] = defaultdict(OpponentModel)
 
     def begin(self, view: BluffView) -> None:
         self.view, self.tally = view, Tally(view)

@@ -14,8 +14,8 @@ from cardhall_engine.games.climbing.hard.planning import (
     tally_of,
 )
 from cardhall_engine.games.climbing.hints import body_of, combos, kickers_for, stacks_of
+from cardhall_engine.games.climbing.messages import Play
 from cardhall_engine.games.climbing.view import ClimbingView
-from cardhall_engine.games.climbing.words import Play
 from cardhall_engine.messages import Move, Pass, Seat
 
 _MOST_CHOICES = 16
@@ -36,7 +36,7 @@ class Choice(NamedTuple):
         return Play(self.cards) if self.cards else Pass()
 
 
-class Position:
+class Situation:
     """One seat's knowledge on its turn: its hand, its plan, and the odds for the other hands."""
 
     def __init__(self, view: ClimbingView, deck: Tally, partner: Seat | None = None) -> None:
