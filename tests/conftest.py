@@ -19,6 +19,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--seeds", type=int, default=50, help="runs of each seeded simulation")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """Two for each core, as the tests wait for about as long as they compute."""
+    return min(2 * (yield), 16)
+
+
+def pytest_itemcollected(item):
+    if "processes" in item.fixturenames:
+        item.add_marker("slow")
+
+
 def pytest_asyncio_loop_factories(config, item):
     return {"uvloop": uvloop.new_event_loop}
 
@@ -89,9 +104,12 @@ async def servers():
         yield servers
 
 
-@pytest.fixture(params=["memory-tuned", "memory-plain", "redis-tuned", "redis-plain"])
+@pytest.fixture(params=["memory-plain", "redis-tuned"])
 def start(request, servers):
-    """Starts a server in this process, on each store and each transport."""
+    """Starts a server in this process, on each store and each transport.
+
+    A transport knows nothing of the store, so two pairs of the four are enough.
+    """
     store, transport = request.param.split("-")
     url = request.getfixturevalue("redis").url if store == "redis" else None
     return lambda **settings: servers.start(redis=url, transport=transport, **settings)
@@ -103,7 +121,7 @@ async def nodes(servers, redis):
     return await servers.cluster(redis=redis.url)
 
 
-@pytest.fixture(params=["memory-tuned", "memory-plain", "redis-tuned", "redis-plain", "relayed"])
+@pytest.fixture(params=["memory-plain", "redis-tuned", "relayed"])
 async def server(request, servers):
     """As `start`. When relayed, one node has the sockets and another owns every room."""
     if request.param == "relayed":

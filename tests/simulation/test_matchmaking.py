@@ -13,7 +13,6 @@ from cardhall_server.store.base import PARTITIONS
 from support.simulated_seekers import Seeking, SimulatedSeeker
 from support.virtual import outside
 
-SEEDS = 30
 TEA = {"game": "spades", "seats": 4, "party": {"key": "tea", "size": 2}}
 
 
@@ -291,7 +290,6 @@ async def test_a_crowd_longer_than_a_page_is_seated_and_then_nothing_runs(world,
     assert [len(machine.node.context.tasks) for machine in world.machines] == idle
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
 @simulated
 async def test_through_any_faults_each_seeker_is_dealt_in_once(world, seed, caplog):
     async def arrive(seeker, criteria):

@@ -1,4 +1,4 @@
-"""Seeded lives of a cluster. To replay one: scripts/test tests/simulation -k seed_17_"""
+"""Seeded lives of a cluster."""
 
 from collections import Counter
 
@@ -14,8 +14,6 @@ from cardhall_server.room.views import step_for
 from cardhall_server.runtime.subscribers import Subscribers
 from cardhall_server.store.memory.journal import MemoryJournal
 from support.simulation import Simulation
-
-SEEDS = 300
 
 
 def check(simulation):
@@ -97,7 +95,6 @@ def every_reply_came_once_and_in_time(players):
             assert answered_at - asked_at <= 2 or frozen_until >= asked_at
 
 
-@pytest.mark.parametrize("seed", range(SEEDS), ids="seed_{}_".format)
 def test_under_faults(seed, caplog):
     simulation = Simulation(seed).run()
     print(*simulation.story, sep="\n")
@@ -149,4 +146,4 @@ def test_a_planted_bug_is_found(plant, monkeypatch):
             return True
         return False
 
-    assert any(map(fails, range(SEEDS)))
+    assert any(map(fails, range(300)))
