@@ -118,20 +118,20 @@ async def test_they_hold_on_a_node_that_starts_while_the_database_is_away(
 ):
     postgres = await asyncio.to_thread(processes.postgres)
     first = await start(database=postgres.url)
-    admin, directory = caller(first, ADMIN_TOKEN), first.node.context.store.directory
+    admin, metadata = caller(first, ADMIN_TOKEN), first.node.context.store.metadata
     await admin.put("/api/admin/bans/another", json={"reason": "x"})
-    older = await directory.sanctions(0)
+    older = await metadata.sanctions(0)
     await sanction(admin)
-    whole = await directory.sanctions(0)
+    whole = await metadata.sanctions(0)
     await asyncio.to_thread(postgres.kill)
 
     async def is_whole():
-        return await directory.sanctions(0) == whole
+        return await metadata.sanctions(0) == whole
 
     if redis_is == "empty":
         redis.command("DEL", keys.SANCTIONS)
     elif redis_is == "older":
-        await directory.put_sanctions(*older)
+        await metadata.put_sanctions(*older)
     await until_async(is_whole)
     await first.aclose()
 

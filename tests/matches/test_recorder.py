@@ -30,7 +30,7 @@ ALIAS = new_alias(bytes(12))
 @pytest.fixture
 async def context(redis):
     context = real_context(Settings(redis=redis.url, archive_days=5))
-    await context.store.journal.open(bytes(32))
+    await context.store.open()
     yield replace(context, now_ms=lambda: NOW_MS)
     await context.close()
 

@@ -40,7 +40,7 @@ class Files:
         kept = HISTORY_STEPS, retention_seconds
         self._stores.append(store := memory_store(*kept, lambda: self.now_ms, path or self.path))
         await store.open()
-        await store.journal.open(b"key %d" % len(self._stores))
+        await store.metadata.signing_key(b"key %d" % len(self._stores))
         return store
 
     async def after_a_kill(self):
@@ -73,7 +73,7 @@ def quick_upkeep(monkeypatch):
 async def all_of(store):
     journal, directory = store.journal, store.directory
     return {
-        "key": await journal.open(b"another"),
+        "key": await store.metadata.signing_key(b"another"),
         "owners": await journal.owners(EVERYWHERE),
         "rooms": await journal.backlog.read(CODES, 99),
         "steps": [await journal.read(code, 1, 10**6) for code in CODES],
@@ -83,7 +83,7 @@ async def all_of(store):
         "matches": await journal.waiting_matches(2 * 10**12, 999),
         "lobby": await directory.page(ALL_ROOMS, "", 99),
         "seats": sorted(room.code for room in await directory.rooms_of("ann")),
-        "bookmarks": [await directory.bookmarked(code) for code in CODES],
+        "bookmarks": [await store.metadata.bookmarked(code) for code in CODES],
         "queue": await store.tickets.page("queue", (0, ""), 99),
         "tickets": await store.tickets.renew(CODES),
     }
@@ -126,7 +126,7 @@ async def change_something(store, dice):
         case 4:
             players, closed = (dice.choice(["ann", "bob"]),), dice.random() < 0.3
             await store.directory.update([Listing(code, "bluff", players, closed=closed)])
-            await store.directory.bookmark(code, data().hex(), dice.choice([0, 1000]))
+            await store.metadata.bookmark(code, data().hex(), dice.choice([0, 1000]))
         case 5:
             (old,) = await store.tickets.renew([code])
             await store.tickets.swap([[Swap(code, old, data(), dice.choice(["queue", ""]), 5)]])
@@ -213,8 +213,8 @@ async def test_what_expires_while_the_server_is_stopped_is_gone(files):
     store = await files.open()
     await store.journal.create(ROOM, "key", b"empty", "a")
     await store.journal.retire([ROOM])
-    await store.directory.bookmark("lasting", ROOM, 10**12)
-    await store.directory.bookmark("brief bookmark", ROOM, 1000)
+    await store.metadata.bookmark("lasting", ROOM, 10**12)
+    await store.metadata.bookmark("brief bookmark", ROOM, 1000)
     await store.tickets.swap([[Swap("a seeker", b"", b"ticket", "queue", 5)]])
 
     files.now_ms += TICKET_MS
@@ -224,7 +224,7 @@ async def test_what_expires_while_the_server_is_stopped_is_gone(files):
 
     await until(lambda: ROOM not in store.journal.rooms)
     assert await store.tickets.renew(["a seeker"]) == [b""]
-    assert await store.directory.bookmarked("lasting") == ROOM
+    assert await store.metadata.bookmarked("lasting") == ROOM
     await store.close()
     assert not [
         word for word in (b"brief bookmark", b"a seeker", b"empty") if word in files.bytes()
@@ -313,7 +313,7 @@ async def test_a_second_server_is_refused_until_the_first_has_stopped(files):
         await files.open(link)
 
     await first.close()
-    assert await (await files.open()).journal.open(b"another") == b"key 1"
+    assert await (await files.open()).metadata.signing_key(b"another") == b"key 1"
 
 
 @pytest.mark.parametrize(

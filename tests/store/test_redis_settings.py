@@ -24,7 +24,7 @@ def url_as(redis, *rules):
 async def opened(url, replicas=0):
     store = redis_store(url, 1000, 60, replicas)
     try:
-        await store.journal.open(b"key")
+        await store.open()
         yield store
     finally:
         await store.close()
@@ -90,12 +90,12 @@ async def test_a_full_redis_still_lists_rooms_posts_results_and_keeps_bookmarks(
 
         await journal.append([Append(ROOM, 1, 0, [b"1"], endings=(Ending(1, b"", b"won"),))])
         await directory.update([Listing(ROOM, "bluff", queue="bluff", quick=True, free=4)])
-        await directory.bookmark("ann", ROOM, 60_000)
+        await store.metadata.bookmark("ann", ROOM, 60_000)
 
         (result,) = await journal.results_due(range(PARTITIONS), 5, 9)
         assert await journal.postpone(result, 100)
         assert await directory.match("bluff", "ann", may_hold=True) == ROOM
-        assert await directory.bookmarked("ann") == ROOM
+        assert await store.metadata.bookmarked("ann") == ROOM
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ async def test_a_store_that_is_opened_again_listens_to_the_sentinels_again(proce
         return sum(client["sub"] == "5" for client in redis.sentinels[0].command("CLIENT LIST"))
 
     for _ in range(2):
-        await store.journal.open(b"key")
+        await store.open()
         await until(lambda: listeners() == 1)
         await store.close()
         await until(lambda: listeners() == 0)

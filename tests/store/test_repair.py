@@ -66,7 +66,7 @@ async def start():
         async def start(name, redis, user="cardhall:PASSWORD@"):
             node = Node(name, redis.url.replace("//", f"//{user}"))
             stack.push_async_callback(node.store.close)
-            await node.journal.open(b"key")
+            await node.store.open()
             await node.renew()
             return node
 

@@ -44,7 +44,6 @@ async def make(request, tmp_path):
         store = redis_store(url, *kept) if url else memory_store(*kept, Clock().now_ms, path)
         stores.append(store)
         await store.open()
-        await store.journal.open(b"key")
         await store.journal.create(ROOM, "ann|1", b"empty", "a")
         return store
 
@@ -63,8 +62,13 @@ async def directory(make):
     return (await make()).directory
 
 
-async def test_the_first_signing_key_stays(journal):
-    assert await journal.open(b"another") == b"key"
+@pytest.fixture
+async def metadata(make):
+    return (await make()).metadata
+
+
+async def test_the_first_signing_key_stays(metadata):
+    assert [await metadata.signing_key(key) for key in (b"key", b"another")] == [b"key"] * 2
 
 
 async def test_postponed_matches_stay_and_let_later_ones_go_first(journal):
@@ -250,22 +254,22 @@ async def test_a_rewritten_room_expires_as_it_would_have(make):
     assert await until_async(has_expired)
 
 
-async def test_a_bookmark_is_removed(directory):
+async def test_a_bookmark_is_removed(metadata):
     for keep_ms in 60_000, 0:
-        await directory.bookmark("ann", ROOM, keep_ms)
+        await metadata.bookmark("ann", ROOM, keep_ms)
 
-    assert await directory.bookmarked("ann") is None
+    assert await metadata.bookmarked("ann") is None
 
 
-async def test_a_bookmark_is_kept_for_its_time(directory):
-    await directory.bookmark("player/{a b}", ROOM, 60_000)
-    await directory.bookmark("brief", ROOM, 1)
+async def test_a_bookmark_is_kept_for_its_time(metadata):
+    await metadata.bookmark("player/{a b}", ROOM, 60_000)
+    await metadata.bookmark("brief", ROOM, 1)
 
     async def lapsed():
-        return await directory.bookmarked("brief") is None
+        return await metadata.bookmarked("brief") is None
 
     assert await until_async(lapsed)
-    assert await directory.bookmarked("player/{a b}") == ROOM
+    assert await metadata.bookmarked("player/{a b}") == ROOM
 
 
 def table(code, *players, **fields):
@@ -352,7 +356,7 @@ async def test_a_store_of_another_format_is_refused_and_left_alone(redis):
     store = redis_store(redis.url, 1000, 1)
 
     with pytest.raises(StoreError, match="Upgrade Cardhall"):
-        await store.journal.open(b"ours")
+        await store.open()
 
     await store.close()
     assert redis.command("HGET", keys.META, "signing_key") == b"theirs"

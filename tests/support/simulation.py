@@ -92,7 +92,7 @@ class Machine:
         self.simulation, self.process, self.place = simulation, Process(), place
         self.serving, self.cut_off_until, self.wires, self.paused_at = False, 0, [], -1
         shared = simulation.store
-        parts = (shared.journal, shared.directory, shared.broker, shared.tickets)
+        parts = (shared.journal, shared.directory, shared.broker, shared.tickets, shared.metadata)
         store = Store(*(FaultyPart(simulation, self, part) for part in parts), shared.close)
         settings = Settings(dev=True, redis="simulated")
         self.node = Node(

@@ -95,7 +95,8 @@ class Membership:
         self.router.heartbeat()
         if self._key_checked_in_term != lease.term:
             # If the store came back empty, the next node to start must not make a key of its own.
-            if await self._context.store.journal.open(self._signing_key) != self._signing_key:
+            metadata = self._context.store.metadata
+            if await metadata.signing_key(self._signing_key) != self._signing_key:
                 log.error("signing_key_changed", extra={"advice": "Restart this node."})
             self._key_checked_in_term = lease.term
 

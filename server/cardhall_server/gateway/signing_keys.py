@@ -39,7 +39,7 @@ class SigningKeys:
         """Raises `StoreError` for the store, and `BadSetting` for the database."""
         context, database = self._context, self._database
         if database is None:
-            self.current = await context.store.journal.open(context.random.randbytes(32))
+            self.current = await context.store.metadata.signing_key(context.random.randbytes(32))
             return
         # Only a database that has worked with this store may be away: any other may be a typo.
         name = f"database-{hashlib.sha256(database.url.shown.encode()).hexdigest()[:32]}"
@@ -48,9 +48,9 @@ class SigningKeys:
             self._stored = await database.read(_read_keys)
             await self._open_store()
             await self._keep_in_step(database)
-            await context.store.directory.bookmark(name, "used", _REMEMBERED_MS)
+            await context.store.metadata.bookmark(name, "used", _REMEMBERED_MS)
         except DatabaseAway as error:
-            if not (error.passing and await context.store.directory.bookmarked(name)):
+            if not (error.passing and await context.store.metadata.bookmarked(name)):
                 raise database.refusal_to_start(error) from None
             database.note_failure(error)
             await self._open_store()
@@ -58,7 +58,7 @@ class SigningKeys:
 
     async def _open_store(self) -> None:
         offered = self._stored[0] if self._stored else self._context.random.randbytes(32)
-        self.current = await self._context.store.journal.open(offered)
+        self.current = await self._context.store.metadata.signing_key(offered)
 
     async def _keep_in_step(self, database: Database) -> None:
         if database.away or self.current not in self._stored:

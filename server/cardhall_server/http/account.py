@@ -118,7 +118,7 @@ async def delete_player(caller: HttpCaller, asked: Fields) -> Deleted:
     rooms = {room.code: room for room in await retry(partial(directory.rooms_of, player))}
     # First, so that no round is dealt to the player after the tombstone's time.
     await _ask_rooms(caller, [RemovePlayer(room=code, player=player) for code in rooms])
-    await retry(partial(directory.bookmark, latest_table_bookmark(player), "", 0))
+    await retry(partial(context.store.metadata.bookmark, latest_table_bookmark(player), "", 0))
     await caller.wait_for_database(caller.node.deleter.delete(player))
     # A room answers once its earlier steps are committed, and with them its entry in the lobby.
     for code in await _ask_rooms(caller, [Inspect(room=code) for code in rooms]):

@@ -34,7 +34,7 @@ class SanctionSync:
     ) -> None:
         """`on_ban` is to close the sockets of those who are banned."""
         self._context, self._router, self._database = router.context, router, database
-        self._directory = router.context.store.directory
+        self._metadata = router.context.store.metadata
         self._on_ban = on_ban
         # The last change that was read from the database; and the last with all before it known.
         self._read = self._known = 0
@@ -42,7 +42,7 @@ class SanctionSync:
 
     async def start(self) -> None:
         """Raises `StoreError`."""
-        copied, data = await self._directory.sanctions(0)
+        copied, data = await self._metadata.sanctions(0)
         if not await self._read_database():
             self._take_copy(copied, data)
         elif copied != self._known:
@@ -94,7 +94,7 @@ class SanctionSync:
         return True
 
     async def _compare_with_copy(self) -> None:
-        copied, data = await self._directory.sanctions(self._known)
+        copied, data = await self._metadata.sanctions(self._known)
         self._take_copy(copied, data)
         if copied < self._known:
             await self._write_copy()
@@ -106,7 +106,7 @@ class SanctionSync:
 
     async def _write_copy(self) -> None:
         changes = self._context.sanctions.changes()
-        await self._directory.put_sanctions(self._known, msgpack.encode(changes))
+        await self._metadata.put_sanctions(self._known, msgpack.encode(changes))
 
     def _apply(self, *changes: SanctionChange) -> None:
         for change in changes:

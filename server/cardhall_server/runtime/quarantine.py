@@ -68,13 +68,13 @@ class Quarantine:
         """Gives how many the room has had since its last move. Call it before any game's code."""
         if not self._context.watchdog.running:
             return 0  # a simulated node has no process of its own
-        directory = self._context.store.directory
-        takeovers = int(await directory.bookmarked(_bookmark(code)) or 0) + 1
-        await directory.bookmark(_bookmark(code), str(takeovers), _REMEMBERED_MS)
+        metadata = self._context.store.metadata
+        takeovers = int(await metadata.bookmarked(_bookmark(code)) or 0) + 1
+        await metadata.bookmark(_bookmark(code), str(takeovers), _REMEMBERED_MS)
         return takeovers
 
     def forget_takeovers(self, code: str) -> None:
-        self._context.spawn(self._context.store.directory.bookmark(_bookmark(code), "", 0))
+        self._context.spawn(self._context.store.metadata.bookmark(_bookmark(code), "", 0))
 
     def try_first(self, room: Suspect, action: Callable[[], None], *requests: Request) -> None:
         """Run the room's action if a fork survives it, and else close the room."""

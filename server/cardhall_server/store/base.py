@@ -81,9 +81,6 @@ class Journal(Protocol):
     @property
     def backlog(self) -> Backlog: ...
 
-    async def open(self, new_signing_key: bytes) -> bytes:
-        """Check the store's format, and give its signing key: the one offered, if it had none."""
-
     async def create(self, code: str, creation_key: str, checkpoint: bytes, node: str) -> Created:
         """Begin a journal that `node` owns, unless the code has one."""
 
@@ -186,8 +183,15 @@ class Directory(Protocol):
     async def page(self, index: str, after: str, count: int) -> list[Listing]:
         """The index's next rooms, in the order of their codes."""
 
-    async def bookmark(self, name: str, code: str, keep_ms: int) -> None:
-        """Remember a room under a name, also after it has closed. 0 ms removes the name."""
+
+class Metadata(Protocol):
+    """The few values that all nodes share, and that belong to no room."""
+
+    async def signing_key(self, offered: bytes) -> bytes:
+        """The key of tokens and room codes. A store that has none keeps the one that is offered."""
+
+    async def bookmark(self, name: str, value: str, keep_ms: int) -> None:
+        """Remember a short text, such as a room's code, under a name. 0 ms removes the name."""
 
     async def bookmarked(self, name: str) -> str | None: ...
 
@@ -256,11 +260,12 @@ async def _nothing() -> None:
 
 @dataclass(frozen=True)
 class Store:
-    """The four parts of a store, which may be used between `open` and `close`."""
+    """The parts of a store, which may be used between `open` and `close`."""
 
     journal: Journal
     directory: Directory
     broker: Broker
     tickets: Tickets
+    metadata: Metadata
     close: Callable[[], Awaitable[None]] = _nothing
     open: Callable[[], Awaitable[None]] = _nothing

@@ -252,7 +252,7 @@ async def _watch(caller: HttpCaller, asked: AtBluff) -> Snapshot | None:
     """The caller's table, or else the newest that /AddPlayer opened."""
     table = await _find(caller, asked.room) if caller.identify(asked.token) or asked.room else None
     if table is None:
-        newest = await caller.context.store.directory.bookmarked(_NEWEST)
+        newest = await caller.context.store.metadata.bookmarked(_NEWEST)
         table = await tables.call_if_there(caller, newest)
     return table.snapshot if table else None
 

@@ -78,7 +78,7 @@ async def code_meant(caller: HttpCaller, typed: str) -> str:
 
 
 async def latest_table(caller: HttpCaller) -> str | None:
-    return await caller.context.store.directory.bookmarked(latest_table_bookmark(caller.player))
+    return await caller.context.store.metadata.bookmarked(latest_table_bookmark(caller.player))
 
 
 def only_one(seats: list[str]) -> str:
@@ -132,7 +132,7 @@ async def answer(
 async def bookmark(caller: HttpCaller, name: str, code: str) -> None:
     settings = caller.context.settings
     keep_ms = round((settings.idle_seconds + settings.retention_hours * 3600) * 1000)
-    await retry(partial(caller.context.store.directory.bookmark, name, code, keep_ms))
+    await retry(partial(caller.context.store.metadata.bookmark, name, code, keep_ms))
 
 
 def latest_table_bookmark(player: str) -> str:

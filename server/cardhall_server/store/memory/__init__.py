@@ -10,6 +10,7 @@ from cardhall_server.store.memory.directory import MemoryDirectory
 from cardhall_server.store.memory.durable import Durable
 from cardhall_server.store.memory.file import NoFile, StoreFile
 from cardhall_server.store.memory.journal import MemoryJournal
+from cardhall_server.store.memory.metadata import MemoryMetadata
 from cardhall_server.store.memory.tickets import MemoryTickets
 
 
@@ -22,11 +23,12 @@ def memory_store(
     file = StoreFile(path) if path else NoFile()
     journal = MemoryJournal(history_steps, retention_seconds, now_ms, file)
     directory, tickets = MemoryDirectory(now_ms, file), MemoryTickets(now_ms, file)
+    metadata = MemoryMetadata(now_ms, file)
     if isinstance(file, NoFile):
-        return Store(journal, directory, MemoryBroker(now_ms), tickets)
+        return Store(journal, directory, MemoryBroker(now_ms), tickets, metadata)
 
     def load() -> None:
-        for part in (journal, directory, tickets):
+        for part in (journal, directory, tickets, metadata):
             part.load(file)
 
     def compact() -> None:
@@ -43,6 +45,6 @@ def memory_store(
     # The broker keeps nothing in the file. But a node that can't commit must lose its lease.
     parts: list[Any] = [
         Durable(journal, file, backlog=Durable(journal.backlog, file)),
-        *(Durable(part, file) for part in (directory, MemoryBroker(now_ms), tickets)),
+        *(Durable(part, file) for part in (directory, MemoryBroker(now_ms), tickets, metadata)),
     ]
-    return Store(parts[0], parts[1], parts[2], parts[3], close, open)
+    return Store(parts[0], parts[1], parts[2], parts[3], parts[4], close, open)

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from cardhall_server.store.base import ALL_ROOMS, HOLD_MS, Listing, public_rooms
 from cardhall_server.store.memory.file import File, StoreFile
 
-# The kinds of entry in the file. A held seat has none, as it would lapse during a restart.
-_LISTING, _BOOKMARK, _SANCTIONS = "listing", "bookmark", "sanctions"
+# The kind of entry in the file. A held seat has none, as it would lapse during a restart.
+_LISTING = "listing"
 
 
 class MemoryDirectory:
@@ -20,21 +20,12 @@ class MemoryDirectory:
         self._rooms_of: defaultdict[str, dict[str, Listing]] = defaultdict(dict)
         # For each table that a quick match may fill: who has a seat held, and until when.
         self._open: dict[str, dict[str, int]] = {}
-        self._bookmarks: dict[str, tuple[str, int]] = {}
-        self._expiries: list[tuple[int, str]] = []  # a heap: when to look at each bookmark again
-        self._sanctions = 0, b""
 
     def load(self, file: StoreFile) -> None:
         for table in (self._rooms, self._rooms_of, self._open):
             table.clear()
         for _, _, listing in file.entries(_LISTING, Listing):
             self._replace(None, listing)
-        stored = file.entries(_BOOKMARK, tuple[str, int])
-        self._bookmarks = {name.decode(): bookmark for name, _, bookmark in stored}
-        self._expiries = sorted((ms, name) for name, (_, ms) in self._bookmarks.items())
-        self._expire_bookmarks()
-        copies = [copy for *_, copy in file.entries(_SANCTIONS, tuple[int, bytes])]
-        self._sanctions = max(copies, default=(0, b""))
 
     async def update(self, listings: list[Listing]) -> None:
         for new in listings:
@@ -70,43 +61,6 @@ class MemoryDirectory:
         rooms = self._rooms
         codes = (code for code in rooms if code > after and index in _indexes_of(rooms[code]))
         return [rooms[code] for code in heapq.nsmallest(count, codes)]
-
-    async def bookmark(self, name: str, code: str, keep_ms: int) -> None:
-        self._expire_bookmarks()
-        if not keep_ms:
-            return self._remove_bookmark(name)
-        bookmark = code, self._now_ms() + keep_ms
-        self._file.put(_BOOKMARK, name.encode(), bookmark)
-        if name not in self._bookmarks:
-            heapq.heappush(self._expiries, (bookmark[1], name))
-        self._bookmarks[name] = bookmark
-        return None
-
-    async def bookmarked(self, name: str) -> str | None:
-        code, until_ms = self._bookmarks.get(name, (None, 0))
-        return code if until_ms > self._now_ms() else None
-
-    async def put_sanctions(self, number: int, data: bytes) -> None:
-        self._sanctions = number, data
-        self._file.put(_SANCTIONS, b"", self._sanctions)
-
-    async def sanctions(self, known: int) -> tuple[int, bytes]:
-        number, data = self._sanctions
-        return number, data if number > known else b""
-
-    def _expire_bookmarks(self) -> None:
-        now_ms = self._now_ms()
-        while self._expiries and self._expiries[0][0] <= now_ms:
-            _, name = heapq.heappop(self._expiries)
-            _, until_ms = self._bookmarks.get(name, (None, 0))
-            if until_ms > now_ms:
-                heapq.heappush(self._expiries, (until_ms, name))
-            else:
-                self._remove_bookmark(name)
-
-    def _remove_bookmark(self, name: str) -> None:
-        if self._bookmarks.pop(name, None):
-            self._file.delete(_BOOKMARK, name.encode())
 
     def _replace(self, old: Listing | None, new: Listing) -> None:
         code = new.code

@@ -17,7 +17,7 @@ from cardhall_server.store.memory.rooms import StoredRooms
 
 _CODES_AT_ONCE = 200
 # The kinds of entry in the file. A result or a match is its own name, and its partition the number.
-_KEY, _RESULT, _MATCH = "signing key", "result", "match"
+_RESULT, _MATCH = "result", "match"
 
 
 class MemoryJournal:
@@ -32,19 +32,11 @@ class MemoryJournal:
         self.backlog = MemoryBacklog(self.rooms, now_ms)
         self._results: dict[Result, int] = {}  # and when each is due
         self._matches: dict[Result, int] = {}  # and when each ended, the oldest first
-        self._signing_key = b""
 
     def load(self, file: StoreFile) -> None:
         self.rooms.load(file)
         self._results = {Result(at, data): ms for data, at, ms in file.entries(_RESULT, int)}
         self._matches = {Result(at, data): ms for data, at, ms in file.entries(_MATCH, int)}
-        self._signing_key = b"".join(key for _, _, key in file.entries(_KEY, bytes))
-
-    async def open(self, new_signing_key: bytes) -> bytes:
-        if not self._signing_key:
-            self._signing_key = new_signing_key
-            self._file.put(_KEY, b"", new_signing_key)
-        return self._signing_key
 
     async def create(self, code: str, creation_key: str, checkpoint: bytes, node: str) -> Created:
         if room := self.rooms.get(code):

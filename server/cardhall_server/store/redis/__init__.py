@@ -4,10 +4,12 @@ from cardhall_server.store.base import Store
 from cardhall_server.store.redis.appends import Appender
 from cardhall_server.store.redis.backlog import RedisBacklog
 from cardhall_server.store.redis.broker import RedisBroker
+from cardhall_server.store.redis.checks import check_channels, check_format, check_settings
 from cardhall_server.store.redis.client import RedisClient
 from cardhall_server.store.redis.copies import Copies
 from cardhall_server.store.redis.directory import RedisDirectory
 from cardhall_server.store.redis.journal import RedisJournal
+from cardhall_server.store.redis.metadata import RedisMetadata
 from cardhall_server.store.redis.repair import Repair
 from cardhall_server.store.redis.tickets import RedisTickets
 
@@ -17,10 +19,17 @@ def redis_store(url: str, history_steps: int, retention_seconds: float, replicas
     appender, backlog = Appender(redis, history_steps), RedisBacklog(redis, retention_seconds)
     directory = RedisDirectory(redis, copies)
     repair = Repair(redis, copies, appender, backlog, directory)
+    journal = RedisJournal(redis, copies, appender, backlog, repair)
+    broker, tickets = RedisBroker(redis, repair), RedisTickets(redis, repair)
+
+    async def open() -> None:
+        await check_format(redis)
+        await check_channels(redis)
+        await check_settings(redis)
+        await journal.open()
 
     async def close() -> None:
         await repair.close()
         await redis.close()
 
-    journal = RedisJournal(redis, copies, appender, backlog, repair)
-    return Store(journal, directory, RedisBroker(redis, repair), RedisTickets(redis, repair), close)
+    return Store(journal, directory, broker, tickets, RedisMetadata(redis), close, open)

@@ -1,4 +1,4 @@
-"""Checks at start for settings of Redis that would otherwise do their harm in silence."""
+"""Checks at start for what in Redis would otherwise do its harm in silence."""
 
 from cardhall_server.store.base import StoreError
 from cardhall_server.store.redis import keys
@@ -16,6 +16,15 @@ _DATABASE_COMMANDS = (
     f"xtrim {keys.META} MINID 0",
     f"zcard {keys.META}",
 )
+
+
+async def check_format(redis: RedisClient) -> None:
+    stored = int(await redis.call(Lane.CLAIMS, ("HGET", keys.META, "format")) or keys.FORMAT)
+    if stored != keys.FORMAT:
+        raise StoreError(
+            f"it holds format {stored} and this Cardhall reads format {keys.FORMAT}. "
+            "Upgrade Cardhall, or use another database."
+        )
 
 
 async def check_channels(redis: RedisClient) -> None:

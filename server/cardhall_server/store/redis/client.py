@@ -177,7 +177,7 @@ class RedisClient:
             self.changes += self._slots != self._last_slots
             self._last_slots = self._slots
             if self.url.master_name and not self._watches:
-                watches = [SentinelWatch(self, sentinel) for sentinel in self.url.hosts]
+                watches = [SentinelWatch(self, self.url, sentinel) for sentinel in self.url.hosts]
                 self._watches = [asyncio.create_task(watch.run()) for watch in watches]
             return self._slots
 

@@ -11,7 +11,6 @@ from cardhall_server.store.redis.script import Script
 _UPDATE, _MATCH = Script("directory", "update"), Script("directory", "match")
 _ROOMS_OF = Script("directory", "rooms_of", flags="no-writes")
 _PAGE = Script("directory", "page", flags="no-writes")
-_BOOKMARK = Script("bookmark")
 
 
 class RedisDirectory:
@@ -41,20 +40,3 @@ class RedisDirectory:
     async def page(self, index: str, after: str, count: int) -> list[Listing]:
         stored = await self._redis.call(Lane.READS, _PAGE(keys.DIRECTORY, index, after, count))
         return [msgpack.decode(listing, type=Listing) for listing in stored]
-
-    async def bookmark(self, name: str, code: str, keep_ms: int) -> None:
-        await self._redis.call(Lane.READS, _BOOKMARK([keys.bookmark(name)], code, keep_ms))
-
-    async def bookmarked(self, name: str) -> str | None:
-        code = await self._redis.call(Lane.READS, ("GET", keys.bookmark(name)))
-        return code.decode() if code else None
-
-    async def put_sanctions(self, number: int, data: bytes) -> None:
-        await self._redis.call(Lane.READS, ("HSET", keys.SANCTIONS, "number", number, "data", data))
-
-    async def sanctions(self, known: int) -> tuple[int, bytes]:
-        number, data = await self._redis.call(Lane.READS, ("HGET", keys.SANCTIONS, "number")), b""
-        if int(number or 0) > known:
-            call = "HMGET", keys.SANCTIONS, "number", "data"
-            number, data = await self._redis.call(Lane.READS, call)
-        return int(number or 0), data or b""

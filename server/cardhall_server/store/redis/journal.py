@@ -10,13 +10,11 @@ from cardhall_server.store.base import (
     Claim,
     Created,
     Result,
-    StoreError,
     partition_of,
 )
 from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.appends import Appender
 from cardhall_server.store.redis.backlog import RedisBacklog
-from cardhall_server.store.redis.checks import check_channels, check_settings
 from cardhall_server.store.redis.client import Lane, RedisClient
 from cardhall_server.store.redis.connection import BeingRepaired, OutOfMemory
 from cardhall_server.store.redis.copies import Copies, RoomCopy
@@ -25,7 +23,7 @@ from cardhall_server.store.redis.script import Call, Script, Word
 from cardhall_server.telemetry.logs import log
 
 _CREATE = Script("generation", "create", flags="")  # the one that a full Redis refuses
-_OPEN, _CLAIM = Script("open"), Script("damage", "generation", "claim")
+_CLAIM = Script("damage", "generation", "claim")
 _POSTPONE, _REWRITE = Script("postpone"), Script("rewrite")
 _KEYS_AT_ONCE = 200
 
@@ -45,20 +43,10 @@ class RedisJournal:
         self._redis, self._copies, self._appender, self._repair = redis, copies, appender, repair
         self._full = self._is_open = False
 
-    async def open(self, new_signing_key: bytes) -> bytes:
-        call = _OPEN([keys.META], keys.FORMAT, new_signing_key)
-        format, signing_key = await self._redis.call(Lane.CLAIMS, call)
-        if int(format) != keys.FORMAT:
-            raise StoreError(
-                f"it holds format {int(format)} and this Cardhall reads format {keys.FORMAT}. "
-                "Upgrade Cardhall, or use another database."
-            )
-        await check_channels(self._redis)
-        if not self._is_open:
-            await check_settings(self._redis)
+    async def open(self) -> None:
+        """Take part in repairs. A tool that only reads does without."""
         await self._repair.finish()
         self._is_open = True
-        return bytes(signing_key)
 
     async def create(self, code: str, creation_key: str, checkpoint: bytes, node: str) -> Created:
         # Only a call shows that Redis has restarted, and it may then lack a room with this code.

@@ -5,15 +5,13 @@ No call fails meanwhile, so only a Sentinel can tell a node to leave it.
 """
 
 import asyncio
-from typing import TYPE_CHECKING
+from contextlib import AbstractAsyncContextManager
+from typing import Protocol
 
 from cardhall_server.store.base import StoreError
 from cardhall_server.store.redis.subscription import NextMessage, subscription
-from cardhall_server.store.redis.url import Host, connector
+from cardhall_server.store.redis.url import Host, RedisUrl, connector
 from cardhall_server.telemetry.logs import log
-
-if TYPE_CHECKING:
-    from cardhall_server.store.redis.client import RedisClient
 
 # The Sentinel that leads a failover says this at least 0.1 s before it promotes a replica.
 _BEGUN = "+elected-leader"
@@ -27,12 +25,21 @@ _LONGEST_FAILOVER_SECONDS = 5
 _RETRY_SECONDS = 1
 
 
+class Follower(Protocol):
+    """What a watch needs of the client that starts it."""
+
+    async def ask_sentinel(self, sentinel: Host) -> Host: ...
+
+    def calls_held(self, sentinel: Host) -> AbstractAsyncContextManager[None]: ...
+
+    async def follow(self, sentinel: Host, master: Host) -> None: ...
+
+
 class SentinelWatch:
     """Listens to one Sentinel, and holds a client's calls back while that replaces the master."""
 
-    def __init__(self, client: "RedisClient", sentinel: Host) -> None:
-        self._client = client
-        self._sentinel = sentinel
+    def __init__(self, client: Follower, url: RedisUrl, sentinel: Host) -> None:
+        self._client, self._url, self._sentinel = client, url, sentinel
         self._master: Host | None = None  # as this Sentinel last named it
         self._failing = False
 
@@ -50,7 +57,7 @@ class SentinelWatch:
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _listen(self) -> None:
-        connection = connector(self._sentinel, self._client.url.sentinel_options)
+        connection = connector(self._sentinel, self._url.sentinel_options)
         async with subscription(connection, "SUBSCRIBE", _BEGUN, *_ENDED) as next_message:
             self._failing = False
             while True:
@@ -65,7 +72,7 @@ class SentinelWatch:
         """A Sentinel may watch other masters too."""
         while True:
             event, details = await next_message()
-            if self._client.url.master_name in details.decode(errors="replace").split():
+            if self._url.master_name in details.decode(errors="replace").split():
                 return event.decode()
 
     async def _check_master(self) -> None:

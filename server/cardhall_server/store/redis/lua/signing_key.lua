@@ -1,8 +1,8 @@
--- Stamp an empty store with a format and a signing key, and give what the store has.
+-- Stamp an empty store with a format and a signing key, and give the key that the store has.
 local meta = KEYS[1]
 local format, signing_key = ARGV[1], ARGV[2]
 
 if redis.call('EXISTS', meta) == 0 then
   redis.call('HSET', meta, 'format', format, 'signing_key', signing_key)
 end
-return redis.call('HMGET', meta, 'format', 'signing_key')
+return redis.call('HGET', meta, 'signing_key')
