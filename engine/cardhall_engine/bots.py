@@ -3,12 +3,13 @@
 from random import Random
 from typing import Any
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from cardhall_engine.game import Game, Listener, Table
 from cardhall_engine.messages import Event, Move, Prompt, Seat
 from cardhall_engine.move_search import legal_move
-from cardhall_engine.parsing import default_of
+from cardhall_engine.parsing import default_of, read_move
 from cardhall_engine.visibility import copy_for, view_for
 
 
@@ -37,15 +38,16 @@ class Bots:
     def choose(
         self, level: str, table: Table[Any], seat: Seat, prompt: Prompt, random: Random
     ) -> Move | None:
-        """The seat's move, or None to let an offer go."""
+        """The seat's move, read as if a client had sent it; or None to let an offer go."""
         bot, view = self._game.bots.get(level), view_for(table, seat)
         if bot is None:
             return legal_move(self._game, table, seat, prompt, random)
         if type(prompt.default) is dict:  # as it was stored, and a bot may give it back
             prompt = replace(prompt, default=default_of(self._game, prompt))
-        if not isinstance(bot, type):
-            return bot(view, prompt, random)
-        if type(self.listeners.get(seat)) is not bot:
-            self.listeners[seat] = bot()
-            self.listeners[seat].begin(view_for(table, seat))
-        return self.listeners[seat](view, prompt, random)
+        if isinstance(bot, type):
+            if type(self.listeners.get(seat)) is not bot:
+                self.listeners[seat] = bot()
+                self.listeners[seat].begin(view_for(table, seat))
+            bot = self.listeners[seat]
+        move = bot(view, prompt, random)
+        return read_move(self._game, to_builtins(move)) if isinstance(move, Move) else move

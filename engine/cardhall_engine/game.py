@@ -13,7 +13,7 @@ from msgspec import Struct, structs
 
 from cardhall_engine.cards import Cards, deck_of, without
 from cardhall_engine.match import Match, hand_sizes, has_hidden_fields
-from cardhall_engine.messages import OWN_DECK_MOVES, Event, Move, Prompt, Seat, YourTurn
+from cardhall_engine.messages import Event, Move, Prompt, Seat, YourTurn
 from cardhall_engine.options import Options
 from cardhall_engine.shuffle import dealt
 
@@ -214,8 +214,6 @@ class Game:
     version: int = 1
 
     def __post_init__(self) -> None:
-        if self.deck:
-            OWN_DECK_MOVES.update(self.moves)
         if self.reveal_after == "round" and has_hidden_fields(self.match):
             object.__setattr__(self, "reveal_after", "match")
 

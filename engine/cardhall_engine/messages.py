@@ -10,12 +10,9 @@ from typing import Annotated, Any
 
 from msgspec import Struct, structs
 
-from cardhall_engine.cards import Cards, read_card
+from cardhall_engine.cards import Cards
 
 Seat = int
-
-# The moves of games with a deck of their own, whose cards only `read_move` knows. `Game` adds them.
-OWN_DECK_MOVES: set[type["Move"]] = set()
 
 
 @dataclass(frozen=True)
@@ -44,15 +41,7 @@ def tag_of(kind: type[Struct]) -> str:
 
 
 class Move(Struct, tag_field="t", omit_defaults=True):
-    """A seat's answer to a prompt. Each `Card` in it is read as people type cards."""
-
-    def __post_init__(self: Any) -> None:
-        if type(self) in OWN_DECK_MOVES:
-            return
-        if "card" in self.__struct_fields__ and self.card is not None:
-            self.card = read_card(self.card)
-        if "cards" in self.__struct_fields__ and self.cards is not None:
-            self.cards = tuple(map(read_card, self.cards))
+    """A seat's answer to a prompt. `parsing.read_move` reads its cards as people type them."""
 
     def fingerprint(self) -> str:
         """A key that is equal for the same move, in whatever order it names its cards."""

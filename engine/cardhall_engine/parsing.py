@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
-from msgspec import Struct, ValidationError, convert, inspect, to_builtins
+from msgspec import Struct, ValidationError, convert, to_builtins
 
 from cardhall_engine.cards import Card, card_reader, read_card
 from cardhall_engine.errors import IllegalMove
@@ -16,15 +16,13 @@ from cardhall_engine.options import Options
 from cardhall_engine.spelling import as_declared, spelled, tidy
 from cardhall_engine.typed_numbers import refuse_separators
 
-_NAMED_CARDS = {"card": inspect.type_info(Card), "cards": inspect.type_info(tuple[Card, ...])}
-
 
 class _Reading(NamedTuple):
-    """How one kind of move is read: `fields` are those that people may spell in several ways."""
+    """How one kind of move is read: `fields` respell those that people may type in several ways."""
 
     kind: type[Move]
     tag: str
-    fields: tuple[tuple[str, inspect.Type, Callable[[str], Card]], ...]
+    fields: tuple[tuple[str, Callable[[Any], Any]], ...]
 
 
 def read_move(game: Game, fields: Mapping[str, Any]) -> Move:
@@ -43,9 +41,9 @@ def read_move(game: Game, fields: Mapping[str, Any]) -> Move:
     if not kind.__struct_fields__:
         return kind()
     given = {**fields, "t": tag}
-    for name, declared, read in to_spell:
+    for name, respell in to_spell:
         if name in given:
-            given[name] = as_declared(given[name], declared, read)
+            given[name] = respell(given[name])
     try:
         return convert(given, kind)
     except ValidationError:
@@ -142,13 +140,20 @@ def _readings(game: Game) -> dict[str, _Reading]:
     for t, kind in moves_of(game).items():
         fields = []
         for field in fields_of(kind):
-            if field.name in _NAMED_CARDS:
-                if game.deck:  # the move itself reads those of the usual deck
-                    fields.append((field.encode_name, _NAMED_CARDS[field.name], _reader(game)))
+            if field.name in ("card", "cards"):
+                fields.append((field.encode_name, partial(_read_cards, _reader(game))))
             elif any(is_card(part) or words_in(part) for part in parts_of(field.type)):
-                fields.append((field.encode_name, field.type, _lenient_reader(game)))
+                respell = partial(as_declared, kind=field.type, read=_lenient_reader(game))
+                fields.append((field.encode_name, respell))
         readings[t] = _Reading(kind, t, tuple(fields))
     return readings
+
+
+def _read_cards(read: Callable[[str], Card], value: Any) -> Any:
+    """A card, or a list of them. What has another shape is left for `convert` to refuse."""
+    if isinstance(value, (list, tuple)):
+        return [read(each) if type(each) is str else each for each in value]
+    return read(value) if type(value) is str else value
 
 
 @cache

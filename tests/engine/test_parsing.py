@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 from enum import Enum
+from random import Random
 from typing import Literal
 
 import pytest
 from msgspec import Struct
 
-from cardhall_engine import Card, Cards, IllegalMove, Move, Options
+from cardhall_engine import Card, Cards, IllegalMove, Move, Options, Position
+from cardhall_engine.bots import Bots
+from cardhall_engine.games import bluff
 from cardhall_engine.parsing import read_move, read_options
 from cardhall_engine.registry import GAMES
 
@@ -184,3 +187,20 @@ def test_a_resend_may_name_nested_cards_in_another_order():
 def test_a_wrong_option_is_told_what_would_be_right(given, message):
     with pytest.raises(ValueError, match=f"^{message}$"):
         read_options(GAME, given)
+
+
+def test_a_move_that_two_games_share_is_read_by_the_deck_of_each():
+    own, usual = replace(GAME, moves=(Shed,), deck=("r10",)), replace(GAME, moves=(Shed,))
+
+    assert read_move(own, {"t": "shed", "cards": ["R10"]}) == Shed(("r10",))
+    assert read_move(usual, {"t": "shed", "cards": ["10h"]}) == Shed(("TH",))
+
+
+def test_a_bots_move_is_read_as_a_clients_is():
+    game = replace(GAMES["bluff"], bots={"normal": lambda *_: bluff.Play(["10h"], "q")})
+    position = Position(game)
+    seat = position.to_move[0]
+
+    move = Bots(game).choose("normal", position.table, seat, position.prompt(seat), Random(0))
+
+    assert move == bluff.Play(("TH",), "Q")

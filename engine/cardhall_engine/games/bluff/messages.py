@@ -17,7 +17,6 @@ class Play(Move, tag="play"):
     claim: Rank | int | None = None
 
     def __post_init__(self) -> None:
-        super().__post_init__()
         self.claim = None if self.claim is None or self.claim == "" else read_rank(self.claim)
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from cardhall_engine import messages
-from cardhall_engine.cards import Cards, read_card
+from cardhall_engine.cards import Cards
 from cardhall_engine.messages import Event, FaceUp, Move, Pass, Seat
 
 
@@ -11,9 +11,6 @@ class Play(Move, tag="play"):
     """The move that plays a combination of cards face up."""
 
     cards: Cards
-
-    def __post_init__(self) -> None:
-        self.cards = tuple(map(read_card, self.cards))
 
 
 class Played(Event, tag="played"):
