@@ -4,7 +4,7 @@ import pytest
 
 from cardhall_client.decoding import UnknownEvent, read_event
 from cardhall_engine.registry import GAMES
-from cardhall_server.room.archive import archive_of
+from cardhall_server.room.summary import summary_of
 from support.eights import eights
 from support.rooms import Bench
 
@@ -50,6 +50,6 @@ def test_history_hides_a_secret_that_was_stored_under_an_earlier_name(table_of, 
     renamed = eights("    cards: Annotated[Cards, SeenBy", "    drawn: Annotated[Cards, SeenBy")
     monkeypatch.setitem(GAMES, "eights", renamed)
 
-    archive = archive_of(room.first_checkpoint, [step.data for step in room.journal])
+    summary = summary_of(room.first_checkpoint, [step.data for step in room.journal])
 
-    assert archive.step_for(None, room.journal[-1].data).events[0] == {"t": "drew", "seat": 0}
+    assert summary.step_for(None, room.journal[-1].data).events[0] == {"t": "drew", "seat": 0}

@@ -9,7 +9,7 @@ from msgspec import msgpack
 from cardhall_engine import Cards, FaceUp, Fault, check, shuffle
 from cardhall_engine.registry import GAMES
 from cardhall_server.room import serialization
-from cardhall_server.room.archive import archive_of
+from cardhall_server.room.summary import summary_of
 from support.eights import eights
 from support.rooms import Bench, on_the_wire
 from support.shoe import shoe_game
@@ -22,9 +22,9 @@ def room(monkeypatch):
 
 
 def first_round_in_history(room):
-    archive = archive_of(room.first_checkpoint, [sealed.data for sealed in room.journal])
+    summary = summary_of(room.first_checkpoint, [sealed.data for sealed in room.journal])
     round = next(sealed.ended for sealed in room.journal if sealed.ended)
-    return on_the_wire(archive.round_for("ann", round))
+    return on_the_wire(summary.round_for("ann", round))
 
 
 def test_a_shoe_that_lasts_is_revealed_only_after_the_match(room):

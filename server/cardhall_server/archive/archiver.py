@@ -145,11 +145,11 @@ class Archiver:
         """Of the room `unfinished` there are more, so nothing may say yet that a match is whole."""
         new, parts = [], sorted(parts, key=lambda part: part.first_seq)
         for plan in plans:
-            archive, code = plan.new.archive, plan.archived.room.code
+            summary, code = plan.new.summary, plan.archived.room.code
             if code == unfinished:
-                archive = replace(archive, seq=0, last_match=None)
+                summary = replace(summary, seq=0, last_match=None)
             if own := [part for part in parts if part.room == code]:
-                new.append(plan.new._replace(archive=archive, parts=own))
+                new.append(plan.new._replace(summary=summary, parts=own))
         if new:
             await self._database.write(writing.store_rounds, new, self._compressor)
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from cardhall_server.archive.writing import NewRounds
 from cardhall_server.database.round_parts import PART_STEPS, Part
 from cardhall_server.room.aliases import players_of_round
-from cardhall_server.room.archive import archive_of
 from cardhall_server.room.records import Round
 from cardhall_server.room.serialization import decode_entry, encode
+from cardhall_server.room.summary import summary_of
 from cardhall_server.store.backlog import Archived, Unarchived
 
 # Of one room at a time.
@@ -24,12 +24,12 @@ class Plan(NamedTuple):
 
 def plan_for(room: Unarchived, last_steps: list[bytes], now_ms: int) -> Plan:
     """`last_steps` follow the checkpoint, and are needed only if the room is retired."""
-    archive = archive_of(room.checkpoint, last_steps)
+    summary = summary_of(room.checkpoint, last_steps)
     whole = room.retired and len(room.entries) < MOST_ENTRIES
     entries = [entry.data for entry in room.entries]
-    if whole and (unfinished := archive.unfinished) and unfinished.last_seq > room.archived_seq:
+    if whole and (unfinished := summary.unfinished) and unfinished.last_seq > room.archived_seq:
         entries.append(encode(unfinished))
-    new, own_entries = NewRounds(archive, [], {*archive.participants}), []
+    new, own_entries = NewRounds(summary, [], {*summary.participants}), []
     number, seq = room.archived_round, room.archived_seq
     for data in entries:
         entry = decode_entry(data)
@@ -45,16 +45,16 @@ def plan_for(room: Unarchived, last_steps: list[bytes], now_ms: int) -> Plan:
             last, over = entry
             first = seq + 1 if number == over.last_round else last
             number, seq = over.last_round, last
-            is_last = over == archive.last_match
-            match_started_ms, ended_ms = archive.last_match_started_ms if is_last else 0, now_ms
+            is_last = over == summary.last_match
+            match_started_ms, ended_ms = summary.last_match_started_ms if is_last else 0, now_ms
             new.players.update(over.players)
-        if seq > archive.seq:  # a room may have closed with no checkpoint
-            archive.seq = seq
+        if seq > summary.seq:  # a room may have closed with no checkpoint
+            summary.seq = seq
         for start in range(first, seq + 1, PART_STEPS):
             new.parts.append(
                 Part(
                     room=room.code,
-                    opened_ms=archive.opened_ms,
+                    opened_ms=summary.opened_ms,
                     round=number,
                     first_seq=start,
                     last_seq=min(start + PART_STEPS - 1, seq),

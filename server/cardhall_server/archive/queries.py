@@ -7,15 +7,15 @@ from zstandard import decompress
 
 from cardhall_server.database.round_parts import Part, RoomId, unpack_entry
 from cardhall_server.database.tables import room_players, rooms, rounds
-from cardhall_server.room.archive import Archive, archive_of
 from cardhall_server.room.finished import FinishedMatch
+from cardhall_server.room.summary import RoomSummary, summary_of
 from cardhall_server.runtime.deletion_cache import digest_of
 
 
 class ArchivedRoom(NamedTuple):
-    """A room's `Archive`, which names no participants, and how many rounds it dealt."""
+    """A room's `RoomSummary`, which names no participants, and how many rounds it dealt."""
 
-    archive: Archive
+    summary: RoomSummary
     rounds: int
 
 
@@ -28,7 +28,7 @@ def latest_room(db: Connection, code: str, player: str) -> ArchivedRoom | None:
     found = _archived_room(row)
     took_part = select(room_players).where(*of_room(room_players, RoomId(code, row.opened_ms)))
     if db.execute(took_part.filter_by(digest=digest_of(player))).first():
-        found.archive.participants = (player,)
+        found.summary.participants = (player,)
     return found
 
 
@@ -37,7 +37,7 @@ def room_of_match(db: Connection, match: FinishedMatch) -> ArchivedRoom | None:
     room = RoomId(match.room, match.opened_ms)
     row = db.execute(select(rooms).where(*of_room(rooms, room))).first()
     found = _archived_room(row) if row and row.rounds >= match.over.last_round else None
-    last = found.archive.last_match if found else None
+    last = found.summary.last_match if found else None
     return found if last and last.match >= match.over.match else None
 
 
@@ -66,4 +66,4 @@ def same_room(one: Table, other: Table) -> list[ColumnElement[bool]]:
 
 
 def _archived_room(row: Row[*tuple[Any, ...]]) -> ArchivedRoom:
-    return ArchivedRoom(archive_of(decompress(row.data), ()), row.rounds)
+    return ArchivedRoom(summary_of(decompress(row.data), ()), row.rounds)

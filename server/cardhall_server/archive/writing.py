@@ -16,8 +16,8 @@ from cardhall_server.database.tombstones import DELETIONS_LOCK, deletions_among
 from cardhall_server.player_ids import NO_PERSON
 from cardhall_server.room import aliases
 from cardhall_server.room.aliases import Deletion
-from cardhall_server.room.archive import Archive, archive_of
 from cardhall_server.room.serialization import encode
+from cardhall_server.room.summary import RoomSummary, summary_of
 from cardhall_server.runtime.deletion_cache import digest_of
 
 _REMOVED_AT_ONCE = 200
@@ -26,7 +26,7 @@ _REMOVED_AT_ONCE = 200
 class NewRounds(NamedTuple):
     """A room's next parts, with the room as it now is. `players` are all that they may name."""
 
-    archive: Archive
+    summary: RoomSummary
     parts: list[Part]
     players: set[str]
 
@@ -39,7 +39,7 @@ def store_rounds(db: Connection, new: Sequence[NewRounds], compressor: ZstdCompr
     deleted = deletions_among(db, named)
     room_rows, player_rows, indexed = [], [], []
     # In one order, or two nodes could deadlock.
-    for archive, parts, players in sorted(new, key=lambda each: each.archive.code):
+    for summary, parts, players in sorted(new, key=lambda each: each.summary.code):
         last = parts[-1]
         began_ms = max(part.match_started_ms for part in parts)
         listed = players.difference(aliases.aliases_in(deleted, began_ms))
@@ -53,8 +53,8 @@ def store_rounds(db: Connection, new: Sequence[NewRounds], compressor: ZstdCompr
             listed |= own.named
         room = {"room": last.room, "opened_ms": last.opened_ms}
         room_rows.append(
-            {"epoch": last.epoch, "seq": archive.seq, "rounds": last.round, **room}
-            | {"ended_ms": last.ended_ms, "data": _pack_room(archive, deleted, compressor)}
+            {"epoch": last.epoch, "seq": summary.seq, "rounds": last.round, **room}
+            | {"ended_ms": last.ended_ms, "data": _pack_room(summary, deleted, compressor)}
         )
         player_rows += [{"digest": digest_of(player), **room} for player in listed]
     _upsert_rooms(db, room_rows)
@@ -146,18 +146,18 @@ def _upsert_rooms(db: Connection, rows: list[dict[str, Any]]) -> None:
 
 def _rewrite_room(db: Connection, room: RoomId, compressor: ZstdCompressor) -> None:
     where = queries.of_room(rooms, room)
-    archive = archive_of(decompress(db.scalars(select(rooms.c.data).where(*where)).one()), ())
-    if archive.last_match and (deleted := deletions_among(db, archive.last_match.players)):
-        data = _pack_room(archive, deleted, compressor)
+    summary = summary_of(decompress(db.scalars(select(rooms.c.data).where(*where)).one()), ())
+    if summary.last_match and (deleted := deletions_among(db, summary.last_match.players)):
+        data = _pack_room(summary, deleted, compressor)
         db.execute(update(rooms).where(*where).values(data=data))
 
 
 def _pack_room(
-    archive: Archive, deleted: Mapping[str, Deletion], compressor: ZstdCompressor
+    summary: RoomSummary, deleted: Mapping[str, Deletion], compressor: ZstdCompressor
 ) -> bytes:
     """Only its last match still names anyone."""
-    bare = structs.replace(archive, participants=(), pool=None, playing=False, last_round=None)
-    bare.last_match = aliases.last_match_without(deleted, archive)
+    bare = structs.replace(summary, participants=(), pool=None, playing=False, last_round=None)
+    bare.last_match = aliases.last_match_without(deleted, summary)
     return compressor.compress(encode(bare))
 
 

@@ -11,7 +11,7 @@ from cardhall_engine.limits import CutOff
 from cardhall_engine.messages import Offer
 from cardhall_engine.registry import BadGame, game_from, load_installed
 from cardhall_server.room import serialization, views
-from cardhall_server.room.archive import archive_of
+from cardhall_server.room.summary import summary_of
 from cardhall_server.runtime.watchdog import Watchdog
 from cardhall_server.store.base import PARTITIONS, StoreError
 from cardhall_server.store.redis import redis_store
@@ -66,7 +66,7 @@ async def _try_rooms(url: str, names: Collection[str]) -> tuple[dict[str, str], 
 
 def _game_of(checkpoint: bytes) -> str | None:
     try:
-        return archive_of(checkpoint, []).game_name
+        return summary_of(checkpoint, []).game_name
     except DecodeError:
         return None
 

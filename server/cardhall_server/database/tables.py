@@ -129,7 +129,7 @@ unfinished_deletions = Table(
 )
 
 # A code may be used again, so a room is known by its code together with `opened_ms`.
-# `data` is an `Archive`, as of `epoch` and `seq`. `ended_ms` is that of the latest of its `rounds`.
+# `data` is a `RoomSummary`, as of `epoch` and `seq`. `ended_ms` is that of its latest round.
 rooms = Table(
     "rooms",
     metadata,

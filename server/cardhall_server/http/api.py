@@ -145,16 +145,16 @@ async def list_rooms(caller: HttpCaller, asked: RoomsWanted) -> Rooms:
 async def list_rounds(caller: HttpCaller, asked: RoundsWanted) -> Rounds:
     """Each round's pool, time and result, the oldest first."""
     past = await _open_history(caller, asked.room)
-    archive, found = past.archive, await past.rounds(asked.after + 1, asked.limit + 1)
+    summary, found = past.summary, await past.rounds(asked.after + 1, asked.limit + 1)
     page, next = page_of(caller, found, asked.limit, lambda round: round.pool.round)
-    last = archive.last_match
+    last = summary.last_match
     named = set(last.players if last else ()).union(*map(aliases.players_of_round, page))
     if deleted := await past.deletions(named):
         page = [aliases.round_without(deleted, round) for round in page]
-        last = aliases.last_match_without(deleted, archive)
-    rounds = [archive.round_for(caller.player, round) for round in page]
+        last = aliases.last_match_without(deleted, summary)
+    rounds = [summary.round_for(caller.player, round) for round in page]
     matches = [round.match_over for round in page if round.match_over]
-    return Rounds(archive.code, archive.game_name, rounds, matches, last, next)
+    return Rounds(summary.code, summary.game_name, rounds, matches, last, next)
 
 
 @router.route("GET", "/api/rooms/{room}/rounds/{n}")
@@ -166,21 +166,21 @@ async def replay_round(caller: HttpCaller, asked: RoundWanted) -> Replay:
 
 async def replay_of(caller: HttpCaller, past: History, number: int, asked: StepsWanted) -> Replay:
     round = await past.round(number)
-    archive, first_seq = past.archive, max(round.first_seq, asked.after + 1)
+    summary, first_seq = past.summary, max(round.first_seq, asked.after + 1)
     last_seq = min(round.last_seq, first_seq + asked.limit - 1)
     stored, last_seq = await past.steps(number, first_seq, last_seq)
     caller.charge_entries(len(stored))
     named = aliases.players_of_round(round) | aliases.players_of_steps(stored)
     deleted, steps = await past.deletions(named), []
     for step in aliases.steps_without(deleted, stored, round.pool.match_started_ms):
-        steps.append(archive.step_for(caller.player, step))
+        steps.append(summary.step_for(caller.player, step))
         if len(steps) % STEPS_AT_ONCE == 0:
             await asyncio.sleep(0)
     return Replay(
-        **structs.asdict(archive.round_for(caller.player, aliases.round_without(deleted, round))),
-        game=archive.game_name,
-        options=archive.options,
-        complete=archive.manifest is not None and len(steps) > last_seq - first_seq,
+        **structs.asdict(summary.round_for(caller.player, aliases.round_without(deleted, round))),
+        game=summary.game_name,
+        options=summary.options,
+        complete=summary.manifest is not None and len(steps) > last_seq - first_seq,
         steps=steps,
         next=last_seq if last_seq < round.last_seq else None,
     )
@@ -210,8 +210,8 @@ async def _open_history(caller: HttpCaller, room: str) -> History:
     if not caller.is_admin:
         caller.identify()
     past = await history_of_room(caller, read_code(room))
-    archive = past.archive
-    if not (caller.is_admin or may_read(caller.player, archive.private, archive.participants)):
+    summary = past.summary
+    if not (caller.is_admin or may_read(caller.player, summary.private, summary.participants)):
         caller.require_player()
         raise not_yours()
     return past

@@ -14,12 +14,12 @@ from cardhall_server.database.tombstones import deletions_among
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import bad
 from cardhall_server.room.aliases import Deletion
-from cardhall_server.room.archive import Archive, archive_of
 from cardhall_server.room.codes import no_such_room
 from cardhall_server.room.finished import FinishedMatch
 from cardhall_server.room.records import Round
 from cardhall_server.room.room import LOST
 from cardhall_server.room.serialization import decode_entry, decode_rounds
+from cardhall_server.room.summary import RoomSummary, summary_of
 from cardhall_server.runtime.calls import Inspect
 from cardhall_server.runtime.unreadable_rooms import UNREADABLE
 
@@ -39,25 +39,27 @@ class History:
     The store is read first: it drops only what the database has, so nothing is missed in between.
     """
 
-    def __init__(self, caller: HttpCaller, archive: Archive, dealt: int, in_store: bool) -> None:
-        self.archive = archive
+    def __init__(
+        self, caller: HttpCaller, summary: RoomSummary, dealt: int, in_store: bool
+    ) -> None:
+        self.summary = summary
         self._caller, self._dealt, self._in_store = caller, dealt, in_store
         self._journal, self._database = caller.context.store.journal, caller.node.database
-        self._id = RoomId(archive.code, archive.opened_ms)
+        self._id = RoomId(summary.code, summary.opened_ms)
         self._has_read_archive = not in_store
 
     async def rounds(self, first: int, count: int) -> list[Round]:
         """Those that are kept from round `first` on, with one that is unfinished."""
-        archive, entries = self.archive, []
-        unfinished = archive.unfinished
+        summary, entries = self.summary, []
+        unfinished = summary.unfinished
         if self._in_store:
             # A round has a second entry if a forfeit followed it.
-            entries = await retry(partial(self._journal.rounds, archive.code, first, 2 * count))
+            entries = await retry(partial(self._journal.rounds, summary.code, first, 2 * count))
         last = _last_round_before(entries[0]) if entries else self._dealt - bool(unfinished)
         if self._database and first <= last:
             read = self._database.read(queries.entries_of, self._id, first, last, 2 * count)
             entries = [*await self._from_archive(read), *entries]
-        rounds = decode_rounds(entries, archive.seq)
+        rounds = decode_rounds(entries, summary.seq)
         if unfinished and unfinished.pool.round >= first:
             rounds.append(unfinished)
         return rounds[:count]
@@ -67,7 +69,7 @@ class History:
             if round.pool.round == number:
                 return round
         fate = "is no longer kept" if 1 <= number <= self._dealt else "has not been dealt"
-        raise bad(f"Round {number} of {self.archive.code} {fate}.", "not_found")
+        raise bad(f"Round {number} of {self.summary.code} {fate}.", "not_found")
 
     async def steps(self, round: int, first_seq: int, last_seq: int) -> tuple[list[bytes], int]:
         """Those that are kept; and the `seq` up to which they were read."""
@@ -100,7 +102,7 @@ class History:
     async def _next_steps(self, round: int, seq: int, last_seq: int) -> tuple[list[bytes], int]:
         until, found = min(seq + STEPS_AT_ONCE - 1, last_seq), []
         if self._in_store:
-            found = await retry(partial(self._journal.read, self.archive.code, seq, until))
+            found = await retry(partial(self._journal.read, self.summary.code, seq, until))
         if len(found) > until - seq or self._database is None:
             return found, until
         read = self._database.read(queries.part_from, self._id, round, seq)
@@ -124,7 +126,7 @@ async def history_of_match(caller: HttpCaller, match: FinishedMatch) -> History:
     """Its rounds come from the archive, so that what has once been shown outlives the store."""
     read, wait = caller.database.read, caller.wait_for_database
     found = await wait(read(queries.room_of_match, match))
-    stored = await retry(partial(_stored_archive, caller, match.room))
+    stored = await retry(partial(_stored_summary, caller, match.room))
     if stored and stored.opened_ms == match.opened_ms and stored.closed_reason != LOST:
         if not stored.last_match or stored.last_match.match < match.over.match:
             raise unavailable()  # the store went back: the room is about to be repaired or closed
@@ -138,15 +140,15 @@ async def history_of_match(caller: HttpCaller, match: FinishedMatch) -> History:
 
 
 async def _find_room(caller: HttpCaller, code: str) -> History | None:
-    archive, stored = await retry(partial(_committed_archive, caller, code)), None
-    if archive:
-        stored = History(caller, archive, archive.pool.round if archive.pool else 0, in_store=True)
+    summary, stored = await retry(partial(_committed_summary, caller, code)), None
+    if summary:
+        stored = History(caller, summary, summary.pool.round if summary.pool else 0, in_store=True)
     # Of a lost room, the database may have more than the store.
-    if (database := caller.node.database) and (archive is None or archive.closed_reason == LOST):
+    if (database := caller.node.database) and (summary is None or summary.closed_reason == LOST):
         found = await caller.wait_for_database(
             database.read(queries.latest_room, code, caller.player)
         )
-        if found and (archive is None or found.archive.opened_ms == archive.opened_ms):
+        if found and (summary is None or found.summary.opened_ms == summary.opened_ms):
             return History(caller, *found, in_store=False)
     return stored
 
@@ -156,28 +158,28 @@ def _last_round_before(data: bytes) -> int:
     return entry.pool.round - 1 if isinstance(entry, Round) else entry[1].last_round
 
 
-async def _stored_archive(caller: HttpCaller, code: str) -> Archive | None:
+async def _stored_summary(caller: HttpCaller, code: str) -> RoomSummary | None:
     stored = await caller.context.store.journal.peek(code)
     if stored is None:
         return None
     caller.address.requests.charge(sum(map(len, stored[1])) // BYTES_IN_A_REQUEST)
     try:
-        return archive_of(*stored)
+        return summary_of(*stored)
     except DecodeError:
         raise caller.node.registry.unreadable.refusal(code) from None
 
 
-async def _committed_archive(caller: HttpCaller, code: str) -> Archive | None:
+async def _committed_summary(caller: HttpCaller, code: str) -> RoomSummary | None:
     """The master has a step before it is committed. The owner answers only after that."""
-    archive = await _stored_archive(caller, code)
-    if archive is None or not caller.context.settings.redis_replicas:
-        return archive
+    summary = await _stored_summary(caller, code)
+    if summary is None or not caller.context.settings.redis_replicas:
+        return summary
     try:
         snapshot = (await caller.ask(Inspect(room=code))).snapshot
     except Refused as refusal:
         if refusal.reason != UNREADABLE:
             raise
     else:
-        if snapshot.epoch != archive.epoch or snapshot.seq < archive.seq:
+        if snapshot.epoch != summary.epoch or snapshot.seq < summary.seq:
             raise unavailable()
-    return archive
+    return summary

@@ -11,9 +11,9 @@ from msgspec import Struct, msgpack
 from msgspec.structs import astuple, replace
 
 from cardhall_protocol.events import MatchOver
-from cardhall_server.room.archive import Archive
 from cardhall_server.room.records import Pool, Round
 from cardhall_server.room.serialization import decode_entry, decode_untyped_step, encode
+from cardhall_server.room.summary import RoomSummary
 
 DELETED_NAME = "Deleted player"
 
@@ -76,8 +76,8 @@ def round_without(deleted: Mapping[str, Deletion], round: Round) -> Round:
     )
 
 
-def last_match_without(deleted: Mapping[str, Deletion], archive: Archive) -> MatchOver | None:
-    return match_with(aliases_in(deleted, archive.last_match_started_ms), archive.last_match)
+def last_match_without(deleted: Mapping[str, Deletion], summary: RoomSummary) -> MatchOver | None:
+    return match_with(aliases_in(deleted, summary.last_match_started_ms), summary.last_match)
 
 
 def entry_without(deleted: Mapping[str, Deletion], data: bytes, match_started_ms: int = 0) -> bytes:

@@ -251,9 +251,9 @@ async def _round(caller: HttpCaller, table: RoomInfo, number: int) -> history.Ro
         return round_for(caller.player, table.unfinished)
     past = await history_of_room(caller, table.snapshot.room)
     # Play must not wait for the database, and the checkpoint has the latest deal.
-    latest = past.archive.latest
+    latest = past.summary.latest
     round = latest if latest and latest.pool.round == number else await past.round(number)
-    return past.archive.round_for(caller.player, round)
+    return past.summary.round_for(caller.player, round)
 
 
 def _move(snapshot: Snapshot, cards: list[Card]) -> dict[str, Any]:

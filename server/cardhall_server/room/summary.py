@@ -24,7 +24,7 @@ _LATER_TAGS = tag_of(events.StartClock), tag_of(events.SittingOut), tag_of(event
 _WORTH_FOLDING = re.compile(rb"\.pool|player_joined|round_over|match_over")
 
 
-class Archive(Struct, kw_only=True):
+class RoomSummary(Struct, kw_only=True):
     """Those fields of a room's `State` that are the same for every game, and its manifest.
 
     A room that release bbb04d4 stored has no manifest, unless its game is loaded.
@@ -109,14 +109,14 @@ class Archive(Struct, kw_only=True):
         return record if isinstance(record, events.RoomEvent) else views.copy_of(record, seat)
 
 
-_decode_archive = msgpack.Decoder(Archive).decode
+_decode_summary = msgpack.Decoder(RoomSummary).decode
 
 
-def archive_of(checkpoint: bytes, steps: Sequence[bytes]) -> Archive:
-    archive = _decode_archive(checkpoint)
-    if archive.manifest:
-        archive.options = archive.manifest.default_options | archive.options
-    if game := find_game(archive.game_name, archive.game_id):
-        archive.manifest = manifest_of(game)
-    archive.fold(steps)
-    return archive
+def summary_of(checkpoint: bytes, steps: Sequence[bytes]) -> RoomSummary:
+    summary = _decode_summary(checkpoint)
+    if summary.manifest:
+        summary.options = summary.manifest.default_options | summary.options
+    if game := find_game(summary.game_name, summary.game_id):
+        summary.manifest = manifest_of(game)
+    summary.fold(steps)
+    return summary
