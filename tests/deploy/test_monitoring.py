@@ -155,7 +155,7 @@ def test_each_alert_fires_on_its_fault_and_none_in_a_healthy_cluster():
 
 
 def test_each_alert_says_what_to_do_and_is_in_the_docs():
-    page = (ROOT / "docs/deploying.md").read_text()
+    page = (ROOT / "docs/monitoring.md").read_text()
 
     assert set(re.findall(r"`(Cardhall[A-Z]\w+)`", page)) == ALERTS.keys()
     for rule in ALERTS.values():
