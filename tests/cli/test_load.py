@@ -45,13 +45,15 @@ async def test_its_rooms_are_private_and_left_afterwards(processes, redis):
 
 def test_a_server_that_forgets_its_games_is_an_error(processes, redis):
     server = processes.server("--redis", redis.url)
-    command = [*CARDHALL, "load", server.url, "--tables", "1", "--seconds", "5", "--json"]
+    command = [*CARDHALL, "load", server.url, "--tables", "1", "--seconds", "8", "--json"]
     with subprocess.Popen([*command, "--think-ms", "20"], stdout=subprocess.PIPE) as run:
         wait_until(
             lambda: any(redis.command("XLEN", key) > 12 for key in redis.command("KEYS", "*:steps"))
         )
 
+        server.kill()  # or it would write them back
         redis.command("FLUSHALL")
+        server.start()
 
         assert json.loads(run.stdout.read())["errors"] > 0
     assert run.returncode == 1

@@ -18,6 +18,7 @@ def url_without_them(redis):
 
 
 def test_a_user_who_lacks_them_is_refused_at_start(redis, tmp_path):
+    redis.command("CONFIG", "SET", "appendonly", "yes")  # or a warning comes first
     stores = "--redis", url_without_them(redis), "--database", f"sqlite:///{tmp_path}/players.db"
 
     (line,) = cardhall("serve", "--port", 0, *stores).stderr.splitlines()
