@@ -6,7 +6,7 @@ Everything that a seat, a spectator or a bot learns has come through here.
 from functools import cache
 from typing import Any, TypeVar, get_type_hints
 
-from msgspec import Struct, structs
+from msgspec import NODEFAULT, Struct, structs
 
 from cardhall_engine.game import Table, ViewT
 from cardhall_engine.messages import Event, Prompt, Seat, SeenBy
@@ -29,9 +29,9 @@ def seats_shown_more(event: Event) -> list[Any]:
     return [seat for _, name, _ in _secrets_of(type(event)) for seat in _seats_in(event, name)]
 
 
-def _seats_in(event: Event, seat_field: str) -> tuple[Any, ...]:
+def _seats_in(event: Event, seat_field: str) -> Any:
     seats = getattr(event, seat_field, ())
-    return seats if type(seats) is tuple else (seats,)
+    return seats if type(seats) in (tuple, list) else (seats,)
 
 
 def has_secrets(kind: type[Event]) -> bool:
@@ -60,7 +60,11 @@ def marks_of(kind: type[Struct]) -> tuple[tuple[structs.FieldInfo, Any], ...]:
 @cache
 def _secrets_of(kind: type[Event]) -> tuple[tuple[str, str, Any], ...]:
     return tuple(
-        (field.name, mark.seat_field, field.default)
+        (field.name, mark.seat_field, _default_of(field))
         for field, mark in marks_of(kind)
         if isinstance(mark, SeenBy)
     )
+
+
+def _default_of(field: structs.FieldInfo) -> Any:
+    return field.default_factory() if field.default is NODEFAULT else field.default

@@ -6,7 +6,7 @@ from cardhall_client.decoding import UnknownEvent, read_event
 from cardhall_engine.registry import GAMES
 from cardhall_server.room.summary import summary_of
 from support.eights import eights
-from support.rooms import Bench
+from support.rooms import Bench, on_the_wire
 
 
 @pytest.fixture
@@ -52,4 +52,7 @@ def test_history_hides_a_secret_that_was_stored_under_an_earlier_name(table_of, 
 
     summary = summary_of(room.first_checkpoint, [step.data for step in room.journal])
 
-    assert summary.step_for(None, room.journal[-1].data).events[0] == {"t": "drew", "seat": 0}
+    assert on_the_wire(summary.step_for(None, room.journal[-1].data).events[0]) == {
+        "t": "drew",
+        "seat": 0,
+    }

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, select, tuple_
 
+from cardhall_protocol.events import Chat
 from cardhall_server.archive.queries import same_room
 from cardhall_server.database.database import insert
 from cardhall_server.database.round_parts import Part
@@ -13,7 +14,8 @@ from cardhall_server.database.tables import BLOCK_ROUNDS, player_rounds, room_pl
 from cardhall_server.player_ids import NO_PERSON
 from cardhall_server.room.aliases import players_of_entry, players_of_steps
 from cardhall_server.room.records import Round
-from cardhall_server.room.serialization import decode_entry, decode_untyped_step
+from cardhall_server.room.serialization import decode_entry, decode_step_without_game
+from cardhall_server.room.views import events_for
 from cardhall_server.runtime.deletion_cache import digest_of
 
 # A page of a player's parts ends at either. Only long chats reach the second.
@@ -53,10 +55,10 @@ def people_in(part: Part) -> People:
 
 def chat_in(steps: Iterable[bytes]) -> list[Said]:
     return [
-        Said(step.players[record["seat"]], step.at_ms, record["text"])
-        for step in map(decode_untyped_step, [step for step in steps if b"chat" in step])
-        for record in step.records
-        if record["t"] == "chat"
+        Said(step.players[event.seat], step.at_ms, event.text)
+        for step in map(decode_step_without_game, [step for step in steps if b"chat" in step])
+        for event in events_for(None, step)
+        if isinstance(event, Chat)
     ]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Container
 
 from cardhall_protocol.commands import Report
 from cardhall_protocol.errors import Code, Refused
+from cardhall_protocol.events import Chat, PlayerJoined
 from cardhall_server.database.database import Database
 from cardhall_server.moderation.reports import OpenReport, ReportedLine, add_report
 from cardhall_server.room import serialization
@@ -11,6 +12,7 @@ from cardhall_server.room.codes import read_code
 from cardhall_server.room.rules.joining import check_seat_number
 from cardhall_server.room.state import RoomState
 from cardhall_server.room.text import read_chat
+from cardhall_server.room.views import events_for
 from cardhall_server.runtime.client import Client
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.subscribers import RESUMABLE_STEPS
@@ -74,13 +76,13 @@ class _RecentPast:
         self._state, self._names = state, dict(state.match_names)
         self._sat: list[tuple[int, str]] = []
         self._said: list[tuple[str, str, int]] = []
-        for step in map(serialization.decode_untyped_step, steps):
+        for step in map(serialization.decode_step_without_game, steps):
             self._sat += enumerate(step.players)
-            for record in step.records:
-                match record:
-                    case {"t": "player_joined", "player": player, "name": name}:
+            for event in events_for(None, step):
+                match event:
+                    case PlayerJoined(player=player, name=name):
                         self._names[player] = name
-                    case {"t": "chat", "seat": seat, "text": text}:
+                    case Chat(seat=seat, text=text):
                         self._said.append((step.players[seat], text, step.at_ms))
         people = [(seat, at) for seat, at in enumerate(state.seats) if at and not at.bot]
         self._sat += [(seat, at.player) for seat, at in people]

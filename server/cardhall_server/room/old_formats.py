@@ -1,10 +1,15 @@
 """Reading the steps and checkpoints that earlier releases stored. Nothing is written this way."""
 
 from collections.abc import Container
-from typing import Generic
+from typing import Any, Generic
 
+from cardhall_engine.messages import tag_of
+from cardhall_protocol.events import MatchOver, SittingOut, StartClock
+from cardhall_server.room.manifest import Manifest
 from cardhall_server.room.records import RecordT, Step
 from cardhall_server.room.state import RoomState
+
+_LATER_EVENTS = {tag_of(k): {*k.__struct_fields__} for k in (MatchOver, SittingOut, StartClock)}
 
 
 class StoredStep(Step[RecordT], Generic[RecordT]):
@@ -16,6 +21,14 @@ class StoredStep(Step[RecordT], Generic[RecordT]):
         if self.match_over:
             self.records.insert(*self.match_over)
         return Step(self.seq, self.epoch, self.at_ms, self.players, self.records)
+
+
+def may_be_the_games(record: dict[str, Any], manifest: Manifest | None) -> bool:
+    """A game for release bbb04d4 could have secret events under tags that became the room's."""
+    if (fields := _LATER_EVENTS.get(record["t"])) is None:
+        return False
+    has_twin = manifest is None or fields.issubset(manifest.fields.get(record["t"], ()))
+    return has_twin or record.keys() != {"t", *fields}
 
 
 def fill_in(state: RoomState, stored: Container[str]) -> None:

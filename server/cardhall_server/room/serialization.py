@@ -4,22 +4,24 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, Union, get_args
 
-from msgspec import msgpack
+from msgspec import convert, msgpack
 from msgspec.structs import asdict, replace
 
 from cardhall_engine.game import Game
 from cardhall_engine.limits import MOST_CHECKPOINT_BYTES
+from cardhall_engine.messages import tag_of
 from cardhall_engine.registry import find_game
 from cardhall_protocol.events import MatchOver, RoomClosed
 from cardhall_server.room.faults import FAILED, CheckpointTooLarge, contained
-from cardhall_server.room.manifest import manifest_of
-from cardhall_server.room.old_formats import StoredStep, fill_in
+from cardhall_server.room.manifest import Manifest, manifest_of
+from cardhall_server.room.old_formats import StoredStep, fill_in, may_be_the_games
 from cardhall_server.room.records import Record, RoomRecord, Round, Step
 from cardhall_server.room.state import RoomState, State
 
 encode = msgpack.Encoder().encode
 decode_entry = msgpack.Decoder(Round | tuple[int, MatchOver]).decode
 _decode_untyped = msgpack.Decoder(StoredStep[Any]).decode
+_ROOM_RECORDS = {tag_of(kind): kind for kind in get_args(RoomRecord)}
 
 
 class MissingGame(Exception):
@@ -60,8 +62,22 @@ def decode_steps(game: Game, data: Iterable[bytes]) -> list[Step[Record]]:
 
 
 def decode_untyped_step(data: bytes) -> Step[Any]:
-    """Its records are maps, so it needs no game."""
+    """Its records are maps, with all that was stored."""
     return _decode_untyped(data).in_order()
+
+
+def decode_step_without_game(data: bytes, manifest: Manifest | None = None) -> Step[Record]:
+    """The room's own records, and as much of the game's as the manifest lists.
+
+    The rest is left out: what a game has dropped or renamed may have been a secret.
+    """
+    step, records = decode_untyped_step(data), []
+    for record in step.records:
+        if record["t"] in _ROOM_RECORDS and not may_be_the_games(record, manifest):
+            records.append(convert(record, _ROOM_RECORDS[record["t"]]))
+        elif manifest and (kind := manifest.stand_ins.get(record["t"])):
+            records.append(convert(record, kind))
+    return replace(step, records=records)
 
 
 @contained

@@ -1,25 +1,21 @@
 """A stored room as its history needs it. Reading it runs none of its game's code."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any, get_args
+from collections.abc import Sequence
+from typing import Any
 
-from msgspec import Struct, convert, msgpack
+from msgspec import Struct, msgpack
 
-from cardhall_engine.messages import Seat, tag_of
 from cardhall_engine.registry import find_game
 from cardhall_protocol import events, history
 from cardhall_protocol.messages import Events
 from cardhall_server.room import views
 from cardhall_server.room.manifest import Manifest, manifest_of
-from cardhall_server.room.records import Pool, RoomRecord, Round, Step
+from cardhall_server.room.records import Pool, Round
 from cardhall_server.room.secrets import secret_from
-from cardhall_server.room.serialization import decode_untyped_step
+from cardhall_server.room.serialization import decode_step_without_game
 from cardhall_server.room.state import PARTICIPANTS_KEPT
 
-_ROOM_RECORDS = {tag_of(kind): kind for kind in get_args(RoomRecord)}
-# In a room with no manifest, these may be a game's own events, and secret ones.
-_LATER_TAGS = tag_of(events.StartClock), tag_of(events.SittingOut), tag_of(events.MatchOver)
 # Most steps are moves, which need not be decoded to follow who sits and which round is on.
 _WORTH_FOLDING = re.compile(rb"\.pool|player_joined|round_over|match_over")
 
@@ -67,14 +63,11 @@ class RoomSummary(Struct, kw_only=True):
         )
 
     def step_for(self, viewer: str | None, data: bytes) -> Events:
-        """As `views.step_for`. An event that the manifest doesn't list is left out."""
-        step = self._decode(data)
-        seat = step.players.index(viewer) if viewer and viewer in step.players else None
-        copies = [copy for record in step.records if (copy := self._copy(record, seat))]
-        return Events(room=self.code, seq=step.seq, epoch=step.epoch, events=copies)
+        return views.step_for(viewer, decode_step_without_game(data, self.manifest), self.code)
 
     def fold(self, steps: Sequence[bytes]) -> None:
-        for step in map(self._decode, [*filter(_WORTH_FOLDING.search, steps[:-1]), *steps[-1:]]):
+        for data in [*filter(_WORTH_FOLDING.search, steps[:-1]), *steps[-1:]]:
+            step = decode_step_without_game(data, self.manifest)
             self.seq, self.epoch = step.seq, step.epoch
             for record in step.records:
                 match record:
@@ -87,26 +80,6 @@ class RoomSummary(Struct, kw_only=True):
                         self.last_match_started_ms = self.pool.match_started_ms if self.pool else 0
                     case events.PlayerJoined(bot=False) if record.player not in self.participants:
                         self.participants = (*self.participants, record.player)[-PARTICIPANTS_KEPT:]
-
-    def _decode(self, data: bytes) -> Step[Any]:
-        """The room's own records get their types, and the game's stay maps."""
-        step = decode_untyped_step(data)
-        step.records = [*self._known(step.records)]
-        return step
-
-    def _known(self, records: list[Any]) -> Iterable[Any]:
-        manifest = self.manifest
-        for record in records:
-            tag = record["t"]
-            if manifest and manifest.has(tag):
-                yield record
-            elif tag in _ROOM_RECORDS and (manifest or tag not in _LATER_TAGS):
-                yield convert(record, _ROOM_RECORDS[tag])
-
-    def _copy(self, record: Any, seat: Seat | None) -> Any:
-        if self.manifest and isinstance(record, dict):
-            return self.manifest.copy_for(record, seat)
-        return record if isinstance(record, events.RoomEvent) else views.copy_of(record, seat)
 
 
 _decode_summary = msgpack.Decoder(RoomSummary).decode

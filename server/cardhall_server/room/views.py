@@ -1,5 +1,6 @@
-"""What each client is shown of a step, or of the whole room. Nothing else reaches a client.
+"""The filter of secrets: what each member is shown of a step, a round or the whole room.
 
+Live steps, resumes, replays, exports and reports all come through here.
 A `viewer` is a player's id, or None for someone who only watches.
 """
 
@@ -35,8 +36,12 @@ def not_yours() -> Refused:
 
 def step_for(viewer: str | None, step: Step[Record], code: str) -> Events:
     """Secrets go by who sat where when it happened, not by who sits there now."""
+    return Events(room=code, seq=step.seq, epoch=step.epoch, events=events_for(viewer, step))
+
+
+def events_for(viewer: str | None, step: Step[Record]) -> EventList:
     public, private = copies_of(step)
-    return Events(room=code, seq=step.seq, epoch=step.epoch, events=private.get(viewer, public))
+    return private.get(viewer, public)
 
 
 def copies_of(step: Step[Record]) -> tuple[EventList, dict[str | None, EventList]]:
