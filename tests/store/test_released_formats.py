@@ -64,7 +64,9 @@ async def test_its_rooms_go_on_and_its_history_is_whole(servers, redis, path):
         table = Table([await server.player(token=token) for token in room["tokens"]])
         for player, view in zip(table, room["views"], strict=True):
             assert player.welcome["rooms"] == [room["room"]]
-            assert holds((await player.do("join", room=room["room"]))["view"], view)
+            snapshot = await player.do("join", room=room["room"])
+            assert holds(snapshot["view"], view)
+            assert snapshot["game_id"].endswith(f"{snapshot['game']}@1")
         async with Caller(server, room["tokens"][0]) as caller:
             assert holds(await caller.read(f"/api/rooms/{room['room']}/rounds/1"), room["replay"])
 

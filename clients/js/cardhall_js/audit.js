@@ -1,6 +1,5 @@
 // Checks each deal against what the server had promised before it.
 
-import { endsMatch } from "./mirror.js";
 import { commitment, deckOf, handOf, hex, shuffled, sorted } from "./shuffle.js";
 
 /** @import {MatchOver, RoomEvent, RoomState, RoundOver, RoundStart, ShuffleChecked} from "./index.js" */
@@ -53,7 +52,7 @@ export class Audit {
    */
   follow(before, event) {
     const { t, count } = /** @type {{t: string, count?: unknown}} */ (event);
-    if (t === "shuffled" && before.may_shuffle) this.#counts.push(count);
+    if (t === "shuffled") this.#counts.push(count);
     if (event.t === "round_start") {
       [this.#counts, this.#missedSome] = [[], false];
       // Only a room that says so is stacked, and only until its first shuffle.
@@ -65,7 +64,7 @@ export class Audit {
     }
     if (event.t === "round_over") return [this.#endRound(before, event)];
     if (event.t === "room_closed" && event.reason === "finished") return this.#settle(null);
-    return endsMatch(event) ? this.#settle(event) : [];
+    return event.t === "match_over" ? this.#settle(event) : [];
   }
 
   /**

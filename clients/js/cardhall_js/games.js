@@ -151,8 +151,8 @@ function pickUp(view, seat, count, cards = []) {
 }
 
 /**
- * Only for the version that this SDK was written for. A server older than matches gives no id.
+ * Only for the version that this SDK was written for.
  * @param {{game: string, game_id: string}} room
  */
 export const foldingOf = ({ game, game_id }) =>
-  !game_id || game_id === `${game}@1` ? GAMES.get(game) : undefined;
+  game_id === `${game}@1` ? GAMES.get(game) : undefined;

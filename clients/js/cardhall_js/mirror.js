@@ -3,7 +3,7 @@
 import { foldingOf } from "./games.js";
 import { withItem } from "./lists.js";
 
-/** @import {MatchOver, RoomEvent, RoomState, RoundOver, RoundStart, Seated, SnapshotMessage} from "./index.js" */
+/** @import {RoomEvent, RoomState, RoundOver, RoundStart, Seated, SnapshotMessage} from "./index.js" */
 
 /**
  * @param {RoomState} state
@@ -19,7 +19,7 @@ export function seated({ player, name, bot }) {
 }
 
 /**
- * With the fields that a server leaves out: at their defaults, or because it is older than matches.
+ * With the fields that a server leaves out when they have their defaults.
  * @param {Omit<SnapshotMessage, "t">} snapshot
  * @returns {any}
  */
@@ -27,18 +27,10 @@ export const completed = (snapshot) => ({
   ...{ game_id: "", last_match: null, offer: null, start_deadline_ms: null },
   ...{ may_sit_out: false, reveal_after: "round", deck: null, may_shuffle: false },
   ...{ kicks_between: null, may_kick: false },
-  ...{ match: Math.min(snapshot.round, 1), match_round: snapshot.round },
-  totals: snapshot.seats.map((at) => at?.score ?? 0),
+  ...{ match: 0, match_round: 0, totals: [] },
   ...snapshot,
   seats: snapshot.seats.map((at) => at && { ...at, sitting_out: at.sitting_out ?? false }),
 });
-
-/**
- * A studio's game that is older than matches may have a `match_over` of its own.
- * @param {RoomEvent} event
- * @returns {event is MatchOver}
- */
-export const endsMatch = (event) => event.t === "match_over" && "secrets" in event;
 
 /**
  * @param {RoomState} state
@@ -58,16 +50,15 @@ function changes(state, event) {
     case "round_over":
       return end(state, event);
     case "match_over":
-      if (!endsMatch(event)) return {};
       return {
         last_match: event,
         start_deadline_ms: null,
         seats: cleared(state.seats, event.left),
       };
     case "start_clock":
-      return "deadline_ms" in event ? { start_deadline_ms: event.deadline_ms } : {};
+      return { start_deadline_ms: event.deadline_ms };
     case "sitting_out":
-      return "out" in event ? amend(state, event.seat, { sitting_out: event.out }) : {};
+      return amend(state, event.seat, { sitting_out: event.out });
     case "view":
       return { view: /** @type {RoomState["view"]} */ (event.view) };
     case "ready_clock":
@@ -98,8 +89,7 @@ function changes(state, event) {
  */
 function inGame(state, event) {
   if ("prompt" in event && "moves" in event) {
-    const isOffer = event.default === null && !["your_turn", "object_now"].includes(event.t);
-    return isOffer ? { offer: event } : { prompt: event };
+    return event.default === null ? { offer: event } : { prompt: event };
   }
   const { view } = state;
   const changed = view && foldingOf(state)?.apply(view, event);
@@ -111,7 +101,7 @@ function inGame(state, event) {
  * @param {RoundStart} start
  */
 function begin(state, start) {
-  const { hand, counts, first, round, match = 1, match_round = round } = start;
+  const { hand, counts, first, round, match, match_round } = start;
   const view = {
     seat: hand ? state.seat : null,
     hand,

@@ -8,6 +8,9 @@ export function replay(record) {
   /** @type {Api.RoomState} */
   let state = completed({
     ...{ room, game, options, seat, stacked, commitment },
+    // A record does not say which version of its game was played.
+    game_id: `${game}@1`,
+    totals: players.map(() => 0),
     ...{ seq: 0, epoch: 0, round: 0, status: "waiting", private: false, closed: false },
     ...{ view: null, prompt: null, waiting_for: null, ready_deadline_ms: null },
     ...{ started: null, last_round: null, online: true, shuffle: null, ended: null },

@@ -95,9 +95,9 @@ class Audit:
     def follow(self, state: Snapshot, event: object) -> list[UnfairShuffle]:
         """What the event shows to be unfair. `state` is the room just before it."""
         match event:
-            case UnknownEvent("shuffled", fields) if state.may_shuffle:
+            case UnknownEvent("shuffled", fields):
                 self._counts.append(fields.get("count"))
-            case Shuffled(count) if state.may_shuffle:
+            case Shuffled(count):
                 self._counts.append(count)
             case RoundStart():
                 self._counts, self._missed_some = [], False

@@ -41,13 +41,11 @@ def read_message(fields: dict[str, Any]) -> Message | None:
 def read_event(game: str, fields: dict[str, Any], game_id: str = "") -> Any:
     """A game's classes are used only if this is the very game, and version, that the room plays."""
     t, asks = fields["t"], "default" in fields and "prompt" in fields and "moves" in fields
-    if asks and fields["default"] is None and t not in _PROMPTS:
+    if asks and fields["default"] is None:
         return Offer(fields["prompt"], tuple(fields["moves"]), fields)
-    kind = _ROOM_EVENTS.get(t) if _MARKS.get(t, "t") in fields else None
-    kind = kind or _own_events(find_game(game, game_id)).get(t)
-    if kind:
+    if kind := _ROOM_EVENTS.get(t) or _own_events(find_game(game, game_id)).get(t):
         return convert(fields, kind)
-    if asks or t in _PROMPTS:
+    if asks:
         return convert({**fields, "fields": fields}, _unknown_prompt(t))
     return UnknownEvent(t, fields)
 
@@ -57,8 +55,6 @@ def _by_tag(*kinds: type[Struct]) -> dict[object, type[Struct]]:
 
 
 _ROOM_EVENTS = _by_tag(*ROOM_EVENTS)
-# A studio's older game may have events with these tags. The room's are known by a field.
-_MARKS = {"match_over": "secrets", "start_clock": "deadline_ms", "sitting_out": "out"}
 _PROMPTS = _by_tag(YourTurn, ObjectNow)
 
 

@@ -20,9 +20,6 @@ def typed(snapshot: Snapshot) -> Snapshot:
         snapshot.prompt = read_event(snapshot.game, snapshot.prompt, snapshot.game_id)
     if snapshot.offer is not None:
         snapshot.offer = read_event(snapshot.game, snapshot.offer, snapshot.game_id)
-    if not snapshot.totals:  # a server of the first release, whose rooms have one endless match
-        snapshot.match, snapshot.match_round = min(snapshot.round, 1), snapshot.round
-        snapshot.totals = tuple(seated.score if seated else 0 for seated in snapshot.seats)
     return snapshot
 
 

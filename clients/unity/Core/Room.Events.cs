@@ -48,7 +48,6 @@ namespace Cardhall
 
         internal void Replace(RoomState snapshot)
         {
-            snapshot = Mirror.Completed(snapshot);
             if (snapshot.Round > 0) BeforeFirstDeal?.Invoke(this);
             Become(snapshot);
             mailbox.Post(() => mailbox.Tell(Snapshot, snapshot));

@@ -12,6 +12,7 @@ from msgspec import UNSET, structs
 
 from cardhall_engine import shuffle, visibility
 from cardhall_engine.messages import Event, Prompt, Seat, Shuffled
+from cardhall_engine.registry import id_of
 from cardhall_protocol import history
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import RoomEvent, RoundStart, ViewChanged
@@ -117,7 +118,7 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         commitment=shuffle.commitment(state.pool_id(deal), state.secret),
         started=copy_of(pool, dealt_to) if pool else None,
         last_round=state.last_round,
-        game_id=state.game_id,
+        game_id=id_of(state.game),
         match=pool.match if pool else 0,
         match_round=pool.match_round if pool else 0,
         totals=state.totals,

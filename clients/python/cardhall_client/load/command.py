@@ -60,13 +60,11 @@ def _lineup(plan: Plan) -> Lineup:
         # The server's game of this name may be a studio's, or of another version.
         if rules and (rules.known_to_clients or not plan.url):
             game, seats = rules.name, read_options(rules, options).seats
-            may_pause = not rules.known_to_clients
         else:
             table = asyncio.run(_empty_table(plan))
-            game, seats, may_pause = table.game, len(table.seats), bool(table.game_id)
+            game, seats = table.game, len(table.seats)
     # --think-ms alone sets the pace.
-    options = {"pause_seconds": 0} | options if may_pause else options
-    return Lineup(game, seats, plan.logins(seats), options)
+    return Lineup(game, seats, plan.logins(seats), {"pause_seconds": 0} | options)
 
 
 async def _empty_table(plan: Plan) -> Snapshot:

@@ -44,7 +44,7 @@ namespace Cardhall
                 entered(known);
                 return;
             }
-            var room = new Room(session, mailbox, Mirror.Completed(snapshot));
+            var room = new Room(session, mailbox, snapshot);
             joined.RemoveAll(earlier => earlier.EndReason is not null);
             joined.Add(room);
             entered(room);

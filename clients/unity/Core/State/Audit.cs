@@ -29,7 +29,7 @@ namespace Cardhall
             RoundOver over => new[] { End(state, over) },
             MatchOver over => Settle(over),
             RoomClosed { Reason: "finished" } => Settle(null),
-            { Type: "shuffled" } when state.MayShuffle => Count(happened),
+            { Type: "shuffled" } => Count(happened),
             _ => Array.Empty<ShuffleCheck>(),
         };
 

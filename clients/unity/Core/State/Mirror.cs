@@ -34,28 +34,17 @@ namespace Cardhall
             _ => state with { View = Views.Fold(state, happened) },
         };
 
-        /// <summary>A server that is older than matches has one endless match in each room.</summary>
-        public static RoomState Completed(RoomState snapshot) => snapshot.Totals.Count > 0 ? snapshot : snapshot with
-        {
-            Match = Math.Min(snapshot.Round, 1),
-            MatchRound = snapshot.Round,
-            Totals = snapshot.Seats.Select(at => at?.Score ?? 0).ToArray(),
-        };
-
-        private static RoomState Begin(RoomState state, RoundStart start)
-        {
-            var matchRound = start.MatchRound > 0 ? start.MatchRound : start.Round;
-            return (matchRound == 1 ? Score(state, null) : state) with
+        private static RoomState Begin(RoomState state, RoundStart start) =>
+            (start.MatchRound == 1 ? Score(state, null) : state) with
             {
                 Status = "playing",
                 Round = start.Round,
                 Match = start.Match,
-                MatchRound = matchRound,
+                MatchRound = start.MatchRound,
                 Started = start,
                 StartDeadlineMs = null,
                 View = Views.Begin(state, start),
             };
-        }
 
         private static RoomState End(RoomState state, RoundOver over) =>
             Score(Clear(state, over.Left), over.Totals) with

@@ -1,6 +1,5 @@
 #nullable enable
 using System;
-using System.Linq;
 
 namespace Cardhall
 {
@@ -10,12 +9,12 @@ namespace Cardhall
         public static Shape? ReadMessage(Fields fields)
         {
             var blank = NewMessage(fields.Take("t").AsString());
-            var game = blank is RoomState ? KeyOf(fields["game"].AsString(), fields["game_id"]) : "";
+            var game = blank is RoomState ? KeyOf(fields["game_id"].AsString()) : "";
             return blank is null ? null : Shape.Read(blank, fields, game);
         }
 
         /// <summary>What tells a game from its other versions, and from a studio's game of its name.</summary>
-        public static string KeyOf(RoomState state) => KeyOf(state.Game, state.GameId);
+        public static string KeyOf(RoomState state) => KeyOf(state.GameId);
 
         public static Options ReadOptions(Value map, string game) =>
             Shape.Read(NewOptions(game) ?? new Options(), map, game);
@@ -30,21 +29,8 @@ namespace Cardhall
 
         public static Offer ReadOffer(Value map, string game) => (Offer)ReadEvent(map, game);
 
-        public static RoomEvent ReadEvent(Value map, string game)
-        {
-            var type = map["t"].AsString();
-            var known = NewEvent(game, type);
-            // A studio's older game may have events with these tags. The room's are known by a field.
-            var mark = known switch
-            {
-                MatchOver => "secrets",
-                StartClock => "deadline_ms",
-                SittingOut => "out",
-                _ => "",
-            };
-            if (mark.Length > 0 && map.AsFields().All(field => field.Key != mark)) known = null;
-            return Shape.Read(known ?? NewBase(map), map, game);
-        }
+        public static RoomEvent ReadEvent(Value map, string game) =>
+            Shape.Read(NewEvent(game, map["t"].AsString()) ?? NewBase(map), map, game);
 
         private static RoomEvent NewBase(Value map)
         {
@@ -52,11 +38,7 @@ namespace Cardhall
             return map["default"].IsNull ? new Offer() : new Prompt();
         }
 
-        /// <summary>The game's id, without the version if that is 1. An older server gives no id.</summary>
-        private static string KeyOf(string game, Value id)
-        {
-            var key = id.IsNull || id.AsString().Length == 0 ? game : id.AsString();
-            return key.EndsWith("@1", StringComparison.Ordinal) ? key[..^2] : key;
-        }
+        /// <summary>The game's id, without the version if that is 1.</summary>
+        private static string KeyOf(string id) => id.EndsWith("@1", StringComparison.Ordinal) ? id[..^2] : id;
     }
 }

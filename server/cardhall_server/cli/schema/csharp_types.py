@@ -83,7 +83,7 @@ def nullable(kind: Type) -> Type:
 
 
 def defaulted(kind: Type, default: object) -> Type:
-    """For a field that an older server leaves out."""
+    """For a field that the server leaves out when it has its default."""
     if kind is _VALUE or kind.name.endswith("?"):
         return kind
     fallback = json.dumps(default) if isinstance(default, str | int | float) else kind.initial

@@ -92,7 +92,7 @@ export function narrate(skin, event, state) {
     case "round_over":
       return outcome(state, event);
     case "match_over":
-      return event.secrets ? matchOutcome(state, event) : skin.narrate(event, state);
+      return matchOutcome(state, event);
     case "timed_out":
       return own ? tr`You run out of time.` : tr`${name} runs out of time.`;
     case "passed":
