@@ -84,8 +84,6 @@ class Node:
             await check_versions(context.store.broker)  # before the database is migrated
             keys = SigningKeys(context, self.database)
             await keys.start()
-            if self.database:
-                await context.store.journal.backlog.open()
             self.lease = Lease(context, place)
             self.registry = RoomRegistry(context, self.lease, keys.current)
             if self.database:
@@ -110,7 +108,7 @@ class Node:
             self.archiver = Archiver(context, self.lease, self.database)
             self.eraser = HistoryEraser(context, self.lease, self.database)
             await self._catch_up(with_rounds=False)
-            context.spawn(self._recorder.run())
+            self._recorder.start()
             self.archiver.start()
             self.eraser.start()
             self.actions = ActionRecord(context, self.database)
@@ -175,9 +173,9 @@ class Node:
             return
         try:
             async with asyncio.timeout(_CATCH_UP_SECONDS):
-                while await self._recorder.record(self.context.now_ms()):
+                while await self._recorder.consume(self.context.now_ms()):
                     pass
-                while with_rounds and await self.archiver.archive(range(PARTITIONS)):
+                while with_rounds and await self.archiver.consume(partitions=range(PARTITIONS)):
                     pass
                 if with_rounds:
                     await self.eraser.erase()

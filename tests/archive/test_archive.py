@@ -7,7 +7,7 @@ import pytest
 from cardhall_server.archive import plan
 from cardhall_server.database.database import DatabaseAway
 from cardhall_server.database.tables import rounds
-from cardhall_server.store.base import StoreError
+from cardhall_server.store.base import StoreError, Topic
 from cardhall_server.store.redis import keys, redis_store
 from support.archiving import (
     SHORT,
@@ -20,6 +20,7 @@ from support.archiving import (
     play,
 )
 from support.calls import ADMIN_TOKEN
+from support.outbox import jobs
 from support.waiting import until, until_async
 from support.wire import Table
 
@@ -143,11 +144,11 @@ async def test_a_failure_on_the_way_loses_and_repeats_nothing(server, caller, mo
 
     with monkeypatch.context() as patch:
         if failing == "the store":
-            patch.setattr(server.store.backlog, "drop", fail)
+            patch.setattr(server.node.context.store.retention, "drop", fail)
         else:
             patch.setattr(server.node.database, "write", fail)
         with pytest.raises(StoreError):
-            await server.node.archiver.archive()
+            await server.node.archiver.consume()
     assert server.node.context.metrics.rooms_waiting_for_archive == 1
     assert await history(client, table.room) == before
     await archive(server)
@@ -226,7 +227,7 @@ async def test_a_room_that_cannot_be_read_holds_up_no_other(
         await caller(on_redis, tables[0][0].token).delete("/api/players/me")
 
     for _ in range(2):
-        await on_redis.node.archiver.archive()
+        await on_redis.node.archiver.consume()
 
     assert await count(on_redis, rounds) == 1
     assert caplog.messages.count("room_not_archived") == 1
@@ -243,7 +244,7 @@ async def test_a_room_that_cannot_be_archived_is_kept_while_it_is_tried(on_redis
     for head in heads:
         redis.command("HSET", head, "checkpoint", "nonsense")
 
-    await on_redis.node.archiver.archive()
+    await on_redis.node.archiver.consume()
 
     assert redis.command("TTL", heads[0]) > 29 * 24 * 3600
     assert redis.command("TTL", heads[1]) == -1
@@ -304,11 +305,11 @@ async def test_the_database_is_given_only_what_the_replicas_have(servers, redis,
     server = await servers.start(redis=redis.url, database="none")
     table = await server.table("paodekuai", **SHORT)
     await play(table)
-    redis.command("ZADD", keys.matches(0), 1, "a match")
+    redis.command("ZADD", keys.jobs(Topic.MATCHES, 0), 1, "a match")
 
     for replicas in 0, 1:
         store = redis_store(redis.url, 1000, 60, replicas)
-        reads = store.journal.backlog.read([table.room], 1), store.journal.waiting_matches(1, 1)
+        reads = store.retention.read([table.room], 1), jobs(store, Topic.MATCHES)
         outcomes = await asyncio.gather(*reads, return_exceptions=True)
         await store.close()
         assert [isinstance(outcome, StoreError) for outcome in outcomes] == [bool(replicas)] * 2

@@ -69,7 +69,7 @@ async def steps_of(reader, path):
 
 
 async def test_a_round_is_split_at_the_same_steps_when_its_first_are_gone():
-    class Backlog:
+    class Retention:
         async def steps(self, ranges):
             assert sum(last - first + 1 for _, first, last in ranges) <= 128
             step = b"\xc5\x4e\x20" + bytes(20_000)
@@ -79,7 +79,7 @@ async def test_a_round_is_split_at_the_same_steps_when_its_first_are_gone():
     planned = [(Part(room="ABCDEF", first_seq=1, last_seq=300, **zeros), b"entry")]
     starts = []
     for oldest in 1, 200:  # noqa: B007
-        parts = packing.packed(Backlog(), planned, ZstdCompressor())
+        parts = packing.packed(Retention(), planned, ZstdCompressor())
         starts.append({part.first_seq async for part in parts})
 
     assert {1} < starts[1] < starts[0]

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from cardhall_server.store.base import Topic
 from cardhall_server.store.redis import keys
 from support.backend import SECRET, Backend
 from support.calls import ADMIN_TOKEN, Caller
@@ -114,7 +115,7 @@ async def test_a_removed_room_stays_closed_when_it_can_be_read_again(servers, re
 
 
 async def test_a_result_that_cannot_be_read_fails_no_node(servers, redis, caplog):
-    redis.command("ZADD", keys.results(0), 0, "rubbish")
+    redis.command("ZADD", keys.jobs(Topic.WEBHOOKS, 0), 0, "rubbish")
     with Backend() as backend:
         webhook = {"webhook_url": backend.url, "webhook_secret": SECRET}
         server = await servers.start(redis=redis.url, **webhook)

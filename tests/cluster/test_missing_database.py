@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from cardhall_server.runtime import lease
-from cardhall_server.store.base import PARTITIONS
+from cardhall_server.store.base import PARTITIONS, Topic
 from cardhall_server.store.redis import keys
 from support.archiving import SHORT
 from support.calls import ADMIN_TOKEN, JWT_SECRET, studio_token
@@ -31,9 +31,8 @@ async def play_a_match(server):
 
 async def waiting(server):
     """How many matches and rooms wait for a database."""
-    journal = server.node.context.store.journal
-    rooms = await journal.backlog.waiting(range(PARTITIONS), 0, 1)
-    return (await journal.waiting_matches(0, 1))[1], rooms.rooms
+    count = server.node.context.store.outbox.count
+    return tuple([await count(each, range(PARTITIONS)) for each in (Topic.MATCHES, Topic.ARCHIVE)])
 
 
 async def sanction(admin):

@@ -7,8 +7,10 @@ from msgspec import json
 
 from cardhall_engine.registry import GAMES
 from cardhall_server.settings import BadSetting, Settings
+from cardhall_server.store.base import Topic
 from support.backend import SECRET
 from support.calls import ADMIN_TOKEN, DOCUMENT, studio_token, validator_for
+from support.outbox import jobs
 from support.peek import GAME, STILL, play_rounds
 from support.waiting import until, until_async
 from support.wire import Table
@@ -25,7 +27,7 @@ def start(request, servers, backend):
 
 async def all_posts(server, backend):
     async def nothing_waits():
-        return not await server.store.results_due(range(64), 2**62, 1)
+        return not await jobs(server.node.context.store, Topic.WEBHOOKS)
 
     await until_async(nothing_waits)
     return sorted(backend.results, key=lambda post: (post["round"], "ranks" in post))

@@ -4,8 +4,10 @@ from contextlib import AsyncExitStack
 import pytest
 
 from cardhall_client import Prompt, RoundOver, connect
+from cardhall_server.store.base import Topic
 from support.backend import SECRET
 from support.calls import ADMIN_TOKEN, DOCUMENT, JWT_SECRET, studio_token, validator_for
+from support.outbox import jobs
 from support.waiting import until, until_async
 
 
@@ -24,7 +26,7 @@ async def short_round(server):
 
 
 async def nothing_waits(server):
-    return await server.store.results_due(range(64), 2**62, 1) == []
+    return await jobs(server.node.context.store, Topic.WEBHOOKS) == []
 
 
 async def test_a_result_is_signed_and_tried_until_it_is_taken(start, backend):

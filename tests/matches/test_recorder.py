@@ -17,9 +17,10 @@ from cardhall_server.matches.writing import record_matches
 from cardhall_server.player_ids import new_alias
 from cardhall_server.runtime.context import real_context
 from cardhall_server.settings import Settings
-from cardhall_server.store.base import StoreError, partition_of
+from cardhall_server.store.base import StoreError, Topic, partition_of
 from cardhall_server.store.redis import keys
 from support.finished import JANUARY_MS, finished
+from support.outbox import jobs
 from support.waiting import until_async
 
 DAY_MS = 24 * 3600 * 1000
@@ -42,7 +43,7 @@ def recorder(context, db):
 
 def queue(redis, *matches):
     for match in matches:
-        name = keys.matches(partition_of(match.room))
+        name = keys.jobs(Topic.MATCHES, partition_of(match.room))
         redis.command("ZADD", name, match.ended_ms, msgpack.encode(match))
 
 
@@ -64,12 +65,26 @@ async def test_matches_are_recorded_in_the_order_of_their_ends(redis, recorder, 
     unsettled = finished("a", "b", ended_ms=NOW_MS + 1)
     queue(redis, unsettled, *reversed(matches))
 
-    while await recorder.record(NOW_MS):
+    while await recorder.consume(NOW_MS):
         pass
 
     rows = await db.read(everything, tables.matches)
     assert [row.id for row in rows] == [match.over.id for match in matches]
     assert (context.metrics.matches_recorded, context.metrics.matches_waiting) == (45, 1)
+
+
+async def test_matches_keep_their_order_when_one_partition_has_more_than_a_batch(
+    redis, recorder, db
+):
+    matches = [finished("a", "b", room="BUSY", opened_ms=number) for number in range(25)]
+    matches.append(finished("a", "b", room="QUIET"))
+    queue(redis, *matches)
+
+    while await recorder.consume(NOW_MS):
+        pass
+
+    rows = await db.read(everything, tables.matches)
+    assert [row.id for row in rows] == [match.over.id for match in matches]
 
 
 async def test_a_failure_before_the_store_forgets_a_match_counts_it_once(
@@ -80,27 +95,27 @@ async def test_a_failure_before_the_store_forgets_a_match_counts_it_once(
 
     queue(redis, finished("a", "b"))
     with monkeypatch.context() as patch:
-        patch.setattr(context.store.journal, "remove_matches", fail)
+        patch.setattr(context.store.outbox, "remove", fail)
         with pytest.raises(StoreError):
-            await recorder.record(NOW_MS)
+            await recorder.consume(NOW_MS)
     await tidy(recorder, NOW_MS)
-    await recorder.record(NOW_MS)
+    await recorder.consume(NOW_MS)
 
     assert (await db.read(queries.ratings_of, "paodekuai", "a"))["a"].matches == 1
-    assert await context.store.journal.waiting_matches(NOW_MS, 9) == ([], 0)
+    assert await jobs(context.store, Topic.MATCHES) == []
 
 
-async def test_the_backlog_shows_while_the_database_is_away(redis, recorder, db, context):
+async def test_what_waits_shows_while_the_database_is_away(redis, recorder, db, context):
     queue(redis, finished("a", "b", ended_ms=NOW_MS - 9000), finished("a", "b", ended_ms=NOW_MS))
     metrics = context.metrics
 
     await db.close()
     with pytest.raises(DatabaseAway):
-        await recorder.record(NOW_MS)
+        await recorder.consume(NOW_MS)
     assert (metrics.matches_waiting, metrics.oldest_waiting_match_ms) == (2, 9000)
 
     await db.open()
-    await recorder.record(NOW_MS)
+    await recorder.consume(NOW_MS)
     assert (metrics.matches_waiting, metrics.oldest_waiting_match_ms) == (0, 0)
 
 
@@ -112,16 +127,16 @@ async def test_no_entry_holds_up_those_after_it(redis, recorder, db, context, ca
         finished("a", "b", opened_ms=2**63),
         finished("a", "b", names=()),
     ]
-    redis.command("ZADD", keys.matches(0), 1, b"\xc1 not a match")
+    redis.command("ZADD", keys.jobs(Topic.MATCHES, 0), 1, b"\xc1 not a match")
     queue(redis, odd, twice, *unfit, finished("a", "b", names=("A\0", "B")))
 
-    await recorder.record(NOW_MS)
+    await recorder.consume(NOW_MS)
 
     stored = await db.read(queries.stored_match, odd.over.id)
     assert (structs.replace(stored, ratings={}), [*stored.ratings]) == (odd, [0])
     profile = await db.read(queries.profile_of, "a")
     assert (profile.name, profile.ratings["paodekuai"].matches) == ("A", 3)
-    assert await context.store.journal.waiting_matches(NOW_MS, 9) == ([], 4)
+    assert [job.due_ms > NOW_MS for job in await jobs(context.store, Topic.MATCHES)] == [True] * 4
     assert "matches_unreadable" in caplog.messages
 
 
@@ -135,7 +150,7 @@ async def test_matches_that_the_database_refuses_hold_up_none_and_are_recorded_l
     refused = [finished("a", "b", room="FULL", opened_ms=number) for number in range(21)]
     queue(redis, *refused, finished("a", "b"))
 
-    while await recorder.record(NOW_MS):
+    while await recorder.consume(NOW_MS):
         pass
 
     assert (await db.read(queries.ratings_of, "paodekuai", "a"))["a"].matches == 1
@@ -143,7 +158,7 @@ async def test_matches_that_the_database_refuses_hold_up_none_and_are_recorded_l
 
     await db.write(run, "ALTER TABLE matches DROP COLUMN fault")
     for _ in range(2):
-        await recorder.record(NOW_MS + 10 * 60 * 1000)
+        await recorder.consume(NOW_MS + 10 * 60 * 1000)
 
     assert (await db.read(queries.ratings_of, "paodekuai", "a"))["a"].matches == 22
     assert context.metrics.matches_waiting == 0

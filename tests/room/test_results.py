@@ -1,17 +1,16 @@
 """Who wins a match, who ranks where, and whether it is rated."""
 
-import json
 from dataclasses import replace
 from itertools import islice
 
 import pytest
-from msgspec import structs
+from msgspec import json, structs
 
 from cardhall_engine import Position
 from cardhall_engine.registry import GAMES
 from cardhall_engine.selfplay import contest
 from cardhall_server.http.players import played_match
-from cardhall_server.runtime.webhook_bodies import endings_of
+from cardhall_server.runtime.webhook_bodies import posts_of
 from cardhall_server.settings import Settings
 from support import blackjack
 from support.backend import SECRET
@@ -35,7 +34,7 @@ def posted(bench):
     webhook = {"webhook_url": "http://127.0.0.1/results", "webhook_secret": SECRET}
     settings = Settings(**webhook, webhook_events=["match"])
     state = structs.replace(bench.state, stacked=None)  # or else nothing is posted
-    return json.loads(endings_of(ending(bench), state, settings, False)[-1].result)
+    return json.decode(json.encode(*posts_of(ending(bench), state, settings)))
 
 
 def test_when_all_pass_in_dou_dizhu_it_is_dealt_again_unasked():

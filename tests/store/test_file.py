@@ -10,7 +10,6 @@ from itertools import count
 
 import pytest
 
-from cardhall_server.store.backlog import UNARCHIVED_SECONDS, Archived
 from cardhall_server.store.base import (
     ALL_ROOMS,
     PARTITIONS,
@@ -18,11 +17,15 @@ from cardhall_server.store.base import (
     Append,
     Created,
     Ending,
+    Job,
     Listing,
     StoreError,
     Swap,
+    Topic,
 )
 from cardhall_server.store.memory import file, memory_store
+from cardhall_server.store.retention import UNARCHIVED_SECONDS, Archived
+from support.outbox import data_of_jobs, jobs
 from support.waiting import until
 
 ROOM, CODES, EVERYWHERE = "BCDFGH", [f"ROOM{n}" for n in range(24)], range(PARTITIONS)
@@ -75,12 +78,10 @@ async def all_of(store):
     return {
         "key": await store.metadata.signing_key(b"another"),
         "owners": await journal.owners(EVERYWHERE),
-        "rooms": await journal.backlog.read(CODES, 99),
+        "rooms": await store.retention.read(CODES, 99),
         "steps": [await journal.read(code, 1, 10**6) for code in CODES],
         "rounds": [await journal.rounds(code, 3, 99) for code in CODES],
-        "unarchived": await journal.backlog.waiting(EVERYWHERE, 2 * 10**12, 99),
-        "results": [await journal.results_due(EVERYWHERE, ms, 999) for ms in (0, 50)],
-        "matches": await journal.waiting_matches(2 * 10**12, 999),
+        "jobs": [await jobs(store, topic) for topic in Topic],
         "lobby": await directory.page(ALL_ROOMS, "", 99),
         "seats": sorted(room.code for room in await directory.rooms_of("ann")),
         "bookmarks": [await store.metadata.bookmarked(code) for code in CODES],
@@ -90,39 +91,38 @@ async def all_of(store):
 
 
 async def test_a_closed_room_stays_for_as_long_as_the_archive_tries_it(files):
-    journal = (await files.open()).journal
-    await journal.backlog.open()
+    store = await files.open()
+    journal = store.journal
+    store.retention.await_archive(True)
     await journal.create(ROOM, "key", b"state", "a")
     await journal.retire([ROOM])
 
     for _ in range(3):
         files.now_ms += 48 * 3600 * 1000
-        await journal.backlog.postpone(ROOM, files.now_ms)
+        await store.retention.prolong(ROOM)
 
-    journal = (await files.after_a_kill()).journal
-    assert [room.code for room in await journal.backlog.read([ROOM], 1)] == [ROOM]
+    store = await files.after_a_kill()
+    assert [room.code for room in await store.retention.read([ROOM], 1)] == [ROOM]
 
 
 async def change_something(store, dice):
     journal, code, data = store.journal, dice.choice(CODES), lambda: dice.randbytes(8)
     await journal.create(code, code, data(), "a")
-    (room,) = await journal.backlog.read([code], dice.randint(1, 3))
+    (room,) = await store.retention.read([code], dice.randint(1, 3))
     match dice.randrange(14):
         case 0:
             await journal.claim(code, dice.choice("ab"), [])
         case 1:
             done = Archived(room, 1, dice.randint(0, room.seq), 7, whole=room.retired)
-            await journal.backlog.drop([done], steps_kept=dice.randint(0, 9))
+            await store.retention.drop([done], steps_kept=dice.randint(0, 9))
         case 2:
             old = [*await journal.read(code, 1, 10**6), *await journal.rounds(code, 0, 9)]
-            await journal.rewrite(code, {each: data() for each in old[::2]}, True)
+            await store.retention.rewrite(code, {each: data() for each in old[::2]}, True)
         case 3:
-            results = await journal.results_due(EVERYWHERE, 50, 9)
-            for result in results[:1]:
-                await journal.remove_result(result)
-            for result in results[1:2]:
-                await journal.postpone(result, 50)
-            await journal.remove_matches((await journal.waiting_matches(9, 1))[0])
+            posts = await jobs(store, Topic.WEBHOOKS)
+            await store.outbox.remove(posts[:1] + (await jobs(store, Topic.MATCHES))[:1])
+            for post in posts[1:2]:
+                await store.outbox.postpone(post, 50)
         case 4:
             players, closed = (dice.choice(["ann", "bob"]),), dice.random() < 0.3
             await store.directory.update([Listing(code, "bluff", players, closed=closed)])
@@ -134,15 +134,21 @@ async def change_something(store, dice):
             await journal.retire([code])
         case 7:
             journal.rooms.compact()
-            await journal.backlog.postpone(code, dice.randrange(99))
+            await store.outbox.postpone(Job.to_archive(code, 10**13), dice.randrange(99))
+            await store.retention.prolong(code)
         case _:
             appends = []
-            for room in await journal.backlog.read(dice.sample(CODES, 12), 0):
+            for room in await store.retention.read(dice.sample(CODES, 12), 0):
                 steps = [data() for _ in range(dice.choice([0, 1, 1, 3, 25]))]
                 appends.append(append := Append(room.code, room.epoch, room.seq, steps))
                 if steps and dice.random() < 0.3:
                     append.checkpoint, append.checkpoint_seq = data(), room.seq + len(steps)
-                    append.endings = (Ending(room.seq, data(), data(), 9, 1, data()),)
+                    append.endings = (Ending(room.seq, data(), 1),)
+                    append.jobs = (
+                        Job.of_room(room.code, Topic.WEBHOOKS, data()),
+                        Job.of_room(room.code, Topic.MATCHES, data(), 9),
+                        Job.to_archive(room.code, 9),
+                    )
             await journal.append(appends)
 
 
@@ -151,7 +157,7 @@ async def test_after_a_kill_or_a_stop_the_store_is_as_it_last_answered(files, se
     monkeypatch.setattr(file, "_UPKEEP_SECONDS", 3600)  # a copy is whole only between commits
     dice, store = random.Random(seed), await files.open()
     for turn in range(20):
-        await store.journal.backlog.open()
+        store.retention.await_archive(True)
         for _ in range(15):
             await change_something(store, dice)
         before = await all_of(store)
@@ -232,28 +238,30 @@ async def test_what_expires_while_the_server_is_stopped_is_gone(files):
 
 
 async def test_a_closed_room_waits_for_the_archive_however_long_the_server_was_stopped(files):
-    journal = (await files.open()).journal
-    await journal.backlog.open()
+    store = await files.open()
+    journal = store.journal
+    store.retention.await_archive(True)
     await journal.create(ROOM, "key", b"empty", "a")
     await journal.retire([ROOM])
 
     files.now_ms += 2 * UNARCHIVED_SECONDS * 1000
-    journal = (await files.after_a_kill()).journal
+    store = await files.after_a_kill()
     await asyncio.sleep(0.01)  # for a timer that is due
 
-    assert (await journal.backlog.waiting(EVERYWHERE, files.now_ms, 9)).codes == [ROOM]
+    assert await data_of_jobs(store, Topic.ARCHIVE, files.now_ms) == [ROOM.encode()]
 
 
 async def test_rooms_from_a_time_with_no_database_are_found_for_the_archive(files):
     journal = (await files.open()).journal
-    for code in ("CLOSED", "PLAYED", "UNUSED"):
+    codes = "CLOSED", "PLAYED", "UNUSED"
+    for code in codes:
         await journal.create(code, code, b"empty", "a")
     await journal.append([Append("PLAYED", 1, 0, [b"1"], endings=(Ending(1, b"round"),))])
     await journal.retire(["CLOSED"])
-    backlog = (await files.after_a_kill()).journal.backlog
+    store = await files.after_a_kill()
 
-    assert [rooms for _ in range(2) async for rooms in backlog.sweep()] == [2, 0]
-    assert (await backlog.waiting(EVERYWHERE, files.now_ms, 9)).codes == ["CLOSED", "PLAYED"]
+    assert [await store.retention.sweep(codes) for _ in range(2)] == [2, 0]
+    assert sorted(await data_of_jobs(store, Topic.ARCHIVE, files.now_ms)) == [b"CLOSED", b"PLAYED"]
 
 
 async def test_a_new_room_has_nothing_of_an_expired_one_with_its_code(files):
@@ -272,13 +280,16 @@ async def test_a_new_room_has_nothing_of_an_expired_one_with_its_code(files):
 
 @pytest.mark.parametrize("how", ["expiry", "rewriting"])
 async def test_what_is_removed_leaves_no_trace_while_the_server_runs(files, quick_upkeep, how):
-    journal, secret = (await files.open(retention_seconds=0)).journal, b"a secret" * 999
+    store = await files.open(retention_seconds=0)
+    journal, secret = store.journal, b"a secret" * 999
     await journal.create(ROOM, "a secret", secret, "a")
     await journal.append([Append(ROOM, 1, 0, [secret], endings=(Ending(1, secret),))])
     assert b"a secret" in files.bytes()
 
     await (
-        journal.retire([ROOM]) if how == "expiry" else journal.rewrite(ROOM, {secret: b"-"}, True)
+        journal.retire([ROOM])
+        if how == "expiry"
+        else store.retention.rewrite(ROOM, {secret: b"-"}, True)
     )
 
     await until(lambda: b"a secret" not in files.bytes())

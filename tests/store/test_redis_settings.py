@@ -4,9 +4,10 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from cardhall_server.store.base import PARTITIONS, Append, Ending, Listing, StoreError
+from cardhall_server.store.base import PARTITIONS, Append, Ending, Job, Listing, StoreError, Topic
 from cardhall_server.store.redis import keys, redis_store
 from support.live import finish
+from support.outbox import jobs
 from support.processes import cardhall
 from support.topologies import Sentinels, documented_user
 from support.waiting import until
@@ -85,15 +86,16 @@ async def test_a_full_redis_still_lists_rooms_posts_results_and_keeps_bookmarks(
     redis = processes.redis()
     async with opened(redis.url) as store:
         journal, directory = store.journal, store.directory
+        post = Job.of_room(ROOM, Topic.WEBHOOKS, b"won")
         await journal.create(ROOM, "key", b"empty", "a")
         redis.command("CONFIG", "SET", "maxmemory", 1)
 
-        await journal.append([Append(ROOM, 1, 0, [b"1"], endings=(Ending(1, b"", b"won"),))])
+        await journal.append([Append(ROOM, 1, 0, [b"1"], jobs=(post,))])
         await directory.update([Listing(ROOM, "bluff", queue="bluff", quick=True, free=4)])
         await store.metadata.bookmark("ann", ROOM, 60_000)
 
-        (result,) = await journal.results_due(range(PARTITIONS), 5, 9)
-        assert await journal.postpone(result, 100)
+        assert await jobs(store, Topic.WEBHOOKS) == [post]
+        assert await store.outbox.postpone(post, 100)
         assert await directory.match("bluff", "ann", may_hold=True) == ROOM
         assert await store.metadata.bookmarked("ann") == ROOM
 

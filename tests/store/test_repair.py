@@ -7,18 +7,22 @@ from functools import partial
 import pytest
 
 from cardhall_server.store.base import (
-    PARTITIONS,
     Append,
     Created,
     Ending,
+    Job,
     Listing,
     StoreError,
     Swap,
+    Topic,
 )
 from cardhall_server.store.redis import copies, keys, redis_store
+from support.outbox import jobs
 from support.topologies import APPEND_ONLY, documented_user
+from support.waiting import until
 
 ROOM = "BCDFGH"
+POST = Job.of_room(ROOM, Topic.WEBHOOKS, b"result")
 
 
 def steps(first, last):
@@ -42,8 +46,8 @@ class Node:
         self.epoch = claim.epoch
         return claim
 
-    async def write(self, last, checkpoint=False, endings=()):
-        append = Append(ROOM, self.epoch, self.seq, steps(self.seq + 1, last), endings=endings)
+    async def write(self, last, checkpoint=False, **more):
+        append = Append(ROOM, self.epoch, self.seq, steps(self.seq + 1, last), **more)
         if checkpoint:
             append.checkpoint, append.checkpoint_seq = b"state %d" % last, last
         assert await self.journal.append([append]) == [True]
@@ -82,10 +86,11 @@ def restart(redis):
 async def test_the_owner_writes_back_all_that_followed_the_dump(stock, start, dumped_seq):
     node = await start("a", stock)
     await node.create()
-    ending = Ending(1, b"entry", b"result", archive_ms=5, match=1, finished=b"match")
+    queued = POST, Job.of_room(ROOM, Topic.MATCHES, b"match", 5), Job.to_archive(ROOM, 5)
+    ending = {"checkpoint": True, "endings": (Ending(1, b"entry", match=1),), "jobs": queued}
     for seq in range(51):
         if seq:
-            await node.write(seq, checkpoint=seq == 40, endings=(ending,) * (seq == 40))
+            await node.write(seq, **ending if seq == 40 else {})
         if seq == dumped_seq:
             stock.command("SAVE")
 
@@ -95,8 +100,7 @@ async def test_the_owner_writes_back_all_that_followed_the_dump(stock, start, du
     assert (claim.checkpoint, claim.steps, claim.lost) == (b"state 40", steps(41, 50), False)
     assert await journal.read(ROOM, 1, 99) == steps(1, 50)
     assert await journal.rounds(ROOM, 1, 9) == [b"entry"]
-    assert [r.data for r in await journal.results_due(range(PARTITIONS), 9, 9)] == [b"result"]
-    assert [match.data for match in (await journal.waiting_matches(9, 9))[0]] == [b"match"]
+    assert [await jobs(node.store, job.topic) for job in queued] == [[job] for job in queued]
     assert [room.code for room in await node.store.directory.rooms_of("ann")] == [ROOM]
     await node.write(51)
 
@@ -119,8 +123,8 @@ async def test_a_room_that_has_closed_stays_closed_and_its_result_is_not_posted_
     node = await start("a", stock)
     await node.create()
     stock.command("SAVE")
-    await node.write(2, checkpoint=True, endings=(Ending(1, b"entry", b"result"),))
-    await node.journal.remove_result(*await node.journal.results_due(range(PARTITIONS), 9, 9))
+    await node.write(2, checkpoint=True, endings=(Ending(1, b"entry"),), jobs=(POST,))
+    await node.store.outbox.remove(await jobs(node.store, Topic.WEBHOOKS))
     await node.store.directory.update([Listing(ROOM, "bluff", closed=True)])
     await node.journal.retire([ROOM])
 
@@ -128,7 +132,7 @@ async def test_a_room_that_has_closed_stays_closed_and_its_result_is_not_posted_
 
     assert (await node.claim())[:2] == (None, b"state 2")
     assert await node.store.directory.rooms_of("ann") == []
-    assert await node.journal.results_due(range(PARTITIONS), 9, 9) == []
+    assert await jobs(node.store, Topic.WEBHOOKS) == []
     assert stock.command("PTTL", keys.of_room(ROOM).head) > 0
 
 
@@ -210,6 +214,28 @@ async def test_steps_whose_answer_never_came_stand(stock, start):
     stock.start()
 
     assert (await node.claim()).steps == steps(1, 2)
+
+
+async def test_a_dump_that_was_under_way_when_a_node_went_is_followed_by_another(processes, start):
+    redis = processes.redis()
+    node = await start("a", redis, user="")
+
+    def dumps():
+        info = redis.command("INFO", "persistence")
+        return info["rdb_saves"], info["rdb_bgsave_in_progress"]
+
+    redis.command("CONFIG", "SET", "rdb-key-save-delay", 10**7)
+    redis.command("BGSAVE")
+    await node.store.broker.release("gone")
+    await node.renew()
+    assert dumps() == (1, 1)
+    redis.command("CONFIG", "SET", "rdb-key-save-delay", 0)
+    redis.command("FLUSHALL")  # which ends the dump
+    await until(lambda: dumps() == (1, 0))
+
+    for _ in range(2):
+        await node.renew()
+        await until(lambda: dumps() == (2, 0))
 
 
 async def test_the_tickets_of_an_old_dump_are_not_believed(stock, start):

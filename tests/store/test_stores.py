@@ -6,7 +6,6 @@ import pytest
 from msgspec.structs import replace
 
 from cardhall_server.runtime.clock import Clock
-from cardhall_server.store.backlog import Archived
 from cardhall_server.store.base import (
     ALL_ROOMS,
     PARTITIONS,
@@ -14,14 +13,18 @@ from cardhall_server.store.base import (
     Claim,
     Created,
     Ending,
+    Job,
     Listing,
     StoreError,
+    Topic,
     public_rooms,
 )
 from cardhall_server.store.memory import directory as memory_directory
 from cardhall_server.store.memory import memory_store
 from cardhall_server.store.redis import directory as redis_directory
 from cardhall_server.store.redis import keys, redis_store
+from cardhall_server.store.retention import Archived
+from support.outbox import EVERYWHERE, data_of_jobs, jobs
 from support.topologies import documented_user
 from support.waiting import until_async
 
@@ -53,35 +56,27 @@ async def make(request, tmp_path):
 
 
 @pytest.fixture
-async def journal(make):
-    return (await make()).journal
+async def store(make):
+    return await make()
 
 
 @pytest.fixture
-async def directory(make):
-    return (await make()).directory
+def journal(store):
+    return store.journal
 
 
 @pytest.fixture
-async def metadata(make):
-    return (await make()).metadata
+def directory(store):
+    return store.directory
+
+
+@pytest.fixture
+def metadata(store):
+    return store.metadata
 
 
 async def test_the_first_signing_key_stays(metadata):
     assert [await metadata.signing_key(key) for key in (b"key", b"another")] == [b"key"] * 2
-
-
-async def test_postponed_matches_stay_and_let_later_ones_go_first(journal):
-    endings = tuple(Ending(n, b"", archive_ms=n, finished=b"match %d" % n) for n in (1, 2, 3))
-    await journal.append([Append(ROOM, 1, 0, [b"step"], endings=endings)])
-    first, _ = await journal.waiting_matches(9, 2)
-    await journal.remove_matches(first[1:])
-
-    await journal.postpone_matches(first, 50)
-
-    (next,), waiting = await journal.waiting_matches(9, 1)
-    assert (next.data, waiting) == (b"match 3", 2)
-    assert {*(await journal.waiting_matches(50, 9))[0]} == {first[0], next}
 
 
 async def test_a_code_belongs_to_its_first_founding(journal):
@@ -148,15 +143,18 @@ async def test_only_the_latest_steps_are_kept(journal):
 
 
 async def test_nothing_is_dropped_while_it_waits_for_the_archive(make):
-    journal = (await make(history_steps=20)).journal
+    store = await make(history_steps=20)
+    journal = store.journal
     for seq in range(300):
-        endings = (Ending(seq + 1, b"%d" % seq, archive_ms=1),) * (seq % 10 == 0)
-        await journal.append([Append(ROOM, 1, seq, [b"step"], b"state", seq + 1, endings)])
+        append = Append(ROOM, 1, seq, [b"step"], b"state", seq + 1)
+        if seq % 10 == 0:
+            append.endings, append.jobs = (Ending(seq + 1, b"%d" % seq),), (Job.to_archive(ROOM),)
+        await journal.append([append])
     assert len(await journal.read(ROOM, 1, 999)) == 300
     assert len(await journal.rounds(ROOM, 1, 999)) == 30
 
-    (room,) = await journal.backlog.read([ROOM], 99)
-    await journal.backlog.drop([Archived(room, 291, 291, 1, whole=False)], steps_kept=0)
+    (room,) = await store.retention.read([ROOM], 99)
+    await store.retention.drop([Archived(room, 291, 291, 1, whole=False)], steps_kept=0)
 
     await journal.append([Append(ROOM, 1, 300, [b"step"] * 300, b"state", 600)])
     assert len(await journal.read(ROOM, 1, 999)) < 150
@@ -183,34 +181,82 @@ async def test_a_retired_room_is_gone_after_its_retention(make):
     assert await until_async(gone)
 
 
-async def test_endings_are_written_with_their_steps_or_not_at_all(journal):
-    await journal.create("FENCED", "FENCED", b"empty", "a")
-    endings = Ending(1, b"first"), Ending(2, b"second", b"won")
+def job_of(data, due_ms=0, topic=Topic.MATCHES, code=ROOM):
+    return Job.of_room(code, topic, data, due_ms)
+
+
+async def test_endings_and_jobs_are_written_with_their_steps_or_not_at_all(store, journal):
+    for code in "FENCED", "PLAIN":
+        await journal.create(code, code, b"empty", "a")
+    endings = Ending(1, b"first"), Ending(2, b"second"), Ending(2, b"", match=1)
+    won, lost = (job_of(b"won", topic=Topic.WEBHOOKS, code=code) for code in (ROOM, "FENCED"))
     batch = [
-        Append("FENCED", 7, 0, [b"1"], endings=endings),
-        Append(ROOM, 1, 0, [b"1"], b"c", 1, endings),
+        Append("FENCED", 7, 0, [b"1"], endings=endings, jobs=(lost,)),
+        Append(ROOM, 1, 0, [b"1"], b"c", 1, endings, (won,)),
+        Append("PLAIN", 1, 0, [b"1"]),
     ]
 
-    assert await journal.append(batch) == await journal.append(batch) == [False, True]
+    assert await journal.append(batch) == await journal.append(batch) == [False, True, True]
 
     assert await journal.rounds(ROOM, 1, 9) == [b"first", b"second"]
     assert await journal.rounds(ROOM, 2, 1) == [b"second"]
     assert await journal.rounds("FENCED", 1, 9) == []
-    assert [result.data for result in await journal.results_due(range(PARTITIONS), 5, 9)] == [
-        b"won"
-    ]
+    assert [await jobs(store, topic) for topic in Topic] == [[won], [], []]
 
 
-async def test_a_result_is_held_by_one_node_until_it_falls_due_again(journal):
-    await journal.append([Append(ROOM, 1, 0, [b"1"], endings=(Ending(1, b"entry", b"won"),))])
-    (result,) = await journal.results_due(range(PARTITIONS), 5, 9)
+async def test_the_oldest_jobs_of_each_partition_are_due_first(store, journal):
+    await journal.create("SECOND", "key", b"empty", "a")
+    own = job_of(b"late", 4), job_of(b"early", 1), job_of(b"third", 5)
+    others = job_of(b"between", 2, code="SECOND"), job_of(b"future", 10, code="SECOND")
+    await journal.append(
+        [Append(ROOM, 1, 0, [b"1"], jobs=own), Append("SECOND", 1, 0, [b"1"], jobs=others)]
+    )
 
-    assert [await journal.postpone(result, 100, if_due_ms=5) for _ in range(2)] == [True, False]
+    assert await store.outbox.due(Topic.MATCHES, EVERYWHERE, 9, 2) == [own[1], others[0], own[0]]
+    assert await store.outbox.due(Topic.MATCHES, [others[0].partition], 10, 9) == [*others]
+    assert await store.outbox.count(Topic.MATCHES, EVERYWHERE) == 5
 
-    assert await journal.results_due([result.partition], 99, 9) == []
-    assert await journal.results_due([result.partition], 100, 9) == [result]
-    await journal.remove_result(result)
-    assert not await journal.postpone(result, 200)
+
+async def test_a_job_that_waits_already_keeps_its_time(store, journal):
+    for seq in 0, 1:
+        await journal.append([Append(ROOM, 1, seq, [b"1"], jobs=(Job.to_archive(ROOM, 5 + seq),))])
+
+    assert await jobs(store, Topic.ARCHIVE) == [Job.to_archive(ROOM, 5)]
+
+
+async def test_postponed_jobs_stay_and_let_later_ones_go_first(store, journal):
+    first, second, third = (job_of(b"match %d" % n, n) for n in (1, 2, 3))
+    await journal.append([Append(ROOM, 1, 0, [b"step"], jobs=(first, second, third))])
+    await store.outbox.remove([second])
+
+    assert [await store.outbox.postpone(job, 50) for job in (first, second)] == [True, False]
+
+    assert await jobs(store, Topic.MATCHES, 49) == [third]
+    assert await jobs(store, Topic.MATCHES, 50) == [third, first._replace(due_ms=50)]
+
+
+async def test_only_one_of_those_who_found_a_job_due_can_postpone_it(store, journal):
+    job = job_of(b"won", topic=Topic.WEBHOOKS)
+    await journal.append([Append(ROOM, 1, 0, [b"1"], jobs=(job,))])
+
+    assert [await store.outbox.postpone(job, 100) for _ in range(2)] == [True, False]
+
+    assert await store.outbox.postpone(job._replace(due_ms=100), 20)
+    assert await data_of_jobs(store, Topic.WEBHOOKS, 20) == [b"won"]
+
+
+@pytest.mark.parametrize(
+    ("name", "topic"),
+    [("results", Topic.WEBHOOKS), ("matches", Topic.MATCHES), ("unarchived", Topic.ARCHIVE)],
+)
+async def test_the_outbox_has_the_keys_of_format_1(redis, name, topic):
+    redis.command("ZADD", f"cardhall:{{7}}:{name}", 1798226400000, "data")
+    store = redis_store(redis.url, 1000, 1)
+
+    found = await jobs(store, topic)
+
+    await store.close()
+    assert found == [Job(topic, 1798226400000, 7, b"data")]
 
 
 async def test_a_shelf_has_its_open_rooms_in_order(directory):
@@ -225,28 +271,29 @@ async def test_a_shelf_has_its_open_rooms_in_order(directory):
     assert await codes(public_rooms("bluff"), "", 1) == "A"
 
 
-async def test_a_rewrite_changes_only_the_bytes_that_it_names(journal):
+async def test_a_rewrite_changes_only_the_bytes_that_it_names(store, journal):
     ending = Ending(1, b"Ann's round")
     await journal.append([Append(ROOM, 1, 0, [b"Ann", b"Bob"], b"with Ann", 1, (ending,))])
     new = {b"Ann": b"X", b"with Ann": b"with X", b"Ann's round": b"X's round", b"lost": b"Y"}
 
-    await journal.rewrite(ROOM, new, drop_creation_key=True)
-    await journal.rewrite("NOROOM", new, drop_creation_key=True)
+    await store.retention.rewrite(ROOM, new, drop_creation_key=True)
+    await store.retention.rewrite("NOROOM", new, drop_creation_key=True)
 
     assert await journal.append([Append(ROOM, 1, 2, [b"Cy"])]) == [True]
     assert await journal.read(ROOM, 1, 3) == [b"X", b"Bob", b"Cy"]
     assert await journal.peek(ROOM) == (b"with X", [b"Bob", b"Cy"])
     assert await journal.rounds(ROOM, 1, 9) == [b"X's round"]
     assert await journal.create(ROOM, "ann|1", b"again", "b") is Created.BY_ANOTHER
-    assert {code async for codes in journal.codes() for code in codes} == {ROOM}
+    assert {code async for codes in store.retention.codes() for code in codes} == {ROOM}
 
 
 async def test_a_rewritten_room_expires_as_it_would_have(make):
-    journal = (await make(retention_seconds=0.3)).journal
+    store = await make(retention_seconds=0.3)
+    journal = store.journal
     await journal.append([Append(ROOM, 1, 0, [b"Ann"])])
     await journal.retire([ROOM])
 
-    await journal.rewrite(ROOM, {b"Ann": b"X"}, drop_creation_key=False)
+    await store.retention.rewrite(ROOM, {b"Ann": b"X"}, drop_creation_key=False)
 
     async def has_expired():
         return await journal.read(ROOM, 1, 1) == []

@@ -11,9 +11,9 @@ SHORT = {"seats": 2, "hand_size": 3}
 
 
 async def archive(server):
-    await server.node.archiver.archive()
+    await server.node.archiver.consume()
     while server.node.context.metrics.rooms_waiting_for_archive:
-        await server.node.archiver.archive()
+        await server.node.archiver.consume()
 
 
 async def play(table, rounds=1):

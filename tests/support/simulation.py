@@ -3,12 +3,13 @@
 import asyncio
 import copy
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from random import Random
 
 from cardhall_server.node import Node
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.settings import Settings
-from cardhall_server.store.base import Store, StoreError
+from cardhall_server.store.base import StoreError
 from cardhall_server.store.memory import memory_store
 from support.simulated_players import SimulatedPlayer, SimulatedTable
 from support.virtual import Process, VirtualLoop, outside
@@ -92,8 +93,9 @@ class Machine:
         self.simulation, self.process, self.place = simulation, Process(), place
         self.serving, self.cut_off_until, self.wires, self.paused_at = False, 0, [], -1
         shared = simulation.store
-        parts = (shared.journal, shared.directory, shared.broker, shared.tickets, shared.metadata)
-        store = Store(*(FaultyPart(simulation, self, part) for part in parts), shared.close)
+        names = "journal", "outbox", "directory", "broker", "tickets", "metadata"
+        parts = {name: FaultyPart(simulation, self, getattr(shared, name)) for name in names}
+        store = replace(shared, **parts)
         settings = Settings(dev=True, redis="simulated")
         self.node = Node(
             NodeContext(settings, store, simulation.now_ms, Random(simulation.random.random()))

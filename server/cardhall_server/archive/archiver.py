@@ -1,6 +1,7 @@
 """The tasks that move finished rounds from the store to the database, and tidy them there."""
 
 import asyncio
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 from zstandard import ZstdCompressor
@@ -12,64 +13,47 @@ from cardhall_server.database.database import Database
 from cardhall_server.database.round_parts import PART_STEPS, Part
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease
+from cardhall_server.runtime.outbox_consumer import OutboxConsumer
 from cardhall_server.runtime.repeating import repeat
 from cardhall_server.runtime.subscribers import RESUMABLE_STEPS
-from cardhall_server.store.backlog import Unarchived
-from cardhall_server.store.base import StoreError
+from cardhall_server.store.base import Job, Topic
+from cardhall_server.store.retention import Unarchived
 from cardhall_server.telemetry.logs import log, log_fault
 
-# A transaction costs as much as some dozens of moves, so rounds are gathered between two.
-_GATHERING_SECONDS, _TIDYING_SECONDS = 3, 5
-_ROOMS_OF_A_PARTITION = 32
-# More rooms would keep the event loop for over a few milliseconds at a stretch.
-_BATCH_ROOMS, _BATCH_STEPS = 32, 20 * PART_STEPS
+_TIDYING_SECONDS = 5
+_BATCH_STEPS = 20 * PART_STEPS
 _TRANSACTION_BYTES = 4 * 1024 * 1024  # once unpacked
-_UNREADABLE_MS = 10 * 60 * 1000
 _DAY_MS = 24 * 3600 * 1000
 
 
-class Archiver:
+class Archiver(OutboxConsumer):
     """Archives the rooms of this node's partitions. Two that work on one room do no harm."""
 
+    topic, failure_event = Topic.ARCHIVE, "archiving_failed"
+    # More rooms would keep the event loop for over a few milliseconds at a stretch.
+    batch_size = 32
+    # A transaction costs as much as some dozens of moves, so rounds are gathered between two.
+    rest_seconds = 3
+
     def __init__(self, context: NodeContext, lease: Lease, database: Database) -> None:
-        self._context, self._lease, self._database = context, lease, database
-        self._backlog = context.store.journal.backlog
+        super().__init__(context, lease)
+        self._database, self._retention = database, context.store.retention
         self._compressor = ZstdCompressor()
         self._has_swept = False
 
     def start(self) -> None:
-        self._context.spawn(repeat(self._keep_archiving, "archiving_failed"))
+        self._context.spawn(self.run())
         self._context.spawn(repeat(self._keep_tidying, "tidying_failed"))
 
-    async def archive(self, partitions: range | None = None) -> bool:
-        """Some of the rooms that wait, by default of this node's share. Whether more are ready."""
-        metrics, now_ms = self._context.metrics, self._context.now_ms()
-        partitions = partitions or self._lease.database_share
-        waiting = await self._backlog.waiting(partitions, now_ms, _ROOMS_OF_A_PARTITION)
-        metrics.rooms_waiting_for_archive = waiting.rooms
-        metrics.oldest_unarchived_ms = now_ms - (waiting.since_ms or now_ms)
-        has_more = len(waiting.codes) >= _ROOMS_OF_A_PARTITION and waiting.rooms > len(
-            waiting.codes
-        )
-        for at in range(0, len(waiting.codes), _BATCH_ROOMS):
-            has_more |= await self.archive_rooms(waiting.codes[at : at + _BATCH_ROOMS])
-        return has_more
-
     async def archive_rooms(self, codes: list[str]) -> bool:
-        """Whether any of them has more."""
-        rooms, now_ms = await self._backlog.read(codes, MOST_ENTRIES), self._context.now_ms()
-        plans = [plan for room in rooms if (plan := await self._plan(room, now_ms))]
-        sizes = [sum(map(_steps_in, plan.new.parts)) for plan in plans]
-        moved = []
-        for batch in batches(plans, sizes, _BATCH_STEPS):
-            moved += await self._move_each(batch)
-        return any(len(plan.archived.room.entries) == MOST_ENTRIES for plan in moved)
+        """Ahead of their turn. Whether any of them may have more."""
+        return await self._attempt([Job.to_archive(code, self._due_by_ms()) for code in codes])
 
     async def sweep(self) -> None:
-        """Find the rooms that were stored by nodes with no database, such as those of bbb04d4."""
+        """Find the rooms that were stored by nodes with no database."""
         found = 0
-        async for rooms in self._backlog.sweep():
-            found += rooms
+        async for codes in self._retention.codes():
+            found += await self._retention.sweep(codes)
         if found:
             log.info("unarchived_rooms_found", extra={"rooms": found})
 
@@ -80,10 +64,6 @@ class Archiver:
         while days and await database.write(writing.remove_old_rounds, before_ms):
             pass
 
-    async def _keep_archiving(self) -> None:
-        if not await self.archive():
-            await asyncio.sleep(_GATHERING_SECONDS)
-
     async def _keep_tidying(self) -> None:
         if not self._has_swept:
             await self.sweep()
@@ -92,42 +72,40 @@ class Archiver:
         if self._lease.leads:
             await self.tidy(self._context.now_ms())
 
-    async def _plan(self, room: Unarchived, now_ms: int) -> Plan | None:
-        last_steps = []
-        if room.retired and room.checkpoint_seq < room.seq:
-            (last_steps,) = await self._backlog.steps(
-                [(room.code, room.checkpoint_seq + 1, room.seq)]
-            )
-        try:
-            return plan_for(room, last_steps, now_ms)
-        except Exception as error:
-            await self._postpone(room.code, error)
-        return None
+    def _partitions(self) -> Sequence[int]:
+        return self._lease.database_share
 
-    async def _move_each(self, plans: list[Plan]) -> list[Plan]:
-        """Gives those that were moved."""
-        try:
-            await self._move(plans)
-        except StoreError:
-            raise
-        except Exception as error:
-            if len(plans) > 1:
-                return [plan for plan in plans if await self._move_each([plan])]
-            await self._postpone(plans[0].archived.room.code, error)
-            return []
-        return plans
+    async def _measure(self, partitions: Sequence[int], oldest_ms: int) -> None:
+        metrics = self._context.metrics
+        metrics.rooms_waiting_for_archive = await self._outbox.count(self.topic, partitions)
+        metrics.oldest_unarchived_ms = oldest_ms
 
-    async def _postpone(self, code: str, error: Exception) -> None:
-        """A room that can't be read holds up no other. A node of a later release may read it."""
+    async def _do(self, jobs: list[Job]) -> bool:
+        rooms = await self._retention.read([job.data.decode() for job in jobs], MOST_ENTRIES)
+        plans = [await self._plan(room) for room in rooms]
+        sizes = [sum(map(_steps_in, plan.new.parts)) for plan in plans]
+        for batch in batches(plans, sizes, _BATCH_STEPS):
+            await self._move(batch)
+        return len(jobs) == self.batch_size or any(len(r.entries) == MOST_ENTRIES for r in rooms)
+
+    async def _failed(self, job: Job, error: Exception) -> None:
+        code = job.data.decode(errors="replace")
         log_fault("room_not_archived", error, room=code)
-        await self._backlog.postpone(code, self._context.now_ms() + _UNREADABLE_MS)
+        await self._retention.prolong(code)
+
+    async def _plan(self, room: Unarchived) -> Plan:
+        last_steps: list[bytes] = []
+        if room.retired and room.checkpoint_seq < room.seq:
+            after_checkpoint = room.code, room.checkpoint_seq + 1, room.seq
+            (last_steps,) = await self._retention.steps([after_checkpoint])
+        return plan_for(room, last_steps, self._context.now_ms())
 
     async def _move(self, plans: list[Plan]) -> None:
         """The store drops a round only after the database has it, so a crash loses none."""
         parts = [pair for plan in plans for pair in zip(plan.new.parts, plan.entries, strict=True)]
         held: list[Part] = []
         size = 0
-        async for part in packed(self._backlog, parts, self._compressor):
+        async for part in packed(self._retention, parts, self._compressor):
             if size > _TRANSACTION_BYTES:
                 await self._write(plans, held, unfinished=part.room)
                 held, size = [], 0
@@ -135,7 +113,7 @@ class Archiver:
             size += part.size
         await self._write(plans, held)
         archived = [plan.archived for plan in plans]
-        await self._backlog.drop(archived, RESUMABLE_STEPS)
+        await self._retention.drop(archived, RESUMABLE_STEPS)
         self._context.metrics.rounds_archived += sum(
             len({part.round for part in each.new.parts} - {each.archived.room.archived_round})
             for each in plans

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from zstandard import ZstdCompressor
 
 from cardhall_server.database.round_parts import PART_BYTES, Part
-from cardhall_server.store.backlog import Backlog
+from cardhall_server.store.retention import Retention
 
 # So many of the largest steps are 8 MiB.
 _STEPS_AT_ONCE = 128
@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 async def packed(
-    backlog: Backlog, planned: Iterable[tuple[Part, bytes]], compressor: ZstdCompressor
+    retention: Retention, planned: Iterable[tuple[Part, bytes]], compressor: ZstdCompressor
 ) -> AsyncIterator[Part]:
     """Each is planned with its entry. One whose steps are over `PART_BYTES` comes as several.
 
@@ -32,7 +32,7 @@ async def packed(
     size = last_seq = 0
     counts = [last - first + 1 for *_, (_, first, last) in reads]
     for batch in batches(reads, counts, _STEPS_AT_ONCE):
-        found = await backlog.steps([steps for *_, steps in batch])
+        found = await retention.steps([steps for *_, steps in batch])
         for (part, entry, (_, first, last)), steps in zip(batch, found, strict=True):
             if last == part.last_seq:
                 last_seq, held, size = last, [], 0

@@ -8,7 +8,7 @@ from cardhall_server.room.aliases import players_of_round
 from cardhall_server.room.records import Round
 from cardhall_server.room.serialization import decode_entry, encode
 from cardhall_server.room.summary import summary_of
-from cardhall_server.store.backlog import Archived, Unarchived
+from cardhall_server.store.retention import Archived, Unarchived
 
 # Of one room at a time.
 MOST_ENTRIES = 50

@@ -16,7 +16,7 @@ from cardhall_server.player_ids import new_alias
 from cardhall_server.room.aliases import Deletion
 from cardhall_server.runtime.deletion_cache import digest_of
 from cardhall_server.runtime.repeating import repeat
-from cardhall_server.store.backlog import UNARCHIVED_SECONDS
+from cardhall_server.store.retention import UNARCHIVED_SECONDS
 
 _POLL_SECONDS = 3
 # A tombstone's time is from another node's clock, and from before its transaction.

@@ -14,8 +14,8 @@ from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.deletion_cache import DeletionCache
 from cardhall_server.runtime.lease import Lease
 from cardhall_server.runtime.repeating import repeat
-from cardhall_server.store.backlog import Unarchived
-from cardhall_server.store.base import StoreError
+from cardhall_server.store.base import PARTITIONS, StoreError, Topic
+from cardhall_server.store.retention import Unarchived
 from cardhall_server.telemetry.logs import log_fault
 
 _IDLE_SECONDS = 2
@@ -32,7 +32,7 @@ class HistoryEraser:
 
     def __init__(self, context: NodeContext, lease: Lease, database: Database) -> None:
         self._context, self._lease, self._database = context, lease, database
-        self._journal = context.store.journal
+        self._store = context.store
         self._term = lease.term
 
     def start(self) -> None:
@@ -48,7 +48,7 @@ class HistoryEraser:
             return
         # A match that waits for the database names its players, and is soon gone.
         latest_ms = max(deletion.deleted_ms for deletion in found.values())
-        if (await self._journal.waiting_matches(latest_ms, 1))[0]:
+        if await self._store.outbox.due(Topic.MATCHES, range(PARTITIONS), latest_ms, 1):
             return
         await self._search_store(found)
         if await database.write(empty_log):
@@ -69,8 +69,8 @@ class HistoryEraser:
         deletions, new_ids = DeletionCache(), {deletion.alias for deletion in found.values()}
         for each in found.items():
             deletions.add(*each)
-        async for codes in self._journal.codes():
-            for room in await self._journal.backlog.read(codes, 1):
+        async for codes in self._store.retention.codes():
+            for room in await self._store.retention.read(codes, 1):
                 try:
                     await self._rewrite(room, deletions, new_ids)
                 except StoreError:
@@ -80,7 +80,7 @@ class HistoryEraser:
             await asyncio.sleep(len(codes) * _REST_SECONDS_A_ROOM)
 
     async def _rewrite(self, room: Unarchived, deletions: DeletionCache, new_ids: set[str]) -> None:
-        journal, roster = self._journal, roster_of(room.checkpoint)
+        journal, roster = self._store.journal, roster_of(room.checkpoint)
         players = players_of_room(roster)
         # An open room's owner has written a checkpoint with the alias.
         is_named = deletions.among(players) or not new_ids.isdisjoint(players)
@@ -104,4 +104,4 @@ class HistoryEraser:
         # The creation key has the id of the room's maker.
         made_by_deleted = roster_of(checkpoint).creator in new_ids
         if changes or made_by_deleted:
-            await journal.rewrite(room.code, changes, made_by_deleted)
+            await self._store.retention.rewrite(room.code, changes, made_by_deleted)

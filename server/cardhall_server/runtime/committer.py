@@ -10,7 +10,7 @@ from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease
 from cardhall_server.runtime.reply_deadlines import STORE_SECONDS
 from cardhall_server.runtime.webhook import Webhook
-from cardhall_server.store.base import Append, Listing, Result, StoreError, partition_of
+from cardhall_server.store.base import Append, Listing, StoreError, Topic
 from cardhall_server.telemetry.logs import log
 
 _DEADLINE_STEP_SECONDS = 0.1
@@ -134,19 +134,20 @@ class Committer:
             if write.steps:
                 metrics.moves += write.moves
                 metrics.delivery.observe(now_ms - write.made_ms)
-                if write.endings or write.listing is not None:
-                    self._report_endings(write)
+                if write.endings or write.jobs or write.listing is not None:
+                    self._announce(write)
 
-    def _report_endings(self, write: Write) -> None:
+    def _announce(self, write: Write) -> None:
         for ending in write.endings:
             if ending.match:
                 self._context.metrics.matches += 1
                 self._context.match_ended.set()
                 log.info("match_over", extra={"room": write.code, "match": ending.match})
-            elif ending.round:  # the post of a no-show has none
+            else:
                 self._context.metrics.rounds += 1
                 log.info("round_over", extra={"room": write.code, "round": ending.round})
-            if ending.result:
-                self._webhook.offer(Result(partition_of(write.code), ending.result))
+        for job in write.jobs:
+            if job.topic is Topic.WEBHOOKS:
+                self._webhook.offer(job)
         if write.listing and write.listing.closed:
             log.info("room_closed", extra={"room": write.code})

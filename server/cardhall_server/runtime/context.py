@@ -80,7 +80,7 @@ def real_context(settings: Settings, rooms_file: Path | None = None) -> NodeCont
     now_ms = Clock().now_ms
     kept = settings.history_steps, settings.retention_hours * 3600
     if settings.redis:
-        store = redis_store(settings.redis, *kept, settings.redis_replicas)
+        store = redis_store(settings.redis, *kept, settings.redis_replicas, settings.has_database)
     else:
         store = memory_store(*kept, now_ms, rooms_file)
     return NodeContext(settings, store, now_ms, SystemRandom())

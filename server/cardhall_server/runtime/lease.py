@@ -60,6 +60,7 @@ class Lease:
         self.trusted_until_ms = 0
         # Whether finished rounds and matches are to wait in the store for a database.
         self.feeds_database = context.settings.has_database
+        context.store.retention.await_archive(self.feeds_database)
         self._has_database: dict[str, bool] = {}  # by node, of the others that were heard from
         self._database_seen_ms = 0
         self._renewed_ms: int | None = None
@@ -145,7 +146,7 @@ class Lease:
         is_awaited = bool(seen_ms) and now_ms < seen_ms + _DATABASE_AWAITED_MS
         if is_awaited != self.feeds_database:
             self.feeds_database = is_awaited
-            context.store.journal.backlog.await_archive(is_awaited)
+            context.store.retention.await_archive(is_awaited)
             if is_awaited:
                 advice = "Other nodes have a --database. Give this one the same."
                 log.warning("database_missing", extra={"advice": advice})

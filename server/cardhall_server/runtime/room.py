@@ -25,6 +25,7 @@ from cardhall_server.runtime import calls
 from cardhall_server.runtime.client import Client, Request, RoomCommand, Subscription
 from cardhall_server.runtime.committer import Committer, Write
 from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.endings import endings_of, jobs_of
 from cardhall_server.runtime.lease import Lease
 from cardhall_server.runtime.listings import listing_of
 from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS, Quarantine
@@ -34,7 +35,6 @@ from cardhall_server.runtime.tick_queue import TickQueues
 from cardhall_server.runtime.time_budget import TimeBudget
 from cardhall_server.runtime.token_bucket import TokenBucket
 from cardhall_server.runtime.watchdog import SAMPLE_MS
-from cardhall_server.runtime.webhook_bodies import endings_of
 from cardhall_server.store.base import Listing
 from cardhall_server.telemetry.logs import log, log_fault
 
@@ -266,7 +266,8 @@ class LocalRoom:
             write.moves += each.is_move
             if each.ended is not None or each.match_over is not None:
                 settings, feeds_database = self._context.settings, self._lease.feeds_database
-                write.endings += endings_of(each, room.state, settings, feeds_database)
+                write.endings += tuple(endings_of(each))
+                write.jobs += tuple(jobs_of(each, room.state, settings, feeds_database))
             if each.checkpoint is not None:
                 write.checkpoint, write.checkpoint_seq = each.checkpoint, each.step.seq
             requests, self._readies = self._readies, {}

@@ -1,94 +1,90 @@
-"""Tells a studio's backend how each round and match ended.
+"""Sends the webhook's posts to a studio's backend.
 
-A result is stored with the step that brings it about, and stays until the backend has taken it. So
-play never waits, and whichever node finds it due posts it.
+A post is stored with the step that brings it about, and stays until the backend has taken it. So
+play never waits, and whichever node finds it due sends it.
 """
 
 import asyncio
 import hmac
 import time
 from base64 import b64encode
-from contextlib import suppress
+from collections.abc import Sequence
 
 import httpx
 from msgspec import json
 
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease, Phase
+from cardhall_server.runtime.outbox_consumer import OutboxConsumer
 from cardhall_server.runtime.webhook_bodies import Post
-from cardhall_server.store.base import Result, StoreError
+from cardhall_server.store.base import Job, Topic
 from cardhall_server.telemetry.logs import log, log_fault
 
 _AT_ONCE = 16
-_MOST_QUEUED = 1024
-_SWEEP_SECONDS = 1
 _SHORTEST_PAUSE_MS, _LONGEST_PAUSE_MS = 1000, 600_000
 
 
-class Webhook:
-    """Posts the results that are due, and tries those that fail again later."""
+class Webhook(OutboxConsumer):
+    """Sends the posts that are due side by side, so that a slow answer holds up no other."""
+
+    topic, batch_size, rest_seconds = Topic.WEBHOOKS, _AT_ONCE, 1
+    failure_event = "posting_failed"
 
     def __init__(self, context: NodeContext, lease: Lease) -> None:
-        self._context = context
-        self._lease = lease
-        self._queue: asyncio.Queue[Result] = asyncio.Queue(_MOST_QUEUED)
+        super().__init__(context, lease)
+        self._slots = asyncio.Semaphore(_AT_ONCE)
         if context.settings.webhook_url:
-            context.spawn(self._run(), vital=True)
+            context.spawn(self.run(), vital=True)
 
-    def offer(self, result: Result) -> None:
-        """One that finds no room here is left to a sweep."""
-        with suppress(asyncio.QueueFull):
-            self._queue.put_nowait(result)
+    async def run(self) -> None:
+        async with httpx.AsyncClient(timeout=None) as self._client:
+            await super().run()
 
-    async def _run(self) -> None:
-        results_due, now_ms = self._context.store.journal.results_due, self._context.now_ms
-        async with httpx.AsyncClient(timeout=None) as client, asyncio.TaskGroup() as group:
-            for _ in range(_AT_ONCE):
-                group.create_task(self._keep_posting(client))
-            while True:
-                await asyncio.sleep(_SWEEP_SECONDS)
-                if self._queue.empty() and self._lease.phase is Phase.SERVING:
-                    with suppress(StoreError):
-                        for result in await results_due(self._lease.share, now_ms(), _AT_ONCE):
-                            self.offer(result)
+    def offer(self, job: Job) -> None:
+        """This node has just committed it. With no slot free, it is left to be found due."""
+        if not self._slots.locked():
+            self._context.spawn(self._attempt([job]))
 
-    async def _keep_posting(self, client: httpx.AsyncClient) -> None:
-        while True:
-            try:
-                with suppress(StoreError):
-                    await self._try(client, await self._queue.get())
-            except Exception as error:
-                # The result stays in the store, where it would stop each node in turn.
-                log_fault("webhook_unreadable", error)
+    def _partitions(self) -> Sequence[int]:
+        return self._lease.share if self._lease.phase is Phase.SERVING else ()
 
-    async def _try(self, client: httpx.AsyncClient, result: Result) -> None:
-        context = self._context
-        journal, settings, now_ms = context.store.journal, context.settings, context.now_ms()
-        # Should this node die while it posts, the result falls due again.
-        held_until_ms = now_ms + round(settings.webhook_seconds * 1000) + _SHORTEST_PAUSE_MS
-        if not await journal.postpone(result, held_until_ms, if_due_ms=now_ms):
+    async def _do(self, jobs: list[Job]) -> bool:
+        for job, post in [(job, json.decode(job.data, type=Post)) for job in jobs]:
+            await self._slots.acquire()
+            sending = self._context.spawn(self._send(job, post))
+            sending.add_done_callback(lambda _: self._slots.release())
+        return len(jobs) == self.batch_size
+
+    async def _failed(self, job: Job, error: Exception) -> None:
+        log_fault("webhook_unreadable", error)
+
+    async def _send(self, job: Job, post: Post) -> None:
+        context, settings = self._context, self._context.settings
+        # No other node sends it meanwhile. Should this one die, it falls due again.
+        held_ms = context.now_ms() + round(settings.webhook_seconds * 1000) + _SHORTEST_PAUSE_MS
+        if not await self._outbox.postpone(job, held_ms):
             return
-        about = json.decode(result.data, type=Post)
-        failure = await self._post(client, about.id, result.data)
-        age_ms = context.now_ms() - about.ended_ms
+        failure = await self._post(post.id, job.data)
+        age_ms = context.now_ms() - post.ended_ms
         if failure is None:
             context.metrics.webhooks["delivered"] += 1
-            await journal.remove_result(result)
+            await self._outbox.remove([job])
         elif age_ms > settings.webhook_hours * 3_600_000:
             context.metrics.webhooks["abandoned"] += 1
-            log.error("webhook_abandoned", extra={"why": failure, "result": result.data.decode()})
-            await journal.remove_result(result)
+            log.error("webhook_abandoned", extra={"why": failure, "result": job.data.decode()})
+            await self._outbox.remove([job])
         else:
             context.metrics.webhooks["failed"] += 1
-            log.warning("webhook_failed", extra={"id": about.id, "why": failure})
+            log.warning("webhook_failed", extra={"id": post.id, "why": failure})
             # Waiting as long again as it has waited so far doubles each pause.
             pause_ms = min(max(age_ms, _SHORTEST_PAUSE_MS), _LONGEST_PAUSE_MS)
             pause_ms = round(pause_ms * context.random.uniform(0.8, 1))
-            await journal.postpone(result, context.now_ms() + pause_ms)
+            await self._outbox.postpone(job._replace(due_ms=held_ms), context.now_ms() + pause_ms)
 
-    async def _post(self, client: httpx.AsyncClient, id: str, body: bytes) -> str | None:
+    async def _post(self, id: str, body: bytes) -> str | None:
         """What went wrong, if anything. The signature is that of Standard Webhooks."""
-        settings, timestamp = self._context.settings, str(int(time.time()))
+        client, settings = self._client, self._context.settings
+        timestamp = str(int(time.time()))
         signed = f"{id}.{timestamp}.".encode() + body
         signature = hmac.digest(settings.webhook_key, signed, "sha256")
         headers = {

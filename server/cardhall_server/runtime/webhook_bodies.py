@@ -1,26 +1,30 @@
-"""What is stored with a step that ends a round or a match: for history, webhook and database."""
+"""The bodies of the webhook's posts, and which of them a step brings about."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
-from msgspec import UNSET, Struct, UnsetType, json
+from msgspec import UNSET, Struct, UnsetType
 
 from cardhall_protocol.events import MatchOver, RoundOver
 from cardhall_server.room.room import Sealed
-from cardhall_server.room.serialization import encode, encode_forfeit, encode_round
 from cardhall_server.room.state import RoomState
 from cardhall_server.settings import Settings
-from cardhall_server.store.base import Ending
 
 
 class Post(Struct, kw_only=True):
-    """What every post has. A node of the first release can't send one that lacks any of it."""
+    """What every post has. `Webhook` reads no more of one, and times its tries from `ended_ms`."""
 
     id: str
     ref: str | None
     room: str
     game: str
-    round: int
     ended_ms: int
+
+
+class _Result(Post, kw_only=True):
+    """How a round or a match ended."""
+
+    round: int
     reason: str
     players: tuple[str, ...]
     winners: tuple[int, ...]
@@ -29,7 +33,7 @@ class Post(Struct, kw_only=True):
     scores: tuple[int, ...]
 
 
-class RoundResult(Post, kw_only=True):
+class RoundResult(_Result, kw_only=True):
     """The body of a round's post. It has a `type` only if matches are posted too.
 
     `players` and `scores` go by seat. `winners` and `left` are seats.
@@ -40,7 +44,7 @@ class RoundResult(Post, kw_only=True):
     match_round: int = 0
 
 
-class MatchResult(Post, kw_only=True):
+class MatchResult(_Result, kw_only=True):
     """The body of a match's post. `round` is its last, and `scores` are its `totals`."""
 
     type: Literal["match"]
@@ -50,33 +54,22 @@ class MatchResult(Post, kw_only=True):
     totals: tuple[int, ...]
 
 
-def endings_of(
-    sealed: Sealed, state: RoomState, settings: Settings, feeds_database: bool
-) -> tuple[Ending, ...]:
+def posts_of(sealed: Sealed, state: RoomState, settings: Settings) -> Iterator[Post]:
     """Nothing is posted of a stacked deal, or of a match that had one, as those are no contest."""
-    posted = settings.webhook_events if settings.webhook_url else []
+    wanted = settings.webhook_events if settings.webhook_url else []
     round, match, at_ms = sealed.ended, sealed.match_over, sealed.step.at_ms
-    # Only a node with a database makes a rated room, though no such node may be running now.
-    endings, archive_ms = [], at_ms if feeds_database or state.rated != "none" else 0
-    if round and round.over:
-        posts = "round" in posted and not round.pool.stacked
-        body = _round_body(state, round.over, at_ms, "match" in posted) if posts else b""
-        endings.append(Ending(round.pool.round, encode_round(round, match), body, archive_ms))
-    if match and not match.last_round and "round" in posted:
+    if "round" in wanted and round and round.over and not round.pool.stacked:
+        yield _round_result(state, round.over, at_ms, "match" in wanted)
+    if "round" in wanted and match and not match.last_round:
         # Nothing was dealt, and a backend that hears only of rounds would never learn of it.
-        endings.append(Ending(0, b"", _no_show_body(state, match, at_ms, "match" in posted)))
-    if match:
-        posts = "match" in posted and not state.stacked and match.first_round > len(state.deals)
+        yield _no_show_result(state, match, at_ms, "match" in wanted)
+    if "match" in wanted and match and not state.stacked and match.first_round > len(state.deals):
         assert sealed.finished is not None
-        body = _match_body(state, sealed.finished.over, at_ms) if posts else b""
-        entry = b"" if round or not match.last_round else encode_forfeit(sealed.step.seq, match)
-        finished = encode(sealed.finished) if archive_ms else b""
-        endings.append(Ending(match.last_round, entry, body, archive_ms, match.match, finished))
-    return tuple(endings)
+        yield _match_result(state, sealed.finished.over, at_ms)
 
 
-def _round_body(state: RoomState, over: RoundOver, at_ms: int, has_type: bool) -> bytes:
-    result = RoundResult(
+def _round_result(state: RoomState, over: RoundOver, at_ms: int, has_type: bool) -> RoundResult:
+    return RoundResult(
         **_shared(state, over, at_ms),
         id=over.pool,
         round=over.round,
@@ -85,22 +78,20 @@ def _round_body(state: RoomState, over: RoundOver, at_ms: int, has_type: bool) -
         match=over.match,
         match_round=over.match_round,
     )
-    return json.encode(result)
 
 
-def _no_show_body(state: RoomState, over: MatchOver, at_ms: int, has_type: bool) -> bytes:
-    result = RoundResult(
+def _no_show_result(state: RoomState, over: MatchOver, at_ms: int, has_type: bool) -> RoundResult:
+    return RoundResult(
         **_shared(state, over, at_ms),
         id=state.pool_id(0),
         round=0,
         scores=over.totals,
         type="round" if has_type else UNSET,
     )
-    return json.encode(result)
 
 
-def _match_body(state: RoomState, over: MatchOver, at_ms: int) -> bytes:
-    result = MatchResult(
+def _match_result(state: RoomState, over: MatchOver, at_ms: int) -> MatchResult:
+    return MatchResult(
         **_shared(state, over, at_ms),
         id=over.id,
         round=over.last_round,
@@ -111,7 +102,6 @@ def _match_body(state: RoomState, over: MatchOver, at_ms: int) -> bytes:
         ranks=over.ranks,
         totals=over.totals,
     )
-    return json.encode(result)
 
 
 def _shared(state: RoomState, over: RoundOver | MatchOver, at_ms: int) -> dict[str, Any]:

@@ -1,15 +1,15 @@
 """The interfaces of a store. Every method is safe to repeat, and raises only `StoreError`."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from enum import IntEnum
-from typing import Any, NamedTuple, Protocol
+from enum import IntEnum, StrEnum
+from typing import Any, NamedTuple, Protocol, Self
 from zlib import crc32
 
 from msgspec import Struct
 
-from cardhall_server.store.backlog import Backlog
+from cardhall_server.store.retention import Retention
 
 # Part of the stored format.
 PARTITIONS = 64
@@ -23,30 +23,58 @@ class StoreError(Exception):
     """The store did not answer, or refused. What was asked of it may or may not have been done."""
 
 
-class Ending(NamedTuple):
-    """A finished round, or a `match` that ended with or after `round`.
+class Topic(StrEnum):
+    """A queue of the outbox. The values are part of the stored format."""
 
-    It may have an entry for the history, and a result for the webhook to post. With
-    `archive_ms`, its room waits for the archive from that time, and `finished` for the database.
-    """
-
-    round: int
-    entry: bytes
-    result: bytes = b""
-    archive_ms: int = 0
-    match: int = 0
-    finished: bytes = b""
+    WEBHOOKS = "results"  # the bodies of posts
+    MATCHES = "matches"  # finished matches, for the database
+    ARCHIVE = "unarchived"  # rooms' codes. Nothing is dropped of a room while it waits here.
 
 
-class Result(NamedTuple):
-    """A webhook's body that waits to be posted, or a match that waits for the database."""
+class Job(NamedTuple):
+    """Work that waits in the outbox. Its `data` tells it from the others of its topic."""
 
+    topic: Topic
+    due_ms: int
     partition: int
     data: bytes
 
+    @classmethod
+    def of_room(cls, code: str, topic: Topic, data: bytes, due_ms: int = 0) -> Self:
+        return cls(topic, due_ms, partition_of(code), data)
+
+    @classmethod
+    def to_archive(cls, code: str, due_ms: int = 0) -> Self:
+        return cls.of_room(code, Topic.ARCHIVE, code.encode(), due_ms)
+
+
+class Outbox(Protocol):
+    """Work that commits leave for later. A job comes in with an `Append`, and stays until done."""
+
+    async def due(
+        self, topic: Topic, partitions: Sequence[int], until_ms: int, most: int
+    ) -> list[Job]:
+        """At `most` so many from each partition, the oldest first. The replicas have them too."""
+
+    async def count(self, topic: Topic, partitions: Sequence[int]) -> int:
+        """Of all that wait, due or not. Only for a node that has a database."""
+
+    async def postpone(self, job: Job, until_ms: int) -> bool:
+        """Fails if the job is gone, or if it has been postponed past its `due_ms`."""
+
+    async def remove(self, jobs: Sequence[Job]) -> None: ...
+
+
+class Ending(NamedTuple):
+    """A finished round, or a `match` that ended with or after `round`."""
+
+    round: int
+    entry: bytes  # for the room's history, unless it is empty
+    match: int = 0
+
 
 class Append(Struct, gc=False):
-    """Steps for one room, to be written only if it is still at `epoch` and `after_seq`."""
+    """Steps for one room and what they cause, written only if it is at `epoch` and `after_seq`."""
 
     code: str
     epoch: int
@@ -55,6 +83,7 @@ class Append(Struct, gc=False):
     checkpoint: bytes = b""
     checkpoint_seq: int = 0
     endings: tuple[Ending, ...] = ()
+    jobs: tuple[Job, ...] = ()  # one that is in the outbox already keeps its `due_ms`
 
 
 class Created(IntEnum):
@@ -78,9 +107,6 @@ class Claim(NamedTuple):
 class Journal(Protocol):
     """Each room's steps, a tenth as many of its rounds, and who may add to them."""
 
-    @property
-    def backlog(self) -> Backlog: ...
-
     async def create(self, code: str, creation_key: str, checkpoint: bytes, node: str) -> Created:
         """Begin a journal that `node` owns, unless the code has one."""
 
@@ -98,30 +124,6 @@ class Journal(Protocol):
 
     async def rounds(self, code: str, first: int, count: int) -> list[bytes]:
         """The entries that are still kept of endings, from round `first` on."""
-
-    def codes(self) -> AsyncIterator[list[str]]:
-        """Of all rooms, open or closed, a few at a time. Some may come twice."""
-
-    async def rewrite(self, code: str, new: Mapping[bytes, bytes], drop_creation_key: bool) -> None:
-        """Replace each of the room's steps, entries and checkpoint that is a key of `new`."""
-
-    async def results_due(self, partitions: Sequence[int], now_ms: int, most: int) -> list[Result]:
-        """At `most` so many from each partition. A new result is due at once."""
-
-    async def postpone(self, result: Result, until_ms: int, if_due_ms: int | None = None) -> bool:
-        """With `if_due_ms` it succeeds for only one of those who find the result due by then."""
-
-    async def remove_result(self, result: Result) -> None:
-        """Forget it."""
-
-    async def waiting_matches(self, until_ms: int, most: int) -> tuple[list[Result], int]:
-        """The oldest of those that ended by then, in order; and how many wait in all."""
-
-    async def postpone_matches(self, matches: list[Result], until_ms: int) -> None:
-        """They wait on, as if they had ended then."""
-
-    async def remove_matches(self, matches: list[Result]) -> None:
-        """The database has them."""
 
     async def retire(self, codes: list[str]) -> None:
         """These rooms have closed: they need no owner, and their retention begins."""
@@ -263,6 +265,8 @@ class Store:
     """The parts of a store, which may be used between `open` and `close`."""
 
     journal: Journal
+    outbox: Outbox
+    retention: Retention
     directory: Directory
     broker: Broker
     tickets: Tickets

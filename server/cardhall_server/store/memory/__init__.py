@@ -11,6 +11,9 @@ from cardhall_server.store.memory.durable import Durable
 from cardhall_server.store.memory.file import NoFile, StoreFile
 from cardhall_server.store.memory.journal import MemoryJournal
 from cardhall_server.store.memory.metadata import MemoryMetadata
+from cardhall_server.store.memory.outbox import MemoryOutbox
+from cardhall_server.store.memory.retention import MemoryRetention
+from cardhall_server.store.memory.rooms import StoredRooms
 from cardhall_server.store.memory.tickets import MemoryTickets
 
 
@@ -21,30 +24,37 @@ def memory_store(
     path: Path | None = None,
 ) -> Store:
     file = StoreFile(path) if path else NoFile()
-    journal = MemoryJournal(history_steps, retention_seconds, now_ms, file)
+    outbox, metadata = MemoryOutbox(file), MemoryMetadata(now_ms, file)
+    rooms = StoredRooms(history_steps, now_ms, file, outbox)
+    retention = MemoryRetention(rooms, outbox, retention_seconds, now_ms)
     directory, tickets = MemoryDirectory(now_ms, file), MemoryTickets(now_ms, file)
-    metadata = MemoryMetadata(now_ms, file)
+    parts: dict[str, Any] = {
+        "journal": MemoryJournal(rooms, retention),
+        "outbox": outbox,
+        "retention": retention,
+        "directory": directory,
+        "broker": MemoryBroker(now_ms),
+        "tickets": tickets,
+        "metadata": metadata,
+    }
     if isinstance(file, NoFile):
-        return Store(journal, directory, MemoryBroker(now_ms), tickets, metadata)
+        return Store(**parts)
 
     def load() -> None:
-        for part in (journal, directory, tickets, metadata):
+        for part in (outbox, rooms, directory, tickets, metadata):
             part.load(file)
 
     def compact() -> None:
-        journal.rooms.compact()
+        rooms.compact()
         tickets.expire()  # or a deleted player's would stay in the file until the next search
 
     async def open() -> None:
         file.open(load, compact)
 
     async def close() -> None:
-        journal.rooms.compact(everything=True)
+        rooms.compact(everything=True)
         await file.close()
 
     # The broker keeps nothing in the file. But a node that can't commit must lose its lease.
-    parts: list[Any] = [
-        Durable(journal, file, backlog=Durable(journal.backlog, file)),
-        *(Durable(part, file) for part in (directory, MemoryBroker(now_ms), tickets, metadata)),
-    ]
-    return Store(parts[0], parts[1], parts[2], parts[3], parts[4], close, open)
+    parts = {name: Durable(part, file) for name, part in parts.items()}
+    return Store(**parts, close=close, open=open)

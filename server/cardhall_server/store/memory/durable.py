@@ -14,9 +14,8 @@ class Durable:
     fails, calls are refused before they change anything, so the changes that wait are bounded.
     """
 
-    def __init__(self, part: object, file: StoreFile, **parts: object) -> None:
+    def __init__(self, part: object, file: StoreFile) -> None:
         self._part, self._file = part, file
-        vars(self).update(parts)
 
     def __getattr__(self, name: str) -> Any:
         method, file = getattr(self._part, name), self._file

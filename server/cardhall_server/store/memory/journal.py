@@ -1,42 +1,18 @@
 """Journals in memory."""
 
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from itertools import islice
+from collections.abc import Sequence
 
-from cardhall_server.store.base import (
-    Append,
-    Claim,
-    Created,
-    Result,
-    partition_of,
-)
-from cardhall_server.store.memory.backlog import MemoryBacklog
-from cardhall_server.store.memory.file import File, StoreFile
+from cardhall_server.store.base import Append, Claim, Created, partition_of
+from cardhall_server.store.memory.retention import MemoryRetention
 from cardhall_server.store.memory.room import Head
 from cardhall_server.store.memory.rooms import StoredRooms
-
-_CODES_AT_ONCE = 200
-# The kinds of entry in the file. A result or a match is its own name, and its partition the number.
-_RESULT, _MATCH = "result", "match"
 
 
 class MemoryJournal:
     """A `Journal` for a server without Redis, and for the simulation."""
 
-    def __init__(
-        self, history_steps: int, retention_seconds: float, now_ms: Callable[[], int], file: File
-    ) -> None:
-        self._file = file
-        self._retention_seconds = retention_seconds
-        self.rooms = StoredRooms(history_steps, now_ms, file)
-        self.backlog = MemoryBacklog(self.rooms, now_ms)
-        self._results: dict[Result, int] = {}  # and when each is due
-        self._matches: dict[Result, int] = {}  # and when each ended, the oldest first
-
-    def load(self, file: StoreFile) -> None:
-        self.rooms.load(file)
-        self._results = {Result(at, data): ms for data, at, ms in file.entries(_RESULT, int)}
-        self._matches = {Result(at, data): ms for data, at, ms in file.entries(_MATCH, int)}
+    def __init__(self, rooms: StoredRooms, retention: MemoryRetention) -> None:
+        self.rooms, self._retention = rooms, retention
 
     async def create(self, code: str, creation_key: str, checkpoint: bytes, node: str) -> Created:
         if room := self.rooms.get(code):
@@ -74,50 +50,10 @@ class MemoryJournal:
         endings = self.rooms[code].endings if code in self.rooms else ()
         return [ending.entry for ending in endings if ending.round >= first][:count]
 
-    async def codes(self) -> AsyncIterator[list[str]]:
-        codes = [*self.rooms]
-        for at in range(0, len(codes), _CODES_AT_ONCE):
-            yield codes[at : at + _CODES_AT_ONCE]
-
-    async def rewrite(self, code: str, new: Mapping[bytes, bytes], drop_creation_key: bool) -> None:
-        if room := self.rooms.get(code):
-            room.rewrite(new, drop_creation_key)
-            self.rooms.save_rewritten(code)
-
-    async def results_due(self, partitions: Sequence[int], now_ms: int, most: int) -> list[Result]:
-        due: dict[int, list[Result]] = {partition: [] for partition in partitions}
-        for result, due_ms in self._results.items():
-            if due_ms <= now_ms and result.partition in due:
-                due[result.partition].append(result)
-        return [result for results in due.values() for result in results[:most]]
-
-    async def postpone(self, result: Result, until_ms: int, if_due_ms: int | None = None) -> bool:
-        due_ms = self._results.get(result)
-        if due_ms is None or (if_due_ms is not None and due_ms > if_due_ms):
-            return False
-        self._set_due(result, until_ms)
-        return True
-
-    async def remove_result(self, result: Result) -> None:
-        self._results.pop(result, None)
-        self._file.delete(_RESULT, result.data)
-
-    async def waiting_matches(self, until_ms: int, most: int) -> tuple[list[Result], int]:
-        due = (match for match, ended_ms in self._matches.items() if ended_ms <= until_ms)
-        return [*islice(due, most)], len(self._matches)
-
-    async def postpone_matches(self, matches: list[Result], until_ms: int) -> None:
-        for match in self._matches.keys() & matches:
-            self._add_match(match, until_ms)
-
-    async def remove_matches(self, matches: list[Result]) -> None:
-        for match in matches:
-            self._remove_match(match)
-
     async def retire(self, codes: list[str]) -> None:
         for code in codes:
             if (room := self.rooms.get(code)) and room.owner:
-                self.backlog.retire(code, self._retention_seconds)
+                self._retention.retire(code)
 
     async def owner(self, code: str) -> str | None:
         return self.rooms[code].owner if code in self.rooms else None
@@ -132,26 +68,5 @@ class MemoryJournal:
             return False
         if room.seq != append.after_seq:
             return room.seq == append.after_seq + len(append.steps)
-        for ending in append.endings:
-            if ending.archive_ms:
-                self.backlog.add(append.code, ending.archive_ms)
-            if ending.result:
-                self._set_due(Result(partition_of(append.code), ending.result), 0)
-            if ending.finished:
-                self._add_match(
-                    Result(partition_of(append.code), ending.finished), ending.archive_ms
-                )
         self.rooms.extend(room, append)
         return True
-
-    def _set_due(self, result: Result, due_ms: int) -> None:
-        self._results[result] = due_ms
-        self._file.put(_RESULT, result.data, due_ms, result.partition)
-
-    def _add_match(self, match: Result, ended_ms: int) -> None:
-        self._matches[match] = ended_ms
-        self._file.put(_MATCH, match.data, ended_ms, match.partition)
-
-    def _remove_match(self, match: Result) -> None:
-        self._matches.pop(match, None)
-        self._file.delete(_MATCH, match.data)

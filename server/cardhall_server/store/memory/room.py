@@ -31,7 +31,7 @@ class Head(Struct, kw_only=True):
 
 
 class StoredRoom(Head, kw_only=True):
-    """What `MemoryJournal` and `MemoryBacklog` keep of a room."""
+    """What `MemoryJournal` and `MemoryRetention` keep of a room."""
 
     steps: deque[bytes]
     endings: deque[Ending]

@@ -8,12 +8,13 @@ from itertools import islice
 from msgspec import convert
 from msgspec.structs import asdict
 
-from cardhall_server.store.base import Append, Ending, StoreError
+from cardhall_server.store.base import Append, Ending, Job, StoreError
 from cardhall_server.store.memory.file import DAMAGED, File, StoreFile
+from cardhall_server.store.memory.outbox import MemoryOutbox
 from cardhall_server.store.memory.room import Head, StoredRoom
 
 # The kinds of entry, each under the room's code.
-_HEAD, _STEPS, _ENDING, _UNARCHIVED = "head", "steps", "ending", "unarchived"
+_HEAD, _STEPS, _ENDING = "head", "steps", "ending"
 # Each compaction takes this many rooms, and this share of those that have steps in the log.
 _FEWEST_COMPACTED, _SHARE_COMPACTED = 16, 1 / 30
 # However long the server was stopped, a closed room's last rounds get this long to be archived.
@@ -31,8 +32,10 @@ class StoredRooms(dict[str, StoredRoom]):
     which can be deleted without touching another room's.
     """
 
-    def __init__(self, history_steps: int, now_ms: Callable[[], int], file: File) -> None:
-        self.unarchived: dict[str, int] = {}  # the rooms that wait for the archive, and since when
+    def __init__(
+        self, history_steps: int, now_ms: Callable[[], int], file: File, outbox: MemoryOutbox
+    ) -> None:
+        self._outbox = outbox
         self._most_steps, self._now_ms, self._file = history_steps, now_ms, file
         self._batch: list[_Logged] = []
         self._next_row = self._first_row = 0
@@ -40,10 +43,11 @@ class StoredRooms(dict[str, StoredRoom]):
         self._logged: dict[str, tuple[int, int]] = {}
 
     def load(self, file: StoreFile) -> None:
+        """The outbox must be loaded first."""
         for room in self.values():
             _cancel_timers(room)
-        for table in (self, self.unarchived, self._logged):
-            table.clear()
+        self.clear()
+        self._logged.clear()
         heads = {name.decode(): head for name, _, head in file.entries(_HEAD, Head)}
         for code, head in heads.items():
             self[code] = self._new(head)
@@ -62,13 +66,11 @@ class StoredRooms(dict[str, StoredRoom]):
         for name, number, (round, entry) in file.entries(_ENDING, tuple[int, bytes]):
             self[name.decode()].endings.append(Ending(round, entry))
             self[name.decode()].next_ending = number + 1
-        for name, _, since_ms in file.entries(_UNARCHIVED, int):
-            self.unarchived[name.decode()] = since_ms
-            if (room := self[name.decode()]).owner is None:
-                room.expires_ms = max(room.expires_ms, self._now_ms() + _TIME_TO_ARCHIVE_MS)
         for code, room in self.items():
             if room.seq < heads[code].seq:
                 raise StoreError(DAMAGED)
+            if room.owner is None and self.awaits_archive(code):
+                room.expires_ms = max(room.expires_ms, self._now_ms() + _TIME_TO_ARCHIVE_MS)
             self._drop_oldest(code, room)
             self._set_timers(code)
 
@@ -98,6 +100,8 @@ class StoredRooms(dict[str, StoredRoom]):
     def extend(self, room: StoredRoom, append: Append) -> None:
         """`end_batch` must follow, before anything else is done."""
         code = append.code
+        for job in append.jobs:
+            self._outbox.add(job)
         if append.steps:
             if code not in self._logged:
                 self._logged[code] = self._next_row, room.seq + 1
@@ -134,20 +138,15 @@ class StoredRooms(dict[str, StoredRoom]):
             self._file.trim_log(below=first_row)
             self._first_row = first_row
 
-    def wait_for_archive(self, code: str, since_ms: int) -> None:
-        self.unarchived[code] = since_ms
-        self._file.put(_UNARCHIVED, code.encode(), since_ms)
-
-    def stop_waiting(self, code: str) -> None:
-        if self.unarchived.pop(code, None) is not None:
-            self._file.delete(_UNARCHIVED, code.encode())
+    def awaits_archive(self, code: str) -> bool:
+        return self._outbox.find(Job.to_archive(code)) is not None
 
     def _new(self, head: Head) -> StoredRoom:
         return StoredRoom(**asdict(head), steps=deque(), endings=deque())
 
     def _drop_oldest(self, code: str, room: StoredRoom) -> None:
         """Nothing is dropped of a room whose rounds wait for the archive."""
-        if code not in self.unarchived:
+        if not self.awaits_archive(code):
             for kept, most in (
                 (room.steps, self._most_steps),
                 (room.endings, self._most_steps // 10),
@@ -178,7 +177,7 @@ class StoredRooms(dict[str, StoredRoom]):
     def _remove(self, code: str) -> None:
         _cancel_timers(self.pop(code))
         self._logged.pop(code, None)
-        self.stop_waiting(code)
+        self._outbox.discard(Job.to_archive(code))
         for kind in (_HEAD, _STEPS, _ENDING):
             self._file.delete(kind, code.encode())
 

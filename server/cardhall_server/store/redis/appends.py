@@ -36,14 +36,22 @@ class Appender:
         for a in appends:
             room = keys.of_room(a.code)
             names += room.head, room.steps
-            extras = f"{a.checkpoint_seq} {len(a.endings)}" if a.checkpoint or a.endings else "0 0"
+            has_extras = a.checkpoint or a.endings or a.jobs
+            extras = f"{a.checkpoint_seq} {len(a.endings)} {len(a.jobs)}" if has_extras else "0 0 0"
             args.append(f"{a.code} {a.epoch} {a.after_seq} {len(a.steps)} {extras}")
             args += a.steps
-            if a.checkpoint:
-                args.append(a.checkpoint)
-            if a.endings:
-                at = partition_of(a.code)
-                names += room.rounds, keys.results(at), keys.unarchived(at), keys.matches(at)
-                for e in a.endings:
-                    args += f"{e.round}-{e.match}", e.entry, e.result, e.archive_ms, e.finished
+            if has_extras:
+                _add_extras(a, names, args)
         return _APPEND(names, *args)
+
+
+def _add_extras(append: Append, names: list[str], args: list[Word]) -> None:
+    if append.checkpoint:
+        args.append(append.checkpoint)
+    if append.endings:
+        names.append(keys.of_room(append.code).rounds)
+    for ending in append.endings:
+        args += f"{ending.round}-{ending.match}", ending.entry
+    for job in append.jobs:
+        names.append(keys.jobs(job.topic, job.partition))
+        args += job.topic.value, job.due_ms, job.data

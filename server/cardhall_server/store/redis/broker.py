@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from cardhall_server.store.redis import generations, keys
 from cardhall_server.store.redis.client import Lane, RedisClient
-from cardhall_server.store.redis.dumps import renew_dumps
+from cardhall_server.store.redis.dumps import Dumps
 from cardhall_server.store.redis.repair import Repair
 from cardhall_server.store.redis.script import Call, Script
 
@@ -18,6 +18,7 @@ class RedisBroker:
     def __init__(self, redis: RedisClient, repair: Repair) -> None:
         self._redis = redis
         self._repair = repair
+        self._dumps = Dumps(redis)
         # As of the last renewal.
         self._nodes: set[str] = set()
         self._changes: int | None = None
@@ -29,7 +30,9 @@ class RedisBroker:
         is_outdated = self._nodes.difference(alive) or self._changes != self._redis.changes
         self._nodes, self._changes = set(alive), self._redis.changes
         if is_outdated and node == min(alive):
-            await renew_dumps(self._redis)
+            await self._dumps.renew()
+        else:
+            await self._dumps.ask_again()
         return not added, alive
 
     async def nodes(self) -> list[str]:
@@ -39,7 +42,7 @@ class RedisBroker:
         await self._repair.finish()
         await generations.stop_waiting_for(self._redis, node)
         await self._redis.call(Lane.NODES, ("ZREM", keys.NODES, node))
-        await renew_dumps(self._redis)
+        await self._dumps.renew()
 
     async def publish(self, messages: list[tuple[str, bytes]]) -> None:
         calls: list[Call] = [("SPUBLISH", keys.channel(node), body) for node, body in messages]

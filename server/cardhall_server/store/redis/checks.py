@@ -48,7 +48,10 @@ async def check_database_commands(redis: RedisClient) -> None:
 async def check_settings(redis: RedisClient) -> None:
     """Only warnings, since nothing is lost until Redis is full, or dies together with a node."""
     try:
-        reports = [*map(read_info, await redis.call_each_master(Lane.READS, ("INFO",)))]
+        reports = [
+            read_info(await redis.call_master(master, Lane.READS, ("INFO",)))
+            for master in await redis.masters()
+        ]
     except StoreError as error:
         # INFO is among the commands that an ACL calls dangerous.
         advice = "Allow +info, by which a node sees that Redis has restarted, and how it is set up."

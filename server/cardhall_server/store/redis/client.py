@@ -77,14 +77,16 @@ class RedisClient:
 
     async def read_committed(self, calls: list[Call]) -> list[Any]:
         """A master has a step before the replicas do. This answers only once they have it too."""
-        if not self._replicas:
+        if not (self._replicas and calls):
             return await self.calls(Lane.READS, calls)
         marks = [_MARK([f"{key}:read"]) for key in set(map(key_of, calls))]
         return (await self.calls(Lane.CLAIMS, calls + marks))[: len(calls)]
 
-    async def call_each_master(self, lane: Lane, call: Call) -> list[Any]:
-        masters = {host for _, host in await self._find()}
-        return [(await self._connection(host, lane).execute([call]))[0] for host in masters]
+    async def masters(self) -> set[Host]:
+        return {host for _, host in await self._find()}
+
+    async def call_master(self, master: Host, lane: Lane, call: Call) -> Any:
+        return (await self._connection(master, lane).execute([call]))[0]
 
     async def masters_of(self, keys: Sequence[str]) -> list[Master]:
         await self.calls(Lane.NODES, [("EXISTS", key) for key in keys])  # connects to each
@@ -93,11 +95,11 @@ class RedisClient:
 
     async def scan(self, pattern: str, type: str, count: int) -> AsyncIterator[list[bytes]]:
         """The keys of every master. Some may come twice."""
-        for host in {host for _, host in await self._find()}:
+        for host in await self.masters():
             cursor = None
             while cursor != b"0":
                 call = "SCAN", cursor or 0, "MATCH", pattern, "COUNT", count, "TYPE", type
-                ((cursor, names),) = await self._connection(host, Lane.READS).execute([call])
+                cursor, names = await self.call_master(host, Lane.READS, call)
                 yield names
 
     async def _call_shards(self, slots: Slots, lane: Lane, calls: list[Call]) -> list[Any]:

@@ -1,14 +1,14 @@
 """A node's copy of what it lately wrote to Redis, from which `repair.py` writes back a loss."""
 
 from collections import deque
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from time import monotonic
 from typing import NamedTuple
 
 from msgspec import Struct, msgpack
 from zstandard import ZstdCompressor, decompress
 
-from cardhall_server.store.base import Append, Ending, Listing
+from cardhall_server.store.base import Append, Ending, Job, Listing
 
 # A stock Redis takes a dump each minute while it is busy, and else each five minutes. So all that
 # is young is kept, and as much of the rest as fits.
@@ -17,15 +17,22 @@ MOST_BYTES = 16 * 1024 * 1024
 _CHUNK_STEPS = 16
 # About what a closed room's objects take.
 _ROOM_BYTES = 1024
-_DELIVERED_KEPT = 50_000
+_DONE_KEPT = 50_000
 
-# Each with the `seq` of the last step that was written with it.
-_Endings = list[tuple[int, Ending]]
-_decode_chunk = msgpack.Decoder(tuple[list[bytes], _Endings]).decode
+
+class _Effects(NamedTuple):
+    """What an append had besides its steps, of which `seq` was the last."""
+
+    seq: int
+    endings: tuple[Ending, ...]
+    jobs: tuple[Job, ...]
+
+
+_decode_chunk = msgpack.Decoder(tuple[list[bytes], list[_Effects]]).decode
 
 
 class _Chunk(NamedTuple):
-    """Some steps and their endings, compressed."""
+    """Some steps and their effects, compressed."""
 
     last_seq: int
     data: bytes
@@ -42,29 +49,26 @@ class RoomCopy(Struct, gc=False):
     checkpoint: bytes  # compressed
     checkpoint_seq: int
     chunks: list[_Chunk] = []
-    steps: list[bytes] = []  # since the last chunk, as `endings` are
-    endings: _Endings = []
+    steps: list[bytes] = []  # since the last chunk, as `effects` are
+    effects: list[_Effects] = []
     expired_seq: int = 0  # the chunks up to here go once a checkpoint follows them
     unanswered: Append | None = None  # is sent again before the next claim
     listing: Listing | None = None
     retired_at: float | None = None
 
-    def since(self, seq: int, delivered: Container[int]) -> Append:
+    def since(self, seq: int, done: Container[int]) -> Append:
         """What follows step `seq`. It begins later, if the steps don't reach back so far."""
         chunks = [_decode_chunk(decompress(c.data)) for c in self.chunks if c.last_seq > seq]
-        chunks.append((self.steps, self.endings))
+        chunks.append((self.steps, self.effects))
         steps = [step for some, _ in chunks for step in some]
         after_seq = max(self.seq - len(steps), seq)
-        endings = tuple(
-            ending._replace(result=b"") if hash(ending.result) in delivered else ending
-            for _, some in chunks
-            for at, ending in some
-            if at > seq
-        )
+        effects = [each for _, some in chunks for each in some if each.seq > seq]
+        endings = tuple(ending for each in effects for ending in each.endings)
+        jobs = tuple(job for each in effects for job in each.jobs if hash(job.data) not in done)
         steps = steps[len(steps) - (self.seq - after_seq) :]
         checkpoint = decompress(self.checkpoint) if self.checkpoint_seq else b""
         return Append(
-            self.code, self.epoch, after_seq, steps, checkpoint, self.checkpoint_seq, endings
+            self.code, self.epoch, after_seq, steps, checkpoint, self.checkpoint_seq, endings, jobs
         )
 
     def trim(self) -> None:
@@ -87,8 +91,8 @@ class Copies:
 
     def __init__(self) -> None:
         self.rooms: dict[str, RoomCopy] = {}
-        # The hashes of the results that this node has posted, which need not be posted again.
-        self.delivered: deque[int] = deque(maxlen=_DELIVERED_KEPT)
+        # The hashes of the jobs that this node has done, which need not be written back.
+        self.done: deque[int] = deque(maxlen=_DONE_KEPT)
         self._kept: deque[_Kept] = deque()
         self._size = 0
         self._compressor = ZstdCompressor(level=-1)
@@ -106,21 +110,22 @@ class Copies:
         )
         self.rooms[code].steps += stored.steps
 
-    def add(self, append: Append) -> None:
-        """Redis has acknowledged it."""
-        room = self.rooms.get(append.code)
-        if room is None or room.seq != append.after_seq:
-            return
-        room.seq += len(append.steps)
-        room.steps += append.steps
-        if append.endings:
-            room.endings += [(room.seq, ending) for ending in append.endings]
-        if append.checkpoint:
-            room.checkpoint = self._compress(append.checkpoint)
-            room.checkpoint_seq = append.checkpoint_seq
-            room.trim()
-        if len(room.steps) >= _CHUNK_STEPS:
-            self._pack(room)
+    def add(self, appends: Iterable[Append]) -> None:
+        """Redis has acknowledged them."""
+        for append in appends:
+            room = self.rooms.get(append.code)
+            if room is None or room.seq != append.after_seq:
+                continue
+            room.seq += len(append.steps)
+            room.steps += append.steps
+            if append.endings or append.jobs:
+                room.effects.append(_Effects(room.seq, append.endings, append.jobs))
+            if append.checkpoint:
+                room.checkpoint = self._compress(append.checkpoint)
+                room.checkpoint_seq = append.checkpoint_seq
+                room.trim()
+            if len(room.steps) >= _CHUNK_STEPS:
+                self._pack(room)
 
     def add_unanswered(self, append: Append) -> None:
         if room := self.rooms.get(append.code):
@@ -155,9 +160,9 @@ class Copies:
                 room.trim()
 
     def _pack(self, room: RoomCopy) -> None:
-        data = self._compress(msgpack.encode((room.steps, room.endings)))
+        data = self._compress(msgpack.encode((room.steps, room.effects)))
         room.chunks.append(_Chunk(room.seq, data))
-        room.steps, room.endings = [], []
+        room.steps, room.effects = [], []
         self._keep(room, len(data), room.seq)
 
     def _compress(self, data: bytes) -> bytes:

@@ -1,31 +1,21 @@
 """Journals in Redis: one script call for each change."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
-from hashlib import sha1
+from collections.abc import Sequence
 from itertools import compress
 
-from cardhall_server.store.base import (
-    PARTITIONS,
-    Append,
-    Claim,
-    Created,
-    Result,
-    partition_of,
-)
+from cardhall_server.store.base import Append, Claim, Created, partition_of
 from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.appends import Appender
-from cardhall_server.store.redis.backlog import RedisBacklog
 from cardhall_server.store.redis.client import Lane, RedisClient
 from cardhall_server.store.redis.connection import BeingRepaired, OutOfMemory
 from cardhall_server.store.redis.copies import Copies, RoomCopy
 from cardhall_server.store.redis.repair import Repair
-from cardhall_server.store.redis.script import Call, Script, Word
+from cardhall_server.store.redis.retention import RedisRetention
+from cardhall_server.store.redis.script import Call, Script
 from cardhall_server.telemetry.logs import log
 
 _CREATE = Script("generation", "create", flags="")  # the one that a full Redis refuses
 _CLAIM = Script("damage", "generation", "claim")
-_POSTPONE, _REWRITE = Script("postpone"), Script("rewrite")
-_KEYS_AT_ONCE = 200
 
 
 class RedisJournal:
@@ -36,10 +26,10 @@ class RedisJournal:
         redis: RedisClient,
         copies: Copies,
         appender: Appender,
-        backlog: RedisBacklog,
+        retention: RedisRetention,
         repair: Repair,
     ) -> None:
-        self.backlog = backlog
+        self._retention = retention
         self._redis, self._copies, self._appender, self._repair = redis, copies, appender, repair
         self._full = self._is_open = False
 
@@ -126,13 +116,12 @@ class RedisJournal:
             for append in appends:
                 self._copies.add_unanswered(append)
             raise
-        for append in appends:
-            if append.code not in refused:
-                self._copies.add(append)
+        written = [append.code not in refused for append in appends]
+        self._copies.add(compress(appends, written))
         # The answer may be that of a master which has since been replaced.
         if refused or self._redis.changes != changes:
             self._repair.doubt()
-        return [append.code not in refused for append in appends]
+        return written
 
     async def read(self, code: str, first_seq: int, last_seq: int) -> list[bytes]:
         key = keys.of_room(code).steps
@@ -144,60 +133,10 @@ class RedisJournal:
         entries = await self._redis.call(Lane.READS, ("XRANGE", key, first, "+", "COUNT", count))
         return [entry for _, (_, entry) in entries]
 
-    async def codes(self) -> AsyncIterator[list[str]]:
-        async for heads in self._redis.scan(keys.ROOMS, "hash", _KEYS_AT_ONCE):
-            yield [head.decode().rpartition(":")[2] for head in heads]
-
-    async def rewrite(self, code: str, new: Mapping[bytes, bytes], drop_creation_key: bool) -> None:
-        args: list[Word] = [int(drop_creation_key)]
-        for old, data in new.items():
-            args += sha1(old, usedforsecurity=False).hexdigest(), data
-        await self._redis.call(Lane.READS, _REWRITE(keys.of_room(code), *args))
-
-    async def results_due(self, partitions: Sequence[int], now_ms: int, most: int) -> list[Result]:
-        calls: list[Call] = [
-            ("ZRANGE", key, 0, now_ms, "BYSCORE", "LIMIT", 0, most)
-            for key in map(keys.results, partitions)
-        ]
-        found = zip(partitions, await self._redis.calls(Lane.READS, calls), strict=True)
-        return [Result(partition, data) for partition, due in found for data in due]
-
-    async def postpone(self, result: Result, until_ms: int, if_due_ms: int | None = None) -> bool:
-        condition = () if if_due_ms is None else (if_due_ms,)
-        call = _POSTPONE([keys.results(result.partition)], result.data, until_ms, *condition)
-        return bool(await self._redis.call(Lane.READS, call))
-
-    async def remove_result(self, result: Result) -> None:
-        self._copies.delivered.append(hash(result.data))
-        await self._redis.call(Lane.READS, ("ZREM", keys.results(result.partition), result.data))
-
-    async def waiting_matches(self, until_ms: int, most: int) -> tuple[list[Result], int]:
-        names = [*map(keys.matches, range(PARTITIONS))]
-        counts = await self._redis.calls(Lane.READS, [("ZCARD", name) for name in names])
-        partitions = [*compress(range(PARTITIONS), counts)]
-        calls: list[Call] = [
-            ("ZRANGE", names[at], 0, until_ms, "BYSCORE", "LIMIT", 0, most, "WITHSCORES")
-            for at in partitions
-        ]
-        found = sorted(
-            (float(ended_ms), Result(at, data))
-            for at, words in zip(partitions, await self._redis.read_committed(calls), strict=True)
-            for data, ended_ms in zip(words[::2], words[1::2], strict=True)
-        )
-        return [match for _, match in found[:most]], sum(counts)
-
-    async def postpone_matches(self, matches: list[Result], until_ms: int) -> None:
-        calls: list[Call] = [("ZADD", keys.matches(at), "XX", until_ms, m) for at, m in matches]
-        await self._redis.calls(Lane.READS, calls)
-
-    async def remove_matches(self, matches: list[Result]) -> None:
-        calls: list[Call] = [("ZREM", keys.matches(at), data) for at, data in matches]
-        await self._redis.calls(Lane.READS, calls)
-
     async def retire(self, codes: list[str]) -> None:
         for code in codes:
             self._copies.retire(code)
-        await self.backlog.retire(codes)
+        await self._retention.retire(codes)
 
     async def owner(self, code: str) -> str | None:
         key = keys.of_room(code).owners

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
-from cardhall_server.store.base import partition_of
+from cardhall_server.store.base import Topic, partition_of
 
 FORMAT = 1
 
@@ -45,16 +45,8 @@ def owners(partition: int) -> str:
     return f"cardhall:{{{partition}}}:owners"
 
 
-def results(partition: int) -> str:
-    return f"cardhall:{{{partition}}}:results"
-
-
-def unarchived(partition: int) -> str:
-    return f"cardhall:{{{partition}}}:unarchived"
-
-
-def matches(partition: int) -> str:
-    return f"cardhall:{{{partition}}}:matches"
+def jobs(topic: Topic, partition: int) -> str:
+    return f"cardhall:{{{partition}}}:{topic}"
 
 
 @lru_cache(4096)

@@ -9,10 +9,10 @@ from zstandard import decompress
 from cardhall_server.store.base import StoreError
 from cardhall_server.store.redis import generations, keys
 from cardhall_server.store.redis.appends import Appender
-from cardhall_server.store.redis.backlog import RedisBacklog
 from cardhall_server.store.redis.client import Lane, RedisClient
 from cardhall_server.store.redis.copies import Copies, RoomCopy
 from cardhall_server.store.redis.directory import RedisDirectory
+from cardhall_server.store.redis.retention import RedisRetention
 from cardhall_server.store.redis.script import Call, Script, Word
 from cardhall_server.telemetry.logs import log
 
@@ -42,11 +42,11 @@ class Repair:
         redis: RedisClient,
         copies: Copies,
         appender: Appender,
-        backlog: RedisBacklog,
+        retention: RedisRetention,
         directory: RedisDirectory,
     ) -> None:
         self._redis, self._copies = redis, copies
-        self._appender, self._backlog, self._directory = appender, backlog, directory
+        self._appender, self._retention, self._directory = appender, retention, directory
         self._node = ""
         self._nodes: list[str] | None = None  # as of the last renewal that followed a comparison
         self._compared_at: int | None = None  # the client's `changes` at the last comparison
@@ -129,7 +129,7 @@ class Repair:
 
     def _is_a_loss(self, behind: _Behind) -> bool:
         """Not if the room has expired, or if Redis never answered the call that made it."""
-        room, retention_seconds = behind.room, self._backlog.retention_ms / 1000
+        room, retention_seconds = behind.room, self._retention.retention_ms / 1000
         if behind.seq != _MISSING:
             return True
         if room.retired_at is None:
@@ -150,8 +150,8 @@ class Repair:
         return behind
 
     async def _write_back(self, behind: list[_Behind], tries: int = 3) -> None:
-        delivered, rooms = set(self._copies.delivered), [room for room, _ in behind]
-        appends = [room.since(max(seq, 0), delivered) for room, seq in behind]
+        done, rooms = set(self._copies.done), [room for room, _ in behind]
+        appends = [room.since(max(seq, 0), done) for room, seq in behind]
         calls = [
             self._call(_REBASE, room, seq, append.after_seq, *_head_of(room))
             for (room, seq), append in zip(behind, appends, strict=True)
@@ -169,7 +169,7 @@ class Repair:
         own = [room for room in rooms if self._copies.rooms.get(room.code) is room]
         if listings := [room.listing for room in own if room.listing]:
             await self._directory.update(listings)
-        await self._backlog.retire([room.code for room in own if room.retired_at])
+        await self._retention.retire([room.code for room in own if room.retired_at])
 
     def _call(self, script: Script, room: RoomCopy, *more: Word) -> Call:
         about = room.code, room.creation_key, room.owner, room.epoch, room.seq

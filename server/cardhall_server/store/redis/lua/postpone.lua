@@ -1,10 +1,10 @@
--- Make a waiting result due later; with a third argument, only if it is due by that time.
-local results = KEYS[1]
-local result, until_ms, if_due_ms = ARGV[1], ARGV[2], tonumber(ARGV[3])
+-- Make a job due later, unless it is gone or has been postponed past `due_ms`.
+local jobs = KEYS[1]
+local data, due_ms, until_ms = ARGV[1], tonumber(ARGV[2]), ARGV[3]
 
-local due_ms = tonumber(redis.call('ZSCORE', results, result))
-if not due_ms or (if_due_ms and due_ms > if_due_ms) then
+local stored_ms = tonumber(redis.call('ZSCORE', jobs, data))
+if not stored_ms or stored_ms > due_ms then
   return 0
 end
-redis.call('ZADD', results, until_ms, result)
+redis.call('ZADD', jobs, until_ms, data)
 return 1

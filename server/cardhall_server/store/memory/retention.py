@@ -1,57 +1,48 @@
-"""The archive's backlog in memory."""
+"""What is kept of rooms in memory."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from itertools import islice
 
-from cardhall_server.store.backlog import (
+from cardhall_server.store.base import Job
+from cardhall_server.store.memory.outbox import MemoryOutbox
+from cardhall_server.store.memory.room import StoredRoom
+from cardhall_server.store.memory.rooms import StoredRooms
+from cardhall_server.store.retention import (
     ARCHIVED_STEPS_SECONDS,
     UNARCHIVED_SECONDS,
     Archived,
     Entry,
     Unarchived,
-    Waiting,
 )
-from cardhall_server.store.base import partition_of
-from cardhall_server.store.memory.room import StoredRoom
-from cardhall_server.store.memory.rooms import StoredRooms
+
+_CODES_AT_ONCE = 200
 
 
-class MemoryBacklog:
-    """A `Backlog` of a `MemoryJournal`'s rooms."""
+class MemoryRetention:
+    """The `Retention` of a `MemoryJournal`'s rooms."""
 
-    def __init__(self, rooms: StoredRooms, now_ms: Callable[[], int]) -> None:
-        self._rooms = rooms
-        self._now_ms = now_ms
-        self._since_ms = rooms.unarchived
-        self._is_open = False
-
-    async def open(self) -> None:
-        self.await_archive(True)
+    def __init__(
+        self, rooms: StoredRooms, outbox: MemoryOutbox, seconds: float, now_ms: Callable[[], int]
+    ) -> None:
+        self._rooms, self._outbox, self._now_ms = rooms, outbox, now_ms
+        self._retention_ms = round(seconds * 1000)
+        self._awaits_archive = False
 
     def await_archive(self, awaits: bool) -> None:
-        self._is_open = awaits
+        self._awaits_archive = awaits
 
-    def add(self, code: str, since_ms: int) -> None:
-        if code not in self._since_ms:
-            self._rooms.wait_for_archive(code, since_ms)
-
-    def retire(self, code: str, retention_seconds: float) -> None:
+    def retire(self, code: str) -> None:
         room = self._rooms[code]
         room.owner = None
-        room.expires_ms = room.retained_until_ms = self._now_ms() + round(retention_seconds * 1000)
-        if self._is_open:
+        room.expires_ms = room.retained_until_ms = self._now_ms() + self._retention_ms
+        if self._awaits_archive:
             self._keep_for_archive(code)
         self._rooms.save(code)
 
-    async def waiting(self, partitions: Sequence[int], now_ms: int, most: int) -> Waiting:
-        left = dict.fromkeys(partitions, most)
-        rooms = sorted((ms, c) for c, ms in self._since_ms.items() if partition_of(c) in left)
-        codes = []
-        for since_ms, code in rooms:
-            if since_ms <= now_ms and left[partition := partition_of(code)]:
-                left[partition] -= 1
-                codes.append(code)
-        return Waiting(codes, len(rooms), rooms[0][0] if codes else None)
+    async def codes(self) -> AsyncIterator[list[str]]:
+        codes = [*self._rooms]
+        for at in range(0, len(codes), _CODES_AT_ONCE):
+            yield codes[at : at + _CODES_AT_ONCE]
 
     async def read(self, codes: Sequence[str], most_entries: int) -> list[Unarchived]:
         found = []
@@ -74,27 +65,34 @@ class MemoryBacklog:
                 self._drop(room, archived, steps_kept)
                 self._rooms.save(archived.room.code)
 
-    async def postpone(self, code: str, until_ms: int) -> None:
-        if code in self._since_ms:
-            self._rooms.wait_for_archive(code, until_ms)
-            if (room := self._rooms.get(code)) and not room.owner:
-                self._keep_for_archive(code)
-                self._rooms.save(code)
+    async def prolong(self, code: str) -> None:
+        if self._rooms.awaits_archive(code) and not self._rooms[code].owner:
+            self._keep_for_archive(code)
+            self._rooms.save(code)
 
-    async def sweep(self) -> AsyncIterator[int]:
-        waiting = len(self._since_ms)
-        for code, room in self._rooms.items():
+    async def sweep(self, codes: Sequence[str]) -> int:
+        found = 0
+        for code in codes:
+            room = self._rooms.get(code)
+            if room is None or self._rooms.awaits_archive(code):
+                continue
             if room.owner and room.endings:
-                self.add(code, self._now_ms())
-            elif not (room.owner or room.steps_expire_ms or code in self._since_ms):
+                self._outbox.add(Job.to_archive(code, self._now_ms()))
+            elif not (room.owner or room.steps_expire_ms):
                 self._keep_for_archive(code)
                 self._rooms.save(code)
-        yield len(self._since_ms) - waiting
+            found += self._rooms.awaits_archive(code)
+        return found
+
+    async def rewrite(self, code: str, new: Mapping[bytes, bytes], drop_creation_key: bool) -> None:
+        if room := self._rooms.get(code):
+            room.rewrite(new, drop_creation_key)
+            self._rooms.save_rewritten(code)
 
     def _keep_for_archive(self, code: str) -> None:
         room, now_ms = self._rooms[code], self._now_ms()
         room.expires_ms = max(room.expires_ms, now_ms + UNARCHIVED_SECONDS * 1000)
-        self.add(code, now_ms)
+        self._outbox.add(Job.to_archive(code, now_ms))
 
     def _drop(self, room: StoredRoom, archived: Archived, steps_kept: int) -> None:
         code, entries = archived.room.code, archived.room.entries
@@ -107,9 +105,9 @@ class MemoryBacklog:
             room.trim(min(archived.seq + 1, room.seq - steps_kept))
         is_whole = archived.whole and room.seq == archived.room.seq
         if room.endings or not (room.owner or is_whole):
-            self._rooms.wait_for_archive(code, archived.since_ms)
+            self._outbox.put(Job.to_archive(code, archived.since_ms))
             return
-        self._rooms.stop_waiting(code)
+        self._outbox.discard(Job.to_archive(code))
         if not room.owner:
             room.steps_expire_ms = self._now_ms() + round(ARCHIVED_STEPS_SECONDS * 1000)
             room.expires_ms = room.retained_until_ms

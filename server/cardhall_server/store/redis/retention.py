@@ -1,39 +1,34 @@
-"""The archive's backlog in Redis."""
+"""What is kept of rooms in Redis."""
 
 import math
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from hashlib import sha1
 
-from cardhall_server.store.backlog import (
+from cardhall_server.store.base import Topic, partition_of
+from cardhall_server.store.redis import keys
+from cardhall_server.store.redis.client import Lane, RedisClient
+from cardhall_server.store.redis.script import Call, Script, Word
+from cardhall_server.store.retention import (
     ARCHIVED_STEPS_SECONDS,
     UNARCHIVED_SECONDS,
     Archived,
     Entry,
     Unarchived,
-    Waiting,
 )
-from cardhall_server.store.base import partition_of
-from cardhall_server.store.redis import keys
-from cardhall_server.store.redis.checks import check_database_commands
-from cardhall_server.store.redis.client import Lane, RedisClient
-from cardhall_server.store.redis.script import Call, Script
 
 _READ, _DROP = Script("damage", "unarchived"), Script("archived")
-_RETIRE, _SWEEP = Script("damage", "backlog", "retire"), Script("backlog", "sweep")
+_RETIRE, _SWEEP = Script("damage", "retention", "retire"), Script("retention", "sweep")
+_REWRITE = Script("rewrite")
 _KEYS_AT_ONCE = 200
 
 
-class RedisBacklog:
-    """A `Backlog` in a sorted set for each partition, and a few fields of each room's head."""
+class RedisRetention:
+    """`Retention` by the expiry of keys, and a few fields of each room's head."""
 
     def __init__(self, redis: RedisClient, retention_seconds: float) -> None:
         self._redis = redis
         self.retention_ms = math.ceil(retention_seconds * 1000)
         self._wait_ms = 0
-
-    async def open(self) -> None:
-        await check_database_commands(self._redis)
-        self.await_archive(True)
 
     def await_archive(self, awaits: bool) -> None:
         self._wait_ms = UNARCHIVED_SECONDS * 1000 if awaits else 0
@@ -42,20 +37,9 @@ class RedisBacklog:
         calls = [_RETIRE(_keys_of(code), code, self.retention_ms, self._wait_ms) for code in codes]
         await self._redis.calls(Lane.COMMITS, calls)
 
-    async def waiting(self, partitions: Sequence[int], now_ms: int, most: int) -> Waiting:
-        names = [*map(keys.unarchived, partitions)]
-        counts = await self._redis.calls(Lane.READS, [("ZCARD", name) for name in names])
-        calls: list[Call] = [
-            ("ZRANGE", name, 0, now_ms, "BYSCORE", "LIMIT", 0, most, "WITHSCORES")
-            for name, count in zip(names, counts, strict=True)
-            if count
-        ]
-        due = sorted(
-            (int(float(since_ms)), code.decode())
-            for words in await self._redis.calls(Lane.READS, calls)
-            for code, since_ms in zip(words[::2], words[1::2], strict=True)
-        )
-        return Waiting([code for _, code in due], sum(counts), due[0][0] if due else None)
+    async def codes(self) -> AsyncIterator[list[str]]:
+        async for heads in self._redis.scan(keys.ROOMS, "hash", _KEYS_AT_ONCE):
+            yield [head.decode().rpartition(":")[2] for head in heads]
 
     async def read(self, codes: Sequence[str], most_entries: int) -> list[Unarchived]:
         calls = [_READ(_keys_of(code), code, most_entries) for code in codes]
@@ -84,19 +68,22 @@ class RedisBacklog:
             calls.append(_DROP(_keys_of(room.code), *args, *end))
         await self._redis.calls(Lane.READS, calls)
 
-    async def postpone(self, code: str, until_ms: int) -> None:
-        room = keys.of_room(code)
-        calls: list[Call] = [("ZADD", keys.unarchived(partition_of(code)), "XX", until_ms, code)]
+    async def prolong(self, code: str) -> None:
+        head, steps, _, rounds = keys.of_room(code)
         # GT leaves alone the keys of an open room, which never expire.
-        calls += [("PEXPIRE", k, self._wait_ms, "GT") for k in (room.head, room.steps, room.rounds)]
+        calls: list[Call] = [("PEXPIRE", key, self._wait_ms, "GT") for key in (head, steps, rounds)]
         await self._redis.calls(Lane.READS, calls)
 
-    async def sweep(self) -> AsyncIterator[int]:
-        async for heads in self._redis.scan(keys.ROOMS, "hash", _KEYS_AT_ONCE):
-            codes = [head.decode().rpartition(":")[2] for head in heads]
-            calls = [_SWEEP(_keys_of(code), code, self._wait_ms) for code in codes]
-            yield sum(await self._redis.calls(Lane.READS, calls))
+    async def sweep(self, codes: Sequence[str]) -> int:
+        calls = [_SWEEP(_keys_of(code), code, self._wait_ms) for code in codes]
+        return sum(await self._redis.calls(Lane.READS, calls))
+
+    async def rewrite(self, code: str, new: Mapping[bytes, bytes], drop_creation_key: bool) -> None:
+        args: list[Word] = [int(drop_creation_key)]
+        for old, data in new.items():
+            args += sha1(old, usedforsecurity=False).hexdigest(), data
+        await self._redis.call(Lane.READS, _REWRITE(keys.of_room(code), *args))
 
 
 def _keys_of(code: str) -> tuple[str, ...]:
-    return *keys.of_room(code), keys.unarchived(partition_of(code))
+    return *keys.of_room(code), keys.jobs(Topic.ARCHIVE, partition_of(code))

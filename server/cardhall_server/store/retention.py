@@ -1,20 +1,12 @@
-"""The part of a journal that waits for the archive: which rooms, and what each has to give."""
+"""The interface by which the archiver and the eraser work on stored rooms, whoever owns them."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 # A closed room waits so long for the archive, if its retention is shorter.
 UNARCHIVED_SECONDS = 30 * 24 * 3600
 # A closed room's steps stay so long after it is archived, for members who resume.
 ARCHIVED_STEPS_SECONDS = 5 * 60
-
-
-class Waiting(NamedTuple):
-    """The rooms whose turn has come, the oldest first; how many wait in all; and since when."""
-
-    codes: list[str]
-    rooms: int
-    since_ms: int | None
 
 
 class Entry(NamedTuple):
@@ -52,20 +44,17 @@ class Archived(NamedTuple):
     whole: bool
 
 
-class Backlog(Protocol):
-    """The rooms that wait for the archive. Any number of nodes may work on one at once."""
-
-    async def open(self) -> None:
-        """Check that the store allows all this. From now on, a room that is retired waits too."""
+class Retention(Protocol):
+    """What a store keeps of each room, and for how long. Any number of nodes may work on one."""
 
     def await_archive(self, awaits: bool) -> None:
-        """Whether a room that is retired waits from now on. For a node with no database."""
+        """Whether a room that this node retires is kept until it is archived."""
 
-    async def waiting(self, partitions: Sequence[int], now_ms: int, most: int) -> Waiting:
-        """At `most` so many codes from each partition."""
+    def codes(self) -> AsyncIterator[list[str]]:
+        """Of all rooms, open or closed, a few at a time. Some may come twice."""
 
     async def read(self, codes: Sequence[str], most_entries: int) -> list[Unarchived]:
-        """A room that is gone is left out, and waits no more."""
+        """A room that is gone is left out, and leaves the outbox."""
 
     async def steps(self, ranges: Sequence[tuple[str, int, int]]) -> list[list[bytes]]:
         """As `Journal.read`, for many."""
@@ -73,12 +62,15 @@ class Backlog(Protocol):
     async def drop(self, rooms: Sequence[Archived], steps_kept: int) -> None:
         """Forget what is archived, but for the latest steps and those after the checkpoint.
 
-        A room waits no more once it has nothing else. One that has a new epoch, or other entries
-        than were read, is left as it is.
+        A room leaves the outbox once it has nothing else. One that has a new epoch, or other
+        entries than were read, is left as it is.
         """
 
-    async def postpone(self, code: str, until_ms: int) -> None:
-        """Let the other rooms go first. If it has closed, its time to wait begins again."""
+    async def prolong(self, code: str) -> None:
+        """If the room has closed, its time to wait for the archive begins again."""
 
-    def sweep(self) -> AsyncIterator[int]:
-        """Make the rooms wait that were stored with no archive. Gives how many, a few at a time."""
+    async def sweep(self, codes: Sequence[str]) -> int:
+        """Put in the outbox those that were stored with no archive. Gives how many."""
+
+    async def rewrite(self, code: str, new: Mapping[bytes, bytes], drop_creation_key: bool) -> None:
+        """Replace each of the room's steps, entries and checkpoint that is a key of `new`."""

@@ -1,0 +1,35 @@
+"""What is stored with a step that ends a round or a match: history, and jobs for the outbox."""
+
+from collections.abc import Iterator
+
+from msgspec import json
+
+from cardhall_server.room.room import Sealed
+from cardhall_server.room.serialization import encode, encode_forfeit, encode_round
+from cardhall_server.room.state import RoomState
+from cardhall_server.runtime.webhook_bodies import posts_of
+from cardhall_server.settings import Settings
+from cardhall_server.store.base import Ending, Job, Topic
+
+
+def endings_of(sealed: Sealed) -> Iterator[Ending]:
+    round, match = sealed.ended, sealed.match_over
+    if round and round.over:
+        yield Ending(round.pool.round, encode_round(round, match))
+    if match:
+        entry = b"" if round or not match.last_round else encode_forfeit(sealed.step.seq, match)
+        yield Ending(match.last_round, entry, match.match)
+
+
+def jobs_of(
+    sealed: Sealed, state: RoomState, settings: Settings, feeds_database: bool
+) -> Iterator[Job]:
+    code, at_ms = state.code, sealed.step.at_ms
+    for post in posts_of(sealed, state, settings):
+        yield Job.of_room(code, Topic.WEBHOOKS, json.encode(post))
+    # Only a node with a database makes a rated room, though no such node may be running now.
+    if feeds_database or state.rated != "none":
+        if sealed.match_over or (sealed.ended and sealed.ended.over):
+            yield Job.to_archive(code, at_ms)
+        if sealed.match_over:
+            yield Job.of_room(code, Topic.MATCHES, encode(sealed.finished), at_ms)
