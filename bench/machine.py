@@ -51,13 +51,16 @@ def idle_seconds(core: int) -> float:
     return (int(idle) + int(awaiting_disk)) / os.sysconf("SC_CLK_TCK")
 
 
-def _pinned(core: int, command: list[str]) -> list[str]:
-    """The command also dies with this process, however that ends."""
-    return ["setpriv", "--pdeathsig", "KILL", "taskset", "--cpu-list", str(core), *command]
+def _pinned(core: int | None, command: list[str]) -> list[str]:
+    """To `core`, if there is one. The command also dies with this process, however that ends."""
+    pin = [] if core is None else ["taskset", "--cpu-list", str(core)]
+    return ["setpriv", "--pdeathsig", "KILL", *pin, *command]
 
 
 @contextmanager
-def running(core: int, command: list[str], log: IO[str] | None = None) -> Iterator[Popen[str]]:
+def running(
+    core: int | None, command: list[str], log: IO[str] | None = None
+) -> Iterator[Popen[str]]:
     # In a group of its own, Ctrl-C doesn't reach it, and its children end with it.
     with Popen(
         _pinned(core, command), stdin=PIPE, stdout=PIPE, stderr=log, text=True, process_group=0
@@ -70,7 +73,7 @@ def running(core: int, command: list[str], log: IO[str] | None = None) -> Iterat
 
 
 @contextmanager
-def serving(core: int, command: list[str], ready: str = r"ws://\S+") -> Iterator[Service]:
+def serving(core: int | None, command: list[str], ready: str = r"ws://\S+") -> Iterator[Service]:
     """Its `url` is what it prints when it is ready. Its log is shown only if it ends too soon."""
     with tempfile.TemporaryFile("a+") as log, running(core, command, log) as process:
         assert process.stdout is not None

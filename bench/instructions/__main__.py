@@ -1,16 +1,16 @@
 """The command `scripts/bench instructions`."""
 
-import asyncio
 import json
+import os
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cardhall_engine.registry import GAMES
-from instructions.server import counted_server
 from instructions.tables import instructions_a_move
 
 
@@ -28,12 +28,12 @@ def main(
     games = game.lower().replace(",", " ").split() or [*GAMES]
     if unknown := set(games) - GAMES.keys():
         raise typer.BadParameter(f"There is no game {min(unknown)}. Choose of {', '.join(GAMES)}.")
-    other = revision and _python_of(revision)
-    now = _count(Path(sys.executable), games, moves)
+    others = [_python_of(revision)] if revision else []
+    now, *earlier = _count([Path(sys.executable), *others], games, moves)
     result: dict[str, object] = {"per_move": now}
     lines = [f"{name:10}{count:9,}" for name, count in now.items()]
-    if other:
-        then = _count(other, games, moves)
+    if earlier:
+        then = earlier[0]
         ratios = {name: round(now[name] / then[name], 3) for name in games}
         result |= {"revision": revision, "per_move_at_revision": then, "to_revision": ratios}
         lines = [
@@ -52,13 +52,14 @@ def _python_of(revision: str) -> Path:
     return Path(install.stdout.strip(), "bin/python")
 
 
-def _count(python: Path, games: list[str], moves: int) -> dict[str, int]:
-    counts = {}
-    for name in games:
-        # A server for each, so that a game's count doesn't depend on which others are counted.
-        with counted_server(python) as server:
-            counts[name] = asyncio.run(instructions_a_move(server, GAMES[name], moves))
-    return counts
+def _count(pythons: list[Path], games: list[str], moves: int) -> list[dict[str, int]]:
+    """For each Python, the count by game. Other work doesn't change a count, so all cores work."""
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        runs = [
+            {game: pool.submit(instructions_a_move, python, game, moves) for game in games}
+            for python in pythons
+        ]
+        return [{game: run.result() for game, run in by_game.items()} for by_game in runs]
 
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)

@@ -33,18 +33,14 @@ class CountedServer:
         yield
         os.kill(self.pid, signal.SIGCONT)
 
-    def instrument(self) -> None:
+    def begin_count(self) -> None:
         self._tell("instrumentation", "on")
 
-    def begin_count(self) -> None:
-        self._tell("zero")
-
     def end_count(self) -> int:
-        """The instructions since `begin_count`. The profile is in a file of callgrind's."""
+        """The instructions since `begin_count`."""
         self._tell("dump")
-        dumps = self.profile.parent.glob(f"{self.profile.name}.*")
-        latest = max(dumps, key=lambda path: int(path.suffix[1:]))
-        (total,) = re.findall(r"^totals: (\d+)", latest.read_text(), re.MULTILINE)
+        (dump,) = self.profile.parent.glob(f"{self.profile.name}.*")
+        (total,) = re.findall(r"^totals: (\d+)", dump.read_text(), re.MULTILINE)
         return int(total)
 
     def _tell(self, *words: str) -> None:
@@ -67,5 +63,5 @@ def counted_server(python: Path) -> Iterator[CountedServer]:
         tool += [f"--callgrind-out-file={profile}"]
         serve = [str(python), str(Path(__file__).with_name("steady.py")), "serve"]
         command = ["env", "PYTHONHASHSEED=0", *tool, *serve, *_FLAGS.split(), "--redis", redis.url]
-        with machine.serving(machine.SERVER_CORE, command) as service:
+        with machine.serving(None, command) as service:
             yield CountedServer(service.url, service.pid, profile)

@@ -4,7 +4,6 @@ It is run as a file by any revision's Python, and so uses nothing of Cardhall bu
 """
 
 import asyncio
-import faulthandler
 import random
 import runpy
 import signal
@@ -41,8 +40,6 @@ with (
     patch.object(random, "SystemRandom", _Seeded),
     patch.object(time, "monotonic", (1000.0).__float__),
     patch.object(time, "time", (1.8e9).__float__),
-    # Both look for a process that hangs.
-    patch.object(signal, "setitimer"),
-    patch.object(faulthandler, "dump_traceback_later"),
+    patch.object(signal, "setitimer"),  # or the watchdog's samples would be counted
 ):
     runpy.run_module("cardhall_server", run_name="__main__")

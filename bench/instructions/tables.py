@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Coroutine
 from contextlib import AsyncExitStack
+from pathlib import Path
 from random import Random
 from typing import Any
 from unittest.mock import patch
@@ -12,7 +13,8 @@ from msgspec.structs import replace
 from cardhall_client import Room, connect, link
 from cardhall_engine.game import Game
 from cardhall_engine.parsing import default_of
-from instructions.server import CountedServer
+from cardhall_engine.registry import GAMES
+from instructions.server import CountedServer, counted_server
 
 # So many moves share a commit: about as many as in 5 ms at a node with 10,000 players.
 TABLES = 20
@@ -22,8 +24,14 @@ _OPTIONS = {"pause_seconds": 0, "next_round_seconds": 0}
 Table = list[Room]
 
 
-async def instructions_a_move(server: CountedServer, game: Game, moves: int) -> int:
+def instructions_a_move(python: Path, game: str, moves: int) -> int:
     """Deals, readies and checkpoints are counted too, and shared among the moves."""
+    # A server of its own, so that a game's count doesn't depend on which others are counted.
+    with counted_server(python) as server:
+        return asyncio.run(_count(server, GAMES[game], moves))
+
+
+async def _count(server: CountedServer, game: Game, moves: int) -> int:
     random = Random(0)
     async with AsyncExitStack() as stack:
         # The SDK makes its keys and its part of each shuffle with this.
@@ -31,7 +39,6 @@ async def instructions_a_move(server: CountedServer, game: Game, moves: int) -> 
         # A server under valgrind is slow, and a ping would be counted.
         stack.enter_context(patch.multiple(link, QUIET_SECONDS=3600, REPLY_PATIENCE_SECONDS=600))
         tables = [await _seat(server.url, game, stack) for _ in range(TABLES)]
-        server.instrument()
         await _play(server, game, tables, _WARM_UP_MOVES, random)
         server.begin_count()
         made = await _play(server, game, tables, moves, random)
