@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from pathlib import Path
 from typing import Annotated
 
@@ -55,11 +56,9 @@ def _python_of(revision: str) -> Path:
 def _count(pythons: list[Path], games: list[str], moves: int) -> list[dict[str, int]]:
     """For each Python, the count by game. Other work doesn't change a count, so all cores work."""
     with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        runs = [
-            {game: pool.submit(instructions_a_move, python, game, moves) for game in games}
-            for python in pythons
-        ]
-        return [{game: run.result() for game, run in by_game.items()} for by_game in runs]
+        jobs = zip(*product(pythons, games, [moves]), strict=True)
+        counts = pool.map(instructions_a_move, *jobs)
+        return [{game: next(counts) for game in games} for _ in pythons]
 
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
