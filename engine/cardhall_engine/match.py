@@ -1,6 +1,5 @@
 """A match: a run of rounds, with totals and an end."""
 
-from collections.abc import Container
 from typing import Any, get_args, get_type_hints
 
 from msgspec import Struct
@@ -74,20 +73,6 @@ def has_hidden_fields(kind: Any) -> bool:
     return any(FaceUp not in get_args(hints[name]) for name in own)
 
 
-def has_played(match: Match, rounds: int) -> bool:
-    """Whether that many rounds have ended, without those that were thrown in. 0 is no limit."""
-    return 0 < rounds == match.round - match.redeals
-
-
 def hand_sizes(match: Match, options: Any) -> tuple[int, ...]:
     seats = range(options.seats)
     return tuple(match.hand_size(seat, options) if seat in match.seats else 0 for seat in seats)
-
-
-def ranks_of(match: Match, left: Container[Seat] = ()) -> tuple[int | None, ...]:
-    """By seat: 1 is best, ties are equal, and those who left come last. None took no part."""
-    keys = {seat: (0,) if seat in left else (1, match.standing(seat)) for seat in match.seats}
-    return tuple(
-        1 + sum(other > keys[seat] for other in keys.values()) if seat in keys else None
-        for seat in range(len(match.totals))
-    )

@@ -6,13 +6,26 @@ from typing import Any
 from msgspec import inspect
 from msgspec.structs import replace
 
+from cardhall_engine import loop
 from cardhall_engine.driver import Driver
-from cardhall_engine.errors import IllegalMove
 from cardhall_engine.field_types import fields_of, is_card
 from cardhall_engine.game import Deal, Game, Result
-from cardhall_engine.messages import Event, Offer, Prompt, Seat, tag_of
+from cardhall_engine.messages import Event, Offer, Prompt, Seat
+from cardhall_engine.options import Options
 from cardhall_engine.parsing import moves_of, read_move, read_options
 from cardhall_engine.visibility import view_for
+
+
+class _Recorder(Driver):
+    """Keeps the events that it has folded."""
+
+    def __init__(self, game: Game, options: Options, random: Random) -> None:
+        super().__init__(game, options, random, pauses=False)
+        self.folded: list[Event] = []
+
+    def fold(self, events: list[Event]) -> None:
+        super().fold(events)
+        self.folded += events
 
 
 class Position:
@@ -33,7 +46,7 @@ class Position:
         **options: Any,
     ) -> None:
         chosen = read_options(game, {"seats": len(hands) or None, **options})
-        self._driver = Driver(game, chosen, Random(seed))
+        self._driver = _Recorder(game, chosen, Random(seed))
         self._driver.match = replace(self._driver.match, **match or {})
         self._deal(hands, kitty, first)
 
@@ -54,10 +67,7 @@ class Position:
         asked = [t for prompt in self._prompts() if seat in prompt.to for t in prompt.moves]
         assert asked, f"Seat {seat} is not asked to move. These are: {self.to_move}."
         move = read_move(game, {"t": t, **fields})
-        events = self.table.decide(seat, move)
-        if tag_of(type(move)) not in asked:
-            raise IllegalMove("wrong_move", f"This prompt takes {' or '.join(asked)}.")
-        return self._play(events)
+        return self._play(loop.decide(self.table, seat, move, asked))
 
     def leave(self, seat: Seat) -> list[Event]:
         """Play what the game does when that seat's player leaves."""
@@ -106,11 +116,11 @@ class Position:
     def _deal(self, hands: tuple[str, ...], kitty: str, first: Seat | None) -> None:
         deal = Deal(tuple(tuple(hand.split()) for hand in hands), tuple(kitty.split()))
         self._driver.begin(replace(deal if hands else self._driver.shuffled_deal(), first=first))
-        self._driver.settle()
 
     def _play(self, events: list[Event]) -> list[Event]:
+        self._driver.folded = []
         self._driver.step(events)
-        return [*events, *self._driver.settle()]
+        return self._driver.folded
 
     def _prompts(self) -> list[Prompt]:
         # Asked afresh, since a test may have changed the table.

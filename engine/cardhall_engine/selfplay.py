@@ -8,9 +8,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from cardhall_engine.bots import Bots
-from cardhall_engine.driver import Driver, Endless
+from cardhall_engine.driver import Driver
 from cardhall_engine.game import Deal, Game, Result
-from cardhall_engine.messages import Event, Move, Offer, Pause, Prompt, Seat, Shuffle
+from cardhall_engine.loop import Endless, takes_no_time
+from cardhall_engine.messages import Event, Move, Offer, Prompt, Seat
 from cardhall_engine.options import Options
 from cardhall_engine.parsing import default_of
 
@@ -33,29 +34,29 @@ class SelfPlay(Driver):
                 self.new_match(self.match.seats)
         self.begin(self.shuffled_deal())
         for _ in range(MOST_MOVES):
-            self.play_step()
             if self.result:
                 return self.result
+            self.play_step()
         raise Endless(f"A round had not ended after {MOST_MOVES:,} moves.")
 
-    def begin(self, deal: Deal) -> None:
-        super().begin(deal)
+    def set_table(self, deal: Deal) -> None:
+        super().set_table(deal)
         self._declined: dict[Seat, Prompt] = {}
         self.bots.begin(self.table)
 
-    def step(self, events: list[Event]) -> None:
-        super().step(events)
+    def fold(self, events: list[Event]) -> None:
+        super().fold(events)
         self.bots.hear(events)
 
     def play_step(self) -> None:
-        """Play the next move, pause or shuffle. Chance says who is the first to answer."""
+        """Play the next move, or end the pause. Chance says who is the first to answer."""
         for seat, prompt in self._responders():
             if move := self.choose(seat, prompt):
                 if isinstance(prompt, Offer):
                     self._declined.clear()
                 return self.play_move(seat, move)
             self._declined[seat] = prompt
-        if not (events := self.automatic_events()):
+        if not (events := self.automatic_events(self.prompts)):
             raise Endless("The round has no result, and nobody is asked to move.")
         return self.step(events)
 
@@ -76,13 +77,9 @@ class SelfPlay(Driver):
             yield responder
 
 
-def takes_no_time(prompt: Prompt) -> bool:
-    return isinstance(prompt, Shuffle) or (isinstance(prompt, Pause) and not prompt.length)
-
-
 def open_prompts(prompts: list[Prompt]) -> list[tuple[Seat, Prompt]]:
     """Each seat's prompt and offer, as a room sends them. A step that takes no time has none."""
-    if prompts and takes_no_time(prompts[0]):
+    if takes_no_time(prompts):
         return []
     return [
         (seat, replace(prompt, to=(seat,)) if isinstance(prompt, Offer) else prompt)

@@ -65,7 +65,7 @@ def change_the_secret(monkeypatch):
     honest = dealing.next_pool
 
     def pool(room):
-        room.state.secret = "0" * 64
+        room.state.round.secret = "0" * 64
         return honest(room)
 
     monkeypatch.setattr(dealing, "next_pool", pool)
@@ -75,7 +75,7 @@ def drop_the_entropy(monkeypatch):
     honest = dealing.next_pool
 
     def pool(room):
-        room.state.at(0).entropy = ""
+        room.state.seats.at(0).entropy = ""
         return honest(room)
 
     monkeypatch.setattr(dealing, "next_pool", pool)

@@ -58,7 +58,13 @@ BROKEN = {
     ),
     "a pause as long as a hidden card": (
         "leak: Pause.length tells",
-        (PAUSE, "[hall.Pause(then=[Scored()], length=len(self.hands[seat][0]))]"),
+        # The pause comes last, and few replays of a long round get that far.
+        (
+            "TURNS = 14",
+            "TURNS = 1",
+            PAUSE,
+            "[hall.Pause(then=[Scored()], length=len(self.hands[seat][0]))]",
+        ),
     ),
     "a hand that is carried into the next round": (
         "leak: View.next_card shows",

@@ -98,7 +98,7 @@ async def test_a_seat_that_was_held_as_the_match_began_is_not_taken(servers):
 
     server.store.hold()
     await second.send("ready", room=first.room)
-    await until(lambda: room.room.state.playing)
+    await until(lambda: room.room.state.round.playing)
     joining = asyncio.create_task(late.do("join", game="peek", **asked))
     await until(lambda: late.id in server.node.context.store.directory._open[first.room])
     server.store.release()

@@ -53,7 +53,7 @@ async def test_no_route_shows_a_folded_hand_or_the_seed(server, caller, admin, r
     room, rival = table.room, caller(server, table[2].token)
     hands = [player.seen("round_start")[0]["hand"] for player in table]
     state = server.node.registry.rooms[room].room.state
-    hidden = {*hands[0], *hands[1], state.seed, state.secret}
+    hidden = {*hands[0], *hands[1], state.seed, state.round.secret}
     for seat in (0, 1):
         await table.move(seat, "fold")
     back = await server.player(token=table[2].token)

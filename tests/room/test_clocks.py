@@ -114,8 +114,8 @@ def test_bots_pause_unevenly_and_longest_over_a_lead():
         room.add_bot()
     pauses = {("play",): set(), ("play", "pass"): set()}
 
-    while room.state.playing:
-        ((seat, prompt),) = room.state.prompts.items()
+    while room.state.round.playing:
+        ((seat, prompt),) = room.state.round.prompts.items()
         if seat == 0:
             room.move(0)
         else:
@@ -202,8 +202,8 @@ def test_a_round_waits_for_someone_to_be_connected():
     room.sit("ann", ready=True)
     room.disconnect(0)
     room.add_bot()
-    assert not room.state.playing
+    assert not room.state.round.playing
 
     room.sit("ann")
 
-    assert room.state.playing
+    assert room.state.round.playing

@@ -11,7 +11,7 @@ def against_a_bot(rated, game="paodekuai"):
     bench.state.rated = rated
     bench.sit("ann", ready=True)
     bench.add_bot()
-    assert bench.state.playing
+    assert bench.state.round.playing
     return bench
 
 

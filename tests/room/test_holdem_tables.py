@@ -8,7 +8,7 @@ from cardhall_engine.cards import DECK
 from cardhall_protocol.errors import Refused
 from cardhall_server.room import views
 from cardhall_server.room.records import Round
-from cardhall_server.room.rules import rounds, seating
+from cardhall_server.room.rules import readiness, rounds
 from support.rooms import PLAYERS, Bench, on_the_wire
 
 HANDS = "AS AH", "KS KH", "QS QH", "JS JH"
@@ -34,7 +34,7 @@ def bet(bench, *moves):
 
 def next_deal(bench):
     bench.wait(5)
-    return bench.snapshot()["view"] if bench.state.playing else None
+    return bench.snapshot()["view"] if bench.state.round.playing else None
 
 
 def last(bench, t):
@@ -74,7 +74,7 @@ def test_the_table_rests_before_each_step_of_the_dealer():
     bet(bench, ALL_IN, CALL)
 
     steps = []
-    while bench.state.playing:
+    while bench.state.round.playing:
         assert bench.snapshot()["waiting_for"]["seats"] == []
         bench.restart(after_seconds=0, connected=PLAYERS)
         bench.wait(1)
@@ -107,7 +107,7 @@ def test_a_newcomer_to_a_ring_table_is_dealt_in_next_round():
 
 def fold_out(bench):
     """Gives what each seat posted in the next round."""
-    while bench.state.playing:
+    while bench.state.round.playing:
         bet(bench, FOLD)
     before = len(bench.seen("posted"))
     assert next_deal(bench)
@@ -116,9 +116,9 @@ def fold_out(bench):
 
 def test_one_who_sits_out_of_the_big_blind_posts_both_blinds_to_come_back():
     bench = table(4, ring=True)
-    seating.sit_out(bench.room, 3, out=True)
+    readiness.sit_out(bench.room, 3, out=True)
     assert fold_out(bench) == [(2, 5, "blind"), (0, 10, "blind")]
-    seating.sit_out(bench.room, 3, out=False)
+    readiness.sit_out(bench.room, 3, out=False)
     bench.restart(after_seconds=0, connected=PLAYERS)
 
     assert fold_out(bench)[2:] == [(3, 10, "blind"), (3, 5, "dead_blind")]
@@ -139,10 +139,10 @@ def test_one_who_is_away_for_the_small_blind_posts_it_dead_and_nobody_pays_twice
 def test_one_who_missed_no_blind_or_waited_for_the_big_one_owes_nothing():
     bench = table(4, ring=True)
     for away, rounds_away in (0, 1), (1, 3):
-        seating.sit_out(bench.room, away, out=True)
+        readiness.sit_out(bench.room, away, out=True)
         for _ in range(rounds_away):
             fold_out(bench)
-        seating.sit_out(bench.room, away, out=False)
+        readiness.sit_out(bench.room, away, out=False)
 
         assert len(fold_out(bench)) == 2
 
@@ -217,11 +217,11 @@ def test_the_next_in_a_seat_starts_with_a_whole_stack():
 
 def test_sitting_out_keeps_the_seat_and_its_chips():
     bench = table(3, ring=True)
-    seating.sit_out(bench.room, 2, out=True)
+    readiness.sit_out(bench.room, 2, out=True)
     bet(bench, FOLD, FOLD)
 
     assert next_deal(bench)["counts"] == [2, 2, 0, 0]
-    seating.sit_out(bench.room, 2, out=False)
+    readiness.sit_out(bench.room, 2, out=False)
     bet(bench, FOLD)
 
     view = next_deal(bench)
@@ -230,7 +230,7 @@ def test_sitting_out_keeps_the_seat_and_its_chips():
 
 def test_nobody_sits_out_of_a_match_with_an_end():
     with pytest.raises(Refused, match="every seat plays every round"):
-        seating.sit_out(table(3).room, 2, out=True)
+        readiness.sit_out(table(3).room, 2, out=True)
 
 
 def test_one_who_goes_bust_at_a_ring_table_sits_down_again_for_a_new_stack():
@@ -256,8 +256,8 @@ def test_a_stacked_deal_with_too_few_hands_for_the_seats_in_play_is_shuffled():
 def cards_known(bench, viewer):
     """From every step, a snapshot, the round's history, and the older routes' draw."""
     state = bench.state
-    round = Round(pool=state.pool, first_seq=1, last_seq=state.seq, over=state.last_round)
-    seat = state.seat_of(viewer)
+    round = Round(pool=state.round.pool, first_seq=1, last_seq=state.seq, over=state.round.last)
+    seat = state.seats.seat_of(viewer)
     drawn = () if seat is None else rounds.draw(bench.room, seat, 2, "key")
     history = on_the_wire(views.round_for(viewer, round))
     text = json.dumps([bench.steps(viewer), bench.snapshot(viewer), history, drawn])
@@ -301,14 +301,14 @@ def test_people_come_and_go_and_every_round_adds_up():
     random, bench = Random(1), table(3, hands=None, ring=True, pause_seconds=1, stack=40)
     for _ in range(1500):
         player, luck = random.choice(PLAYERS), random.random()
-        seat = bench.state.seat_of(player)
+        seat = bench.state.seats.seat_of(player)
         if seat is None:
             bench.sit(player)
         elif luck < 0.1:
             bench.leave(seat)
         elif luck < 0.2:
-            seating.sit_out(bench.room, seat, out=luck < 0.12)
-        elif prompt := bench.state.prompts.get(seat):
+            readiness.sit_out(bench.room, seat, out=luck < 0.12)
+        elif prompt := bench.state.round.prompts.get(seat):
             bench.move(seat, {"t": random.choice(prompt.moves), "to": prompt.min_to})
         else:
             bench.wait(2)

@@ -3,7 +3,7 @@ import pytest
 from cardhall_protocol.commands import Kick
 from cardhall_protocol.errors import Refused
 from cardhall_server.room.rules import kicks
-from cardhall_server.room.state import KICKED_KEPT
+from cardhall_server.room.state.seats import KICKED_KEPT
 from support.rooms import Bench
 
 
@@ -45,7 +45,7 @@ def test_a_kick_that_is_sent_again_spares_the_next_to_sit():
 
     kick(bench, 1, player="bob")
 
-    assert bench.state.players()[:2] == ("ann", "cy")
+    assert bench.state.seats.players()[:2] == ("ann", "cy")
 
 
 def test_only_the_maker_of_a_private_table_kicks_and_only_other_people():
@@ -67,7 +67,7 @@ def test_with_no_end_to_its_match_a_table_kicks_between_rounds():
 
     kick(bench, 1)
 
-    assert (bench.state.seats[1], bench.seen("match_over")) == (None, [])
+    assert (bench.state.seats.occupants[1], bench.seen("match_over")) == (None, [])
 
 
 def test_a_match_with_an_end_is_played_out_first():
@@ -79,7 +79,7 @@ def test_a_match_with_an_end_is_played_out_first():
 
     kick(bench, 1)
 
-    assert bench.state.kicked == ("bob",)
+    assert bench.state.seats.kicked == ("bob",)
 
 
 def test_a_room_remembers_only_so_many():
@@ -89,5 +89,5 @@ def test_a_room_remembers_only_so_many():
         bench.sit(f"guest {number}")
         kick(bench, 0)
 
-    assert len(bench.state.kicked) == KICKED_KEPT
+    assert len(bench.state.seats.kicked) == KICKED_KEPT
     bench.sit("guest 0")

@@ -4,7 +4,7 @@ import pytest
 
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Refused
-from cardhall_server.room.rules import seating
+from cardhall_server.room.rules import bots
 from support.rooms import Bench
 
 
@@ -37,7 +37,7 @@ def test_a_rematch_needs_everyone_and_starts_from_nothing():
     room.move(0)
     room.ready(0)
     room.wait(30)
-    assert not room.state.playing
+    assert not room.state.round.playing
 
     room.ready(1)
 
@@ -63,11 +63,11 @@ def test_the_next_round_comes_by_the_clock_and_nobody_loses_a_seat():
     room.disconnect(1)
 
     room.wait(89)
-    assert not room.state.playing
+    assert not room.state.round.playing
     room.wait(1)
 
-    assert room.seen("round_over")[0]["players"] == list(room.state.pool.players)
-    assert room.state.playing
+    assert room.seen("round_over")[0]["players"] == list(room.state.round.pool.players)
+    assert room.state.round.playing
     assert not room.seen("ready_clock")
 
 
@@ -77,7 +77,7 @@ def test_the_next_round_comes_at_once_when_all_are_ready():
 
     room.ready(0, 1)
 
-    assert room.state.playing
+    assert room.state.round.playing
     assert "start_deadline_ms" not in room.snapshot()
 
 
@@ -88,9 +88,9 @@ def test_an_outage_takes_no_time_from_the_wait_for_the_next_round():
     room.restart(after_seconds=60, connected=["ann"])
 
     room.wait(4.9)
-    assert not room.state.playing
+    assert not room.state.round.playing
     room.wait(0.1)
-    assert room.state.playing
+    assert room.state.round.playing
 
 
 def test_a_bot_keeps_a_leavers_seat_from_round_to_round_until_the_player_is_back():
@@ -100,7 +100,7 @@ def test_a_bot_keeps_a_leavers_seat_from_round_to_round_until_the_player_is_back
     with pytest.raises(Refused, match="Every seat"):
         room.sit("eve")
     room.ready(0)
-    assert room.state.playing
+    assert room.state.round.playing
 
     room.sit("bob")
 
@@ -144,7 +144,7 @@ def test_a_bot_of_a_running_match_stays():
     room.move(0)
 
     with pytest.raises(Refused, match="match_over"):
-        seating.remove_bot(room.room, "ann", commands.RemoveBot(room=""))
+        bots.remove(room.room, "ann", commands.RemoveBot(room=""))
 
 
 def test_a_round_that_ends_at_its_deal_has_a_step_apart_from_the_round_before():

@@ -40,7 +40,7 @@ def test_an_offer_outlives_a_restart_under_its_number(twins):
 
 
 def test_the_move_that_comes_first_makes_the_other_stale(twins):
-    number = twins.state.offers[2].prompt
+    number = twins.state.round.offers[2].prompt
 
     twins.move(2, {"t": "jump_in", "card": "R5"}, number)
 
@@ -54,7 +54,7 @@ def test_a_jump_that_comes_after_the_next_card_is_late_and_not_wrong():
     hands = ["R5 G1 G2", "R6 Y2 Y3", "G5 G6 G7", "R5 R6 B2"]
     room = Bench("colours", hands, first=0, kitty=["R9", "B7", "B8", "B9"], seats=4).begin()
     room.move(0, {"t": "play", "card": "R5"})
-    number = room.state.offers[3].prompt
+    number = room.state.round.offers[3].prompt
     room.move(1, {"t": "play", "card": "R6"})
 
     with pytest.raises(Refused) as refused:
@@ -66,15 +66,17 @@ def test_a_jump_that_comes_after_the_next_card_is_late_and_not_wrong():
 def test_a_shuffle_in_mid_round_is_secret_and_follows_from_the_rounds_commitment():
     room = Bench("colours", seats=4).begin()
     while not room.seen("shuffled"):
-        seat, prompt = next(iter(room.state.prompts.items()))
-        plays = len(room.state.table.hands[seat]) > 3
-        bot = room.room.bots.choose("normal", room.state.table, seat, prompt, room.room.random)
+        seat, prompt = next(iter(room.state.round.prompts.items()))
+        plays = len(room.state.round.table.hands[seat]) > 3
+        bot = room.room.bots.choose(
+            "normal", room.state.round.table, seat, prompt, room.room.random
+        )
         room.move(seat, bot if plays else {"t": "draw" if "draw" in prompt.moves else "pass"})
     assert all("cards" not in event for event in room.seen("shuffled", "ann"))
-    assert room.restored().shuffles == room.state.shuffles
+    assert room.restored().round.shuffles == room.state.round.shuffles
 
     room.leave(0)
-    while room.state.playing:
+    while room.state.round.playing:
         room.wait(20)
 
     start, over = room.seen("round_start")[0], room.seen("round_over")[0]

@@ -21,10 +21,10 @@ def table_of(monkeypatch):
 def test_events_that_come_from_an_iterator_are_journalled(table_of):
     room = table_of("[Drew(seat, self.stock[:1])]", "iter([Drew(seat, self.stock[:1])])")
 
-    room.move(room.state.table.view.turn)
+    room.move(room.state.round.table.view.turn)
 
     assert len(room.seen("drew")) == 1
-    assert room.restored().table == room.state.table
+    assert room.restored().round.table == room.state.round.table
 
 
 def test_seats_that_are_asked_again_are_in_the_same_order_after_a_restart(table_of):
@@ -32,7 +32,7 @@ def test_seats_that_are_asked_again_are_in_the_same_order_after_a_restart(table_
 
     room.move(0)
 
-    assert list(room.state.prompts) == list(room.restored().prompts) == [0, 1, 2]
+    assert list(room.state.round.prompts) == list(room.restored().round.prompts) == [0, 1, 2]
 
 
 def test_the_client_reads_a_game_that_was_loaded_after_it_first_met_it(monkeypatch):
@@ -46,7 +46,7 @@ def test_the_client_reads_a_game_that_was_loaded_after_it_first_met_it(monkeypat
 
 def test_history_hides_a_secret_that_was_stored_under_an_earlier_name(table_of, monkeypatch):
     room = table_of()
-    room.move(room.state.table.view.turn)
+    room.move(room.state.round.table.view.turn)
     renamed = eights("    cards: Annotated[Cards, SeenBy", "    drawn: Annotated[Cards, SeenBy")
     monkeypatch.setitem(GAMES, "eights", renamed)
 

@@ -37,11 +37,11 @@ def random_life(game, seed, turns=400):
 
 def do_something(room, random):
     state, chance = room.state, random.random()
-    here = [seat for seat, occupant in state.humans() if occupant.connected]
-    asked = [seat for seat in here if seat in state.prompts]
-    if not here or (not all(state.seats) and chance < 0.8) or chance < 0.03:
+    here = [seat for seat, occupant in state.seats.humans() if occupant.connected]
+    asked = [seat for seat in here if seat in state.round.prompts]
+    if not here or (not all(state.seats.occupants) and chance < 0.8) or chance < 0.03:
         room.sit(random.choice([*PLAYERS, "eve"]), ready=random.random() < 0.5)
-    elif not all(state.seats):
+    elif not all(state.seats.occupants):
         room.add_bot()
     elif chance < 0.035:
         room.leave(random.choice(here))
@@ -49,7 +49,7 @@ def do_something(room, random):
         room.disconnect(random.choice(here))
     elif chance < 0.06:
         room.restart(random.uniform(0, 100), connected=random.sample(PLAYERS, 3))
-    elif not state.playing and chance > 0.1:
+    elif not state.round.playing and chance > 0.1:
         room.ready(random.choice(here), entropy=random.randbytes(32).hex())
     elif chance < 0.1 or not asked:
         room.wait(random.uniform(0, 12))
@@ -61,8 +61,10 @@ def do_something(room, random):
 def random_move(room, seat, random):
     state = room.state
     if random.random() < 0.8:
-        return state.game.bots["normal"](view_for(state.table, seat), state.prompts[seat], random)
-    cards = random.choices([*state.table.hands[seat], "AS"], k=random.randrange(4))
+        return state.game.bots["normal"](
+            view_for(state.round.table, seat), state.round.prompts[seat], random
+        )
+    cards = random.choices([*state.round.table.hands[seat], "AS"], k=random.randrange(4))
     t = random.choice(["play", "play", "pass", "object"])
     return {"t": t, "cards": cards, "claim": random.choice(RANKS)}
 
@@ -72,10 +74,13 @@ def random_move(room, seat, random):
 @given(seeds)
 def test_every_card_is_in_exactly_one_place(game, seed):
     for room in random_life(game, seed):
-        table = room.state.table
+        table = room.state.round.table
         if table is None:
             continue
-        places = [*table.hands, table.kitty if game == "doudizhu" else room.state.pool.deal.kitty]
+        places = [
+            *table.hands,
+            table.kitty if game == "doudizhu" else room.state.round.pool.deal.kitty,
+        ]
         if game == "bluff":
             broomed, pile = broomed_cards(room)
             places += [table.pile, broomed]
@@ -121,7 +126,7 @@ def test_folding_the_journal_gives_the_live_state(game, seed):
 def test_a_snapshot_equals_the_one_built_from_events(game, seed):
     built = {}
     for room in random_life(game, seed):
-        members = {None, *(occupant.player for _, occupant in room.state.humans())}
+        members = {None, *(occupant.player for _, occupant in room.state.seats.humans())}
         built = {viewer: state for viewer, state in built.items() if viewer in members}
         for viewer in members:
             fresh = room.snapshot(viewer)
@@ -152,11 +157,11 @@ def test_what_a_seat_receives_does_not_depend_on_cards_hidden_from_it(game, seed
 
     room, script, received = deal({}), [], []
     for _ in range(random.randrange(10, 80)):
-        if room.state.playing:
-            seat = random.choice(list(room.state.prompts))
-            bot, prompt = room.state.game.bots["normal"], room.state.prompts[seat]
+        if room.state.round.playing:
+            seat = random.choice(list(room.state.round.prompts))
+            bot, prompt = room.state.game.bots["normal"], room.state.round.prompts[seat]
             script.append(
-                (seat, on_the_wire(bot(view_for(room.state.table, seat), prompt, random)))
+                (seat, on_the_wire(bot(view_for(room.state.round.table, seat), prompt, random)))
             )
             room.move(*script[-1])
             received.append(room.snapshot(viewer))

@@ -44,7 +44,7 @@ def test_when_all_pass_in_dou_dizhu_it_is_dealt_again_unasked():
         bench.restart(after_seconds=1, connected=("ann", "bob", "cy"))
         bench.wait(3)
     assert [over["reason"] for over in bench.seen("round_over")] == ["no_bid"] * 2
-    assert (bench.seen("match_over"), bench.state.playing) == ([], True)
+    assert (bench.seen("match_over"), bench.state.round.playing) == ([], True)
 
     bench.move(2, {"t": "bid", "points": 3})
     bench.play_out()
@@ -133,8 +133,8 @@ def test_partners_lose_a_forfeit_together():
 
 def knock_out(bench, seat):
     """Seat 0 has the best cards and the most chips."""
-    while bench.state.playing:
-        ((turn, prompt),) = bench.state.prompts.items()
+    while bench.state.round.playing:
+        ((turn, prompt),) = bench.state.round.prompts.items()
         stay = {"t": "raise", "to": prompt.max_to} if prompt.max_to else {"t": prompt.moves[1]}
         bench.move(turn, stay if turn in (0, seat) else {"t": "fold"})
     bench.wait(5)

@@ -28,14 +28,14 @@ def first_round_in_history(room):
 
 
 def test_a_shoe_that_lasts_is_revealed_only_after_the_match(room):
-    secret = room.state.secret
+    secret = room.state.round.secret
     room.play_out()
     room.wait(5)
 
     told = [room.steps("ann"), room.snapshot("ann"), history := first_round_in_history(room)]
     assert secret not in json.dumps(told)
     assert (history["cards"], history["result"]["hands"]) == (None, None)
-    assert f'"{room.state.table.shoe[-1]}"' not in json.dumps(history)
+    assert f'"{room.state.round.table.shoe[-1]}"' not in json.dumps(history)
     assert room.snapshot()["reveal_after"] == "match"
 
     room.play_out()

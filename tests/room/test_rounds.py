@@ -5,7 +5,7 @@ from cardhall_engine.cards import DECK
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Refused
 from cardhall_server.room.records import Pool
-from cardhall_server.room.rules import seating
+from cardhall_server.room.rules import bots
 from support.rooms import PLAYERS, START_MS, Bench
 from support.wire import HANDS
 
@@ -19,7 +19,7 @@ def test_a_round_starts_when_all_are_seated_and_ready_with_its_first_prompt():
     for player in PLAYERS:
         room.sit(player)
     room.ready(0, 1, 2)
-    assert not room.state.playing
+    assert not room.state.round.playing
 
     room.ready(3)
 
@@ -144,12 +144,12 @@ def test_bots_fill_seats_are_always_ready_and_a_resend_adds_none():
         room.add_bot(seat=seat)
     assert len(room.seen("player_joined")) == 4
     with pytest.raises(Refused, match="between rounds"):
-        seating.remove_bot(room.room, "ann", commands.RemoveBot(room="", seat=1))
+        bots.remove(room.room, "ann", commands.RemoveBot(room="", seat=1))
     room.play_out()
 
     room.ready(0)
 
-    assert room.state.round == 2
+    assert room.state.round.number == 2
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_remove_bot_never_removes_a_person():
     room.add_bot()
 
     for seat in (0, None, None):
-        seating.remove_bot(room.room, "ann", commands.RemoveBot(room="", seat=seat))
+        bots.remove(room.room, "ann", commands.RemoveBot(room="", seat=seat))
 
     assert [event["seat"] for event in room.seen("player_left")] == [1]
 

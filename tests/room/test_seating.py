@@ -4,7 +4,7 @@ import pytest
 
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Refused
-from cardhall_server.room.rules import seating
+from cardhall_server.room.rules import bots
 from support.rooms import Bench
 
 
@@ -88,7 +88,7 @@ def test_leaving_and_joining_does_not_set_the_ready_clock_back(room):
     room.leave(2)
     room.sit("cy")
 
-    assert room.state.ready_deadline_ms == room.room.now_ms + 15_000
+    assert room.state.clocks.ready_deadline_ms == room.room.now_ms + 15_000
     assert room.restored() == room.state
 
 
@@ -110,11 +110,11 @@ def test_whoever_holds_the_table_up_may_take_a_bot_away_only_once():
     room.sit("ann", ready=True)
     room.sit("bob")
     room.add_bot()
-    seating.remove_bot(room.room, "bob", commands.RemoveBot(room=""))
+    bots.remove(room.room, "bob", commands.RemoveBot(room=""))
     room.add_bot()
 
     with pytest.raises(Refused, match="Get ready"):
-        seating.remove_bot(room.room, "bob", commands.RemoveBot(room=""))
+        bots.remove(room.room, "bob", commands.RemoveBot(room=""))
 
 
 def test_a_ready_player_who_drops_as_anothers_time_ends_keeps_the_seat(room):
@@ -144,7 +144,7 @@ def test_a_newcomer_has_the_whole_ready_clock(room):
 
     room.sit("eve")
 
-    assert room.state.ready_deadline_ms == room.room.now_ms + 60_000
+    assert room.state.clocks.ready_deadline_ms == room.room.now_ms + 60_000
 
 
 def test_whoever_let_the_ready_clock_run_out_comes_back_ready(room):
@@ -153,10 +153,10 @@ def test_whoever_let_the_ready_clock_run_out_comes_back_ready(room):
 
     room.sit("cy")
 
-    assert room.state.playing
+    assert room.state.round.playing
     room.play_out()
     room.ready(0)
-    assert room.state.ready_deadline_ms == room.room.now_ms + 60_000
+    assert room.state.clocks.ready_deadline_ms == room.room.now_ms + 60_000
 
 
 @pytest.fixture
@@ -171,10 +171,10 @@ def all_but_one_gone():
 
 def test_a_round_starts_when_the_last_who_dropped_is_back(all_but_one_gone):
     for player in ("ann", "bob", "cy"):
-        assert not all_but_one_gone.state.playing
+        assert not all_but_one_gone.state.round.playing
         all_but_one_gone.sit(player)
 
-    assert all_but_one_gone.state.playing
+    assert all_but_one_gone.state.round.playing
 
 
 def test_those_who_stay_away_lose_their_seats_to_the_ready_clock(all_but_one_gone):

@@ -3,7 +3,7 @@
 import pytest
 
 from cardhall_protocol.errors import Refused
-from cardhall_server.room.rules import seating
+from cardhall_server.room.rules import readiness
 from support.rooms import Bench
 
 
@@ -13,7 +13,7 @@ def test_a_short_table_starts_by_the_clock_or_as_soon_as_it_is_full():
         room.sit("ann", ready=True, seat=2)
         room.sit("bob", ready=True)
         room.wait(9)
-        assert not room.state.playing
+        assert not room.state.round.playing
 
     waiting.wait(1)
     filled.sit("cy", ready=True)
@@ -31,7 +31,7 @@ def test_the_start_clock_stops_for_one_who_is_no_longer_ready():
     room.wait(11)
 
     assert room.seen("start_clock")[-1]["deadline_ms"] is None
-    assert not room.state.playing
+    assert not room.state.round.playing
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_one_who_sits_out_while_the_ready_clock_runs_keeps_the_seat():
     room.play_out()
     room.ready(0)
 
-    seating.sit_out(room.room, 2, out=True)
+    readiness.sit_out(room.room, 2, out=True)
     room.ready(1)
     room.wait(61)
 
@@ -92,7 +92,7 @@ def test_nobody_holds_up_a_match_with_an_end_by_sitting_out():
     room = Bench("holdem", seats=2, ring=True, match_rounds=5).begin()
 
     with pytest.raises(Refused, match="every seat plays"):
-        seating.sit_out(room.room, 0, out=True)
+        readiness.sit_out(room.room, 0, out=True)
 
 
 def test_a_latecomer_starts_no_clock_for_the_players():
@@ -111,7 +111,7 @@ def test_a_latecomer_starts_no_clock_for_the_players():
 def test_one_who_sits_out_the_last_round_of_a_ring_keeps_a_rank():
     room = Bench("holdem", seats=3, ring=True, rounds=2, pause_seconds=0).begin()
     room.play_out()
-    seating.sit_out(room.room, 2, out=True)
+    readiness.sit_out(room.room, 2, out=True)
     room.ready(0, 1)
 
     room.play_out()
@@ -130,4 +130,4 @@ def test_a_bot_that_goes_bust_at_a_ring_table_gets_a_new_stack():
     room.wait(30)
 
     assert [over["totals"] for over in room.seen("round_over")[:2]] == [[10, -10], [20, -10]]
-    assert room.state.at(1).level == "hard"
+    assert room.state.seats.at(1).level == "hard"

@@ -14,8 +14,8 @@ def hearts(**options):
 
 def test_a_trick_rests_on_the_table_also_through_an_outage():
     room = hearts(pause_seconds=2)
-    while room.state.prompts:
-        room.move(next(iter(room.state.prompts)))
+    while room.state.round.prompts:
+        room.move(next(iter(room.state.round.prompts)))
     assert room.snapshot()["waiting_for"]["seats"] == []
 
     room.restart(after_seconds=60, connected=["ann"])
@@ -32,29 +32,29 @@ def gin(monkeypatch):
     monkeypatch.setitem(GAMES, "gin_rummy", gin_rummy.GAME)
     room = Bench("gin_rummy", turn_seconds=20).begin()
     while not room.seen("discarded"):
-        room.move(next(iter(room.state.prompts)))
+        room.move(next(iter(room.state.round.prompts)))
     return room
 
 
 def test_the_moves_of_one_turn_share_its_clock(gin):
-    [(seat, draw)] = gin.state.prompts.items()
+    [(seat, draw)] = gin.state.round.prompts.items()
     gin.wait(15)
 
     gin.move(seat)
 
-    discard = gin.state.prompts[seat]
+    discard = gin.state.round.prompts[seat]
     assert (discard.deadline_ms, discard.timeout_ms) == (draw.deadline_ms, 5000)
     assert discard.prompt != draw.prompt
     assert on_the_wire(gin.restored()) == on_the_wire(gin.state)
 
 
 def test_one_timeout_plays_a_whole_turn(gin):
-    [seat] = gin.state.prompts
+    [seat] = gin.state.round.prompts
 
     gin.wait(20)
 
-    assert list(gin.state.prompts) == [1 - seat]
-    assert (len(gin.seen("timed_out")), gin.state.at(seat).timeouts) == (1, 1)
+    assert list(gin.state.round.prompts) == [1 - seat]
+    assert (len(gin.seen("timed_out")), gin.state.seats.at(seat).timeouts) == (1, 1)
 
 
 def test_a_pause_that_began_while_nobody_was_there_is_no_longer_for_that():

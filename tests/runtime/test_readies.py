@@ -20,7 +20,7 @@ async def get_ready(server, table, *seats, ready=True):
     state, ids = server.node.registry.rooms[table.room].room.state, []
     for seat in seats:
         ids.append(await table[seat].send("ready", room=table.room, ready=ready))
-        await until(lambda seat=seat: state.at(seat).ready == ready)
+        await until(lambda seat=seat: state.seats.at(seat).ready == ready)
     return ids
 
 

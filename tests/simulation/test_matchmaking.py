@@ -311,7 +311,9 @@ async def test_through_any_faults_each_seeker_is_dealt_in_once(world, seed, capl
     journal = world.store.journal
     rooms = await journal.owners(range(PARTITIONS))
     states = [serialization.restore(*await journal.peek(room)) for room in rooms]
-    dealt = Counter(player for state in states if state.pool for player in state.reserved if player)
+    dealt = Counter(
+        player for state in states if state.round.pool for player in state.reserved if player
+    )
     assert "task_failed" not in caplog.messages
     assert dealt == {seeker.id: 1 for seeker in world.players}
     await world.until(

@@ -8,7 +8,7 @@ from cardhall_protocol import commands
 from cardhall_server.room import serialization, views
 from cardhall_server.room.creation import new_state
 from cardhall_server.room.room import Room
-from cardhall_server.room.rules import clocks, moves, rounds, seating
+from cardhall_server.room.rules import bots, clocks, moves, readiness, rounds, seating
 
 PLAYERS = ("ann", "bob", "cy", "di")
 START_MS = 1_000_000
@@ -44,29 +44,29 @@ class Bench:
 
     def ready(self, *seats, **fields):
         for seat in seats:
-            seating.set_ready(self.room, seat, commands.Ready(room="", **fields))
+            readiness.set_ready(self.room, seat, commands.Ready(room="", **fields))
             self.room.seal()
 
     def add_bot(self, **fields):
-        seating.add_bot(self.room, commands.AddBot(room="", **fields))
+        bots.add(self.room, commands.AddBot(room="", **fields))
 
     def leave(self, seat):
         seating.leave(self.room, [seat])
 
     def disconnect(self, *seats):
         for seat in seats:
-            seating.mark_absent(self.room, self.state.at(seat).player)
+            seating.mark_absent(self.room, self.state.seats.at(seat).player)
 
     def move(self, seat, move=None, prompt=None):
         """The default, unless a move is given."""
-        number = self.state.prompts[seat].prompt if prompt is None else prompt
-        move = on_the_wire(move or self.state.prompts[seat].default)
+        number = self.state.round.prompts[seat].prompt if prompt is None else prompt
+        move = on_the_wire(move or self.state.round.prompts[seat].default)
         return moves.move(self.room, seat, commands.Move(room="", prompt=number, move=move))
 
     def play_out(self):
-        while self.state.playing:
+        while self.state.round.playing:
             self.wait(0)
-            for seat in list(self.state.prompts)[:1]:
+            for seat in list(self.state.round.prompts)[:1]:
                 self.move(seat)
 
     def wait(self, seconds):

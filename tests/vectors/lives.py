@@ -12,7 +12,7 @@ from cardhall_engine.parsing import default_of
 from cardhall_engine.registry import GAMES
 from cardhall_engine.visibility import view_for
 from cardhall_protocol.errors import Refused
-from cardhall_server.room.rules import seating
+from cardhall_server.room.rules import readiness
 from support.rooms import PLAYERS, Bench
 
 # By a name for each, the game and its options. The server alone has the code of the examples.
@@ -53,20 +53,22 @@ def life_of(table, monkeypatch, steps):
 
 def _do_something(room, random):
     state, chance = room.state, random.random()
-    here = [seat for seat, at in state.humans() if at.connected]
-    others = [seat for seat in here if state.at(seat).player != "ann"]
-    asked = [(s, p) for s, p in (*state.offers.items(), *state.prompts.items()) if s in here]
-    unready = [seat for seat in here if not (state.playing or state.at(seat).ready)]
-    if chance < 0.08 or len(here) < 2 or not (state.playing or state.seats_to_deal()):
+    here = [seat for seat, at in state.seats.humans() if at.connected]
+    others = [seat for seat in here if state.seats.at(seat).player != "ann"]
+    asked = [
+        (s, p) for s, p in (*state.round.offers.items(), *state.round.prompts.items()) if s in here
+    ]
+    unready = [seat for seat in here if not (state.round.playing or state.seats.at(seat).ready)]
+    if chance < 0.08 or len(here) < 2 or not (state.round.playing or state.seats_to_deal()):
         room.sit(random.choice(PLAYERS))
-        if chance < 0.3 and not state.playing:
-            room.add_bot() if chance < 0.1 else seating.sit_out(room.room, here[-1], False)
+        if chance < 0.3 and not state.round.playing:
+            room.add_bot() if chance < 0.1 else readiness.sit_out(room.room, here[-1], False)
     elif chance < 0.09 and others:
         room.leave(random.choice(others))
     elif chance < 0.095 and others:
         room.disconnect(random.choice(others))
     elif chance < 0.12:
-        seating.sit_out(room.room, random.choice(here), random.random() < 0.5)
+        readiness.sit_out(room.room, random.choice(here), random.random() < 0.5)
     elif unready and chance < 0.8:
         room.ready(random.choice(unready), entropy=random.randbytes(32).hex())
     elif asked:
@@ -76,7 +78,7 @@ def _do_something(room, random):
 
 
 def _move(room, seat, prompt, random):
-    game, table = room.state.game, room.state.table
+    game, table = room.state.game, room.state.round.table
     if prompt.default:
         prompt = structs.replace(prompt, default=default_of(game, prompt))
     if move := game.bots["normal"](view_for(table, seat), prompt, random):

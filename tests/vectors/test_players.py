@@ -164,7 +164,7 @@ async def test_a_no_show_is_followed_by_another_table(servers, connect, sdk):
     seeking = ada.begin("seek", **TABLE)
     await late.do("seek", **TABLE)
     first = server.node.registry.get((await late.next("matched"))["room"])
-    await until(first.room.state.connected)
+    await until(first.room.state.seats.connected)
 
     first._started_ms -= no_show.WAIT_MS
     first._set_timer()

@@ -50,12 +50,12 @@ async def test_nobody_is_dealt_in_after_closing_the_tab(server, visit, stacked):
     await ada.sit(room)
     await ada.sees("Not ready")
     await ada.page.close()
-    await until(lambda: not state_of(server, room).at(0).connected)
+    await until(lambda: not state_of(server, room).seats.at(0).connected)
 
     await bob.sit(room, "Bob")
 
     await bob.sees("Waiting for Ada to come back")
-    assert state_of(server, room).round == 0
+    assert state_of(server, room).round.number == 0
 
 
 async def test_a_closed_table_gives_its_result_and_its_replay(server, visit, stacked):
@@ -104,7 +104,7 @@ async def test_playing_again_takes_the_seat_back_from_a_bot(server, visit, stack
     await ada.press("Play again")
 
     await ada.sees("Not ready")
-    assert not state_of(server, room).at(0).autoplay
+    assert not state_of(server, room).seats.at(0).autoplay
 
 
 async def test_a_move_made_offline_says_that_it_waits(server, visit, stacked):

@@ -7,8 +7,9 @@ from typing import Any
 from msgspec import ValidationError, msgpack, structs
 
 from cardhall_engine.checking.fault import Fault
-from cardhall_engine.driver import Driver, match_after
+from cardhall_engine.driver import Driver
 from cardhall_engine.game import Game
+from cardhall_engine.loop import match_after, totals_after
 from cardhall_engine.match import Match
 from cardhall_engine.messages import Event, Pause, Prompt, Shuffle
 
@@ -35,7 +36,7 @@ class Replica:
         self.check_table("Change the table in `evolve` alone, and hold to its fields' types.")
         match = self._match
         if driver.result:
-            match = match_after(match, self._table, driver.result)
+            match = match_after(match, self._table, totals_after(match.totals, driver.result))
         _compare(driver.match, match, "Change the match in `carry_over` alone, with no chance.")
 
     def check_table(self, advice: str) -> None:

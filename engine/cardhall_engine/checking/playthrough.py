@@ -1,7 +1,6 @@
-"""Plays one match as a room would, with bots, defaults and random moves, and checks every step."""
+"""Plays one match with bots, defaults and random moves, and checks every step of the loop."""
 
 from collections.abc import Callable
-from itertools import count
 from random import Random
 from typing import Any
 
@@ -10,16 +9,16 @@ from cardhall_engine.checking.journal import differing_fields, stored
 from cardhall_engine.checking.prompts import check_events
 from cardhall_engine.checking.round_checker import RoundChecker
 from cardhall_engine.checking.steps import Step
-from cardhall_engine.driver import MOST_STEPS_WITH_NO_PLAYER
 from cardhall_engine.errors import IllegalMove
-from cardhall_engine.game import Game, Table
+from cardhall_engine.game import Deal, Game, Table
 from cardhall_engine.limits import MOST_CALL_MS, CutOff
+from cardhall_engine.loop import MOST_STEPS_WITH_NO_PLAYER, Stop
 from cardhall_engine.match import Match, hand_sizes
 from cardhall_engine.messages import Event, Move, Offer, Prompt, Seat
 from cardhall_engine.move_search import find_move
 from cardhall_engine.options import Options
 from cardhall_engine.parsing import default_of, moves_of
-from cardhall_engine.selfplay import MOST_MOVES, SelfPlay, takes_no_time
+from cardhall_engine.selfplay import MOST_MOVES, SelfPlay
 
 MOST_ROUNDS = 1000
 _ROUNDS_WITH_NO_END = 12
@@ -35,6 +34,7 @@ class Playthrough(SelfPlay):
         self.seen_types: set[type] = set()
         self.rounds, self.ran_out = 0, False
         self._seed, self._earlier_moves, self._steps = seed, 0, list[Step]()
+        self._cause: tuple[Seat | None, Move | None] = None, None  # of the next step
         self._deal_lines: list[str] = []
         self._observer = random.choice([None, *range(options.seats)])
         self._other_match: Match | None = None
@@ -95,16 +95,12 @@ class Playthrough(SelfPlay):
     def _play_round(self, most_moves: int | None) -> bool:
         """Whether it was played to its end."""
         self._begin_round()
-        for number in count():
-            if self.result:
-                break
-            if most_moves is not None and self._earlier_moves + number >= most_moves:
+        while not self.result:
+            if most_moves is not None and self._earlier_moves + len(self._steps) >= most_moves:
                 return False
-            if number == MOST_MOVES:
-                self.ran_out, who = (
-                    True,
-                    "all echo the default" if self._all_absent else "bots play",
-                )
+            if len(self._steps) >= MOST_MOVES:
+                self.ran_out = True
+                who = "all echo the default" if self._all_absent else "bots play"
                 raise Fault("endless", f"When {who}, a round goes on past {MOST_MOVES:,} moves.")
             if not self._leave():
                 self.play_step()
@@ -124,26 +120,22 @@ class Playthrough(SelfPlay):
         sizes, deck = hand_sizes(self.match, self.options), self.game.deck_for(self.options)
         if min(sizes) < 0 or sum(sizes) > len(deck):
             raise Fault("crash", f"Hands of {sizes} can't be dealt from {len(deck)} cards.")
-        match, deal = stored(self.match), self.shuffled_deal()
+        deal = self.shuffled_deal()
         self._deal_lines += (
             f"seat {n} holds {' '.join(hand)}" for n, hand in enumerate(deal.hands)
         )
         self.begin(deal)
-        self._checker = RoundChecker(self, match, self._observer)
-        self._checker.check_step([])
 
     def _leave(self) -> bool:
         """Now and then a player leaves, and a bot plays on. Whether that made a step."""
         if self.game.table.events_on_leave is Table.events_on_leave or self.random.random() > 0.02:
-            return False
-        if takes_no_time(self.prompts[0]):
             return False
         seat = self.random.choice(self.match.seats)
         events = self.table.events_on_leave(seat)
         check_events(self.game, events, "`events_on_leave`")
         self._checker.replica.check_table("`events_on_leave` must change nothing.")
         if events:
-            self._play(Step(seat, None, events))
+            self._play(seat, None, events)
         return bool(events)
 
     def choose(self, seat: Seat, prompt: Prompt) -> Move | None:
@@ -174,20 +166,37 @@ class Playthrough(SelfPlay):
             bot = f"The {self.levels[seat]} bot's move, {as_text(move)},"
             raise Fault("crash", f"{bot} is refused: {refusal}") from None
         check_events(self.game, events, "`decide`")
-        self._play(Step(seat, move, events))
+        self._play(seat, move, events)
 
-    def step(self, events: list[Event]) -> None:
-        self._play(Step(None, None, events))
+    def _play(self, seat: Seat, move: Move | None, events: list[Event]) -> None:
+        self._cause = seat, move
+        self.step(events)
 
-    def _play(self, step: Step) -> None:
-        self._steps.append(step)
-        self._with_no_player = self._with_no_player + 1 if step.move is None else 0
+    # Where the loop is watched
+
+    def set_table(self, deal: Deal) -> None:
+        match = stored(self.match)
+        super().set_table(deal)
+        self._checker = RoundChecker(self, match, self._observer)
+
+    def fold(self, events: list[Event]) -> None:
+        (seat, move), self._cause = self._cause, (None, None)
+        self._steps.append(Step(seat, move, events))
+        self._with_no_player = self._with_no_player + 1 if move is None else 0
         if self._with_no_player == MOST_STEPS_WITH_NO_PLAYER:
             self.ran_out = True
             raise Fault("endless", "The table pauses or shuffles for ever.")
-        self.seen_types.update(map(type, (step.move, *step.events)))
-        super().step(step.events)
-        self._checker.check_step(step.events)
+        self.seen_types.update(map(type, (move, *events)))
+        super().fold(events)
+
+    def goes_on_at_once(self, prompts: list[Prompt]) -> bool:
+        if goes_on := super().goes_on_at_once(prompts):
+            self.stop_at(prompts)  # a step that the loop passes over is checked too
+        return goes_on
+
+    def stop_at(self, stop: Stop) -> None:
+        super().stop_at(stop)
+        self._checker.check_step(self._steps[-1].events if self._steps else [])
 
     def _with_story(self, fault: Fault) -> Fault:
         fault.seed, fault.moves = self._seed, self._earlier_moves + len(self._steps)

@@ -18,10 +18,27 @@ from cardhall_engine.driver import Driver
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Deal
 from cardhall_engine.match import Match
-from cardhall_engine.messages import Event, FaceUp, Offer, Pause, Seat, SeenBy, Shuffled, tag_of
+from cardhall_engine.messages import (
+    Event,
+    FaceUp,
+    Offer,
+    Pause,
+    Prompt,
+    Seat,
+    SeenBy,
+    Shuffled,
+    tag_of,
+)
 from cardhall_engine.parsing import read_move
 from cardhall_engine.selfplay import open_prompts
 from cardhall_engine.visibility import copy_for, view_for
+
+
+class _Replay(Driver):
+    """Stops at every pause and shuffle, whose outcomes come from the round that it repeats."""
+
+    def goes_on_at_once(self, prompts: list[Prompt]) -> bool:
+        return False
 
 
 class Replays:
@@ -97,7 +114,7 @@ class Replays:
         self, steps: list[Step], deal: Deal, match: Match, swaps: Mapping[Card, Card] = {}
     ) -> Match | None:
         """Play on while the observer is shown the same. Gives the match, if that is to the end."""
-        replay = Driver(self._driver.game, self._driver.options, self._random)
+        replay = _Replay(self._driver.game, self._driver.options, self._random)
         replay.match, replay.last_winners = match, self._winners
         replay.begin(replace(deal, first=None))
         if replay.deal.first != self._deal.first:
@@ -149,7 +166,7 @@ class Replays:
 def _events_of(step: Step, replay: Driver, swaps: Mapping[Card, Card]) -> list[Event] | None:
     """What the step causes in the replay; None if it can't be made there."""
     if step.seat is None:
-        events, order = replay.automatic_events(), _swap(_order_in(step), swaps)
+        events, order = replay.automatic_events(replay.prompts), _swap(_order_in(step), swaps)
         if sorted(order) != sorted(_order_in(step._replace(events=events))):
             return None
         return [Shuffled(len(order), order)] if order else events or None

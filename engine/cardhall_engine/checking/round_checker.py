@@ -12,7 +12,8 @@ from cardhall_engine.checking.replays import Replays
 from cardhall_engine.checking.sizes import check_sizes
 from cardhall_engine.driver import Driver
 from cardhall_engine.game import Result
-from cardhall_engine.match import Match, ranks_of
+from cardhall_engine.loop import ranks_of, totals_after
+from cardhall_engine.match import Match
 from cardhall_engine.messages import Event, Seat, Shuffled
 
 
@@ -60,9 +61,7 @@ class RoundChecker:
 
     def _check_end(self, result: Result) -> None:
         before, after = self._match, self._driver.match
-        if not set(result.winners) <= set(range(len(before.totals))):
-            raise Fault("crash", f"The winners, {result.winners}, are not all seats of the table.")
-        totals = tuple(map(sum, zip(before.totals, result.scores, strict=True)))
+        totals = totals_after(before.totals, result)
         # By `repr`, since 2.0 equals 2.
         if repr(after.totals) != repr(totals):
             advice = "They are whole numbers, and change only by a result's `scores`."

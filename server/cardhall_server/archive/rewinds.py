@@ -41,7 +41,7 @@ class RewindCheck:
 
     def _add(self, room: Room) -> None:
         state = room.state
-        finished = state.round - state.playing, state.last_match.match if state.last_match else 0
+        finished = state.round.finished, state.match.finished
         # The earliest load counts, as the room may have played on while the database was away.
         self._loaded.setdefault(
             RoomId(state.code, state.opened_ms), _Loaded(*finished, room.now_ms)

@@ -76,14 +76,14 @@ def _fault_in(checkpoint: bytes, steps: list[bytes]) -> str:
     advice = "Give the new rules a new `version`, and keep the old."
     try:
         state = serialization.restore(checkpoint, steps)
-        for viewer in state.players():
+        for viewer in state.seats.players():
             serialization.encode(views.snapshot_for(viewer, state))
-        wanted = state.table.prompts() if state.table and state.playing else []
+        wanted = state.round.table.prompts() if state.round.table and state.round.playing else []
     except serialization.MissingGame as missing:
         return f"It is played by {missing}, which would not be loaded. Name that version too."
     except (Exception, CutOff) as error:
         return f"Its journal no longer folds ({type(error).__name__}). {advice}"
     asked = {seat for prompt in wanted if not isinstance(prompt, Offer) for seat in prompt.to}
-    if not state.closed and asked != state.prompts.keys():
+    if not state.closed and asked != state.round.prompts.keys():
         return f"Its journal folds to a table that waits for other seats. {advice}"
     return ""

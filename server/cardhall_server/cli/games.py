@@ -17,8 +17,8 @@ from typer import Argument, Exit, Option
 
 from cardhall_client.load.plan import options_in
 from cardhall_engine import Fault, Game, Options, check
-from cardhall_engine.driver import Endless
 from cardhall_engine.limits import MOST_CALL_MS, CutOff
+from cardhall_engine.loop import Endless
 from cardhall_engine.parsing import read_options
 from cardhall_engine.registry import BadGame, game_from
 from cardhall_engine.selfplay import contest

@@ -9,7 +9,7 @@ from cardhall_server.database.tombstones import deletions_to_erase, mark_erased,
 from cardhall_server.room import aliases
 from cardhall_server.room.aliases import Deletion
 from cardhall_server.room.roster import checkpoint_without, players_of_room, roster_of
-from cardhall_server.room.state import PARTICIPANTS_KEPT
+from cardhall_server.room.state.seats import PARTICIPANTS_KEPT
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.deletion_cache import DeletionCache
 from cardhall_server.runtime.lease import Lease
@@ -84,7 +84,7 @@ class HistoryEraser:
         players = players_of_room(roster)
         # An open room's owner has written a checkpoint with the alias.
         is_named = deletions.among(players) or not new_ids.isdisjoint(players)
-        is_listed_in_full = len(roster.participants) < PARTICIPANTS_KEPT and not (
+        is_listed_in_full = len(roster.seats.participants) < PARTICIPANTS_KEPT and not (
             room.retired and room.checkpoint_seq < room.seq
         )
         if is_listed_in_full and not is_named:

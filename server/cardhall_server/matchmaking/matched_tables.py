@@ -56,9 +56,9 @@ class MatchedTables:
         ended = replace(ticket.ended(), left=None)
         if not (state or is_open):
             return ended
-        if state and state.pool:
+        if state and state.round.pool:
             return _dealt_in(ticket)
-        if state and not is_open and ticket.player in state.connected():
+        if state and not is_open and ticket.player in state.seats.connected():
             return self._let_down(ticket) if ticket.criteria else ended
         hold_ms = min(_FIRST_HOLD_MS * 2**ticket.no_shows, _LONGEST_HOLD_MS)
         held_ms = table.formed_ms + no_show.WAIT_MS + hold_ms
@@ -74,7 +74,7 @@ class MatchedTables:
                     if not state:
                         break
                     code = state.code
-                    came, has_begun = state.connected(), state.pool is not None
+                    came, has_begun = state.seats.connected(), state.round.pool is not None
                     if not no_show.is_waiting(state):
                         break
                     self._tell(table, code)

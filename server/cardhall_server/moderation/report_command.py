@@ -43,7 +43,7 @@ async def file_report(
     except serialization.MissingGame:
         raise Refused(Code.UNAVAILABLE, "This node doesn't have that room's game.") from None
     # One answer for both, or this would tell which codes are in use.
-    if state is None or not (code in joined or client.player in state.participants):
+    if state is None or not (code in joined or client.player in state.seats.participants):
         raise Refused(Code.NOT_SEATED, f"You have not been in {code}. Join the room first.")
     check_seat_number(state, asked.seat)
     steps = await journal.read(code, max(state.seq - RESUMABLE_STEPS, 0) + 1, state.seq)
@@ -57,7 +57,7 @@ async def file_report(
         at_ms=now_ms,
         room=code,
         game=state.game_name,
-        round=state.round,
+        round=state.round.number,
         seat=seat,
         player=player,
         name=past.name_of(player),
@@ -73,7 +73,7 @@ class _RecentPast:
     """Who sat where in a room's latest steps, and what they said."""
 
     def __init__(self, state: RoomState, steps: list[bytes]) -> None:
-        self._state, self._names = state, dict(state.match_names)
+        self._state, self._names = state, dict(state.match.names)
         self._sat: list[tuple[int, str]] = []
         self._said: list[tuple[str, str, int]] = []
         for step in map(serialization.decode_step_without_game, steps):
@@ -84,19 +84,19 @@ class _RecentPast:
                         self._names[player] = name
                     case Chat(seat=seat, text=text):
                         self._said.append((step.players[seat], text, step.at_ms))
-        people = [(seat, at) for seat, at in enumerate(state.seats) if at and not at.bot]
+        people = [(seat, at) for seat, at in enumerate(state.seats.occupants) if at and not at.bot]
         self._sat += [(seat, at.player) for seat, at in people]
         self._names |= {at.player: at.name for _, at in people}
 
     def player_meant(self, seat: int, named: str) -> tuple[int, str]:
         """The one who is named, or else who sat there last: leaving is no way out of a report."""
-        occupant = self._state.seats[seat]
+        occupant = self._state.seats.occupants[seat]
         if occupant and occupant.bot and named in ("", occupant.player):
             raise Refused(Code.FORBIDDEN, f"Seat {seat} is a bot's. Name a person's `seat`.")
         for at, player in reversed(self._sat):
             if player and (player == named if named else at == seat):
                 return at, player
-        if named and named in self._state.participants:
+        if named and named in self._state.seats.participants:
             return seat, named
         missing = (
             "That `player` has not sat here" if named else f"Nobody has lately had seat {seat}"

@@ -10,11 +10,18 @@ from cardhall_engine.parsing import read_deal, read_options
 from cardhall_engine.registry import GAMES, id_of
 from cardhall_protocol.commands import Create
 from cardhall_protocol.errors import Code, Refused
+from cardhall_protocol.events import PlayerJoined
 from cardhall_server.room.faults import contained
 from cardhall_server.room.queues import queue_of
 from cardhall_server.room.rules.joining import bot_joining
 from cardhall_server.room.secrets import new_secret, secret_from
-from cardhall_server.room.state import Rated, RoomState, State
+from cardhall_server.room.state import RoomState, State
+from cardhall_server.room.state.clocks import Clocks
+from cardhall_server.room.state.fold import FOLDS
+from cardhall_server.room.state.match import MatchState
+from cardhall_server.room.state.round import RoundState
+from cardhall_server.room.state.seats import Seats
+from cardhall_server.room.state.setup import Rated
 
 
 class RoomTemplate(Create, kw_only=True):
@@ -75,17 +82,19 @@ def new_state(code: str, create: Create, creator: str, random: Random, now_ms: i
         parties=template.parties,
         watch=template.watch,
         no_show_ms=template.no_show_ms,
-        participants=tuple(filter(None, template.reserved)) or (creator,),
-        secret=secret_from(seed, 1) if seed else new_secret(random),
         seed=seed,
-        seats=[None] * options.seats,
-        totals=(0,) * options.seats,
+        seats=Seats(
+            occupants=[None] * options.seats,
+            participants=tuple(filter(None, template.reserved)) or (creator,),
+        ),
+        match=MatchState(totals=(0,) * options.seats),
+        round=RoundState(secret=secret_from(seed, 1) if seed else new_secret(random)),
+        clocks=Clocks(paused_ms=now_ms),
         at_ms=now_ms,
-        paused_ms=now_ms,
     )
     if len(state.reserved) > options.seats:
         raise Refused(Code.BAD_OPTIONS, f"There are more `players` than {options.seats} `seats`.")
     for seat in range(options.seats if state.reserved else 0):
         if not any(state.reserved[seat : seat + 1]):
-            state.apply(bot_joining(state, seat), now_ms)
+            FOLDS[PlayerJoined](state, bot_joining(state, seat), now_ms)
     return state

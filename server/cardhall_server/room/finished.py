@@ -33,8 +33,8 @@ class FinishedMatch(Struct, kw_only=True):
 
 def finished_match(state: RoomState, over: MatchOver, at_ms: int) -> FinishedMatch:
     # A match that was forfeited before any deal knows only the names of those who came.
-    names = state.match_names or {at.player: at.name for at in state.seats if at}
-    gave_up = tuple(seat for seat in over.left if seat not in state.left_when_out)
+    names = state.match.names or {at.player: at.name for at in state.seats.occupants if at}
+    gave_up = tuple(seat for seat in over.left if seat not in state.match.left_when_out)
     return FinishedMatch(
         over=replace(over, secrets=(), left=gave_up),
         room=state.code,
@@ -46,6 +46,6 @@ def finished_match(state: RoomState, over: MatchOver, at_ms: int) -> FinishedMat
         parties=state.parties,
         # With no winner and no leaver, nothing was decided.
         rated=state.rates(over.match) and bool(over.winners or gave_up),
-        started_ms=state.match_started_ms if state.pool else at_ms,
+        started_ms=state.match.started_ms if state.round.pool else at_ms,
         ended_ms=at_ms,
     )

@@ -36,10 +36,9 @@ def fill_in(state: RoomState, stored: Container[str]) -> None:
 
     Its room is one match, which has run since the first deal.
     """
-    if "match" not in stored and (pool := state.pool):
-        seats = tuple(range(len(state.seats)))
-        state.match = state.game.match(round=pool.round, totals=state.totals, seats=seats)
-        state.match_players = pool.players
-        state.match_names = dict(zip(pool.players, pool.names, strict=True))
-    if "standings" not in stored and (last := state.last_round):
-        state.standings = dict(zip(last.players, last.totals, strict=True))
+    if "match" not in stored and (pool := state.round.pool):
+        match, seats = state.match, tuple(range(state.options.seats))
+        match.current = state.game.match(round=pool.round, totals=match.totals, seats=seats)
+        match.players, match.names = pool.players, dict(zip(pool.players, pool.names, strict=True))
+    if "standings" not in stored and (last := state.round.last):
+        state.match.standings = dict(zip(last.players, last.totals, strict=True))

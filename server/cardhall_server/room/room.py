@@ -1,13 +1,18 @@
 """A room: its state, and the steps that are being written to it."""
 
 import math
+from collections.abc import Callable
 from random import Random
+from typing import TypeVar
 
 from msgspec import Struct
 
+from cardhall_engine import shuffle
 from cardhall_engine.bots import Bots
+from cardhall_engine.cards import Cards
 from cardhall_engine.limits import MOST_STEP_BYTES
-from cardhall_engine.messages import MidTurnMove, Offer, Seat
+from cardhall_engine.loop import Loop
+from cardhall_engine.messages import Event, MidTurnMove, Offer, Seat
 from cardhall_protocol.events import (
     MatchOver,
     PlayerJoined,
@@ -17,10 +22,14 @@ from cardhall_protocol.events import (
     RoundOver,
 )
 from cardhall_server.room import serialization
-from cardhall_server.room.faults import FAILED, StepTooLarge
+from cardhall_server.room.faults import FAILED, RUNAWAY, StepTooLarge
 from cardhall_server.room.finished import FinishedMatch, finished_match
 from cardhall_server.room.records import Pool, Record, Round, Step
 from cardhall_server.room.state import RoomState
+from cardhall_server.room.state.fold import FOLDS, drop_table, end_step
+from cardhall_server.telemetry.logs import log_fault
+
+T = TypeVar("T")
 
 CHECKPOINT_STEPS = 500
 LOST = "lost"  # why a room closes of which the store has lost steps
@@ -43,20 +52,21 @@ class Sealed(Struct, gc=False):
     finished: FinishedMatch | None = None
 
 
-class Room:
+class Room(Loop):
     """A room as a state machine, with no I/O and no clock.
 
-    The caller sets `now_ms`, calls into `moves`, `seating` or `clocks`, and takes `sealed`.
+    The caller sets `now_ms`, calls one of the `rules`, and takes `sealed`.
     """
 
     def __init__(self, state: RoomState, epoch: int, random: Random, now_ms: int) -> None:
+        super().__init__(state.options.pause_seconds)
         self.state = state
         self.game = state.game
         self.turn_ms = in_ms(state.options.turn_seconds) or None
         self.object_ms = in_ms(state.options.object_seconds) or None
         self.has_offers = any(issubclass(kind, Offer) for kind in self.game.prompts)
         self.mid_turn_moves = [kind for kind in self.game.moves if issubclass(kind, MidTurnMove)]
-        self.all_seats = frozenset(range(len(state.seats)))
+        self.all_seats = frozenset(range(state.options.seats))
         self.epoch = epoch
         self.random = random
         self.now_ms = now_ms
@@ -72,56 +82,92 @@ class Room:
         self._note_seating()
 
     def emit(self, record: Record) -> None:
-        self.state.apply(record, self.now_ms)
+        """Fold the record, and add it to the next step."""
+        kind = type(record)
+        FOLDS[kind](self.state, record, self.now_ms)
         self.draft.append(record)
-        if type(record) in _RESEATING:
-            self.reseated = True
-            self._note_seating()
-            if type(record) is PlayerJoined and not self.state.playing:
-                self.bots.listeners.clear()  # what they had learnt was of other players
-            if type(record) is RoundOver and (pool := self.state.pool):
-                seqs = self.state.pool_seq, self.state.seq + 1
-                self._ended = Round(pool, *seqs, self.now_ms, record, self.state.shuffles)
-            if type(record) is MatchOver:
-                self._match_end = record, finished_match(self.state, record, self.now_ms)
-
-    def _note_seating(self) -> None:
-        """What every move needs to know, and only a reseating changes."""
-        self.players = self.state.players()
-        self.has_bots = any(at and (at.bot or at.autoplay) for at in self.state.seats)
-
-    @property
-    def has_ending(self) -> bool:
-        """Whether the draft ends a round or a match."""
-        return bool(self._ended or self._match_end)
+        if kind in _RESEATING:
+            self._note_reseating(record)
 
     def seal(self, is_move: bool = False) -> None:
         """Make one step of all that was emitted since the last, if anything was."""
         if not self.draft:
             return
         state = self.state
-        seq = state.seq + 1
-        step = Step(seq, self.epoch, self.now_ms, self.players, self.draft)
+        step = Step(state.seq + 1, self.epoch, self.now_ms, self.players, self.draft)
         sealed = Sealed(step, serialization.encode(step), is_move)
-        if self._match_end:
-            (sealed.match_over, sealed.finished), self._match_end = self._match_end, None
         if len(sealed.data) > MOST_STEP_BYTES:
             raise StepTooLarge
-        state.seq, state.epoch, state.at_ms = seq, self.epoch, self.now_ms
+        end_step(state, step)
         self.draft = []
         self.sealed.append(sealed)
-        if self._ended or sealed.match_over or state.closed or seq % CHECKPOINT_STEPS == 0:
+        if self._ended or self._match_end or state.closed or step.seq % CHECKPOINT_STEPS == 0:
             sealed.ended, self._ended = self._ended, None
+            if self._match_end:
+                (sealed.match_over, sealed.finished), self._match_end = self._match_end, None
             # A faulty game may have left the state half made.
             if step.records != [RoomClosed(FAILED)]:
                 sealed.checkpoint = serialization.encode_checkpoint(state)
 
+    @property
+    def has_ending(self) -> bool:
+        """Whether the draft ends a round or a match."""
+        return bool(self._ended or self._match_end)
+
     def close(self, reason: str) -> None:
-        """Drop whatever is not sealed, and end the room."""
-        is_open = not self.state.closed or RoomClosed in map(type, self.draft)
-        self.draft, self._ended, self._match_end = [], None, None
-        if reason == FAILED:
-            self.state.drop_table()
-        if is_open:
+        if not self.state.closed:
+            self.seal()
             self.emit(RoomClosed(reason))
             self.seal()
+
+    def fail(self) -> None:
+        """Close the room after a bug in its game, and drop whatever is not sealed."""
+        is_open = not self.state.closed or RoomClosed in map(type, self.draft)
+        self.draft, self._ended, self._match_end = [], None, None
+        drop_table(self.state)
+        if is_open:
+            self.emit(RoomClosed(FAILED))
+            self.seal()
+
+    # What the engine's loop asks of it
+
+    def fold(self, events: list[Event]) -> None:
+        for event in events:
+            self.emit(event)
+        if self.bots.listeners:
+            self.tell_bots(self.bots.hear, events)
+
+    def shuffled(self, cards: Cards) -> Cards:
+        round = self.state.round
+        assert round.pool is not None
+        number = len(round.shuffles) + 1
+        return shuffle.reshuffled(cards, round.pool.id, number, round.secret, round.pool.entropy)
+
+    # What it keeps beside its state
+
+    def tell_bots(self, tell: Callable[[T], None], news: T) -> None:
+        try:
+            tell(news)
+        except RUNAWAY:
+            raise
+        except Exception as error:
+            log_fault("bot_failed", error, room=self.state.code, game=self.state.game_name)
+            self.bots.listeners.clear()
+
+    def _note_reseating(self, record: Record) -> None:
+        state, round = self.state, self.state.round
+        self.reseated = True
+        self._note_seating()
+        if type(record) is PlayerJoined and not round.playing:
+            self.bots.listeners.clear()  # what they had learnt was of other players
+        elif type(record) is RoundOver and round.pool:
+            seqs = round.pool_seq, state.seq + 1
+            self._ended = Round(round.pool, *seqs, self.now_ms, record, round.shuffles)
+        elif type(record) is MatchOver:
+            self._match_end = record, finished_match(state, record, self.now_ms)
+
+    def _note_seating(self) -> None:
+        """What every move needs to know, and only a reseating changes."""
+        seats = self.state.seats
+        self.players = seats.players()
+        self.has_bots = any(at and (at.bot or at.autoplay) for at in seats.occupants)

@@ -1,11 +1,9 @@
-"""A room's state without the players who have been deleted, in memory or as a checkpoint."""
+"""The players that a room's state names, and that state without those who have been deleted."""
 
 from collections.abc import Mapping
 
-from msgspec import Raw, Struct, msgpack
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from cardhall_protocol.events import MatchOver, RoundOver
 from cardhall_server.room.aliases import (
     DELETED_NAME,
     Aliases,
@@ -14,79 +12,62 @@ from cardhall_server.room.aliases import (
     match_with,
     pool_with,
 )
-from cardhall_server.room.occupant import Occupant
-from cardhall_server.room.records import Pool
 from cardhall_server.room.serialization import encode
 from cardhall_server.room.state import RoomState
+from cardhall_server.room.state.checkpoint import NO_TABLE, fields_of, read_fields, state_of
 
 
-class Roster(Struct, kw_only=True):
-    """The fields of a `State` that name players, which can be read without the room's game.
-
-    `kicked` is left out: like a ban, a kick outlasts a deletion.
-    """
-
-    opened_ms: int = 0
-    creator: str
-    reserved: tuple[str, ...]
-    participants: tuple[str, ...]
-    joined_ms: dict[str, int] = {}
-    seats: list[Occupant | None]
-    awaited: tuple[str, ...] = ()
-    ready_left_ms: dict[str, int] = {}
-    standings: dict[str, int] = {}
-    match_players: tuple[str, ...] = ()
-    match_names: dict[str, str] = {}
-    pool: Pool | None = None
-    last_round: RoundOver | None = None
-    last_match: MatchOver | None = None
+def roster_of(checkpoint: bytes) -> RoomState:
+    """As much of a state as can be read without its game."""
+    return state_of(read_fields(checkpoint), game=None)
 
 
-roster_of = msgpack.Decoder(Roster).decode
-_read_fields = msgpack.Decoder(dict[str, Raw]).decode
-
-
-def players_of_room(room: RoomState | Roster) -> set[str]:
-    records = room.pool, room.last_round, room.last_match
-    players = {room.creator, *room.participants, *(at.player for at in room.seats if at)}
+def players_of_room(state: RoomState) -> set[str]:
+    seats, records = state.seats, (state.round.pool, state.round.last, state.match.last)
+    players = {state.creator, *seats.participants, *(at.player for at in seats.occupants if at)}
     return players.union(*(record.players for record in records if record))
 
 
-def aliases_for(deleted: Mapping[str, Deletion], room: RoomState | Roster) -> Aliases:
+def aliases_for(deleted: Mapping[str, Deletion], state: RoomState) -> Aliases:
     """One who has come only since being deleted is a new player."""
     return {
         player: deletion.alias
         for player, deletion in deleted.items()
-        if room.joined_ms.get(player, room.opened_ms) <= deletion.deleted_ms
+        if state.seats.joined_ms.get(player, state.opened_ms) <= deletion.deleted_ms
     }
 
 
-def use_aliases(aliases: Aliases, room: RoomState | Roster) -> None:
-    for at in room.seats:
+def use_aliases(aliases: Aliases, state: RoomState) -> None:
+    """`kicked` is left as it is: like a ban, a kick outlasts a deletion."""
+    seats, match, round, clocks = state.seats, state.match, state.round, state.clocks
+    for at in seats.occupants:
         if at and at.player in aliases:
             at.player, at.name, at.chat_keys = aliases[at.player], DELETED_NAME, ()
-    room.creator = aliases.get(room.creator, room.creator)
-    room.reserved = ids_with(aliases, room.reserved)
-    room.participants = ids_with(aliases, room.participants)
-    room.awaited = ids_with(aliases, room.awaited)
-    room.match_players = ids_with(aliases, room.match_players)
-    room.joined_ms, room.ready_left_ms, room.standings = (
+    state.creator = aliases.get(state.creator, state.creator)
+    state.reserved = ids_with(aliases, state.reserved)
+    seats.participants = ids_with(aliases, seats.participants)
+    clocks.awaited = ids_with(aliases, clocks.awaited)
+    match.players = ids_with(aliases, match.players)
+    seats.joined_ms, clocks.ready_left_ms, match.standings = (
         {aliases.get(player, player): value for player, value in by_player.items()}
-        for by_player in (room.joined_ms, room.ready_left_ms, room.standings)
+        for by_player in (seats.joined_ms, clocks.ready_left_ms, match.standings)
     )
-    room.match_names = {
+    match.names = {
         aliases.get(player, player): DELETED_NAME if player in aliases else name
-        for player, name in room.match_names.items()
+        for player, name in match.names.items()
     }
-    last = room.last_round
-    room.pool = room.pool and pool_with(aliases, room.pool)
-    room.last_round = last and replace(last, players=ids_with(aliases, last.players))
-    room.last_match = match_with(aliases, room.last_match)
+    match.last = match_with(aliases, match.last)
+    round.pool = round.pool and pool_with(aliases, round.pool)
+    round.last = round.last and replace(round.last, players=ids_with(aliases, round.last.players))
 
 
 def checkpoint_without(deleted: Mapping[str, Deletion], checkpoint: bytes) -> bytes:
-    roster, fields = roster_of(checkpoint), _read_fields(checkpoint)
-    if not (aliases := aliases_for(deleted, roster)):
+    """It keeps just the fields that it had, as those that it lacks tell which release stored it."""
+    stored = read_fields(checkpoint)
+    state = state_of(stored, game=None)
+    if not (aliases := aliases_for(deleted, state)):
         return checkpoint
-    use_aliases(aliases, roster)
-    return encode(fields | asdict(roster))
+    use_aliases(aliases, state)
+    fields = fields_of(state)
+    names = (name for name in stored if name in fields and name not in NO_TABLE)
+    return encode(stored | {name: fields[name] for name in names})

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, Union, get_args
 
-from msgspec import convert, msgpack
-from msgspec.structs import asdict, replace
+from msgspec import Struct, convert, msgpack
+from msgspec.structs import replace
 
 from cardhall_engine.game import Game
 from cardhall_engine.limits import MOST_CHECKPOINT_BYTES
@@ -16,7 +16,9 @@ from cardhall_server.room.faults import FAILED, CheckpointTooLarge, contained
 from cardhall_server.room.manifest import Manifest, manifest_of
 from cardhall_server.room.old_formats import StoredStep, fill_in, may_be_the_games
 from cardhall_server.room.records import Record, RoomRecord, Round, Step
-from cardhall_server.room.state import RoomState, State
+from cardhall_server.room.state import RoomState
+from cardhall_server.room.state.checkpoint import NO_TABLE, fields_of, read_fields, state_of
+from cardhall_server.room.state.fold import fold_step, fold_step_without_table
 
 encode = msgpack.Encoder().encode
 decode_entry = msgpack.Decoder(Round | tuple[int, MatchOver]).decode
@@ -28,8 +30,15 @@ class MissingGame(Exception):
     """A stored room is of a game that this server doesn't have. The message is its id."""
 
 
+class _GameName(Struct):
+    """The fields of a checkpoint that say how to read the rest."""
+
+    game_name: str
+    game_id: str = ""
+
+
 def encode_checkpoint(state: RoomState) -> bytes:
-    checkpoint = encode(asdict(state) | {"manifest": manifest_of(state.game)})
+    checkpoint = encode(fields_of(state) | {"manifest": manifest_of(state.game)})
     if len(checkpoint) > MOST_CHECKPOINT_BYTES:
         raise CheckpointTooLarge
     return checkpoint
@@ -86,34 +95,26 @@ def restore(checkpoint: bytes, steps: Iterable[bytes], failed: bool = False) -> 
 
     A room that has `failed`, or whose last step says so, gets no table: folding may be what fails.
     """
-    fields = msgpack.decode(checkpoint)
-    name, id = fields["game_name"], fields.get("game_id", "")
-    if not (game := find_game(name, id)):
-        raise MissingGame(id or f"{name}@1")
+    named, fields = msgpack.decode(checkpoint, type=_GameName), read_fields(checkpoint)
+    if not (game := find_game(named.game_name, named.game_id)):
+        raise MissingGame(named.game_id or f"{named.game_name}@1")
     tail = decode_steps(game, steps)
-    if failed := failed or any(step.records == [RoomClosed(FAILED)] for step in tail[-1:]):
-        fields |= {"table": None, "match": None, "prompts": {}, "offers": {}}
-    state: RoomState = _state_decoder(game).decode(encode(fields) if failed else checkpoint)
+    failed = failed or any(step.records == [RoomClosed(FAILED)] for step in tail[-1:])
+    state = state_of(fields | (NO_TABLE if failed else {}), game)
     fill_in(state, fields)
     if game.reveal_after == "match" and not state.seed:
         # Made while its game revealed after each round, it has nothing to reveal later from.
         state.options = replace(state.options, reveal=False)
-    fold = state.fold_without_table if failed else state.fold
+    fold = fold_step_without_table if failed else fold_step
     for step in tail:
         if step.seq != state.seq + 1:
             raise ValueError("the journal has a gap")
-        fold(step)
+        fold(state, step)
     return state
 
 
-# Which records a journal may hold depends on its game, so these types are made at run time.
+# Which records a journal may hold depends on its game, so this type is made at run time.
 @cache
 def _step_decoder(game: Game) -> msgpack.Decoder[Any]:
     kinds = *get_args(RoomRecord), *game.events, *game.prompts
     return msgpack.Decoder(StoredStep[Union[*kinds]])  # type: ignore[valid-type]
-
-
-@cache
-def _state_decoder(game: Game) -> msgpack.Decoder[Any]:
-    prompt = Union[*game.prompts]  # type: ignore[valid-type,name-defined]
-    return msgpack.Decoder(State[game.options, game.table, prompt, game.match])  # type: ignore[name-defined]

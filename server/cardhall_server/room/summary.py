@@ -14,7 +14,7 @@ from cardhall_server.room.manifest import Manifest, manifest_of
 from cardhall_server.room.records import Pool, Round
 from cardhall_server.room.secrets import secret_from
 from cardhall_server.room.serialization import decode_step_without_game
-from cardhall_server.room.state import PARTICIPANTS_KEPT
+from cardhall_server.room.state.seats import PARTICIPANTS_KEPT
 
 # Most steps are moves, which need not be decoded to follow who sits and which round is on.
 _WORTH_FOLDING = re.compile(rb"\.pool|player_joined|round_over|match_over")

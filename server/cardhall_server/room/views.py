@@ -17,9 +17,9 @@ from cardhall_protocol import history
 from cardhall_protocol.errors import Code, Refused
 from cardhall_protocol.events import RoomEvent, RoundStart, ViewChanged
 from cardhall_protocol.messages import Events, Ok, Seated, Snapshot
-from cardhall_server.room.occupant import Occupant
 from cardhall_server.room.records import Pool, Record, Round, Shown, Step
 from cardhall_server.room.state import RoomState
+from cardhall_server.room.state.seats import Occupant
 
 EventList = list[Any]
 # A record's index in its step, and its place among the events that everyone gets.
@@ -92,11 +92,11 @@ def _layout_of(*kinds: type[Record]) -> tuple[list[bool], Places, Places]:
 
 
 def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) -> Snapshot:
-    seat = None if viewer is None else state.seat_of(viewer)
-    pool = state.pool
+    seat = None if viewer is None else state.seats.seat_of(viewer)
+    pool = state.round.pool
     # Whoever took over a seat since the deal sees that deal as a spectator would.
     dealt_to = seat if seat is not None and pool and pool.players[seat] in (viewer, "") else None
-    deal = state.round if state.playing else state.round + 1
+    deal = state.round.finished + 1
     return Snapshot(
         id=id,
         room=state.code,
@@ -107,24 +107,24 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         private=state.private,
         stacked=bool(state.stacked or state.deals),
         closed=state.closed,
-        round=state.round,
-        status=state.status,
+        round=state.round.number,
+        status=state.round.status,
         seat=seat,
-        seats=list(map(_seated, state.seats, state.totals)),
+        seats=list(map(_seated, state.seats.occupants, state.match.totals)),
         view=_view_for(state, dealt_to),
-        prompt=None if seat is None else state.prompts.get(seat),
-        waiting_for=state.waiting_for,
-        ready_deadline_ms=state.ready_deadline_ms,
-        commitment=shuffle.commitment(state.pool_id(deal), state.secret),
+        prompt=None if seat is None else state.round.prompts.get(seat),
+        waiting_for=state.round.waiting_for,
+        ready_deadline_ms=state.clocks.ready_deadline_ms,
+        commitment=shuffle.commitment(state.pool_id(deal), state.round.secret),
         started=copy_of(pool, dealt_to) if pool else None,
-        last_round=state.last_round,
+        last_round=state.round.last,
         game_id=id_of(state.game),
         match=pool.match if pool else 0,
         match_round=pool.match_round if pool else 0,
-        totals=state.totals,
-        last_match=state.last_match,
-        offer=None if seat is None else state.offers.get(seat),
-        start_deadline_ms=state.start_deadline_ms,
+        totals=state.match.totals,
+        last_match=state.match.last,
+        offer=None if seat is None else state.round.offers.get(seat),
+        start_deadline_ms=state.clocks.start_deadline_ms,
         may_sit_out=state.may_sit_out,
         reveal_after=state.game.reveal_after,
         deck=state.game.deck or None,
@@ -133,11 +133,10 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
 
 
 def _view_for(state: RoomState, seat: Seat | None) -> Any:
-    if state.table and state.pool and seat is not None and not state.pool.players[seat]:
-        return structs.replace(
-            state.table.view, seat=seat, hand=()
-        )  # it takes no part in this round
-    return state.table and visibility.view_for(state.table, seat)
+    table, pool = state.round.table, state.round.pool
+    if table and pool and seat is not None and not pool.players[seat]:
+        return structs.replace(table.view, seat=seat, hand=())  # it takes no part in this round
+    return table and visibility.view_for(table, seat)
 
 
 def blank_snapshot(code: str) -> Snapshot:

@@ -14,7 +14,7 @@ from cardhall_server.room.codes import no_such_room
 from cardhall_server.room.creation import RoomTemplate
 from cardhall_server.room.records import Round
 from cardhall_server.room.room import Room
-from cardhall_server.room.rules import admission, moves, rounds, seating
+from cardhall_server.room.rules import admission, moves, readiness, rounds, seating
 from cardhall_server.runtime.client import Client
 from cardhall_server.runtime.seats import Seats
 
@@ -81,21 +81,21 @@ def answer(room: Room, seats: Seats, client: Client, call: Call, node: str) -> R
             viewer = client.player
             admission.check_may_watch(state, viewer)
             move_seq, drawn = _act(room, seats, client, call.action)
-            if state.closed and not views.may_read(viewer, state.private, state.participants):
+            if state.closed and not views.may_read(viewer, state.private, state.seats.participants):
                 raise views.not_yours()
         case RemovePlayer():
             seating.remove_player(room, call.player)
         case CloseRoom():
             room.close("closed")
-    pool = state.pool if state.playing else None
+    pool = state.round.pool if state.round.playing else None
     return RoomInfo(
         id=call.id,
         snapshot=views.snapshot_for(viewer, state),
         owner=node,
-        participants=state.participants,
+        participants=state.seats.participants,
         reserved=state.reserved,
         ref=state.ref,
-        unfinished=Round(pool, state.pool_seq, state.seq) if pool else None,
+        unfinished=Round(pool, state.round.pool_seq, state.seq) if pool else None,
         move_seq=move_seq,
         drawn=drawn,
     )
@@ -106,7 +106,7 @@ def _act(
 ) -> tuple[int, Cards]:
     """Gives the `seq` of a move's step, and the cards of a draw."""
     state = room.state
-    seat = state.seat_of(client.player)
+    seat = state.seats.seat_of(client.player)
     match action:
         case commands.Leave():
             seating.remove_player(room, client.player)
@@ -126,7 +126,7 @@ def _act(
             return moves.move(room, seat, action) or state.seq, ()
         case commands.Ready():
             _connect(room, seats, client)
-            seating.set_ready(room, seat, action)
+            readiness.set_ready(room, seat, action)
             room.seal()
         case Draw():
             _connect(room, seats, client)

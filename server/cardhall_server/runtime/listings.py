@@ -7,11 +7,11 @@ from cardhall_server.store.base import Listing
 
 
 def listing_of(state: RoomState, epoch: int) -> Listing:
-    in_match = state.match is not None and state.has_end
-    free = 0 if in_match else state.seats.count(None)
-    left = tuple(at.player for at in state.seats if in_match and at and at.left and not at.bot)
-    humans = [occupant for _, occupant in state.humans()]
-    left_to_bots = not humans and any(state.seats)
+    held, occupants = state.seats_are_held, state.seats.occupants
+    free = 0 if held else occupants.count(None)
+    left = tuple(at.player for at in occupants if held and at and at.left and not at.bot)
+    humans = [occupant for _, occupant in state.seats.humans()]
+    left_to_bots = not humans and any(occupants)
     quick = state.queue != "" and not left_to_bots
     return Listing(
         code=state.code,
@@ -25,9 +25,9 @@ def listing_of(state: RoomState, epoch: int) -> Listing:
         waiting=sum(occupant.connected for occupant in humans) if quick and free else 0,
         closed=state.closed,
         private=state.private,
-        status=state.status,
-        round=state.round,
-        names=tuple(at.name if at else None for at in state.seats),
+        status=state.round.status,
+        round=state.round.number,
+        names=tuple(at.name if at else None for at in occupants),
         options=state.options,
         epoch=epoch,
         seq=state.seq,

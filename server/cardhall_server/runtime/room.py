@@ -15,10 +15,20 @@ from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Message, Ok
 from cardhall_server.room import views
 from cardhall_server.room.codes import no_such_room
-from cardhall_server.room.faults import FAILED
 from cardhall_server.room.room import LOST, Room
 from cardhall_server.room.roster import aliases_for, players_of_room
-from cardhall_server.room.rules import admission, clocks, kicks, moves, no_show, rounds, seating
+from cardhall_server.room.rules import (
+    admission,
+    bots,
+    chat,
+    clocks,
+    kicks,
+    moves,
+    no_show,
+    readiness,
+    rounds,
+    seating,
+)
 from cardhall_server.room.serialization import encode_checkpoint
 from cardhall_server.room.text import read_chat
 from cardhall_server.runtime import calls
@@ -127,7 +137,7 @@ class LocalRoom:
         self.fault = type(error)
         if isinstance(error, CutOff):
             self._charge(MOST_CALL_MS)
-        self.room.close(FAILED)
+        self.room.fail()
         self._publish()
         for request in requests:
             failure = Refused(Code.SERVER_ERROR, "The game's code failed, and the room is closed.")
@@ -151,7 +161,7 @@ class LocalRoom:
             seating.forget(self.room, aliases)
             self.write_checkpoint()
             self._publish()
-            if any(at and at.player in aliases.values() for at in state.seats):
+            if any(at and at.player in aliases.values() for at in state.seats.occupants):
                 self.subscribers.queue_snapshots()
 
     def _apply(self, request: Request, command: RoomCommand) -> None:
@@ -174,12 +184,12 @@ class LocalRoom:
                 info = calls.answer(room, self.seats, client, command, self._lease.node)
                 return self._reply(request, info)
             case commands.Ready():
-                seating.set_ready(room, self._seat_of(client), command)
+                readiness.set_ready(room, self._seat_of(client), command)
                 if room.draft:
                     self._readies[client] = request
                     return self._committer.before_batch(self, self._publish)
             case commands.SitOut():
-                seating.sit_out(room, self._seat_of(client), command.out)
+                readiness.sit_out(room, self._seat_of(client), command.out)
             case commands.Chat():
                 self._chat(client, command)
             case commands.Kick():
@@ -187,10 +197,10 @@ class LocalRoom:
                 return self._reply(request, Ok(id=request.id))  # the maker need not have joined
             case commands.AddBot():
                 self._seat_of(client)
-                seating.add_bot(room, command)
+                bots.add(room, command)
             case commands.RemoveBot():
                 self._seat_of(client)
-                seating.remove_bot(room, client.player, command)
+                bots.remove(room, client.player, command)
         return self._publish(request) if room.sealed else self._reply(request, Ok(id=request.id))
 
     def _seat_of(self, client: Client) -> Seat:
@@ -198,13 +208,13 @@ class LocalRoom:
             raise no_such_room(self.code)
         return self.seats.seat_of(client, self.room)
 
-    def _chat(self, client: Client, chat: commands.Chat) -> None:
+    def _chat(self, client: Client, command: commands.Chat) -> None:
         self._context.sanctions.check("mute", client.player, self.room.now_ms)
-        chat.text = read_chat(chat.text, self._context.settings.chat_length)
+        command.text = read_chat(command.text, self._context.settings.chat_length)
         room, seat = self.room, self._seat_of(client)
-        if not (client.unlimited or seating.has_said(room.state, seat, chat)):
-            self.seats.count_chat(seat, chat.text, room.now_ms)
-        seating.chat(room, seat, chat)
+        if not (client.unlimited or chat.has_said(room.state, seat, command)):
+            self.seats.count_chat(seat, command.text, room.now_ms)
+        chat.say(room, seat, command)
 
     def _join(self, request: Request, join: commands.Join) -> None:
         client, room, state = request.client, self.room, self.room.state
@@ -218,7 +228,7 @@ class LocalRoom:
         admission.check_may_watch(state, client.player)
         # A node rejoins for its socket from the last step that it passed on.
         may_read = isinstance(join, Rejoin) or views.may_read(
-            client.player, state.private, state.participants
+            client.player, state.private, state.seats.participants
         )
         if state.closed:
             if join.since is None:
@@ -313,7 +323,7 @@ class LocalRoom:
         if self._listing is None or replace(listing, seq=self._listing.seq) != self._listing:
             self._listing = self._committer.write_for(self, room.state.seq).listing = listing
         for player in unseated:
-            reason = admission.KICKED if player in room.state.kicked else "removed"
+            reason = admission.KICKED if player in room.state.seats.kicked else "removed"
             subscribers.queue(partial(subscribers.unsubscribe_seat, player, reason))
         if room.state.closed:
             subscribers.queue(partial(self._remove, None))
@@ -421,13 +431,13 @@ class LocalRoom:
         present = self.seats.present()
         if self._lease.leaving:
             # In a handover the sockets are on their way here, so nobody has gone just yet.
-            present.update(state.connected())
+            present.update(state.seats.connected())
             asyncio.get_running_loop().call_later(_HANDOVER_SECONDS, self._end_handover)
         seating.recover(self.room, present)
         return self._forget_deleted()
 
     def _end_handover(self) -> None:
-        for player in self.room.state.connected():
+        for player in self.room.state.seats.connected():
             self.seats.check_presence(player)
 
     def _mark_absent(self, player: str) -> None:
@@ -439,10 +449,12 @@ class LocalRoom:
         """A timer that is set too early is left alone: most prompts are answered long before."""
         room = self.room
         try:
-            due_ms = clocks.due_ms(room) if room.state.paused_ms is None else self._expiry_ms()
+            due_ms = (
+                clocks.due_ms(room) if room.state.clocks.paused_ms is None else self._expiry_ms()
+            )
         except BaseException as error:
             return self.fail(error)
-        if room.state.pool is None and no_show.is_waiting(room.state):
+        if room.state.round.pool is None and no_show.is_waiting(room.state):
             last_ms = no_show.deadline_ms(room.state, self._started_ms)
             due_ms = min(clocks.due_ms(room) or last_ms, last_ms)
         if due_ms is None or self._timer_ms <= due_ms:
@@ -484,8 +496,8 @@ class LocalRoom:
 
     def _expiry_ms(self) -> int | None:
         state = self.room.state
-        if state.paused_ms is None or state.closed:
+        if state.clocks.paused_ms is None or state.closed:
             return None
         # Time for which no server had the room doesn't count against it.
-        idle_since_ms = max(state.paused_ms, self._started_ms)
+        idle_since_ms = max(state.clocks.paused_ms, self._started_ms)
         return idle_since_ms + round(self._context.settings.idle_seconds * 1000)

@@ -122,7 +122,7 @@ class Seats:
         """
         self.holders, self._spectators, self._replaced, lost = {}, set(), set(), []
         for client, subscription in subscriptions.items():
-            seat = room.state.seat_of(client.player)
+            seat = room.state.seats.seat_of(client.player)
             if not subscription.seated:
                 self._spectators.add(client)
             elif seat is None:

@@ -7,7 +7,7 @@ KICKED = "kicked"
 
 
 def check_not_kicked(state: RoomState, player: str) -> None:
-    if player in state.kicked:
+    if player in state.seats.kicked:
         raise Refused(Code.FORBIDDEN, f"The maker of {state.code} has kicked you from it.", KICKED)
 
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from cardhall_engine import shuffle
+from cardhall_engine import loop, shuffle
 from cardhall_engine.game import Deal
 from cardhall_engine.match import Match, hand_sizes
 from cardhall_protocol.events import StartClock
@@ -16,59 +16,61 @@ def start_ms(room: Room) -> int | None:
     """When the next round is to be dealt, as things stand; None if it waits for someone."""
     state = room.state
     seats = state.seats_to_deal()
-    if not seats or not room.game.has_enough_hands(state.match_for_deal(seats), state.options):
+    match = state.match.for_deal(seats, state) if seats else None
+    if match is None or not room.game.has_enough_hands(match, state.options):
         return None
     # The older Bluff routes' tables have no clocks, and their players call when they please.
     by_mail = state.queue.endswith(BY_HAND)
-    ready = all(at.can_start or (at.ready and by_mail) for at in map(state.at, seats))
-    if ready and (state.match or all(state.seats)):
+    ready = all(at.can_start or (at.ready and by_mail) for at in map(state.seats.at, seats))
+    if ready and (state.match.current or all(state.seats.occupants)):
         return room.now_ms
     if ready:
-        return state.start_deadline_ms or room.now_ms + in_ms(state.options.start_seconds)
-    if state.match and state.next_round_seconds:
-        return state.start_deadline_ms or room.now_ms + in_ms(state.next_round_seconds)
+        return state.clocks.start_deadline_ms or room.now_ms + in_ms(state.options.start_seconds)
+    if state.match.current and state.next_round_seconds:
+        return state.clocks.start_deadline_ms or room.now_ms + in_ms(state.next_round_seconds)
     return None
 
 
 def set_start_clock(room: Room, deadline_ms: int | None) -> None:
-    if deadline_ms != room.state.start_deadline_ms:
+    if deadline_ms != room.state.clocks.start_deadline_ms:
         room.emit(StartClock(deadline_ms))
 
 
 def next_pool(room: Room) -> Pool:
     state, game = room.state, room.game
-    match, round = state.match_for_deal(state.seats_to_deal()), state.round + 1
-    occupants = [at if seat in match.seats else None for seat, at in enumerate(state.seats)]
+    match, round = state.match.for_deal(state.seats_to_deal(), state), state.round.number + 1
+    occupants = [at if n in match.seats else None for n, at in enumerate(state.seats.occupants)]
     pool, entropy = state.pool_id(round), tuple(at.entropy if at else "" for at in occupants)
     stacked = _stacked_deal(state, match)
     if stacked is None:
-        cards = shuffle.shuffled(game.deck_for(state.options), pool, state.secret, entropy)
-        deal = Deal.of_sizes(cards, hand_sizes(match, state.options))
+        cards = shuffle.shuffled(game.deck_for(state.options), pool, state.round.secret, entropy)
+        deal = loop.deal(cards, match, state.options)
     else:
         cards, deal = sum(stacked.hands, ()) + stacked.kitty, stacked
-    last_winners = state.last_round.winners if state.last_round and state.match else ()
+    last_winners = state.round.last.winners if state.round.last and state.match.current else ()
     return Pool(
         id=pool,
         room=state.code,
         round=round,
         at_ms=room.now_ms,
         cards=cards,
-        commitment=shuffle.commitment(pool, state.secret),
+        commitment=shuffle.commitment(pool, state.round.secret),
         entropy=entropy,
         stacked=stacked is not None,
         players=tuple(at.player if at else "" for at in occupants),
         names=tuple(at.name if at else "" for at in occupants),
         deal=game.with_opener(deal, match, last_winners),
-        match=state.last_match.match + 1 if state.last_match else 1,
+        match=state.match.finished + 1,
         match_round=match.round,
         deck=game.deck or None,
-        match_at_ms=state.match_started_ms if state.match and state.has_end else 0,
+        match_at_ms=state.match.started_ms if state.seats_are_held else 0,
     )
 
 
 def _stacked_deal(state: RoomState, match: Match) -> Deal | None:
     """The next round's, without the seats that are out. None if that leaves too few hands."""
-    deal = state.deals[state.round] if state.round < len(state.deals) else state.stacked
+    dealt = state.round.number
+    deal = state.deals[dealt] if dealt < len(state.deals) else state.stacked
     if deal is None or not (fewest := state.game.min_seats):
         return deal
     sizes = hand_sizes(match, state.options)

@@ -4,9 +4,8 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
-from cardhall_engine import shuffle
+from cardhall_engine import loop, shuffle
 from cardhall_engine.game import Result
-from cardhall_engine.match import has_played, ranks_of
 from cardhall_protocol.events import MatchOver, RoomClosed, RoundOver
 from cardhall_server.room.records import BotLevel, NextSecret
 from cardhall_server.room.room import Room, in_ms
@@ -21,15 +20,14 @@ MOST_SECRETS = 1000
 
 def end_round(room: Room, result: Result, forfeit: bool = False) -> None:
     state = room.state
-    pool, table = state.pool, state.table
+    pool, table = state.round.pool, state.round.table
     assert pool is not None
     assert table is not None
-    if not room.all_seats.issuperset(result.winners):
-        raise ValueError("a winner is not a seat of this table")
-    totals = tuple(map(sum, zip(state.totals, result.scores, strict=True)))
-    match = state.match_after_round(totals, result.reason)
-    is_last = pool.round == state.options.rounds or has_played(match, state.options.match_rounds)
-    ending = FORFEIT if forfeit else "won" if match.is_over(state.options) else is_last and "rounds"
+    totals = loop.totals_after(state.match.totals, result)
+    match = state.match.after_round(table, totals, result.reason)
+    ending = FORFEIT if forfeit else loop.ending_of(match, state.options)
+    if not ending and pool.round == state.options.rounds:
+        ending = "rounds"
     reveal = state.options.reveal and room.game.reveal_after == "round"
     checkable = reveal and not pool.stacked
     next_secret = secret_from(state.seed, pool.round + 1) if state.seed else new_secret(room.random)
@@ -44,12 +42,12 @@ def end_round(room: Room, result: Result, forfeit: bool = False) -> None:
             left=_gone(state) if ending or not state.has_end else (),
             scores=result.scores,
             totals=totals,
-            secret=state.secret if checkable else None,
+            secret=state.round.secret if checkable else None,
             hands=tuple(table.hands) if reveal else None,
             next_commitment=shuffle.commitment(state.pool_id(pool.round + 1), next_secret),
             match=pool.match,
             match_round=match.round,
-            shuffles=state.shuffles if checkable else (),
+            shuffles=state.round.shuffles if checkable else (),
         )
     )
     room.emit(NextSecret(next_secret))
@@ -57,41 +55,41 @@ def end_round(room: Room, result: Result, forfeit: bool = False) -> None:
         end_match(room, ending)
     else:
         _seat_beaten_bots_again(room)
-        if state.paused_ms is None and dealing.start_ms(room) is not None:
+        if state.clocks.paused_ms is None and dealing.start_ms(room) is not None:
             dealing.set_start_clock(room, room.now_ms + in_ms(state.next_round_seconds))
 
 
 def end_match(room: Room, reason: str) -> None:
     state = room.state
-    assert state.match is not None
-    assert state.pool is not None
-    assert state.last_round is not None
-    seats = tuple(seat for seat, player in enumerate(state.match_players) if player)
-    left, number = _gone(state), state.pool.match
-    match, last = replace(state.match, seats=seats), {*left} - {*state.left_when_out}
+    assert state.match.current is not None
+    assert state.round.pool is not None
+    assert state.round.last is not None
+    seats = tuple(seat for seat, player in enumerate(state.match.players) if player)
+    left, number = _gone(state), state.round.pool.match
+    match, last = replace(state.match.current, seats=seats), {*left} - {*state.match.left_when_out}
     if reason == FORFEIT:
         # A party loses with its leaver, or it could end the match whenever one of it led.
         last = with_partners(state, last.union(*(each for each in state.parties if last & {*each})))
-    ranks = ranks_of(match, last)
-    is_lost = reason != FORFEIT and match.is_lost(state.options, state.last_round.winners)
-    best = (seat for seat in seats if ranks[seat] == 1 and seat not in {*left, *last})
-    rounds = range(state.round - state.match.round + 1, state.round + 1)
+    ranks = loop.ranks_of(match, last)
+    is_lost = reason != FORFEIT and match.is_lost(state.options, state.round.last.winners)
+    winners = tuple(seat for seat in loop.winners_of(ranks, is_lost) if seat not in {*left, *last})
+    rounds = range(state.round.number - state.match.current.round + 1, state.round.number + 1)
     room.emit(
         MatchOver(
             match=number,
             id=match_id(room, number),
             reason=reason,
-            players=state.match_players,
-            winners=() if is_lost else tuple(best),
+            players=state.match.players,
+            winners=winners,
             ranks=ranks,
-            totals=state.match.totals,
+            totals=state.match.current.totals,
             left=left,
             secrets=_late_secrets(state, rounds[-MOST_SECRETS:]),
             first_round=rounds[0],
             last_round=rounds[-1],
         )
     )
-    if state.round == state.options.rounds or number == state.options.matches:
+    if state.round.number == state.options.rounds or number == state.options.matches:
         room.emit(RoomClosed("finished"))
 
 
@@ -108,22 +106,22 @@ def match_id(room: Room, number: int) -> str:
 
 def _seat_beaten_bots_again(room: Room) -> None:
     """Where people come and go, one with nothing left to play with sits down anew. So do bots."""
-    state, match = room.state, room.state.match
-    if match and room.game.min_seats and not state.has_end:
-        for seat in match.seats:
-            if (at := state.seats[seat]) and at.bot and not match.hand_size(seat, state.options):
-                room.emit(bot_joining(state, seat))
-                room.emit(BotLevel(seat, at.level))
+    state = room.state
+    for seat in () if state.has_end else state.seats.bots():
+        if state.match.is_out(seat, state):
+            level = state.seats.at(seat).level
+            room.emit(bot_joining(state, seat))
+            room.emit(BotLevel(seat, level))
 
 
 def _gone(state: RoomState) -> tuple[int, ...]:
     """The seats whose players took part, and have left."""
-    seated = zip(state.match_players, state.seats, strict=True)
+    seated = zip(state.match.players, state.seats.occupants, strict=True)
     return tuple(seat for seat, (who, at) in enumerate(seated) if who and (not at or at.left))
 
 
 def _late_secrets(state: RoomState, rounds: range) -> tuple[str | None, ...]:
     if not state.seed:
         return ()
-    stacked = state.round if state.stacked else len(state.deals)
+    stacked = state.round.number if state.stacked else len(state.deals)
     return tuple(secret_from(state.seed, round) if round > stacked else None for round in rounds)

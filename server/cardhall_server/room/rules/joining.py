@@ -13,7 +13,7 @@ def player_joining(state: RoomState, player: str, name: str, wanted: Seat | None
     check_not_kicked(state, player)
     if (seat := _seat_kept_for(state, player)) is not None:
         check_own_seat(seat, wanted)
-        return PlayerJoined(seat, player, name, False, state.totals)
+        return PlayerJoined(seat, player, name, False, state.match.totals)
     if state.reserved:
         seat = _reserved_seat(state, player)
         check_own_seat(seat, wanted)
@@ -30,12 +30,12 @@ def bot_joining(state: RoomState, seat: Seat) -> PlayerJoined:
 def free_seat(state: RoomState, wanted: Seat | None, player: str = "") -> Seat:
     """The one that is wanted; else the player's of the last round, if free; else the first."""
     check_seat_number(state, wanted)
-    free = [seat for seat, occupant in enumerate(state.seats) if occupant is None]
+    free = state.seats.free()
     if not free:
         message = f"Every seat of {state.code} is taken. Join with `watch: true` to look on."
         raise Refused(Code.ROOM_FULL, message)
     if wanted is None:
-        last = state.last_round if player else None
+        last = state.round.last if player else None
         return next((seat for seat in free if last and last.players[seat] == player), free[0])
     if wanted not in free:
         names = ", ".join(map(str, free))
@@ -46,8 +46,8 @@ def free_seat(state: RoomState, wanted: Seat | None, player: str = "") -> Seat:
 
 
 def check_seat_number(state: RoomState, seat: Seat | None) -> None:
-    if seat is not None and seat not in range(len(state.seats)):
-        raise Refused(Code.BAD_MESSAGE, f"`seat` is from 0 to {len(state.seats) - 1}.")
+    if seat is not None and seat not in range(state.options.seats):
+        raise Refused(Code.BAD_MESSAGE, f"`seat` is from 0 to {state.options.seats - 1}.")
 
 
 def check_own_seat(own: Seat, wanted: Seat | None) -> None:
@@ -59,10 +59,7 @@ def _seat_kept_for(state: RoomState, player: str) -> Seat | None:
     """Where a bot plays for one who left. In a game with no matches, it plays the round out."""
     if state.game.match is Match and not state.has_end:
         return None
-    return next(
-        (seat for seat, at in enumerate(state.seats) if at and at.left and at.player == player),
-        None,
-    )
+    return state.seats.kept_for(player)
 
 
 def _reserved_seat(state: RoomState, player: str) -> Seat:
@@ -70,7 +67,7 @@ def _reserved_seat(state: RoomState, player: str) -> Seat:
         message = f"{state.code} is reserved for others. Join with `watch: true` to look on."
         raise Refused(Code.FORBIDDEN, message, reason="reserved")
     seat = state.reserved.index(player)
-    if state.seats[seat] is not None:
+    if state.seats.occupants[seat] is not None:
         raise Refused(Code.ROOM_FULL, "A bot is playing out the round that you left. Join after.")
     return seat
 
@@ -80,10 +77,10 @@ def _totals_with(state: RoomState, seat: Seat, player: str) -> tuple[int, ...] |
 
     In a match that need not have a full table, the newcomer alone starts from 0.
     """
-    if state.match and state.game.min_seats:
-        return with_item(state.totals, seat, 0)
-    totals = state.standings
-    players = [occupant.player if occupant else "" for occupant in state.seats]
+    if state.match.current and state.game.min_seats:
+        return with_item(state.match.totals, seat, 0)
+    totals = state.match.standings
+    players = [occupant.player if occupant else "" for occupant in state.seats.occupants]
     players[seat] = player
     if all(each in totals for each in players if each):
         return tuple(totals[each] if each else 0 for each in players)

@@ -3,7 +3,8 @@
 Every table of `seek` does, and a studio's if it has `no_show_ms`.
 """
 
-from cardhall_engine.match import Match, ranks_of
+from cardhall_engine.loop import ranks_of
+from cardhall_engine.match import Match
 from cardhall_protocol.events import MatchOver, PlayerReady
 from cardhall_server.room.room import Room
 from cardhall_server.room.rules import endings, rounds
@@ -15,7 +16,7 @@ NO_SHOW = "no_show"
 
 def is_waiting(state: RoomState) -> bool:
     has_limit = state.no_show_ms or (state.reserved and not state.private)
-    return state.pool is None and bool(has_limit) and not state.closed
+    return state.round.pool is None and bool(has_limit) and not state.closed
 
 
 def deadline_ms(state: RoomState, loaded_ms: int) -> int:
@@ -28,7 +29,7 @@ def deadline_ms(state: RoomState, loaded_ms: int) -> int:
 def stop_waiting(room: Room) -> None:
     """Deal if all have come, ready or not. Otherwise close the table."""
     state = room.state
-    came = {"", *state.connected()}
+    came = {"", *state.seats.connected()}
     absent = tuple(seat for seat, player in enumerate(state.reserved) if player not in came)
     if not absent:
         for seat in state.holding_up():
@@ -43,13 +44,14 @@ def stop_waiting(room: Room) -> None:
 
 def _forfeit(room: Room, absent: tuple[int, ...]) -> MatchOver:
     """A match of no rounds, which the absent have left. Their partners lose with them."""
-    state, seats = room.state, tuple(range(len(room.state.seats)))
+    state, seats = room.state, tuple(range(room.state.options.seats))
     losers = endings.with_partners(state, {*absent})
+    players = (state.reserved[s] if s in absent else state.seats.at(s).player for s in seats)
     return MatchOver(
         match=1,
         id=endings.match_id(room, 1),
         reason=NO_SHOW,
-        players=tuple(state.reserved[s] if s in absent else state.at(s).player for s in seats),
+        players=tuple(players),
         winners=tuple(seat for seat in seats if seat not in losers),
         ranks=ranks_of(Match(totals=(0,) * len(seats), seats=seats), losers),
         totals=(0,) * len(seats),

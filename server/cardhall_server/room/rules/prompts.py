@@ -8,41 +8,46 @@ from cardhall_engine.messages import Move, ObjectNow, Offer, Pause, Prompt, Seat
 from cardhall_protocol.events import ReadyClock, StartClock, WaitingFor
 from cardhall_server.room.room import Room, in_ms
 
+BySeat = dict[Seat, Prompt]
+Open = tuple[BySeat, BySeat]  # the prompts, and the offers
 
-def ask(room: Room, wanted: list[Prompt]) -> None:
+
+def open_after(room: Room, seat: Seat, prompt: Prompt, answer: Move) -> Open:
+    """What is still open once the prompt is answered. If it is asked again, it has a new number."""
+    round = room.state.round
+    if round.offers and isinstance(prompt, Offer):
+        # First come, first served: it is closed for every seat that had it.
+        others = round.offers.items()
+        return round.prompts, {seat: other for seat, other in others if not _is_same(other, prompt)}
+    asked = round.prompts.copy()
+    if type(answer) in room.mid_turn_moves:
+        # It differs from any that the game can want, so `_update` sends that on the same clock.
+        asked[seat] = replace(prompt, prompt=room.state.seq + 1, moves=())
+    else:
+        del asked[seat]
+    return asked, round.offers
+
+
+def ask(room: Room, wanted: list[Prompt], still_open: Open | None) -> None:
     """Make the open prompts and offers those that the game wants."""
     state = room.state
+    asked, offered = still_open or (state.round.prompts, state.round.offers)
     offers: Iterable[Prompt] = ()
     if room.has_offers:
-        offered = (each for each in wanted if isinstance(each, Offer))
-        offers = [_offer_to(room, seat, offer) for offer in offered for seat in offer.to]
+        offers = _offers_among(room, wanted, offered)
         wanted = [each for each in wanted if not isinstance(each, Offer)]
     seats: tuple[Seat, ...] = ()
     for prompt in wanted:
         seats += prompt.to
-        if new := _update(room, prompt) if state.prompts else tuple(prompt.to):
+        if new := _update(room, prompt, asked) if asked else tuple(prompt.to):
             timeout_ms = room.object_ms if isinstance(prompt, ObjectNow) else room.turn_ms
             _open(room, prompt, new, state.seq + 1, timeout_ms)
     if seats and room.all_seats.issuperset(seats):
         _announce(room, seats, offers)
     elif len(wanted) == 1 and isinstance(pause := wanted[0], Pause) and pause.then:
-        _announce(room, (), offers, room.now_ms + in_ms(pause.length * state.options.pause_seconds))
+        _announce(room, (), offers, room.now_ms + in_ms(pause.length * room.pause_seconds))
     else:
         raise ValueError("a round with no result must prompt seats of its table, or pause")
-
-
-def close(room: Room, seat: Seat, prompt: Prompt, answer: Move) -> None:
-    """The prompt was answered. If the seat is asked again, that has a new number."""
-    state = room.state
-    if state.offers and isinstance(prompt, Offer):
-        # First come, first served: it is closed for every seat that had it.
-        others = state.offers.items()
-        state.offers = {seat: other for seat, other in others if not _is_same(other, prompt)}
-    elif type(answer) in room.mid_turn_moves:
-        # It differs from any that the game can want, so `_update` sends that on the same clock.
-        state.prompts[seat] = replace(prompt, prompt=state.seq + 1, moves=())
-    else:
-        del state.prompts[seat]
 
 
 def close_all(room: Room) -> None:
@@ -52,54 +57,48 @@ def close_all(room: Room) -> None:
 def extend(room: Room, since_ms: int) -> None:
     """Give every clock back the time that has passed since `since_ms`."""
     state, lost_ms = room.state, room.now_ms - since_ms
-    options = state.options
+    clocks, round = state.clocks, state.round
 
     def later(deadline_ms: int, whole_seconds: float) -> int:
         """A clock that was set after `since_ms` has lost less."""
         return min(deadline_ms + lost_ms, room.now_ms + in_ms(whole_seconds))
 
-    if state.ready_deadline_ms is not None:
-        room.emit(ReadyClock(state.ready_deadline_ms + lost_ms))
-    if state.start_deadline_ms is not None:
-        seconds = state.next_round_seconds if state.match else options.start_seconds
-        room.emit(StartClock(later(state.start_deadline_ms, seconds)))
-    timed = [(seat, p, p.deadline_ms) for seat, p in state.prompts.items() if p.deadline_ms]
+    if clocks.ready_deadline_ms is not None:
+        room.emit(ReadyClock(clocks.ready_deadline_ms + lost_ms))
+    if clocks.start_deadline_ms is not None:
+        seconds = state.next_round_seconds if state.match.current else state.options.start_seconds
+        room.emit(StartClock(later(clocks.start_deadline_ms, seconds)))
+    timed = [(seat, p, p.deadline_ms) for seat, p in round.prompts.items() if p.deadline_ms]
     for seat, prompt, deadline_ms in timed:
-        _open(
-            room,
-            prompt,
-            (seat,),
-            prompt.prompt,
-            min(max(deadline_ms - since_ms, 1), prompt.timeout_ms or 1),
-        )
-    if (waiting := state.waiting_for) and waiting.deadline_ms:
-        offers = [*state.offers.values()]
-        _announce(
-            room,
-            waiting.seats,
-            offers,
-            None if timed else later(waiting.deadline_ms, options.pause_seconds),
-        )
+        left_ms = min(max(deadline_ms - since_ms, 1), prompt.timeout_ms or 1)
+        _open(room, prompt, (seat,), prompt.prompt, left_ms)
+    if (waiting := round.waiting_for) and waiting.deadline_ms:
+        pause_end_ms = None if timed else later(waiting.deadline_ms, room.pause_seconds)
+        _announce(room, waiting.seats, [*round.offers.values()], pause_end_ms)
 
 
-def _offer_to(room: Room, seat: Seat, offer: Prompt) -> Prompt:
-    """A copy for that seat alone, since who else has the offer may tell of their cards.
+def _offers_among(room: Room, wanted: list[Prompt], offered: BySeat) -> list[Prompt]:
+    """A copy for each seat alone, since who else has an offer may tell of their cards.
 
     One that has not changed keeps its number, so that other moves don't make it stale.
     """
-    if seat not in room.all_seats:
-        raise ValueError("an offer must be to seats of its table")
-    old = room.state.offers.get(seat)
-    if old and _is_same(old, offer):
-        return old
-    return replace(offer, to=(seat,), prompt=room.state.seq + 1)
+    offers = []
+    for offer in (each for each in wanted if isinstance(each, Offer)):
+        if not room.all_seats.issuperset(offer.to):
+            raise ValueError("an offer must be to seats of its table")
+        for seat in offer.to:
+            if (old := offered.get(seat)) and _is_same(old, offer):
+                offers.append(old)
+            else:
+                offers.append(replace(offer, to=(seat,), prompt=room.state.seq + 1))
+    return offers
 
 
 def _is_same(offer: Prompt, other: Prompt) -> bool:
     return offer == replace(other, to=offer.to, prompt=offer.prompt)
 
 
-def _update(room: Room, prompt: Prompt) -> tuple[Seat, ...]:
+def _update(room: Room, prompt: Prompt, asked: BySeat) -> tuple[Seat, ...]:
     """Gives those of the prompt's seats that have no prompt of its kind open.
 
     A seat that has one keeps its number and its clock, but must not keep a stale default.
@@ -107,7 +106,7 @@ def _update(room: Room, prompt: Prompt) -> tuple[Seat, ...]:
     new: tuple[Seat, ...] = ()
     unchanged = None
     for seat in prompt.to:
-        old = room.state.prompts.get(seat)
+        old = asked.get(seat)
         if old is None or type(old) is not type(prompt):
             new += (seat,)
         elif old is unchanged:
@@ -130,22 +129,18 @@ def _open(
     room: Room, prompt: Prompt, to: tuple[Seat, ...], number: int, timeout_ms: int | None
 ) -> None:
     deadline_ms = None if timeout_ms is None else room.now_ms + timeout_ms
-    opened = replace(prompt, to=to, prompt=number, deadline_ms=deadline_ms, timeout_ms=timeout_ms)
-    room.state.open_prompt(opened, room.now_ms)
-    room.draft.append(opened)
+    room.emit(replace(prompt, to=to, prompt=number, deadline_ms=deadline_ms, timeout_ms=timeout_ms))
 
 
 def _announce(
     room: Room, seats: tuple[Seat, ...], offers: Iterable[Prompt] = (), first_ms: int | None = None
 ) -> None:
     """With no seats, `first_ms` is the end of a pause."""
-    asked = room.state.prompts
+    asked = room.state.round.prompts
     for seat in seats:
         deadline_ms = asked[seat].deadline_ms
         if first_ms is None or (deadline_ms is not None and deadline_ms < first_ms):
             first_ms = deadline_ms
-    waiting = WaitingFor(seats, first_ms)
-    room.state.wait_for(waiting)
-    room.draft.append(waiting)
+    room.emit(WaitingFor(seats, first_ms))
     for offer in offers:
         room.emit(offer)

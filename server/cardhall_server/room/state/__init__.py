@@ -1,0 +1,72 @@
+"""A room's state: how it was set up, and its seats, match, round and clocks.
+
+It changes only by folding records (`fold.py`). A checkpoint is its fields, encoded.
+"""
+
+from typing import Any, Generic
+
+from cardhall_engine.game import Table
+from cardhall_engine.match import Match
+from cardhall_engine.messages import Prompt, Seat
+from cardhall_engine.options import Options
+from cardhall_server.room.state.clocks import Clocks
+from cardhall_server.room.state.match import MatchState, MatchT
+from cardhall_server.room.state.round import PromptT, RoundState, TableT
+from cardhall_server.room.state.seats import Seats
+from cardhall_server.room.state.setup import OptionsT, Setup
+
+REDEAL_SECONDS = 3
+
+
+class State(Setup[OptionsT], Generic[OptionsT, TableT, PromptT, MatchT], kw_only=True):
+    """All that is known of a room after its last step. Its methods are what no one part knows."""
+
+    seats: Seats
+    match: MatchState[MatchT]
+    round: RoundState[TableT, PromptT]
+    clocks: Clocks
+    closed: bool = False
+    closed_reason: str = ""
+
+    # Of the last step.
+    seq: int = 0
+    epoch: int = 0
+    at_ms: int
+
+    @property
+    def seats_are_held(self) -> bool:
+        """Whether a match with an end is running, in which nobody new can sit down."""
+        return self.match.current is not None and self.has_end
+
+    @property
+    def next_round_seconds(self) -> float:
+        """0 waits until all are ready. A match with an end doesn't wait so for a redeal."""
+        if seconds := self.options.next_round_seconds:
+            return seconds
+        table = self.round.table
+        return REDEAL_SECONDS if self.has_end and table and table.is_redeal() else 0
+
+    def seats_to_deal(self) -> tuple[Seat, ...]:
+        """Those that take part in the next round; none while they are too few."""
+        occupants, fewest = self.seats.occupants, self.game.min_seats
+        seats = [seat for seat, at in enumerate(occupants) if at and not at.sitting_out]
+        if self.match.current is None:
+            seated = len(occupants) - occupants.count(None)
+            if seated < (self.options.min_seats or len(occupants)):
+                return ()
+        elif self.has_end:
+            seats = [seat for seat in seats if self.match.players[seat]]
+        elif fewest:
+            seats = [seat for seat in seats if self.seats.at(seat).connected]
+        return tuple(seats) if len(seats) >= (fewest or len(occupants)) else ()
+
+    def holding_up(self) -> list[Seat]:
+        """The seats of the people for whom the next round waits."""
+        return [seat for seat in self.seats_to_deal() if not self.seats.at(seat).can_start]
+
+    def has_had(self, player: str) -> bool:
+        seats = self.seats
+        return player in seats.joined_ms or player in seats.participants or player == self.creator
+
+
+RoomState = State[Options, Table[Any], Prompt, Match]

@@ -1,0 +1,36 @@
+"""A room's clocks between rounds. In a round, each prompt has its own."""
+
+from collections.abc import Container
+
+from msgspec import Struct
+
+READY_TIMES_KEPT = 64
+
+
+class Clocks(Struct, kw_only=True):
+    """The ready clock unseats those who keep a table waiting. The start clock deals a round."""
+
+    paused_ms: int | None  # since when no seated human has been connected
+    ready_deadline_ms: int | None = None
+    awaited: tuple[str, ...] = ()  # whom the ready clock still runs for
+    ready_left_ms: dict[str, int] = {}  # the time left to each that it ran for earlier
+    start_deadline_ms: int | None = None
+
+    # Changes, which only the fold makes
+
+    def note_presence(self, is_anyone_here: bool, at_ms: int) -> None:
+        if is_anyone_here:
+            self.paused_ms = None
+        elif self.paused_ms is None:
+            self.paused_ms = at_ms
+
+    def await_only(self, late: Container[str], at_ms: int) -> None:
+        """Stop the ready clock for all others, who keep the time that they have left."""
+        left_ms = max((self.ready_deadline_ms or 0) - at_ms, 0)
+        times = self.ready_left_ms
+        times |= {p: min(times.get(p, left_ms), left_ms) for p in self.awaited if p not in late}
+        self.ready_left_ms = dict([*times.items()][-READY_TIMES_KEPT:])
+        self.awaited = tuple(player for player in self.awaited if player in late)
+
+    def begin_round(self) -> None:
+        self.awaited, self.ready_left_ms, self.start_deadline_ms = (), {}, None
