@@ -19,7 +19,7 @@ from cardhall_server.database.database import Database
 from cardhall_server.database.tables import ALL_TIME, ratings
 from cardhall_server.matches import leaderboards, queries
 from cardhall_server.matches.leaderboards import Board
-from cardhall_server.room.finished import FinishedMatch
+from cardhall_server.room.finished_match import FinishedMatch
 from cardhall_server.runtime.deletion_cache import digest_of
 
 _EVER, _SEASON = Board("paodekuai", ALL_TIME), Board("paodekuai", "2027-01")

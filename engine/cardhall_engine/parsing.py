@@ -12,9 +12,9 @@ from cardhall_engine.errors import IllegalMove
 from cardhall_engine.field_types import describe, fields_of, is_card, parts_of, type_of, words_in
 from cardhall_engine.game import Deal, Game
 from cardhall_engine.messages import Move, Prompt, tag_of
+from cardhall_engine.number_separators import refuse_separators
 from cardhall_engine.options import Options
 from cardhall_engine.spelling import as_declared, spelled, tidy
-from cardhall_engine.typed_numbers import refuse_separators
 
 
 class _Reading(NamedTuple):

@@ -5,8 +5,8 @@ from msgspec import Struct
 
 from cardhall_engine.field_types import type_of
 from cardhall_engine.games.holdem import GAME
+from cardhall_engine.number_separators import refuse_separators
 from cardhall_engine.parsing import read_move, read_options
-from cardhall_engine.typed_numbers import refuse_separators
 from support.calls import ADMIN_TOKEN
 from support.processes import cardhall
 

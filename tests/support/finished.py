@@ -3,7 +3,7 @@
 import itertools
 
 from cardhall_protocol.events import MatchOver
-from cardhall_server.room.finished import FinishedMatch
+from cardhall_server.room.finished_match import FinishedMatch
 from support.waiting import until_async
 
 JANUARY_MS = 1_798_761_600_000  # the start of 2027

@@ -5,8 +5,8 @@ from random import Random
 from typing import Any
 
 from cardhall_engine.checking.fault import Fault, as_text
-from cardhall_engine.checking.journal import differing_fields, stored
 from cardhall_engine.checking.prompts import check_events
+from cardhall_engine.checking.recovery import differing_fields, stored
 from cardhall_engine.checking.round_checker import RoundChecker
 from cardhall_engine.checking.steps import Step
 from cardhall_engine.errors import IllegalMove

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from cardhall_engine.cards import Card, Cards
 from cardhall_engine.checking.card_finder import swapped
 from cardhall_engine.checking.fault import Fault
-from cardhall_engine.checking.journal import differing_fields
 from cardhall_engine.checking.leaks import ADVICE, marked, who
+from cardhall_engine.checking.recovery import differing_fields
 from cardhall_engine.checking.steps import Step
 from cardhall_engine.driver import Driver
 from cardhall_engine.errors import IllegalMove

@@ -5,9 +5,9 @@ from collections import Counter
 from cardhall_engine.cards import Card
 from cardhall_engine.checking.card_finder import list_cards
 from cardhall_engine.checking.fault import Fault
-from cardhall_engine.checking.journal import Replica, stored
 from cardhall_engine.checking.leaks import LeakDetector
 from cardhall_engine.checking.prompts import check_prompts
+from cardhall_engine.checking.recovery import Replica, stored
 from cardhall_engine.checking.replays import Replays
 from cardhall_engine.checking.sizes import check_sizes
 from cardhall_engine.driver import Driver

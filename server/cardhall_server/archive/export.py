@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from cardhall_protocol import history
-from cardhall_server.archive.player_index import Position, chat_in, parts_of
+from cardhall_server.archive.player_index import Cursor, chat_in, parts_of
 from cardhall_server.database.tombstones import deletions_among
 from cardhall_server.room import aliases
 from cardhall_server.room.records import Round
@@ -30,11 +30,11 @@ class ExportPage(NamedTuple):
 
     rounds: list[history.Round]
     chat: list[ChatLine]
-    next: Position | None
+    next: Cursor | None
     size: int
 
 
-def rounds_and_chat(db: Connection, player: str, start: Position) -> ExportPage:
+def rounds_and_chat(db: Connection, player: str, start: Cursor) -> ExportPage:
     parts, next = parts_of(db, digest_of(player), "played", start)
     gone = deletions_among(db, [player])
     dealt: list[Round] = []

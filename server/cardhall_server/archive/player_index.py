@@ -22,8 +22,8 @@ from cardhall_server.runtime.deletion_cache import digest_of
 _PAGE_PARTS, _PAGE_BYTES = 20, 1024 * 1024
 
 # A part's room, `opened_ms`, round and `first_seq`. A `first_seq` of 0 is the start of the round.
-Position = tuple[str, int, int, int]
-FIRST: Position = "", 0, 0, 0
+Cursor = tuple[str, int, int, int]
+FIRST: Cursor = "", 0, 0, 0
 Mask = Literal["named", "played"]
 
 
@@ -78,8 +78,8 @@ def add_parts(db: Connection, parts: Iterable[tuple[Part, People]]) -> None:
 
 
 def parts_of(
-    db: Connection, digest: int, mask: Mask, start: Position
-) -> tuple[list[Part], Position | None]:
+    db: Connection, digest: int, mask: Mask, start: Cursor
+) -> tuple[list[Part], Cursor | None]:
     """A page of a player's rounds, and where the next begins."""
     page: list[Part] = []
     size = 0
@@ -96,7 +96,7 @@ def round_of(part: Part) -> tuple[str, int, int]:
     return part.room, part.opened_ms, part.round
 
 
-def _parts_from(db: Connection, digest: int, mask: Mask, start: Position) -> Iterator[Part]:
+def _parts_from(db: Connection, digest: int, mask: Mask, start: Cursor) -> Iterator[Part]:
     place = rounds.c.round, rounds.c.first_seq
     for room, opened_ms, numbers in _blocks_from(db, digest, mask, start):
         query = select(rounds).filter_by(room=room, opened_ms=opened_ms)
@@ -108,7 +108,7 @@ def _parts_from(db: Connection, digest: int, mask: Mask, start: Position) -> Ite
 
 
 def _blocks_from(
-    db: Connection, digest: int, mask: Mask, start: Position
+    db: Connection, digest: int, mask: Mask, start: Cursor
 ) -> Iterator[tuple[str, int, list[int]]]:
     """Each with its room, and the numbers of the player's rounds in it."""
     at, id = player_rounds.c, (room_players.c.room, room_players.c.opened_ms)

@@ -7,7 +7,7 @@ from zstandard import decompress
 
 from cardhall_server.database.round_parts import Part, RoomId, unpack_entry
 from cardhall_server.database.tables import room_players, rooms, rounds
-from cardhall_server.room.finished import FinishedMatch
+from cardhall_server.room.finished_match import FinishedMatch
 from cardhall_server.room.summary import RoomSummary, summary_of
 from cardhall_server.runtime.deletion_cache import digest_of
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Table, bindparam, delete, exists, func, selec
 from zstandard import ZstdCompressor, decompress
 
 from cardhall_server.archive import player_index, queries
-from cardhall_server.archive.player_index import Position, people_in, round_of
+from cardhall_server.archive.player_index import Cursor, people_in, round_of
 from cardhall_server.database.database import insert, lock
 from cardhall_server.database.round_parts import Part, RoomId
 from cardhall_server.database.tables import deletions, player_rounds, room_players, rooms, rounds
@@ -73,9 +73,7 @@ def next_deletion(db: Connection) -> tuple[int, int] | None:
     return (row.digest, row.deleted_ms) if row else None
 
 
-def rewrite_rounds(
-    db: Connection, digest: int, deleted_ms: int, start: Position
-) -> Position | None:
+def rewrite_rounds(db: Connection, digest: int, deleted_ms: int, start: Cursor) -> Cursor | None:
     """The next few of a deleted player's. Gives where to go on, if there are more."""
     lock(db, DELETIONS_LOCK)
     parts, next = player_index.parts_of(db, digest, "named", start)

@@ -41,7 +41,7 @@ class HistoryEraser:
     async def erase(self) -> None:
         database = self._database
         while deletion := await database.read(writing.next_deletion):
-            position: player_index.Position | None = player_index.FIRST
+            position: player_index.Cursor | None = player_index.FIRST
             while position:
                 position = await database.write(writing.rewrite_rounds, *deletion, position)
         if not (found := await database.read(deletions_to_erase)):

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import Any, Protocol
 
 from cardhall_engine.field_types import type_of
-from cardhall_engine.typed_numbers import refuse_separators
+from cardhall_engine.number_separators import refuse_separators
 from cardhall_protocol import commands
 from cardhall_protocol.codec import JSON, MSGPACK, BadMessage, Codec, read_command
 from cardhall_protocol.errors import Refused, unavailable

@@ -14,7 +14,7 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import ClientDisconnect, Request
 
 from cardhall_engine.field_types import type_of
-from cardhall_engine.typed_numbers import refuse_separators
+from cardhall_engine.number_separators import refuse_separators
 from cardhall_protocol.codec import HALF_A_CHARACTER, deeper_than, too_deep
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.settings import Settings

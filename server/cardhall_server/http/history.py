@@ -15,7 +15,7 @@ from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import bad
 from cardhall_server.room.aliases import Deletion
 from cardhall_server.room.codes import no_such_room
-from cardhall_server.room.finished import FinishedMatch
+from cardhall_server.room.finished_match import FinishedMatch
 from cardhall_server.room.records import Round
 from cardhall_server.room.room import LOST
 from cardhall_server.room.serialization import decode_entry, decode_rounds

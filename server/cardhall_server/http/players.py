@@ -16,7 +16,7 @@ from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.history import history_of_match
 from cardhall_server.matches import leaderboards, queries
 from cardhall_server.room.creation import game_named
-from cardhall_server.room.finished import FinishedMatch
+from cardhall_server.room.finished_match import FinishedMatch
 from cardhall_server.room.views import may_read, not_yours
 
 Whole = Annotated[int, Meta(ge=0, le=2**63 - 1)]

@@ -23,8 +23,8 @@ from cardhall_server.database.tables import profiles, rating_counts, ratings, sa
 _WIDTHS = 1.0, 2.0**-5, 2.0**-10
 
 # A row's rating and player.
-Position = tuple[float, str]
-TOP: Position = math.inf, ""
+Cursor = tuple[float, str]
+TOP: Cursor = math.inf, ""
 
 
 class Board(NamedTuple):
@@ -90,8 +90,8 @@ def update_counts(db: Connection, changes: Iterable[tuple[Board, float, int]]) -
 
 
 def page_after(
-    db: Connection, board: Board, now_ms: int, after: Position, limit: int
-) -> tuple[list[Standing], Position | None]:
+    db: Connection, board: Board, now_ms: int, after: Cursor, limit: int
+) -> tuple[list[Standing], Cursor | None]:
     """The rows below `after`, and where the next page begins."""
     shown = board._asdict() | {"now_ms": now_ms}
     return _page(db, shown, _rows(db, shown, after, limit + 1), limit)
@@ -99,7 +99,7 @@ def page_after(
 
 def page_around(
     db: Connection, board: Board, now_ms: int, player: str, limit: int
-) -> tuple[list[Standing], Position | None] | None:
+) -> tuple[list[Standing], Cursor | None] | None:
     """With the player as near the middle as a full page allows. None if they are not on it."""
     shown = board._asdict() | {"now_ms": now_ms}
     query = select(ratings.c.rating).where(_SHOWN, ratings.c.player == player)
@@ -113,7 +113,7 @@ def page_around(
 
 
 def _rows(
-    db: Connection, shown: dict[str, Any], start: Position, most: int, upwards: bool = False
+    db: Connection, shown: dict[str, Any], start: Cursor, most: int, upwards: bool = False
 ) -> Sequence[Row[*tuple[Any, ...]]]:
     """`shown` has the parameters of `_SHOWN`. Upwards, the row at `start` is the first."""
     at = ratings.c
@@ -129,7 +129,7 @@ def _rows(
 
 def _page(
     db: Connection, shown: dict[str, Any], rows: Sequence[Row[*tuple[Any, ...]]], limit: int
-) -> tuple[list[Standing], Position | None]:
+) -> tuple[list[Standing], Cursor | None]:
     page: list[Standing] = []
     # The page may begin in the middle of a tie, so its rows count places only after the first.
     offset = None

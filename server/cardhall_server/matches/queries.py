@@ -15,15 +15,15 @@ from cardhall_server.database.tables import (
     ratings,
 )
 from cardhall_server.matches.stored import decode_match, without_deleted
-from cardhall_server.room.finished import FinishedMatch
+from cardhall_server.room.finished_match import FinishedMatch
 from cardhall_server.runtime.deletion_cache import digest_of
 
 # One page looks through so many of the reader's private matches for those shared with a player.
 MOST_SEARCHED = 500
 
 # A match's `ended_ms` and `number`.
-Position = tuple[int, int]
-NEWEST: Position = 2**63 - 1, 0
+Cursor = tuple[int, int]
+NEWEST: Cursor = 2**63 - 1, 0
 
 
 def stored_match(db: Connection, id: str) -> FinishedMatch | None:
@@ -61,8 +61,8 @@ def seasons_of(db: Connection, player: str) -> dict[str, dict[str, Rating]]:
 
 
 def matches_of(
-    db: Connection, player: str, reader: str, after: Position, limit: int
-) -> tuple[list[FinishedMatch], Position | None] | None:
+    db: Connection, player: str, reader: str, after: Cursor, limit: int
+) -> tuple[list[FinishedMatch], Cursor | None] | None:
     """A page of those that `reader` may see, and where the next begins. None with no profile."""
     if name_of(db, player) is None:
         return None
@@ -84,8 +84,8 @@ def matches_of(
 
 
 def positions_of(
-    db: Connection, digest: int, private: bool, after: Position, most: int
-) -> list[Position]:
+    db: Connection, digest: int, private: bool, after: Cursor, most: int
+) -> list[Cursor]:
     return [(row.ended_ms, row.number) for row in db.execute(_older(digest, private, after, most))]
 
 
@@ -94,8 +94,8 @@ def rating_in(row: Row[*tuple[Any, ...]]) -> Rating:
 
 
 def _shared(
-    db: Connection, player: str, reader: str, after: Position
-) -> tuple[list[Position], Position | None]:
+    db: Connection, player: str, reader: str, after: Cursor
+) -> tuple[list[Cursor], Cursor | None]:
     """The search goes through the reader's matches, so where it stops tells nothing of others'."""
     own, theirs = _older(digest_of(reader), True, after, MOST_SEARCHED).subquery(), match_players.c
     shared = select(theirs.number).where(
@@ -109,7 +109,7 @@ def _shared(
     return [(row.ended_ms, row.number) for row in rows if row.shared is not None], last
 
 
-def _older(digest: int, private: bool, after: Position, most: int) -> Select[int, int]:
+def _older(digest: int, private: bool, after: Cursor, most: int) -> Select[int, int]:
     at = match_players.c
     position = tuple_(at.ended_ms, at.number)
     return (

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from openskill.models import BradleyTerryFull
 
 from cardhall_protocol.players import Rating
-from cardhall_server.room.finished import FinishedMatch
+from cardhall_server.room.finished_match import FinishedMatch
 from cardhall_server.room.rules.endings import FORFEIT
 
 _MODEL = BradleyTerryFull()

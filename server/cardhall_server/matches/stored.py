@@ -11,7 +11,7 @@ from cardhall_server.database.tables import matches
 from cardhall_server.database.tombstones import deletions_among
 from cardhall_server.player_ids import NO_PERSON
 from cardhall_server.room.aliases import DELETED_NAME, Deletion
-from cardhall_server.room.finished import FinishedMatch
+from cardhall_server.room.finished_match import FinishedMatch
 
 _LAST_MS = 253_402_300_799_999  # the end of the year 9999
 

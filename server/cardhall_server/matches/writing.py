@@ -25,7 +25,7 @@ from cardhall_server.matches.rating import (
     teams_of,
 )
 from cardhall_server.matches.stored import people_of, rewrite_matches, without_deleted
-from cardhall_server.room.finished import FinishedMatch
+from cardhall_server.room.finished_match import FinishedMatch
 from cardhall_server.runtime.deletion_cache import digest_of
 
 # Whatever writes matches, profiles or ratings takes it first.

@@ -23,7 +23,7 @@ from cardhall_protocol.events import (
 )
 from cardhall_server.room import serialization
 from cardhall_server.room.faults import FAILED, RUNAWAY, StepTooLarge
-from cardhall_server.room.finished import FinishedMatch, finished_match
+from cardhall_server.room.finished_match import FinishedMatch, finished_match
 from cardhall_server.room.records import Pool, Record, Round, Step
 from cardhall_server.room.state import RoomState
 from cardhall_server.room.state.fold import FOLDS, drop_table, end_step
