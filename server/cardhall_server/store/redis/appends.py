@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec import msgpack
+
 from cardhall_server.store.base import Append, partition_of
 from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.client import Lane, RedisClient
@@ -15,7 +17,7 @@ class Appender:
 
     def __init__(self, redis: RedisClient, history_steps: int) -> None:
         self._redis = redis
-        self._kept = f"{history_steps} {history_steps // 10}"
+        self._kept = history_steps, history_steps // 10
 
     async def write(self, appends: Sequence[Append]) -> set[str]:
         """Gives the codes of the rooms that were refused."""
@@ -32,26 +34,22 @@ class Appender:
 
     def _call(self, appends: Sequence[Append]) -> Call:
         names: list[str] = []
-        args: list[Word] = [self._kept]
+        args: list[Word] = []
+        headers = []  # as one argument, since each costs more to send than a header does to encode
         for a in appends:
-            room = keys.of_room(a.code)
+            room, endings, jobs = keys.of_room(a.code), len(a.endings), len(a.jobs)
+            headers.append(
+                (a.code, a.epoch, a.after_seq, len(a.steps), a.checkpoint_seq, endings, jobs)
+            )
             names += room.head, room.steps
-            has_extras = a.checkpoint or a.endings or a.jobs
-            extras = f"{a.checkpoint_seq} {len(a.endings)} {len(a.jobs)}" if has_extras else "0 0 0"
-            args.append(f"{a.code} {a.epoch} {a.after_seq} {len(a.steps)} {extras}")
             args += a.steps
-            if has_extras:
-                _add_extras(a, names, args)
-        return _APPEND(names, *args)
-
-
-def _add_extras(append: Append, names: list[str], args: list[Word]) -> None:
-    if append.checkpoint:
-        args.append(append.checkpoint)
-    if append.endings:
-        names.append(keys.of_room(append.code).rounds)
-    for ending in append.endings:
-        args += f"{ending.round}-{ending.match}", ending.entry
-    for job in append.jobs:
-        names.append(keys.jobs(job.topic, job.partition))
-        args += job.topic.value, job.due_ms, job.data
+            if a.checkpoint_seq:
+                args.append(a.checkpoint)
+            if endings:
+                names.append(room.rounds)
+                for ending in a.endings:
+                    args += f"{ending.round}-{ending.match}", ending.entry
+            for job in a.jobs:
+                names.append(keys.jobs(job.topic, job.partition))
+                args += job.topic.value, job.due_ms, job.data
+        return _APPEND(names, *self._kept, msgpack.encode(headers), *args)

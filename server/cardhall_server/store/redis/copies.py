@@ -14,7 +14,8 @@ from cardhall_server.store.base import Append, Ending, Job, Listing
 # is young is kept, and as much of the rest as fits.
 SHORTEST_SECONDS, LONGEST_SECONDS = 150, 3600
 MOST_BYTES = 16 * 1024 * 1024
-_CHUNK_STEPS = 16
+# A longer chunk costs less for each step, but the steps that wait for it are not compressed.
+_CHUNK_STEPS = 32
 # About what a closed room's objects take.
 _ROOM_BYTES = 1024
 _DONE_KEPT = 50_000
