@@ -9,7 +9,20 @@ from support.processes import ROOT
 
 LATEST = "3ba690c"
 # What has changed on purpose since then. Each has its upgrade step in CHANGELOG.md.
-ANNOUNCED = ["cardhall_server.app > Settings > (jwt_audience) > default: was '', is []"]
+ANNOUNCED = [
+    "cardhall_server.app > Settings > (jwt_audience) > default: was '', is []",
+    *(
+        f"cardhall_engine.games.{name}: removed"
+        for name in (
+            *(f"bluff.{name}" for name in ("bot", "habit", "reader", "sharp", "tally", "words")),
+            *(f"climbing.{name}" for name in ("bot", "words", "hard > Position")),
+            *(f"climbing.hard.{name}" for name in ("outlook", "position", "reasons")),
+            *(f"{game}.words" for game in ("doudizhu", "hearts", "holdem", "spades", "tricks")),
+            "doudizhu.bot",
+            "paodekuai > position_of",
+        )
+    ),
+]
 
 
 @dataclass(frozen=True)
