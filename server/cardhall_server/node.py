@@ -22,7 +22,7 @@ from cardhall_server.gateway.session import Session, Transport
 from cardhall_server.gateway.sign_in import Authenticator
 from cardhall_server.gateway.signing_keys import SigningKeys
 from cardhall_server.matches.recorder import Recorder
-from cardhall_server.moderation.actions import ActionRecord
+from cardhall_server.moderation.actions import ActionLog
 from cardhall_server.moderation.sanction_sync import SanctionSync
 from cardhall_server.runtime.context import NodeContext, result_of_task
 from cardhall_server.runtime.lease import Lease, Phase, check_versions
@@ -111,7 +111,7 @@ class Node:
             self._recorder.start()
             self.archiver.start()
             self.eraser.start()
-            self.actions = ActionRecord(context, self.database)
+            self.actions = ActionLog(context, self.database)
         if self._jwt and self._jwt.jwks:
             context.spawn(self._jwt.jwks.keep_fresh(), vital=True)
         context.spawn(self._probe_lag())

@@ -24,7 +24,7 @@ _OVERLAP_MS = 60_000
 
 
 class Deleter:
-    """Keeps a node's `Deletions` current: from the other nodes, and failing that the database."""
+    """Keeps a node's `DeletionCache` current: from the other nodes, or else the database."""
 
     def __init__(self, router: RoomRouter, database: Database) -> None:
         self._context, self._router, self._database = router.context, router, database

@@ -52,6 +52,10 @@ class NewName(Fields, kw_only=True):
     name: str
 
 
+class ExportWanted(PageWanted, kw_only=True):
+    """A page of the caller's export."""
+
+
 class Renamed(Struct):
     """A guest under a new name. The old token still holds, with the old name."""
 
@@ -128,7 +132,7 @@ async def delete_player(caller: HttpCaller, asked: Fields) -> Deleted:
 
 
 @router.route("GET", "/api/players/me/export", Access.ACCOUNT)
-async def export_player(caller: HttpCaller, asked: PageWanted) -> Export:
+async def export_player(caller: HttpCaller, asked: ExportWanted) -> Export:
     """All that is kept of the caller."""
     read, player = caller.database.read, caller.player
     wait = caller.wait_for_database

@@ -20,7 +20,7 @@ from cardhall_server.gateway import origins
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.admin_token import Verdict
 from cardhall_server.gateway.dispatcher import as_refusal
-from cardhall_server.http.action_record import record_action
+from cardhall_server.http.action_log import log_action
 from cardhall_server.http.caller import COOKIE, HttpCaller
 from cardhall_server.http.fields import Fields, bad, read_fields
 from cardhall_server.node import Node
@@ -180,7 +180,7 @@ class Router:
             reply = await operation.handler(caller, fields)
         # A reservation names nothing in its path, and is no action of this kind.
         if operation.access is Access.ADMIN and request.method != "GET" and request.path_params:
-            await record_action(caller, operation.handler.__name__, [*request.path_params], fields)
+            await log_action(caller, operation.handler.__name__, [*request.path_params], fields)
         return reply
 
 

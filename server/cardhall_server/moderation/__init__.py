@@ -1,1 +1,1 @@
-"""Bans, mutes, players' reports, and the record of what the admin did."""
+"""Bans, mutes, players' reports, and the log of what the admin did."""

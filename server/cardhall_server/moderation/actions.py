@@ -1,4 +1,4 @@
-"""The record of what the admin did."""
+"""The log of what the admin did."""
 
 import asyncio
 from contextlib import suppress
@@ -25,7 +25,7 @@ class AdminAction(Struct):
     detail: str
 
 
-class ActionRecord:
+class ActionLog:
     """Writes each action to the database, in order. While that is away, they wait in memory."""
 
     def __init__(self, context: NodeContext, database: Database) -> None:
@@ -34,7 +34,7 @@ class ActionRecord:
         self._turn = asyncio.Lock()
 
     async def add(self, action: AdminAction) -> None:
-        """It waits only briefly, as the action has been done whatever becomes of its record."""
+        """It waits only briefly, as the action has been done whatever becomes of its entry."""
         if self._waiting >= _MOST_WAITING:
             log.error("admin_action_unrecorded", extra=structs.asdict(action))
             return

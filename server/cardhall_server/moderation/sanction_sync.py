@@ -23,7 +23,7 @@ _decode_changes = msgpack.Decoder(list[SanctionChange]).decode
 
 
 class SanctionSync:
-    """Keeps a node's `Sanctions` current: from the other nodes, and failing that the database.
+    """Keeps a node's `SanctionCache` current: from the other nodes, and failing that the database.
 
     The store has a copy of them all, for a node that has no database or can't reach it. Any node
     that knows more than that copy writes it again, so it outlasts a store that loses it.

@@ -11,7 +11,7 @@ def digest_of(player: str) -> int:
 
 
 class DeletionCache:
-    """Each player's latest, by the digest of the id. `players/deleter.py` keeps them up to date."""
+    """Each player's latest, by the digest of the id. `deletion/` keeps them up to date."""
 
     def __init__(self) -> None:
         self.latest_ms = -1

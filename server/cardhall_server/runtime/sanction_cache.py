@@ -22,7 +22,7 @@ class SanctionChange(NamedTuple):
 
 
 class SanctionCache:
-    """The latest change of each. `players/moderation` keeps them up to date."""
+    """The latest change of each. `moderation/` keeps them up to date."""
 
     def __init__(self) -> None:
         self._latest: dict[tuple[Kind, str], tuple[int, int]] = {}

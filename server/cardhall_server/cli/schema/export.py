@@ -117,13 +117,15 @@ def _names(
 
     Values that are nested in a game's types are not among `keys`, and are named last.
     """
-    wishes = {key: (_name_of(kind, games), kind.__module__) for kind, key in keys.items()}
+    preferred = {key: (_name_of(kind, games), kind.__module__) for kind, key in keys.items()}
     for key in found:
-        wishes.setdefault(key, (key.rpartition(".")[2] if _is_built_in(key) else pascal(key), key))
+        preferred.setdefault(
+            key, (key.rpartition(".")[2] if _is_built_in(key) else pascal(key), key)
+        )
     names: dict[str, str] = {}
-    for key, (wish, module) in wishes.items():
+    for key, (best, module) in preferred.items():
         taken = {*names.values(), *(() if _is_built_in(module) else taken_names)}
-        choices = chain((wish, pascal(key), f"Game{wish}"), (f"{wish}{n}" for n in count(2)))
+        choices = chain((best, pascal(key), f"Game{best}"), (f"{best}{n}" for n in count(2)))
         names[key] = next(name for name in choices if name not in taken)
     return names
 

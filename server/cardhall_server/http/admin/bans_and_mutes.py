@@ -18,6 +18,10 @@ from cardhall_server.runtime.sanction_cache import Kind
 from cardhall_server.telemetry.logs import log
 
 
+class SanctionsWanted(PageWanted, kw_only=True):
+    """A page of the bans, or of the mutes."""
+
+
 class SanctionWanted(Fields, kw_only=True):
     """Names a player, who need not be known to the server."""
 
@@ -52,7 +56,7 @@ class SanctionPage(Struct):
 
 
 @router.route("GET", "/api/admin/bans", Access.ADMIN)
-async def list_bans(caller: HttpCaller, asked: PageWanted) -> SanctionPage:
+async def list_bans(caller: HttpCaller, asked: SanctionsWanted) -> SanctionPage:
     """The bans that hold."""
     return await _list(caller, "ban", asked)
 
@@ -76,7 +80,7 @@ async def unban(caller: HttpCaller, asked: SanctionWanted) -> OneSanction:
 
 
 @router.route("GET", "/api/admin/mutes", Access.ADMIN)
-async def list_mutes(caller: HttpCaller, asked: PageWanted) -> SanctionPage:
+async def list_mutes(caller: HttpCaller, asked: SanctionsWanted) -> SanctionPage:
     """The mutes that hold."""
     return await _list(caller, "mute", asked)
 
@@ -99,7 +103,7 @@ async def unmute(caller: HttpCaller, asked: SanctionWanted) -> OneSanction:
     return await _lift(caller, "mute", asked)
 
 
-async def _list(caller: HttpCaller, kind: Kind, asked: PageWanted) -> SanctionPage:
+async def _list(caller: HttpCaller, kind: Kind, asked: SanctionsWanted) -> SanctionPage:
     after, now_ms = read_cursor(asked.after, StoredText) or "", caller.context.now_ms()
     read = caller.database.read(sanctions_after, kind, after, asked.limit + 1, now_ms)
     found = await caller.wait_for_database(read, requests=0)

@@ -1,4 +1,4 @@
-"""The admin's routes for finding players, for their reports, and for the record of actions."""
+"""The admin's routes for finding players, for their reports, and for the log of actions."""
 
 from msgspec import Struct
 

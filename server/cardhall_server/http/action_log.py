@@ -1,4 +1,4 @@
-"""From an admin's request that succeeded to its entry in the record of actions."""
+"""From an admin's request that succeeded to its entry in the log of actions."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,7 +12,7 @@ from cardhall_server.moderation.report_command import read_reason
 from cardhall_server.player_ids import public_id
 from cardhall_server.room.codes import read_code
 
-# The record has a field as its route read it, and not as it was typed.
+# The log has a field as its route read it, and not as it was typed.
 _READERS: dict[str, Callable[[Any], str]] = {
     "room": read_code,
     "node": str.lower,
@@ -24,7 +24,7 @@ _READERS: dict[str, Callable[[Any], str]] = {
 }
 
 
-async def record_action(caller: HttpCaller, action: str, in_path: list[str], asked: Fields) -> None:
+async def log_action(caller: HttpCaller, action: str, in_path: list[str], asked: Fields) -> None:
     """Its target is the last thing that its path names."""
     if caller.node.database is None:
         return
