@@ -8,10 +8,12 @@ from msgspec import convert
 
 from cardhall_client import mirror
 from cardhall_client.decoding import read_event
+from cardhall_engine.registry import GAMES
 from cardhall_engine.visibility import view_for
 from cardhall_protocol.messages import Snapshot
 from cardhall_server.room import serialization
 from cardhall_server.room.rules import clocks
+from cardhall_server.room.summary import summary_of
 from support.lives import TABLES, load_examples, random_life
 from support.rooms import PLAYERS, on_the_wire
 
@@ -37,6 +39,18 @@ def test_the_journal_gives_the_live_state_and_the_table_never_stalls(table, seed
         timed_match = state.seats_are_held and state.options.next_round_seconds
         if state.clocks.paused_ms is None and (state.round.playing or timed_match):
             assert clocks.due_ms(room.room) is not None
+
+
+@every_table
+@seeds
+def test_without_the_game_the_journal_gives_the_live_states_summary(table, seed, monkeypatch):
+    *_, room = random_life(table, seed, turns=250)
+    latest = serialization.encode_checkpoint(room.state)
+    monkeypatch.delitem(GAMES, room.state.game_name)
+
+    folded = summary_of(room.first_checkpoint, [step.data for step in room.journal])
+
+    assert folded == summary_of(latest, [])
 
 
 @every_table

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, convert, msgpack
 
+from cardhall_engine.messages import tag_of
 from cardhall_engine.registry import find_game
 from cardhall_protocol import events, history
 from cardhall_protocol.messages import Events
@@ -14,10 +15,11 @@ from cardhall_server.room.manifest import Manifest, manifest_of
 from cardhall_server.room.records import Pool, Round
 from cardhall_server.room.secrets import secret_from
 from cardhall_server.room.serialization import decode_step_without_game
-from cardhall_server.room.state.seats import PARTICIPANTS_KEPT
+from cardhall_server.room.state.checkpoint import fields_of, read_fields, state_of
+from cardhall_server.room.state.fold import FOLDED_WITHOUT_TABLE, fold_step_without_table
 
-# Most steps are moves, which need not be decoded to follow who sits and which round is on.
-_WORTH_FOLDING = re.compile(rb"\.pool|player_joined|round_over|match_over")
+# Most steps are moves, which need not be decoded.
+_WORTH_FOLDING = re.compile("|".join(map(re.escape, map(tag_of, FOLDED_WITHOUT_TABLE))).encode())
 
 
 class RoomSummary(Struct, kw_only=True):
@@ -65,31 +67,20 @@ class RoomSummary(Struct, kw_only=True):
     def step_for(self, viewer: str | None, data: bytes) -> Events:
         return views.step_for(viewer, decode_step_without_game(data, self.manifest), self.code)
 
-    def fold(self, steps: Sequence[bytes]) -> None:
-        for data in [*filter(_WORTH_FOLDING.search, steps[:-1]), *steps[-1:]]:
-            step = decode_step_without_game(data, self.manifest)
-            self.seq, self.epoch = step.seq, step.epoch
-            for record in step.records:
-                match record:
-                    case Pool():
-                        self.playing, self.pool, self.pool_seq = True, record, step.seq
-                    case events.RoundOver():
-                        self.playing, self.last_round = False, record
-                    case events.MatchOver():
-                        self.last_match = record
-                        self.last_match_started_ms = self.pool.match_started_ms if self.pool else 0
-                    case events.PlayerJoined(bot=False) if record.player not in self.participants:
-                        self.participants = (*self.participants, record.player)[-PARTICIPANTS_KEPT:]
-
 
 _decode_summary = msgpack.Decoder(RoomSummary).decode
 
 
 def summary_of(checkpoint: bytes, steps: Sequence[bytes]) -> RoomSummary:
+    """With no `steps`, it also reads a summary that the archive stored."""
     summary = _decode_summary(checkpoint)
+    if steps:
+        state = state_of(read_fields(checkpoint), game=None)
+        for data in [*filter(_WORTH_FOLDING.search, steps[:-1]), steps[-1]]:
+            fold_step_without_table(state, decode_step_without_game(data, summary.manifest))
+        summary = convert(fields_of(state) | {"manifest": summary.manifest}, RoomSummary)
     if summary.manifest:
         summary.options = summary.manifest.default_options | summary.options
     if game := find_game(summary.game_name, summary.game_id):
         summary.manifest = manifest_of(game)
-    summary.fold(steps)
     return summary

@@ -28,6 +28,15 @@ class _Folds(dict[type, Fold]):
 
 
 FOLDS = _Folds()
+# These tell who sat where, which round was dealt, and what has ended.
+FOLDED_WITHOUT_TABLE = (
+    records.Pool,
+    events.PlayerJoined,
+    events.PlayerLeft,
+    events.RoundOver,
+    events.MatchOver,
+    events.RoomClosed,
+)
 
 
 def fold_step(state: RoomState, step: Step[Record]) -> None:
@@ -47,11 +56,12 @@ def drop_table(state: RoomState) -> None:
 
 
 def fold_step_without_table(state: RoomState, step: Step[Record]) -> None:
-    """For a room that has failed: only who sat where, and which round was dealt."""
+    """For a room that has failed, and for history: it runs none of the game's code."""
     for record in step.records:
         if isinstance(record, records.Pool):
             state.round.begin(record, step.seq, table=None)
-        elif isinstance(record, events.PlayerJoined | events.PlayerLeft | events.RoomClosed):
+            state.match.started_ms = record.match_started_ms
+        elif isinstance(record, FOLDED_WITHOUT_TABLE):
             FOLDS[type(record)](state, record, step.at_ms)
     end_step(state, step)
 
@@ -140,8 +150,8 @@ def _pool(state: RoomState, pool: records.Pool, at_ms: int) -> None:
 
 @_folds(events.RoundOver)
 def _round_over(state: RoomState, over: events.RoundOver, at_ms: int) -> None:
-    assert state.round.table is not None
-    state.match.end_round(over, state.round.table)
+    if state.round.table is not None:
+        state.match.end_round(over, state.round.table)
     state.round.end(over)
     state.seats.clear(over.left)
 

@@ -67,7 +67,7 @@ class MatchState(Struct, Generic[MatchT], kw_only=True):
         self.totals = joined.totals or (0,) * len(self.totals)
 
     def leave(self, seat: Seat, setup: Setup[Any]) -> None:
-        if setup.has_end and self.is_out(seat, setup):
+        if self.current and setup.has_end and self.is_out(seat, setup):
             self.left_when_out = tuple({*self.left_when_out, seat})
 
     def begin_round(
