@@ -22,7 +22,8 @@ async def visit(servers):
     """Opens a browser of its own at a server's page. A word in its console fails the test."""
     people = []
     async with async_playwright() as playwright:
-        path = shutil.which("chromium")
+        # Chromium without its toolbars, where the system has that, takes far less CPU.
+        path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
         assert path, "chromium is not on the PATH"
         browser = await playwright.chromium.launch(executable_path=path, args=FLAGS)
 
