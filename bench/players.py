@@ -86,7 +86,7 @@ async def report(sizes: tuple[int, int], samples: int) -> dict[str, Any]:
         postgres = stack.enter_context(machine.postgres("max_wal_size=4GB", "full_page_writes=off"))
         filled = []
         for size in sizes:
-            database = Database(url := stack.enter_context(postgres.database()))
+            database = Database(url := postgres.database())
             await database.open()
             stack.push_async_callback(database.close)
             filled.append((size, database, await _fill(url, Population(size))))

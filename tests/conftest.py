@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import AsyncExitStack
 
@@ -32,6 +33,13 @@ def pytest_xdist_auto_num_workers():
 def pytest_itemcollected(item):
     if "processes" in item.fixturenames:
         item.add_marker("slow")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    """A collection of all that earlier tests have left would stall a server that is in this one."""
+    gc.collect()
+    gc.freeze()
 
 
 def pytest_asyncio_loop_factories(config, item):
@@ -86,8 +94,7 @@ def shared_postgres(tmp_path_factory):
 @pytest.fixture
 def postgres(shared_postgres):
     """The URL of an empty database on a real PostgreSQL."""
-    with shared_postgres.database() as url:
-        yield url
+    return shared_postgres.database()
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

@@ -134,11 +134,12 @@ async def test_silent_and_dead_hosts_leave_time_for_the_next(opened, postgres, s
 
 
 async def test_a_node_names_an_encoding_that_is_not_utf8(servers, shared_postgres):
-    with shared_postgres.database("ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0") as url:
-        with pytest.raises(BadSetting, match=r"encoding is LATIN1, .*UTF8"):
-            await servers.start(database=url)
+    url = shared_postgres.database("ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0")
 
-        assert shared_postgres.sql("SELECT to_regclass('signing_keys')", url) == ""
+    with pytest.raises(BadSetting, match=r"encoding is LATIN1, .*UTF8"):
+        await servers.start(database=url)
+
+    assert shared_postgres.sql("SELECT to_regclass('signing_keys')", url) == ""
 
 
 class Host:

@@ -17,8 +17,8 @@ def url_without_them(redis):
     return redis.url.replace("//", "//no-database:PASSWORD@")
 
 
-def test_a_user_who_lacks_them_is_refused_at_start(redis, tmp_path):
-    redis.command("CONFIG", "SET", "appendonly", "yes")  # or a warning comes first
+def test_a_user_who_lacks_them_is_refused_at_start(processes, tmp_path):
+    redis = processes.redis("--appendonly", "yes")  # or a warning comes first
     stores = "--redis", url_without_them(redis), "--database", f"sqlite:///{tmp_path}/players.db"
 
     (line,) = cardhall("serve", "--port", 0, *stores).stderr.splitlines()

@@ -118,16 +118,14 @@ class Postgres:
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
-    @contextmanager
     def database(self, how=""):
-        """The URL of a new and empty database."""
+        """The URL of a new and empty database, which stays until the server goes.
+
+        A DROP would wait for any node that is logging in, whose loop it would be blocking.
+        """
         name = f"players_{next(self._numbers)}"
         self.sql(f"CREATE DATABASE {name} {how}")
-        try:
-            yield self.url_of(name)
-        finally:
-            if self.running:
-                self.sql(f"DROP DATABASE {name} WITH (FORCE)")
+        return self.url_of(name)
 
     def _end(self, number):
         if self.running:
