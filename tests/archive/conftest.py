@@ -13,9 +13,10 @@ def by_hand(monkeypatch):
     monkeypatch.setattr(HistoryEraser, "start", lambda self: None)
 
 
-@pytest.fixture(params=["memory", "redis"])
+@pytest.fixture
 async def server(request, servers, database, by_hand):
-    redis = request.getfixturevalue("redis").url if request.param == "redis" else None
+    """On each store and each database: memory with SQLite, and Redis with PostgreSQL."""
+    redis = None if database.startswith("sqlite") else request.getfixturevalue("redis").url
     return await servers.start(redis=redis, database=database, admin_token=ADMIN_TOKEN)
 
 

@@ -6,6 +6,8 @@ from cardhall_engine import Fault, check
 from cardhall_engine.registry import GAMES
 from support.eights import eights
 
+pytestmark = pytest.mark.slow
+
 DREW = "return [Drew(seat, self.stock[:1])]"
 BROKEN = {
     "an unmarked secret": (

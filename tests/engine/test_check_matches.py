@@ -8,6 +8,8 @@ from cardhall_engine import Fault, check
 from cardhall_engine.checking import playthrough
 from support.planting import twins
 
+pytestmark = pytest.mark.slow
+
 UNIQUE_CARDS = "DECK = 3 * (", 'DECK = tuple(f"c{n}" for n in range(18)) or ('
 SHUFFLED = "self.stock, self.discards = cards, ()"
 CARRY = "self.snaps += sum(table.view.snaps)"

@@ -15,6 +15,8 @@ from cardhall_protocol.commands import COMMANDS
 from support.processes import Processes
 from support.waiting import PATIENCE_SECONDS
 
+pytestmark = pytest.mark.slow
+
 FIELDS = sorted({name for kind in COMMANDS.values() for name in kind.__struct_fields__} - {"id"})
 INNER = ["t", "cards", "claim", "hands", "first", "kitty", "seats", "hand_size", "turn_seconds"]
 WORDS = ["play", "pass", "object", "accept", "bluff", "paodekuai", "QS", "3C", "Q", "4", "true"]

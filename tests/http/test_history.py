@@ -149,6 +149,7 @@ async def verify(*args, record=None):
     return result.returncode, result.stdout + result.stderr
 
 
+@pytest.mark.slow
 async def test_verify_checks_a_round_by_its_url(record):
     url, running, finished = record
 
@@ -167,6 +168,7 @@ async def test_verify_checks_a_round_by_its_url(record):
     assert (await verify(url + "0"))[0] == (await verify("-", record={}))[0] == 2
 
 
+@pytest.mark.slow
 async def test_verify_finds_a_record_that_was_tampered_with(record, tmp_path, capsys):
     finished = record[2]
     changes = [
@@ -187,6 +189,7 @@ async def test_verify_finds_a_record_that_was_tampered_with(record, tmp_path, ca
         assert (status, said[:6], complaint in said) == (1, "UNFAIR", True), said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deck_size", [3 * 52, 3 * 54])
 async def test_verify_and_each_sdk_call_a_deal_of_three_decks_fair(servers, monkeypatch, deck_size):
     size = f"deck_size = property(lambda self: {deck_size})"

@@ -115,6 +115,7 @@ NAMES = "name room roomId game c1 s DoIt prompt cards cardsCount poolId entropy 
 POSTS = [path for path, by in DOCUMENT["paths"].items() if "post" in by and "{" not in path]
 
 
+@pytest.mark.slow
 async def test_no_body_gets_a_500(server, caller):
     drawn = []
 

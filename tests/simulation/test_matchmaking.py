@@ -46,6 +46,7 @@ async def test_after_a_no_show_the_others_head_the_queue(world, absence):
     assert bea.matched == [room]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dodge", ["stays", "unseeks", "reconnects", "seeks another"])
 @simulated
 async def test_a_no_show_waits_longer_each_time_until_it_comes(world, dodge):
