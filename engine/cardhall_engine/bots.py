@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from cardhall_engine.game import Game, Listener, Table
+from cardhall_engine.game import Game, Listener, Searcher, Table
 from cardhall_engine.messages import Event, Move, Prompt, Seat
 from cardhall_engine.move_search import legal_move
 from cardhall_engine.parsing import default_of, read_move
@@ -20,10 +20,11 @@ class Bots:
     bot for, `move_search` finds a legal move.
     """
 
-    __slots__ = ("_game", "listeners")
+    __slots__ = ("_game", "effort", "listeners")
 
     def __init__(self, game: Game) -> None:
         self._game = game
+        self.effort = 1.0
         self.listeners: dict[Seat, Listener] = {}
 
     def begin(self, table: Table[Any]) -> None:
@@ -39,7 +40,10 @@ class Bots:
         self, level: str, table: Table[Any], seat: Seat, prompt: Prompt, random: Random
     ) -> Move | None:
         """The seat's move, read as if a client had sent it; or None to let an offer go."""
-        bot, view = self._game.bots.get(level), view_for(table, seat)
+        bot = self._game.bots.get(level)
+        if isinstance(bot, Searcher):
+            return bot.choose(table, seat, prompt, random, self.effort)
+        view = view_for(table, seat)
         if bot is None:
             return legal_move(self._game, table, seat, prompt, random)
         if type(prompt.default) is dict:  # as it was stored, and a bot may give it back

@@ -7,12 +7,12 @@ table changes only by folding those events. Recovery from the journal is the sam
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Generic, Literal, Self, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct, structs
 
-from cardhall_engine.cards import Cards, deck_of, without
-from cardhall_engine.match import Match, hand_sizes, has_hidden_fields
+from cardhall_engine.cards import Card, Cards, card_reader, deck_of, read_card, without
+from cardhall_engine.match import Match, has_hidden_fields
 from cardhall_engine.messages import Event, Move, Prompt, Seat, YourTurn
 from cardhall_engine.options import Options
 from cardhall_engine.shuffle import dealt
@@ -162,6 +162,10 @@ class Table(Struct, Generic[ViewT], kw_only=True):
         """What happens at once when the seat's player leaves, such as a fold. Changes nothing."""
         return []
 
+    def _public_view(self) -> ViewT:
+        """A script's table makes its view only when someone asks for it."""
+        return self.view
+
 
 # A bot gets its seat's view and prompt, after the visibility filter, and nothing else.
 # It gives None to let an offer go.
@@ -185,6 +189,18 @@ class Listener:
         raise NotImplementedError
 
 
+class Searcher:
+    """A bot that takes too long for the event loop. `effort` is the share of its work to do.
+
+    It is handed the table, from which it takes only what its seat was told.
+    """
+
+    def choose(
+        self, table: Any, seat: Seat, prompt: Prompt, random: Random, effort: float = 1
+    ) -> Move | None:
+        raise NotImplementedError
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Game:
     """The definition of a game: its name, options, table, message types and bots.
@@ -204,7 +220,7 @@ class Game:
     moves: tuple[type[Move], ...]
     events: tuple[type[Event], ...]
     prompts: tuple[type[Prompt], ...] = (YourTurn,)
-    bots: Mapping[str, Bot | type[Listener]] = field(default_factory=dict)
+    bots: Mapping[str, Bot | type[Listener] | Searcher] = field(default_factory=dict)
     # Whether the SDKs know how to fold its events into its view. If not, each move sends the view.
     known_to_clients: bool = False
     match: type[Match] = Match
@@ -212,6 +228,7 @@ class Game:
     min_seats: int | None = None
     reveal_after: Literal["round", "match"] = "round"
     version: int = 1
+    is_script: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         if self.reveal_after == "round" and has_hidden_fields(self.match):
@@ -223,7 +240,20 @@ class Game:
 
     def has_enough_hands(self, match: Match, options: Options) -> bool:
         """Where people come and go, too few of them may have anything left to play with."""
-        return not self.min_seats or sum(map(bool, hand_sizes(match, options))) >= self.min_seats
+        if not self.min_seats:
+            return True
+        return sum(not self.is_out(match, seat, options) for seat in match.seats) >= self.min_seats
+
+    def is_out(self, match: Match, seat: Seat, options: Options) -> bool:
+        """Whether one of the match's seats is left out of its rounds."""
+        return not match.hand_size(seat, options)
+
+    def card_reader(self) -> Callable[[str], Card]:
+        """Parses this game's cards as a person might type them."""
+        return card_reader(self.deck) if self.deck else read_card
+
+    def check_restored(self, table: Table[Any], prompts: Mapping[Seat, Prompt]) -> None:
+        """Raises `ValueError` if a table that was read from the store can't go on as it was."""
 
     def with_opener(self, deal: Deal, match: Match, last_winners: tuple[Seat, ...]) -> Deal:
         """The deal with its `first`, which the game chooses unless a stacked deal names one."""

@@ -3,6 +3,7 @@
 One class is at once the journal's record, the message on the wire and the client's type.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -40,7 +41,11 @@ def tag_of(kind: type[Struct]) -> str:
     return str(kind.__struct_config__.tag)
 
 
-class Move(Struct, tag_field="t", omit_defaults=True):
+def _snake_case(class_name: str) -> str:
+    return re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", class_name.rpartition(".")[2]).lower()
+
+
+class Move(Struct, tag_field="t", tag=_snake_case, omit_defaults=True):
     """A seat's answer to a prompt. `parsing.read_move` reads its cards as people type them."""
 
     def fingerprint(self) -> str:

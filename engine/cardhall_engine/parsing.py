@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct, ValidationError, convert, to_builtins
 
-from cardhall_engine.cards import Card, card_reader, read_card
+from cardhall_engine.cards import Card
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.field_types import describe, fields_of, is_card, parts_of, type_of, words_in
 from cardhall_engine.game import Deal, Game
@@ -113,7 +113,10 @@ def read_deal(game: Game, options: Options, fields: Mapping[str, Any]) -> Deal:
     hands = tuple(tuple(map(read, hand)) for hand in typed.hands)
     kitty = tuple(map(read, typed.kitty))
     fewest = game.min_seats or options.seats
-    if len(hands) != options.seats or sum(map(bool, hands)) < fewest:
+    if game.is_script and not game.match().hand_size(0, options):
+        if len(hands) != options.seats or any(hands):
+            raise ValueError(f"This game deals for itself. Give {options.seats} empty `hands`")
+    elif len(hands) != options.seats or sum(map(bool, hands)) < fewest:
         filled = f"at least {fewest} with cards" if game.min_seats else "none of them empty"
         raise ValueError(f"Deal {options.seats} hands, one for each seat, and {filled}")
     if surplus := Counter(sum(hands, kitty)) - Counter(game.deck_for(options)):
@@ -158,7 +161,7 @@ def _read_cards(read: Callable[[str], Card], value: Any) -> Any:
 
 @cache
 def _reader(game: Game) -> Callable[[str], Card]:
-    return card_reader(game.deck) if game.deck else read_card
+    return game.card_reader()
 
 
 @cache

@@ -1,5 +1,6 @@
 """A game with no room around it, for a studio's tests."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import Any
 
@@ -7,6 +8,7 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from cardhall_engine import loop
+from cardhall_engine.cards import Cards
 from cardhall_engine.driver import Driver
 from cardhall_engine.field_types import fields_of, is_card
 from cardhall_engine.game import Deal, Game, Result
@@ -14,6 +16,9 @@ from cardhall_engine.messages import Event, Offer, Prompt, Seat
 from cardhall_engine.options import Options
 from cardhall_engine.parsing import moves_of, read_move, read_options
 from cardhall_engine.visibility import view_for
+
+# Cards in one text, or in a list if their names have spaces.
+Typed = str | Sequence[str]
 
 
 class _Recorder(Driver):
@@ -38,8 +43,8 @@ class Position:
     def __init__(
         self,
         game: Game,
-        *hands: str,
-        kitty: str = "",
+        *hands: Typed,
+        kitty: Typed = "",
         first: Seat | None = None,
         match: dict[str, Any] | None = None,
         seed: int = 0,
@@ -50,7 +55,7 @@ class Position:
         self._driver.match = replace(self._driver.match, **match or {})
         self._deal(hands, kitty, first)
 
-    def next_round(self, *hands: str, kitty: str = "", first: Seat | None = None) -> None:
+    def next_round(self, *hands: Typed, kitty: Typed = "", first: Seat | None = None) -> None:
         assert self.result, "The round is not over."
         self._driver.next_round(self.match.seats)
         self._deal(hands, kitty, first)
@@ -113,9 +118,11 @@ class Position:
         """Of the match, once it is over. It is empty if all have lost."""
         return self._driver.winners
 
-    def _deal(self, hands: tuple[str, ...], kitty: str, first: Seat | None) -> None:
-        deal = Deal(tuple(tuple(hand.split()) for hand in hands), tuple(kitty.split()))
-        self._driver.begin(replace(deal if hands else self._driver.shuffled_deal(), first=first))
+    def _deal(self, hands: tuple[Typed, ...], kitty: Typed, first: Seat | None) -> None:
+        driver = self._driver
+        deal = Deal(tuple(map(_cards, hands)) or ((),) * driver.options.seats, _cards(kitty))
+        is_stacked = hands or (kitty and driver.game.is_script)
+        driver.begin(replace(deal if is_stacked else driver.shuffled_deal(), first=first))
 
     def _play(self, events: list[Event]) -> list[Event]:
         self._driver.folded = []
@@ -125,6 +132,10 @@ class Position:
     def _prompts(self) -> list[Prompt]:
         # Asked afresh, since a test may have changed the table.
         return [] if self.result else self.table.prompts()
+
+
+def _cards(typed: Typed) -> Cards:
+    return tuple(typed.split() if isinstance(typed, str) else typed)
 
 
 def _split(value: Any, kind: inspect.Type) -> Any:

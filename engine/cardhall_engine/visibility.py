@@ -41,10 +41,9 @@ def has_secrets(kind: type[Event]) -> bool:
 def view_for(table: Table[ViewT], seat: Seat | None) -> ViewT:
     """The table as `seat` may see it: the public view, its own hand, and what else it is shown."""
     if seat is None:
-        return structs.replace(table.view, seat=None, hand=None)
-    return structs.replace(
-        table.view, seat=seat, hand=table.hands[seat], **table.private_view_fields(seat)
-    )
+        return structs.replace(table._public_view(), seat=None, hand=None)
+    private = {"hand": table.hands[seat], **table.private_view_fields(seat)}
+    return structs.replace(table._public_view(), seat=seat, **private)
 
 
 @cache

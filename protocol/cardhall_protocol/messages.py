@@ -62,6 +62,7 @@ class Snapshot(Message, tag="snapshot", kw_only=True):
     `match` and `match_round` are those of the latest deal, and 0 before the first.
     `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy.
     With `may_shuffle`, each `shuffled` event is a checkable shuffle, and not the game's own event.
+    With `script`, the game has the view and the events that all scripts share.
     Only the maker of a private table has `kicks_between`, which is "rounds" or "matches".
     """
 
@@ -95,6 +96,7 @@ class Snapshot(Message, tag="snapshot", kw_only=True):
     reveal_after: str = "round"
     deck: tuple[str, ...] | None = None
     may_shuffle: bool = False
+    script: bool = False
     kicks_between: str | None = None
 
 

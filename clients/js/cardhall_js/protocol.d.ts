@@ -274,7 +274,7 @@ export interface EventsMessage {
   events: readonly unknown[];
 }
 
-/** The whole state of a room after step `seq`, as one member sees it. `match` and `match_round` are those of the latest deal, and 0 before the first. `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy. With `may_shuffle`, each `shuffled` event is a checkable shuffle, and not the game's own event. Only the maker of a private table has `kicks_between`, which is "rounds" or "matches". */
+/** The whole state of a room after step `seq`, as one member sees it. `match` and `match_round` are those of the latest deal, and 0 before the first. `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy. With `may_shuffle`, each `shuffled` event is a checkable shuffle, and not the game's own event. With `script`, the game has the view and the events that all scripts share. Only the maker of a private table has `kicks_between`, which is "rounds" or "matches". */
 export interface SnapshotMessage {
   t: "snapshot";
   id?: number | null;
@@ -308,6 +308,7 @@ export interface SnapshotMessage {
   reveal_after?: string;
   deck?: readonly string[] | null;
   may_shuffle?: boolean;
+  script?: boolean;
   kicks_between?: string | null;
 }
 

@@ -8,6 +8,7 @@ from cardhall_engine.checking.fault import Fault
 from cardhall_engine.checking.playthrough import Playthrough
 from cardhall_engine.field_types import choices_in, fields_of
 from cardhall_engine.game import Game
+from cardhall_engine.messages import Pass
 from cardhall_engine.options import Options
 from cardhall_engine.parsing import read_options
 
@@ -23,7 +24,7 @@ def check(
     `Fault` that took the fewest moves. Otherwise returns the names of the moves and events that
     never came up, and so went unchecked. `progress` is called after each round.
     """
-    untried: set[type] = {*game.moves, *game.events}
+    untried: set[type] = {*game.moves} - {Pass} if game.is_script else {*game.moves, *game.events}
     shortest: Fault | None = None
     while rounds > 0:
         random = Random(seed)

@@ -31,6 +31,7 @@ class Playthrough(SelfPlay):
         levels = [random.choice(game.levels), *game.levels[:1] * (options.seats - 1)]
         random.shuffle(levels)
         super().__init__(game, options, levels, random)
+        self.bots.effort = 0  # a search would take long, and try fewer kinds of move
         self.seen_types: set[type] = set()
         self.rounds, self.ran_out = 0, False
         self._seed, self._earlier_moves, self._steps = seed, 0, list[Step]()

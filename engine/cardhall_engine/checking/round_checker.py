@@ -38,7 +38,8 @@ class RoundChecker:
         else:
             check_prompts(self._driver)
         check_sizes(self._driver, events)
-        self._check_cards(events)
+        if not self._driver.game.is_script:  # whose cards are always in one of its piles
+            self._check_cards(events)
         self.replica.check_step(events)
         self._leaks.check_step(events)
         self.replays.record(events, self._leaks.known_to(self._observer))

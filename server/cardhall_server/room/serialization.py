@@ -110,6 +110,8 @@ def restore(checkpoint: bytes, steps: Iterable[bytes], failed: bool = False) -> 
         if step.seq != state.seq + 1:
             raise ValueError("the journal has a gap")
         fold(state, step)
+    if (round := state.round).playing and round.table and not state.closed:
+        game.check_restored(round.table, round.prompts)
     return state
 
 

@@ -128,6 +128,7 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         may_sit_out=state.may_sit_out,
         reveal_after=state.game.reveal_after,
         deck=state.game.deck or None,
+        script=state.game.is_script,
         may_shuffle=Shuffled in state.game.events,
     )
 
@@ -135,7 +136,8 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
 def _view_for(state: RoomState, seat: Seat | None) -> Any:
     table, pool = state.round.table, state.round.pool
     if table and pool and seat is not None and not pool.players[seat]:
-        return structs.replace(table.view, seat=seat, hand=())  # it takes no part in this round
+        # It takes no part in this round.
+        return structs.replace(visibility.view_for(table, None), seat=seat, hand=())
     return table and visibility.view_for(table, seat)
 
 

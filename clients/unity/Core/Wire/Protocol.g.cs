@@ -775,7 +775,7 @@ namespace Cardhall
         }
     }
 
-    /// <summary>The whole state of a room after step `seq`, as one member sees it. `match` and `match_round` are those of the latest deal, and 0 before the first. `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy. With `may_shuffle`, each `shuffled` event is a checkable shuffle, and not the game's own event. Only the maker of a private table has `kicks_between`, which is "rounds" or "matches".</summary>
+    /// <summary>The whole state of a room after step `seq`, as one member sees it. `match` and `match_round` are those of the latest deal, and 0 before the first. `reveal_after` and `deck` (a game's own) bind the server before it has the players' entropy. With `may_shuffle`, each `shuffled` event is a checkable shuffle, and not the game's own event. With `script`, the game has the view and the events that all scripts share. Only the maker of a private table has `kicks_between`, which is "rounds" or "matches".</summary>
     public sealed record RoomState : Shape
     {
         internal RoomState() { }
@@ -810,6 +810,7 @@ namespace Cardhall
         public string RevealAfter { get; internal set; } = "";
         public IReadOnlyList<string>? Deck { get; internal set; }
         public bool MayShuffle { get; internal set; }
+        public bool Script { get; internal set; }
         public string? KicksBetween { get; internal set; }
 
         private protected override void ReadFrom(Fields fields, string game)
@@ -876,6 +877,8 @@ namespace Cardhall
             Deck = value.IsNull ? null : value.AsList<string>(item => item.AsString());
             value = fields.Take("may_shuffle");
             MayShuffle = value.IsNull ? false : value.AsBool();
+            value = fields.Take("script");
+            Script = value.IsNull ? false : value.AsBool();
             value = fields.Take("kicks_between");
             KicksBetween = value.IsNull ? null : value.AsString();
         }
@@ -913,6 +916,7 @@ namespace Cardhall
             fields["reveal_after"] = RevealAfter;
             fields["deck"] = Cardhall.Value.List(Deck, item => item);
             fields["may_shuffle"] = MayShuffle;
+            fields["script"] = Script;
             fields["kicks_between"] = KicksBetween;
         }
     }

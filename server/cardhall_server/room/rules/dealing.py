@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from cardhall_engine import loop, shuffle
 from cardhall_engine.game import Deal
-from cardhall_engine.match import Match, hand_sizes
+from cardhall_engine.match import Match
 from cardhall_protocol.events import StartClock
 from cardhall_server.room.queues import BY_HAND
 from cardhall_server.room.records import Pool
@@ -73,6 +73,7 @@ def _stacked_deal(state: RoomState, match: Match) -> Deal | None:
     deal = state.deals[dealt] if dealt < len(state.deals) else state.stacked
     if deal is None or not (fewest := state.game.min_seats):
         return deal
-    sizes = hand_sizes(match, state.options)
-    hands = tuple(hand if size else () for hand, size in zip(deal.hands, sizes, strict=True))
-    return replace(deal, hands=hands) if sum(map(bool, hands)) >= fewest else None
+    seats = [seat for seat in match.seats if not state.game.is_out(match, seat, state.options)]
+    hands = tuple(hand if seat in seats else () for seat, hand in enumerate(deal.hands))
+    is_enough = sum(map(bool, hands)) >= fewest or not any(deal.hands)
+    return replace(deal, hands=hands) if is_enough else None

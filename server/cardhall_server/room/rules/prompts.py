@@ -41,7 +41,7 @@ def ask(room: Room, wanted: list[Prompt], still_open: Open | None) -> None:
         seats += prompt.to
         if new := _update(room, prompt, asked) if asked else tuple(prompt.to):
             timeout_ms = room.object_ms if isinstance(prompt, ObjectNow) else room.turn_ms
-            _open(room, prompt, new, state.seq + 1, timeout_ms)
+            _open(room, prompt, new, state.seq + 1, prompt.timeout_ms or timeout_ms)
     if seats and room.all_seats.issuperset(seats):
         _announce(room, seats, offers)
     elif len(wanted) == 1 and isinstance(pause := wanted[0], Pause) and pause.then:

@@ -43,7 +43,7 @@ class MatchState(Struct, Generic[MatchT], kw_only=True):
         match = self.current
         if not (match and setup.game.min_seats and seat in match.seats):
             return False
-        return not match.hand_size(seat, setup.options)
+        return setup.game.is_out(match, seat, setup.options)
 
     def for_deal(self, seats: tuple[Seat, ...], setup: Setup[Any]) -> Match:
         """The match as it will stand once the next round is dealt to these seats."""

@@ -1,0 +1,194 @@
+"""Finds rounds that a seat can't tell from the real one, by running the rules on guessed cards.
+
+When the rules don't allow what a seat was seen to do, the cards that they would have had it play
+can't have been in its hand. Later guesses leave them out, so a failure to follow suit is learnt.
+"""
+
+from collections.abc import Iterator
+from itertools import chain
+from random import Random
+from typing import Any, NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from cardhall_engine.cards import Cards
+from cardhall_engine.errors import IllegalMove
+from cardhall_engine.game import Deal
+from cardhall_engine.messages import Move, tag_of
+from cardhall_engine.script.blanks import Blank, CardsBlank, GroupsBlank
+from cardhall_engine.script.bots.knowledge import Knowledge, Step
+from cardhall_engine.script.bots.picks import Pick, pick_of
+from cardhall_engine.script.bots.tracing import Bans, Impossible, Slot, Trace, faces_for
+from cardhall_engine.script.cards import Card
+from cardhall_engine.script.events import Moved, PileChanged, PileView, Seen
+from cardhall_engine.script.questions import Question, random_move
+from cardhall_engine.script.table import Run, Script
+from cardhall_engine.visibility import copy_for
+
+
+class World(NamedTuple):
+    """A guessed round up to now. `run` has come that far, and `answers` lead there again."""
+
+    deal: Deal
+    match: Any
+    answers: list[Pick | list[str] | None]
+    run: Run
+
+
+class Guesser:
+    """Guesses worlds for one choice of a bot, and learns from each guess that fails."""
+
+    def __init__(self, script: Script, knowledge: Knowledge, random: Random) -> None:
+        self._script, self._knowledge, self._random = script, knowledge, random
+        self._bans: Bans = {}
+
+    def guess(self) -> World | None:
+        try:
+            return self._play(Trace(self._knowledge, self._bans, self._random))
+        except (Impossible, IllegalMove):
+            return None
+
+    def _play(self, trace: Trace) -> World | None:
+        knowledge, answers, is_alike = self._knowledge, list[Any](), True
+        self._trace, self._faces = trace, dict[Slot, str]()
+        deal, match = self._deal()
+        run = Run(self._script, deal, knowledge.options, match)
+        for number, step in enumerate(knowledge.steps):
+            value: Any = None
+            if step.seat is not None:
+                question, move = self._move(run, step, number)
+                value = step.seat, move
+                answers.append(pick_of(step.seat, question, run.wait, move))
+            elif number:
+                value = self._shuffle(run, step, trace.laid[number])
+                answers.append(value)
+            is_alike &= self._compare(step, number, run.resume(value))
+        return World(deal, match, answers, run) if is_alike else None
+
+    def _deal(self) -> tuple[Deal, Any]:
+        knowledge, trace, deck = self._knowledge, self._trace, self._script.setup.deck
+        stock = trace.laid[0].get("stock", []) if deck else []
+        kept = {
+            pile: next((laid[pile] for laid in trace.laid if pile in laid), [])[:size]
+            or [Slot() for _ in range(size)]
+            for pile, size in knowledge.kept.items()
+        }
+        kitty = [*chain(*kept.values()), *reversed(stock)]
+        self._give_faces([*chain(*trace.hands), *kitty], deck)
+        match = knowledge.match
+        if kept:
+            match = replace(match, kept={id: self._named(slots) for id, slots in kept.items()})
+        return Deal((*map(self._named, trace.hands),), self._named(kitty), knowledge.first), match
+
+    def _give_faces(self, slots: list[Slot], faces: Cards) -> None:
+        self._faces.update(zip(slots, faces_for(slots, faces, self._random), strict=True))
+
+    def _named(self, slots: list[Slot]) -> Cards:
+        return tuple(self._faces.get(slot) or slot.face or "" for slot in slots)
+
+    def _shuffle(self, run: Run, step: Step, laid: dict[str, list[Slot]]) -> list[str] | None:
+        """The order of a shuffle, or None for the end of a pause."""
+        if run.wait.questions:
+            raise Impossible
+        if not (cards := run.wait.shuffle):
+            return None
+        match step.events:
+            case [PileChanged(pile, shuffled=True), *_] if len(pile.cards) == len(cards):
+                self._give_faces(slots := laid[pile.id][: len(cards)], cards)
+                return [*self._named(slots)]
+        return self._random.sample(cards, len(cards))  # a die
+
+    def _move(self, run: Run, step: Step, number: int) -> tuple[Question, Move]:
+        assert step.seat is not None
+        told = step.public_move
+        tag = tag_of(type(step.own_move)) if step.own_move else told["t"] if told else ""
+        if (question := run.question_for(step.seat, tag)) is None:
+            raise Impossible
+        if step.own_move:
+            return question, question.read(step.own_move)
+        if told is None:
+            return question, random_move(question.moves, question.judge, self._random)
+        played = self._named(self._trace.played[number])
+        tries = [*self._tries(run, question, told, played)]
+        for move in self._random.sample(tries, len(tries)):
+            from_hand = (card.name in played for card in _cards_in(move) if _is_held(run, card))
+            if (not played or all(from_hand)) and run.round._public(move) == told:
+                return question, move
+        for card in _cards_in((*question.moves,)):
+            if _is_held(run, card):
+                self._ban((number, run.round.pile_of(card).id), card.name)
+        raise Impossible
+
+    def _tries(
+        self, run: Run, question: Question, told: dict[str, Any], played: Cards
+    ) -> Iterator[Move]:
+        yield from (move for move in question.listed if tag_of(type(move)) == told["t"])
+        for move in question.blanked:
+            if tag_of(type(move)) == told["t"]:
+                values = {
+                    field: self._fill(run, blank, told[field], played)
+                    for field, blank in asdict(move).items()
+                    if isinstance(blank, Blank)
+                }
+                yield replace(move, **values)
+
+    def _fill(self, run: Run, blank: Blank, told: Any, played: Cards) -> Any:
+        """Each card is the one that all were told of, or else one that then left the hand."""
+        if not isinstance(blank, CardsBlank):
+            return told
+        left = self._random.sample(blank.among, len(blank.among))
+        left.sort(key=lambda card: card.name not in played)
+
+        def take(name: str | None) -> Iterator[Card]:
+            for card in left:
+                if run.round._public_name(card) == name:
+                    left.remove(card)
+                    yield card
+                    return
+
+        groups = told if isinstance(blank, GroupsBlank) else [told]
+        taken = tuple(tuple(card for name in group for card in take(name)) for group in groups)
+        return taken if isinstance(blank, GroupsBlank) else taken[0]
+
+    def _compare(self, step: Step, number: int, events: list[Any]) -> bool:
+        """Whether the seat is told the same. Raises if the rounds have gone different ways."""
+        if [*map(type, events)] != [*map(type, step.events)]:
+            raise Impossible
+        is_alike = True
+        for nth, (event, real) in enumerate(zip(events, step.events, strict=True)):
+            guessed: Any = copy_for(event, self._knowledge.seat)
+            if isinstance(real, PileChanged | Seen) and real.pile and guessed.pile:
+                is_alike &= self._compare_piles(number, nth, guessed.pile, real.pile)
+            elif guessed != real:
+                is_alike &= type(real) is Moved and _in_any_order(guessed) == _in_any_order(real)
+        return is_alike
+
+    def _compare_piles(self, number: int, nth: int, guessed: PileView, real: PileView) -> bool:
+        if guessed.notes == real.notes:
+            return sorted(filter(None, guessed.cards)) == sorted(filter(None, real.cards))
+        faces = self._named(self._trace.described[number, nth])
+        for place, (one, other) in enumerate(zip(guessed.notes, real.notes, strict=False)):
+            if one != other:
+                self._ban((number, nth, place), faces[place])
+        return False
+
+    def _ban(self, where: Any, face: str) -> None:
+        self._bans[where] = self._bans.get(where, frozenset()) | {face}
+
+
+def _in_any_order(moved: Any) -> Any:
+    return moved.source, moved.to, moved.count, sorted(moved.cards), sorted(moved.hidden)
+
+
+def _is_held(run: Run, card: Card) -> bool:
+    return run.round.pile_of(card).is_held
+
+
+def _cards_in(value: Any) -> Iterator[Card]:
+    if isinstance(value, Card):
+        yield value
+    elif isinstance(value, CardsBlank):
+        yield from value.among
+    elif isinstance(value, Move | tuple):
+        for each in asdict(value).values() if isinstance(value, Move) else value:
+            yield from _cards_in(each)

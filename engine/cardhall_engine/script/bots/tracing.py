@@ -1,0 +1,173 @@
+"""Follows each card of a round through a seat's events, and guesses where those don't say.
+
+It needs no rules. `guessing.py` then has the rules judge the guess.
+"""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from cardhall_engine.messages import Seat
+from cardhall_engine.script.bots.knowledge import Knowledge
+from cardhall_engine.script.events import Moved, PileChanged, PileView, Seen, View
+
+# The faces that can't lie somewhere: at a step, in any place of a pile; or at a step's nth event,
+# in one place of the pile that it describes.
+Bans = dict[tuple[int, str] | tuple[int, int, int], frozenset[str]]
+
+
+class Impossible(Exception):
+    """This guess contradicts what the seat knows."""
+
+
+class Slot:
+    """A card from a deal or a shuffle to the next shuffle. Its face may never be shown."""
+
+    __slots__ = ("banned", "face")
+
+    def __init__(self, face: str | None = None) -> None:
+        self.face = face
+        self.banned: frozenset[str] = frozenset()
+
+
+class Trace:
+    """One guess at the way that each card took.
+
+    `laid` has, by step, the slots that came into each pile by a shuffle or from off the table.
+    `played` has, by step, the slots that left the mover's hidden cards before it next answered.
+    `described` has the slots of the pile that a step's nth event describes.
+    """
+
+    def __init__(self, knowledge: Knowledge, bans: Bans, random: Random) -> None:
+        self._seat, self._random = knowledge.seat, random
+        hands = View.at_deal(knowledge.seat, knowledge.hand, knowledge.counts).piles
+        self._views = {hand.id: hand for hand in hands}
+        self._piles = {hand.id: [*map(Slot, hand.cards)] for hand in hands}
+        self.hands = [[*slots] for slots in self._piles.values()]
+        self.laid: list[dict[str, list[Slot]]] = []
+        self.played: list[list[Slot]] = []
+        self.described: dict[tuple[int, int], list[Slot]] = {}
+        self._shuffles: list[tuple[list[Slot], list[Slot]]] = []
+        # What each seat held at its last answer, and that step.
+        self._held: dict[Seat | None, tuple[list[Slot], int]] = {}
+        for number, step in enumerate(knowledge.steps):
+            for id in self._piles if bans else ():
+                for slot in self._piles[id] if (number, id) in bans else ():
+                    slot.banned |= bans[number, id]
+            self.laid.append({})
+            self.played.append([])
+            if step.seat is not None:
+                self._held[step.seat] = [*self._hidden_at(step.seat)], number
+            for nth, event in enumerate(step.events):
+                if isinstance(event, Moved):
+                    self._move(event)
+                elif isinstance(event, PileChanged | Seen) and event.pile:
+                    self._describe(event.pile, getattr(event, "shuffled", False))
+                    slots = self.described[number, nth] = [*self._piles[event.pile.id]]
+                    for place, slot in enumerate(slots if event.pile.notes else ()):
+                        slot.banned |= bans.get((number, nth, place), frozenset())
+        for before, after in reversed(self._shuffles):
+            self._find_all([slot.face for slot in after if slot.face], before)
+
+    def _hidden_at(self, seat: Seat) -> Iterable[Slot]:
+        piles = (id for id, view in self._views.items() if seat in view.seen_by)
+        return (slot for id in piles for slot in self._piles[id])
+
+    def _move(self, moved: Moved) -> None:
+        source, view = self._piles[moved.source], self._views[moved.source]
+        held, step = self._held.get(view.seat, ((), 0))
+        for number, face in enumerate(moved.cards or moved.hidden or (None,) * moved.count):
+            if not _is_held(view):
+                slot = source[moved.at[number] if moved.at else -1]
+                _pin(slot, face)
+            elif self._seat in view.seen_by:
+                slot = next(slot for slot in reversed(source) if slot.face == face)
+            else:
+                # A seat's move can name only the cards that it had then.
+                slot = self._find(face, [s for s in source if s in held], source)
+            source.remove(slot)
+            self._piles[moved.to].append(slot)
+            if slot in held:
+                self.played[step].append(slot)
+
+    def _describe(self, view: PileView, shuffled: bool) -> None:
+        slots, before = self._piles.setdefault(view.id, []), self._views.get(view.id)
+        self._views[view.id] = view
+        new = [Slot() for _ in view.cards[0 if shuffled else len(slots) :]]
+        if shuffled:
+            self._shuffles.append(([*slots], new))
+            slots.clear()
+        slots += new
+        self.laid[-1].setdefault(view.id, []).extend(new)
+        is_whole = None not in view.cards
+        if not _is_held(before or view) or (is_whole and not any(slot.face for slot in slots)):
+            for slot, face in zip(slots, view.cards, strict=True):
+                _pin(slot, face)
+        else:
+            found = self._find_all([face for face in view.cards if face], slots)
+            slots[:] = found if is_whole else slots
+
+    def _find_all(self, faces: Iterable[str], slots: Sequence[Slot]) -> list[Slot]:
+        left, found = [*slots], []
+        for face in faces:
+            found.append(self._find(face, left))
+            left.remove(found[-1])
+        return found
+
+    def _find(self, face: str | None, *places: Sequence[Slot]) -> Slot:
+        """A slot that may have the face, from the first of the places that has one."""
+        if face:
+            for slot in places[-1]:
+                if slot.face == face:
+                    return slot
+        for slots in places:
+            free = slots if not face else [s for s in slots if not s.face and face not in s.banned]
+            if free:
+                slot = self._random.choice(free)
+                slot.face = slot.face or face
+                return slot
+        raise Impossible
+
+
+def _is_held(view: PileView) -> bool:
+    return bool(view.seen_by) and view.seat in (None, *view.seen_by)
+
+
+def _pin(slot: Slot, face: str | None) -> None:
+    if face and slot.face not in (None, face):
+        raise Impossible
+    slot.face = slot.face or face
+
+
+def faces_for(slots: Sequence[Slot], faces: Iterable[str], random: Random) -> list[str]:
+    """A face for each slot: its own, or else one of those that are left, and not banned there."""
+    left = sorted(faces)
+    try:
+        for slot in slots:
+            if slot.face:
+                left.remove(slot.face)
+    except ValueError:
+        raise Impossible from None
+    random.shuffle(left)
+    chosen = {slot: slot.face for slot in slots if slot.face}
+    guessed: list[Slot] = []
+    for slot in sorted((s for s in slots if not s.face), key=lambda slot: -len(slot.banned)):
+        if not left:
+            raise Impossible
+        face = next((face for face in reversed(left) if face not in slot.banned), None)
+        chosen[slot] = face or _trade(slot, guessed, chosen, left)
+        if face:
+            left.remove(face)
+        guessed.append(slot)
+    return [chosen[slot] for slot in slots]
+
+
+def _trade(slot: Slot, others: list[Slot], chosen: dict[Slot, str], left: list[str]) -> str:
+    """Take the face of another slot, which can have one of those that are left."""
+    for other in others:
+        if (taken := chosen[other]) not in slot.banned:
+            for face in left:
+                if face not in other.banned:
+                    left.remove(face)
+                    chosen[other] = face
+                    return taken
+    raise Impossible

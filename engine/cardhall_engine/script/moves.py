@@ -1,0 +1,60 @@
+"""The moves that many scripts share, and the form in which a script's moves travel.
+
+A script's move holds cards and piles. Its twin on the wire holds their names.
+"""
+
+from functools import reduce
+from operator import or_
+from types import UnionType
+from typing import Any, Union, get_args, get_origin
+
+from msgspec import defstruct, field, structs
+
+from cardhall_engine import cards as named
+from cardhall_engine.messages import MidTurnMove, Move, tag_of
+from cardhall_engine.script.cards import Card
+from cardhall_engine.script.piles import Pile
+
+
+class Play(Move):
+    """The move of playing one card."""
+
+    card: Card
+
+
+class Discard(Move):
+    """The move of discarding one card."""
+
+    card: Card
+
+
+def wire_class(kind: type[Move]) -> Any:
+    """The class that clients know a move by: the same, with text for each card and pile."""
+    fields = structs.fields(kind)
+    if all(_as_named(each.type) == each.type for each in fields):
+        return kind
+    return defstruct(
+        kind.__name__,
+        [
+            (each.name, _as_named(each.type), field() if each.required else each.default)
+            for each in fields
+        ],
+        bases=(MidTurnMove if issubclass(kind, MidTurnMove) else Move,),
+        namespace={"__doc__": kind.__doc__},
+        module=kind.__module__,
+        tag=tag_of(kind),
+        kw_only=True,
+    )
+
+
+def _as_named(hint: Any) -> Any:
+    origin = get_origin(hint) or hint
+    if origin is Pile:
+        return str
+    if isinstance(origin, type) and issubclass(origin, Card):
+        return named.Card
+    if origin in (Union, UnionType):
+        return reduce(or_, map(_as_named, get_args(hint)))
+    if origin in (tuple, list) and get_args(hint):
+        return origin[tuple(map(_as_named, get_args(hint)))]
+    return hint

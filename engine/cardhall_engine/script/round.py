@@ -1,0 +1,254 @@
+"""The round that a script is handed: it asks seats, tells the table, and gives the result."""
+
+from collections.abc import Collection, Generator, Iterable, Mapping
+from string import Formatter
+from types import coroutine
+from typing import Any, NamedTuple, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from cardhall_engine.cards import Cards
+from cardhall_engine.game import Deal, Result
+from cardhall_engine.match import Match
+from cardhall_engine.messages import Move, Pass, Seat, tag_of
+from cardhall_engine.script.cards import Card
+from cardhall_engine.script.events import Chose, Facts, FactsShown, Said, Told, updated
+from cardhall_engine.script.layout import Layout
+from cardhall_engine.script.piles import CardT, Pile
+from cardhall_engine.script.questions import Judge, Namer, Question, Unsent
+
+MoveT = TypeVar("MoveT", bound=Move)
+Fact = int | float | str | bool | Card | None
+
+
+class Setup(NamedTuple):
+    """What every round of one game starts from."""
+
+    faces: Mapping[str, Any]
+    copied: frozenset[str]
+    wire_classes: Mapping[type[Move], type[Move]]
+    deck: Cards
+    lowest_wins: bool
+    is_quiet: bool = False  # a bot plays it out, so no events are made
+
+
+class Wait(Struct):
+    """What a script waits for: a shuffle, or else the first answer, or else the end of a pause."""
+
+    questions: dict[Seat, Any] = {}
+    offers: dict[Seat, Any] = {}
+    length: float = 1  # of the pause or the clock, as a multiple of the table's option
+    is_secret: bool = False
+    is_objection: bool = False
+    shuffle: Cards = ()
+
+
+@coroutine
+def _wait(wait: Wait) -> Generator[Wait, Any, Any]:
+    return (yield wait)
+
+
+class Round(Layout[CardT]):
+    """One round of a game, as its script sees it.
+
+    `seats` are those that play, and `first` is one of them that moves on with each round. `number`
+    counts the rounds of the match from 1, and `totals` has each seat's score before this one.
+    """
+
+    def __init__(self, setup: Setup, deal: Deal, match: Match, kept: Mapping[str, Cards]) -> None:
+        assert deal.first is not None
+        kitty = [*deal.kitty] if setup.deck else []
+        for name in (name for names in kept.values() for name in names if name in kitty):
+            kitty.remove(name)
+        dealt = Deal(deal.hands, (*kitty,))
+        super().__init__(dealt, match.seats, setup.faces, setup.copied, kept, setup.is_quiet)
+        self.first, self.number, self.totals = deal.first, match.round, match.totals
+        self._setup = setup
+        self._public_name = Namer(None, None, self._where, self._copied)
+        self._facts: dict[Seat | None, Facts] = {}
+        self._own_facts: dict[Seat, Facts] = {}
+        self._ends_match = self._is_thrown_in = False
+
+    def order(self, start: Seat | None = None) -> list[Seat]:
+        """The seats in their turns, from `start`, or else from `first`."""
+        index = self.seats.index(self.first if start is None else start)
+        return self.seats[index:] + self.seats[:index]
+
+    def after(self, seat: Seat, steps: int = 1) -> Seat:
+        """The next seat that plays, or with -1 the one before."""
+        return self.seats[(self.seats.index(seat) + steps) % len(self.seats)]
+
+    async def ask(
+        self,
+        seat: Seat,
+        choices: Iterable[MoveT],
+        *,
+        judge: Judge | None = None,
+        clock: float = 1,
+        secret: bool = False,
+    ) -> MoveT:
+        """Have a seat choose a move. A timeout plays the first.
+
+        `judge` may raise `IllegalMove` at a move whose blanks the player has filled in. `clock` is
+        a multiple of the table's time for a turn. Others are not told a `secret` move.
+        """
+        question = self._question(seat, choices, judge)
+        move: MoveT = (await _wait(Wait({seat: question}, {}, clock, secret)))[1]
+        return move
+
+    async def ask_all(
+        self,
+        choices: Mapping[Seat, Iterable[MoveT]],
+        *,
+        judge: Judge | None = None,
+        clock: float = 1,
+        secret: bool = False,
+    ) -> dict[Seat, MoveT]:
+        """Have several seats choose at once. No move is told until all are made."""
+        questions = {seat: self._question(seat, moves, judge) for seat, moves in choices.items()}
+        answers = {}
+        while questions:
+            seat, move = await _wait(Wait(questions, {}, clock, is_secret=True))
+            answers[seat] = move
+            del questions[seat]
+        if not (secret or self._is_quiet):
+            self._events += [Chose(seat, self._public(answers[seat])) for seat in choices]
+        return {seat: answers[seat] for seat in choices}
+
+    async def ask_first(
+        self, choices: Mapping[Seat, Iterable[MoveT]], *, clock: float = 1
+    ) -> tuple[Seat, MoveT] | None:
+        """The first move that any of these seats makes, or None if all pass.
+
+        Each may pass, and is asked even if that is all it can do, so that the wait tells nothing.
+        """
+        questions = {s: self._question(s, [Pass(), *moves], None) for s, moves in choices.items()}
+        while questions:
+            seat, move = await _wait(Wait(questions, {}, clock, is_objection=True))
+            if type(move) is not Pass:
+                return seat, move
+            del questions[seat]
+        return None
+
+    async def ask_and_offer(
+        self,
+        seat: Seat,
+        choices: Iterable[MoveT],
+        offers: Mapping[Seat, Iterable[MoveT]],
+    ) -> tuple[Seat, MoveT]:
+        """As `ask`, but any seat may come first with a move that nobody waits for.
+
+        If the script then asks `seat` again, its clock runs on.
+        """
+        question = self._question(seat, choices, None)
+        answer: tuple[Seat, MoveT] = await _wait(Wait({seat: question}, self._offers(offers)))
+        return answer
+
+    async def pause(
+        self, length: float = 1, offers: Mapping[Seat, Iterable[MoveT]] = {}
+    ) -> tuple[Seat, MoveT] | None:
+        """Rest, so that people can look. It ends early if a seat takes one of the `offers`."""
+        answer: tuple[Seat, MoveT] | None = await _wait(Wait({}, self._offers(offers), length))
+        return answer
+
+    async def shuffle(self, pile: Pile[CardT]) -> None:
+        """Shuffle a pile. Players can check this afterwards, as they can the deal."""
+        names = tuple([card.name for card in pile])
+        self._reorder(pile, await _wait(Wait(shuffle=names)) if names[1:] else names)
+
+    async def roll(self, sides: int = 6) -> int:
+        """Throw a die, which only the script sees. It is a shuffle of the numbers from 1."""
+        if not 2 <= sides <= 1000:
+            raise ValueError("A die has 2 to 1,000 sides.")
+        return int((await _wait(Wait(shuffle=tuple(map(str, range(1, sides + 1))))))[0])
+
+    def show(self, seat: Seat | None = None, /, **facts: Fact) -> None:
+        """Show facts of the table to all, such as trumps, or of a seat. None takes one away."""
+        values = self._shown(facts, None)
+        self._facts[seat] = updated(self._facts.get(self._seat(seat), {}), values)
+        self._events.append(FactsShown(seat, values))
+
+    def show_to(self, seat: Seat, /, **facts: Fact) -> None:
+        """Show facts to one seat alone, such as its secret role."""
+        values = self._shown(facts, seat)
+        self._own_facts[seat] = updated(self._own_facts.get(self._seat(seat), {}), values)
+        self._events.append(FactsShown(seat, own=values))
+
+    def say(self, text: str, /, **values: Fact) -> None:
+        """Say what happened: `t.say("{seat} takes {count} cards", seat=2, count=3)`.
+
+        A value whose name ends in `seat` is shown as that player's name.
+        """
+        self._events.append(Said(text, self._sentence(text, values)))
+
+    def tell(self, text: str, /, **values: Fact) -> None:
+        """As `say`, for what tells of hidden cards on purpose, such as a hint."""
+        self._events.append(Told(text, self._sentence(text, values)))
+
+    def result(
+        self, points: int | Mapping[Seat, int] = 1, winners: Collection[Seat] | None = None
+    ) -> Result:
+        """What a script returns: the points of each seat, or those that each of `winners` gets.
+
+        Unless they are named, the winners are the seats with the best points, if any has worse.
+        """
+        if isinstance(points, int):
+            if winners is None:
+                raise TypeError("Name the `winners`, or give the points by seat.")
+            points = dict.fromkeys(winners, points)
+        for seat in *points, *(winners or ()):
+            self._seat(seat)
+        scores = tuple(points.get(seat, 0) for seat in range(len(self.hands)))
+        if winners is None:
+            best = (min if self._setup.lowest_wins else max)(scores[seat] for seat in self.seats)
+            winners = [seat for seat in self.seats if scores[seat] == best]
+            winners = winners if winners != self.seats else ()
+        return Result("won" if winners else "no_winner", tuple(sorted(winners)), scores)
+
+    def throw_in(self) -> Result:
+        """What a script returns for a round that doesn't count. Another is dealt in its place."""
+        self._is_thrown_in = True
+        return Result("thrown_in", (), (0,) * len(self.hands))
+
+    def end_match(self) -> None:
+        """Make this round the last of its match."""
+        self._ends_match = True
+
+    def _seat(self, seat: Any) -> Any:
+        if seat is not None and (type(seat) is not int or seat not in self.seats):
+            raise ValueError(f"{seat!r} is not a seat of this round. They are {self.seats}.")
+        return seat
+
+    def _question(self, seat: Seat, choices: Iterable[Move], judge: Judge | None) -> Any:
+        if self._is_quiet:
+            return Unsent([*choices], judge)
+        name = Namer(seat, self.hands[self._seat(seat)], self._where, self._copied)
+        return Question([*choices], name, self._setup.wire_classes, judge)
+
+    def _offers(self, offers: Mapping[Seat, Iterable[Move]]) -> dict[Seat, Any]:
+        listed = {seat: [*moves] for seat, moves in offers.items()}
+        return {seat: self._question(seat, moves, None) for seat, moves in listed.items() if moves}
+
+    def _public(self, move: Move) -> dict[str, Any]:
+        """A move as all may know it."""
+        public = {"t": tag_of(type(move))}
+        for field, value in asdict(move).items():
+            public[field] = self._public_name(value)
+        return public
+
+    def _shown(self, facts: Mapping[str, Any], seat: Seat | None) -> Facts:
+        values = dict(facts)
+        for name, value in facts.items():
+            if isinstance(value, Card):
+                if not self.pile_of(value).shows(value, seat):  # type: ignore[arg-type]
+                    raise ValueError(f"`{name}` is a hidden card. Turn it up, or give its `name`.")
+                values[name] = value.name
+            elif value is not None and type(value) not in (int, float, str, bool):
+                raise TypeError(f"`{name}` must be a number, a text, a card, or True or False.")
+        return values
+
+    def _sentence(self, text: str, values: Mapping[str, Any]) -> Facts:
+        if (names := {name for _, name, _, _ in Formatter().parse(text) if name}) != {*values}:
+            raise TypeError(f"This sentence takes the values {sorted(names)}.")
+        return self._shown(values, None)

@@ -1,0 +1,34 @@
+"""Crazy Eights, which the tutorial writes."""
+
+from cardhall_engine.script import Card, Move, Pass, Play, Result, Round, game
+
+
+class Wild(Move):
+    card: Card
+    suit: str
+
+
+async def crazy_eights(t: Round) -> Result:
+    """Be the first to play all your cards, by matching the top card's rank or suit.
+
+    An eight is wild, and names a suit. If you pass, you draw a card.
+    """
+    pile = t.pile("discards", seen_by="all", spread=False)
+    suit, seat = t.draw(t.stock, pile)[0].suit, t.first
+    while t.stock and all(t.hands[each] for each in t.seats):
+        t.show(suit=suit)
+        hand = t.hands[seat]
+        plays = [
+            Play(c) for c in hand if c.rank != "8" and (c.suit == suit or c.rank == pile.top.rank)
+        ]
+        wilds = [Wild(card, named) for card in hand if card.rank == "8" for named in "SHDC"]
+        match await t.ask(seat, [*plays, *wilds, Pass()]):
+            case Play(Card(suit=suit) as card) | Wild(card, suit):
+                t.move(card, pile)
+            case Pass():
+                t.draw(t.stock, hand)
+        seat = t.after(seat)
+    return t.result({seat: len(t.hands[seat]) for seat in t.seats})
+
+
+GAME = game(crazy_eights, seats=(2, 6), hand=5, target=20, lowest_wins=True)
