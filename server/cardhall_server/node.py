@@ -80,8 +80,9 @@ class Node:
         """Raises `StoreError` or `BadSetting`. `place` is as for `Lease`."""
         context = self.context
         try:
+            if context.settings.redis:
+                await check_versions(context.store.broker)  # before anything is written
             await context.store.open()
-            await check_versions(context.store.broker)  # before the database is migrated
             keys = SigningKeys(context, self.database)
             await keys.start()
             self.lease = Lease(context, place)
