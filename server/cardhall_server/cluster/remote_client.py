@@ -15,8 +15,6 @@ _decode_call = msgpack.Decoder(AnyCall).decode
 class RemoteClient(Client):
     """To a room, a client like any other. All that it is told goes over its channel."""
 
-    closed = False
-
     def __init__(self, bus: NodeBus, node: str, opening: messages.OpenChannel) -> None:
         super().__init__(MSGPACK if opening.binary else JSON, opening.unlimited, self._send_frame)
         self.code, self.player, self.name = opening.code, opening.player, opening.name

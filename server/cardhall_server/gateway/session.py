@@ -3,7 +3,6 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable
-from enum import Enum, auto
 from typing import Any, Protocol
 
 from cardhall_engine.field_types import type_of
@@ -23,6 +22,8 @@ from cardhall_server.runtime.token_bucket import TokenBucket, too_many
 _REJECTION_SECONDS = 0.5
 # A resume counts for more against the rate limit, as it may read and send hundreds of steps.
 _MESSAGES_IN_A_RESUME = 9
+# Tokens are taken up to so many at a time. Taking each by the clock would add 4% to the
+# instructions of a move of Bluff.
 _MOST_PREPAID = 16
 _ROOMS_REMEMBERED = 64
 
@@ -40,14 +41,6 @@ class Transport(Protocol):
         """Close once all that was written has gone out, or has had its time to. Write no more."""
 
 
-class State(Enum):
-    """A session goes through these in order."""
-
-    NEW = auto()  # no frame has come, so its codec is unknown
-    OPEN = auto()
-    CLOSED = auto()
-
-
 class Session(Caller):
     """Takes a socket's frames from its transport, and passes their commands on in order."""
 
@@ -63,7 +56,7 @@ class Session(Caller):
         super().__init__(JSON, address, transport.write)
         settings = dispatcher.context.settings
         self.rejection = rejection
-        self._state = State.NEW
+        self._has_codec = False  # which its first frame shows
         self._context = dispatcher.context
         self._dispatcher = dispatcher
         self._transport = transport
@@ -72,7 +65,7 @@ class Session(Caller):
         rate = settings.messages_per_second
         self._messages = TokenBucket(rate, burst=2 * rate)
         self._refusals = TokenBucket(rate, burst=10 * rate)
-        self._prepaid = 0  # frames that were counted against the rate limit in advance
+        self._prepaid = 0  # tokens that were taken for the next frames
         # Commands that wait for the dispatcher, while any does.
         self._backlog: deque[tuple[Request, commands.Command]] | None = None
         self._hello_timer: asyncio.TimerHandle | None = None
@@ -81,13 +74,11 @@ class Session(Caller):
     # From the transport
 
     def receive(self, frame: bytes, binary: bool) -> None:
-        self._prepaid -= 1
-        if (self._prepaid < 0 or len(frame) > self._max_bytes) and not self._admit(frame, binary):
+        codec = MSGPACK if binary else JSON
+        if not self._admit(frame, codec):
             return None
         try:
-            command = read_command(
-                frame, MSGPACK if binary else JSON, self._nesting, _check_numbers
-            )
+            command = read_command(frame, codec, self._nesting, _check_numbers)
         except BadMessage as refusal:
             # Checked only here, as text that could be read was UTF-8.
             if not binary and frame.decode(errors="ignore").encode() != frame:
@@ -102,16 +93,20 @@ class Session(Caller):
 
     def count_frame(self) -> bool:
         """Count a frame against the rate limit, and say whether it is within it."""
+        if self._prepaid:
+            self._prepaid -= 1
+            return True
         if self.unlimited or self._messages.take(now_ms := self._context.now_ms()):
+            self._prepaid = self._messages.take_spare(_MOST_PREPAID)
             return True
         if not self._refusals.take(now_ms):
             self.close(close_reasons.FLOOD)
         return False
 
     def close(self, reason: CloseReason) -> None:
-        if self._state is State.CLOSED:
+        if self.closed:
             return
-        self._state, self._prepaid = State.CLOSED, 0
+        self.closed = True
         self.send(self.codec.encode(reason.bye), True)
         self._transport.close(reason.close_code)
         # Not at once: a room may be in the middle of sending to its subscribers.
@@ -121,15 +116,11 @@ class Session(Caller):
         """The socket has closed. The transport says so once."""
         if self._hello_timer:
             self._hello_timer.cancel()
-        self._state, self._prepaid = State.CLOSED, 0
+        self.closed = True
         self._disconnect()
         self._on_end(self)
 
     # From the rooms
-
-    @property
-    def closed(self) -> bool:
-        return self._state is State.CLOSED
 
     def refuse(self, refusal: Refused, id: int | None) -> None:
         self._context.metrics.refusals[refusal.code] += 1
@@ -155,23 +146,21 @@ class Session(Caller):
         if code in self.rooms:
             self.rooms[code] = self._dispatcher.router.follow(self, code, subscription)
 
-    def _admit(self, frame: bytes, binary: bool) -> bool:
-        """All the checks on a frame. If it passes, the next few need only one of their size."""
-        self._prepaid = 0
-        if self._state is State.NEW:
-            self._state, self.codec = State.OPEN, MSGPACK if binary else JSON
-            self._transport.set_binary(binary)
+    def _admit(self, frame: bytes, codec: Codec) -> bool:
+        """Whether the frame is to be read. If not, the socket has been told why."""
+        if not self._has_codec:
+            self._has_codec, self.codec = True, codec
+            self._transport.set_binary(codec.binary)
             if self.rejection:
                 self.close(self.rejection)
         if len(frame) > self._max_bytes:
             self.close(close_reasons.TOO_LARGE)
-        if self._state is State.CLOSED:
+        if self.closed:
             return False
-        if not self.count_frame():
-            self._refuse_as_too_fast(frame, MSGPACK if binary else JSON)
-            return False
-        self._prepaid = self._messages.take_spare(_MOST_PREPAID)
-        return True
+        if self.count_frame():
+            return True
+        self._refuse_as_too_fast(frame, codec)
+        return False
 
     def _add_to_backlog(self, request: Request, command: commands.Command) -> None:
         """The dispatcher may have to ask the store, and what comes meanwhile must not overtake."""

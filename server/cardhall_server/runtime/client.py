@@ -35,14 +35,11 @@ class Client:
         self.player = self.name = ""
         self.codec = codec
         self.unlimited = unlimited
+        self.closed = False
         # The last few rooms that a socket has been told it is out of, as it was in them.
         self.past_rooms: dict[str, Subscription] = {}
         # Takes a frame, and whether it is urgent. One that is not may wait briefly for the next.
         self.send = send
-
-    @property
-    def closed(self) -> bool:
-        return False
 
     def refuse(self, refusal: Refused, id: int | None) -> None:
         self.send(self.codec.encode(refusal.reply(id)), True)

@@ -16,7 +16,7 @@ from cardhall_server.gateway.session import Session
 from cardhall_server.transport.coalescer import WriteCoalescer
 from cardhall_server.transport.guarded import SLICE_BYTES, GuardedProtocol
 
-_FINAL_TEXT, _FINAL_BINARY = 0x81, 0x82
+_FINAL_KINDS = _FINAL_TEXT, _FINAL_BINARY = 0x81, 0x82
 _FINAL = _MASKED = 0x80
 
 
@@ -28,16 +28,8 @@ def _header(kind: int, size: int) -> bytes:
     return struct.pack("!BBQ", kind, 127, size)
 
 
-_HEADERS = {
-    kind: [_header(kind, size) for size in range(1024)] for kind in (_FINAL_TEXT, _FINAL_BINARY)
-}
-
-# The first two bytes and the length of a read that is one short frame; and whether that is binary.
-_SHORT_STARTS = {
-    (bytes([kind, _MASKED | size]), 6 + size): kind == _FINAL_BINARY
-    for kind in _HEADERS
-    for size in range(126)
-}
+# Packing each header as it is written would add 3% to the instructions of a move of Bluff.
+_HEADERS = {kind: [_header(kind, size) for size in range(1024)] for kind in _FINAL_KINDS}
 
 
 class _Unread(asyncio.Queue[Any]):
@@ -129,9 +121,9 @@ class TunedTransport(GuardedProtocol):
         self._heard = True
         # Nearly every read is one short frame, whole: two bytes, a mask of four, and the message.
         if self._between_frames and self._session is not None:
-            binary = _SHORT_STARTS.get((data[:2], len(data)))
-            if binary is not None:
-                self._session.receive(apply_mask(data[6:], data[2:6]), binary)
+            size = len(data) - 6
+            if 0 <= size < 126 and data[1] == _MASKED | size and data[0] in _FINAL_KINDS:
+                self._session.receive(apply_mask(data[6:], data[2:6]), data[0] == _FINAL_BINARY)
                 return
             self._between_frames = _whole_frames(data)
         super().data_received(data)
