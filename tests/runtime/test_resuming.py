@@ -1,6 +1,7 @@
 import pytest
 from websockets.exceptions import ConnectionClosedOK
 
+from cardhall_server.store.base import StoreError
 from support.waiting import until
 from support.wire import HANDS
 
@@ -208,3 +209,18 @@ async def test_missed_steps_that_would_fill_the_queue_give_way_to_a_snapshot(ser
 
     assert (await back.resume(table[1]))["t"] == "snapshot"
     assert back.seen("chat") == []
+
+
+@pytest.mark.parametrize(("error", "is_a_bug"), [(StoreError, False), (KeyError, True)])
+async def test_steps_that_cannot_be_read_give_way_to_a_snapshot(
+    server, monkeypatch, caplog, error, is_a_bug
+):
+    async def read(*arguments):
+        raise error
+
+    table = await server.table()
+    monkeypatch.setattr(server.node.context.store.journal, "read", read)
+    back = await server.player(token=table[1].token)
+
+    assert (await back.resume(table[1]))["t"] == "snapshot"
+    assert ("resume_failed" in caplog.messages) is is_a_bug

@@ -5,7 +5,6 @@ This leans on uvicorn's internals, which is why pyproject.toml bounds its versio
 
 import asyncio
 import socket
-from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
@@ -154,8 +153,7 @@ class HttpProtocol(H11Protocol):
         if self.cycle is not earlier and not self.transport.is_closing():
             # Or the kernel would hold megabytes of replies, out of sight of their limits.
             own = self.transport.get_extra_info("socket")
-            with suppress(OSError):
-                own.setsockopt(socket.IPPROTO_TCP, _TCP_NOTSENT_LOWAT, _MOST_UNSENT_BYTES)
+            own.setsockopt(socket.IPPROTO_TCP, _TCP_NOTSENT_LOWAT, _MOST_UNSENT_BYTES)
             self._move_deadline(EXCHANGE_SECONDS)
 
     def pause_writing(self) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, Protocol
 
@@ -19,6 +18,7 @@ from cardhall_server.runtime.client import Client, Request, RoomHandle, Subscrip
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.reply_deadlines import STORE_SECONDS
 from cardhall_server.runtime.token_bucket import TokenBucket
+from cardhall_server.store.base import StoreError
 from cardhall_server.telemetry.logs import log_fault
 
 RESUMABLE_STEPS = 500
@@ -233,25 +233,32 @@ class Subscribers:
     async def _resume(
         self, join: _Join, since: int, epoch: int | None, resumed: bytes, deadline: float
     ) -> None:
+        frames = None
+        try:
+            async with asyncio.timeout_at(deadline):
+                frames = await self._missed_steps(join, since, epoch)
+        except (StoreError, TimeoutError):
+            pass  # the snapshot needs no store
+        except Exception as error:
+            log_fault("resume_failed", error, room=self._room.code)
+        for frame in frames or ():
+            join.request.client.send(frame, True)
+        self._subscribe(join, join.snapshot if frames is None else resumed)
+
+    async def _missed_steps(self, join: _Join, since: int, epoch: int | None) -> list[bytes] | None:
+        """The client's copies of those after `since`, or None if it needs a snapshot instead."""
         client, new, room = join.request.client, join.subscription, self._room
         old = self.subscriptions.get(client)
+        if old and old.viewer != new.viewer:
+            return None
         had_seq = self._position_of(old)[0] if old else 0
         # The step that the client names is read too: its epoch tells two with one `seq` apart.
         first_seq, last_seq = max(since, 1), since if old and had_seq == new.seq else new.seq
-        frames = None
-        # Whatever keeps the steps from being read, the snapshot will do.
-        with suppress(Exception):
-            async with asyncio.timeout_at(deadline):
-                data = await self._context.store.journal.read(room.code, first_seq, last_seq)
-            whole = len(data) == last_seq - first_seq + 1
-            if whole and sum(map(len, data)) <= self._most_resumed_bytes:
-                steps = serialization.decode_steps(room.room.game, self._without_deleted(data))
-                if since == 0 or epoch in (None, steps[0].epoch):
-                    missed = [step for step in steps if step.seq > max(since, had_seq)]
-                    copies = [views.step_for(new.viewer, step, room.code) for step in missed]
-                    frames = [*map(client.codec.encode, copies)]
-        if frames is None or (old and old.viewer != new.viewer):
-            return self._subscribe(join, join.snapshot)
-        for frame in frames:
-            client.send(frame, True)
-        return self._subscribe(join, resumed)
+        data = await self._context.store.journal.read(room.code, first_seq, last_seq)
+        if len(data) != last_seq - first_seq + 1 or sum(map(len, data)) > self._most_resumed_bytes:
+            return None
+        steps = serialization.decode_steps(room.room.game, self._without_deleted(data))
+        if since and epoch not in (None, steps[0].epoch):
+            return None
+        missed = [step for step in steps if step.seq > max(since, had_seq)]
+        return [client.codec.encode(views.step_for(new.viewer, step, room.code)) for step in missed]
