@@ -52,7 +52,7 @@ class Frame(ChannelMessage, tag=5):
     """What the room sends to the client, already encoded for it."""
 
     frame: bytes
-    urgent: bool = True
+    urgent: bool
 
 
 class Subscribed(ChannelMessage, tag=6):
@@ -120,7 +120,7 @@ class SanctionChanged(Struct, array_like=True, tag=15):
     change: SanctionChange
 
 
-class PlayerDeleted(Struct, array_like=True, tag=20):
+class PlayerDeleted(Struct, array_like=True, tag=16):
     """A player was deleted. The receiver would read that in the database, but later."""
 
     player: str

@@ -23,17 +23,18 @@ VERSION = "v4"
 
 async def check_versions(broker: Broker) -> None:
     """Raises `StoreError` if a node of another version runs, and not if one was just killed."""
-    for is_last in False, True:
-        nodes = [node.removesuffix(LEAVING) for node in await broker.nodes()]
-        other = next((node for node in nodes if not node.endswith(VERSION)), None)
-        if other is None:
-            return
-        if is_last:
+    if await _node_of_another_version(broker):
+        await asyncio.sleep(LEASE_MS / 1000)
+        if other := await _node_of_another_version(broker):
             raise StoreError(
                 f"the node {other} is of another release, which this one can't work with. "
                 "Stop all nodes, and then start the new ones."
             )
-        await asyncio.sleep(LEASE_MS / 1000)
+
+
+async def _node_of_another_version(broker: Broker) -> str | None:
+    nodes = (name.removesuffix(LEAVING) for name in await broker.nodes())
+    return next((node for node in nodes if not node.endswith(VERSION)), None)
 
 
 class Phase(Enum):
