@@ -88,8 +88,9 @@ async def test_check_says_which_rooms_a_deploy_would_break_and_only_reads(server
     assert (status, "no longer folds" in first, second) == (1, True, "")
     status, _, second, _ = await check("support.peek:BACKWARDS")
     assert (status, "waits for other seats" in second) == (1, True)
-    refused = [dict(zip(e[::2], e[1::2], strict=True)) for e in redis.command("ACL LOG")]
-    assert [entry for entry in refused if b"client" not in entry[b"object"]] == []
+    refused = [entry["object"] for entry in redis.command("ACL LOG")]
+    # Each connection asks for INFO, which only reads, and does without it.
+    assert {command for command in refused if "client" not in command} == {"info"}
 
 
 def test_check_tells_a_redis_that_it_cannot_read_from_a_deploy_that_is_safe(redis, monkeypatch):

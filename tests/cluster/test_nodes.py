@@ -193,7 +193,7 @@ async def test_lost_messages_are_made_good_from_the_journal(nodes):
 
 
 async def test_rooms_that_have_come_and_gone_leave_nothing_behind(servers, redis):
-    nodes = await servers.cluster(redis=redis.url, retention_hours=0, idle_seconds=1)
+    nodes = await servers.cluster(redis=redis.url, retention_hours=0, idle_seconds=3)
     before = set(redis.command("KEYS", "*"))
 
     async def come_and_go(number):
