@@ -49,12 +49,11 @@ class Driver(Loop):
         self.stop_at(self.play(self.table, events))
 
     def stop_at(self, stop: Stop) -> None:
-        if isinstance(stop, Result):
-            totals = loop.totals_after(self.match.totals, stop)
+        self.result, self.prompts = stop
+        if self.result:
+            totals = loop.totals_after(self.match.totals, self.result)
             self.match = loop.match_after(self.match, self.table, totals)
-            self.result, self.prompts, self.last_winners = stop, [], stop.winners
-        else:
-            self.result, self.prompts = None, stop
+            self.last_winners = self.result.winners
 
     def fold(self, events: list[Event]) -> None:
         for event in events:

@@ -21,8 +21,8 @@ from cardhall_engine.options import Options
 # More pauses and shuffles in a row are a game that has run away.
 MOST_STEPS_WITH_NO_PLAYER = 1000
 
-# Where the loop stops: at the end of the round, or at what the table waits for.
-Stop = Result | list[Prompt]
+# Where the loop stops: with the round's result, or else with what the table waits for.
+Stop = tuple[Result | None, list[Prompt]]
 
 
 class Endless(Exception):
@@ -48,7 +48,7 @@ class Loop(ABC):
         prompts = table.prompts()
         if self.goes_on_at_once(prompts):
             return self.play(table, self.automatic_events(prompts))
-        return prompts
+        return None, prompts
 
     def play(self, table: Table[Any], events: list[Event]) -> Stop:
         """Fold the events, and then every shuffle and every pause that takes no time."""
@@ -56,11 +56,11 @@ class Loop(ABC):
         while steps_with_no_player < MOST_STEPS_WITH_NO_PLAYER:
             self.fold(events)
             if (result := table.result()) is not None:
-                return result
+                return result, []
             prompts = table.prompts()
             # Most often a seat is asked, which is quicker to see.
             if (prompts and prompts[0].to) or not self.goes_on_at_once(prompts):
-                return prompts
+                return None, prompts
             events = self.automatic_events(prompts)
             steps_with_no_player += 1
         raise Endless("The table pauses or shuffles for ever.")
@@ -70,21 +70,19 @@ class Loop(ABC):
 
     def automatic_events(self, prompts: list[Prompt]) -> list[Event]:
         """What follows the pause or the shuffle that the table waits for, if it does."""
-        match prompts:
-            case [Pause(then=events), *_]:
-                return events
-            case [Shuffle(cards=cards), *_]:
-                return [Shuffled(len(cards), self.shuffled(cards))]
+        first = prompts[0] if prompts else None
+        if isinstance(first, Pause):
+            return first.then
+        if isinstance(first, Shuffle):
+            return [Shuffled(len(first.cards), self.shuffled(first.cards))]
         return []
 
 
 def takes_no_time(prompts: list[Prompt], pause_seconds: float = 1) -> bool:
-    match prompts:
-        case [Pause(length=length), *_]:
-            return not length * pause_seconds
-        case [Shuffle(), *_]:
-            return True
-    return False
+    first = prompts[0] if prompts else None
+    if isinstance(first, Pause):
+        return not first.length * pause_seconds
+    return isinstance(first, Shuffle)
 
 
 def decide(table: Table[Any], seat: Seat, move: Move, asked: Sequence[str]) -> list[Event]:

@@ -24,8 +24,8 @@ async def come(server, room, player):
 def time_is_up(server, room):
     """As if the table had been reserved and loaded `LONG` ago."""
     local = server.node.registry.rooms[room]
-    local.room.state.no_show_ms, local._started_ms = 1, 0
-    local._set_timer()
+    local.room.state.no_show_ms, local.timer.loaded_ms = 1, 0
+    local.timer.set(local.room)
 
 
 async def test_with_no_client_rooms_tables_come_from_reservations_and_seek(servers, caller):

@@ -166,8 +166,8 @@ async def test_a_no_show_is_followed_by_another_table(servers, connect, sdk):
     first = server.node.registry.get((await late.next("matched"))["room"])
     await until(first.room.state.seats.connected)
 
-    first._started_ms -= no_show.WAIT_MS
-    first._set_timer()
+    first.timer.loaded_ms -= no_show.WAIT_MS
+    first.timer.set(first.room)
     await until(lambda: first.room.state.closed)
     await late.do("seek", **TABLE)
     second = (await late.next("matched"))["room"]

@@ -192,7 +192,7 @@ class Playthrough(SelfPlay):
 
     def goes_on_at_once(self, prompts: list[Prompt]) -> bool:
         if goes_on := super().goes_on_at_once(prompts):
-            self.stop_at(prompts)  # a step that the loop passes over is checked too
+            self.stop_at((None, prompts))  # a step that the loop passes over is checked too
         return goes_on
 
     def stop_at(self, stop: Stop) -> None:

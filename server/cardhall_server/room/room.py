@@ -12,7 +12,7 @@ from cardhall_engine.bots import Bots
 from cardhall_engine.cards import Cards
 from cardhall_engine.limits import MOST_STEP_BYTES
 from cardhall_engine.loop import Loop
-from cardhall_engine.messages import Event, MidTurnMove, Offer, Seat
+from cardhall_engine.messages import Event, MidTurnMove, ObjectNow, Offer, Seat
 from cardhall_protocol.events import (
     MatchOver,
     PlayerJoined,
@@ -26,7 +26,7 @@ from cardhall_server.room.faults import FAILED, RUNAWAY, StepTooLarge
 from cardhall_server.room.finished_match import FinishedMatch, finished_match
 from cardhall_server.room.records import Pool, Record, Round, Step
 from cardhall_server.room.state import RoomState
-from cardhall_server.room.state.fold import FOLDS, drop_table, end_step
+from cardhall_server.room.state.fold import FOLDS, drop_table, end_step, fold_of
 from cardhall_server.telemetry.logs import log_fault
 
 T = TypeVar("T")
@@ -65,6 +65,7 @@ class Room(Loop):
         self.turn_ms = in_ms(state.options.turn_seconds) or None
         self.object_ms = in_ms(state.options.object_seconds) or None
         self.has_offers = any(issubclass(kind, Offer) for kind in self.game.prompts)
+        self.objections = [kind for kind in self.game.prompts if issubclass(kind, ObjectNow)]
         self.mid_turn_moves = [kind for kind in self.game.moves if issubclass(kind, MidTurnMove)]
         self.all_seats = frozenset(range(state.options.seats))
         self.epoch = epoch
@@ -84,7 +85,11 @@ class Room(Loop):
     def emit(self, record: Record) -> None:
         """Fold the record, and add it to the next step."""
         kind = type(record)
-        FOLDS[kind](self.state, record, self.now_ms)
+        try:
+            fold = FOLDS[kind]
+        except KeyError:
+            fold = fold_of(kind)
+        fold(self.state, record, self.now_ms)
         self.draft.append(record)
         if kind in _RESEATING:
             self._note_reseating(record)

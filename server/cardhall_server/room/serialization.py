@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, Union, get_args
 
-from msgspec import Struct, convert, msgpack
+from msgspec import Raw, Struct, convert, msgpack
 from msgspec.structs import replace
 
 from cardhall_engine.game import Game
@@ -38,10 +38,15 @@ class _GameName(Struct):
 
 
 def encode_checkpoint(state: RoomState) -> bytes:
-    checkpoint = encode(fields_of(state) | {"manifest": manifest_of(state.game)})
+    checkpoint = encode(fields_of(state) | {"manifest": _encoded_manifest(state.game)})
     if len(checkpoint) > MOST_CHECKPOINT_BYTES:
         raise CheckpointTooLarge
     return checkpoint
+
+
+@cache
+def _encoded_manifest(game: Game) -> Raw:
+    return Raw(encode(manifest_of(game)))
 
 
 def encode_round(round: Round, match_over: MatchOver | None) -> bytes:

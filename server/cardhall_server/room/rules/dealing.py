@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from cardhall_engine import loop, shuffle
 from cardhall_engine.game import Deal
 from cardhall_engine.match import Match
+from cardhall_engine.messages import Seat
 from cardhall_protocol.events import StartClock
 from cardhall_server.room.queues import BY_HAND
 from cardhall_server.room.records import Pool
@@ -16,18 +17,23 @@ def start_ms(room: Room) -> int | None:
     """When the next round is to be dealt, as things stand; None if it waits for someone."""
     state = room.state
     seats = state.seats_to_deal()
-    match = state.match.for_deal(seats, state) if seats else None
-    if match is None or not room.game.has_enough_hands(match, state.options):
+    due_ms = _due_ms(room, seats) if seats else None
+    if due_ms and not room.game.has_enough_hands(state.match.for_deal(seats, state), state.options):
         return None
+    return due_ms
+
+
+def _due_ms(room: Room, seats: tuple[Seat, ...]) -> int | None:
+    state, set_ms = room.state, room.state.clocks.start_deadline_ms
     # The older Bluff routes' tables have no clocks, and their players call when they please.
     by_mail = state.queue.endswith(BY_HAND)
     ready = all(at.can_start or (at.ready and by_mail) for at in map(state.seats.at, seats))
     if ready and (state.match.current or all(state.seats.occupants)):
         return room.now_ms
     if ready:
-        return state.clocks.start_deadline_ms or room.now_ms + in_ms(state.options.start_seconds)
+        return set_ms or room.now_ms + in_ms(state.options.start_seconds)
     if state.match.current and state.next_round_seconds:
-        return state.clocks.start_deadline_ms or room.now_ms + in_ms(state.next_round_seconds)
+        return set_ms or room.now_ms + in_ms(state.next_round_seconds)
     return None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from cardhall_engine.messages import Move, ObjectNow, Offer, Pause, Prompt, Seat
+from cardhall_engine.messages import Move, Offer, Pause, Prompt, Seat
 from cardhall_protocol.events import ReadyClock, StartClock, WaitingFor
 from cardhall_server.room.room import Room, in_ms
 
@@ -40,14 +40,16 @@ def ask(room: Room, wanted: list[Prompt], still_open: Open | None) -> None:
     for prompt in wanted:
         seats += prompt.to
         if new := _update(room, prompt, asked) if asked else tuple(prompt.to):
-            timeout_ms = room.object_ms if isinstance(prompt, ObjectNow) else room.turn_ms
+            if not room.all_seats.issuperset(new):
+                raise ValueError("a prompt must be to seats of its table")
+            timeout_ms = room.object_ms if type(prompt) in room.objections else room.turn_ms
             _open(room, prompt, new, state.seq + 1, prompt.timeout_ms or timeout_ms)
-    if seats and room.all_seats.issuperset(seats):
+    if seats:
         _announce(room, seats, offers)
     elif len(wanted) == 1 and isinstance(pause := wanted[0], Pause) and pause.then:
         _announce(room, (), offers, room.now_ms + in_ms(pause.length * room.pause_seconds))
     else:
-        raise ValueError("a round with no result must prompt seats of its table, or pause")
+        raise ValueError("a round with no result must prompt a seat, or pause")
 
 
 def close_all(room: Room) -> None:

@@ -35,10 +35,11 @@ def stop_at(room: Room, stop: Stop, still_open: prompts.Open | None = None) -> N
     """Ask what the table waits for where the loop has stopped, or else end the round."""
     if not room.game.known_to_clients:
         _show(room)
-    if isinstance(stop, Result):
-        endings.end_round(room, stop)
+    result, wanted = stop
+    if result is None:
+        prompts.ask(room, wanted, still_open)
     else:
-        prompts.ask(room, stop, still_open)
+        endings.end_round(room, result)
 
 
 def end_pause(room: Room) -> None:
@@ -55,8 +56,7 @@ def abandon(room: Room, seat: Seat | None, forfeit: bool) -> None:
     """End the round because a player left, or all did: with no score, unless its game gives one."""
     table = _table_of(room)
     events = [] if seat is None else table.events_on_leave(seat)
-    for event in events:
-        room.emit(event)
+    room.fold(events)
     if events and not room.game.known_to_clients:
         _show(room)
     no_score = Result(ABANDONED, winners=(), scores=(0,) * room.state.options.seats)

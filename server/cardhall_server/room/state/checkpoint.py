@@ -22,14 +22,8 @@ _PARTS: dict[str, type[Struct]] = {
     "round": RoundState,
     "clocks": Clocks,
 }
-# The fields that hold a game's own types or have its code run, as they are with no table.
-NO_TABLE: dict[str, Any] = {
-    "table": None,
-    "match": None,
-    "prompts": {},
-    "offers": {},
-    "awaited": (),
-}
+# The fields that hold a game's own types, as they are with no table.
+NO_TABLE: dict[str, Any] = {"table": None, "match": None, "prompts": {}, "offers": {}}
 
 read_fields = msgpack.Decoder(dict[str, Raw]).decode
 

@@ -19,15 +19,7 @@ Fold = Callable[[RoomState, Any, int], None]  # the state, the record, and the t
 FoldT = TypeVar("FoldT", bound=Fold)
 
 
-class _Folds(dict[type, Fold]):
-    """By kind of record. A game's own events and prompts have the fold of their base class."""
-
-    def __missing__(self, kind: type) -> Fold:
-        self[kind] = next(self[base] for base in kind.__mro__ if base in self)
-        return self[kind]
-
-
-FOLDS = _Folds()
+FOLDS: dict[type, Fold] = {}  # by kind of record
 # These tell who sat where, which round was dealt, and what has ended.
 FOLDED_WITHOUT_TABLE = (
     records.Pool,
@@ -39,9 +31,16 @@ FOLDED_WITHOUT_TABLE = (
 )
 
 
+def fold_of(kind: type) -> Fold:
+    """A game's own events and prompts have the fold of their base class."""
+    if kind not in FOLDS:
+        FOLDS[kind] = next(FOLDS[base] for base in kind.__mro__ if base in FOLDS)
+    return FOLDS[kind]
+
+
 def fold_step(state: RoomState, step: Step[Record]) -> None:
     for record in step.records:
-        FOLDS[type(record)](state, record, step.at_ms)
+        fold_of(type(record))(state, record, step.at_ms)
     end_step(state, step)
 
 
@@ -57,6 +56,7 @@ def drop_table(state: RoomState) -> None:
 
 def fold_step_without_table(state: RoomState, step: Step[Record]) -> None:
     """For a room that has failed, and for history: it runs none of the game's code."""
+    state.clocks.awaited = ()  # only the game can say whom a round waits for
     for record in step.records:
         if isinstance(record, records.Pool):
             state.round.begin(record, step.seq, table=None)

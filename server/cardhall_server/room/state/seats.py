@@ -14,7 +14,7 @@ KICKED_KEPT = 64
 PARTICIPANTS_KEPT = 256
 
 
-class Occupant(Struct):
+class Occupant(Struct, gc=False):
     """Who sits in a seat."""
 
     player: str

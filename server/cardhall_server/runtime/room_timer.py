@@ -1,0 +1,94 @@
+"""A room's one timer: for its clocks and bots, its wait for no-shows, and its expiry."""
+
+import asyncio
+import math
+from collections.abc import Callable
+
+from cardhall_server.room.room import Room
+from cardhall_server.room.rules import (
+    clocks,
+    no_show,
+    seating,
+)
+from cardhall_server.room.state import RoomState
+from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.lease import Lease
+from cardhall_server.runtime.tick_queue import TickQueue, TickQueues
+
+_STALL_SECONDS = 0.2
+
+
+class RoomTimer:
+    """Wakes a `LocalRoom` when something is next due in it."""
+
+    def __init__(
+        self,
+        context: NodeContext,
+        lease: Lease,
+        ticks: TickQueues,
+        on_due: Callable[[], None],
+        on_fault: Callable[[BaseException], None],
+    ) -> None:
+        """`on_due` is to call `tick`, as the room runs any action."""
+        self.loaded_ms = 0
+        self.is_slow = False  # whether its game has been
+        self._context, self._lease, self._ticks = context, lease, ticks
+        self._on_due, self._on_fault = on_due, on_fault
+        self._handle: asyncio.TimerHandle | None = None
+        self._due_ms = math.inf
+
+    def set(self, room: Room) -> None:
+        """A timer that is set too early is left alone: most prompts are answered long before."""
+        state = room.state
+        try:
+            is_paused = state.clocks.paused_ms is not None
+            due_ms = self._expiry_ms(state) if is_paused else clocks.due_ms(room)
+        except BaseException as error:
+            self._on_fault(error)
+            return
+        if state.round.pool is None and no_show.is_waiting(state):
+            last_ms = no_show.deadline_ms(state, self.loaded_ms)
+            due_ms = min(clocks.due_ms(room) or last_ms, last_ms)
+        if due_ms is not None and due_ms < self._due_ms:
+            ticks = self._ticks.queue_for(due_ms - state.at_ms, self.is_slow)
+            self._wake((due_ms - self._context.now_ms()) / 1000, ticks, due_ms)
+
+    def cancel(self) -> None:
+        if self._handle:
+            self._handle.cancel()
+        self._handle, self._due_ms = None, math.inf
+
+    def tick(self, room: Room) -> None:
+        """Do what is due. If that makes a step, the timer is set once that is committed."""
+        state, seq = room.state, room.state.seq
+        expiry_ms, waiting = self._expiry_ms(state), no_show.is_waiting(state)
+        if waiting and no_show.deadline_ms(state, self.loaded_ms) <= room.now_ms:
+            no_show.stop_waiting(room)
+        elif not waiting and expiry_ms is not None and expiry_ms <= room.now_ms:
+            seating.expire(room)
+        else:
+            clocks.tick(room)
+        if state.seq == seq:
+            self.set(room)
+
+    def _wake(self, delay: float, ticks: TickQueue, due_ms: float) -> None:
+        self.cancel()
+        self._handle = asyncio.get_running_loop().call_later(delay, ticks.add, self._fire)
+        self._due_ms = due_ms
+
+    def _fire(self) -> None:
+        if self._handle is None:
+            return  # it was cancelled as it waited in the queue
+        self.cancel()
+        if self._lease.late(self._context.now_ms()):
+            # A move that the stall held up gets its chance before the clock does.
+            self._wake(_STALL_SECONDS, self._ticks.usual, due_ms=0)
+        else:
+            self._on_due()
+
+    def _expiry_ms(self, state: RoomState) -> int | None:
+        if state.clocks.paused_ms is None or state.closed:
+            return None
+        # Time for which no server had the room doesn't count against it.
+        idle_since_ms = max(state.clocks.paused_ms, self.loaded_ms)
+        return idle_since_ms + round(self._context.settings.idle_seconds * 1000)
