@@ -8,11 +8,8 @@ from random import Random
 from typing import Any
 from unittest.mock import patch
 
-from msgspec.structs import replace
-
 from cardhall_client import Room, connect, link
-from cardhall_engine.game import Game
-from cardhall_engine.parsing import default_of
+from cardhall_client.load.player import Player
 from cardhall_engine.registry import GAMES
 from instructions.server import CountedServer, counted_server
 
@@ -28,39 +25,38 @@ def instructions_a_move(python: Path, game: str, moves: int) -> int:
     """Deals, readies and checkpoints are counted too, and shared among the moves."""
     # A server of its own, so that a game's count doesn't depend on which others are counted.
     with counted_server(python) as server:
-        return asyncio.run(_count(server, GAMES[game], moves))
+        return asyncio.run(_count(server, game, moves))
 
 
-async def _count(server: CountedServer, game: Game, moves: int) -> int:
+async def _count(server: CountedServer, game: str, moves: int) -> int:
     random = Random(0)
+    player = Player({}, random)
     async with AsyncExitStack() as stack:
         # The SDK makes its keys and its part of each shuffle with this.
         stack.enter_context(patch("secrets.token_hex", lambda n: random.randbytes(n).hex()))
         # A server under valgrind is slow, and a ping would be counted.
         stack.enter_context(patch.multiple(link, QUIET_SECONDS=3600, REPLY_PATIENCE_SECONDS=600))
         tables = [await _seat(server.url, game, stack) for _ in range(TABLES)]
-        await _play(server, game, tables, _WARM_UP_MOVES, random)
+        await _play(server, player, tables, _WARM_UP_MOVES)
         server.begin_count()
-        made = await _play(server, game, tables, moves, random)
+        made = await _play(server, player, tables, moves)
         return round(server.end_count() / made)
 
 
-async def _seat(url: str, game: Game, stack: AsyncExitStack) -> Table:
-    seats = range(game.options().seats)
+async def _seat(url: str, game: str, stack: AsyncExitStack) -> Table:
+    seats = range(GAMES[game].options().seats)
     clients = [await stack.enter_async_context(connect(url, name="Ada")) for _ in seats]
-    code = await clients[0].create(game.name, _OPTIONS, private=True)
+    code = await clients[0].create(game, _OPTIONS, private=True)
     return [await client.join(code) for client in clients]
 
 
-async def _play(
-    server: CountedServer, game: Game, tables: list[Table], moves: int, random: Random
-) -> int:
+async def _play(server: CountedServer, player: Player, tables: list[Table], moves: int) -> int:
     made = 0
     while made < moves:
         commands: list[Coroutine[Any, Any, Any]] = []
         for table in tables:
             if room := next((room for room in table if room.prompt), None):
-                commands.append(_move(game, room, random))
+                commands.append(_move(player, room))
                 made += 1
             else:
                 commands += [room.ready() for room in table]
@@ -73,11 +69,9 @@ async def _play(
     return made
 
 
-async def _move(game: Game, room: Room, random: Random) -> None:
+async def _move(player: Player, room: Room) -> None:
     prompt = room.prompt
     assert prompt is not None
-    bot = game.bots["normal"]
-    assert not isinstance(bot, type)
-    move = bot(room.view, replace(prompt, default=default_of(game, prompt)), random)
+    move, _ = player.choose(room.state, prompt)
     if move is None or not await room.move(prompt, move):
-        raise RuntimeError(f"A bot's move in {game.name} was not taken.")
+        raise RuntimeError(f"A bot's move in {room.state.game} was not taken.")

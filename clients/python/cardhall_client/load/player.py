@@ -17,8 +17,8 @@ AnyMove = Move | dict[str, Any]
 class Player:
     """Chooses for all the seats of a worker process. `moves` is the JSON Schema of each kind."""
 
-    def __init__(self, moves: dict[str, Any]) -> None:
-        self._random = Random()
+    def __init__(self, moves: dict[str, Any], random: Random | None = None) -> None:
+        self._random = random or Random()
         self._moves = moves
 
     def choose(self, state: Snapshot, asked: Prompt | Offer) -> tuple[AnyMove | None, bool]:
