@@ -18,9 +18,8 @@ async def crazy_eights(t: Round) -> Result:
     while t.stock and all(t.hands[each] for each in t.seats):
         t.show(suit=suit)
         hand = t.hands[seat]
-        plays = [
-            Play(c) for c in hand if c.rank != "8" and (c.suit == suit or c.rank == pile.top.rank)
-        ]
+        fits = [card for card in hand if card.suit == suit or card.rank == pile.top.rank]
+        plays = [Play(card) for card in fits if card.rank != "8"]
         wilds = [Wild(card, named) for card in hand if card.rank == "8" for named in "SHDC"]
         match await t.ask(seat, [*plays, *wilds, Pass()]):
             case Play(Card(suit=suit) as card) | Wild(card, suit):

@@ -7,6 +7,8 @@ import sys
 import pytest
 
 import cardhall_engine
+from cardhall_client import MatchOver, Prompt, connect
+from cardhall_engine import script
 from support.processes import ROOT
 from support.waiting import PATIENCE_SECONDS
 
@@ -15,13 +17,6 @@ TUTORIAL = (ROOT / "docs/your-own-game.md").read_text()
 
 def blocks(language):
     return re.findall(f"```{language}\n(.*?)```", TUTORIAL, re.S)
-
-
-def patched(source, diff):
-    lines = diff.splitlines(keepends=True)
-    old, new = ("".join(line[1:] for line in lines if line[0] != other) for other in "+-")
-    assert source.count(old) == 1
-    return source.replace(old, new)
 
 
 def python(*words):
@@ -33,16 +28,21 @@ def python(*words):
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    game, tests, player = blocks("python")
-    for diff in blocks("diff"):
-        game = patched(game, diff)
-    for name, text in ("eights.py", game), ("test_eights.py", tests), ("play.py", player):
+    game, tests = blocks("python")
+    for name, text in ("crazy_eights.py", game), ("test_crazy_eights.py", tests):
         (tmp_path / name).write_text(text)
     monkeypatch.chdir(tmp_path)
 
 
+def test_its_game_is_the_example_and_is_in_the_readme():
+    game = blocks("python")[0]
+
+    assert (ROOT / "examples/crazy_eights.py").read_text().endswith(game)
+    assert game in (ROOT / "README.md").read_text()
+
+
 def test_its_tests_pass(folder):
-    assert "3 passed" in python("-m", "pytest", "test_eights.py")
+    assert "2 passed" in python("-m", "pytest", "test_crazy_eights.py")
 
 
 def test_it_installs_from_the_folder_that_holds_all_its_files(folder, tmp_path):
@@ -50,20 +50,29 @@ def test_it_installs_from_the_folder_that_holds_all_its_files(folder, tmp_path):
 
     python("-m", "uv", "pip", "install", "--python", sys.executable, "--target", "site", ".")
 
-    assert [path.name for path in tmp_path.glob("site/*.py")] == ["eights.py"]
+    assert [path.name for path in tmp_path.glob("site/*.py")] == ["crazy_eights.py"]
 
 
-def test_it_ends_in_a_whole_match(folder, processes):
-    server = processes.server("--game", "eights:GAME")
+async def test_it_ends_in_a_whole_match(folder, processes):
+    server = processes.server("--game", "crazy_eights:GAME")
+    options = {"seats": 2, "target": 5, "bot_seconds": 0, "next_round_seconds": 0.1}
 
-    *_, totals, ranks = python("play.py", server.url).splitlines()
+    async with connect(server.url, name="Ada") as client:
+        room = await client.join(await client.create("crazy_eights", options))
+        await room.fill_with_bots()
+        await room.ready()
+        async for event in room:
+            if isinstance(event, Prompt):
+                await room.move(event, event.default)
+            elif isinstance(event, MatchOver):
+                break
 
-    assert min(map(int, re.findall(r"-\d+", totals))) <= -20
-    assert re.fullmatch(r"Ranks: \(\d, \d, \d\)", ranks)
+    assert max(event.totals) >= 5
     assert "ERROR" not in server.output
 
 
-def test_the_reference_has_every_public_name():
-    code = " ".join(re.findall("`(.*?)`", (ROOT / "docs/game-kit.md").read_text()))
+@pytest.mark.parametrize(("page", "kit"), [("game-kit", cardhall_engine), ("scripts", script)])
+def test_the_reference_has_every_public_name(page, kit):
+    code = " ".join(re.findall("`(.*?)`", (ROOT / f"docs/{page}.md").read_text()))
 
-    assert set(cardhall_engine.__all__) - set(re.findall(r"\w+", code)) == set()
+    assert set(kit.__all__) - set(re.findall(r"\w+", code)) == set()

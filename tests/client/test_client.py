@@ -246,7 +246,7 @@ def test_what_a_newer_server_adds_does_not_break_the_client():
 async def test_the_bot_in_the_readme_plays_a_round(servers):
     server = await servers.start(dev=False)
     readme = await asyncio.to_thread((Path(__file__).parents[2] / "README.md").read_text)
-    bot = re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1]
+    bot = re.search(r"## A bot.*?```python\n(.*?)```", readme, re.DOTALL)[1]
 
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-c", bot.replace("ws://127.0.0.1:8000/ws", server.url)),

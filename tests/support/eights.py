@@ -1,14 +1,21 @@
-"""The game in docs/your-own-game.md."""
+"""The game in `table_eights.py`, with faults planted in it."""
 
-import re
 import sys
+from pathlib import Path
 from types import ModuleType
 
-from support.processes import ROOT
+SOURCE = Path(__file__).with_name("table_eights.py").read_text()
+PYPROJECT = """\
+[project]
+name = "eights"
+version = "1.0"
 
-_DOC = (ROOT / "docs/your-own-game.md").read_text()
-SOURCE = re.search("```python\n(.*?)```", _DOC, re.S)[1]
-PYPROJECT = re.search("```toml\n(.*?)```", _DOC, re.S)[1]
+[project.entry-points."cardhall.games"]
+eights = "eights:GAME"
+
+[tool.setuptools]
+py-modules = ["eights"]
+"""
 
 
 def eights(*changes):
