@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import convert, structs
 
 from cardhall_client import Offer, Prompt, Snapshot
-from cardhall_engine.game import DEFAULT_LEVEL
+from cardhall_engine.game import DEFAULT_LEVEL, Searcher
 from cardhall_engine.messages import Move, tag_of
 from cardhall_engine.parsing import default_of
 from cardhall_engine.registry import find_game
@@ -25,7 +25,8 @@ class Player:
         """A move, or None if it has none; and whether it is a guess, which may be refused."""
         game = find_game(state.game, state.game_id)
         bot = game.bots.get(DEFAULT_LEVEL) if game else None
-        if game is None or bot is None:
+        # A searcher needs the table, which only the server has.
+        if game is None or bot is None or isinstance(bot, Searcher):
             return self._guess(state, asked), True
         if isinstance(bot, type):
             bot = bot()
