@@ -38,9 +38,13 @@ class Round(Struct, kw_only=True):
 
 
 class Replay(Round, kw_only=True):
-    """A round with its steps. `complete` is false if some of their events are missing."""
+    """A round with its steps. `complete` is false if some of their events are missing.
+
+    With `script`, they are the events that all scripts share.
+    """
 
     game: str
+    script: bool = False
     options: dict[str, Any]
     complete: bool
     steps: list[Events]

@@ -12,6 +12,7 @@ from cardhall_engine.games import paodekuai
 from cardhall_engine.registry import GAMES
 from support.calls import JWT_SECRET, studio_token
 from support.processes import ROOT, cardhall
+from support.scripts import SCRIPTS
 
 INSECURE = ["--import", "./insecure.js"]
 
@@ -47,6 +48,15 @@ async def test_the_state_is_what_a_snapshot_would_say(
     program = await node("rounds.js", server.url, game, json.dumps(options), form)
 
     assert await program.output() == "fair\nfair\n"
+
+
+@pytest.mark.parametrize(
+    ("game", "form"), [("duel", "json"), ("fireworks", "msgpack"), ("durak", "json")]
+)
+async def test_a_script_is_followed_checked_and_replayed(server, node, monkeypatch, game, form):
+    monkeypatch.setitem(GAMES, game, SCRIPTS[game])
+
+    assert await (await node("script.js", server.url, game, form)).output() == "fair\n"
 
 
 @pytest.mark.parametrize(("flags", "way"), [([], "with"), (INSECURE, "without")])

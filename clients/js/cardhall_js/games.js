@@ -1,12 +1,13 @@
-// How the built-in games' events change a view. Any other game sends its view with each move.
+// How the built-in games' events change a view. Any other but a script sends its view with each move.
 
 import { withItem, withoutOne } from "./lists.js";
+import { script } from "./script.js";
 
 /** @import {BluffView, ClimbingView, DouDizhuView, Games, View} from "./index.js" */
 
 /**
  * @typedef {object} Folding
- * @property {(seats: number, options: any) => object} begin the view's own fields, at the deal
+ * @property {(view: View, options: any) => object} begin the view's own fields, at the deal
  * @property {(view: any, event: any) => object | undefined} apply those that change
  */
 
@@ -62,10 +63,10 @@ const bluff = {
 
 /** @type {Folding} */
 const climbing = {
-  begin: (seats) => ({
+  begin: ({ counts }) => ({
     to_beat: null,
-    trick: Array(seats).fill(null),
-    played: Array(seats).fill([]),
+    trick: counts.map(() => null),
+    played: counts.map(() => []),
   }),
 
   /** @type {(view: ClimbingView, event: Games["paodekuai"]["events"]) => Partial<ClimbingView> | undefined} */
@@ -90,10 +91,10 @@ const climbing = {
 
 /** @type {Folding} */
 const doudizhu = {
-  begin: (seats, options) => ({
-    ...climbing.begin(seats, options),
-    ...{ phase: "auction", bid: 0, calls: Array(seats).fill(null), landlord: null, kitty: [] },
-    ...{ turns: [], bombs: 0 },
+  begin: (view, options) => ({
+    ...climbing.begin(view, options),
+    ...{ phase: "auction", bid: 0, calls: view.counts.map(() => null), landlord: null },
+    ...{ kitty: [], turns: [], bombs: 0 },
   }),
 
   /** @type {(view: DouDizhuView, event: Games["doudizhu"]["events"]) => Partial<DouDizhuView> | undefined} */
@@ -151,8 +152,10 @@ function pickUp(view, seat, count, cards = []) {
 }
 
 /**
- * Only for the version that this SDK was written for.
- * @param {{game: string, game_id: string}} room
+ * A built-in game's is only for the version that this SDK was written for.
+ * @param {{game: string, game_id: string, script: boolean}} room
  */
-export const foldingOf = ({ game, game_id }) =>
-  game_id === `${game}@1` ? GAMES.get(game) : undefined;
+export function foldingOf(room) {
+  if (room.script) return script;
+  return room.game_id === `${room.game}@1` ? GAMES.get(room.game) : undefined;
+}

@@ -1,8 +1,10 @@
 // The whole public interface.
 
 import type * as Wire from "./protocol.js";
+import type { ScriptGame } from "./script-types.js";
 
 export type * from "./protocol.js";
+export type * from "./script-types.js";
 
 /** Any game, as far as all games are alike. */
 export interface AnyGame {
@@ -21,7 +23,9 @@ type Parts<G> = G extends keyof OwnGames
   ? OwnGames[G]
   : G extends keyof Wire.Games
     ? Wire.Games[G]
-    : AnyGame;
+    : G extends "script"
+      ? ScriptGame
+      : AnyGame;
 
 export interface ConnectOptions {
   /** For a new guest. */
@@ -199,6 +203,7 @@ export interface Room<G extends string = string> {
 /** What `GET /api/rooms/ROOM/rounds/N` gives, with the steps of all its pages. */
 export interface RoundRecord extends Wire.Round {
   game: string;
+  script?: boolean;
   options: Record<string, unknown>;
   steps: readonly Wire.EventsMessage[];
 }

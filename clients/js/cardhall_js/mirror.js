@@ -2,6 +2,7 @@
 
 import { foldingOf } from "./games.js";
 import { withItem } from "./lists.js";
+import { wholePile } from "./script.js";
 
 /** @import {RoomEvent, RoomState, RoundOver, RoundStart, Seated, SnapshotMessage} from "./index.js" */
 
@@ -26,11 +27,15 @@ export function seated({ player, name, bot }) {
 export const completed = (snapshot) => ({
   ...{ game_id: "", last_match: null, offer: null, start_deadline_ms: null },
   ...{ may_sit_out: false, reveal_after: "round", deck: null, may_shuffle: false },
-  ...{ kicks_between: null, may_kick: false },
+  ...{ kicks_between: null, may_kick: false, script: false },
   ...{ match: 0, match_round: 0, totals: [] },
   ...snapshot,
+  view: snapshot.script && snapshot.view ? withWholePiles(snapshot.view) : snapshot.view,
   seats: snapshot.seats.map((at) => at && { ...at, sitting_out: at.sitting_out ?? false }),
 });
+
+/** @param {any} view a script's */
+const withWholePiles = (view) => ({ ...view, piles: view.piles.map(wholePile) });
 
 /**
  * @param {RoomState} state
@@ -102,14 +107,8 @@ function inGame(state, event) {
  */
 function begin(state, start) {
   const { hand, counts, first, round, match, match_round } = start;
-  const view = {
-    seat: hand ? state.seat : null,
-    hand,
-    counts,
-    phase: "playing",
-    turn: first,
-    ...foldingOf(state)?.begin(counts.length, state.options),
-  };
+  const dealt = { seat: hand ? state.seat : null, hand, counts, phase: "playing", turn: first };
+  const view = { ...dealt, ...foldingOf(state)?.begin(dealt, state.options) };
   return {
     ...{ status: "playing", round, match, match_round, started: start, view },
     ...(match_round === 1 && scored(state.seats)),

@@ -579,7 +579,7 @@ export interface RatingChange {
   after: number;
 }
 
-/** A round with its steps. `complete` is false if some of their events are missing. */
+/** A round with its steps. `complete` is false if some of their events are missing. With `script`, they are the events that all scripts share. */
 export interface Replay {
   room: string;
   round: number;
@@ -602,6 +602,7 @@ export interface Replay {
   deck: readonly string[] | null;
   shuffles: readonly (readonly string[])[];
   game: string;
+  script: boolean;
   options: Record<string, unknown>;
   complete: boolean;
   steps: readonly EventsMessage[];

@@ -7,7 +7,7 @@ export function replay(record) {
   const { room, game, options, seat, stacked, commitment, players, names } = record;
   /** @type {Api.RoomState} */
   let state = completed({
-    ...{ room, game, options, seat, stacked, commitment },
+    ...{ room, game, options, seat, stacked, commitment, script: record.script ?? false },
     // A record does not say which version of its game was played.
     game_id: `${game}@1`,
     totals: players.map(() => 0),

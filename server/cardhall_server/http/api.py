@@ -179,6 +179,7 @@ async def replay_of(caller: HttpCaller, past: History, number: int, asked: Steps
     return Replay(
         **structs.asdict(summary.round_for(caller.player, aliases.round_without(deleted, round))),
         game=summary.game_name,
+        script=bool(summary.manifest and summary.manifest.is_script),
         options=summary.options,
         complete=summary.manifest is not None and len(steps) > last_seq - first_seq,
         steps=steps,

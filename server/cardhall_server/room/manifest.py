@@ -40,6 +40,7 @@ class Manifest(Struct, dict=True):
     events: dict[str, tuple[SecretField, ...]]
     fields: dict[str, tuple[str, ...]]  # of each prompt and event
     default_options: dict[str, Any] = {}  # those that the checkpoint leaves out
+    is_script: bool = False
 
     @cached_property
     def stand_ins(self) -> Mapping[str, type[Event]]:
@@ -53,6 +54,7 @@ def manifest_of(game: Game) -> Manifest:
         prompts=tuple(tag_of(kind) for kind in kinds if issubclass(kind, Prompt)),
         events={tag_of(kind): _secrets_of(kind) for kind in kinds if not issubclass(kind, Prompt)},
         fields={tag_of(kind): kind.__struct_encode_fields__ for kind in kinds},
+        is_script=game.is_script,
     )
 
 

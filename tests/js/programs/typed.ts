@@ -28,6 +28,12 @@ const other = await client.quickMatch("eights");
 other.on("drew", (event) => event.anything);
 other.on("your_turn", (prompt) => other.move(prompt, prompt.default));
 
+const script = await client.join<"script">("CODE");
+script.on("your_turn", (prompt) => script.move(prompt, prompt.choices[0]));
+script.on("moved", ({ to }) => script.state.view?.piles.find(({ id }) => id === to)?.cards);
+// @ts-expect-error Scripts share their events, and this is not one.
+script.on("drew", () => {});
+
 const sought = await client.seek("spades", { signal: new AbortController().signal });
 sought.on("match_over", async ({ id }) => replay(await client.matchRound(id, 1)));
 const board = await client.leaderboard("spades", { around: client.player });

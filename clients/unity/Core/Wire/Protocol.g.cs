@@ -1789,12 +1789,13 @@ namespace Cardhall
         }
     }
 
-    /// <summary>A round with its steps. `complete` is false if some of their events are missing.</summary>
+    /// <summary>A round with its steps. `complete` is false if some of their events are missing. With `script`, they are the events that all scripts share.</summary>
     public sealed record Replay : Round
     {
         internal Replay() { }
 
         public string Game { get; internal set; } = "";
+        public bool Script { get; internal set; }
         public Fields Options { get; internal set; } = new Fields();
         public bool Complete { get; internal set; }
         public IReadOnlyList<Fields> Steps { get; internal set; } = Array.Empty<Fields>();
@@ -1806,6 +1807,8 @@ namespace Cardhall
             Value value;
             value = fields.Take("game");
             Game = value.AsString();
+            value = fields.Take("script");
+            Script = value.IsNull ? false : value.AsBool();
             value = fields.Take("options");
             Options = value.AsFields();
             value = fields.Take("complete");
@@ -1820,6 +1823,7 @@ namespace Cardhall
         {
             base.WriteTo(fields);
             fields["game"] = Game;
+            fields["script"] = Script;
             fields["options"] = Options;
             fields["complete"] = Complete;
             fields["steps"] = Cardhall.Value.List(Steps, item => item);
