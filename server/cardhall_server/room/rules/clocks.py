@@ -16,8 +16,9 @@ def due_ms(room: Room) -> int | None:
         return None
     if waiting is None:
         return clocks.start_deadline_ms or clocks.ready_deadline_ms
-    first = _first_due(room) if room.has_bots else None
-    return waiting.deadline_ms if first is None else first[0]
+    if room.has_bots and (first := _first_due(room)):
+        return first[0]
+    return waiting.deadline_ms
 
 
 def tick(room: Room) -> None:
