@@ -2,7 +2,8 @@
 
 `Room.emit` folds a record as it is made, and `fold_step` as it is read back, so a room that is
 loaded is the room that was played. Only two things change a state otherwise, and neither can be
-a record: a game that fails loses its table (`drop_table`), and a deleted player its id.
+a record: a game that fails loses its table (`drop_table`), and a deleted player its id
+(`roster.py`).
 """
 
 from collections.abc import Callable
