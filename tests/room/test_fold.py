@@ -10,7 +10,7 @@ from cardhall_server.room.room import Room
 from cardhall_server.room.state.checkpoint import fields_of
 from cardhall_server.room.state.fold import FOLDS, fold_step
 from support import rooms
-from support.lives import TABLES, load_examples, random_life
+from support.lives import ALL_TABLES, load_examples, random_life
 from support.rooms import Bench
 
 
@@ -43,7 +43,7 @@ class FollowedRoom(Room):
         assert stored(self.follower) == self.folded
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", ALL_TABLES)
 @pytest.mark.parametrize("seed", range(2))
 def test_after_every_step_the_journal_folds_to_the_live_state(table, seed, monkeypatch):
     monkeypatch.setattr(rooms, "Room", FollowedRoom)

@@ -21,6 +21,7 @@ TABLES = {
     "colours": ("colours", {"match_rounds": 2}),
     "gin_rummy": ("gin_rummy", {"target": 10}),
 }
+ALL_TABLES = TABLES | {"bluff": ("bluff", {}), "doudizhu": ("doudizhu", {})}
 
 
 def load_examples(monkeypatch):
@@ -31,7 +32,7 @@ def load_examples(monkeypatch):
 def random_life(table, seed, turns=400):
     """Yields a room after each thing that happens to it."""
     random = Random(seed)
-    game, options = TABLES[table]
+    game, options = ALL_TABLES[table]
     pace = {
         "on_leave": "forfeit" if seed % 2 and table != "ring" else "bot",
         "next_round_seconds": random.choice([0, 5]),

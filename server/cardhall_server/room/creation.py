@@ -10,14 +10,13 @@ from cardhall_engine.parsing import read_deal, read_options
 from cardhall_engine.registry import GAMES, id_of
 from cardhall_protocol.commands import Create
 from cardhall_protocol.errors import Code, Refused
-from cardhall_protocol.events import PlayerJoined
 from cardhall_server.room.faults import contained
 from cardhall_server.room.queues import queue_of
 from cardhall_server.room.rules.joining import bot_joining
 from cardhall_server.room.secrets import new_secret, secret_from
 from cardhall_server.room.state import RoomState, State
 from cardhall_server.room.state.clocks import Clocks
-from cardhall_server.room.state.fold import FOLDS
+from cardhall_server.room.state.fold import fold_record
 from cardhall_server.room.state.match import MatchState
 from cardhall_server.room.state.round import RoundState
 from cardhall_server.room.state.seats import Seats
@@ -96,5 +95,5 @@ def new_state(code: str, create: Create, creator: str, random: Random, now_ms: i
         raise Refused(Code.BAD_OPTIONS, f"There are more `players` than {options.seats} `seats`.")
     for seat in range(options.seats if state.reserved else 0):
         if not any(state.reserved[seat : seat + 1]):
-            FOLDS[PlayerJoined](state, bot_joining(state, seat), now_ms)
+            fold_record(state, bot_joining(state, seat), now_ms)
     return state

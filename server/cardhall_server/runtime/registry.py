@@ -7,11 +7,13 @@ from itertools import count, islice
 
 from cardhall_protocol.commands import Create
 from cardhall_protocol.errors import Code, Refused
+from cardhall_protocol.events import RoomClosed
 from cardhall_server.room import serialization
 from cardhall_server.room.codes import code_for
 from cardhall_server.room.creation import new_state
 from cardhall_server.room.faults import RUNAWAY, GameAborted
 from cardhall_server.room.room import Room
+from cardhall_server.room.state.fold import fold_record
 from cardhall_server.runtime.committer import Committer
 from cardhall_server.runtime.context import NodeContext, result_of_task
 from cardhall_server.runtime.lease import Lease, Phase
@@ -225,8 +227,9 @@ class RoomRegistry:
             if stopped:
                 stopped.give_up(moved=True)
             raise self.unreadable.refusal(code) from None
-        # It may have been removed while no node could read it, with no step to say so.
-        state.closed |= claim.epoch is None
+        if claim.epoch is None and not state.closed:
+            # It was removed while no node could read it, so no step says so.
+            fold_record(state, RoomClosed("closed"), state.at_ms)
         if claim.epoch and not stopped:
             context.metrics.takeovers += 1
             log.info("room_taken_over", extra={"room": code, "seq": state.seq})

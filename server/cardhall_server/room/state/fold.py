@@ -39,9 +39,13 @@ def fold_of(kind: type) -> Fold:
     return FOLDS[kind]
 
 
+def fold_record(state: RoomState, record: Record, at_ms: int) -> None:
+    fold_of(type(record))(state, record, at_ms)
+
+
 def fold_step(state: RoomState, step: Step[Record]) -> None:
     for record in step.records:
-        fold_of(type(record))(state, record, step.at_ms)
+        fold_record(state, record, step.at_ms)
     end_step(state, step)
 
 
@@ -63,7 +67,7 @@ def fold_step_without_table(state: RoomState, step: Step[Record]) -> None:
             state.round.begin(record, step.seq, table=None)
             state.match.started_ms = record.match_started_ms
         elif isinstance(record, FOLDED_WITHOUT_TABLE):
-            FOLDS[type(record)](state, record, step.at_ms)
+            fold_record(state, record, step.at_ms)
     end_step(state, step)
 
 
