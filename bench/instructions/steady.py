@@ -18,7 +18,9 @@ _NEVER_SECONDS = 86_400
 
 
 class _Loop(uvloop.Loop):
-    """Timers are set and cancelled as usual, but none fires."""
+    """Timers are set and cancelled as usual, but none fires, and no deadline passes."""
+
+    time = (1000.0).__float__
 
     def call_later(self, delay: float, *args: Any, **more: Any) -> asyncio.TimerHandle:  # type: ignore[override]
         return super().call_later(_NEVER_SECONDS, *args, **more)
