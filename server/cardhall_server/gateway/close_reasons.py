@@ -8,7 +8,7 @@ MOST_FRAGMENTS = 512
 
 
 class CloseReason(NamedTuple):
-    """A WebSocket close code, and the `bye` that comes before it."""
+    """A WebSocket close code, and the `bye` that comes first, as some libraries hide codes."""
 
     close_code: int
     bye: Bye

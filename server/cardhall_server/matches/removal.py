@@ -24,6 +24,7 @@ from cardhall_server.matches.stored import (
 from cardhall_server.matches.writing import RATINGS_LOCK
 from cardhall_server.runtime.deletion_cache import digest_of
 
+# Rows in one transaction, so that a large removal does not hold up new matches.
 AT_ONCE = 100
 
 _UNLIST = delete(match_players).where(*(c == bindparam(c.name) for c in match_players.c))

@@ -2,6 +2,7 @@
 
 All but the rocket are a body of consecutive ranks, each held `width` times, with or without
 kickers. No set of cards has two readings, so a player never has to say which one is meant.
+These are the plays that RLCard allows in Dou Dizhu.
 """
 
 from collections import Counter
