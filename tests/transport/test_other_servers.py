@@ -1,6 +1,8 @@
 """`create_app` on a stock ASGI server, alone or mounted in another application."""
 
 import asyncio
+import subprocess
+import sys
 
 import httpx
 import pytest
@@ -41,6 +43,8 @@ async def test_it_runs_mounted_in_another_application(lends_lifespan):
         assert (await client.post("/cards/AddPlayer", json={"name": "Ann"})).status_code == 200
         assert (await client.get("/cards/readyz")).json() == {"status": "ok"}
         document = (await client.get("/cards/openapi.json")).json()
+        if not lends_lifespan:
+            await stop(cardhall)
 
     validate(document)
     assert document["servers"] == [{"url": "/cards"}]
@@ -60,8 +64,28 @@ async def test_mounted_it_says_that_redis_is_away_and_starts_once_it_is_there(pr
         processes.redis(port=port)
 
         assert await play_a_round(f"ws://{address}/cards/ws") == "won"
-        async with cardhall.router.lifespan_context(cardhall):
-            pass  # its end stops the node
+        await stop(cardhall)
+
+
+def test_a_process_whose_server_was_never_stopped_exits_well():
+    program = """
+import time
+from cardhall_server.runtime.watchdog import Watchdog
+
+class SlowExit:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)
+
+slow_exit = SlowExit()
+Watchdog().start()
+"""
+
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+async def stop(app):
+    async with app.router.lifespan_context(app):
+        pass  # its end stops the node
 
 
 def client_of(address):

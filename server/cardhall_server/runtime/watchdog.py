@@ -5,6 +5,7 @@ that is found in so many samples in a row is stuck. Samples are counted, and tim
 that is frozen takes none, and so blames no call for that.
 """
 
+import atexit
 import ctypes
 import resource
 import signal
@@ -74,6 +75,9 @@ class Watchdog:
             self._started.callback(signal.signal, signal.SIGALRM, signal.SIG_DFL)
             signal.setitimer(signal.ITIMER_REAL, SAMPLE_MS / 1000, SAMPLE_MS / 1000)
             self._started.callback(signal.setitimer, signal.ITIMER_REAL, 0)
+            # Nothing stops a mounted server, and its timer would kill Python as that exits.
+            atexit.register(self.stop)
+            self._started.callback(atexit.unregister, self.stop)
         else:
             stopped = threading.Event()
             arguments = threading.get_ident(), stopped
