@@ -8,7 +8,7 @@ from time import thread_time_ns
 from typing import Any
 
 from cardhall_engine import selfplay
-from cardhall_engine.game import Bot, Game, Listener
+from cardhall_engine.game import Bot, Game, Listener, Searcher
 from cardhall_engine.games import bluff, doudizhu, hearts, holdem, paodekuai, spades
 from cardhall_engine.messages import Move
 
@@ -36,6 +36,7 @@ def think_ms(game: Game, options: dict[str, int], rounds: int) -> dict[str, floa
     class Timed(Listener):
         def __init__(self) -> None:
             hard = game.bots["hard"]
+            assert not isinstance(hard, Searcher)
             self._bot = hard() if isinstance(hard, type) else hard
             self._listener = self._bot if isinstance(self._bot, Listener) else Listener()
 

@@ -22,9 +22,10 @@ class Bots:
 
     __slots__ = ("_game", "effort", "listeners")
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, effort: float = 1) -> None:
+        """`effort` is that of a `Searcher`."""
         self._game = game
-        self.effort = 1.0
+        self.effort = effort
         self.listeners: dict[Seat, Listener] = {}
 
     def begin(self, table: Table[Any]) -> None:

@@ -195,9 +195,19 @@ class Searcher:
     It is handed the table, from which it takes only what its seat was told.
     """
 
+    def has_a_choice(self, prompt: Any) -> bool:
+        raise NotImplementedError
+
     def choose(
-        self, table: Any, seat: Seat, prompt: Prompt, random: Random, effort: float = 1
+        self,
+        table: Any,
+        seat: Seat,
+        prompt: Prompt,
+        random: Random,
+        effort: float = 1,
+        time_used: Callable[[], float] = lambda: 0,
     ) -> Move | None:
+        """With no effort it gives any legal move at once. It ends as `time_used` reaches 1."""
         raise NotImplementedError
 
 

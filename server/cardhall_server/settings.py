@@ -148,6 +148,7 @@ class Settings:
     reports_per_minute: Annotated[int, _number("Reports from one address.")] = 20
     chats_per_minute: Annotated[int, _number("From one seat; a sixth may come at once.")] = 60
     bot_percent: Annotated[int, _number("Of a process's time, for bots and clocks.", max=100)] = 15
+    search_percent: Annotated[int, _number("Of a core, for bots that search.", min=0)] = 50
     rooms_per_player: Annotated[int, _number("Rooms that a player is in or has just made.")] = 20
     spectators: Annotated[int, _number("Spectators in one room.", min=0)] = 100
     sockets_per_node: Annotated[int, _number("Open sockets in one process.")] = 20_000

@@ -9,6 +9,7 @@ from cardhall_server.room import serialization, views
 from cardhall_server.room.creation import new_state
 from cardhall_server.room.room import Room
 from cardhall_server.room.rules import bots, clocks, moves, readiness, rounds, seating
+from cardhall_server.room.search import SearchOutcome
 
 PLAYERS = ("ann", "bob", "cy", "di")
 START_MS = 1_000_000
@@ -74,7 +75,9 @@ class Bench:
         while (due_ms := clocks.due_ms(self.room)) is not None and due_ms <= end_ms:
             self.room.now_ms = max(due_ms, self.room.now_ms)
             before = self.state.seq, dict(self.room.declined)
-            clocks.tick(self.room)
+            if search := clocks.tick(self.room):
+                search.outcome = SearchOutcome()
+                continue
             assert (self.state.seq, self.room.declined) != before, "a due clock did nothing"
         self.room.now_ms = end_ms
 

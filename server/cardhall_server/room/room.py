@@ -25,6 +25,7 @@ from cardhall_server.room import serialization
 from cardhall_server.room.faults import FAILED, RUNAWAY, StepTooLarge
 from cardhall_server.room.finished_match import FinishedMatch, finished_match
 from cardhall_server.room.records import Pool, Record, Round, Step
+from cardhall_server.room.search import Search
 from cardhall_server.room.state import RoomState
 from cardhall_server.room.state.fold import FOLDS, drop_table, end_step, fold_of
 from cardhall_server.telemetry.logs import log_fault
@@ -71,8 +72,10 @@ class Room(Loop):
         self.epoch = epoch
         self.random = random
         self.now_ms = now_ms
-        self.bots = Bots(state.game)
+        self.bots = Bots(state.game, effort=0)  # it searches nothing itself
         self.declined: dict[Seat, int] = {}  # the last offer that each seat's bot let go
+        self.searches: dict[tuple[Seat, type], Search] = {}  # the last for each kind of prompt
+        self.unsearched_round = 0  # one in which a search ended its worker
         self.sealed: list[Sealed] = []
         # Whether the seats or the room's status may have changed. The caller clears it.
         self.reseated = False

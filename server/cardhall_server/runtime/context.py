@@ -11,6 +11,7 @@ from cardhall_protocol.errors import Refused
 from cardhall_server.runtime.clock import Clock
 from cardhall_server.runtime.deletion_cache import DeletionCache
 from cardhall_server.runtime.sanction_cache import SanctionCache
+from cardhall_server.runtime.search_worker import SearchWorker
 from cardhall_server.runtime.watchdog import Watchdog
 from cardhall_server.settings import Settings
 from cardhall_server.store.base import Store, StoreError
@@ -32,6 +33,8 @@ class NodeContext:
     random: Random
     # Blocks the whole event loop for so many seconds, where that loop is the server's alone.
     block_loop: Callable[[float], None] | None = None
+    # With none, a bot that would search makes any legal move.
+    search_worker: Callable[[], SearchWorker] | None = None
     metrics: Metrics = field(default_factory=Metrics)
     tasks: dict[asyncio.Task[Any], bool] = field(default_factory=dict)  # whether each is vital
     failed: asyncio.Event = field(default_factory=asyncio.Event)
@@ -83,4 +86,4 @@ def real_context(settings: Settings, rooms_file: Path | None = None) -> NodeCont
         store = redis_store(settings.redis, *kept, settings.redis_replicas, settings.has_database)
     else:
         store = memory_store(*kept, now_ms, rooms_file)
-    return NodeContext(settings, store, now_ms, SystemRandom())
+    return NodeContext(settings, store, now_ms, SystemRandom(), search_worker=SearchWorker)

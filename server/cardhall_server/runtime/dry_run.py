@@ -1,23 +1,18 @@
 """Runs code in a fork of the process, to learn whether the process would survive it."""
 
 import asyncio
-import gc
-import logging
 import os
-import resource
 import signal
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from io import FileIO
-from pathlib import Path
 from typing import NoReturn
 
 from cardhall_engine.limits import MOST_CALL_MS
+from cardhall_server.runtime.forks import TO_PARENT, isolate
 
 # For a call that blocks. It is long, as a loaded machine may keep the fork waiting.
 _MOST_SECONDS = 3
-_MOST_NEW_BYTES = 256 * 1024 * 1024
-_PIPE = 3
 
 
 async def survived(actions: Sequence[Callable[[], object]]) -> int:
@@ -42,28 +37,12 @@ def _run_in_fork(
     actions: Sequence[Callable[[], object]], pipe: int, loop: asyncio.AbstractEventLoop
 ) -> NoReturn:
     try:
-        # Nothing that happens here may reach a socket, the store or the log.
-        gc.disable()
-        logging.disable()
-        os.dup2(pipe, _PIPE)
-        os.closerange(_PIPE + 1, os.sysconf("SC_OPEN_MAX"))
+        isolate(pipe)
         asyncio._set_running_loop(loop)  # so that timers can be set. It never runs here.
-        _limit_resources()
         for action in actions:
             signal.setitimer(signal.ITIMER_PROF, MOST_CALL_MS / 1000)
             signal.setitimer(signal.ITIMER_REAL, _MOST_SECONDS)
             action()
-            os.write(_PIPE, b".")
+            os.write(TO_PARENT, b".")
     finally:
         os._exit(0)
-
-
-def _limit_resources() -> None:
-    for number in signal.SIGPROF, signal.SIGALRM:
-        signal.signal(number, signal.SIG_DFL)  # which ends the process, even in a C call
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    # Only Linux tells the size, and keeps to the limit. A lower limit may be set already.
-    with suppress(FileNotFoundError, ValueError):
-        pages = int(Path("/proc/self/statm").read_text().split()[5])
-        most = pages * resource.getpagesize() + _MOST_NEW_BYTES
-        resource.setrlimit(resource.RLIMIT_DATA, (most, most))

@@ -20,6 +20,7 @@ from cardhall_server.runtime.lease import Lease, Phase
 from cardhall_server.runtime.listings import listing_of
 from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS, EndsTheProcess, Quarantine
 from cardhall_server.runtime.room import LocalRoom
+from cardhall_server.runtime.search_queue import SearchQueue
 from cardhall_server.runtime.subscribers import RESUMED_STEPS_PER_SECOND
 from cardhall_server.runtime.tick_queue import TickQueues
 from cardhall_server.runtime.token_bucket import TokenBucket
@@ -43,6 +44,7 @@ class RoomRegistry:
         self.lease = lease
         self.committer = Committer(context, lease, Webhook(context, lease))
         self.ticks = TickQueues(context.settings)
+        self.searches = SearchQueue(context)
         self.quarantine = Quarantine(context)
         self.resumed_steps = TokenBucket(RESUMED_STEPS_PER_SECOND, RESUMED_STEPS_PER_SECOND)
         self.unreadable = UnreadableRooms(context, lease, self.quarantine)

@@ -24,6 +24,7 @@ from cardhall_server.runtime.lease import Lease
 from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS, Quarantine
 from cardhall_server.runtime.room_commands import RoomCommands
 from cardhall_server.runtime.room_timer import RoomTimer
+from cardhall_server.runtime.search_queue import SearchQueue
 from cardhall_server.runtime.seats import Rejoin, Seats
 from cardhall_server.runtime.step_writer import StepWriter
 from cardhall_server.runtime.subscribers import Subscribers
@@ -45,6 +46,7 @@ class Registry(Protocol):
     committer: Committer
     quarantine: Quarantine
     ticks: TickQueues
+    searches: SearchQueue
     resumed_steps: TokenBucket
 
     def get(self, code: str) -> "LocalRoom | None":
@@ -83,9 +85,8 @@ class LocalRoom:
             context, lease, self._committer, self, seats, subscribers, on_closed
         )
         self._commands = RoomCommands(context, lease, seats, subscribers, self._writer)
-        self.timer = RoomTimer(
-            context, lease, registry.ticks, partial(self._run, self._tick), self.fail
-        )
+        on_due = partial(self._run, self._tick)
+        self.timer = RoomTimer(context, lease, registry.ticks, registry.searches, on_due, self.fail)
         self._unsaved_ms = 0
 
     # Commands

@@ -3,6 +3,7 @@
 import asyncio
 import math
 from collections.abc import Callable
+from functools import partial
 
 from cardhall_server.room.room import Room
 from cardhall_server.room.rules import (
@@ -13,6 +14,7 @@ from cardhall_server.room.rules import (
 from cardhall_server.room.state import RoomState
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease
+from cardhall_server.runtime.search_queue import SearchQueue
 from cardhall_server.runtime.tick_queue import TickQueue, TickQueues
 
 _STALL_SECONDS = 0.2
@@ -26,13 +28,14 @@ class RoomTimer:
         context: NodeContext,
         lease: Lease,
         ticks: TickQueues,
+        searches: SearchQueue,
         on_due: Callable[[], None],
         on_fault: Callable[[BaseException], None],
     ) -> None:
         """`on_due` is to call `tick`, as the room runs any action."""
         self.loaded_ms = 0
         self.is_slow = False  # whether its game has been
-        self._context, self._lease, self._ticks = context, lease, ticks
+        self._context, self._lease, self._ticks, self._searches = context, lease, ticks, searches
         self._on_due, self._on_fault = on_due, on_fault
         self._handle: asyncio.TimerHandle | None = None
         self._due_ms = math.inf
@@ -66,9 +69,14 @@ class RoomTimer:
             no_show.stop_waiting(room)
         elif not waiting and expiry_ms is not None and expiry_ms <= room.now_ms:
             seating.expire(room)
-        else:
-            clocks.tick(room)
+        elif search := clocks.tick(room):
+            self._searches.add(search, partial(self._set_again, room))
         if state.seq == seq:
+            self.set(room)
+
+    def _set_again(self, room: Room) -> None:
+        """A search has ended. With no timer the room has stopped, or a commit will set one."""
+        if self._handle:
             self.set(room)
 
     def _wake(self, delay: float, ticks: TickQueue, due_ms: float) -> None:

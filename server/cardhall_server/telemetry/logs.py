@@ -12,7 +12,7 @@ _to_json = json.JSONEncoder(default=str).encode
 
 
 def log_fault(event: str, error: BaseException, **fields: object) -> None:
-    log.error(event, extra=fields | _describe(error))
+    log.error(event, extra=fields | describe(error))
 
 
 def start_logging(level: str) -> None:
@@ -38,11 +38,11 @@ class JsonLines(logging.Formatter):
         }
         line |= {name: value for name, value in vars(record).items() if name not in _NOT_EXTRA}
         if record.exc_info and record.exc_info[1]:
-            line |= _describe(record.exc_info[1])
+            line |= describe(record.exc_info[1])
         return _to_json(line)
 
 
-def _describe(error: BaseException) -> dict[str, object]:
+def describe(error: BaseException) -> dict[str, object]:
     """The type and the place, but not the message: that may quote a hidden card or a token."""
     frames = traceback.extract_tb(error.__traceback__, _MOST_FRAMES)
     places = [f"{frame.filename}:{frame.lineno} in {frame.name}" for frame in frames]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import count, islice
+from itertools import count, islice, takewhile
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -38,8 +38,17 @@ class Search(Searcher):
         self._script, self._rule_of_thumb, self._play_outs = script, rule_of_thumb, play_outs
         self._quiet = script._replace(setup=script.setup._replace(is_quiet=True))
 
+    def has_a_choice(self, prompt: Any) -> bool:
+        return bool(isinstance(prompt, Offer) or prompt.forms or prompt.choices[1:])
+
     def choose(
-        self, table: Any, seat: Seat, prompt: Prompt, random: Random, effort: float = 1
+        self,
+        table: Any,
+        seat: Seat,
+        prompt: Prompt,
+        random: Random,
+        effort: float = 1,
+        time_used: Callable[[], float] = lambda: 0,
     ) -> Move | None:
         assert isinstance(table, ScriptTable)
         is_offer = isinstance(prompt, Offer)
@@ -48,13 +57,18 @@ class Search(Searcher):
         budget = int(self._play_outs * effort)
         if len(choices) == 1 or budget < 2:
             return random.choice(choices)
-        return self._best(knowledge_of(table, seat), choices, budget, random)
+        return self._best(knowledge_of(table, seat), choices, budget, random, time_used)
 
     def _best(
-        self, knowledge: Knowledge, choices: list[Move | None], budget: int, random: Random
+        self,
+        knowledge: Knowledge,
+        choices: list[Move | None],
+        budget: int,
+        random: Random,
+        time_used: Callable[[], float],
     ) -> Move | None:
         """Successive halving: each stage has the same budget, and half the choices of the last."""
-        worlds = self._worlds(knowledge, random)
+        worlds = takewhile(lambda _: time_used() < 1, self._worlds(knowledge, random))
         totals = dict.fromkeys(range(len(choices)), 0.0)
         stages = (len(choices) - 1).bit_length()
         for _ in range(stages):

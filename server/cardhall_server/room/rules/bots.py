@@ -1,17 +1,23 @@
 """A room's bots: adding and removing them, and when and how they move."""
 
-from cardhall_engine.game import DEFAULT_LEVEL
+from typing import Any
+
+from cardhall_engine.game import DEFAULT_LEVEL, Searcher, Table
 from cardhall_engine.match import Match
-from cardhall_engine.messages import ObjectNow, Offer, Prompt, Seat
+from cardhall_engine.messages import Move, ObjectNow, Offer, Prompt, Seat
+from cardhall_engine.parsing import read_move
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
-from cardhall_server.room import records
+from cardhall_server.room import records, serialization
 from cardhall_server.room.faults import RUNAWAY
 from cardhall_server.room.room import Room, in_ms
 from cardhall_server.room.rules import moves, readiness, seating
 from cardhall_server.room.rules.joining import bot_joining, check_seat_number, free_seat
+from cardhall_server.room.search import Search, SearchJob
 from cardhall_server.room.state import RoomState
 from cardhall_server.telemetry.logs import log_fault
+
+_SHORTEST_WAIT_MS = 200  # for a search
 
 
 def add(room: Room, command: commands.AddBot) -> None:
@@ -43,6 +49,31 @@ def remove(room: Room, player: str, command: commands.RemoveBot) -> None:
     seating.leave(room, bots[-1:])
 
 
+def due_ms(room: Room, seat: Seat, prompt: Prompt) -> int:
+    """When the bot next acts. A search runs in the last three quarters of its time to think."""
+    asked_ms, whole_ms = room.state.round.asked_ms, thinking_ms(room, seat, prompt)
+    if search := _search_for(room, seat, prompt):
+        return max(asked_ms + whole_ms, 0 if search.outcome else search.until_ms)
+    return asked_ms + (whole_ms // 4 if _would_search(room, seat, prompt) else whole_ms)
+
+
+def act(room: Room, seat: Seat, prompt: Prompt) -> Search | None:
+    """Move, or else give the search that has to come first."""
+    if _search_for(room, seat, prompt) or not _would_search(room, seat, prompt):
+        _move(room, seat, prompt)
+        return None
+    state, seed = room.state, room.random.getrandbits(63)
+    table = serialization.encode(state.round.table)
+    job = SearchJob(state.seats.at(seat).level, table, seat, isinstance(prompt, Offer), seed)
+    thought_ms = state.round.asked_ms + thinking_ms(room, seat, prompt)
+    until_ms = max(thought_ms, room.now_ms + _SHORTEST_WAIT_MS)
+    search = Search(
+        state.code, room.game, prompt, job, min(until_ms, prompt.deadline_ms or until_ms)
+    )
+    room.searches[seat, type(prompt)] = search
+    return search
+
+
 def thinking_ms(room: Room, seat: Seat, prompt: Prompt) -> int:
     """Like a person's: uneven, short over an objection, and long over a lead.
 
@@ -58,11 +89,11 @@ def thinking_ms(room: Room, seat: Seat, prompt: Prompt) -> int:
     return in_ms(seconds * (0.7 + 0.6 * whim))
 
 
-def move(room: Room, seat: Seat, prompt: Prompt) -> None:
+def _move(room: Room, seat: Seat, prompt: Prompt) -> None:
     state, table = room.state, room.state.round.table
     assert table is not None
     try:
-        choice = room.bots.choose(state.seats.at(seat).level, table, seat, prompt, room.random)
+        choice = _choice(room, table, seat, prompt)
         events = [] if choice is None else table.decide(seat, choice)
     except RUNAWAY:
         raise
@@ -75,6 +106,30 @@ def move(room: Room, seat: Seat, prompt: Prompt) -> None:
         room.declined[seat] = prompt.prompt
     else:
         moves.play_default(room, seat)
+
+
+def _choice(room: Room, table: Table[Any], seat: Seat, prompt: Prompt) -> Move | None:
+    search = _search_for(room, seat, prompt)
+    if search and (outcome := search.outcome):
+        if outcome.found:
+            return None if outcome.move is None else read_move(room.game, outcome.move)
+        if outcome.ended_worker:
+            room.unsearched_round = room.state.round.number
+    return room.bots.choose(room.state.seats.at(seat).level, table, seat, prompt, room.random)
+
+
+def _search_for(room: Room, seat: Seat, prompt: Prompt) -> Search | None:
+    """One that was for another prompt counts for nothing."""
+    search = room.searches.get((seat, type(prompt)))
+    return search if search and search.prompt == prompt else None
+
+
+def _would_search(room: Room, seat: Seat, prompt: Prompt) -> bool:
+    """A game that has ended a worker, as by a loop, gets no other in that round."""
+    bot = room.game.bots.get(room.state.seats.at(seat).level)
+    if not (isinstance(bot, Searcher) and bot.has_a_choice(prompt)):
+        return False
+    return room.unsearched_round != room.state.round.number
 
 
 def _check_bot_command(state: RoomState, seat: Seat | None) -> None:

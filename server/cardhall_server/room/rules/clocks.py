@@ -4,6 +4,7 @@ from cardhall_engine.messages import MidTurnMove, Prompt, Seat
 from cardhall_protocol.events import Presence, TimedOut
 from cardhall_server.room.room import Room
 from cardhall_server.room.rules import bots, moves, rounds, seating
+from cardhall_server.room.search import Search
 
 TIMEOUTS_BEFORE_AUTOPLAY = 2
 _MOST_MOVES_IN_A_TURN = 100
@@ -21,18 +22,17 @@ def due_ms(room: Room) -> int | None:
     return waiting.deadline_ms
 
 
-def tick(room: Room) -> None:
-    """Make the next step that is due, if one is."""
+def tick(room: Room) -> Search | None:
+    """Make the next step that is due, if one is; or give the search that a bot needs first."""
     state = room.state
     due = due_ms(room)
     if due is None or due > room.now_ms:
-        return
+        return None
     if first := _first_due(room):
         _, seat, prompt = first
         if state.seats.at(seat).bot or state.seats.at(seat).autoplay:
-            bots.move(room, seat, prompt)
-        else:
-            _time_out(room, seat)
+            return bots.act(room, seat, prompt)
+        _time_out(room, seat)
     elif state.round.playing:
         rounds.end_pause(room)
     elif state.clocks.start_deadline_ms:
@@ -40,6 +40,7 @@ def tick(room: Room) -> None:
     else:
         late = [seat for seat, at in state.seats.humans() if at.player in state.clocks.awaited]
         seating.leave(room, late)
+    return None
 
 
 def _first_due(room: Room) -> tuple[int, Seat, Prompt] | None:
@@ -49,7 +50,7 @@ def _first_due(room: Room) -> tuple[int, Seat, Prompt] | None:
     for seat, prompt in (*offers, *round.prompts.items()):
         due, occupant = prompt.deadline_ms, room.state.seats.occupants[seat]
         if occupant and (occupant.bot or occupant.autoplay):
-            thought = round.asked_ms + bots.thinking_ms(room, seat, prompt)
+            thought = bots.due_ms(room, seat, prompt)
             due = thought if due is None else min(due, thought)
         if due is not None and (first is None or due < first[0]):
             first = due, seat, prompt
