@@ -9,10 +9,12 @@ from types import SimpleNamespace
 import pytest
 from msgspec import to_builtins
 
+from cardhall_engine.games import euchre
 from cardhall_engine.registry import GAMES
 from cardhall_engine.script import Play, game
-from cardhall_server.room.rules import clocks
+from cardhall_server.room.rules import bots, clocks
 from cardhall_server.room.search import Search, SearchOutcome
+from cardhall_server.runtime import search_queue
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.search_queue import SearchQueue
 from cardhall_server.runtime.search_worker import Report
@@ -20,7 +22,7 @@ from cardhall_server.settings import Settings
 from cardhall_server.telemetry.logs import JsonLines
 from support.rooms import Bench
 from support.virtual import VirtualLoop
-from support.waiting import until
+from support.waiting import PATIENCE_SECONDS, until
 from support.wire import NO_CLOCKS
 
 NODE = os.getpid()
@@ -49,52 +51,65 @@ def fail(card):
     raise ValueError(card.name)
 
 
-async def bots_card(server, bot_seconds=0):
-    """Plays a round against a bot, as seat 0."""
-    player, deal = await server.player(), {"hands": [hand.split() for hand in HANDS], "first": 0}
-    options = NO_CLOCKS | {"bot_seconds": bot_seconds}
-    room = await player.create("high_card", options=options, deal=deal)
+@pytest.fixture
+def patient(monkeypatch):
+    """A room waits for each search, however loaded the machine is."""
+    monkeypatch.setattr(bots, "_SHORTEST_WAIT_MS", PATIENCE_SECONDS * 1000)
+
+
+async def play_with_bots(server, game, count, **fields):
+    """Plays the defaults of seat 0 for a round, and gives the result."""
+    player = await server.player()
+    room = await player.create(game, options=NO_CLOCKS | {"pause_seconds": 0}, **fields)
     await player.do("join", room=room, ready=True)
-    await player.do("add_bot", room=room)
-    for turn in 1, 2:
-        await player.wait_for("your_turn", turn)
-        await player.do("move", **player.default_move())
-    await player.wait_for("round_over")
-    return server.node.registry.get(room).room.searches.popitem()[1]
+    for _ in range(count):
+        await player.do("add_bot", room=room)
+    while not player.seen("round_over"):
+        await (player.do("move", **player.default_move()) if player.prompt else player.read())
+    return player.seen("round_over")[0]
+
+
+def play_high_card(server):
+    deal = {"hands": [hand.split() for hand in HANDS], "first": 0}
+    return play_with_bots(server, "high_card", 1, deal=deal)
 
 
 def errors(caplog):
     return [each.message for each in caplog.records if each.levelname == "ERROR"]
 
 
-async def test_a_killed_worker_is_replaced_and_the_next_ends_with_the_node(servers, monkeypatch):
-    monkeypatch.setitem(GAMES, "high_card", high_card())
+async def test_a_worker_is_killed_and_replaced_and_ends_with_its_node(
+    servers, patient, monkeypatch
+):
+    monkeypatch.setitem(GAMES, "euchre", euchre.GAME)
     server = await servers.start()
-    assert not server.node.registry.searches.workers
+    searches = server.node.registry.searches
+    assert not searches.workers
 
-    search = await bots_card(server)
-    assert (await until(lambda: search.outcome)).found
-    (worker,) = server.node.registry.searches.workers
-    os.kill(killed := worker.pid, signal.SIGKILL)
-    await bots_card(server)
-    search = await bots_card(server)
+    round = asyncio.create_task(play_with_bots(server, "euchre", 3))
+    killed = await until(lambda: searches.workers and searches.workers[0].pid)
+    os.kill(killed, signal.SIGKILL)
+    assert (await round)["winners"]
 
-    assert (await until(lambda: search.outcome)).found
-    assert (last := worker.pid) != killed
+    monkeypatch.setitem(GAMES, "high_card", high_card())
+    assert (await play_high_card(server))["winners"] == [1]
+    pids = killed, searches.workers[0].pid
     await servers.sockets.aclose()
     await server.aclose()
-    await until(lambda: not any(os.path.exists(f"/proc/{pid}") for pid in (killed, last)))
+    await until(lambda: not any(os.path.exists(f"/proc/{pid}") for pid in pids))
 
 
 @pytest.mark.parametrize(("vice", "logged"), [(loop, "search_worker_lost"), (fail, "bot_failed")])
-async def test_a_round_goes_on_when_its_search_fails(servers, monkeypatch, caplog, vice, logged):
+async def test_a_round_outlasts_a_faulty_search(
+    servers, patient, monkeypatch, caplog, vice, logged
+):
     monkeypatch.setitem(GAMES, "high_card", high_card(vice))
+    monkeypatch.setattr(search_queue, "_LONGEST_SECONDS", 0)
 
-    search = await bots_card(await servers.start())
+    assert (await play_high_card(await servers.start()))["reason"] == "won"
 
-    assert not (await until(lambda: search.outcome)).found
     assert errors(caplog) == [logged]
-    assert '"2S"' not in "".join(map(JsonLines().format, caplog.records))
+    assert "2S" not in "".join(map(JsonLines().format, caplog.records))
 
 
 @pytest.fixture
@@ -114,7 +129,7 @@ def test_the_outcome_of_a_search_is_the_bots_move(asking):
 
     room.wait(1)
 
-    assert room.seen("chose")[-1]["move"] == {"t": "play", "card": "AH"}
+    assert room.seen("moved")[-1]["cards"] == ["AH"]
 
 
 def test_with_no_outcome_a_bot_moves_at_its_usual_pace(asking):

@@ -67,9 +67,8 @@ def act(room: Room, seat: Seat, prompt: Prompt) -> Search | None:
     job = SearchJob(state.seats.at(seat).level, table, seat, isinstance(prompt, Offer), seed)
     thought_ms = state.round.asked_ms + thinking_ms(room, seat, prompt)
     until_ms = max(thought_ms, room.now_ms + _SHORTEST_WAIT_MS)
-    search = Search(
-        state.code, room.game, prompt, job, min(until_ms, prompt.deadline_ms or until_ms)
-    )
+    until_ms = min(until_ms, prompt.deadline_ms or until_ms)
+    search = Search(state.code, room.game, prompt, job, until_ms)
     room.searches[seat, type(prompt)] = search
     return search
 
