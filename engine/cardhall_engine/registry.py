@@ -6,13 +6,13 @@ from pkgutil import resolve_name
 from traceback import extract_tb
 
 from cardhall_engine.game import Game
-from cardhall_engine.games import bluff, doudizhu, hearts, holdem, paodekuai, spades
+from cardhall_engine.games import bluff, doudizhu, euchre, hearts, holdem, paodekuai, spades
 from cardhall_engine.validation import BadGame as BadGame
 from cardhall_engine.validation import validate
 
 _FIRST_GAMES = bluff.GAME, paodekuai.GAME, doudizhu.GAME
 # A studio may have had a game of the same name before these were built in. It keeps the name.
-_LATER_GAMES: tuple[Game, ...] = (hearts.GAME, spades.GAME, holdem.GAME)
+_LATER_GAMES: tuple[Game, ...] = (hearts.GAME, spades.GAME, holdem.GAME, euchre.GAME)
 
 # What a new room gets: the newest version of each.
 GAMES: dict[str, Game] = {game.name: game for game in (*_FIRST_GAMES, *_LATER_GAMES)}

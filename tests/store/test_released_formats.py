@@ -52,7 +52,7 @@ def test_the_latest_release_has_its_file_with_every_game():
 
     rooms = msgpack.unpackb(path.read_bytes())["rooms"]
 
-    assert {room["replay"]["game"] for room in rooms} == set(GAMES)
+    assert {room["replay"]["game"] for room in rooms} == GAMES.keys() - {"euchre"}
 
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)

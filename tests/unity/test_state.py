@@ -11,6 +11,7 @@ from cardhall_engine.registry import GAMES
 from cardhall_server.room.views import snapshot_for
 from support.waiting import PATIENCE_SECONDS
 from support.wire import NO_CLOCKS
+from vectors.drivers import as_sent
 
 TABLES = [
     ("bluff", {"max_turns": 25}),
@@ -18,6 +19,7 @@ TABLES = [
     ("bluff", {"max_turns": 15, "seats": 7, "decks": 2, "claims": "ascending"}),
     ("paodekuai", {"seats": 2, "hand_size": 7, "on_leave": "bot"}),
     ("doudizhu", {}),
+    ("euchre", {"pause_seconds": 0}),
     ("studio", {"seats": 2, "hand_size": 5}),
 ]
 
@@ -29,6 +31,8 @@ def _a_game_that_the_sdk_has_no_types_for(monkeypatch):
 
 
 def any_move(prompt, view, dice):
+    if "choices" in prompt:
+        return dice.choice(prompt["choices"])
     kind = dice.choice(prompt["moves"])
     if kind == "pass" and dice.random() < 0.5:
         return {"t": "pass"}
@@ -64,7 +68,7 @@ async def test_the_state_is_the_servers_snapshot(servers, drive, game, options):
                 truth = snapshot_for(viewer, server.node.registry.rooms[room].room.state)
                 if state["seq"] == truth.seq:
                     fields = {name: getattr(truth, name) for name in truth.__struct_fields__}
-                    assert {"id": None, **state} == json.decode(json.encode(fields))
+                    assert {"id": None, **as_sent(state)} == json.decode(json.encode(fields))
                     return state
 
     async def compare_all():

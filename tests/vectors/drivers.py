@@ -14,11 +14,22 @@ from collections import defaultdict
 from contextlib import AsyncExitStack
 from functools import cache
 
+from msgspec import convert, to_builtins
+
+from cardhall_engine.script.events import PileView
 from support.processes import ROOT
 from support.waiting import PATIENCE_SECONDS
 from vectors.python_driver import PythonDriver
 
 SDKS = ["python", "js", "csharp"]
+
+
+def as_sent(state):
+    """Without the defaults of a script's piles, which a server leaves out and an SDK fills in."""
+    if not (state["script"] and state["view"]):
+        return state
+    piles = json.dumps(to_builtins(convert(state["view"]["piles"], list[PileView])))
+    return state | {"view": state["view"] | {"piles": json.loads(piles)}}
 
 
 def dotnet_build(*arguments):

@@ -109,6 +109,14 @@ export interface Games {
     prompts: HoldemYourBet;
     offers: never;
   };
+  "euchre": {
+    options: EuchreOptions;
+    view: ScriptView;
+    moves: ScriptDiscard | Pass | ScriptPlay | EuchreCall | EuchreDeclare;
+    events: ScriptChose | ScriptMoved | ScriptPileChanged | ScriptSeen | ScriptFactsShown | ScriptSaid | ScriptTold | ScriptRested | Shuffled;
+    prompts: EuchreYourTurn | EuchreObjectNow;
+    offers: EuchreOffer;
+  };
 }
 
 /** The first command on a socket, which signs in as a new guest or with a token. */
@@ -667,6 +675,167 @@ export interface Offer {
   prompt: number;
   deadline_ms: number | null;
   timeout_ms: number | null;
+}
+
+/** What one member sees of a script's round. The first piles are the hands, by seat. */
+export interface ScriptView {
+  seat: number | null;
+  hand: readonly string[] | null;
+  counts: readonly number[];
+  phase: string;
+  turn: number | null;
+  piles: readonly ScriptPileView[];
+  facts: Record<string, unknown>;
+  seat_facts: readonly (Record<string, unknown>)[];
+  own_facts: Record<string, unknown>;
+}
+
+/** A pile as one member sees it. `cards` runs from the bottom, with null for each unseen card. `seat` is its owner. It is seen by all if it is `face_up`, and else by the seats in `seen_by`. It lies `spread` out, or in a stack. `notes` has a text for each card, if any card has one. */
+export interface ScriptPileView {
+  id: string;
+  name: string;
+  seat?: number | null;
+  spread?: boolean;
+  face_up?: boolean;
+  seen_by?: readonly number[];
+  cards?: readonly (string | null)[];
+  notes?: readonly string[];
+}
+
+/** A seat has answered. `move` is left out while it is secret, and has null for unseen cards. */
+export interface ScriptChose {
+  t: "chose";
+  seat: number;
+  move?: Record<string, unknown> | null;
+}
+
+/** Cards went one by one from a pile to the top of another. Their faces are in `cards` if all see them, and else in `hidden` for `seats`. `at` has the index that each left from. Without it, a card is the last that has its face, or else the last of all. */
+export interface ScriptMoved {
+  t: "moved";
+  source: string;
+  to: string;
+  count: number;
+  cards?: readonly string[];
+  at?: readonly number[];
+  seats?: readonly number[];
+  hidden?: readonly string[];
+}
+
+/** A pile is new, or has changed in a way that `moved` can't say. This is how all see it. */
+export interface ScriptPileChanged {
+  t: "pile";
+  pile: ScriptPileView;
+  shuffled?: boolean;
+}
+
+/** Follows a `pile`, for the seats that see more of it. */
+export interface ScriptSeen {
+  t: "seen";
+  seats: readonly number[];
+  pile?: ScriptPileView | null;
+}
+
+/** Facts of the table, or of a seat, have changed. Null removes one. `own` are secret. */
+export interface ScriptFactsShown {
+  t: "facts";
+  seat?: number | null;
+  facts?: Record<string, unknown>;
+  own?: Record<string, unknown> | null;
+}
+
+/** A sentence about what happened. `values` fill the `{names}` in its `text`. */
+export interface ScriptSaid {
+  t: "said";
+  text: string;
+  values?: Record<string, unknown>;
+}
+
+/** A sentence that tells of hidden cards on purpose, such as a hint. */
+export interface ScriptTold {
+  t: "told";
+  text: string;
+  values?: Record<string, unknown>;
+}
+
+/** A pause has ended. */
+export interface ScriptRested {
+  t: "rested";
+}
+
+/** The event that answers a `Shuffle`. Only the table gets `cards`, in their new order. */
+export interface Shuffled {
+  t: "shuffled";
+  count: number;
+  cards?: readonly string[];
+}
+
+/** A turn in a script. The legal moves are in `choices`, or are described by `forms`. */
+export interface ScriptYourTurn {
+  t: "your_turn";
+  to: readonly number[];
+  moves: readonly string[];
+  default: unknown;
+  prompt: number;
+  deadline_ms: number | null;
+  timeout_ms: number | null;
+  choices: readonly (Record<string, unknown>)[];
+  forms: readonly ScriptForm[];
+}
+
+/** A choice with blanks: `move` has its `t` and its other fields. */
+export interface ScriptForm {
+  move: Record<string, unknown>;
+  blanks: Record<string, ScriptNumberBlank | ScriptCardsBlank | ScriptGroupsBlank>;
+}
+
+/** A number from `min` to `max`, in steps of `step`. */
+export interface ScriptNumberBlank {
+  t: "number";
+  min: number;
+  max: number;
+  step: number;
+}
+
+/** From `min` to `max` of the cards in `among`. */
+export interface ScriptCardsBlank {
+  t: "cards";
+  min: number;
+  max: number;
+  among: readonly string[];
+}
+
+/** Any number of groups, each with `min` to `max` of the cards in `among`. */
+export interface ScriptGroupsBlank {
+  t: "groups";
+  min: number;
+  max: number;
+  among: readonly string[];
+}
+
+/** A chance in a script to answer first. One of its `choices` is to pass. */
+export interface ScriptObjectNow {
+  t: "object_now";
+  to: readonly number[];
+  moves: readonly string[];
+  default: unknown;
+  prompt: number;
+  deadline_ms: number | null;
+  timeout_ms: number | null;
+  choices: readonly (Record<string, unknown>)[];
+  forms: readonly ScriptForm[];
+}
+
+/** The moves of a script that nobody waits for. */
+export interface ScriptOffer {
+  t: "offer";
+  to: readonly number[];
+  moves: readonly string[];
+  default: unknown;
+  prompt: number;
+  deadline_ms: number | null;
+  timeout_ms: number | null;
+  choices: readonly (Record<string, unknown>)[];
+  forms: readonly ScriptForm[];
 }
 
 /** The settings of a Bluff table. */
@@ -1308,4 +1477,100 @@ export interface HoldemYourBet {
   to_call: number;
   min_to: number | null;
   max_to: number | null;
+}
+
+export interface EuchreOptions {
+  /** Players at the table */
+  seats: number;
+  /** Seconds for a turn; 0 for no clock */
+  turn_seconds: number;
+  /** Seconds to object; 0 for no clock */
+  object_seconds: number;
+  /** Seconds to get ready; 0 for no clock */
+  ready_seconds: number;
+  /** Seconds that a bot thinks, roughly */
+  bot_seconds: number;
+  /** Rounds; 0 for no end */
+  rounds: number;
+  /** Leaving ends the round, or a bot plays on, or it ends the match */
+  on_leave: "bot" | "end" | "forfeit";
+  /** Show the hands and the shuffle afterwards */
+  reveal: boolean;
+  /** The most rounds in a match; 0 for no limit */
+  match_rounds: number;
+  /** Matches; 0 for no end */
+  matches: number;
+  /** Seconds between rounds; 0 waits until all are ready */
+  next_round_seconds: number;
+  /** Seconds before a step with no player */
+  pause_seconds: number;
+  /** Players to start; 0 for all */
+  min_seats: number;
+  /** Seconds to wait for more than `min_seats` */
+  start_seconds: number;
+  /** Points that end the match */
+  target: number;
+}
+
+/** The move of discarding one card. */
+export interface ScriptDiscard {
+  t: "discard";
+  card: string;
+}
+
+/** The move of playing one card. */
+export interface ScriptPlay {
+  t: "play";
+  card: string;
+}
+
+/** Name trumps. */
+export interface EuchreCall {
+  t: "call";
+  suit: string;
+}
+
+/** Play alone, or with your partner. */
+export interface EuchreDeclare {
+  t: "declare";
+  alone: boolean;
+}
+
+/** A turn in a script. The legal moves are in `choices`, or are described by `forms`. */
+export interface EuchreYourTurn {
+  t: "your_turn";
+  to: readonly number[];
+  moves: readonly string[];
+  default: unknown;
+  prompt: number;
+  deadline_ms: number | null;
+  timeout_ms: number | null;
+  choices: readonly (ScriptDiscard | Pass | ScriptPlay | EuchreCall | EuchreDeclare)[];
+  forms: readonly ScriptForm[];
+}
+
+/** A chance in a script to answer first. One of its `choices` is to pass. */
+export interface EuchreObjectNow {
+  t: "object_now";
+  to: readonly number[];
+  moves: readonly string[];
+  default: unknown;
+  prompt: number;
+  deadline_ms: number | null;
+  timeout_ms: number | null;
+  choices: readonly (ScriptDiscard | Pass | ScriptPlay | EuchreCall | EuchreDeclare)[];
+  forms: readonly ScriptForm[];
+}
+
+/** The moves of a script that nobody waits for. */
+export interface EuchreOffer {
+  t: "offer";
+  to: readonly number[];
+  moves: readonly string[];
+  default: unknown;
+  prompt: number;
+  deadline_ms: number | null;
+  timeout_ms: number | null;
+  choices: readonly (ScriptDiscard | Pass | ScriptPlay | EuchreCall | EuchreDeclare)[];
+  forms: readonly ScriptForm[];
 }

@@ -3,6 +3,7 @@
 What this module exports is the whole public interface.
 """
 
+from cardhall_client import script
 from cardhall_client.client import Client, connect
 from cardhall_client.decoding import Offer, UnknownEvent
 from cardhall_client.errors import Disconnected, UnfairShuffle
@@ -81,4 +82,5 @@ __all__ = [
     "climbing",
     "connect",
     "doudizhu",
+    "script",
 ]

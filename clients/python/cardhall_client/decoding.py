@@ -11,6 +11,9 @@ from msgspec import Struct, convert, defstruct
 from cardhall_engine.game import Game
 from cardhall_engine.messages import ObjectNow, Prompt, YourTurn
 from cardhall_engine.registry import find_game
+from cardhall_engine.script import prompts
+from cardhall_engine.script.blanks import Form
+from cardhall_engine.script.events import EVENTS
 from cardhall_protocol.events import ROOM_EVENTS
 from cardhall_protocol.messages import SERVER_MESSAGES, Message
 
@@ -33,17 +36,29 @@ class Offer(Struct):
     fields: dict[str, Any]
 
 
+class ScriptOffer(Offer):
+    """An offer in a script. Its moves are in `choices`, or are described by `forms`."""
+
+    choices: list[dict[str, Any]]
+    forms: list[Form]
+
+
 def read_message(fields: dict[str, Any]) -> Message | None:
     kind = SERVER_MESSAGES.get(fields["t"])
     return None if kind is None else convert(fields, kind)
 
 
-def read_event(game: str, fields: dict[str, Any], game_id: str = "") -> Any:
-    """A game's classes are used only if this is the very game, and version, that the room plays."""
-    t, asks = fields["t"], "default" in fields and "prompt" in fields and "moves" in fields
+def read_event(game: str, fields: dict[str, Any], game_id: str = "", script: bool = False) -> Any:
+    """A game's classes are used only if this is the very game, and version, that the room plays.
+
+    A script needs none of its own.
+    """
+    t = fields["t"]
+    asks = "default" in fields and "moves" in fields and ("prompt" in fields or t in _PROMPTS)
     if asks and fields["default"] is None:
-        return Offer(fields["prompt"], tuple(fields["moves"]), fields)
-    if kind := _ROOM_EVENTS.get(t) or _own_events(find_game(game, game_id)).get(t):
+        return convert({**fields, "fields": fields}, ScriptOffer if script else Offer)
+    own = _SCRIPT_EVENTS if script else _own_events(find_game(game, game_id))
+    if kind := _ROOM_EVENTS.get(t) or own.get(t):
         return convert(fields, kind)
     if asks:
         return convert({**fields, "fields": fields}, _unknown_prompt(t))
@@ -56,6 +71,7 @@ def _by_tag(*kinds: type[Struct]) -> dict[object, type[Struct]]:
 
 _ROOM_EVENTS = _by_tag(*ROOM_EVENTS)
 _PROMPTS = _by_tag(YourTurn, ObjectNow)
+_SCRIPT_EVENTS = _by_tag(*EVENTS, prompts.YourTurn, prompts.ObjectNow)
 
 
 @cache

@@ -8,6 +8,7 @@ from cardhall_client.decoding import Offer, read_event
 from cardhall_engine.game import Game, View
 from cardhall_engine.messages import Event, Prompt
 from cardhall_engine.registry import find_game
+from cardhall_engine.script.events import View as ScriptView
 from cardhall_protocol import events
 from cardhall_protocol.messages import Seated, Snapshot
 
@@ -17,10 +18,14 @@ def typed(snapshot: Snapshot) -> Snapshot:
     if snapshot.view is not None:
         snapshot.view = _typed_view(snapshot, snapshot.view)
     if snapshot.prompt is not None:
-        snapshot.prompt = read_event(snapshot.game, snapshot.prompt, snapshot.game_id)
+        snapshot.prompt = typed_event(snapshot, snapshot.prompt)
     if snapshot.offer is not None:
-        snapshot.offer = read_event(snapshot.game, snapshot.offer, snapshot.game_id)
+        snapshot.offer = typed_event(snapshot, snapshot.offer)
     return snapshot
+
+
+def typed_event(state: Snapshot, fields: dict[str, Any]) -> Any:
+    return read_event(state.game, fields, state.game_id, state.script)
 
 
 def fold(state: Snapshot, event: Any) -> None:
@@ -32,7 +37,7 @@ def fold(state: Snapshot, event: Any) -> None:
                 state.prompt = None
         case Prompt():
             state.prompt = event
-        case Event() if _foldable_game(state):
+        case Event() if state.script or _foldable_game(state):
             state.view.apply(event)
         case events.ViewChanged():
             state.view = _typed_view(state, event.view)
@@ -64,6 +69,8 @@ def fold(state: Snapshot, event: Any) -> None:
 
 
 def _typed_view(state: Snapshot, view: dict[str, Any]) -> Any:
+    if state.script:
+        return convert(view, ScriptView)
     game = find_game(state.game, state.game_id)
     return convert(view, game.view) if game else view
 
@@ -78,10 +85,11 @@ def _begin_round(state: Snapshot, start: events.RoundStart) -> None:
     state.match, state.match_round, state.start_deadline_ms = start.match, start.match_round, None
     if start.match_round == 1:
         _set_totals(state, None)
-    game = _foldable_game(state)
     seat = None if start.hand is None else state.seat
     state.view = None
-    if game:
+    if state.script:
+        state.view = ScriptView.at_deal(seat, start.hand, start.counts)
+    elif game := _foldable_game(state):
         # A view has the options that its folding depends on, under their own names.
         options = {k: v for k, v in state.options.items() if k in game.view.__struct_fields__}
         state.view = game.view(

@@ -10,7 +10,7 @@ from msgspec import to_builtins
 
 from cardhall_client import mirror
 from cardhall_client.audit import AUDITED, Audit
-from cardhall_client.decoding import Offer, read_event
+from cardhall_client.decoding import Offer
 from cardhall_engine.messages import Move, Prompt
 from cardhall_protocol import commands
 from cardhall_protocol.errors import Code, Refused
@@ -185,7 +185,7 @@ class Room:
         state = self.state
         state.seq, state.epoch = step.seq, step.epoch
         for fields in step.events:
-            event = read_event(state.game, fields, state.game_id)
+            event = mirror.typed_event(state, fields)
             if isinstance(event, AUDITED):
                 for unfair in self._audit.follow(state, event):
                     self._events.put_nowait(unfair)

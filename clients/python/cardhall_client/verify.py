@@ -23,6 +23,7 @@ class _Record(Round, kw_only=True):
     """A round as its replay has it, which also names its game."""
 
     game: str = ""
+    script: bool = False
 
 
 class CannotVerify(Exception):
@@ -69,7 +70,10 @@ def verify(inquiry: Inquiry) -> int:
         )
         if order != round.cards:
             raise UnfairShuffle(f"The cards of {round.pool} are not in its shuffle's order.")
-        hands = dealt(order, round.counts) if 0 < max(round.counts or [0]) <= len(order) else ()
+        most = max(round.counts or [-1])
+        # A script may deal no hands, and draw them from its piles.
+        is_dealt = 0 < most <= len(order) or (round.script and most == 0)
+        hands = dealt(order, round.counts) if is_dealt else ()
         if not hands or tuple(map(len, hands)) != round.counts or _is_uneven(round):
             raise UnfairShuffle(f"The hands of {round.pool} are not of the sizes that it deals.")
         if round.hand is not None and round.hand != dict(enumerate(hands)).get(round.seat or 0):

@@ -13,24 +13,14 @@ from msgspec import Meta, defstruct
 
 from cardhall_engine.cards import Cards
 from cardhall_engine.game import Bot, Game, Listener
-from cardhall_engine.messages import (
-    MidTurnMove,
-    Move,
-    ObjectNow,
-    Offer,
-    Pass,
-    Prompt,
-    Seat,
-    YourTurn,
-    tag_of,
-)
+from cardhall_engine.messages import MidTurnMove, Move, Pass, Prompt, Seat, tag_of
 from cardhall_engine.options import MatchOptions
 from cardhall_engine.script import cards as standard
-from cardhall_engine.script.blanks import Form
 from cardhall_engine.script.bots.search import RuleOfThumb, searchers
 from cardhall_engine.script.cards import Card
 from cardhall_engine.script.events import EVENTS, View
 from cardhall_engine.script.moves import wire_class
+from cardhall_engine.script.prompts import ObjectNow, Offer, YourTurn
 from cardhall_engine.script.round import Setup
 from cardhall_engine.script.table import Match, Rules, RulesChanged, Script, ScriptTable
 from cardhall_engine.validation import BadGame
@@ -106,11 +96,12 @@ def game(
         raise BadGame(f"`seats` is a number from 1 to 16, or the fewest and the most, not {seats}.")
     takes = _parameters(rules)
     rounds = rounds if rounds is not None else 0 if target else 1
-    options = _options_class(takes.get("options"), fewest, most, target, rounds, on_leave)
+    prefix = name.title().replace("_", "")  # a schema tells classes apart by their names
+    options = _options_class(prefix, takes.get("options"), fewest, most, target, rounds, on_leave)
     match = _match_class(takes.get("match"), hand, teams, lowest_wins, bool(keep))
     wire_classes = {kind: wire_class(kind) for kind in _moves_beside(rules)}
     moves = (*wire_classes.values(),)
-    prompts = [_prompt_class(base, moves) for base in (YourTurn, ObjectNow, Offer)]
+    prompts = [_prompt_class(prefix, base, moves) for base in (YourTurn, ObjectNow, Offer)]
     counts = Counter(card.name for card in (*dealt, *added, *added))
     copied = frozenset(face for face, count in counts.items() if count > 1)
     setup = Setup(faces, copied, wire_classes, tuple(card.name for card in dealt), lowest_wins)
@@ -176,7 +167,7 @@ def _moves_beside(rules: Any) -> list[type[Move]]:
 
 
 def _options_class(
-    base: Any, fewest: int, most: int, target: int | None, rounds: int, on_leave: str
+    prefix: str, base: Any, fewest: int, most: int, target: int | None, rounds: int, on_leave: str
 ) -> Any:
     inherited = get_type_hints(MatchOptions, include_extras=True)
     seats = Annotated[int, Meta(ge=fewest, le=most, description="Players at the table")]
@@ -188,7 +179,8 @@ def _options_class(
     if target:
         points = Meta(ge=1, le=max(target * 100, 10_000), description="Points that end the match")
         fields.append(("target", Annotated[int, points], target))
-    return defstruct("Options", fields, bases=(base or MatchOptions,), kw_only=True, frozen=True)
+    bases = (base or MatchOptions,)
+    return defstruct(f"{prefix}Options", fields, bases=bases, kw_only=True, frozen=True)
 
 
 def _match_class(base: Any, hand: int, teams: int | None, lowest_wins: bool, keeps: bool) -> Any:
@@ -205,13 +197,13 @@ def _match_class(base: Any, hand: int, teams: int | None, lowest_wins: bool, kee
     return defstruct("Match", fields, bases=(base or Match,), namespace=methods, kw_only=True)
 
 
-def _prompt_class(base: type[Prompt], moves: tuple[type[Move], ...]) -> Any:
+def _prompt_class(prefix: str, base: type[Prompt], moves: tuple[type[Move], ...]) -> Any:
     choices = GenericAlias(list, reduce(or_, moves))
     return defstruct(
-        base.__name__,
-        [("choices", choices), ("forms", list[Form])],
+        prefix + base.__name__,
+        [("choices", choices)],
         bases=(base,),
-        namespace={"__doc__": "The legal moves are in `choices`, or are described by `forms`."},
+        namespace={"__doc__": base.__doc__},
         tag=tag_of(base),
         kw_only=True,
     )

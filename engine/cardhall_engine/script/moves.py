@@ -3,7 +3,7 @@
 A script's move holds cards and piles. Its twin on the wire holds their names.
 """
 
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
 from types import UnionType
 from typing import Any, Union, get_args, get_origin
@@ -28,6 +28,7 @@ class Discard(Move):
     card: Card
 
 
+@cache
 def wire_class(kind: type[Move]) -> Any:
     """The class that clients know a move by: the same, with text for each card and pile."""
     fields = structs.fields(kind)

@@ -58,7 +58,7 @@ def _lineup(plan: Plan) -> Lineup:
     rules, options = plan.rules, plan.table_options
     with _refusals_explained():
         # The server's game of this name may be a studio's, or of another version.
-        if rules and (rules.known_to_clients or not plan.url):
+        if rules and (not plan.url or (rules.known_to_clients and not rules.is_script)):
             game, seats = rules.name, read_options(rules, options).seats
         else:
             table = asyncio.run(_empty_table(plan))

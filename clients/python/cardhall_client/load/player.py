@@ -1,11 +1,11 @@
-"""Chooses a load test's moves: by the game's own bot if that is installed, or else by guessing."""
+"""Chooses a load test's moves: among a script's choices, by a game's own bot, or by guessing."""
 
 from random import Random
 from typing import Any
 
 from msgspec import convert, structs
 
-from cardhall_client import Offer, Prompt, Snapshot
+from cardhall_client import Offer, Prompt, Snapshot, script
 from cardhall_engine.game import DEFAULT_LEVEL, Searcher
 from cardhall_engine.messages import Move, tag_of
 from cardhall_engine.parsing import default_of
@@ -23,6 +23,8 @@ class Player:
 
     def choose(self, state: Snapshot, asked: Prompt | Offer) -> tuple[AnyMove | None, bool]:
         """A move, or None if it has none; and whether it is a guess, which may be refused."""
+        if isinstance(asked, script.YourTurn | script.ObjectNow | script.Offer):
+            return self._any_of([*asked.choices, *asked.forms])
         game = find_game(state.game, state.game_id)
         bot = game.bots.get(DEFAULT_LEVEL) if game else None
         # A searcher needs the table, which only the server has.
@@ -37,6 +39,14 @@ class Player:
         else:
             asked = structs.replace(asked, default=default_of(game, asked))
         return bot(state.view, asked, self._random), False
+
+    def _any_of(self, choices: list[dict[str, Any] | script.Form]) -> tuple[AnyMove, bool]:
+        """The rules may refuse what is filled into a form."""
+        choice = self._random.choice(choices)
+        if isinstance(choice, dict):
+            return choice, False
+        values = {field: blank.sample(self._random) for field, blank in choice.blanks.items()}
+        return choice.move | values, True
 
     def _guess(self, state: Snapshot, asked: Prompt | Offer) -> AnyMove | None:
         """Any kind of move that can be filled in; one with a card if some are `playable`."""

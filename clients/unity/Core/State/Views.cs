@@ -3,12 +3,14 @@ using System.Collections.Generic;
 
 namespace Cardhall
 {
-    /// <summary>How the built-in games' events change a view. Any other game sends its view with each move.</summary>
+    /// <summary>How events change a view. Any game that is not here sends its view with each move.</summary>
     internal static class Views
     {
         public static View Begin(RoomState state, RoundStart start)
         {
             var seats = start.Counts.Count;
+            var seat = start.Hand is null ? null : state.Seat;
+            if (state.Script) return ScriptViews.Begin(seat, start);
             var view = Catalog.KeyOf(state) switch
             {
                 "bluff" => BluffViews.Begin((BluffOptions)state.Options),
@@ -16,7 +18,6 @@ namespace Cardhall
                 "doudizhu" => DouDizhuViews.Begin(seats),
                 _ => new View { Phase = "playing" },
             };
-            var seat = start.Hand is null ? null : state.Seat;
             return view with { Seat = seat, Hand = start.Hand, Counts = start.Counts, Turn = start.First };
         }
 
@@ -25,6 +26,7 @@ namespace Cardhall
             ("bluff", BluffView view) => BluffViews.Fold(view, happened),
             ("paodekuai", ClimbingView view) => ClimbingViews.Fold(view, happened),
             ("doudizhu", DouDizhuView view) => DouDizhuViews.Fold(view, happened),
+            (_, ScriptView view) => ScriptViews.Fold(view, happened),
             _ => state.View,
         };
 

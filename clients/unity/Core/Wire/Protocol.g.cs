@@ -47,6 +47,7 @@ namespace Cardhall
             "cardhall:hearts" => new HeartsOptions(),
             "cardhall:spades" => new SpadesOptions(),
             "cardhall:holdem" => new HoldemOptions(),
+            "script cardhall:euchre" => new EuchreOptions(),
             _ => null,
         };
 
@@ -58,6 +59,7 @@ namespace Cardhall
             "cardhall:hearts" => new HeartsView(),
             "cardhall:spades" => new SpadesView(),
             "cardhall:holdem" => new HoldemView(),
+            "script cardhall:euchre" => new ScriptView(),
             _ => null,
         };
 
@@ -80,6 +82,11 @@ namespace Cardhall
             ("cardhall:holdem", "check") => new HoldemCheck(),
             ("cardhall:holdem", "call") => new HoldemCall(),
             ("cardhall:holdem", "raise") => new HoldemRaise(),
+            ("script cardhall:euchre", "discard") => new ScriptDiscard(),
+            ("script cardhall:euchre", "pass") => new Pass(),
+            ("script cardhall:euchre", "play") => new ScriptPlay(),
+            ("script cardhall:euchre", "call") => new EuchreCall(),
+            ("script cardhall:euchre", "declare") => new EuchreDeclare(),
             _ => null,
         };
 
@@ -139,6 +146,23 @@ namespace Cardhall
             (_, "match_over") => new MatchOver(),
             (_, "your_turn") => new YourTurn(),
             (_, "object_now") => new ObjectNow(),
+            _ => null,
+        };
+
+        private static RoomEvent? NewScriptEvent(string type) => type switch
+        {
+            "chose" => new ScriptChose(),
+            "moved" => new ScriptMoved(),
+            "pile" => new ScriptPileChanged(),
+            "seen" => new ScriptSeen(),
+            "facts" => new ScriptFactsShown(),
+            "said" => new ScriptSaid(),
+            "told" => new ScriptTold(),
+            "rested" => new ScriptRested(),
+            "shuffled" => new Shuffled(),
+            "your_turn" => new ScriptYourTurn(),
+            "object_now" => new ScriptObjectNow(),
+            "offer" => new ScriptOffer(),
             _ => null,
         };
     }
@@ -270,6 +294,40 @@ namespace Cardhall
             fields["prompt"] = Number;
             fields["deadline_ms"] = DeadlineMs;
             fields["timeout_ms"] = TimeoutMs;
+        }
+    }
+
+    /// <summary>A field to fill in. Its type is number, cards or groups.</summary>
+    public sealed record ScriptBlank : Tagged
+    {
+        internal ScriptBlank() { }
+
+        public int Min { get; internal set; }
+        public int Max { get; internal set; }
+        public int? Step { get; internal set; }
+        public IReadOnlyList<string>? Among { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("min");
+            Min = value.AsInt();
+            value = fields.Take("max");
+            Max = value.AsInt();
+            value = fields.Take("step");
+            Step = value.IsNull ? null : value.AsInt();
+            value = fields.Take("among");
+            Among = value.IsNull ? null : value.AsList<string>(item => item.AsString());
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["min"] = Min;
+            fields["max"] = Max;
+            fields.SetUnlessNull("step", Step);
+            fields.SetUnlessNull("among", Cardhall.Value.List(Among, item => item));
         }
     }
 
@@ -1878,7 +1936,7 @@ namespace Cardhall
     }
 
     /// <summary>A prompt that nobody waits for, such as to jump in. The first seat to take it closes it. It has no clock and no default, and only its seats know that it was made.</summary>
-    public sealed record Offer : RoomEvent
+    public record Offer : RoomEvent
     {
         internal Offer() => Type = "offer";
 
@@ -1916,6 +1974,356 @@ namespace Cardhall
             fields["prompt"] = Number;
             fields["deadline_ms"] = DeadlineMs;
             fields["timeout_ms"] = TimeoutMs;
+        }
+    }
+
+    /// <summary>What one member sees of a script's round. The first piles are the hands, by seat.</summary>
+    public sealed record ScriptView : View
+    {
+        internal ScriptView() { }
+
+        public IReadOnlyList<ScriptPileView> Piles { get; internal set; } = Array.Empty<ScriptPileView>();
+        public Fields Facts { get; internal set; } = new Fields();
+        public IReadOnlyList<Fields> SeatFacts { get; internal set; } = Array.Empty<Fields>();
+        public Fields OwnFacts { get; internal set; } = new Fields();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("piles");
+            Piles = value.IsNull ? Array.Empty<ScriptPileView>() : value.AsList<ScriptPileView>(item => Read(new ScriptPileView(), item, game));
+            value = fields.Take("facts");
+            Facts = value.IsNull ? new Fields() : value.AsFields();
+            value = fields.Take("seat_facts");
+            SeatFacts = value.IsNull ? Array.Empty<Fields>() : value.AsList<Fields>(item => item.AsFields());
+            value = fields.Take("own_facts");
+            OwnFacts = value.IsNull ? new Fields() : value.AsFields();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["piles"] = Cardhall.Value.List(Piles, item => Written(item));
+            fields["facts"] = Facts;
+            fields["seat_facts"] = Cardhall.Value.List(SeatFacts, item => item);
+            fields["own_facts"] = OwnFacts;
+        }
+    }
+
+    /// <summary>A turn in a script. The legal moves are in `choices`, or are described by `forms`.</summary>
+    public sealed record ScriptYourTurn : YourTurn
+    {
+        internal ScriptYourTurn() => Type = "your_turn";
+
+        public IReadOnlyList<Move> Choices { get; internal set; } = Array.Empty<Move>();
+        public IReadOnlyList<ScriptForm> Forms { get; internal set; } = Array.Empty<ScriptForm>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("choices");
+            Choices = value.AsList<Move>(item => Catalog.ReadMove(item, game));
+            value = fields.Take("forms");
+            Forms = value.AsList<ScriptForm>(item => Read(new ScriptForm(), item, game));
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["choices"] = Cardhall.Value.List(Choices, item => Written(item));
+            fields["forms"] = Cardhall.Value.List(Forms, item => Written(item));
+        }
+    }
+
+    /// <summary>A chance in a script to answer first. One of its `choices` is to pass.</summary>
+    public sealed record ScriptObjectNow : ObjectNow
+    {
+        internal ScriptObjectNow() => Type = "object_now";
+
+        public IReadOnlyList<Move> Choices { get; internal set; } = Array.Empty<Move>();
+        public IReadOnlyList<ScriptForm> Forms { get; internal set; } = Array.Empty<ScriptForm>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("choices");
+            Choices = value.AsList<Move>(item => Catalog.ReadMove(item, game));
+            value = fields.Take("forms");
+            Forms = value.AsList<ScriptForm>(item => Read(new ScriptForm(), item, game));
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["choices"] = Cardhall.Value.List(Choices, item => Written(item));
+            fields["forms"] = Cardhall.Value.List(Forms, item => Written(item));
+        }
+    }
+
+    /// <summary>A seat has answered. `move` is left out while it is secret, and has null for unseen cards.</summary>
+    public sealed record ScriptChose : RoomEvent
+    {
+        internal ScriptChose() => Type = "chose";
+
+        public int Seat { get; internal set; }
+        public Fields? Move { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.AsInt();
+            value = fields.Take("move");
+            Move = value.IsNull ? null : value.AsFields();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+            fields["move"] = Move;
+        }
+    }
+
+    /// <summary>Cards went one by one from a pile to the top of another. Their faces are in `cards` if all see them, and else in `hidden` for `seats`. `at` has the index that each left from. Without it, a card is the last that has its face, or else the last of all.</summary>
+    public sealed record ScriptMoved : RoomEvent
+    {
+        internal ScriptMoved() => Type = "moved";
+
+        public string Source { get; internal set; } = "";
+        public string To { get; internal set; } = "";
+        public int Count { get; internal set; }
+        public IReadOnlyList<string> Cards { get; internal set; } = Array.Empty<string>();
+        public IReadOnlyList<int> At { get; internal set; } = Array.Empty<int>();
+        public IReadOnlyList<int> Seats { get; internal set; } = Array.Empty<int>();
+        public IReadOnlyList<string> Hidden { get; internal set; } = Array.Empty<string>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("source");
+            Source = value.AsString();
+            value = fields.Take("to");
+            To = value.AsString();
+            value = fields.Take("count");
+            Count = value.AsInt();
+            value = fields.Take("cards");
+            Cards = value.IsNull ? Array.Empty<string>() : value.AsList<string>(item => item.AsString());
+            value = fields.Take("at");
+            At = value.IsNull ? Array.Empty<int>() : value.AsList<int>(item => item.AsInt());
+            value = fields.Take("seats");
+            Seats = value.IsNull ? Array.Empty<int>() : value.AsList<int>(item => item.AsInt());
+            value = fields.Take("hidden");
+            Hidden = value.IsNull ? Array.Empty<string>() : value.AsList<string>(item => item.AsString());
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["source"] = Source;
+            fields["to"] = To;
+            fields["count"] = Count;
+            fields["cards"] = Cardhall.Value.List(Cards, item => item);
+            fields["at"] = Cardhall.Value.List(At, item => item);
+            fields["seats"] = Cardhall.Value.List(Seats, item => item);
+            fields["hidden"] = Cardhall.Value.List(Hidden, item => item);
+        }
+    }
+
+    /// <summary>A pile is new, or has changed in a way that `moved` can't say. This is how all see it.</summary>
+    public sealed record ScriptPileChanged : RoomEvent
+    {
+        internal ScriptPileChanged() => Type = "pile";
+
+        public ScriptPileView Pile { get; internal set; } = new ScriptPileView();
+        public bool Shuffled { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("pile");
+            Pile = Read(new ScriptPileView(), value, game);
+            value = fields.Take("shuffled");
+            Shuffled = value.IsNull ? false : value.AsBool();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["pile"] = Written(Pile);
+            fields["shuffled"] = Shuffled;
+        }
+    }
+
+    /// <summary>Follows a `pile`, for the seats that see more of it.</summary>
+    public sealed record ScriptSeen : RoomEvent
+    {
+        internal ScriptSeen() => Type = "seen";
+
+        public IReadOnlyList<int> Seats { get; internal set; } = Array.Empty<int>();
+        public ScriptPileView? Pile { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seats");
+            Seats = value.AsList<int>(item => item.AsInt());
+            value = fields.Take("pile");
+            Pile = value.IsNull ? null : Read(new ScriptPileView(), value, game);
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seats"] = Cardhall.Value.List(Seats, item => item);
+            fields["pile"] = Written(Pile);
+        }
+    }
+
+    /// <summary>Facts of the table, or of a seat, have changed. Null removes one. `own` are secret.</summary>
+    public sealed record ScriptFactsShown : RoomEvent
+    {
+        internal ScriptFactsShown() => Type = "facts";
+
+        public int? Seat { get; internal set; }
+        public Fields Facts { get; internal set; } = new Fields();
+        public Fields? Own { get; internal set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("seat");
+            Seat = value.IsNull ? null : value.AsInt();
+            value = fields.Take("facts");
+            Facts = value.IsNull ? new Fields() : value.AsFields();
+            value = fields.Take("own");
+            Own = value.IsNull ? null : value.AsFields();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["seat"] = Seat;
+            fields["facts"] = Facts;
+            fields["own"] = Own;
+        }
+    }
+
+    /// <summary>A sentence about what happened. `values` fill the `{names}` in its `text`.</summary>
+    public sealed record ScriptSaid : RoomEvent
+    {
+        internal ScriptSaid() => Type = "said";
+
+        public string Text { get; internal set; } = "";
+        public Fields Values { get; internal set; } = new Fields();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("text");
+            Text = value.AsString();
+            value = fields.Take("values");
+            Values = value.IsNull ? new Fields() : value.AsFields();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["text"] = Text;
+            fields["values"] = Values;
+        }
+    }
+
+    /// <summary>A sentence that tells of hidden cards on purpose, such as a hint.</summary>
+    public sealed record ScriptTold : RoomEvent
+    {
+        internal ScriptTold() => Type = "told";
+
+        public string Text { get; internal set; } = "";
+        public Fields Values { get; internal set; } = new Fields();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("text");
+            Text = value.AsString();
+            value = fields.Take("values");
+            Values = value.IsNull ? new Fields() : value.AsFields();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["text"] = Text;
+            fields["values"] = Values;
+        }
+    }
+
+    /// <summary>A pause has ended.</summary>
+    public sealed record ScriptRested : RoomEvent
+    {
+        internal ScriptRested() => Type = "rested";
+    }
+
+    /// <summary>The event that answers a `Shuffle`. Only the table gets `cards`, in their new order.</summary>
+    public sealed record Shuffled : RoomEvent
+    {
+        internal Shuffled() => Type = "shuffled";
+
+        public int Count { get; internal set; }
+        public IReadOnlyList<string> Cards { get; internal set; } = Array.Empty<string>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("count");
+            Count = value.AsInt();
+            value = fields.Take("cards");
+            Cards = value.IsNull ? Array.Empty<string>() : value.AsList<string>(item => item.AsString());
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["count"] = Count;
+            fields["cards"] = Cardhall.Value.List(Cards, item => item);
+        }
+    }
+
+    /// <summary>The moves of a script that nobody waits for.</summary>
+    public sealed record ScriptOffer : Offer
+    {
+        internal ScriptOffer() => Type = "offer";
+
+        public IReadOnlyList<Move> Choices { get; internal set; } = Array.Empty<Move>();
+        public IReadOnlyList<ScriptForm> Forms { get; internal set; } = Array.Empty<ScriptForm>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("choices");
+            Choices = value.AsList<Move>(item => Catalog.ReadMove(item, game));
+            value = fields.Take("forms");
+            Forms = value.AsList<ScriptForm>(item => Read(new ScriptForm(), item, game));
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["choices"] = Cardhall.Value.List(Choices, item => Written(item));
+            fields["forms"] = Cardhall.Value.List(Forms, item => Written(item));
         }
     }
 
@@ -3324,6 +3732,116 @@ namespace Cardhall
         }
     }
 
+    public sealed record EuchreOptions : Options
+    {
+        public EuchreOptions() { }
+
+        /// <summary>Points that end the match</summary>
+        public int? Target { get; set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("target");
+            Target = value.IsNull ? null : value.AsInt();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields.SetUnlessNull("target", Target);
+        }
+    }
+
+    /// <summary>The move of discarding one card.</summary>
+    public sealed record ScriptDiscard : Move
+    {
+        public ScriptDiscard() => Type = "discard";
+
+        public string Card { get; set; } = "";
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("card");
+            Card = value.AsString();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["card"] = Card;
+        }
+    }
+
+    /// <summary>The move of playing one card.</summary>
+    public sealed record ScriptPlay : Move
+    {
+        public ScriptPlay() => Type = "play";
+
+        public string Card { get; set; } = "";
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("card");
+            Card = value.AsString();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["card"] = Card;
+        }
+    }
+
+    /// <summary>Name trumps.</summary>
+    public sealed record EuchreCall : Move
+    {
+        public EuchreCall() => Type = "call";
+
+        public string Suit { get; set; } = "";
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("suit");
+            Suit = value.AsString();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["suit"] = Suit;
+        }
+    }
+
+    /// <summary>Play alone, or with your partner.</summary>
+    public sealed record EuchreDeclare : Move
+    {
+        public EuchreDeclare() => Type = "declare";
+
+        public bool Alone { get; set; }
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("alone");
+            Alone = value.AsBool();
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["alone"] = Alone;
+        }
+    }
+
     /// <summary>Players who want one table. Each gives the same `key`, and how many they are.</summary>
     public sealed record Party : Shape
     {
@@ -3555,6 +4073,82 @@ namespace Cardhall
             fields["rating"] = Rating;
             fields["matches"] = Matches;
             fields["wins"] = Wins;
+        }
+    }
+
+    /// <summary>A pile as one member sees it. `cards` runs from the bottom, with null for each unseen card. `seat` is its owner. It is seen by all if it is `face_up`, and else by the seats in `seen_by`. It lies `spread` out, or in a stack. `notes` has a text for each card, if any card has one.</summary>
+    public sealed record ScriptPileView : Shape
+    {
+        internal ScriptPileView() { }
+
+        public string Id { get; internal set; } = "";
+        public string Name { get; internal set; } = "";
+        public int? Seat { get; internal set; }
+        public bool Spread { get; internal set; }
+        public bool FaceUp { get; internal set; }
+        public IReadOnlyList<int> SeenBy { get; internal set; } = Array.Empty<int>();
+        public IReadOnlyList<string?> Cards { get; internal set; } = Array.Empty<string?>();
+        public IReadOnlyList<string> Notes { get; internal set; } = Array.Empty<string>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("id");
+            Id = value.AsString();
+            value = fields.Take("name");
+            Name = value.AsString();
+            value = fields.Take("seat");
+            Seat = value.IsNull ? null : value.AsInt();
+            value = fields.Take("spread");
+            Spread = value.IsNull ? false : value.AsBool();
+            value = fields.Take("face_up");
+            FaceUp = value.IsNull ? false : value.AsBool();
+            value = fields.Take("seen_by");
+            SeenBy = value.IsNull ? Array.Empty<int>() : value.AsList<int>(item => item.AsInt());
+            value = fields.Take("cards");
+            Cards = value.IsNull ? Array.Empty<string?>() : value.AsList<string?>(item => item.IsNull ? null : item.AsString());
+            value = fields.Take("notes");
+            Notes = value.IsNull ? Array.Empty<string>() : value.AsList<string>(item => item.AsString());
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["id"] = Id;
+            fields["name"] = Name;
+            fields["seat"] = Seat;
+            fields["spread"] = Spread;
+            fields["face_up"] = FaceUp;
+            fields["seen_by"] = Cardhall.Value.List(SeenBy, item => item);
+            fields["cards"] = Cardhall.Value.List(Cards, item => item);
+            fields["notes"] = Cardhall.Value.List(Notes, item => item);
+        }
+    }
+
+    /// <summary>A choice with blanks: `move` has its `t` and its other fields.</summary>
+    public sealed record ScriptForm : Shape
+    {
+        internal ScriptForm() { }
+
+        public Fields Move { get; internal set; } = new Fields();
+        public IReadOnlyDictionary<string, ScriptBlank> Blanks { get; internal set; } = new Dictionary<string, ScriptBlank>();
+
+        private protected override void ReadFrom(Fields fields, string game)
+        {
+            base.ReadFrom(fields, game);
+            Value value;
+            value = fields.Take("move");
+            Move = value.AsFields();
+            value = fields.Take("blanks");
+            Blanks = ReadMap(value, item => Read(new ScriptBlank(), item, game));
+        }
+
+        private protected override void WriteTo(Fields fields)
+        {
+            base.WriteTo(fields);
+            fields["move"] = Move;
+            fields["blanks"] = WrittenMap(Blanks);
         }
     }
 

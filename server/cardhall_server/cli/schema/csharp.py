@@ -8,6 +8,7 @@ from textwrap import indent
 
 from cardhall_server.cli.schema.csharp_types import (
     defaulted,
+    list_of,
     map_of,
     nullable,
     of_the_game,
@@ -28,8 +29,8 @@ Address Api Array Audit BluffViews BrowserRequest BrowserTransport Call Cardhall
 CardhallConnection CardhallException Catalog ClientOptions ClientStatus ClimbingViews Clock Command
 DouDizhuViews Errand Errands ErrorCodes Fields Hex IRequest ITransport JsonReader JsonWriter Link
 Lists Mailbox Message MessagePackReader MessagePackWriter Mirror Move NativeRequest Options Promise
-Prompt Question Room RoomEvent RoomState Rooms Search SeenDeal Session Shape Shuffle ShuffleCheck
-SocketTransport Tagged TransportState Value Verdict Views
+Prompt Question Room RoomEvent RoomState Rooms ScriptBlank Scripts ScriptViews Search SeenDeal
+Session Shape Shuffle ShuffleCheck SocketTransport Tagged TransportState Value Verdict Views
 """.split()  # noqa: SIM905
 _TAKEN_MEMBERS = {"Array", "Clone", "Equals", "Extra", "Read", "ToFields", "Type", "Written"}
 _RENAMED = {"SnapshotMessage": "RoomState"}
@@ -43,6 +44,10 @@ _RETYPED = {
     ("SnapshotMessage", "offer"): nullable(of_the_game("Offer")),
     ("ViewChanged", "view"): of_the_game("View"),
     ("Prompt", "default"): of_the_game("Move"),
+    ("ScriptYourTurn", "choices"): list_of(of_the_game("Move")),
+    ("ScriptObjectNow", "choices"): list_of(of_the_game("Move")),
+    ("ScriptOffer", "choices"): list_of(of_the_game("Move")),
+    ("ScriptForm", "blanks"): map_of("ScriptBlank"),
     ("Profile", "ratings"): map_of("Rating"),
     # A record doesn't say which version of its game was played, so its events stay maps.
     ("Replay", "steps"): type_of("steps", {"type": "array", "items": {"type": "object"}}, {}),
@@ -50,13 +55,16 @@ _RETYPED = {
 
 
 def csharp(schema: Json) -> str:
+    schema = _with_scripts_alike(schema)
     options = [game["options"] for game in schema["games"].values()]
     about_options = "What every table may set. One that is left null has the server's default."
     kinds = schema["$defs"] | {
         "Prompt": _shared(schema, schema["game"]["prompts"], "A question for this seat."),
         "Options": _shared(schema, options, about_options),
     }
-    for name in "SnapshotMessage", "Seated":  # what a server leaves out of these is filled in
+    script = schema["script"]
+    # What a server leaves out of these is filled in.
+    for name in "SnapshotMessage", "Seated", *map(name_in, [script["pile"], *script["events"]]):
         kinds[name] = kinds[name] | {"required": list(kinds[name]["properties"])}
     families = _families(schema)
     inputs = _reachable([n for n, of in families.items() if of in ("Move", "Options")], kinds)
@@ -74,6 +82,31 @@ def csharp(schema: Json) -> str:
     return f"{_HEAD}\n{_block('namespace Cardhall', parts, spaced=True)}"
 
 
+def _with_scripts_alike(schema: Json) -> Json:
+    """A script has records only for its options and moves. One record serves every blank."""
+    kinds, script = schema["$defs"], schema["script"]
+    games = {
+        name: game | {"events": [], "prompts": [], "offers": []}
+        if _is_script(game, schema)
+        else game
+        for name, game in schema["games"].items()
+    }
+    fields = {
+        k: v for each in script["blanks"] for k, v in kinds[name_in(each)]["properties"].items()
+    }
+    blank = {
+        "description": "A field to fill in. Its type is number, cards or groups.",
+        "properties": fields | {"t": {}},
+        "required": ["min", "max"],
+    }
+    form = kinds["ScriptForm"] | {"properties": {"move": {"type": "object"}, "blanks": {}}}
+    return schema | {"games": games, "$defs": kinds | {"ScriptBlank": blank, "ScriptForm": form}}
+
+
+def _is_script(game: Json, schema: Json) -> bool:
+    return bool(game["view"] == schema["script"]["view"])
+
+
 def _families(schema: Json) -> dict[str, str]:
     parts = [
         (schema["commands"], "Command"),
@@ -82,12 +115,15 @@ def _families(schema: Json) -> dict[str, str]:
         ([schema["game"]["view"], schema["round"], *schema["replies"]], "Shape"),
         (schema["game"]["prompts"], "Prompt"),
         ([schema["game"]["offer"]], "RoomEvent"),
+        ([schema["script"]["view"]], "View"),
+        (schema["script"]["prompts"], "Prompt"),
+        ([*schema["script"]["events"], schema["script"]["offer"]], "RoomEvent"),
     ]
     for game in schema["games"].values():
         parts += [([game["options"]], "Options"), ([game["view"]], "View")]
         parts += [(game["moves"], "Move"), (game["events"], "RoomEvent")]
         parts += [(game["prompts"], "Prompt"), (game["offers"], "RoomEvent")]
-    families = {"Options": "Shape", "Prompt": "RoomEvent"}
+    families = {"Options": "Shape", "Prompt": "RoomEvent", "ScriptBlank": "Tagged"}
     for references, family in parts:
         for reference in references:
             families.setdefault(name_in(reference), family)
@@ -114,7 +150,11 @@ def _catalog(schema: Json) -> str:
             tag = json.dumps(tag_of(schema["$defs"][name_in(reference)]))
             yield f"({game}, {tag})" if game else tag, reference
 
-    keys = {name: id.removesuffix("@1") for name, id in schema["game_ids"].items()}
+    keys = {
+        name: "script " * _is_script(schema["games"][name], schema) + id.removesuffix("@1")
+        for name, id in schema["game_ids"].items()
+    }
+    script = schema["script"]
     games = [(json.dumps(keys[name]), game) for name, game in schema["games"].items()]
     moves = [case for name, game in games for case in tagged(game["moves"], name)]
     parts = "events", "prompts", "offers"
@@ -127,6 +167,9 @@ def _catalog(schema: Json) -> str:
         "View? NewView(string game) => game": [(name, game["view"]) for name, game in games],
         f"Move? NewMove{by_both}": moves,
         f"RoomEvent? NewEvent{by_both}": events,
+        "RoomEvent? NewScriptEvent(string type) => type": list(
+            tagged([*script["events"], *script["prompts"], script["offer"]])
+        ),
     }
     methods = (_switch(head, cases) for head, cases in switches.items())
     return _block("internal static partial class Catalog", methods, spaced=True)

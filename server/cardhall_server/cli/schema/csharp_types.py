@@ -39,9 +39,9 @@ def type_of(field: str, schema: Json, definitions: Json, depth: int = 0) -> Type
         return nullable(only) if {"type": "null"} in schema["anyOf"] else only
     match schema:
         case {"prefixItems": [first, *others]} if all(other == first for other in others):
-            return _list(type_of(field, first, definitions, depth + 1), depth)
+            return list_of(type_of(field, first, definitions, depth + 1), depth)
         case {"type": "array"}:
-            return _list(type_of(field, schema.get("items") or {}, definitions, depth + 1), depth)
+            return list_of(type_of(field, schema.get("items") or {}, definitions, depth + 1), depth)
         case {"enum": [str() as tag]}:
             return _plain("string", json.dumps(tag))
         case {"type": "string"} | {"enum": [str(), *_]}:
@@ -98,7 +98,7 @@ def _record(name: str, read: Callable[[str], str]) -> Type:
     return Type(name, read, lambda held: f"Written({held})", f"new {name}()")
 
 
-def _list(item: Type, depth: int) -> Type:
+def list_of(item: Type, depth: int = 0) -> Type:
     each = f"item{depth or ''}"
     return Type(
         f"IReadOnlyList<{item.name}>",

@@ -10,6 +10,7 @@ from msgspec import UNSET, Struct, json, structs
 from cardhall_engine.game import Game, View
 from cardhall_engine.messages import ObjectNow, Offer, Pause, Shuffle, YourTurn
 from cardhall_engine.registry import id_of
+from cardhall_engine.script import blanks, events, prompts
 from cardhall_protocol import VERSION
 from cardhall_protocol.commands import COMMANDS, Command
 from cardhall_protocol.errors import Code
@@ -26,7 +27,7 @@ _REFERENCE = "#/$defs/"
 def export(games: Collection[Game], taken_names: Collection[str] = ()) -> Json:
     """Each type is a `$ref`. What all games share is under `game`, and their own under `games`.
 
-    No type of a studio's gets one of `taken_names`.
+    What all scripts share is under `script`. No type of a studio's gets one of `taken_names`.
     """
     outline: Json = {
         "commands": list(COMMANDS.values()),
@@ -35,11 +36,25 @@ def export(games: Collection[Game], taken_names: Collection[str] = ()) -> Json:
         "round": Round,
         "replies": [Profile, PlayedMatches, Replay, Leaderboard],
         "game": {"view": View, "prompts": [YourTurn, ObjectNow], "offer": Offer},
+        "script": {
+            "view": events.View,
+            "events": list(events.EVENTS),
+            "prompts": [prompts.YourTurn, prompts.ObjectNow],
+            "offer": prompts.Offer,
+            "pile": events.PileView,
+            "form": blanks.Form,
+            "blanks": [blanks.NumberBlank, blanks.CardsBlank, blanks.GroupsBlank],
+        },
         "games": {game.name: _parts_of(game) for game in games},
     }
-    kinds = list(dict.fromkeys(_kinds_in(outline)))
+    kinds = list(dict.fromkeys(_kinds_in([outline, events.Answer])))
     references, found = json.schema_components(kinds)
     keys = {kind: name_in(reference) for kind, reference in zip(kinds, references, strict=True)}
+    # Only the journal has it.
+    del found[keys[events.Chose]]["properties"]["answer"], found[keys.pop(events.Answer)]
+    for blank in blanks.CardsBlank, blanks.GroupsBlank:
+        # A script has cards here, and a client has their names.
+        found[keys[blank]]["properties"]["among"]["items"] = {"type": "string"}
     # msgspec puts the module in the key of each type whose name another has too.
     names = _names(keys, found, outline["games"], taken_names)
     for kind, key in keys.items():
@@ -137,6 +152,8 @@ def _name_of(kind: type[Struct], games: Json) -> str:
         return name + ("Command" if issubclass(kind, Command) else "Message")
     if not _is_built_in(module):
         prefix = pascal(next(game for game, parts in games.items() if kind in _kinds_in(parts)))
+    elif module.startswith("cardhall_engine.script.") and not module.endswith(".definition"):
+        prefix = "Script"
     elif ".games." in module:
         package = pascal(module.removeprefix("cardhall_engine.games.").partition(".")[0])
         # A package's name doesn't show where its words begin.
