@@ -80,4 +80,14 @@ def score(contract: Bid, doubled: int, over: int) -> int:
     return made + bonus + over * (100 * doubled or trick)
 
 
-GAME = game(bridge, seats=4, teams=2, hand=13, rounds=4)
+def rule_of_thumb(t: Round, seat: int, choices: list[Move]) -> Move | None:
+    """For bots: open a good hand in its longest suit, and else pass."""
+    if choices[0] != Pass():
+        return None
+    suits = [card.suit for card in t.hands[seat]]
+    points = sum("JQKA".find(card.rank) + 1 for card in t.hands[seat])
+    opening = Bid(1, max("SHDC", key=suits.count))
+    return opening if points >= 12 and "level" not in t.facts else Pass()
+
+
+GAME = game(bridge, seats=4, teams=2, hand=13, rounds=4, rule_of_thumb=rule_of_thumb)

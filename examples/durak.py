@@ -74,4 +74,11 @@ async def durak(t: Round) -> Result:
     return t.result({seat: int(seat not in playing) for seat in t.seats})
 
 
-GAME = game(durak, seats=(2, 5), deck=deck(RANKS), hand=6)
+def rule_of_thumb(t: Round, seat: int, choices: list[Move]) -> Move | None:
+    """For bots: beat an attack if you can, with the lowest card."""
+    covers = [move for move in choices if isinstance(move, Beat)]
+    trump = t.facts["trumps"]
+    return min(covers, key=lambda m: (m.card.suit == trump, RANKS.find(m.card.rank)), default=None)
+
+
+GAME = game(durak, seats=(2, 5), deck=deck(RANKS), hand=6, rule_of_thumb=rule_of_thumb)

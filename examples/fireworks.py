@@ -56,4 +56,27 @@ async def fireworks(t: Round) -> Result:
     return t.result(dict.fromkeys(t.seats, built), t.seats if fuses and built >= 15 else [])
 
 
-GAME = game(fireworks, seats=(2, 5), teams=1, deck=DECK)
+def rule_of_thumb(t: Round, seat: int, choices: list[Move]) -> Move | None:
+    """For bots: play a card that is known to fit, or hint at one that fits, or discard."""
+
+    def known(card: Card) -> list[str]:
+        return t.pile_of(card).notes.get(card, "").split()
+
+    def fits(card: Card) -> bool:
+        suits = [card.suit] if card.suit in known(card) else COLOURS
+        return card.rank in known(card) and all(wanted[suit] == card.rank for suit in suits)
+
+    wanted = {colour: str(len(t.piles[colour]) + 1) for colour in COLOURS}
+    hand, *others = (t.piles[f"cards {each}"] for each in t.order(seat))
+    if sure := [*filter(fits, hand)]:
+        return Play(sure[0])
+    for pile in others if t.facts["hints"] else []:
+        for card in pile:
+            if pile.seat is not None and wanted[card.suit] == card.rank and not fits(card):
+                return Hint(pile.seat, card.suit if card.rank in known(card) else card.rank)
+    if t.facts["hints"] == 8:
+        return choices[0]
+    return Discard(min(hand, key=lambda card: len(known(card))))
+
+
+GAME = game(fireworks, seats=(2, 5), teams=1, deck=DECK, rule_of_thumb=rule_of_thumb)

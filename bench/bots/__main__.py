@@ -7,14 +7,20 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from bots import matches, playouts, thinking
+from bots import matches, playouts, scripts, thinking
 from bots.duel import duel
 from bots.duplicates import CONTESTS
 from cardhall_engine.games import doudizhu
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 
-GAMES = ["bluff", "paodekuai", "doudizhu", *(contest.game for contest in CONTESTS)]
+GAMES = [
+    "bluff",
+    "paodekuai",
+    "doudizhu",
+    *(contest.game for contest in CONTESTS),
+    *scripts.SCRIPTS,
+]
 
 
 @app.command()
@@ -66,7 +72,7 @@ def _as_text(**figures: Any) -> str:
     text = against_rlcard.format(**figures) if "doudizhu_vs_rlcard" in figures else ""
     if figures["margins"]:
         text += "Points a round by which one seat beats the other, on duplicate deals\n"
-        line = "  {:<26}{points:7.2f}  (95%: {interval[0]} to {interval[1]}; {deals:,} deals)\n"
+        line = "  {:<38}{points:7.2f}  (95%: {interval[0]} to {interval[1]}; {deals:,} deals)\n"
         text += (
             "".join(line.format(name, **each) for name, each in figures["margins"].items()) + "\n"
         )

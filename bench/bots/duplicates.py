@@ -52,9 +52,14 @@ def margin(
         )
         for seed in range(max(deals // contest.rounds, 2))
     ]
+    return margin_of(sets, contest.rounds)
+
+
+def margin_of(sets: list[float], rounds: int) -> Margin:
+    """From the mean lead in each set of so many rounds."""
     points, error = fmean(sets), 1.96 * stdev(sets) / sqrt(len(sets))
     interval = round(points - error, 2), round(points + error, 2)
-    return Margin(round(points, 2), interval, len(sets) * contest.rounds)
+    return Margin(round(points, 2), interval, len(sets) * rounds)
 
 
 def _lead_of_even_seats(

@@ -1,8 +1,8 @@
-"""How well the bots of Hearts, Spades and Hold'em play."""
+"""How well the bots of Hearts, Spades, Hold'em and the scripts play."""
 
 from collections.abc import Iterator
 
-from bots import holdem_rival, openspiel
+from bots import holdem_rival, openspiel, scripted_hearts, scripts
 from bots.duplicates import CONTESTS, RANDOM, Margin, margin
 
 
@@ -20,3 +20,15 @@ def margins(games: list[str], deals: int) -> Iterator[tuple[str, Margin]]:
         else:
             result = margin(contest, "hard", holdem_rival.LEVEL, many, holdem_rival.Players)
             yield "holdem_hard_vs_rlcard", result
+    yield from scripts.margins(games, deals // 10)  # a search is slow
+    if "script_hearts" in games:
+        yield from _scripted_hearts(deals // 10)
+
+
+def _scripted_hearts(deals: int) -> Iterator[tuple[str, Margin]]:
+    hearts = next(contest for contest in CONTESTS if contest.game == "hearts")
+    for theirs in "normal", "hard":
+        result = margin(hearts, "script_hard", theirs, deals, scripted_hearts.Players)
+        yield f"script_hearts_hard_vs_built_in_{theirs}", result
+    result = margin(hearts, "script_hard", openspiel.LEVEL, deals, scripted_hearts.WithOpenSpiel)
+    yield "script_hearts_hard_vs_openspiel", result

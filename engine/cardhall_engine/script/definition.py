@@ -16,7 +16,8 @@ from cardhall_engine.game import Bot, Game, Listener
 from cardhall_engine.messages import MidTurnMove, Move, Pass, Prompt, Seat, tag_of
 from cardhall_engine.options import MatchOptions
 from cardhall_engine.script import cards as standard
-from cardhall_engine.script.bots.search import RuleOfThumb, searchers
+from cardhall_engine.script.bots.play_outs import RuleOfThumb
+from cardhall_engine.script.bots.search import searchers
 from cardhall_engine.script.cards import Card
 from cardhall_engine.script.events import EVENTS, View
 from cardhall_engine.script.moves import wire_class

@@ -112,6 +112,11 @@ class Layout(Generic[CardT]):
         pile.set_audience(seen_by, self.seats)
         self._describe(pile)
 
+    @property
+    def piles(self) -> Mapping[str, Pile[CardT]]:
+        """By name, with the seat if it has one: "trick", "hand 2". For a rule of thumb."""
+        return self._piles
+
     def pile_of(self, card: CardT) -> Pile[CardT]:
         try:
             return self._where[card]

@@ -70,6 +70,11 @@ class Round(Layout[CardT]):
         self._own_facts: dict[Seat, Facts] = {}
         self._ends_match = self._is_thrown_in = False
 
+    @property
+    def facts(self) -> Mapping[str, Any]:
+        """Those of the table, as `show` has left them. For a rule of thumb."""
+        return self._facts.get(None, {})
+
     def order(self, start: Seat | None = None) -> list[Seat]:
         """The seats in their turns, from `start`, or else from `first`."""
         index = self.seats.index(self.first if start is None else start)

@@ -4,8 +4,8 @@ When the rules don't allow what a seat was seen to do, the cards that they would
 can't have been in its hand. Later guesses leave them out, so a failure to follow suit is learnt.
 """
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Callable, Iterator
+from itertools import chain, zip_longest
 from random import Random
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from cardhall_engine.game import Deal
 from cardhall_engine.messages import Move, tag_of
 from cardhall_engine.script.blanks import Blank, CardsBlank, GroupsBlank
 from cardhall_engine.script.bots.knowledge import Knowledge, Step
+from cardhall_engine.script.bots.notes import bans_from_notes
 from cardhall_engine.script.bots.picks import Pick, pick_of
 from cardhall_engine.script.bots.tracing import Bans, Impossible, Slot, Trace, faces_for
 from cardhall_engine.script.cards import Card
@@ -24,6 +25,8 @@ from cardhall_engine.script.events import Moved, PileChanged, PileView, Seen
 from cardhall_engine.script.questions import Question, random_move
 from cardhall_engine.script.table import Run, Script
 from cardhall_engine.visibility import copy_for
+
+_GUESSES_FOR_A_WORLD = 40
 
 
 class World(NamedTuple):
@@ -40,7 +43,28 @@ class Guesser:
 
     def __init__(self, script: Script, knowledge: Knowledge, random: Random) -> None:
         self._script, self._knowledge, self._random = script, knowledge, random
-        self._bans: Bans = {}
+        self._bans: Bans = bans_from_notes(knowledge, script.setup.faces)
+        self._wrong_rolls: dict[int, set[str]] = {}  # by step
+
+    def worlds(self, has_time: Callable[[], bool]) -> Iterator[World]:
+        """Once new ones are hard to find, it goes through those that it has."""
+        found: list[World] = []
+        world = self._find(has_time)
+        if world is None:
+            self._bans = {}  # a note may have meant something else
+            world = self._find(has_time)
+        while world:
+            found.append(world)
+            yield world
+            world = self._find(has_time)
+        while found and has_time():
+            yield self._random.choice(found)
+
+    def _find(self, has_time: Callable[[], bool]) -> World | None:
+        for _ in range(_GUESSES_FOR_A_WORLD):
+            if has_time() and (world := self.guess()):
+                return world
+        return None
 
     def guess(self) -> World | None:
         try:
@@ -60,9 +84,13 @@ class Guesser:
                 value = step.seat, move
                 answers.append(pick_of(step.seat, question, run.wait, move))
             elif number:
-                value = self._shuffle(run, step, trace.laid[number])
+                value = self._shuffle(run, step, number)
                 answers.append(value)
-            is_alike &= self._compare(step, number, run.resume(value))
+            is_roll = is_alike and type(value) is list and number in self._wrong_rolls
+            events = run.resume(value)
+            if is_roll and [copy_for(event, knowledge.seat) for event in events] != step.events:
+                self._wrong_rolls[number].add(value[0])
+            is_alike &= self._compare(step, number, events)
         return World(deal, match, answers, run) if is_alike else None
 
     def _deal(self) -> tuple[Deal, Any]:
@@ -86,7 +114,7 @@ class Guesser:
     def _named(self, slots: list[Slot]) -> Cards:
         return tuple(self._faces.get(slot) or slot.face or "" for slot in slots)
 
-    def _shuffle(self, run: Run, step: Step, laid: dict[str, list[Slot]]) -> list[str] | None:
+    def _shuffle(self, run: Run, step: Step, number: int) -> list[str] | None:
         """The order of a shuffle, or None for the end of a pause."""
         if run.wait.questions:
             raise Impossible
@@ -94,9 +122,10 @@ class Guesser:
             return None
         match step.events:
             case [PileChanged(pile, shuffled=True), *_] if len(pile.cards) == len(cards):
-                self._give_faces(slots := laid[pile.id][: len(cards)], cards)
+                self._give_faces(slots := self._trace.laid[number][pile.id][: len(cards)], cards)
                 return [*self._named(slots)]
-        return self._random.sample(cards, len(cards))  # a die
+        wrong = self._wrong_rolls.setdefault(number, set())
+        return sorted(self._random.sample(cards, len(cards)), key=wrong.__contains__)  # a die
 
     def _move(self, run: Run, step: Step, number: int) -> tuple[Question, Move]:
         assert step.seat is not None
@@ -152,28 +181,37 @@ class Guesser:
 
     def _compare(self, step: Step, number: int, events: list[Any]) -> bool:
         """Whether the seat is told the same. Raises if the rounds have gone different ways."""
+        is_alike = self._compare_notes(step, number, events)
         if [*map(type, events)] != [*map(type, step.events)]:
             raise Impossible
-        is_alike = True
-        for nth, (event, real) in enumerate(zip(events, step.events, strict=True)):
+        for event, real in zip(events, step.events, strict=True):
             guessed: Any = copy_for(event, self._knowledge.seat)
             if isinstance(real, PileChanged | Seen) and real.pile and guessed.pile:
-                is_alike &= self._compare_piles(number, nth, guessed.pile, real.pile)
+                is_alike &= _faces_in(guessed.pile) == _faces_in(real.pile)
             elif guessed != real:
                 is_alike &= type(real) is Moved and _in_any_order(guessed) == _in_any_order(real)
         return is_alike
 
-    def _compare_piles(self, number: int, nth: int, guessed: PileView, real: PileView) -> bool:
-        if guessed.notes == real.notes:
-            return sorted(filter(None, guessed.cards)) == sorted(filter(None, real.cards))
-        faces = self._named(self._trace.described[number, nth])
-        for place, (one, other) in enumerate(zip(guessed.notes, real.notes, strict=False)):
-            if one != other:
-                self._ban((number, nth, place), faces[place])
-        return False
+    def _compare_notes(self, step: Step, number: int, events: list[Any]) -> bool:
+        """As the step leaves them. A card whose note is not the real one has another face."""
+        guessed = {e.pile.id: e.pile.notes for e in events if type(e) is PileChanged}
+        last = {e.pile.id: nth for nth, e in enumerate(step.events) if type(e) is PileChanged}
+        is_alike = True
+        for id, nth in last.items():
+            if (real := step.events[nth].pile.notes) != guessed.get(id, real):
+                is_alike, faces = False, self._named(self._trace.described[number, nth])
+                notes = zip_longest(guessed[id], real, fillvalue="")
+                for place, (face, (one, other)) in enumerate(zip(faces, notes, strict=False)):
+                    if one != other:
+                        self._ban((number, nth, place), face)
+        return is_alike
 
     def _ban(self, where: Any, face: str) -> None:
         self._bans[where] = self._bans.get(where, frozenset()) | {face}
+
+
+def _faces_in(pile: PileView) -> list[str]:
+    return sorted(filter(None, pile.cards))
 
 
 def _in_any_order(moved: Any) -> Any:

@@ -1,0 +1,111 @@
+"""A script's bots know what their seat was told, and nothing else."""
+
+from itertools import islice
+from random import Random
+
+import pytest
+
+from cardhall_engine import Position
+from cardhall_engine.script import Play, deck, game
+from cardhall_engine.script.bots.guessing import Guesser
+from cardhall_engine.script.bots.knowledge import knowledge_of
+from cardhall_engine.selfplay import open_prompts
+from cardhall_engine.visibility import copy_for, view_for
+from support.scripts import SCRIPTS, RandomPlay
+
+each_script = pytest.mark.parametrize("script", SCRIPTS.values(), ids=SCRIPTS)
+
+
+class Swapped(RandomPlay):
+    """Plays to a seat's choice. A swap is the number of a shuffle, and two places in it."""
+
+    def __init__(self, script, swaps=()):
+        super().__init__(script, seed=3)
+        self.swaps, self.shuffles, self.history, self.seat = swaps, [], [], None
+        for number, _ in enumerate(self.steps()):
+            self.history += self.events
+            for seat, prompt in open_prompts(self.prompts) if number >= 6 else ():
+                if script.bots["normal"].has_a_choice(prompt):
+                    self.seat, self.prompt = seat, prompt
+                    return
+
+    def shuffled(self, cards):
+        order = [*super().shuffled(cards)]
+        for shuffle, one, other in self.swaps:
+            if shuffle == len(self.shuffles):
+                order[one], order[other] = order[other], order[one]
+        self.shuffles.append(order)
+        return (*order,)
+
+    def told(self):
+        if self.seat is None:
+            return None
+        events = [copy_for(event, self.seat) for event in self.history]
+        return self.deal.hands[self.seat], events, self.prompt
+
+    def thought(self):
+        random, bot = Random(0), self.game.bots["normal"]
+        move = bot.choose(self.table, self.seat, self.prompt, random, effort=0.25)
+        return knowledge_of(self.table, self.seat), move, random.getstate()
+
+
+@each_script
+def test_a_bot_thinks_the_same_when_only_unseen_cards_change_places(script):
+    real = twin = Swapped(script)
+    random, sizes = Random(0), [*map(len, real.shuffles)]
+    for shuffle in random.choices(range(len(sizes)), sizes, k=20):
+        tried = Swapped(script, [*twin.swaps, (shuffle, *random.sample(range(sizes[shuffle]), 2))])
+        twin = tried if tried.told() == real.told() else twin
+
+    assert twin.shuffles != real.shuffles
+    assert twin.thought() == real.thought()
+
+
+def worlds_of(table, seat, count):
+    guesser = Guesser(table.script, knowledge_of(table, seat), Random(0))
+    return [world.run.round for world in islice(guesser.worlds(lambda: True), count)]
+
+
+@each_script
+def test_guessed_worlds_differ_and_look_like_the_real_one(script):
+    real = Swapped(script)
+
+    worlds = worlds_of(real.table, real.seat, 3)
+
+    def look(piles):
+        return [(p.id, len(p.cards), sorted(filter(None, p.cards)), p.notes) for p in piles]
+
+    assert len({str(world.piles) for world in worlds}) == 3
+    for world in worlds:
+        seen = (pile.view_for(real.seat) for pile in world.piles.values())
+        assert look(seen) == look(view_for(real.table, real.seat).piles)
+
+
+def test_a_failure_to_follow_suit_is_learnt():
+    hands = "2C 3C 4C 5C 6C", "2D 3D 4D 5D 6D", "7C 8C 9C TC JC", "QC KC AC 7D 8D"
+
+    async def one_suit(t):
+        trick = t.pile("trick", seen_by="all")
+        for seat in t.order() * 2:
+            following = [card for card in t.hands[seat] if card.suit == "C"]
+            t.move((await t.ask(seat, map(Play, following or t.hands[seat]))).card, trick)
+
+    cards = [card for card in deck() if card.name in " ".join(hands)]
+    position = Position(game(one_suit, seats=4, hand=5, deck=cards), *hands, first=0)
+    position.move(0, "play", card="2C")
+    position.move(1, "play", card="2D")
+
+    worlds = worlds_of(position.table, 2, 10)
+
+    assert {card.suit for world in worlds for card in world.hands[1]} == {"D"}
+    assert len({frozenset(map(str, world.hands[1])) for world in worlds}) > 1
+
+
+def test_a_search_that_has_no_time_left_gives_a_legal_move():
+    real = Swapped(SCRIPTS["euchre"])
+
+    move = real.game.bots["hard"].choose(
+        real.table, real.seat, real.prompt, Random(0), 1, lambda: 1
+    )
+
+    assert move in real.prompt.choices
