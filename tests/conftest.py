@@ -31,7 +31,7 @@ def pytest_xdist_auto_num_workers():
 
 
 def pytest_itemcollected(item):
-    if "processes" in item.fixturenames:
+    if {"processes", "shared_postgres"} & {*item.fixturenames}:
         item.add_marker("slow")
 
 
@@ -97,7 +97,7 @@ def postgres(shared_postgres):
     return shared_postgres.database()
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
 def database(request, tmp_path):
     """The URL of an empty database, of each kind."""
     if request.param == "postgres":

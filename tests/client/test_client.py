@@ -137,6 +137,7 @@ async def test_a_link_that_goes_silent_is_given_up(servers, monkeypatch):
         assert client.stats.missing_replies >= 1
 
 
+@pytest.mark.slow
 async def test_unavailable_and_rate_limited_are_resent(servers):
     server = await servers.start(dev=False, messages_per_second=10)
     async with connect(server.url) as client:
