@@ -241,7 +241,7 @@ def test_what_a_newer_server_adds_does_not_break_the_client():
 
     assert read_event("bluff", drew) == sdk.UnknownEvent("drew", drew)
     assert read_event("bluff", {"t": "accepted", "seat": 1, "new": 2}) == sdk.bluff.Accepted(1)
-    assert read_event("eights", turn).default == {"t": "draw"}
+    assert read_event("eights", turn | {"prompt": 1}).default == {"t": "draw"}
 
 
 async def test_the_bot_in_the_readme_plays_a_round(servers):
