@@ -86,6 +86,16 @@ async def test_the_others_cannot_talk_the_evidence_out_of_a_report(table, admin)
     assert [line["text"] for line in (await queue(admin))[0]["chat"]] == kept
 
 
+async def test_stored_chat_with_a_nul_is_reported_without_it(table, admin, monkeypatch):
+    # Release bbb04d4 stored chat as it was sent.
+    monkeypatch.setattr("cardhall_server.runtime.room_commands.read_chat", lambda text, _: text)
+    await table[1].do("chat", room=table.room, text="a\0b")
+
+    assert await report(table) == "ok"
+
+    assert [line["text"] for line in (await queue(admin))[0]["chat"]] == ["ab"]
+
+
 async def test_leaving_is_no_way_out_and_the_next_to_sit_is_not_blamed(server, table, admin):
     await table[1].do("leave", room=table.room)
     assert await report(table, reason="Gone") == "ok"

@@ -70,9 +70,11 @@ def add_report(db: Connection, report: OpenReport, opened_ms: int) -> None:
     deleted = deletions_among(db, {report.player, *(line.player for line in report.chat)})
     gone = {player: at.deleted_ms for player, at in deleted.items() if at.deleted_ms >= opened_ms}
     chat = [line for line in row.pop("chat") if line.at_ms > gone.get(line.player, 0)]
-    db.execute(reports.insert(), row | ({"name": DELETED_NAME} if report.player in gone else {}))
+    if report.player in gone:
+        row["name"] = DELETED_NAME
+    db.execute(reports.insert(), _without_nul(row))
     if chat:
-        lines = [{"line": number, **structs.asdict(line)} for number, line in enumerate(chat)]
+        lines = [_without_nul(structs.asdict(line)) | {"line": n} for n, line in enumerate(chat)]
         db.execute(report_chat.insert().values(report=report.id), lines)
 
 
@@ -116,6 +118,11 @@ def forget_player(db: Connection, player: str) -> None:
     _remove(db, select(reports.c.id).filter_by(reporter=player))
     db.execute(delete(report_chat).filter_by(player=player))
     db.execute(reports.update().filter_by(player=player).values(name=DELETED_NAME))
+
+
+def _without_nul(row: dict[str, object]) -> dict[str, object]:
+    """PostgreSQL's text can't hold one, and what release bbb04d4 stored may."""
+    return {name: v.replace("\0", "") if isinstance(v, str) else v for name, v in row.items()}
 
 
 def _remove(db: Connection, query: Select[str]) -> int:
