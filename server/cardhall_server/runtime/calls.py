@@ -16,7 +16,7 @@ from cardhall_server.room.records import Round
 from cardhall_server.room.room import Room
 from cardhall_server.room.rules import admission, moves, readiness, rounds, seating
 from cardhall_server.runtime.client import Client
-from cardhall_server.runtime.seats import Seats
+from cardhall_server.runtime.seats import SeatHolders
 
 
 class Draw(Struct, tag_field="t", tag="draw"):
@@ -73,7 +73,7 @@ class RoomInfo(Message, tag="room_info", kw_only=True):
     drawn: Cards = ()
 
 
-def answer(room: Room, seats: Seats, client: Client, call: Call, node: str) -> RoomInfo:
+def answer(room: Room, seats: SeatHolders, client: Client, call: Call, node: str) -> RoomInfo:
     state, viewer, move_seq = room.state, None, 0
     drawn: Cards = ()
     match call:
@@ -102,7 +102,7 @@ def answer(room: Room, seats: Seats, client: Client, call: Call, node: str) -> R
 
 
 def _act(
-    room: Room, seats: Seats, client: Client, action: PlayerAction | None
+    room: Room, seats: SeatHolders, client: Client, action: PlayerAction | None
 ) -> tuple[int, Cards]:
     """Gives the `seq` of a move's step, and the cards of a draw."""
     state = room.state
@@ -135,7 +135,7 @@ def _act(
 
 
 def _connect(
-    room: Room, seats: Seats, client: Client, ready: bool = False, keeps_autoplay: bool = True
+    room: Room, seats: SeatHolders, client: Client, ready: bool = False, keeps_autoplay: bool = True
 ) -> None:
     if room.state.closed:
         raise no_such_room(room.state.code)

@@ -11,10 +11,7 @@ from cardhall_protocol.errors import Code, Refused, unavailable
 from cardhall_protocol.messages import Ok
 from cardhall_server.room.room import LOST, Room
 from cardhall_server.room.roster import aliases_for, players_of_room
-from cardhall_server.room.rules import (
-    moves,
-    seating,
-)
+from cardhall_server.room.rules import moves, seating
 from cardhall_server.room.serialization import encode_checkpoint
 from cardhall_server.runtime import calls
 from cardhall_server.runtime.client import Client, Request, RoomCommand, Subscription
@@ -25,7 +22,7 @@ from cardhall_server.runtime.quarantine import SUSPECT_TAKEOVERS, Quarantine
 from cardhall_server.runtime.room_commands import RoomCommands
 from cardhall_server.runtime.room_timer import RoomTimer
 from cardhall_server.runtime.search_queue import SearchQueue
-from cardhall_server.runtime.seats import Rejoin, Seats
+from cardhall_server.runtime.seats import Rejoin, SeatHolders
 from cardhall_server.runtime.step_writer import StepWriter
 from cardhall_server.runtime.subscribers import Subscribers
 from cardhall_server.runtime.tick_queue import TickQueues
@@ -68,7 +65,7 @@ class LocalRoom:
     def __init__(self, context: NodeContext, registry: Registry, code: str) -> None:
         self.code = code
         self.running = False
-        self.seats = Seats(context.settings, self._mark_absent)
+        self.seats = SeatHolders(context.settings, self._mark_absent)
         self.subscribers = Subscribers(context, self, registry.resumed_steps)
         self.budget = TimeBudget()
         self.takeovers = 0  # since its last move

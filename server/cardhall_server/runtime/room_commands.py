@@ -25,7 +25,7 @@ from cardhall_server.runtime import calls
 from cardhall_server.runtime.client import Client, Request, RoomCommand, Subscription
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease
-from cardhall_server.runtime.seats import Rejoin, Seats
+from cardhall_server.runtime.seats import Rejoin, SeatHolders
 from cardhall_server.runtime.step_writer import StepWriter
 from cardhall_server.runtime.subscribers import Subscribers
 
@@ -37,7 +37,7 @@ class RoomCommands:
         self,
         context: NodeContext,
         lease: Lease,
-        seats: Seats,
+        seats: SeatHolders,
         subscribers: Subscribers,
         writer: StepWriter,
     ) -> None:

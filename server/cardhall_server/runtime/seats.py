@@ -27,7 +27,7 @@ class Rejoin(commands.Join, kw_only=True):
     joined_ms: int
 
 
-class Seats:
+class SeatHolders:
     """One room's record of who speaks for each seat. Like the room, it is ahead of the commits."""
 
     def __init__(self, settings: Settings, on_absent: Callable[[str], None]) -> None:

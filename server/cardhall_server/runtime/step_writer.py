@@ -7,16 +7,14 @@ from msgspec.structs import replace
 
 from cardhall_protocol.errors import Refused
 from cardhall_protocol.messages import Message
-from cardhall_server.room.rules import (
-    admission,
-)
+from cardhall_server.room.rules import admission
 from cardhall_server.runtime.client import Client, Request
 from cardhall_server.runtime.committer import Committer, Writer
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.endings import endings_of, jobs_of
 from cardhall_server.runtime.lease import Lease
 from cardhall_server.runtime.listings import listing_of
-from cardhall_server.runtime.seats import Seats
+from cardhall_server.runtime.seats import SeatHolders
 from cardhall_server.runtime.subscribers import Subscribers
 from cardhall_server.store.base import Listing
 
@@ -30,7 +28,7 @@ class StepWriter:
         lease: Lease,
         committer: Committer,
         local: Writer,
-        seats: Seats,
+        seats: SeatHolders,
         subscribers: Subscribers,
         on_closed: Callable[[], None],
     ) -> None:
