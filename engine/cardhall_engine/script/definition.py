@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
+from pathlib import Path
 from types import GenericAlias
 from typing import Annotated, Any, ClassVar, Literal, get_type_hints
 
@@ -31,12 +32,17 @@ _USUAL_SEATS = 4
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ScriptGame(Game):
-    """A game that is written as a script. `cards` has each of its faces once, in a hand's order."""
+    """A game that is written as a script. `cards` has each of its faces once, in a hand's order.
+
+    `folder` holds the script, and `own_moves` are the moves by tag, as the script has them.
+    """
 
     is_script: ClassVar[bool] = True
 
     cards: tuple[Card, ...]
     translations: Mapping[str, Mapping[str, str]]
+    folder: Path
+    own_moves: Mapping[str, type[Move]]
 
     def card_reader(self) -> Callable[[str], str]:
         read = super().card_reader()
@@ -131,6 +137,8 @@ def game(
         version=version,
         cards=(*faces.values(),),
         translations=translations,
+        folder=Path(inspect.getfile(rules)).absolute().parent,
+        own_moves={tag_of(kind): kind for kind in wire_classes},
     )
 
 

@@ -48,6 +48,21 @@ def wire_class(kind: type[Move]) -> Any:
     )
 
 
+def things_in(kind: type[Move]) -> dict[str, str]:
+    """The fields of a script's move that are picked on the table, each as "card" or "pile"."""
+    things = {each.encode_name: _thing_in(each.type) for each in structs.fields(kind)}
+    return {name: thing for name, thing in things.items() if thing}
+
+
+def _thing_in(hint: Any) -> str:
+    origin = get_origin(hint) or hint
+    if origin is Pile:
+        return "pile"
+    if isinstance(origin, type) and issubclass(origin, Card):
+        return "card"
+    return next(filter(None, map(_thing_in, get_args(hint))), "")
+
+
 def _as_named(hint: Any) -> Any:
     origin = get_origin(hint) or hint
     if origin is Pile:

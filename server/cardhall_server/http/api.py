@@ -17,6 +17,7 @@ from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.fields import Fields
 from cardhall_server.http.history import STEPS_AT_ONCE, History, history_of_room
 from cardhall_server.http.router import Router
+from cardhall_server.http.script_entry import ScriptEntry, script_entry
 from cardhall_server.room import aliases
 from cardhall_server.room.codes import read_code
 from cardhall_server.room.creation import game_named
@@ -82,6 +83,7 @@ class GameEntry(Struct):
     bots: list[str]
     version: int
     min_seats: int | None
+    script: ScriptEntry | None = None
 
 
 class Games(Struct):
@@ -222,7 +224,15 @@ def _game_entry(game: Game) -> GameEntry:
     moves = {t: _schema_of(move) for t, move in moves_of(game).items()}
     rules, options = game.rules.splitlines(), _schema_of(game.options)
     return GameEntry(
-        game.name, game.title, rules, options, moves, game.levels, game.version, game.min_seats
+        game.name,
+        game.title,
+        rules,
+        options,
+        moves,
+        game.levels,
+        game.version,
+        game.min_seats,
+        script_entry(game),
     )
 
 

@@ -9,13 +9,9 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 import cardhall_js
+from cardhall_server.web.pictures import picture, picture_sources
 
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-        "require-trusted-types-for 'script'"
-    ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     # Each module is checked at each load, so that an upgrade never mixes old ones with new.
@@ -23,12 +19,22 @@ _HEADERS = {
 }
 
 
+def _headers() -> dict[str, str]:
+    images = " ".join(["'self'", *picture_sources()])
+    policy = (
+        f"default-src 'none'; script-src 'self'; style-src 'self'; img-src {images}; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'"
+    )
+    return {"Content-Security-Policy": policy, **_HEADERS}
+
+
 class _Files(StaticFiles):
     """Static files, served with the page's security headers."""
 
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
-        response.headers.update(_HEADERS)
+        response.headers.update(_headers())
         return response
 
 
@@ -41,12 +47,13 @@ def web_routes(has_admin: bool) -> list[BaseRoute]:
     async def console(request: Request) -> Response:
         if not has_admin:
             return PlainTextResponse("The console is off until there is an --admin-token.", 403)
-        return FileResponse(Path(__file__).with_name("console.html"), headers=_HEADERS)
+        return FileResponse(Path(__file__).with_name("console.html"), headers=_headers())
 
     sdk = _Files(directory=Path(cardhall_js.__file__).parent)
     return [
         Route("/", index),
         Route("/admin", console),
+        Route("/pictures/{game}/{card:path}", picture),
         Mount("/page", page),
         Mount("/cardhall_js", sdk),
     ]

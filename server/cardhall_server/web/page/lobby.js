@@ -1,4 +1,3 @@
-import { row } from "./cards.js";
 import { closeDialogs, confirmFirst, openDialog, showRules } from "./dialogs.js";
 import { button, h, submitting } from "./dom.js";
 import { field, valuesOf } from "./form.js";
@@ -7,7 +6,7 @@ import { optionsRefusal } from "./options.js";
 import { messageOf } from "./refusals.js";
 import { isRefusal, me, read, signIn } from "./server.js";
 import { needsSignIn, showSignIn } from "./signing.js";
-import { skinOf } from "./skins/index.js";
+import { emblemOf, skinOf } from "./skins/index.js";
 import { distinctName, levelName, listed } from "./words.js";
 
 /** @import {Destination, Page} from "./main.js" */
@@ -124,7 +123,7 @@ export function showLobby(page) {
     h(
       "section.game",
       { key: game.game, "aria-label": game.title },
-      h(".art", { "aria-hidden": true }, row(skinOf(game.game).emblem, "fan")),
+      h(".art", { "aria-hidden": true }, emblemOf(skinOf(game))),
       h("h2", {}, game.title),
       h("p", {}, game.rules[0]),
       page.makesTables && button(tr`Play against bots`, () => playBots(game), "primary"),

@@ -2,9 +2,10 @@
 // what needs a database at `#/KIND/ID`.
 
 import { drawCards } from "./art.js";
+import { loadCatalog } from "./catalog.js";
 import { closeDialogs } from "./dialogs.js";
 import { button, patch } from "./dom.js";
-import { tr, translated } from "./language.js";
+import { tr } from "./language.js";
 import { showLobby } from "./lobby.js";
 import { notice } from "./notice.js";
 import { hashOf, showSignedIn } from "./players/frame.js";
@@ -13,7 +14,6 @@ import { showMatch } from "./players/match.js";
 import { showProfile } from "./players/profile.js";
 import { showSeeking } from "./players/seeking.js";
 import { messageOf } from "./refusals.js";
-import { read } from "./server.js";
 import { offerSignIn } from "./signing.js";
 import { showTable } from "./table/entering.js";
 
@@ -111,14 +111,8 @@ function decoded(text) {
 
 async function start() {
   try {
-    /** @type {{games: Page["games"], database: boolean, client_rooms: boolean}} */
-    const listed = await read("games");
-    [keepsPlayers, makesTables] = [listed.database, listed.client_rooms];
-    games = listed.games.map((game) => ({
-      ...game,
-      title: translated(game.title),
-      rules: game.rules.map(translated),
-    }));
+    const listed = await loadCatalog();
+    [games, keepsPlayers, makesTables] = [listed.games, listed.database, listed.client_rooms];
   } catch (error) {
     return patch(
       screen,

@@ -14,7 +14,17 @@ import { tr } from "./language.js";
  * @property {Record<string, import("./form.js").Schema>} moves
  * @property {string[]} bots
  * @property {number | null} min_seats
+ * @property {ScriptEntry | null} script
  */
+
+/**
+ * @typedef {object} ScriptEntry
+ * @property {Face[]} cards in the order of a hand
+ * @property {Record<string, Record<string, "card" | "pile">>} fields by move
+ * @property {Record<string, Record<string, string>>} translations by language
+ */
+
+/** @typedef {{name: string} & Partial<Record<"rank" | "suit" | "title" | "text" | "colour" | "picture", string>>} Face */
 
 const MOODS = tr`Lucky Sly Bold Calm Merry Swift Wily Brave`.split(" ");
 const BEASTS = tr`Otter Fox Heron Badger Lynx Magpie Hare Wren`.split(" ");

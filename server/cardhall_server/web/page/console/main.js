@@ -1,6 +1,7 @@
 // The admin's console: signing in, and which screen is shown at `#KIND` or `#KIND/ID`.
 
 import { drawCards } from "../art.js";
+import { loadCatalog } from "../catalog.js";
 import { closeDialogs } from "../dialogs.js";
 import { button, h, patch } from "../dom.js";
 import { notice } from "../notice.js";
@@ -112,5 +113,7 @@ function show() {
 }
 
 document.body.prepend(drawCards());
+// Without it, the cards of a script go by their names.
+await loadCatalog().catch(() => {});
 addEventListener("hashchange", show);
 show();

@@ -75,7 +75,7 @@ export function showRoom(screen, code) {
         last !== undefined && button(`Replay round ${last}`, () => screen.attempt(replay)),
       ),
       state.seats.length > 0 && [
-        h(".watched", {}, felt({ state, skin: skinOf(state.game), latest: [] })),
+        h(".watched", {}, felt({ state, skin: skinOf(state), latest: [] })),
         table("Seats", ["Seat", "Player", "Total", "Action"], seatLines(screen, state)),
       ],
     );

@@ -1,5 +1,8 @@
 // A skin is how the page shows one game.
 
+import { row, sorted } from "../cards.js";
+import { scriptOf } from "../catalog.js";
+import { scriptSkin } from "../script/skin.js";
 import { bluff } from "./bluff.js";
 import { climbing } from "./climbing.js";
 import { doudizhu } from "./doudizhu.js";
@@ -27,6 +30,13 @@ import { spades } from "./spades.js";
  * @property {(event: any) => void} animate
  * @property {(prompt: any, state: RoomState) => string} question
  * @property {(screen: TableScreen, prompt: any) => Child} controls
+ *
+ * A skin whose cards lie anywhere on the table, and are picked there, also has these:
+ * @property {(state: RoomState, seats: HTMLElement[]) => Child} [board] in place of `centre`
+ * @property {(state: RoomState) => Child} [hand]
+ * @property {(cards: readonly string[], style: string) => HTMLElement} [row]
+ * @property {(events: readonly EventOf[], state: RoomState) => void} [follow] before a step is narrated
+ * @property {(screen: TableScreen) => void} [prepare] before each drawing
  */
 
 const SKINS = new Map([
@@ -38,5 +48,13 @@ const SKINS = new Map([
   ["holdem", holdem],
 ]);
 
-/** @param {string} game */
-export const skinOf = (game) => SKINS.get(game) ?? generic;
+/** @type {(of: {game: string, script?: unknown}) => Skin} */
+export const skinOf = ({ game, script }) =>
+  script ? scriptSkin(scriptOf(game)) : (SKINS.get(game) ?? generic);
+
+/** @type {(skin: Skin, cards: readonly string[], style?: string) => HTMLElement} */
+export const handRow = (skin, cards, style = "plain") =>
+  skin.row?.(cards, style) ?? row(sorted(cards, skin.ranks), style);
+
+/** @param {Skin} skin */
+export const emblemOf = (skin) => (skin.row ?? row)(skin.emblem, "fan");

@@ -23,6 +23,7 @@ const HURRY_MS = 5000;
 /** @type {(scene: Scene, overlay?: Child) => HTMLElement} */
 export function felt(scene, overlay) {
   const { state, skin, latest } = scene;
+  const seats = state.seats.map((at, seat) => seatAt(scene, seat, at));
   return h(
     "section.felt",
     {
@@ -31,12 +32,9 @@ export function felt(scene, overlay) {
       "data-crowded": state.seats.length > 5,
     },
     h(".cloth"),
-    h(
-      "ul.seats",
-      {},
-      state.seats.map((at, seat) => seatAt(scene, seat, at)),
-    ),
-    h(".centre", {}, state.view && skin.centre(state, latest)),
+    state.view && skin.board
+      ? skin.board(state, seats)
+      : [h("ul.seats", {}, seats), h(".centre", {}, state.view && skin.centre(state, latest))],
     overlay,
   );
 }
@@ -90,7 +88,7 @@ function seatAt({ state, skin, latest, msLeft = null, chats }, seat, at) {
  * Clockwise from the bottom, on a rounded square, which fills a phone better than an oval.
  * @type {(steps: number, seats: number) => {x: number, y: number}}
  */
-function placeOf(steps, seats) {
+export function placeOf(steps, seats) {
   const angle = (2 * Math.PI * steps) / seats;
   const [x, y] = [-Math.sin(angle), Math.cos(angle)];
   const reach = (x ** 4 + y ** 4) ** -0.25;
@@ -110,7 +108,7 @@ function standing(state, role, at) {
 }
 
 /** @type {(state: RoomState, msLeft: number) => HTMLElement} */
-function clock({ status, options, view, online }, msLeft) {
+function clock({ status, options, view, online, prompt }, msLeft) {
   if (!online) {
     const unknown = { role: "timer", "aria-label": tr`The time left is unknown`, "--share": 0 };
     return h(".clock", unknown, h("b", {}, "?"));
@@ -118,7 +116,7 @@ function clock({ status, options, view, online }, msLeft) {
   const seconds =
     status !== "playing"
       ? options.ready_seconds
-      : view?.phase === "objections"
+      : view?.phase === "objections" || prompt?.t === "object_now"
         ? options.object_seconds
         : options.turn_seconds;
   const left = Math.ceil(msLeft / 1000);

@@ -6,6 +6,10 @@ addEventListener("pointerdown", () => (byKeyboard = false));
 
 const isBusyElsewhere = () => document.activeElement?.closest("input, select, dialog");
 
+/** @returns {HTMLElement | null} */
+const firstCard = () =>
+  document.querySelector('.hand [tabindex="0"]') ?? document.querySelector(".pile button");
+
 /**
  * On whatever answers the prompt, so that a keyboard is never far from the next move.
  * @param {boolean} promptIsNew
@@ -15,22 +19,21 @@ export function keepFocus(promptIsNew) {
   // The next key of one who is going through their hand is meant for a card.
   const browsing = byKeyboard && document.activeElement?.closest(".hand");
   if (!(promptIsNew || lost) || browsing || isBusyElsewhere()) return;
-  const first =
-    document.querySelector("[data-first]") ?? document.querySelector('.hand [tabindex="0"]');
+  const first = document.querySelector("[data-first]") ?? firstCard();
   if (first instanceof HTMLElement) first.focus({ preventScroll: true });
 }
 
 /** @param {KeyboardEvent} event */
 export function pressShortcut(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || isBusyElsewhere()) return;
-  const inHand = document.activeElement?.closest(".hand");
+  const inHand = document.activeElement?.closest(".hand, .pile");
   // Enter is for whatever else has the focus.
   if (event.key === "Enter" && !inHand && document.activeElement !== document.body) return;
   if (
     ["ArrowLeft", "ArrowRight"].includes(event.key) &&
-    !document.activeElement?.closest(".hand, .panel, .facts")
+    !document.activeElement?.closest(".hand, .pile, .panel, .facts")
   ) {
-    /** @type {HTMLElement | null} */ (document.querySelector('.hand [tabindex="0"]'))?.focus();
+    firstCard()?.focus();
   }
   const buttons = /** @type {NodeListOf<HTMLButtonElement>} */ (
     document.querySelectorAll("[aria-keyshortcuts]:enabled")

@@ -1,8 +1,9 @@
 // What lies on the table between rounds: the invitation, the result, and the way to the next deal.
 
-import { row, sorted } from "../cards.js";
+import { row } from "../cards.js";
 import { button, h } from "../dom.js";
 import { tr } from "../language.js";
+import { handRow } from "../skins/index.js";
 import { amount, distinctName, levelName, signed } from "../words.js";
 import { copyableLink } from "./links.js";
 import { endedMatch, isMidMatch, matchOutcome, namesAt, outcome } from "./narration.js";
@@ -85,7 +86,7 @@ function result({ room: { state }, skin, history, shuffle, rating }, over) {
       "tr",
       { "data-won": (match ?? over).winners.includes(seat) },
       h("th", { scope: "row" }, h("bdi", {}, name)),
-      h("td", {}, hand.length > 0 && row(sorted(hand, skin.ranks), "tiny")),
+      h("td", {}, hand.length > 0 && handRow(skin, hand, "tiny")),
       h("td", {}, match ? amount(match.totals[seat]) : signed(over.scores[seat])),
     );
   });
@@ -97,7 +98,7 @@ function result({ room: { state }, skin, history, shuffle, rating }, over) {
     h("h2", {}, match ? matchOutcome(state, match) : outcome(state, over)),
     rating && match?.match === 1 && h("p.rating", { role: "status" }, rating),
     detail && h("p.detail", {}, detail),
-    showdown && showdown.board.length > 0 && row(showdown.board, "small"),
+    showdown && showdown.board.length > 0 && (skin.row ?? row)(showdown.board, "small"),
     isEndless && h("p.detail", {}, leaders(state, over)),
     h("table.result", {}, match && h("caption", {}, tr`Totals`), h("tbody", {}, lines)),
     h("div", {}, mark),

@@ -11,12 +11,15 @@ import { sitOutButton } from "./seating.js";
 
 const CHATS = "cardhall.chats";
 const CHATS_KEPT = 200;
+const LINES_KEPT = 100;
 const BUBBLE_MS = 5000;
 
 export class Panel {
   open = false;
   /** @type {{id: number, seat: number, player: string, name: string, text: string, atMs: number}[]} */
   #chats = [];
+  /** @type {{id: number, text: string}[]} The latest first. */
+  #lines = [];
   #unread = 0;
   #grown = false;
   #screen;
@@ -51,6 +54,12 @@ export class Panel {
     this.#unread += this.open ? 0 : 1;
     this.#grown = true;
     setTimeout(() => this.#screen.drawSoon(), BUBBLE_MS);
+  }
+
+  /** @param {string} text a sentence of the caption */
+  log(text) {
+    const id = (this.#lines[0]?.id ?? 0) + 1;
+    this.#lines = [{ id, text }, ...this.#lines].slice(0, LINES_KEPT);
   }
 
   /** @returns {import("./moderation.js").Person[]} */
@@ -92,7 +101,13 @@ export class Panel {
   }
 
   draw() {
-    return h("aside.panel", { "aria-label": tr`Scores and chat` }, this.#scores(), this.#chat());
+    return h(
+      "aside.panel",
+      { "aria-label": tr`Scores and chat` },
+      this.#scores(),
+      this.#screen.room.state.script && this.#moves(),
+      this.#chat(),
+    );
   }
 
   /** After the page is drawn. */
@@ -119,6 +134,12 @@ export class Panel {
       h(".heading", {}, h("h2", {}, tr`Scores`), sitOutButton(screen)),
       screen.history.draw(this.mayReplay ? this.replay : undefined, screen.room.state),
     );
+  }
+
+  #moves() {
+    const lines = this.#lines.map(({ id, text }) => h("p", { key: id }, text));
+    const props = { role: "group", tabindex: 0, "aria-label": tr`Moves` };
+    return h("section.log", {}, h("h2", {}, tr`Moves`), h("div", props, lines));
   }
 
   #chat() {

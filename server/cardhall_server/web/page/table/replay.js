@@ -1,11 +1,10 @@
 // Stepping through a finished round, as this player saw it.
 
 import { replay } from "../../cardhall_js/index.js";
-import { row, sorted } from "../cards.js";
 import { openDialog } from "../dialogs.js";
 import { button, h, patch } from "../dom.js";
 import { tr } from "../language.js";
-import { skinOf } from "../skins/index.js";
+import { handRow, skinOf } from "../skins/index.js";
 import { felt } from "./felt.js";
 import { narrate } from "./narration.js";
 
@@ -23,8 +22,10 @@ export function replayer(record) {
   const { result } = record;
   /** The steps of a round don't say what the totals were before it. @param {number} seat */
   const before = (seat) => (result ? result.totals[seat] - result.scores[seat] : 0);
-  const skin = skinOf(record.game);
-  const moments = replay(record)
+  const skin = skinOf(record);
+  const steps = replay(record);
+  for (const { events, state } of steps) skin.follow?.(events, state);
+  const moments = steps
     .map(({ events, state }) => ({
       // The seats keep their cards at the end, and nobody is ready for anything.
       state: {
@@ -59,12 +60,12 @@ export function replayer(record) {
 
   function draw() {
     const { state, latest, caption } = moments[slider.valueAsNumber - 1];
-    const hand = sorted(state.view?.hand ?? [], skin.ranks);
+    const hand = state.view?.hand ?? [];
     position.textContent = `${slider.value} / ${moments.length}`;
     patch(content, [
       felt({ state, skin, latest }),
       h("p.caption", { "aria-live": "polite" }, caption),
-      h(".kept", {}, hand.length > 0 && row(hand)),
+      h(".kept", {}, hand.length > 0 && handRow(skin, hand)),
     ]);
   }
 

@@ -21,12 +21,15 @@ import { endedMatch, isMidMatch, narrate, nameAt } from "./narration.js";
 import { Panel } from "./panel.js";
 import { sitOutButton } from "./seating.js";
 
-/** @import {EventOf, Room} from "../../cardhall_js/index.js" */
+/** @import {EventOf, Room, RoomState} from "../../cardhall_js/index.js" */
 /** @import {Page} from "../main.js" */
 /** @import {GameEntry} from "../server.js" */
 
 const TICK_MS = 250;
 const SHUFFLE = "cardhall.shuffle";
+
+/** In a script, the first to answer may make any move. @param {RoomState} state */
+const isObjecting = ({ prompt, script }) => prompt?.t === "object_now" && !script;
 
 export class TableScreen {
   hand = new Hand(() => this.#chose());
@@ -35,6 +38,8 @@ export class TableScreen {
   problem = "";
   /** @type {EventOf[]} Of the latest move. */
   #latest = [];
+  /** @type {Map<RoomState, EventOf[]>} The events since the last drawing, by the state after them. */
+  #heard = new Map();
   #caption = "";
   #seq = 0;
   #asked = 0;
@@ -54,7 +59,8 @@ export class TableScreen {
     this.#page = page;
     this.room = room;
     this.takesReports = page.keepsPlayers;
-    this.skin = skinOf(room.state.game);
+    this.skin = skinOf(room.state);
+    this.skin.follow?.([], room.state);
     this.game = /** @type {GameEntry} */ (page.games.find(({ game }) => game === room.state.game));
     this.history = new History(room.code, token);
     this.history.follow(room.state);
@@ -154,36 +160,57 @@ export class TableScreen {
     this.drawSoon();
   }
 
+  /** Until the next move. @param {string} caption */
+  tell(caption) {
+    this.#caption = caption;
+    this.drawSoon();
+  }
+
   /** @param {EventOf} event */
   #hear(event) {
     const { state } = this.room;
-    if (event.t === "snapshot" || event.t === "round_start")
-      [this.#latest, this.#caption] = [[], ""];
-    if (event.t === "round_start") {
+    if (event.t === "round_start" || (event.t === "passed" && event.seat === state.seat))
       this.hand.choose([]);
-      queueMicrotask(() => deal(state.seats.length));
-    }
-    if (event.t === "passed" && event.seat === state.seat) this.hand.choose([]);
     if (event.t === "shuffle_checked")
       sessionStorage.setItem(SHUFFLE, JSON.stringify({ [state.room]: event }));
-    const line = narrate(this.skin, event, state);
-    if (line) {
-      if (this.#seq !== state.seq) [this.#latest, this.#caption, this.#seq] = [[], "", state.seq];
-      this.#latest.push(event);
-      this.#caption = `${this.#caption} ${line}`.trim();
-    }
-    if (state.online) this.skin.animate(event);
+    this.#heard.set(state, [...(this.#heard.get(state) ?? []), event]);
     this.panel.hear(event);
+    this.drawSoon();
+  }
+
+  /**
+   * A step is told as a whole, as one of its events may show the card that another hides.
+   * @type {(events: EventOf[], state: RoomState) => void}
+   */
+  #narrate(events, state) {
+    this.skin.follow?.(events, state);
+    for (const event of events) {
+      if (event.t === "snapshot" || event.t === "round_start")
+        [this.#latest, this.#caption] = [[], ""];
+      if (event.t === "round_start" && event.counts.some(Boolean))
+        queueMicrotask(() => deal(state.seats.length));
+      const line = narrate(this.skin, event, state);
+      if (line) {
+        if (this.#seq !== state.seq) [this.#latest, this.#caption, this.#seq] = [[], "", state.seq];
+        this.#latest.push(event);
+        this.#caption = `${this.#caption} ${line}`.trim();
+        this.panel.log(line);
+      }
+      if (state.online) this.skin.animate(event);
+    }
   }
 
   #draw() {
     if (this.#stopped.signal.aborted) return;
+    for (const [after, events] of this.#heard) this.#narrate(events, after);
+    this.#heard.clear();
     const { state } = this.room;
     const asked = state.prompt?.prompt ?? 0;
     const isNew = asked !== this.#asked;
     if (isNew) [this.#asked, this.notes, this.problem] = [asked, {}, ""];
     this.hand.hold(state.status === "playing" ? (state.view?.hand ?? []) : [], this.skin.ranks);
-    const mood = state.prompt?.t === "object_now" ? "objecting" : state.prompt ? "asked" : "calm";
+    this.skin.prepare?.(this);
+    const mood = isObjecting(state) ? "objecting" : state.prompt ? "asked" : "calm";
     const call = this.call();
     document.title = `${call && `${call} · `}${this.game.title} · Cardhall`;
     callFromDialog(call);
@@ -212,7 +239,7 @@ export class TableScreen {
   call() {
     const { online, prompt } = this.room.state;
     if (!online) return tr`Reconnecting…`;
-    if (prompt) return prompt.t === "object_now" ? tr`Object?` : tr`Your turn`;
+    if (prompt) return isObjecting(this.room.state) ? tr`Object?` : tr`Your turn`;
     const seconds = this.#secondsToGetReady();
     return seconds === null ? "" : tr`Ready? ${seconds} s`;
   }
@@ -255,12 +282,12 @@ export class TableScreen {
         own?.autoplay && !state.closed
           ? button(tr`I'm back`, () => this.#takeBack(), "primary", { "data-first": true })
           : [
-              state.prompt && this.skin.controls(this, state.prompt),
-              state.offer && offerControls(this, state.offer),
+              (state.prompt || state.script) && this.skin.controls(this, state.prompt),
+              state.offer && !state.script && offerControls(this, state.offer),
               own?.sitting_out && !state.prompt && sitOutButton(this),
             ],
       ),
-      this.hand.draw(),
+      this.skin.hand ? this.skin.hand(state) : this.hand.draw(),
     );
   }
 

@@ -1,0 +1,50 @@
+"""What the list of games says of a script, so that a front end can draw it with no code for it."""
+
+from urllib.parse import quote, urlsplit
+
+from msgspec import Struct
+
+from cardhall_engine.game import Game
+from cardhall_engine.script.definition import ScriptGame
+from cardhall_engine.script.moves import things_in
+
+
+class Face(Struct, omit_defaults=True):
+    """How a card looks. `picture` is a URL, which may be relative to the server's root."""
+
+    name: str
+    rank: str = ""
+    suit: str = ""
+    title: str = ""
+    text: str = ""
+    colour: str = ""
+    picture: str = ""
+
+
+class ScriptEntry(Struct):
+    """A script's `cards`, in the order of a hand, and its `translations` by language.
+
+    `fields` says, by move, which fields hold a "card" or a "pile".
+    """
+
+    cards: list[Face]
+    fields: dict[str, dict[str, str]]
+    translations: dict[str, dict[str, str]]
+
+
+def script_entry(game: Game) -> ScriptEntry | None:
+    if not isinstance(game, ScriptGame):
+        return None
+    cards = [
+        Face(c.name, c.rank, c.suit, c.title, c.text, c.colour, _url_of(game, c.name, c.picture))
+        for c in game.cards
+    ]
+    fields = {tag: things_in(move) for tag, move in game.own_moves.items()}
+    return ScriptEntry(
+        cards, fields, {code: {**words} for code, words in game.translations.items()}
+    )
+
+
+def _url_of(game: Game, card: str, picture: str) -> str:
+    is_file = picture and urlsplit(picture).scheme not in ("http", "https", "data")
+    return f"pictures/{quote(game.name)}/{quote(card, safe='')}" if is_file else picture
