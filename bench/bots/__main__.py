@@ -14,25 +14,21 @@ from cardhall_engine.games import doudizhu
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 
-GAMES = [
-    "bluff",
-    "paodekuai",
-    "doudizhu",
-    *(contest.game for contest in CONTESTS),
-    *scripts.SCRIPTS,
-]
+GAMES = ["bluff", "paodekuai", "doudizhu", *(contest.game for contest in CONTESTS)]
+# A script's bots take minutes for a few deals, so they are measured only when it is named.
+CHOICES = [*GAMES, *scripts.SCRIPTS]
 
 
 @app.command()
 def bots(
-    games: Annotated[list[str] | None, typer.Argument(help=f"Of {', '.join(GAMES)}.")] = None,
+    games: Annotated[list[str] | None, typer.Argument(help=f"Of {', '.join(CHOICES)}.")] = None,
     deals: Annotated[int, typer.Option(min=2, help="Each is played from both sides.")] = 1000,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """The bots against each other and against outside agents, and how long hard bots think."""
     games = [game.strip().lower() for game in games or GAMES]
-    if not set(games) <= set(GAMES):
-        raise typer.BadParameter(f"Choose among {', '.join(GAMES)}.")
+    if not set(games) <= set(CHOICES):
+        raise typer.BadParameter(f"Choose among {', '.join(CHOICES)}.")
     figures = _against_rlcard(deals) if "doudizhu" in games else {}
     figures["margins"] = {name: each._asdict() for name, each in matches.margins(games, deals)}
     figures["think_ms"] = {
@@ -72,7 +68,7 @@ def _as_text(**figures: Any) -> str:
     text = against_rlcard.format(**figures) if "doudizhu_vs_rlcard" in figures else ""
     if figures["margins"]:
         text += "Points a round by which one seat beats the other, on duplicate deals\n"
-        line = "  {:<38}{points:7.2f}  (95%: {interval[0]} to {interval[1]}; {deals:,} deals)\n"
+        line = "  {:<42}{points:7.2f}  (95%: {interval[0]} to {interval[1]}; {deals:,} deals)\n"
         text += (
             "".join(line.format(name, **each) for name, each in figures["margins"].items()) + "\n"
         )

@@ -27,8 +27,8 @@ def margins(games: list[str], deals: int) -> Iterator[tuple[str, Margin]]:
 
 def _scripted_hearts(deals: int) -> Iterator[tuple[str, Margin]]:
     hearts = next(contest for contest in CONTESTS if contest.game == "hearts")
-    for theirs in "normal", "hard":
-        result = margin(hearts, "script_hard", theirs, deals, scripted_hearts.Players)
-        yield f"script_hearts_hard_vs_built_in_{theirs}", result
+    for ours, theirs in ("normal", "normal"), ("hard", "normal"), ("hard", "hard"):
+        result = margin(hearts, f"script_{ours}", theirs, deals, scripted_hearts.Players)
+        yield f"script_hearts_{ours}_vs_built_in_{theirs}", result
     result = margin(hearts, "script_hard", openspiel.LEVEL, deals, scripted_hearts.WithOpenSpiel)
     yield "script_hearts_hard_vs_openspiel", result

@@ -99,6 +99,15 @@ async def test_a_worker_is_killed_and_replaced_and_ends_with_its_node(
     await until(lambda: not any(os.path.exists(f"/proc/{pid}") for pid in pids))
 
 
+async def test_a_node_with_no_share_for_searches_starts_no_worker(servers, patient, monkeypatch):
+    monkeypatch.setitem(GAMES, "high_card", high_card())
+    server = await servers.start(search_percent=0)
+
+    assert (await play_high_card(server))["reason"] == "won"
+
+    assert not server.node.registry.searches.workers
+
+
 @pytest.mark.parametrize(("vice", "logged"), [(loop, "search_worker_lost"), (fail, "bot_failed")])
 async def test_a_round_outlasts_a_faulty_search(
     servers, patient, monkeypatch, caplog, vice, logged
