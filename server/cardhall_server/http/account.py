@@ -134,23 +134,19 @@ async def delete_player(caller: HttpCaller, asked: Fields) -> Deleted:
 @router.route("GET", "/api/players/me/export", Access.ACCOUNT)
 async def export_player(caller: HttpCaller, asked: ExportWanted) -> Export:
     """All that is kept of the caller."""
-    read, player = caller.database.read, caller.player
-    wait = caller.wait_for_database
+    read, player = caller.read, caller.player
     match_at, round_at = read_cursor(asked.after, _ExportPosition) or (queries.NEWEST, FIRST)
-    name, seasons = (
-        await wait(read(queries.name_of, player)),
-        await wait(read(queries.seasons_of, player)),
-    )
-    moderation = await wait(read(_moderation_of, player, caller.context.now_ms()), requests=0)
+    name, seasons = await read(queries.name_of, player), await read(queries.seasons_of, player)
+    moderation = await read(_moderation_of, player, caller.context.now_ms(), requests=0)
     export = Export(player, name, seasons.pop(ALL_TIME, {}), seasons, [], [], [], None, *moderation)
     caller.charge_entries(len(export.reported_chat))
     if match_at:
-        found = await wait(read(queries.matches_of, player, player, match_at, asked.limit))
+        found = await read(queries.matches_of, player, player, match_at, asked.limit)
         matches, match_at = found or ([], None)
         export.matches = [*map(played_match, matches)]
         caller.charge_entries(len(matches))
     if round_at:
-        page = await wait(read(rounds_and_chat, player, round_at))
+        page = await read(rounds_and_chat, player, round_at)
         export.rounds, export.chat, round_at, size = page
         caller.address.requests.charge(size // BYTES_IN_A_REQUEST)
     export.next = cursor_of((match_at, round_at) if match_at or round_at else None)

@@ -38,12 +38,10 @@ class PageWanted(Fields, kw_only=True):
     limit: PageSize = 100
 
 
-class RoomsWanted(Fields, kw_only=True):
+class RoomsWanted(PageWanted, kw_only=True):
     """A page of the public rooms, of one game or of all."""
 
     game: str = ""
-    after: str = ""
-    limit: PageSize = 100
 
 
 class RoundsWanted(Fields, kw_only=True):

@@ -3,16 +3,16 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import cached_property, partial
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from msgspec import msgpack
 from msgspec.structs import replace
+from sqlalchemy import Connection
 from starlette.requests import Request as HttpRequest
 
 from cardhall_protocol.codec import MSGPACK
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.database.database import Database, DatabaseAway, no_database
-from cardhall_server.gateway.addresses import Address
 from cardhall_server.gateway.admin_token import Verdict, judge_admin_token
 from cardhall_server.gateway.dispatcher import Caller
 from cardhall_server.gateway.origins import is_own_page
@@ -22,6 +22,8 @@ from cardhall_server.runtime.client import Request
 from cardhall_server.store.base import StoreError
 
 COOKIE = "cardhall"
+# Under this name, `HttpLimits` leaves a request's `Address` in its ASGI scope.
+ADDRESS = "cardhall.address"
 
 _RETRY_SECONDS = 0.1
 _DATABASE_SECONDS, _DATABASE_SECONDS_WHILE_AWAY = 4, 1
@@ -30,13 +32,14 @@ _ENTRIES_IN_A_REQUEST = 20
 _read_info = msgpack.Decoder(RoomInfo).decode
 
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 
 class HttpCaller(Caller):
     """To the dispatcher and the rooms, a client that never subscribes."""
 
-    def __init__(self, node: Node, request: HttpRequest, address: Address) -> None:
-        super().__init__(MSGPACK, address, self._receive)
+    def __init__(self, node: Node, request: HttpRequest) -> None:
+        super().__init__(MSGPACK, request.scope[ADDRESS], self._receive)
         self.node, self.dispatcher, self.context = node, node.dispatcher, node.context
         # For the reply.
         self.last_info: RoomInfo | None = None
@@ -104,6 +107,9 @@ class HttpCaller(Caller):
 
     def charge_entries(self, count: int) -> None:
         self.address.requests.charge(count // _ENTRIES_IN_A_REQUEST)
+
+    async def read(self, query: Callable[[Connection, *Ts], T], *args: *Ts, requests: int = 2) -> T:
+        return await self.wait_for_database(self.database.read(query, *args), requests)
 
     async def wait_for_database(self, transaction: Awaitable[T], requests: int = 2) -> T:
         """Not for long. Against the rate limit, it counts as so many more `requests`."""

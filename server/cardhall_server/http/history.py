@@ -1,11 +1,12 @@
 """Reading a room's past, from the store and the archive, with neither its owner nor its game."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from msgspec import DecodeError
+from sqlalchemy import Connection
 
 from cardhall_protocol.errors import Refused, unavailable
 from cardhall_server.archive import queries
@@ -31,6 +32,7 @@ _PAGE_BYTES = 512 * 1024
 BYTES_IN_A_REQUEST = 64 * 1024
 
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 
 class History:
@@ -57,8 +59,7 @@ class History:
             entries = await retry(partial(self._journal.rounds, summary.code, first, 2 * count))
         last = _last_round_before(entries[0]) if entries else self._dealt - bool(unfinished)
         if self._database and first <= last:
-            read = self._database.read(queries.entries_of, self._id, first, last, 2 * count)
-            entries = [*await self._from_archive(read), *entries]
+            entries[:0] = await self._archived(queries.entries_of, self._id, first, last, 2 * count)
         rounds = decode_rounds(entries, summary.seq)
         if unfinished and unfinished.pool.round >= first:
             rounds.append(unfinished)
@@ -88,16 +89,16 @@ class History:
         if database is None or (database.away and not self._has_read_archive):
             return known.among(players)
         try:
-            return await self._caller.wait_for_database(database.read(deletions_among, players), 0)
+            return await self._caller.read(deletions_among, players, requests=0)
         except Refused:
             if self._has_read_archive:
                 raise
             return known.among(players)
 
-    async def _from_archive(self, read: Awaitable[T]) -> T:
+    async def _archived(self, query: Callable[[Connection, *Ts], T], *args: *Ts) -> T:
         """A round counts the same against the rate limit wherever it lies."""
         self._has_read_archive = True
-        return await self._caller.wait_for_database(read, requests=0)
+        return await self._caller.read(query, *args, requests=0)
 
     async def _next_steps(self, round: int, seq: int, last_seq: int) -> tuple[list[bytes], int]:
         until, found = min(seq + STEPS_AT_ONCE - 1, last_seq), []
@@ -105,8 +106,7 @@ class History:
             found = await retry(partial(self._journal.read, self.summary.code, seq, until))
         if len(found) > until - seq or self._database is None:
             return found, until
-        read = self._database.read(queries.part_from, self._id, round, seq)
-        part = await self._from_archive(read)
+        part = await self._archived(queries.part_from, self._id, round, seq)
         if part is None:
             return found, until
         _, steps = part.unpack()
@@ -124,16 +124,15 @@ async def history_of_room(caller: HttpCaller, code: str) -> History:
 
 async def history_of_match(caller: HttpCaller, match: FinishedMatch) -> History:
     """Its rounds come from the archive, so that what has once been shown outlives the store."""
-    read, wait = caller.database.read, caller.wait_for_database
-    found = await wait(read(queries.room_of_match, match))
+    found = await caller.read(queries.room_of_match, match)
     stored = await retry(partial(_stored_summary, caller, match.room))
     if stored and stored.opened_ms == match.opened_ms and stored.closed_reason != LOST:
         if not stored.last_match or stored.last_match.match < match.over.match:
             raise unavailable()  # the store went back: the room is about to be repaired or closed
         if found is None:  # it was recorded before its room's turn came
-            while await wait(caller.node.archiver.archive_rooms([match.room])):
+            while await caller.wait_for_database(caller.node.archiver.archive_rooms([match.room])):
                 pass
-            found = await wait(read(queries.room_of_match, match))
+            found = await caller.read(queries.room_of_match, match)
     if found is None:
         raise bad("The rounds of this match are not in the archive.", "not_found")
     return History(caller, *found, in_store=False)
@@ -144,10 +143,8 @@ async def _find_room(caller: HttpCaller, code: str) -> History | None:
     if summary:
         stored = History(caller, summary, summary.pool.round if summary.pool else 0, in_store=True)
     # Of a lost room, the database may have more than the store.
-    if (database := caller.node.database) and (summary is None or summary.closed_reason == LOST):
-        found = await caller.wait_for_database(
-            database.read(queries.latest_room, code, caller.player)
-        )
+    if caller.node.database and (summary is None or summary.closed_reason == LOST):
+        found = await caller.read(queries.latest_room, code, caller.player)
         if found and (summary is None or found.summary.opened_ms == summary.opened_ms):
             return History(caller, *found, in_store=False)
     return stored

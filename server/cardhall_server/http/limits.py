@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from cardhall_protocol.errors import Refused
 from cardhall_server.gateway.addresses import Address
 from cardhall_server.http import api
-from cardhall_server.http.caller import HttpCaller
+from cardhall_server.http.caller import ADDRESS, HttpCaller
 from cardhall_server.node import Node
 from cardhall_server.runtime.token_bucket import TokenBucket, too_many
 
@@ -39,7 +39,8 @@ class HttpLimits:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         request = Request(scope)
-        address = self._node.addresses.enter(request.client.host if request.client else "")
+        host = request.client.host if request.client else ""
+        address = scope[ADDRESS] = self._node.addresses.enter(host)
         usage = self._usage_of(address)
 
         async def send_counted(message: Message) -> None:
@@ -55,7 +56,7 @@ class HttpLimits:
 
         try:
             refusal = None if address.unlimited else self._refusal(usage)
-            if refusal is None or self._is_exempt(request, address):
+            if refusal is None or self._is_exempt(request):
                 return await self._app(scope, receive, send_counted)
             self._node.context.metrics.refusals[refusal.code] += 1
             self._node.context.metrics.http_requests["429"] += 1
@@ -80,7 +81,7 @@ class HttpLimits:
             return too_many("requests", "Your address sends too many requests.", 1000)
         return None
 
-    def _is_exempt(self, request: Request, address: Address) -> bool:
+    def _is_exempt(self, request: Request) -> bool:
         """A balancer may share the address of a flood, and must not take the node for dead."""
         is_probe = request.scope["path"].removeprefix(request.scope.get("root_path", "")) in _PROBES
-        return is_probe or HttpCaller(self._node, request, address).is_admin
+        return is_probe or HttpCaller(self._node, request).is_admin

@@ -9,7 +9,7 @@ from cardhall_protocol.errors import Refused
 from cardhall_protocol.history import Replay
 from cardhall_protocol.players import Leaderboard, PlayedMatch, PlayedMatches, Profile
 from cardhall_server.database.tables import ALL_TIME
-from cardhall_server.http.api import PageSize, StepsWanted, replay_of, router
+from cardhall_server.http.api import PageWanted, StepsWanted, replay_of, router
 from cardhall_server.http.caller import HttpCaller
 from cardhall_server.http.cursors import cursor_of, read_cursor
 from cardhall_server.http.fields import Fields, bad
@@ -32,11 +32,10 @@ class PlayerWanted(Fields, kw_only=True):
     player: str
 
 
-class MatchesWanted(PlayerWanted, kw_only=True):
+class MatchesWanted(PageWanted, kw_only=True):
     """A page of a player's matches."""
 
-    after: str = ""
-    limit: PageSize = 100
+    player: str
 
 
 class MatchWanted(Fields, kw_only=True):
@@ -51,25 +50,21 @@ class MatchRoundWanted(StepsWanted, kw_only=True):
     id: str
 
 
-class LeaderboardWanted(Fields, kw_only=True):
+class LeaderboardWanted(PageWanted, kw_only=True):
     """A page of a leaderboard: the first, the one `around` a player, or the one `after` another."""
 
     game: str
     season: str = ""
     around: str = ""
-    after: str = ""
-    limit: PageSize = 100
 
 
 @router.route("GET", "/api/players/{player:path}/matches")
 async def list_matches(caller: HttpCaller, asked: MatchesWanted) -> PlayedMatches:
     """A player's matches, the newest first. Private ones are for their players and the admin."""
-    database, player = caller.database, _player_meant(caller, asked.player)
+    player = _player_meant(caller, asked.player)
     after = read_cursor(asked.after, MatchPosition) or queries.NEWEST
     reader = player if caller.is_admin else caller.player
-    found = await caller.wait_for_database(
-        database.read(queries.matches_of, player, reader, after, asked.limit)
-    )
+    found = await caller.read(queries.matches_of, player, reader, after, asked.limit)
     if found is None:
         raise _no_such_player(player)
     page, next = found
@@ -82,8 +77,8 @@ async def list_matches(caller: HttpCaller, asked: MatchesWanted) -> PlayedMatche
 @router.route("GET", "/api/players/{player:path}")
 async def show_profile(caller: HttpCaller, asked: PlayerWanted) -> Profile:
     """The name and the ratings of a player who has finished a match."""
-    database, player = caller.database, _player_meant(caller, asked.player)
-    profile = await caller.wait_for_database(database.read(queries.profile_of, player))
+    player = _player_meant(caller, asked.player)
+    profile = await caller.read(queries.profile_of, player)
     if profile is None:
         raise _no_such_player(player)
     return profile
@@ -110,22 +105,18 @@ async def replay_match_round(caller: HttpCaller, asked: MatchRoundWanted) -> Rep
 @router.route("GET", "/api/leaderboards/{game}")
 async def show_leaderboard(caller: HttpCaller, asked: LeaderboardWanted) -> Leaderboard:
     """A game's rated players, the best first: of all time, or by what they gained in a month."""
-    database, now_ms = caller.database, caller.context.now_ms()
+    now_ms = caller.context.now_ms()
     board = leaderboards.Board(game_named(asked.game).name, _read_season(asked.season))
     if asked.around and not asked.after:
         player = _player_meant(caller, asked.around)
-        found = await caller.wait_for_database(
-            database.read(leaderboards.page_around, board, now_ms, player, asked.limit)
-        )
+        found = await caller.read(leaderboards.page_around, board, now_ms, player, asked.limit)
         if found is None:
             when = f" in {board.season}" if board.season else ""
             message = f"`around`: {player[:40]!r} is not on the leaderboard of {board.game}{when}."
             raise bad(message, "not_found")
     else:
         after = read_cursor(asked.after, _BoardPosition) or leaderboards.TOP
-        found = await caller.wait_for_database(
-            database.read(leaderboards.page_after, board, now_ms, after, asked.limit)
-        )
+        found = await caller.read(leaderboards.page_after, board, now_ms, after, asked.limit)
     page, next = found
     caller.charge_entries(len(page))
     return Leaderboard(board.game, board.season or None, page, cursor_of(next))
@@ -133,13 +124,10 @@ async def show_leaderboard(caller: HttpCaller, asked: LeaderboardWanted) -> Lead
 
 async def open_match(caller: HttpCaller, id: str) -> FinishedMatch:
     """The match, if the caller may read it. The admin is not identified as a player."""
-    database = caller.database
     if not caller.is_admin:
         caller.identify()
     room, dash, rest = id.partition("-")
-    match = await caller.wait_for_database(
-        database.read(queries.stored_match, room.upper() + dash + rest.lower())
-    )
+    match = await caller.read(queries.stored_match, room.upper() + dash + rest.lower())
     if match is None:
         raise bad(f"There is no match {id[:60]!r}. One shows a moment after its end.", "not_found")
     if not (caller.is_admin or may_read(caller.player, match.private, match.over.players)):

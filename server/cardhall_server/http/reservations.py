@@ -10,7 +10,7 @@ from cardhall_engine.spelling import tidy
 from cardhall_protocol.errors import Refused
 from cardhall_server.database.database import no_database
 from cardhall_server.gateway.identity import AN_ID, player_id
-from cardhall_server.http import api
+from cardhall_server.http.api import router
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
@@ -20,9 +20,6 @@ from cardhall_server.room.room import in_ms
 from cardhall_server.runtime.calls import Inspect
 
 _LONGEST_REF = 128
-
-# It goes on the API's own router, with which it shares /api/rooms.
-router = api.router
 
 
 class Reservation(Fields, kw_only=True):

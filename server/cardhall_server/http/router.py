@@ -130,16 +130,13 @@ class Router:
     async def _respond(
         self, node: Node, operations: dict[str, Operation], request: Request
     ) -> Response:
-        address = node.addresses.enter(request.client.host if request.client else "")
-        caller = HttpCaller(node, request, address)
+        caller = HttpCaller(node, request)
         try:
             response = json_response(await self._serve(caller, operations, request))
         except Exception as error:
             refusal = as_refusal(error, "request_failed")
             node.context.metrics.refusals[refusal.code] += 1
             response = self.refuse(refusal)
-        finally:
-            node.addresses.leave(address)
         node.context.metrics.http_requests[str(response.status_code)] += 1
         if response.status_code == 405:
             response.headers["Allow"] = ", ".join(operations)

@@ -37,7 +37,7 @@ def routes_of(node: Node) -> list[Route]:
 
     async def scrape(request: Request) -> Response:
         # The public comes through a proxy, and Prometheus to each node itself.
-        if _PROXY_HEADERS.intersection(request.headers) and not _is_admin(node, request):
+        if _PROXY_HEADERS.intersection(request.headers) and not HttpCaller(node, request).is_admin:
             message = "Scrape each node itself. Through a proxy, /metrics needs the admin token."
             return api.router.refuse(bad(message, "not_found"))
         text = generate_latest(Collector(await _workers_of(node)))
@@ -54,14 +54,6 @@ def routes_of(node: Node) -> list[Route]:
         Route("/openapi.json", describe),
         *(route for router in ROUTERS for route in router.routes(node)),
     ]
-
-
-def _is_admin(node: Node, request: Request) -> bool:
-    address = node.addresses.enter(request.client.host if request.client else "")
-    try:
-        return HttpCaller(node, request, address).is_admin
-    finally:
-        node.addresses.leave(address)
 
 
 async def _workers_of(node: Node) -> dict[str, NodeStats]:

@@ -105,15 +105,14 @@ async def unmute(caller: HttpCaller, asked: SanctionWanted) -> OneSanction:
 
 async def _list(caller: HttpCaller, kind: Kind, asked: SanctionsWanted) -> SanctionPage:
     after, now_ms = read_cursor(asked.after, StoredText) or "", caller.context.now_ms()
-    read = caller.database.read(sanctions_after, kind, after, asked.limit + 1, now_ms)
-    found = await caller.wait_for_database(read, requests=0)
+    found = await caller.read(sanctions_after, kind, after, asked.limit + 1, now_ms)
     page, last = page_of(caller, found, asked.limit, lambda sanction: sanction.player)
     return SanctionPage(page, cursor_of(last))
 
 
 async def _show(caller: HttpCaller, kind: Kind, asked: SanctionWanted) -> OneSanction:
-    read = caller.database.read(sanction_of, kind, _player_in(asked), caller.context.now_ms())
-    return OneSanction(await caller.wait_for_database(read, requests=0))
+    now_ms = caller.context.now_ms()
+    return OneSanction(await caller.read(sanction_of, kind, _player_in(asked), now_ms))
 
 
 async def _impose(caller: HttpCaller, kind: Kind, asked: NewSanction) -> OneSanction:
@@ -135,9 +134,7 @@ async def _store(
 ) -> None:
     if caller.node.database is None:
         raise no_database()
-    await caller.wait_for_database(
-        caller.node.sanction_sync.impose(kind, sanction, shorten), requests=0
-    )
+    await caller.wait_for_database(caller.node.sanction_sync.impose(kind, sanction, shorten))
     log.info(event, extra={"player": sanction.player})
 
 

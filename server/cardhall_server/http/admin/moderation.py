@@ -66,8 +66,7 @@ class AdminActions(Struct):
 async def search_players(caller: HttpCaller, asked: PlayersWanted) -> FoundPlayers:
     """Among those who have finished a match, by an exact id or the start of a name."""
     after = read_cursor(asked.after, tuple[StoredText, StoredText])
-    read = caller.database.read(find_players, public_id(asked.q), after, asked.limit + 1)
-    found = await caller.wait_for_database(read, requests=0)
+    found = await caller.read(find_players, public_id(asked.q), after, asked.limit + 1)
     page, last = page_of(caller, found, asked.limit, lambda row: row[0])
     return FoundPlayers([FoundPlayer(player, name) for _, player, name in page], cursor_of(last))
 
@@ -76,8 +75,7 @@ async def search_players(caller: HttpCaller, asked: PlayersWanted) -> FoundPlaye
 async def list_reports(caller: HttpCaller, asked: PageWanted) -> OpenReports:
     """The open reports, each with the chat around it."""
     after = read_cursor(asked.after, StoredText) or ""
-    read = caller.database.read(reports_after, after, asked.limit + 1)
-    found = await caller.wait_for_database(read, requests=0)
+    found = await caller.read(reports_after, after, asked.limit + 1)
     page, last = page_of(caller, found, asked.limit, lambda report: report.id)
     return OpenReports(page, cursor_of(last))
 
@@ -86,7 +84,7 @@ async def list_reports(caller: HttpCaller, asked: PageWanted) -> OpenReports:
 async def close_report(caller: HttpCaller, asked: ReportWanted) -> ClosedReport:
     """Take a report off the queue. It is deleted, with its chat."""
     write, wait, id = caller.database.write, caller.wait_for_database, asked.id.lower()
-    if not (is_key(id) and await wait(write(remove_report, id), requests=0)):
+    if not (is_key(id) and await wait(write(remove_report, id))):
         raise bad(f"There is no open report {id[:40]!r}.", "not_found")
     log.info("admin_closed_report", extra={"report": id})
     return ClosedReport(id)
@@ -96,7 +94,6 @@ async def close_report(caller: HttpCaller, asked: ReportWanted) -> ClosedReport:
 async def list_actions(caller: HttpCaller, asked: PageWanted) -> AdminActions:
     """What the admin did, and when."""
     before = read_cursor(asked.after, Whole) or 2**63 - 1
-    read = caller.database.read(actions_before, before, asked.limit + 1)
-    found = await caller.wait_for_database(read, requests=0)
+    found = await caller.read(actions_before, before, asked.limit + 1)
     page, last = page_of(caller, found, asked.limit, lambda row: row[0])
     return AdminActions([action for _, action in page], cursor_of(last))

@@ -9,6 +9,7 @@ from cardhall_protocol.messages import Snapshot
 from cardhall_server.database.keys import name_key
 from cardhall_server.http import api
 from cardhall_server.http.admin.nodes import node_id
+from cardhall_server.http.api import router
 from cardhall_server.http.caller import HttpCaller, retry
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.router import Access
@@ -23,15 +24,11 @@ from cardhall_server.telemetry.logs import log
 # So a page of a search may be short or empty, and still have a `next`.
 _MOST_SEARCHED = 500
 
-router = api.router
 
-
-class Paged(Fields, kw_only=True):
+class Paged(api.PageWanted, kw_only=True):
     """A page of rooms. `q` is a game, a player's id, the start of a code, or part of a name."""
 
     q: Annotated[str, Meta(max_length=200)] = ""
-    after: str = ""
-    limit: api.PageSize = 100
 
 
 class OneRoom(Fields, kw_only=True):
