@@ -1,5 +1,7 @@
 """A round of very large steps is archived in small parts, a few at a time."""
 
+import asyncio
+
 import pytest
 from sqlalchemy import select
 from zstandard import ZstdCompressor
@@ -69,17 +71,21 @@ async def steps_of(reader, path):
 
 
 async def test_a_round_is_split_at_the_same_steps_when_its_first_are_gone():
-    class Retention:
-        async def steps(self, ranges):
-            assert sum(last - first + 1 for _, first, last in ranges) <= 128
-            step = b"\xc5\x4e\x20" + bytes(20_000)
-            return [[step] * (last - max(first, oldest) + 1) for _, first, last in ranges]
+    class Journal:
+        reading = 0
+
+        async def read(self, code, first, last):
+            self.reading += last - first + 1
+            await asyncio.sleep(0)
+            assert self.reading <= 128
+            self.reading -= last - first + 1
+            return [b"\xc5\x4e\x20" + bytes(20_000)] * (last - max(first, oldest) + 1)
 
     zeros = dict.fromkeys(("opened_ms", "round", "epoch", "match_started_ms", "ended_ms"), 0)
     planned = [(Part(room="ABCDEF", first_seq=1, last_seq=300, **zeros), b"entry")]
     starts = []
     for oldest in 1, 200:  # noqa: B007
-        parts = packing.packed(Retention(), planned, ZstdCompressor())
+        parts = packing.packed(Journal(), planned, ZstdCompressor())
         starts.append({part.first_seq async for part in parts})
 
     assert {1} < starts[1] < starts[0]

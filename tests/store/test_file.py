@@ -14,7 +14,9 @@ from cardhall_server.store.base import (
     ALL_ROOMS,
     PARTITIONS,
     TICKET_MS,
+    UNARCHIVED_SECONDS,
     Append,
+    Archived,
     Created,
     Ending,
     Job,
@@ -24,7 +26,6 @@ from cardhall_server.store.base import (
     Topic,
 )
 from cardhall_server.store.memory import file, memory_store
-from cardhall_server.store.retention import UNARCHIVED_SECONDS, Archived
 from support.outbox import data_of_jobs, jobs
 from support.waiting import until
 

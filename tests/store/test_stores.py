@@ -10,6 +10,7 @@ from cardhall_server.store.base import (
     ALL_ROOMS,
     PARTITIONS,
     Append,
+    Archived,
     Claim,
     Created,
     Ending,
@@ -23,7 +24,6 @@ from cardhall_server.store.memory import directory as memory_directory
 from cardhall_server.store.memory import memory_store
 from cardhall_server.store.redis import directory as redis_directory
 from cardhall_server.store.redis import keys, redis_store
-from cardhall_server.store.retention import Archived
 from support.outbox import EVERYWHERE, data_of_jobs, jobs
 from support.topologies import documented_user
 from support.waiting import until_async

@@ -16,8 +16,7 @@ from cardhall_server.runtime.lease import Lease
 from cardhall_server.runtime.outbox_consumer import OutboxConsumer
 from cardhall_server.runtime.repeating import repeat
 from cardhall_server.runtime.subscribers import RESUMABLE_STEPS
-from cardhall_server.store.base import Job, Topic
-from cardhall_server.store.retention import Unarchived
+from cardhall_server.store.base import Job, Topic, Unarchived
 from cardhall_server.telemetry.logs import log, log_fault
 
 _TIDYING_SECONDS = 5
@@ -38,7 +37,7 @@ class Archiver(OutboxConsumer):
     def __init__(self, context: NodeContext, lease: Lease, database: Database) -> None:
         super().__init__(context, lease)
         self._database, self._retention = database, context.store.retention
-        self._compressor = ZstdCompressor()
+        self._journal, self._compressor = context.store.journal, ZstdCompressor()
         self._has_swept = False
 
     def start(self) -> None:
@@ -96,8 +95,7 @@ class Archiver(OutboxConsumer):
     async def _plan(self, room: Unarchived) -> Plan:
         last_steps: list[bytes] = []
         if room.retired and room.checkpoint_seq < room.seq:
-            after_checkpoint = room.code, room.checkpoint_seq + 1, room.seq
-            (last_steps,) = await self._retention.steps([after_checkpoint])
+            last_steps = await self._journal.read(room.code, room.checkpoint_seq + 1, room.seq)
         return plan_for(room, last_steps, self._context.now_ms())
 
     async def _move(self, plans: list[Plan]) -> None:
@@ -105,7 +103,7 @@ class Archiver(OutboxConsumer):
         parts = [pair for plan in plans for pair in zip(plan.new.parts, plan.entries, strict=True)]
         held: list[Part] = []
         size = 0
-        async for part in packed(self._retention, parts, self._compressor):
+        async for part in packed(self._journal, parts, self._compressor):
             if size > _TRANSACTION_BYTES:
                 await self._write(plans, held, unfinished=part.room)
                 held, size = [], 0

@@ -1,5 +1,6 @@
 """Reads planned parts from the store and packs them, with a bound on their size and on memory."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterable, Iterator
 from typing import TypeVar
 
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 from zstandard import ZstdCompressor
 
 from cardhall_server.database.round_parts import PART_BYTES, Part
-from cardhall_server.store.retention import Retention
+from cardhall_server.store.base import Journal
 
 # So many of the largest steps are 8 MiB.
 _STEPS_AT_ONCE = 128
@@ -16,7 +17,7 @@ T = TypeVar("T")
 
 
 async def packed(
-    retention: Retention, planned: Iterable[tuple[Part, bytes]], compressor: ZstdCompressor
+    journal: Journal, planned: Iterable[tuple[Part, bytes]], compressor: ZstdCompressor
 ) -> AsyncIterator[Part]:
     """Each is planned with its entry. One whose steps are over `PART_BYTES` comes as several.
 
@@ -32,7 +33,7 @@ async def packed(
     size = last_seq = 0
     counts = [last - first + 1 for *_, (_, first, last) in reads]
     for batch in batches(reads, counts, _STEPS_AT_ONCE):
-        found = await retention.steps([steps for *_, steps in batch])
+        found = await asyncio.gather(*(journal.read(*steps) for *_, steps in batch))
         for (part, entry, (_, first, last)), steps in zip(batch, found, strict=True):
             if last == part.last_seq:
                 last_seq, held, size = last, [], 0

@@ -8,7 +8,7 @@ from cardhall_server.room.aliases import players_of_round
 from cardhall_server.room.records import Round
 from cardhall_server.room.serialization import decode_entry, encode
 from cardhall_server.room.summary import summary_of
-from cardhall_server.store.retention import Archived, Unarchived
+from cardhall_server.store.base import Archived, Unarchived
 
 # Of one room at a time.
 MOST_ENTRIES = 50
@@ -35,10 +35,8 @@ def plan_for(room: Unarchived, last_steps: list[bytes], now_ms: int) -> Plan:
         entry = decode_entry(data)
         if isinstance(entry, Round):
             number, first, seq = entry.pool.round, entry.first_seq, entry.last_seq
-            match_started_ms, ended_ms = (
-                entry.pool.match_started_ms,
-                entry.ended_ms or entry.pool.at_ms,
-            )
+            match_started_ms = entry.pool.match_started_ms
+            ended_ms = entry.ended_ms or entry.pool.at_ms
             new.players.update(players_of_round(entry))
         else:
             # A forfeit between rounds makes the last round longer.

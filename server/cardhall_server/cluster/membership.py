@@ -8,6 +8,7 @@ from cardhall_server.cluster.router import RoomRouter
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import HEARTBEAT_MS, Phase
 from cardhall_server.runtime.registry import RoomRegistry
+from cardhall_server.runtime.repeating import wait_and_clear
 from cardhall_server.store.base import StoreError
 from cardhall_server.telemetry.logs import log
 from cardhall_server.telemetry.metrics import NodeStats
@@ -103,7 +104,7 @@ class Membership:
     async def _keep_renewing(self) -> None:
         failing = False
         while True:
-            await _wait(self._renew_now, HEARTBEAT_MS / 1000 / (4 if failing else 1))
+            await wait_and_clear(self._renew_now, HEARTBEAT_MS / 1000 / (4 if failing else 1))
             try:
                 async with asyncio.timeout(_RENEW_SECONDS):
                     await self._heartbeat()
@@ -120,7 +121,7 @@ class Membership:
         """Each node searches its share of the partitions, so ownerless rooms spread out evenly."""
         lease = self._lease
         while True:
-            await _wait(self._search_now, _SEARCH_SECONDS)
+            await wait_and_clear(self._search_now, _SEARCH_SECONDS)
             try:
                 owners = await self._context.store.journal.owners(lease.share)
             except StoreError:
@@ -131,10 +132,3 @@ class Membership:
             for code, owner in owners.items():
                 if owner not in others:
                     self._registry.load_soon(code)
-
-
-async def _wait(event: asyncio.Event, seconds: float) -> None:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await event.wait()
-    event.clear()

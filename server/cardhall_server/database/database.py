@@ -15,7 +15,6 @@ from cardhall_server.database.grants import default_grants, revoke_default_grant
 from cardhall_server.database.sqlite import Outage, Sqlite, cause_of
 from cardhall_server.database.tables import metadata
 from cardhall_server.database.url import read_url
-from cardhall_server.settings import BadSetting
 from cardhall_server.store.base import StoreError
 from cardhall_server.telemetry.logs import log
 from cardhall_server.telemetry.metrics import Metrics
@@ -105,9 +104,6 @@ class Database:
             log.warning("database_away", extra={"why": str(error)})
         self._metrics.database_away = True
         self._metrics.database_failures += 1
-
-    def refusal_to_start(self, error: DatabaseAway) -> BadSetting:
-        return BadSetting(f"Can't use the database at {self.url.shown}: {error}")
 
     async def _call(self, work: Callable[[Connection], T], writing: bool) -> T:
         if not self.is_open:

@@ -1,6 +1,5 @@
 """Deletes a player, and brings each deletion to every node."""
 
-import asyncio
 from contextlib import suppress
 
 from sqlalchemy import Connection
@@ -16,7 +15,7 @@ from cardhall_server.player_ids import new_alias
 from cardhall_server.room.aliases import Deletion
 from cardhall_server.runtime.deletion_cache import digest_of
 from cardhall_server.runtime.repeating import repeat
-from cardhall_server.store.retention import UNARCHIVED_SECONDS
+from cardhall_server.store.base import UNARCHIVED_SECONDS
 
 _POLL_SECONDS = 3
 # A tombstone's time is from another node's clock, and from before its transaction.
@@ -35,7 +34,7 @@ class Deleter:
 
     async def start(self) -> None:
         await self.catch_up()
-        self._context.spawn(repeat(self._poll, "deletions_unread"))
+        self._context.spawn(repeat(self.catch_up, "deletions_unread", _POLL_SECONDS))
 
     async def delete(self, player: str) -> None:
         """When this returns, it holds on every node that answers. Raises `DatabaseAway`."""
@@ -57,10 +56,6 @@ class Deleter:
             context.deletions.remove_before(now_ms - self._kept_ms)
             if sum(context.deletions.add(*each) for each in found.items()):
                 self._router.registry.forget_deleted(None)  # a tombstone has no id
-
-    async def _poll(self) -> None:
-        await asyncio.sleep(_POLL_SECONDS)
-        await self.catch_up()
 
 
 def delete_player(db: Connection, player: str, alias: str, now_ms: int) -> Deletion:

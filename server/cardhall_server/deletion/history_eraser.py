@@ -14,8 +14,7 @@ from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.deletion_cache import DeletionCache
 from cardhall_server.runtime.lease import Lease
 from cardhall_server.runtime.repeating import repeat
-from cardhall_server.store.base import PARTITIONS, StoreError, Topic
-from cardhall_server.store.retention import Unarchived
+from cardhall_server.store.base import PARTITIONS, StoreError, Topic, Unarchived
 from cardhall_server.telemetry.logs import log_fault
 
 _IDLE_SECONDS = 2
@@ -36,7 +35,7 @@ class HistoryEraser:
         self._term = lease.term
 
     def start(self) -> None:
-        self._context.spawn(repeat(self._keep_erasing, "erasing_failed"))
+        self._context.spawn(repeat(self._keep_erasing, "erasing_failed", _IDLE_SECONDS))
 
     async def erase(self) -> None:
         database = self._database
@@ -55,7 +54,6 @@ class HistoryEraser:
             await database.write(mark_erased, found)
 
     async def _keep_erasing(self) -> None:
-        await asyncio.sleep(_IDLE_SECONDS)
         if self._term != (term := self._lease.term):
             # The store was away, and what it has now may be from before an erasure.
             await asyncio.sleep(_REPAIR_SECONDS)

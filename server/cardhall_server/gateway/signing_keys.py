@@ -8,6 +8,7 @@ from sqlalchemy import Connection, select
 from cardhall_server.database.database import Database, DatabaseAway, insert
 from cardhall_server.database.tables import signing_keys
 from cardhall_server.runtime.context import NodeContext
+from cardhall_server.settings import BadSetting
 from cardhall_server.telemetry.logs import log, log_fault
 
 _CHECK_SECONDS = 5
@@ -51,7 +52,8 @@ class SigningKeys:
             await context.store.metadata.bookmark(name, "used", _REMEMBERED_MS)
         except DatabaseAway as error:
             if not (error.passing and await context.store.metadata.bookmarked(name)):
-                raise database.refusal_to_start(error) from None
+                message = f"Can't use the database at {database.url.shown}: {error}"
+                raise BadSetting(message) from None
             database.note_failure(error)
             await self._open_store()
         context.spawn(self._watch_until_cancelled(database), vital=True)

@@ -41,7 +41,7 @@ class Recorder(OutboxConsumer):
 
     def start(self) -> None:
         self._context.spawn(self.run())
-        self._context.spawn(repeat(self._keep_tidying, "tidying_failed"))
+        self._context.spawn(repeat(self._keep_tidying, "tidying_failed", _TIDYING_SECONDS))
 
     async def tidy(self, now_ms: int) -> bool:
         """A part of what deletions and `--archive-days` leave to do. Whether there may be more."""
@@ -63,7 +63,6 @@ class Recorder(OutboxConsumer):
         return await write(removal.remove_old_tombstones, before_ms)
 
     async def _keep_tidying(self) -> None:
-        await asyncio.sleep(_TIDYING_SECONDS)
         batches = 0
         while self._lease.leads and await self.tidy(self._context.now_ms()):
             batches += 1

@@ -82,10 +82,8 @@ class QueuePasses:
                 await self._open(criteria, tables[first : first + _TABLES_AT_ONCE], read)
             if len(page) < _PAGE:
                 break
-            after, rest_ms = (
-                (ticket.since_ms, ticket.player),
-                rest_ms + _REST_MS_A_PAGE * (not tables),
-            )
+            after = ticket.since_ms, ticket.player
+            rest_ms += 0 if tables else _REST_MS_A_PAGE
             await self._tickets.take_turn(criteria.queue, rest_ms, True)
             await asyncio.sleep(0)
 

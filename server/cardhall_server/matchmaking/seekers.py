@@ -7,7 +7,6 @@ and again, and mends what a crash or a failover of the store has left.
 import asyncio
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
 
@@ -16,6 +15,7 @@ from msgspec.structs import replace
 from cardhall_server.matchmaking.tickets import Ticket, read_ticket
 from cardhall_server.runtime.client import Client
 from cardhall_server.runtime.context import NodeContext
+from cardhall_server.runtime.repeating import wait_and_clear
 from cardhall_server.store.base import TICKET_MS, StoreError, Swap
 
 _RENEW_MS = 2000
@@ -86,9 +86,7 @@ class Seekers:
                     await asyncio.sleep(_IDLE_SECONDS)
             else:
                 self._wake.clear()
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_IDLE_SECONDS):
-                        await self._wake.wait()
+                await wait_and_clear(self._wake, _IDLE_SECONDS)
         self._task = None
         self._urgent.clear()
 

@@ -49,9 +49,9 @@ class SanctionSync:
             # If the copy is newer, the database was restored from a backup.
             await self._write_copy()
         # Apart, so that a database that hangs doesn't keep the copy from being read.
-        self._context.spawn(repeat(self._poll_store, "sanctions_not_copied"))
+        self._context.spawn(repeat(self._poll_store, "sanctions_not_copied", _POLL_SECONDS))
         if self._database:
-            self._context.spawn(repeat(self._poll_database, "sanctions_unread"))
+            self._context.spawn(repeat(self._read_database, "sanctions_unread", _POLL_SECONDS))
 
     async def impose(self, kind: Kind, sanction: Sanction, shorten: bool) -> None:
         """When this returns, it holds on every node that answers. Raises `DatabaseAway`."""
@@ -67,12 +67,7 @@ class SanctionSync:
         await self._router.stats.ask_all(nodes)
         await asyncio.wait([copying], timeout=_COPYING_SECONDS)
 
-    async def _poll_database(self) -> None:
-        await asyncio.sleep(_POLL_SECONDS)
-        await self._read_database()
-
     async def _poll_store(self) -> None:
-        await asyncio.sleep(_POLL_SECONDS)
         with suppress(StoreError):  # the lease's renewal logs that
             await self._compare_with_copy()
 

@@ -21,6 +21,7 @@ from cardhall_server.room.state.checkpoint import NO_TABLE, fields_of, read_fiel
 from cardhall_server.room.state.fold import fold_step, fold_step_without_table
 
 encode = msgpack.Encoder().encode
+# A history has rounds. A match that ended between two follows its last round, with its step's seq.
 decode_entry = msgpack.Decoder(Round | tuple[int, MatchOver]).decode
 _decode_untyped = msgpack.Decoder(StoredStep[Any]).decode
 _ROOM_RECORDS = {tag_of(kind): kind for kind in get_args(RoomRecord)}
@@ -47,15 +48,6 @@ def encode_checkpoint(state: RoomState) -> bytes:
 @cache
 def _encoded_manifest(game: Game) -> Raw:
     return Raw(encode(manifest_of(game)))
-
-
-def encode_round(round: Round, match_over: MatchOver | None) -> bytes:
-    return encode(replace(round, match_over=match_over))
-
-
-def encode_forfeit(seq: int, over: MatchOver) -> bytes:
-    """The entry of a match that ended between rounds. It follows that of its last round."""
-    return encode((seq, over))
 
 
 def decode_rounds(entries: Iterable[bytes], last_seq: int) -> list[Round]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from msgspec import json
+from msgspec.structs import replace
 
 from cardhall_server.room.room import Sealed
-from cardhall_server.room.serialization import encode, encode_forfeit, encode_round
+from cardhall_server.room.serialization import encode
 from cardhall_server.room.state import RoomState
 from cardhall_server.runtime.webhook_bodies import posts_of
 from cardhall_server.settings import Settings
@@ -15,9 +16,9 @@ from cardhall_server.store.base import Ending, Job, Topic
 def endings_of(sealed: Sealed) -> Iterator[Ending]:
     round, match = sealed.ended, sealed.match_over
     if round and round.over:
-        yield Ending(round.pool.round, encode_round(round, match))
+        yield Ending(round.pool.round, encode(replace(round, match_over=match)))
     if match:
-        entry = b"" if round or not match.last_round else encode_forfeit(sealed.step.seq, match)
+        entry = b"" if round or not match.last_round else encode((sealed.step.seq, match))
         yield Ending(match.last_round, entry, match.match)
 
 

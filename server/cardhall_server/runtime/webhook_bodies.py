@@ -58,50 +58,34 @@ def posts_of(sealed: Sealed, state: RoomState, settings: Settings) -> Iterator[P
     """Nothing is posted of a stacked deal, or of a match that had one, as those are no contest."""
     wanted = settings.webhook_events if settings.webhook_url else []
     round, match, at_ms = sealed.ended, sealed.match_over, sealed.step.at_ms
-    if "round" in wanted and round and round.over and not round.pool.stacked:
-        yield _round_result(state, round.over, at_ms, "match" in wanted)
+    kind: Literal["round"] | UnsetType = "round" if "match" in wanted else UNSET
+    if "round" in wanted and round and (over := round.over) and not round.pool.stacked:
+        yield RoundResult(
+            **_shared(state, over, at_ms),
+            id=over.pool,
+            round=over.round,
+            scores=over.scores,
+            type=kind,
+            match=over.match,
+            match_round=over.match_round,
+        )
     if "round" in wanted and match and not match.last_round:
         # Nothing was dealt, and a backend that hears only of rounds would never learn of it.
-        yield _no_show_result(state, match, at_ms, "match" in wanted)
+        shared = _shared(state, match, at_ms)
+        yield RoundResult(**shared, id=state.pool_id(0), round=0, scores=match.totals, type=kind)
     if "match" in wanted and match and not state.stacked and match.first_round > len(state.deals):
         assert sealed.finished is not None
-        yield _match_result(state, sealed.finished.over, at_ms)
-
-
-def _round_result(state: RoomState, over: RoundOver, at_ms: int, has_type: bool) -> RoundResult:
-    return RoundResult(
-        **_shared(state, over, at_ms),
-        id=over.pool,
-        round=over.round,
-        scores=over.scores,
-        type="round" if has_type else UNSET,
-        match=over.match,
-        match_round=over.match_round,
-    )
-
-
-def _no_show_result(state: RoomState, over: MatchOver, at_ms: int, has_type: bool) -> RoundResult:
-    return RoundResult(
-        **_shared(state, over, at_ms),
-        id=state.pool_id(0),
-        round=0,
-        scores=over.totals,
-        type="round" if has_type else UNSET,
-    )
-
-
-def _match_result(state: RoomState, over: MatchOver, at_ms: int) -> MatchResult:
-    return MatchResult(
-        **_shared(state, over, at_ms),
-        id=over.id,
-        round=over.last_round,
-        scores=over.totals,
-        type="match",
-        match=over.match,
-        first_round=over.first_round,
-        ranks=over.ranks,
-        totals=over.totals,
-    )
+        yield MatchResult(
+            **_shared(state, sealed.finished.over, at_ms),
+            id=match.id,
+            round=match.last_round,
+            scores=match.totals,
+            type="match",
+            match=match.match,
+            first_round=match.first_round,
+            ranks=match.ranks,
+            totals=match.totals,
+        )
 
 
 def _shared(state: RoomState, over: RoundOver | MatchOver, at_ms: int) -> dict[str, Any]:

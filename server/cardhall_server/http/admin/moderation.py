@@ -9,7 +9,7 @@ from cardhall_server.http.cursors import StoredText, cursor_of, read_cursor
 from cardhall_server.http.fields import Fields, bad
 from cardhall_server.http.players import Whole
 from cardhall_server.http.router import Access
-from cardhall_server.matches.search import find_players
+from cardhall_server.matches.queries import find_players
 from cardhall_server.moderation.actions import AdminAction, actions_before
 from cardhall_server.moderation.reports import OpenReport, remove_report, reports_after
 from cardhall_server.player_ids import public_id

@@ -120,10 +120,8 @@ class StoreFile:
         return ((name, n, decode(value)) for name, n, value in self._db.execute(query, (kind,)))
 
     def log(self, type: type[T]) -> Iterator[tuple[int, T]]:
-        query, decode = (
-            "SELECT number, value FROM log ORDER BY number",
-            msgpack.Decoder(type).decode,
-        )
+        query = "SELECT number, value FROM log ORDER BY number"
+        decode = msgpack.Decoder(type).decode
         return ((number, decode(value)) for number, value in self._db.execute(query))
 
     def put(self, kind: str, name: bytes, value: object, number: int = 0) -> None:

@@ -3,17 +3,17 @@
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from itertools import islice
 
-from cardhall_server.store.base import Job
-from cardhall_server.store.memory.outbox import MemoryOutbox
-from cardhall_server.store.memory.room import StoredRoom
-from cardhall_server.store.memory.rooms import StoredRooms
-from cardhall_server.store.retention import (
+from cardhall_server.store.base import (
     ARCHIVED_STEPS_SECONDS,
     UNARCHIVED_SECONDS,
     Archived,
     Entry,
+    Job,
     Unarchived,
 )
+from cardhall_server.store.memory.outbox import MemoryOutbox
+from cardhall_server.store.memory.room import StoredRoom
+from cardhall_server.store.memory.rooms import StoredRooms
 
 _CODES_AT_ONCE = 200
 
@@ -53,10 +53,6 @@ class MemoryRetention:
                 entries = [Entry(b"", each.entry) for each in islice(room.endings, most_entries)]
                 found.append(Unarchived(code, *head, *archived, room.owner is None, entries))
         return found
-
-    async def steps(self, ranges: Sequence[tuple[str, int, int]]) -> list[list[bytes]]:
-        rooms = self._rooms
-        return [rooms[code].between(*seqs) if code in rooms else [] for code, *seqs in ranges]
 
     async def drop(self, rooms: Sequence[Archived], steps_kept: int) -> None:
         for archived in rooms:

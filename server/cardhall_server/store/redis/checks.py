@@ -3,8 +3,7 @@
 from cardhall_server.store.base import StoreError
 from cardhall_server.store.redis import keys
 from cardhall_server.store.redis.client import Lane, RedisClient
-from cardhall_server.store.redis.connection import NotPermitted
-from cardhall_server.store.redis.master import read_info
+from cardhall_server.store.redis.connection import NotPermitted, read_info
 from cardhall_server.store.redis.script import Script
 from cardhall_server.telemetry.logs import log
 

@@ -15,8 +15,7 @@ from redis.asyncio import Connection
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
 from cardhall_server.store.base import StoreError
-from cardhall_server.store.redis.connection import NotMaster, RedisConnection
-from cardhall_server.store.redis.master import Master
+from cardhall_server.store.redis.connection import Master, NotMaster, RedisConnection
 from cardhall_server.store.redis.script import Call, Script, key_of
 from cardhall_server.store.redis.sentinel import SentinelWatch
 from cardhall_server.store.redis.subscription import NextMessage, subscription

@@ -7,7 +7,7 @@ through redis-py costs as much CPU as several moves.
 import asyncio
 from collections import deque
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import hiredis
 import redis.asyncio
@@ -16,7 +16,6 @@ from redis import RedisError
 from redis.exceptions import NoPermissionError
 
 from cardhall_server.store.base import StoreError
-from cardhall_server.store.redis.master import Master
 from cardhall_server.store.redis.script import LOAD_SCRIPTS, Call
 
 TIMEOUT_SECONDS = 2
@@ -62,6 +61,28 @@ def store_error(error: Exception) -> StoreError:
     text = str(error) or _NO_ANSWER
     word = "NOPERM" if isinstance(error, NoPermissionError) else text.partition(" ")[0]
     return _ERRORS.get(word, StoreError)(text)
+
+
+class Master(NamedTuple):
+    """What a master says of itself as a node connects. It is empty if `INFO` is not allowed."""
+
+    run_id: str = ""
+    replication_id: str = ""  # changes at a promotion too
+    # It has no append-only file and was never a replica, so it began with a dump or with nothing.
+    from_dump: bool = False
+
+    @classmethod
+    def of(cls, info: bytes) -> Self:
+        fields = read_info(info)
+        from_dump = (
+            fields.get("aof_enabled") == fields.get("total_net_repl_input_bytes", "0") == "0"
+        )
+        return cls(fields.get("run_id", ""), fields.get("master_replid", ""), from_dump)
+
+
+def read_info(info: bytes) -> dict[str, str]:
+    lines = info.decode(errors="replace").splitlines()
+    return {name: value for name, _, value in (line.partition(":") for line in lines)}
 
 
 class _Exchange(Struct):

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from cardhall_server.store.base import StoreError
 from cardhall_server.store.redis.client import Lane, RedisClient
-from cardhall_server.store.redis.master import read_info
+from cardhall_server.store.redis.connection import read_info
 from cardhall_server.store.redis.url import Host
 
 

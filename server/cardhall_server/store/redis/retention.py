@@ -4,17 +4,18 @@ import math
 from collections.abc import AsyncIterator, Mapping, Sequence
 from hashlib import sha1
 
-from cardhall_server.store.base import Topic, partition_of
-from cardhall_server.store.redis import keys
-from cardhall_server.store.redis.client import Lane, RedisClient
-from cardhall_server.store.redis.script import Call, Script, Word
-from cardhall_server.store.retention import (
+from cardhall_server.store.base import (
     ARCHIVED_STEPS_SECONDS,
     UNARCHIVED_SECONDS,
     Archived,
     Entry,
+    Topic,
     Unarchived,
+    partition_of,
 )
+from cardhall_server.store.redis import keys
+from cardhall_server.store.redis.client import Lane, RedisClient
+from cardhall_server.store.redis.script import Call, Script, Word
 
 _READ, _DROP = Script("damage", "unarchived"), Script("archived")
 _RETIRE, _SWEEP = Script("damage", "retention", "retire"), Script("retention", "sweep")
@@ -52,11 +53,6 @@ class RedisRetention:
                 archived = int(round or 0), int(last_seq or 0)
                 rooms.append(Unarchived(code, *head, *archived, not owned, listed))
         return rooms
-
-    async def steps(self, ranges: Sequence[tuple[str, int, int]]) -> list[list[bytes]]:
-        calls: list[Call] = [("XRANGE", keys.of_room(code).steps, *seqs) for code, *seqs in ranges]
-        replies = await self._redis.calls(Lane.READS, calls)
-        return [[step for _, (_, step) in entries] for entries in replies]
 
     async def drop(self, rooms: Sequence[Archived], steps_kept: int) -> None:
         calls = []
