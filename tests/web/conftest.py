@@ -27,9 +27,9 @@ async def visit(servers):
         assert path, "chromium is not on the PATH"
         browser = await playwright.chromium.launch(executable_path=path, args=FLAGS)
 
-        async def visit(server, viewport=DESKTOP, motion="reduce", locale="en-US"):
+        async def visit(server, viewport=DESKTOP, motion="reduce", locale="en-US", has_touch=False):
             context = await browser.new_context(
-                viewport=viewport, reduced_motion=motion, locale=locale
+                viewport=viewport, reduced_motion=motion, locale=locale, has_touch=has_touch
             )
             page = await context.new_page()
             people.append(person := Person(page, server))

@@ -1,5 +1,6 @@
 """Euchre, written as a script."""
 
+from cardhall_engine.games.euchre_translations import TRANSLATIONS
 from cardhall_engine.script import Card, Discard, Move, Pass, Play, Result, Round, deck, game
 
 SAME_COLOUR = {"S": "C", "C": "S", "H": "D", "D": "H"}
@@ -69,4 +70,6 @@ async def euchre(t: Round) -> Result:
     return t.result(2 if taken < 3 else 1 if taken < 5 else 4 if alone else 2, [side, side + 2])
 
 
-GAME = game(euchre, seats=4, teams=2, deck=deck("9TJQKA"), hand=5, target=10)
+GAME = game(
+    euchre, seats=4, teams=2, deck=deck("9TJQKA"), hand=5, target=10, translations=TRANSLATIONS
+)

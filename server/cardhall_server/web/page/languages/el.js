@@ -584,7 +584,8 @@ export default {
   "not {0}": "όχι {0}",
   "{0}.": "{0}.",
   "{0}: {1}.": "{0}: {1}.",
-  "The table changed. Pick again.": "Το τραπέζι άλλαξε. Διάλεξε ξανά.",
+  "The table changed, so your picks were put back.":
+    "Το τραπέζι άλλαξε, οπότε η επιλογή σου ακυρώθηκε.",
   "That doesn't go with what you have picked.": "Αυτό δεν ταιριάζει με όσα διάλεξες.",
   "You can't pick that now.": "Δεν μπορείς να το διαλέξεις τώρα.",
   "Your turn.": "Σειρά σου.",

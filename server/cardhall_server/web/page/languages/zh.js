@@ -558,7 +558,7 @@ export default {
   "not {0}": "不{0}",
   "{0}.": "{0}。",
   "{0}: {1}.": "{0}：{1}。",
-  "The table changed. Pick again.": "牌桌有变化，请重新选择。",
+  "The table changed, so your picks were put back.": "牌桌有变化，你的选择已取消。",
   "That doesn't go with what you have picked.": "这张与已选的牌不能搭配。",
   "You can't pick that now.": "现在不能选这个。",
   "Your turn.": "轮到你了。",

@@ -16,6 +16,8 @@ import { capitalized } from "./wording.js";
 
 /** @typedef {{option: Option, move: Choice}} Whole */
 
+const MOST_NUMBER_BUTTONS = 8;
+
 /** @type {<T>(items: T[]) => T[]} */
 const distinct = (items) =>
   items.filter((item, at) => items.findIndex((other) => isSame(item, other)) === at);
@@ -114,7 +116,11 @@ function slider({ picking, wording }, move, field, { min, max, step }, send) {
   );
 }
 
-const MOST_NUMBER_BUTTONS = 8;
+/** Numbers rise, and come after the words, which keep their order. @type {(one: unknown, other: unknown) => number} */
+function byNumber(one, other) {
+  const [first, second] = [one, other].map((value) => parseFloat(String(value)));
+  return isNaN(first) || isNaN(second) ? +isNaN(second) - +isNaN(first) : first - second;
+}
 
 /**
  * The values of the first field in which moves of one kind differ. That of the last makes the move.
@@ -127,7 +133,7 @@ function nextPart(table, alike) {
   const fields = Object.keys(first).filter((field) => !wording.kindOf(t, field));
   const field = fields.find((each) => valuesOf(each).length > 1);
   if (!field) return finish(table, alike[0], true);
-  const values = valuesOf(field);
+  const values = valuesOf(field).sort(byNumber);
   const withValue = (/** @type {unknown} */ value) =>
     alike.filter(({ move }) => isSame(move[field], value));
   const blank = values.length === alike.length && evenlySpaced(values);

@@ -50,8 +50,8 @@ export class Picking {
     );
     const isUnmoved = this.picks.every((place) => faceAt(place, view) === faceAt(place, before));
     if (!this.#isSent && isUnmoved && this.fits().length) return;
-    if (!this.#isSent && this.isBegun && prompt)
-      screen.problem = tr`The table changed. Pick again.`;
+    if (!this.#isSent && this.isBegun)
+      screen.problem = tr`The table changed, so your picks were put back.`;
     [this.picks, this.values, this.#isSent] = [[], [], false];
     this.numbers.clear();
   }

@@ -84,7 +84,7 @@ function spread(table, pile, isHeld) {
   const wordy = pile.cards.some((face) => isWordy(face, wording));
   const props = {
     "--count": cards.length,
-    "data-apart": wordy || pile.notes.length > 0,
+    "data-apart": pile.notes.length > 0 || (pile.seat !== null && !wording.hasSuits),
     "data-wordy": wordy,
     "data-many": wordy && cards.length > MOST_WITH_PICTURES,
   };

@@ -4,6 +4,7 @@ import { tr } from "../language.js";
 import { actor, nameAt } from "../table/narration.js";
 import { listed } from "../words.js";
 import { faceAt, withCards } from "./choices.js";
+import { isHand } from "./piles.js";
 import { capitalized } from "./wording.js";
 
 /** @import {Choice, EventOf, FactsShown, Moved, Pile, RoomState, ScriptView} from "../../cardhall_js/index.js" */
@@ -67,6 +68,7 @@ export class Story {
         this.lines.set(event, this.#wording.sentence(event.text, event.values ?? {}, state));
       } else if (event.t === "moved") {
         if (untold.includes(event)) this.lines.set(event, this.#moved(event, view, state));
+        sayings = {};
         if (event.source === "trick") trick = [];
         const seat = pileOf(view, event.source)?.seat ?? null;
         if (event.to === "trick" && seat !== null) trick = [...trick, seat];
@@ -86,14 +88,21 @@ export class Story {
   #revealed(move, seat, before, untold) {
     /** @type {(string | null)[]} */
     let shown = [];
+    let isFirst = true;
     return withCards(move, this.#wording, (name) => {
       const face = faceAt(name, before);
+      // Only a move's first card is looked for in the others' hands.
+      const hands = before.piles.filter((pile) => isHand(pile) && (isFirst || pile.seat === seat));
+      const sources = name?.includes("#") ? [name.split("#")[0]] : hands.map(({ id }) => id);
+      const at = untold.findIndex((moved) =>
+        face === null ? sources.includes(moved.source) : facesOf(moved).includes(face),
+      );
+      isFirst = false;
+      const gone = at >= 0 && (face !== null || !shown.length) && untold.splice(at, 1)[0];
       if (face !== null) return face;
-      const source = name?.split("#")[0] ?? `hand ${seat}`;
-      const at = untold.findIndex((moved) => moved.source === source);
-      if (!shown.length && at >= 0) shown = facesOf(untold.splice(at, 1)[0]);
+      if (gone) shown = facesOf(gone);
       // A null may also be a card that the move does without, such as a target.
-      return shown.shift() ?? (name === null && at < 0 ? "" : null);
+      return shown.length ? (shown.shift() ?? null) : name === null ? "" : null;
     });
   }
 
@@ -102,7 +111,7 @@ export class Story {
     const [from, to] = [pileOf(view, moved.source), pileOf(view, moved.to)];
     const faces = facesOf(moved);
     const cards = this.#wording.cards(faces);
-    if (to?.name === "hand" && to.seat !== null) {
+    if (to && to.seat !== null && (isHand(to) || from?.seat === null)) {
       const [own, name] = actor(state, to.seat);
       return own ? tr`You get: ${cards}.` : tr`${name} gets: ${cards}.`;
     }

@@ -28,7 +28,6 @@ export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1
 export class Wording {
   #translations;
   #fields;
-  #hasSuits;
 
   /** @param {ScriptEntry} script */
   constructor(script) {
@@ -36,7 +35,8 @@ export class Wording {
     this.faces = new Map(script.cards.map((face) => [face.name, face]));
     this.#translations = translationsOf(script);
     this.#fields = script.fields;
-    this.#hasSuits = script.cards.some(({ name }) => isCard(name));
+    /** Whether it has the standard cards. */
+    this.hasSuits = script.cards.some(({ name }) => isCard(name));
   }
 
   /** @param {string} text the game's own */
@@ -80,7 +80,7 @@ export class Wording {
 
   /** @param {unknown} value */
   suit(value) {
-    return this.#hasSuits ? SUITS.get(String(value)) : undefined;
+    return this.hasSuits ? SUITS.get(String(value)) : undefined;
   }
 
   /** @type {(name: string, value: unknown, state: RoomState) => string} */
