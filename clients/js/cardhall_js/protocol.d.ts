@@ -1508,7 +1508,7 @@ export interface EuchreOptions {
   min_seats: number;
   /** Seconds to wait for more than `min_seats` */
   start_seconds: number;
-  /** Points that end the match */
+  /** The total that ends a match */
   target: number;
 }
 

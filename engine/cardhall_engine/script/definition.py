@@ -186,7 +186,7 @@ def _options_class(
         ("on_leave", inherited["on_leave"], on_leave),
     ]
     if target:
-        points = Meta(ge=1, le=max(target * 100, 10_000), description="Points that end the match")
+        points = Meta(ge=1, le=max(target * 100, 10_000), description="The total that ends a match")
         fields.append(("target", Annotated[int, points], target))
     bases = (base or MatchOptions,)
     return defstruct(f"{prefix}Options", fields, bases=bases, kw_only=True, frozen=True)

@@ -3736,7 +3736,7 @@ namespace Cardhall
     {
         public EuchreOptions() { }
 
-        /// <summary>Points that end the match</summary>
+        /// <summary>The total that ends a match</summary>
         public int? Target { get; set; }
 
         private protected override void ReadFrom(Fields fields, string game)
