@@ -11,6 +11,7 @@ from cardhall_engine.cards import Card
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.field_types import describe, fields_of, is_card, parts_of, type_of, words_in
 from cardhall_engine.game import Deal, Game
+from cardhall_engine.match import hand_sizes
 from cardhall_engine.messages import Move, Prompt, tag_of
 from cardhall_engine.number_separators import refuse_separators
 from cardhall_engine.options import Options
@@ -83,6 +84,7 @@ def read_options(game: Game, fields: Mapping[str, Any]) -> Options:
     except ValidationError as error:
         raise ValueError(_advice(error, game.options) or error) from None
     _check_min_seats(game, options)
+    _check_first_deal(game, options)
     return options
 
 
@@ -92,6 +94,16 @@ def _check_min_seats(game: Game, options: Options) -> None:
         if fewest == options.seats:
             raise ValueError(f"{game.name} deals to a full table, so `min_seats` is {fewest}")
         raise ValueError(f"With {options.seats} seats, `min_seats` is {fewest} to {options.seats}")
+
+
+def _check_first_deal(game: Game, options: Options) -> None:
+    """Or the table would wait for ever, or fail as it starts."""
+    match = game.match(totals=(0,) * options.seats, seats=tuple(range(options.seats)))
+    if not game.has_enough_hands(match, options):
+        raise ValueError("With these options too few seats get cards, so no round could start")
+    dealt, cards = sum(hand_sizes(match, options)), len(game.deck_for(options))
+    if dealt > cards:
+        raise ValueError(f"These options deal {dealt} cards, but the deck has {cards}")
 
 
 def _advice(error: ValidationError, kind: type[Struct]) -> str:

@@ -225,8 +225,13 @@ class Settings:
         )
 
 
+@dataclass(frozen=True, kw_only=True)
 class ServeSettings(Settings):
     """The settings of `cardhall serve`. Unlike an application, it may leave files in its folder."""
+
+    reload: Annotated[
+        bool, Option("--reload", help="Start again when a Python file in this folder changes.")
+    ] = False
 
     def _check_database(self) -> None:
         if not (self.database or self.redis or self.dev):

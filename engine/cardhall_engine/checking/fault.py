@@ -10,9 +10,9 @@ _LINES_AT_EACH_END = 15
 class Fault(AssertionError):
     """A bug that `check` found in a game, with the moves that reproduce it.
 
-    `kind` is `leak`, `lost_card`, `illegal_default`, `endless`, `journal`, `too_large` or `crash`.
-    `story` has the round's deal and then each move, up to the one after which the bug showed.
-    `moves` counts from the start of the match.
+    `kind` is `leak`, `lost_card`, `illegal_default`, `endless`, `journal`, `unrepeatable`,
+    `too_large` or `crash`. `story` has the round's deal and then each move, up to the one after
+    which the bug showed. `moves` counts from the start of the match.
     """
 
     def __init__(self, kind: str, finding: str) -> None:
@@ -25,7 +25,7 @@ class Fault(AssertionError):
         if len(lines) > 3 * ends:
             lines = [*lines[:ends], f"({len(lines) - 2 * ends:,} more)", *lines[-ends:]]
         story = "".join(f"\n  {line}" for line in lines)
-        return f"{self.kind}: {self.finding}\nWith seed {self.seed}:{story}"
+        return f"{self.kind}: {self.finding}" + (story and f"\nWith seed {self.seed}:{story}")
 
 
 def as_text(message: Any) -> str:

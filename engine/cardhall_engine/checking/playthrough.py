@@ -7,6 +7,7 @@ from typing import Any
 from cardhall_engine.checking.fault import Fault, as_text
 from cardhall_engine.checking.prompts import check_events
 from cardhall_engine.checking.recovery import differing_fields, stored
+from cardhall_engine.checking.repeatability import ADVICE, outside_input_refused, waiting_line
 from cardhall_engine.checking.round_checker import RoundChecker
 from cardhall_engine.checking.steps import Step
 from cardhall_engine.errors import IllegalMove
@@ -18,6 +19,7 @@ from cardhall_engine.messages import Event, Move, Offer, Prompt, Seat
 from cardhall_engine.move_search import find_move
 from cardhall_engine.options import Options
 from cardhall_engine.parsing import default_of, moves_of
+from cardhall_engine.script.table import RulesChanged
 from cardhall_engine.selfplay import MOST_MOVES, SelfPlay
 
 MOST_ROUNDS = 1000
@@ -46,12 +48,16 @@ class Playthrough(SelfPlay):
         """Stops early after `most_moves`, and up to there does just what it would without."""
         try:
             self._seat_players()
-            while self._play_round(most_moves):
+            while self._play_watched_round(most_moves):
                 progress()
                 if not self._goes_on():
                     return
         except Fault as fault:
             raise self._with_story(fault) from None
+        except RulesChanged:
+            table: Any = self.table
+            finding = f"Run again, the script gives other events before {waiting_line(table)}."
+            raise self._with_story(Fault("unrepeatable", f"{finding} {ADVICE}")) from None
         except CutOff as error:
             self.ran_out = True
             finding = f"A call takes over {MOST_CALL_MS} ms, and a room would cut it off."
@@ -92,6 +98,13 @@ class Playthrough(SelfPlay):
                 "endless", "The match is not over, but too few seats get cards for a round."
             )
         return self.has_enough_hands()
+
+    def _play_watched_round(self, most_moves: int | None) -> bool:
+        """Watching each call is slow, so it is done for the first round of some matches."""
+        if self.game.is_script and not self.rounds and self._seed % 4 == 0:
+            with outside_input_refused():
+                return self._play_round(most_moves)
+        return self._play_round(most_moves)
 
     def _play_round(self, most_moves: int | None) -> bool:
         """Whether it was played to its end."""

@@ -12,6 +12,7 @@ from cardhall_engine.game import Game
 from cardhall_engine.loop import match_after, totals_after
 from cardhall_engine.match import Match
 from cardhall_engine.messages import Event, Pause, Prompt, Shuffle
+from cardhall_engine.script.table import RulesChanged
 
 _CHECKPOINT_STEPS = 8
 
@@ -67,6 +68,8 @@ def _read_back(value: Any, decoder: msgpack.Decoder[Any]) -> Any:
     try:
         return decoder.decode(msgpack.encode(value))
     except (ValidationError, TypeError, OverflowError) as error:
+        if isinstance(error.__cause__, RulesChanged):
+            raise error.__cause__ from None
         what = "What" if isinstance(value, list) else f"The {type(value).__name__} that"
         raise Fault("journal", f"{what} was stored can't be read back: {error}.") from None
 

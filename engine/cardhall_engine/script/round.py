@@ -1,6 +1,7 @@
 """The round that a script is handed: it asks seats, tells the table, and gives the result."""
 
-from collections.abc import Collection, Generator, Iterable, Mapping
+import sys
+from collections.abc import Awaitable, Collection, Generator, Iterable, Mapping
 from string import Formatter
 from types import coroutine
 from typing import Any, NamedTuple, TypeVar
@@ -68,6 +69,7 @@ class Round(Layout[CardT]):
         self._public_name = Namer(None, None, self._where, self._copied)
         self._facts: dict[Seat | None, Facts] = {}
         self._own_facts: dict[Seat, Facts] = {}
+        self._unawaited = ""
         self._ends_match = self._is_thrown_in = False
 
     @property
@@ -150,17 +152,15 @@ class Round(Layout[CardT]):
         answer: tuple[Seat, MoveT] = await _wait(Wait({seat: question}, self._offers(offers)))
         return answer
 
-    async def pause(
+    def pause(
         self, length: float = 1, offers: Mapping[Seat, Iterable[MoveT]] = {}
-    ) -> tuple[Seat, MoveT] | None:
+    ) -> Awaitable[tuple[Seat, MoveT] | None]:
         """Rest, so that people can look. It ends early if a seat takes one of the `offers`."""
-        answer: tuple[Seat, MoveT] | None = await _wait(Wait({}, self._offers(offers), length))
-        return answer
+        return self._to_await("pause", _wait(Wait({}, self._offers(offers), length)))
 
-    async def shuffle(self, pile: Pile[CardT]) -> None:
+    def shuffle(self, pile: Pile[CardT]) -> Awaitable[None]:
         """Shuffle a pile. Players can check this afterwards, as they can the deal."""
-        names = tuple([card.name for card in pile])
-        self._reorder(pile, await _wait(Wait(shuffle=names)) if names[1:] else names)
+        return self._to_await("shuffle", self._shuffle(pile))
 
     async def roll(self, sides: int = 6) -> int:
         """Throw a die, which only the script sees. It is a shuffle of the numbers from 1."""
@@ -219,6 +219,23 @@ class Round(Layout[CardT]):
     def end_match(self) -> None:
         """Make this round the last of its match."""
         self._ends_match = True
+
+    def _to_await(self, name: str, waiting: Any) -> Any:
+        """A forgotten `await` must not pass in silence, and leave a pile in a known order."""
+        if self._unawaited:
+            raise TypeError(self._unawaited)
+        self._unawaited = f"Line {sys._getframe(2).f_lineno} needs `await` before `t.{name}`."
+        return self._awaited(waiting)
+
+    @coroutine
+    def _awaited(self, waiting: Any) -> Generator[Wait, Any, Any]:
+        self._unawaited = ""
+        return (yield from waiting)
+
+    @coroutine
+    def _shuffle(self, pile: Pile[CardT]) -> Generator[Wait, Any, None]:
+        names = tuple([card.name for card in pile])
+        self._reorder(pile, (yield Wait(shuffle=names)) if names[1:] else names)
 
     def _seat(self, seat: Any) -> Any:
         if seat is not None and (type(seat) is not int or seat not in self.seats):

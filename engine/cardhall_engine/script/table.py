@@ -6,6 +6,7 @@ and is run again from those only when a stored table is read.
 
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from copy import deepcopy
+from types import FrameType
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 from zlib import crc32
 
@@ -83,6 +84,12 @@ class Run:
         self.result: Result | None = None
         self.wait = Wait()
 
+    @property
+    def frame(self) -> FrameType | None:
+        """The script's own, until it ends."""
+        frame: FrameType | None = getattr(self._rules, "cr_frame", None)
+        return frame
+
     def resume(self, value: Any) -> list[Event]:
         """Run the script to its next wait, and give the events on the way."""
         try:
@@ -94,6 +101,8 @@ class Run:
             if not isinstance(end.value, Result):
                 raise TypeError("A script ends with `return t.result(...)`.") from None
             self.result, self.wait = end.value, Wait()
+        if self.round._unawaited:
+            raise TypeError(self.round._unawaited)
         events, self.round._events = self.round._events, []
         return events
 

@@ -15,9 +15,11 @@ from cardhall_client.load.plan import CannotLoad, Plan
 from cardhall_client.verify import CannotVerify, Inquiry, verify
 from cardhall_engine.registry import BadGame
 from cardhall_server.cli import games
+from cardhall_server.cli.new import new
 from cardhall_server.cli.schema.command import schema
 from cardhall_server.cli.variables import PREFIX, Command, ServeCommand, tidy_variables
-from cardhall_server.settings import BadSetting, ServeSettings, Settings
+from cardhall_server.process import reloading
+from cardhall_server.settings import BadSetting, ServeSettings
 
 T = TypeVar("T")
 
@@ -55,12 +57,14 @@ def cardhall(
 
 
 @command("serve", ServeSettings, ServeCommand)
-def serve(settings: Settings) -> None:
+def serve(settings: ServeSettings) -> None:
     """Run a server. Players connect to ws://HOST:PORT/ws."""
+    if settings.reload and not reloading.is_child():
+        return reloading.run()
     from cardhall_server.process import workers  # slow to import, and only this command needs it
 
     raise_open_file_limit()
-    workers.run(settings)
+    return workers.run(settings)
 
 
 @command("load", Plan)
@@ -91,6 +95,7 @@ def check_shuffle(inquiry: Inquiry) -> None:
 
 command("check", games.CheckFlags)(games.check_game)
 command("simulate", games.SimulateFlags)(games.simulate)
+app.command()(new)
 app.command()(schema)
 
 

@@ -9,12 +9,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import Annotated, Any
 
 from rich.console import Console
 from rich.progress import Progress
 from typer import Argument, Exit, Option
 
+import cardhall_engine
 from cardhall_client.load.plan import options_in
 from cardhall_engine import Fault, Game, Options, check
 from cardhall_engine.limits import MOST_CALL_MS, CutOff
@@ -23,6 +25,7 @@ from cardhall_engine.parsing import read_options
 from cardhall_engine.registry import BadGame, game_from
 from cardhall_engine.selfplay import contest
 from cardhall_server.cli.deploy import check_deploy
+from cardhall_server.cli.set_order import check_set_order
 from cardhall_server.runtime.watchdog import Watchdog, call_of_engine
 
 Named = Annotated[str, Argument(metavar="GAME", help="A game's name, or MODULE:NAME.")]
@@ -77,14 +80,28 @@ def check_game(asked: CheckFlags) -> None:
     try:
         with _loops_cut_off(), _progress(asked.rounds) as advance:
             untried = check(game, asked.rounds, asked.seed, progress=advance)
+        if game.is_script:
+            check_set_order(asked.game, asked.rounds)
     except Fault as fault:
         if fault.__cause__:
-            traceback.print_exception(fault.__cause__)
-        print(f"{fault}\nTo repeat it: cardhall check {asked.game} --seed {fault.seed} --rounds 1")
+            _print_own_lines(fault.__cause__)
+        print(fault)
+        if fault.story:
+            print(f"To repeat it: cardhall check {asked.game} --seed {fault.seed} --rounds 1")
         raise Exit(1) from None
     print(f"{game.name}: no fault in {asked.rounds:,} rounds.")
     if untried:
         print(f"Never came up: {', '.join(untried)}. A bot that gets there would check those.")
+
+
+def _print_own_lines(error: BaseException) -> None:
+    """Its traceback, without Cardhall's lines if the game has any."""
+    report = traceback.TracebackException.from_exception(error)
+    engine = str(Path(cardhall_engine.__file__).parent)
+    report.stack[:] = [
+        at for at in report.stack if not at.filename.startswith(engine)
+    ] or report.stack
+    report.print()
 
 
 def simulate(asked: SimulateFlags) -> None:
