@@ -1,4 +1,4 @@
-"""The games in examples/: installed, found by their entry points, checked and played."""
+"""The packages in examples/: installed, found by their entry points, checked and played."""
 
 import ast
 import asyncio
@@ -12,7 +12,7 @@ from cardhall_client import MatchOver, Prompt, RoundOver, connect
 from support.processes import ROOT, cardhall
 from support.waiting import PATIENCE_SECONDS
 
-EXAMPLES = "colours", "gin_rummy"
+EXAMPLES = ["gin_rummy"]
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import pytest
 
 from support.processes import ROOT, cardhall
 
-EXAMPLES = f"{ROOT}/examples/colours:{ROOT}/examples/gin_rummy"
+EXAMPLES = f"{ROOT}/tests:{ROOT}/examples/gin_rummy"
 
 
 def loaded(*args, matches):
@@ -25,7 +25,7 @@ def loaded(*args, matches):
         ("hearts", "target=1", 4),
         ("spades", " Match_Rounds = 1", 4),
         ("holdem", "seats=3, stack=20, double_every=1", 3),
-        ("colours:GAME", "seats=2,target=1", 2),
+        ("support.colours:GAME", "seats=2,target=1", 2),
         ("gin_rummy:GAME", "match_rounds=1", 2),
     ],
 )
@@ -40,7 +40,7 @@ def test_it_plays_matches_and_rematches(monkeypatch, game, options, sockets):
 def test_without_the_code_it_guesses_its_way_to_a_matchs_end(monkeypatch, processes):
     with monkeypatch.context() as at_the_server:
         at_the_server.setenv("PYTHONPATH", EXAMPLES)
-        server = processes.server("--dev", "--game", "colours:GAME")
+        server = processes.server("--dev", "--game", "support.colours:GAME")
 
     result = loaded(server.url, "--game", "colours", "--options", "seats=2,target=1", matches=1)
 
@@ -50,9 +50,11 @@ def test_without_the_code_it_guesses_its_way_to_a_matchs_end(monkeypatch, proces
 
 def test_with_the_code_and_a_url_it_does_not_guess(monkeypatch, processes):
     monkeypatch.setenv("PYTHONPATH", EXAMPLES)
-    server = processes.server("--dev", "--game", "colours:GAME")
+    server = processes.server("--dev", "--game", "support.colours:GAME")
 
-    result = loaded(server.url, "--game", "colours:GAME", "--options", "target=1", matches=1)
+    result = loaded(
+        server.url, "--game", "support.colours:GAME", "--options", "target=1", matches=1
+    )
 
     assert (result["game"], result["wrong_guesses"]) == ("colours", 0)
 

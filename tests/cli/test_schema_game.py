@@ -17,7 +17,7 @@ from enum import Enum
 from typing import Literal
 
 import cardhall_engine as hall
-import colours
+from support import colours
 from msgspec import Struct
 
 class Suit(Enum):
@@ -53,7 +53,7 @@ GAME = replace(
     prompts=(hall.YourTurn, Snap),
 )
 """
-GAMES = "--game", "studio:GAME", "--game", "gin_rummy:GAME", "--game", "colours:GAME"
+GAMES = "--game", "studio:GAME", "--game", "gin_rummy:GAME", "--game", "support.colours:GAME"
 TYPESCRIPT = """
 import { connect } from "./cardhall_js/index.js";
 import type { Games } from "./games.js";
@@ -113,7 +113,7 @@ PROJECT = """
 @pytest.fixture(autouse=True)
 def _the_studios_games(tmp_path, monkeypatch):
     (tmp_path / "studio.py").write_text(HEARTS)
-    folders = tmp_path, ROOT / "examples/colours", ROOT / "examples/gin_rummy"
+    folders = tmp_path, ROOT / "tests", ROOT / "examples/gin_rummy"
     monkeypatch.setenv("PYTHONPATH", ":".join(map(str, folders)))
 
 

@@ -8,11 +8,11 @@ import pytest
 
 import cardhall_client as sdk
 import cardhall_engine as hall
-import colours
 from cardhall_client.decoding import read_event
 from cardhall_client.verify import CannotVerify, Inquiry, verify
 from cardhall_engine.games import tricks
 from cardhall_engine.registry import GAMES
+from support import colours
 from support.bots import play_defaults
 from support.calls import http_url
 from support.wire import NO_CLOCKS

@@ -2,10 +2,10 @@
 
 import pytest
 
-import colours
 import gin_rummy
 from cardhall_engine.registry import GAMES
 from cardhall_protocol.errors import Code, Refused
+from support import colours
 from support.rooms import Bench
 
 

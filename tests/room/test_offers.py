@@ -1,11 +1,11 @@
-"""Offers and shuffles in mid-round, at a table of the Colours example."""
+"""Offers and shuffles in mid-round, at a table of Colours."""
 
 import pytest
 
-import colours
 from cardhall_engine import shuffle
 from cardhall_engine.registry import GAMES
 from cardhall_protocol.errors import Refused
+from support import colours
 from support.rooms import Bench
 
 

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from random import Random
 
-import colours
 import gin_rummy
 from cardhall_engine.registry import GAMES
 from cardhall_protocol.errors import Refused
 from cardhall_server.room.rules import readiness
+from support import colours
 from support.rooms import PLAYERS, Bench
 
 BLINDS = {"stack": 40, "small_blind": 5, "big_blind": 10}

@@ -4,6 +4,7 @@ from random import Random
 
 import blackjack
 import bridge
+import colours
 import crazy_eights
 import duel
 import durak
@@ -14,7 +15,17 @@ from cardhall_engine.selfplay import SelfPlay
 
 SCRIPTS = {
     module.GAME.name: module.GAME
-    for module in (euchre, crazy_eights, durak, bridge, blackjack, fireworks, duel, script_hearts)
+    for module in (
+        euchre,
+        crazy_eights,
+        durak,
+        bridge,
+        blackjack,
+        colours,
+        fireworks,
+        duel,
+        script_hearts,
+    )
 }
 
 

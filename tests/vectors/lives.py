@@ -6,13 +6,13 @@ from random import Random
 
 from msgspec import structs
 
-import colours
 import gin_rummy
 from cardhall_engine.parsing import default_of
 from cardhall_engine.registry import GAMES
 from cardhall_engine.visibility import view_for
 from cardhall_protocol.errors import Refused
 from cardhall_server.room.rules import readiness
+from support import colours
 from support.rooms import PLAYERS, Bench
 
 # By a name for each, the game and its options. The server alone has the code of the examples.

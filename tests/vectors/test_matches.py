@@ -5,8 +5,8 @@ import asyncio
 import pytest
 from websockets.asyncio.server import serve
 
-import colours
 from cardhall_engine.registry import GAMES
+from support import colours
 from support.waiting import PATIENCE_SECONDS
 from support.wire import NO_CLOCKS
 from vectors.drivers import SDKS, Driver

@@ -3,9 +3,9 @@
 import pytest
 from playwright.async_api import expect
 
-import colours
 import gin_rummy
 from cardhall_engine.registry import GAMES
+from support import colours
 from support.browser import CORNER, SMALL
 from support.wire import NO_CLOCKS
 

@@ -126,7 +126,7 @@ class Question:
     def answer_for(self, move: Move) -> tuple[int | str, Move]:
         """What the journal keeps of a client's move, and the script's own. Raises `IllegalMove`."""
         if move not in self.choices:
-            alike = (each for each in self.choices if each.fingerprint() == move.fingerprint())
+            alike = (each for each in self.choices if _loosely(each) == _loosely(move))
             if (listed := next(alike, None)) is None:
                 return json.encode(move).decode(), self.fill_in(move)
             move = listed
@@ -177,6 +177,11 @@ class Question:
             key=lambda pair: (kinds.index(type(pair[0])), _places_in(pair[0])),
         )
         self.choices, self.listed = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+
+
+def _loosely(move: Move) -> str:
+    """The same for a move in any letter case, with any spaces, and with its cards in any order."""
+    return "".join(move.fingerprint().casefold().split())
 
 
 def _places_in(choice: Move) -> list[tuple[str, int]]:

@@ -220,7 +220,7 @@ class Round(Layout[CardT]):
         """Make this round the last of its match."""
         self._ends_match = True
 
-    def _to_await(self, name: str, waiting: Any) -> Any:
+    def _to_await(self, name: str, waiting: Any) -> Awaitable[Any]:
         """A forgotten `await` must not pass in silence, and leave a pile in a known order."""
         if self._unawaited:
             raise TypeError(self._unawaited)

@@ -6,9 +6,9 @@ from msgspec import Meta
 
 import cardhall_engine as hall
 from cardhall_engine import Card, Cards, IllegalMove, Pass, Passed, Seat, Shuffled, without
-from colours import cards
-from colours.cards import Colour, colour_of, face_of
-from colours.messages import (
+from support.colours import cards
+from support.colours.cards import Colour, colour_of, face_of
+from support.colours.messages import (
     Call,
     Called,
     Catch,

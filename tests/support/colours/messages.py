@@ -4,7 +4,7 @@ from typing import Annotated
 
 import cardhall_engine as hall
 from cardhall_engine import Card, Cards, FaceUp, Seat, SeenBy
-from colours.cards import Colour
+from support.colours.cards import Colour
 
 
 class Play(hall.Move, tag="play"):

@@ -1,9 +1,9 @@
-"""Colours, a game with a deck of its own that installs beside Cardhall."""
+"""Colours on a `Table`, for tests of what the server does with own decks, offers and shuffles."""
 
 from cardhall_engine import Game, Pass, Passed, Shuffled
-from colours import bot
-from colours.cards import DECK
-from colours.messages import (
+from support.colours import bot
+from support.colours.cards import DECK
+from support.colours.messages import (
     Call,
     Called,
     Catch,
@@ -18,7 +18,7 @@ from colours.messages import (
     View,
     YourTurn,
 )
-from colours.rules import Match, Options, Table
+from support.colours.rules import Match, Options, Table
 
 RULES = """\
 Be the first to play all your cards, by matching the top card's colour or face.

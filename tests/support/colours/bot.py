@@ -3,8 +3,8 @@
 from random import Random
 
 from cardhall_engine import Card, Move, Pass, Prompt
-from colours.cards import colour_of, longest_colour, points
-from colours.messages import Call, Catch, Draw, JumpIn, Play, View, YourTurn
+from support.colours.cards import colour_of, longest_colour, points
+from support.colours.messages import Call, Catch, Draw, JumpIn, Play, View, YourTurn
 
 ATTENTION = 0.8
 
