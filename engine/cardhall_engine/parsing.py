@@ -166,9 +166,11 @@ def _readings(game: Game) -> dict[str, _Reading]:
 
 def _read_cards(read: Callable[[str], Card], value: Any) -> Any:
     """A card, or a list of them. What has another shape is left for `convert` to refuse."""
+    if type(value) is str:
+        return read(value)
     if isinstance(value, (list, tuple)):
         return [read(each) if type(each) is str else each for each in value]
-    return read(value) if type(value) is str else value
+    return value
 
 
 @cache

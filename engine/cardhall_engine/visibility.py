@@ -18,15 +18,25 @@ def copy_for(event: EventT, seat: Seat | None) -> EventT | None:
     """The event as `seat` may see it, if at all. A seat of None is a spectator."""
     if isinstance(event, Prompt):
         return event if seat in event.to else None
+    return without_secrets(event, seat)
+
+
+def without_secrets(event: EventT, seat: Seat | None) -> EventT:
+    """As `copy_for`, for an event that is not a prompt."""
     for field, seat_field, blank in _secrets_of(type(event)):
-        if seat is None or seat not in _seats_in(event, seat_field):
+        if getattr(event, field) is not blank and (
+            seat is None or seat not in _seats_in(event, seat_field)
+        ):
             event = structs.replace(event, **{field: blank})
     return event
 
 
 def seats_shown_more(event: Event) -> list[Any]:
     """The seats that an event's secrets are for. A faulty game may name one that doesn't exist."""
-    return [seat for _, name, _ in _secrets_of(type(event)) for seat in _seats_in(event, name)]
+    seats: list[Any] = []
+    for _, seat_field, _ in _secrets_of(type(event)):
+        seats += _seats_in(event, seat_field)
+    return seats
 
 
 def _seats_in(event: Event, seat_field: str) -> Any:

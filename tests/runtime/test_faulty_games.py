@@ -127,7 +127,7 @@ async def test_nonsense_from_a_game_closes_its_room_and_commits_go_on(servers, m
 
 async def test_a_step_that_cannot_be_shown_closes_its_room(servers, monkeypatch):
     table = await (await servers.start()).table(hands=HANDS)
-    monkeypatch.setattr(views, "copy_of", broken)
+    monkeypatch.setattr(views, "_add_secrets", broken)
 
     assert await table[0].refusal("move", **table[0].default_move()) == "server_error"
 

@@ -27,7 +27,7 @@ from cardhall_server.room.finished_match import FinishedMatch, finished_match
 from cardhall_server.room.records import Pool, Record, Round, Step
 from cardhall_server.room.search import Search
 from cardhall_server.room.state import RoomState
-from cardhall_server.room.state.fold import FOLDS, drop_table, end_step, fold_of
+from cardhall_server.room.state.fold import FOLDS, drop_table, end_step
 from cardhall_server.telemetry.logs import log_fault
 
 T = TypeVar("T")
@@ -88,11 +88,7 @@ class Room(Loop):
     def emit(self, record: Record) -> None:
         """Fold the record, and add it to the next step."""
         kind = type(record)
-        try:
-            fold = FOLDS[kind]
-        except KeyError:
-            fold = fold_of(kind)
-        fold(self.state, record, self.now_ms)
+        FOLDS[kind](self.state, record, self.now_ms)
         self.draft.append(record)
         if kind in _RESEATING:
             self._note_reseating(record)
@@ -141,7 +137,8 @@ class Room(Loop):
 
     def fold(self, events: list[Event]) -> None:
         for event in events:
-            self.emit(event)
+            FOLDS[type(event)](self.state, event, self.now_ms)
+        self.draft += events
         if self.bots.listeners:
             self.tell_bots(self.bots.hear, events)
 

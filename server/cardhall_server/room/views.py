@@ -4,6 +4,7 @@ Live steps, resumes, replays, exports and reports all come through here.
 A `viewer` is a player's id, or None for someone who only watches.
 """
 
+from collections.abc import Container
 from functools import lru_cache
 from itertools import compress
 from typing import Any
@@ -24,6 +25,8 @@ from cardhall_server.room.state.seats import Occupant
 EventList = list[Any]
 # A record's index in its step, and its place among the events that everyone gets.
 Places = list[tuple[int, int]]
+
+_NO_SEAT = {"seat": None, "hand": None}
 
 
 def may_read(player: str, private: bool, participants: tuple[str, ...]) -> bool:
@@ -54,25 +57,40 @@ def copies_of(step: Step[Record]) -> tuple[EventList, dict[str | None, EventList
     is_for_all, secrets, prompts = _layout_of(*map(type, records))
     public: EventList = [*compress(records, is_for_all)]
     private: dict[str | None, EventList] = {}
-    for index, at in secrets:
-        public[at] = copy_of(records[index], None)
-    for index, at in secrets:
-        record = records[index]
-        seats = visibility.seats_shown_more(record) if isinstance(record, Event) else None
-        copy: Any = _view_of if type(record) is Shown else copy_of
-        for seat, player in enumerate(step.players):
-            if (seats is None or seat in seats) and player:
-                if player not in private:
-                    private[player] = public.copy()
-                private[player][at] = copy(record, seat)
+    if secrets:
+        _add_secrets(step, secrets, public, private)
     for index, at in prompts:
         prompt: Any = records[index]
-        shared = [*public[:at], prompt, *public[at:]]
-        for seat, player in enumerate(step.players):
-            if seat in prompt.to and player:
+        shared = public.copy()
+        shared.insert(at, prompt)
+        for seat in prompt.to:
+            if player := step.players[seat]:
                 own = private.get(player)
                 private[player] = shared if own is None else [*own[:at], prompt, *own[at:]]
     return public, private
+
+
+def _add_secrets(
+    step: Step[Record], secrets: Places, public: EventList, private: dict[str | None, EventList]
+) -> None:
+    """Blank them in `public`, and give those who are shown more a list of their own."""
+    shown_more = []
+    for index, at in secrets:
+        record = step.records[index]
+        if isinstance(record, Event):
+            copy: Any = visibility.without_secrets
+            seats: Container[Seat] = visibility.seats_shown_more(record)
+        else:
+            copy, seats = _view_of if type(record) is Shown else _start_of, range(len(step.players))
+        public[at] = copy(record, None)
+        if seats:
+            shown_more.append((at, record, copy, seats))
+    for at, record, copy, seats in shown_more:
+        for seat, player in enumerate(step.players):
+            if seat in seats and player:
+                if player not in private:
+                    private[player] = public.copy()
+                private[player][at] = copy(record, seat)
 
 
 @lru_cache(1024)
@@ -116,7 +134,7 @@ def snapshot_for(viewer: str | None, state: RoomState, id: int | None = None) ->
         waiting_for=state.round.waiting_for,
         ready_deadline_ms=state.clocks.ready_deadline_ms,
         commitment=shuffle.commitment(state.pool_id(deal), state.round.secret),
-        started=copy_of(pool, dealt_to) if pool else None,
+        started=_start_of(pool, dealt_to) if pool else None,
         last_round=state.round.last,
         game_id=id_of(state.game),
         match=pool.match if pool else 0,
@@ -196,34 +214,30 @@ def resumed(snapshot: Snapshot) -> Ok:
     )
 
 
-def copy_of(record: Record, seat: Seat | None) -> Any:
-    """What the seat gets for a game's event or for a note, if anything."""
-    if isinstance(record, Event):
-        return visibility.copy_for(record, seat)
-    if isinstance(record, Shown):
-        return _view_of(record, seat)
-    if isinstance(record, Pool):
-        assert record.deal.first is not None
-        return RoundStart(
-            round=record.round,
-            pool=record.id,
-            hand=None if seat is None else record.deal.hands[seat],
-            counts=record.deal.counts,
-            entropy=record.entropy,
-            stacked=record.stacked,
-            first=record.deal.first,
-            deck_size=len(record.cards),
-            match=record.match,
-            match_round=record.match_round,
-            deck=record.deck,
-        )
-    return None
+def _start_of(pool: Pool, seat: Seat | None) -> RoundStart:
+    assert pool.deal.first is not None
+    return RoundStart(
+        round=pool.round,
+        pool=pool.id,
+        hand=None if seat is None else pool.deal.hands[seat],
+        counts=pool.deal.counts,
+        entropy=pool.entropy,
+        stacked=pool.stacked,
+        first=pool.deal.first,
+        deck_size=len(pool.cards),
+        match=pool.match,
+        match_round=pool.match_round,
+        deck=pool.deck,
+    )
 
 
 def _view_of(shown: Shown, seat: Seat | None) -> ViewChanged:
+    if seat is None:
+        return ViewChanged(shown.view | _NO_SEAT)
     view = shown.view.copy()
-    view["seat"], view["hand"] = seat, None if seat is None else shown.hands[seat]
-    if shown.private and seat is not None:
+    view["seat"] = seat
+    view["hand"] = shown.hands[seat]
+    if shown.private:
         view |= shown.private[seat]
     return ViewChanged(view)
 

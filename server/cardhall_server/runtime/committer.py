@@ -63,8 +63,8 @@ class Committer:
             if not self._next:
                 self._next_since = self._loop.time()
                 self._running = self._running or self._context.spawn(self._run(), vital=True)
-            write = self._next[room] = Write(room.code, room.room.epoch, after_seq)
-            write.made_ms = room.room.now_ms
+            write = Write(room.code, room.room.epoch, after_seq, made_ms=room.room.now_ms)
+            self._next[room] = write
         return write
 
     def before_batch(self, room: Writer, publish: Callable[[], None]) -> None:
@@ -126,16 +126,18 @@ class Committer:
         metrics, now_ms = self._context.metrics, self._context.now_ms()
         batch, self._sent = self._sent, {}
         metrics.commit.observe(now_ms - self._sent_ms)
+        moves = 0
         for (room, write), written in zip(batch.items(), outcomes, strict=True):
             if not written:
                 room.commit_failed(write)
                 continue
             room.committed(write)
             if write.steps:
-                metrics.moves += write.moves
+                moves += write.moves
                 metrics.delivery.observe(now_ms - write.made_ms)
                 if write.endings or write.jobs or write.listing is not None:
                     self._announce(write)
+        metrics.moves += moves
 
     def _announce(self, write: Write) -> None:
         for ending in write.endings:

@@ -44,8 +44,7 @@ class RoomTimer:
         """A timer that is set too early is left alone: most prompts are answered long before."""
         state = room.state
         try:
-            is_paused = state.clocks.paused_ms is not None
-            due_ms = self._expiry_ms(state) if is_paused else clocks.due_ms(room)
+            due_ms = clocks.due_ms(room) or self._expiry_ms(state)
         except BaseException as error:
             self._on_fault(error)
             return

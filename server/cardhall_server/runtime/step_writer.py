@@ -51,10 +51,10 @@ class StepWriter:
             write.moves += each.is_move
             if each.checkpoint is not None:
                 write.checkpoint, write.checkpoint_seq = each.checkpoint, each.step.seq
-            if each.ended is not None or each.match_over is not None:
-                settings, feeds_database = self._context.settings, self._lease.feeds_database
-                write.endings += tuple(endings_of(each))
-                write.jobs += tuple(jobs_of(each, room.state, settings, feeds_database))
+                if each.ended or each.match_over:
+                    settings, feeds_database = self._context.settings, self._lease.feeds_database
+                    write.endings += tuple(endings_of(each))
+                    write.jobs += tuple(jobs_of(each, room.state, settings, feeds_database))
             requests, self.readies = self.readies, {}
             if request and not sealed:
                 requests[request.client] = request

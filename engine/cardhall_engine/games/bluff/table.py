@@ -86,17 +86,15 @@ class BluffTable(Table[BluffView], kw_only=True):
 
     def decide(self, seat: Seat, move: Move) -> list[Event]:
         if self.view.phase == "objections":
-            match move:
-                case Accept():
-                    return [Accepted(seat)]
-                case Object():
-                    return [self._verdict(seat)]
+            if type(move) is Accept:
+                return [Accepted(seat)]
+            if type(move) is Object:
+                return [self._verdict(seat)]
             raise IllegalMove("wrong_move", "Object to the last play, or accept it.")
-        match move:
-            case Play():
-                return [self._play(seat, move)]
-            case Pass():
-                return self._pass(seat)
+        if type(move) is Play:
+            return [self._play(seat, move)]
+        if type(move) is Pass:
+            return self._pass(seat)
         raise IllegalMove("wrong_move", "It is your turn to play; no objection is open.")
 
     def _play(self, seat: Seat, play: Play) -> Played:
@@ -138,17 +136,14 @@ class BluffTable(Table[BluffView], kw_only=True):
 
     def evolve(self, event: Event) -> None:
         self.view.apply(event)
-        match event:
-            case Accepted():
-                pass
-            case Played():
-                self.hands[event.seat] = without(self.hands[event.seat], event.cards)
-                self.pile += event.cards
-            case Objected():
-                self.hands[event.loser] += event.taken
-                self.pile = ()
-            case Broomed():
-                self.swept, self.pile = self.swept + self.pile, ()
+        if type(event) is Played:
+            self.hands[event.seat] = without(self.hands[event.seat], event.cards)
+            self.pile += event.cards
+        elif type(event) is Objected:
+            self.hands[event.loser] += event.taken
+            self.pile = ()
+        elif type(event) is Broomed:
+            self.swept, self.pile = self.swept + self.pile, ()
 
     def result(self) -> Result | None:
         if self.view.phase == "objections":

@@ -46,29 +46,28 @@ class BluffView(View, kw_only=True):
         return RANKS[self.plays % len(RANKS)] if self.claims == "ascending" else self.claim
 
     def apply(self, event: Event) -> None:
-        match event:
-            case Accepted():
-                self.accepted += (event.seat,)
-                if len(self.accepted) == len(self.counts) - 1:
-                    self.phase = "following"
-            case Played():
-                self.put_down(event.seat, event.count, event.cards)
-                self.phase, self.turn = "objections", self.after(event.seat)
-                self.claim, self.pile = event.claim, event.pile
-                self.last_play = LastPlay(event.seat, event.count)
-                self.accepted = self.passed = ()
-                self.plays += 1
-            case Passed():
-                self.passed += (event.seat,)
-                self.turn = self.after(event.seat)
-            case Objected():
-                self.pick_up(event.loser, event.count, event.taken)
-                if not self.ascending:
-                    self.turn = event.seat if event.bluff else event.against
-                self._clear_pile()
-            case Broomed():
-                self.broomed += event.count
-                self._clear_pile()
+        if type(event) is Accepted:
+            self.accepted += (event.seat,)
+            if len(self.accepted) == len(self.counts) - 1:
+                self.phase = "following"
+        elif type(event) is Played:
+            self.put_down(event.seat, event.count, event.cards)
+            self.phase, self.turn = "objections", self.after(event.seat)
+            self.claim, self.pile = event.claim, event.pile
+            self.last_play = LastPlay(event.seat, event.count)
+            self.accepted = self.passed = ()
+            self.plays += 1
+        elif type(event) is Passed:
+            self.passed += (event.seat,)
+            self.turn = self.after(event.seat)
+        elif type(event) is Objected:
+            self.pick_up(event.loser, event.count, event.taken)
+            if not self.ascending:
+                self.turn = event.seat if event.bluff else event.against
+            self._clear_pile()
+        elif type(event) is Broomed:
+            self.broomed += event.count
+            self._clear_pile()
 
     def _clear_pile(self) -> None:
         self.phase = "following" if self.ascending else "master"

@@ -50,7 +50,7 @@ class ClimbingTable(Table[ClimbingView], kw_only=True):
         ]
 
     def decide(self, seat: Seat, move: Move) -> list[Event]:
-        if isinstance(move, Play):
+        if type(move) is Play:
             return [self._play(seat, move.cards)]
         standing = self.view.to_beat
         if standing is None:
@@ -83,5 +83,5 @@ class ClimbingTable(Table[ClimbingView], kw_only=True):
 
     def evolve(self, event: Event) -> None:
         self.view.apply(event)
-        if isinstance(event, Played):
+        if type(event) is Played:
             self.hands[event.seat] = without(self.hands[event.seat], event.cards)

@@ -31,17 +31,16 @@ class ClimbingView(View, kw_only=True):
         self.played = self.played or ((),) * len(self.counts)
 
     def apply(self, event: Event) -> None:
-        match event:
-            case Passed():
-                self.trick = with_item(self.trick, event.seat, ())
-                self.turn = self.after(event.seat)
-            case Played():
-                seat, cards = event.seat, event.cards
-                self.put_down(seat, len(cards), cards)
-                self.to_beat = ToBeat(seat, cards, event.combo)
-                self.trick = with_item(self.trick, seat, cards)
-                self.played = with_item(self.played, seat, self.played[seat] + cards)
-                self.turn = self.after(seat)
-            case TrickWon():
-                self.to_beat, self.trick = None, (None,) * len(self.counts)
-                self.turn = event.seat
+        if type(event) is Passed:
+            self.trick = with_item(self.trick, event.seat, ())
+            self.turn = self.after(event.seat)
+        elif type(event) is Played:
+            seat, cards = event.seat, event.cards
+            self.put_down(seat, len(cards), cards)
+            self.to_beat = ToBeat(seat, cards, event.combo)
+            self.trick = with_item(self.trick, seat, cards)
+            self.played = with_item(self.played, seat, self.played[seat] + cards)
+            self.turn = self.after(seat)
+        elif type(event) is TrickWon:
+            self.to_beat, self.trick = None, (None,) * len(self.counts)
+            self.turn = event.seat

@@ -57,19 +57,19 @@ class DouDizhuTable(ClimbingTable, kw_only=True):
     def decide(self, seat: Seat, move: Move) -> list[Event]:
         if self.view.landlord is None:
             return self._call(seat, move)
-        if isinstance(move, Bid):
+        if type(move) is Bid:
             raise IllegalMove("wrong_move", "The auction is over. It is your turn to play cards.")
         return super().decide(seat, move)
 
     def _call(self, seat: Seat, move: Move) -> list[Event]:
         view = self.view
-        if isinstance(move, Pass):
+        if type(move) is Pass:
             next_seat = view.after(seat)
             if view.bid and view.calls[next_seat] == view.bid:
                 return [Passed(seat), Landlord(next_seat, view.bid, self.kitty)]
             return [Passed(seat)]
         advice = f"Bid {' or '.join(map(str, range(view.bid + 1, HIGHEST_BID + 1)))}, or pass."
-        if not isinstance(move, Bid):
+        if type(move) is not Bid:
             raise IllegalMove("wrong_move", f"The auction comes first. {advice}")
         if not view.bid < move.points <= HIGHEST_BID:
             raise IllegalMove("bad_bid", advice)
@@ -79,7 +79,7 @@ class DouDizhuTable(ClimbingTable, kw_only=True):
 
     def evolve(self, event: Event) -> None:
         super().evolve(event)
-        if isinstance(event, Landlord):
+        if type(event) is Landlord:
             self.hands[event.seat] += self.kitty
             self.kitty = ()
 

@@ -30,9 +30,9 @@ class DouDizhuView(ClimbingView, kw_only=True):
             self._follow_auction(event)
             return
         super().apply(event)
-        if isinstance(event, Passed):
+        if type(event) is Passed:
             self.turns += ((),)
-        elif isinstance(event, Played):
+        elif type(event) is Played:
             self.turns += (event.cards,)
             self.bombs += event.combo in (BOMB.name, ROCKET.name)
 

@@ -126,12 +126,11 @@ class HeartsTable(TrickTable, kw_only=True):
 
     def evolve(self, event: Event) -> None:
         super().evolve(event)
-        match event:
-            case CardsPassed():
-                self.put_down(event.seat, event.cards)
-                self.passes[event.seat] = event.cards
-            case CardsReceived():
-                self.pick_up(event.seat, event.cards)
+        if type(event) is CardsPassed:
+            self.put_down(event.seat, event.cards)
+            self.passes[event.seat] = event.cards
+        elif type(event) is CardsReceived:
+            self.pick_up(event.seat, event.cards)
 
     def private_view_fields(self, seat: Seat) -> dict[str, Any]:
         if all(self.passes):

@@ -41,41 +41,36 @@ class BettingTable(Table[HoldemView], kw_only=True):
         )
 
     def decide(self, seat: Seat, move: Move) -> list[Event]:
-        match move:
-            case Check():
-                if self._to_call(seat):
-                    raise self._refusal(seat, "wrong_move", "There is a bet to you.")
-                return [Checked(seat)]
-            case Call():
-                if not (chips := self._to_call(seat)):
-                    raise self._refusal(seat, "wrong_move", "There is no bet to call.")
-                return [Called(seat, chips)]
-            case Raise(to=to):
-                if bar := self._bar_to_raising(seat):
-                    raise self._refusal(seat, "cannot_raise", bar)
-                if to > self._all_in(seat):
-                    raise self._refusal(seat, "bad_amount", "That is more than you have.")
-                if to < min(self.bet + self.full_raise, self._all_in(seat)):
-                    raise self._refusal(seat, "bad_amount", "That raise is too small.")
-                return [Raised(seat, to)]
+        if type(move) is Check:
+            if self._to_call(seat):
+                raise self._refusal(seat, "wrong_move", "There is a bet to you.")
+            return [Checked(seat)]
+        if type(move) is Call:
+            if not (chips := self._to_call(seat)):
+                raise self._refusal(seat, "wrong_move", "There is no bet to call.")
+            return [Called(seat, chips)]
+        if type(move) is Raise:
+            if bar := self._bar_to_raising(seat):
+                raise self._refusal(seat, "cannot_raise", bar)
+            if move.to > self._all_in(seat):
+                raise self._refusal(seat, "bad_amount", "That is more than you have.")
+            if move.to < min(self.bet + self.full_raise, self._all_in(seat)):
+                raise self._refusal(seat, "bad_amount", "That raise is too small.")
+            return [Raised(seat, move.to)]
         return [Folded(seat)]
 
-    def evolve(self, event: Event) -> None:
-        match event:
-            case Folded(seat=seat):
-                self.live.remove(seat)
-                self.view.folded += (seat,)
-            case Checked(seat=seat):
-                pass
-            case Called(seat=seat):
-                self.pay(seat, event.chips)
-            case Raised(seat=seat):
-                self.pay(seat, event.to - self.view.bets[seat])
-                self.full_raise = max(self.full_raise, event.to - self.bet)
-                self.bet, self.to_act = event.to, self.bettors(after=seat)
-                self.last_raiser = seat
-            case _:
-                return
+    def evolve_bet(self, event: Folded | Checked | Called | Raised) -> None:
+        seat = event.seat
+        if type(event) is Folded:
+            self.live.remove(seat)
+            self.view.folded += (seat,)
+        elif type(event) is Called:
+            self.pay(seat, event.chips)
+        elif type(event) is Raised:
+            self.pay(seat, event.to - self.view.bets[seat])
+            self.full_raise = max(self.full_raise, event.to - self.bet)
+            self.bet, self.to_act = event.to, self.bettors(after=seat)
+            self.last_raiser = seat
         self.acted.append(seat)
         if seat in self.to_act:
             self.to_act.remove(seat)
@@ -136,4 +131,6 @@ class BettingTable(Table[HoldemView], kw_only=True):
 
 
 def plus(amounts: tuple[int, ...], seat: Seat, chips: int) -> tuple[int, ...]:
-    return (*amounts[:seat], amounts[seat] + chips, *amounts[seat + 1 :])
+    changed = [*amounts]
+    changed[seat] += chips
+    return tuple(changed)

@@ -106,24 +106,23 @@ class HoldemTable(BettingTable, kw_only=True):
 
     def evolve(self, event: Event) -> None:
         view = self.view
-        match event:
-            case Posted():
-                self._post(event)
-            case Returned():
-                self.pay(event.seat, -event.chips)
-            case Dealt():
-                view.phase, view.board = event.street, view.board + event.cards
-                view.bets = (0,) * len(view.bets)
-                self.open_betting(0, after=view.button)
-            case Showed():
-                shown = view.shown or ((),) * len(self.hands)
-                view.shown = (*shown[: event.seat], event.cards, *shown[event.seat + 1 :])
-            case PotWon():
-                self.won[event.seat] += event.chips
-                view.stacks = plus(view.stacks, event.seat, event.chips)
-                view.pot, view.bets = view.pot - event.chips, (0,) * len(view.bets)
-            case _:
-                super().evolve(event)
+        if type(event) is Posted:
+            self._post(event)
+        elif type(event) is Returned:
+            self.pay(event.seat, -event.chips)
+        elif type(event) is Dealt:
+            view.phase, view.board = event.street, view.board + event.cards
+            view.bets = (0,) * len(view.bets)
+            self.open_betting(0, after=view.button)
+        elif type(event) is Showed:
+            shown = view.shown or ((),) * len(self.hands)
+            view.shown = (*shown[: event.seat], event.cards, *shown[event.seat + 1 :])
+        elif type(event) is PotWon:
+            self.won[event.seat] += event.chips
+            view.stacks = plus(view.stacks, event.seat, event.chips)
+            view.pot, view.bets = view.pot - event.chips, (0,) * len(view.bets)
+        else:
+            self.evolve_bet(event)  # type: ignore[arg-type]
 
     def _post(self, event: Posted) -> None:
         view, seat, chips = self.view, event.seat, event.chips

@@ -1,5 +1,8 @@
 """Suits, the order of the cards with aces high, and which card takes a trick."""
 
+from collections.abc import Callable
+from operator import itemgetter
+
 from cardhall_engine import Card, Cards
 
 SEATS = 4
@@ -7,10 +10,7 @@ SUITS = {"C": "clubs", "D": "diamonds", "S": "spades", "H": "hearts"}
 HEIGHTS = {rank + suit: height for suit in SUITS for height, rank in enumerate("23456789TJQKA", 2)}
 
 height_of = HEIGHTS.__getitem__
-
-
-def suit_of(card: Card) -> str:
-    return card[1]
+suit_of: Callable[[Card], str] = itemgetter(1)
 
 
 def best_of(trick: Cards, trumps: str = "") -> Card:

@@ -18,7 +18,7 @@ from cardhall_engine import (
     Table,
     without,
 )
-from cardhall_engine.games.tricks.cards import SEATS, SUITS, best_of, height_of, suit_of
+from cardhall_engine.games.tricks.cards import HEIGHTS, SEATS, SUITS, best_of, height_of, suit_of
 from cardhall_engine.games.tricks.messages import Play, Played, TrickWon, YourTurn
 from cardhall_engine.games.tricks.view import TrickView
 
@@ -41,7 +41,8 @@ class Rule(NamedTuple):
 
 
 def _follow(suit: str) -> Rule:
-    return Rule("must_follow", f"Follow suit with {SUITS[suit]}.", lambda c: suit_of(c) == suit)
+    cards = {card for card in HEIGHTS if suit_of(card) == suit}
+    return Rule("must_follow", f"Follow suit with {SUITS[suit]}.", cards.__contains__)
 
 
 _FOLLOW = {suit: _follow(suit) for suit in SUITS}
@@ -75,7 +76,7 @@ class TrickTable(Table[TrickView], kw_only=True):
         return [YourTurn(to=(seat,), moves=("play",), default=lowest, playable=cards)]
 
     def decide(self, seat: Seat, move: Move) -> list[Event]:
-        if not isinstance(move, Play):
+        if type(move) is not Play:
             raise IllegalMove("wrong_move", f"It is time to play a card. {self._choices(seat)}")
         cards = self.hands[seat]
         without(cards, (move.card,))
@@ -86,7 +87,7 @@ class TrickTable(Table[TrickView], kw_only=True):
 
     def evolve(self, event: Event) -> None:
         self.view.apply(event)
-        if isinstance(event, Played):
+        if type(event) is Played:
             self.put_down(event.seat, (event.card,))
             self.played += (event.card,)
 

@@ -1,33 +1,35 @@
 """When the next round starts, and its deal."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from cardhall_engine import loop, shuffle
 from cardhall_engine.game import Deal
 from cardhall_engine.match import Match
-from cardhall_engine.messages import Seat
 from cardhall_protocol.events import StartClock
 from cardhall_server.room.queues import BY_HAND
 from cardhall_server.room.records import Pool
 from cardhall_server.room.room import Room, in_ms
 from cardhall_server.room.state import RoomState
+from cardhall_server.room.state.seats import Occupant
 
 
 def start_ms(room: Room) -> int | None:
     """When the next round is to be dealt, as things stand; None if it waits for someone."""
     state = room.state
     seats = state.seats_to_deal()
-    due_ms = _due_ms(room, seats) if seats else None
+    due_ms = _due_ms(room, seats.values()) if seats else None
     if due_ms and not room.game.has_enough_hands(state.match.for_deal(seats, state), state.options):
         return None
     return due_ms
 
 
-def _due_ms(room: Room, seats: tuple[Seat, ...]) -> int | None:
+def _due_ms(room: Room, dealt_to: Iterable[Occupant]) -> int | None:
     state, set_ms = room.state, room.state.clocks.start_deadline_ms
     # The older Bluff routes' tables have no clocks, and their players call when they please.
     by_mail = state.queue.endswith(BY_HAND)
-    ready = all(at.can_start or (at.ready and by_mail) for at in map(state.seats.at, seats))
+    ready = all(at.can_start or (at.ready and by_mail) for at in dealt_to)
     if ready and (state.match.current or all(state.seats.occupants)):
         return room.now_ms
     if ready:

@@ -55,12 +55,12 @@ def update_ready_clock(room: Room) -> None:
 
     Each person has `ready_seconds` in all between two rounds, however often the clock stops.
     """
-    state, clocks, at = room.state, room.state.clocks, room.state.seats.at
+    state, clocks = room.state, room.state.clocks
     whole_ms = in_ms(state.options.ready_seconds)
     waits = not (state.round.playing or _follows_unasked(state))
-    seats = state.seats_to_deal() if whole_ms and waits else ()
-    late = [at(seat).player for seat in seats if not at(seat).can_start]
-    runs = late and len(late) < sum(at(seat).human for seat in seats)
+    dealt_to = state.seats_to_deal().values() if whole_ms and waits else ()
+    late = [at.player for at in dealt_to if not at.can_start]
+    runs = late and len(late) < len([at for at in dealt_to if at.human])
     if clocks.ready_deadline_ms is not None and not (runs and clocks.awaited):
         room.emit(events.ReadyClock(None))
     if runs and clocks.ready_deadline_ms is None:

@@ -3,6 +3,8 @@
 It changes only by folding records (`fold.py`). A checkpoint is its fields, encoded.
 """
 
+from collections.abc import Iterable
+from itertools import compress
 from typing import Any, Generic
 
 from cardhall_engine.game import Table
@@ -12,7 +14,7 @@ from cardhall_engine.options import Options
 from cardhall_server.room.state.clocks import Clocks
 from cardhall_server.room.state.match import MatchState, MatchT
 from cardhall_server.room.state.round import PromptT, RoundState, TableT
-from cardhall_server.room.state.seats import Seats
+from cardhall_server.room.state.seats import Occupant, Seats
 from cardhall_server.room.state.setup import OptionsT, Setup
 
 REDEAL_SECONDS = 3
@@ -46,23 +48,24 @@ class State(Setup[OptionsT], Generic[OptionsT, TableT, PromptT, MatchT], kw_only
         table = self.round.table
         return REDEAL_SECONDS if self.has_end and table and table.is_redeal() else 0
 
-    def seats_to_deal(self) -> tuple[Seat, ...]:
+    def seats_to_deal(self) -> dict[Seat, Occupant]:
         """Those that take part in the next round; none while they are too few."""
         occupants, fewest = self.seats.occupants, self.game.min_seats
-        seats = [seat for seat, at in enumerate(occupants) if at and not at.sitting_out]
+        playing: Iterable[tuple[Seat, Occupant | None]] = enumerate(occupants)
         if self.match.current is None:
             seated = len(occupants) - occupants.count(None)
             if seated < (self.options.min_seats or len(occupants)):
-                return ()
+                return {}
         elif self.has_end:
-            seats = [seat for seat in seats if self.match.players[seat]]
+            playing = compress(playing, self.match.players)
         elif fewest:
-            seats = [seat for seat in seats if self.seats.at(seat).connected]
-        return tuple(seats) if len(seats) >= (fewest or len(occupants)) else ()
+            playing = compress(playing, [at and at.connected for at in occupants])
+        seats = {seat: at for seat, at in playing if at and not at.sitting_out}
+        return seats if len(seats) >= (fewest or len(occupants)) else {}
 
     def holding_up(self) -> list[Seat]:
         """The seats of the people for whom the next round waits."""
-        return [seat for seat in self.seats_to_deal() if not self.seats.at(seat).can_start]
+        return [seat for seat, at in self.seats_to_deal().items() if not at.can_start]
 
     def has_had(self, player: str) -> bool:
         seats = self.seats

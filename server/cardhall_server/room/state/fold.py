@@ -20,7 +20,15 @@ Fold = Callable[[RoomState, Any, int], None]  # the state, the record, and the t
 FoldT = TypeVar("FoldT", bound=Fold)
 
 
-FOLDS: dict[type, Fold] = {}  # by kind of record
+class _Folds(dict[type, Fold]):
+    """By kind of record. A game's own events and prompts have the fold of their base class."""
+
+    def __missing__(self, kind: type) -> Fold:
+        self[kind] = next(self[base] for base in kind.__mro__ if base in self)
+        return self[kind]
+
+
+FOLDS = _Folds()
 # These tell who sat where, which round was dealt, and what has ended.
 FOLDED_WITHOUT_TABLE = (
     records.Pool,
@@ -32,15 +40,8 @@ FOLDED_WITHOUT_TABLE = (
 )
 
 
-def fold_of(kind: type) -> Fold:
-    """A game's own events and prompts have the fold of their base class."""
-    if kind not in FOLDS:
-        FOLDS[kind] = next(FOLDS[base] for base in kind.__mro__ if base in FOLDS)
-    return FOLDS[kind]
-
-
 def fold_record(state: RoomState, record: Record, at_ms: int) -> None:
-    fold_of(type(record))(state, record, at_ms)
+    FOLDS[type(record)](state, record, at_ms)
 
 
 def fold_step(state: RoomState, step: Step[Record]) -> None:
@@ -84,9 +85,9 @@ def _folds(*kinds: type) -> Callable[[FoldT], FoldT]:
 
 @_folds(records.Answered)
 def _answered(state: RoomState, answered: records.Answered, at_ms: int) -> None:
-    occupant = state.seats.occupants[answered.seat]
-    assert occupant is not None
-    occupant.answered, occupant.answered_seq = answered, state.seq + 1
+    occupant: Any = state.seats.occupants[answered.seat]
+    occupant.answered = answered
+    occupant.answered_seq = state.seq + 1
     if occupant.timeouts and isinstance(state.round.prompts.get(answered.seat), YourTurn):
         occupant.timeouts = 0
 
@@ -99,9 +100,7 @@ def _timed_out(state: RoomState, timed_out: events.TimedOut, at_ms: int) -> None
 
 @_folds(Event)
 def _event(state: RoomState, event: Event, at_ms: int) -> None:
-    table = state.round.table
-    assert table is not None
-    table.evolve(event)
+    state.round.table.evolve(event)  # type: ignore[union-attr]
 
 
 @_folds(Shuffled)
@@ -267,4 +266,4 @@ def _await_only_the_late(state: RoomState, at_ms: int) -> None:
 
 
 def _late_players(state: RoomState) -> tuple[str, ...]:
-    return tuple(state.seats.at(seat).player for seat in state.holding_up())
+    return tuple([at.player for at in state.seats_to_deal().values() if not at.can_start])

@@ -1,5 +1,6 @@
 """A room's running match, and its last."""
 
+from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct, field
@@ -45,8 +46,9 @@ class MatchState(Struct, Generic[MatchT], kw_only=True):
             return False
         return setup.game.is_out(match, seat, setup.options)
 
-    def for_deal(self, seats: tuple[Seat, ...], setup: Setup[Any]) -> Match:
+    def for_deal(self, dealt_to: Iterable[Seat], setup: Setup[Any]) -> Match:
         """The match as it will stand once the next round is dealt to these seats."""
+        seats = tuple(dealt_to)
         if self.current is None:
             return loop.new_match(setup.game, setup.options, seats)
         stayed = [seat for seat in seats if self.players[seat]]
@@ -73,7 +75,7 @@ class MatchState(Struct, Generic[MatchT], kw_only=True):
     def begin_round(
         self: "MatchState[Match]", pool: Pool, seats: Seats, setup: Setup[Any]
     ) -> Match:
-        match = self.for_deal(tuple(seat for seat, who in enumerate(pool.players) if who), setup)
+        match = self.for_deal([seat for seat, who in enumerate(pool.players) if who], setup)
         if self.current is None:
             self.players, self.left_when_out = pool.players, ()
             self.totals, self.standings = match.totals, {}

@@ -14,11 +14,8 @@ TableT = TypeVar("TableT", bound=Table[Any])
 PromptT = TypeVar("PromptT", bound=Prompt)
 
 
-class RoundState(Struct, Generic[TableT, PromptT], kw_only=True, gc=False):
-    """The deal, the game's own `Table`, and what each seat is asked.
-
-    Nothing in it refers back to it, and with `gc=False` a move sets its fields more quickly.
-    """
+class RoundState(Struct, Generic[TableT, PromptT], kw_only=True):
+    """The deal, the game's own `Table`, and what each seat is asked."""
 
     playing: bool = False
     secret: str  # of the running deal, or else of the next

@@ -35,21 +35,29 @@ class Appender:
     def _call(self, appends: Sequence[Append]) -> Call:
         names: list[str] = []
         args: list[Word] = []
-        headers = []  # as one argument, since each costs more to send than a header does to encode
+        # As one argument, since each costs more to send than a header does to encode.
+        headers: list[tuple[Word, ...]] = []
         for a in appends:
-            room, endings, jobs = keys.of_room(a.code), len(a.endings), len(a.jobs)
-            headers.append(
-                (a.code, a.epoch, a.after_seq, len(a.steps), a.checkpoint_seq, endings, jobs)
-            )
+            room = keys.of_room(a.code)
+            header = a.code, a.epoch, a.after_seq, len(a.steps)
             names += room.head, room.steps
             args += a.steps
-            if a.checkpoint_seq:
-                args.append(a.checkpoint)
-            if endings:
-                names.append(room.rounds)
-                for ending in a.endings:
-                    args += f"{ending.round}-{ending.match}", ending.entry
-            for job in a.jobs:
-                names.append(keys.jobs(job.topic, job.partition))
-                args += job.topic.value, job.due_ms, job.data
+            if a.checkpoint_seq or a.endings or a.jobs:
+                headers.append((*header, a.checkpoint_seq, len(a.endings), len(a.jobs)))
+                _add_effects(a, room.rounds, names, args)
+            else:
+                headers.append(header)
         return _APPEND(names, *self._kept, msgpack.encode(headers), *args)
+
+
+def _add_effects(append: Append, rounds: str, names: list[str], args: list[Word]) -> None:
+    """What few appends have besides their steps."""
+    if append.checkpoint_seq:
+        args.append(append.checkpoint)
+    if append.endings:
+        names.append(rounds)
+        for ending in append.endings:
+            args += f"{ending.round}-{ending.match}", ending.entry
+    for job in append.jobs:
+        names.append(keys.jobs(job.topic, job.partition))
+        args += job.topic.value, job.due_ms, job.data

@@ -6,7 +6,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from msgspec import Struct, msgpack
-from zstandard import ZstdCompressor, decompress
+from zstandard import ZstdCompressionParameters, ZstdCompressor, decompress
 
 from cardhall_server.store.base import Append, Ending, Job, Listing
 
@@ -19,6 +19,8 @@ _CHUNK_STEPS = 32
 # About what a closed room's objects take.
 _ROOM_BYTES = 1024
 _DONE_KEPT = 50_000
+# A chunk is small, and a larger hash table takes longer to clear than it does to fill.
+_QUICK = ZstdCompressionParameters.from_level(-1, hash_log=10)
 
 
 class _Effects(NamedTuple):
@@ -96,7 +98,7 @@ class Copies:
         self.done: deque[int] = deque(maxlen=_DONE_KEPT)
         self._kept: deque[_Kept] = deque()
         self._size = 0
-        self._compressor = ZstdCompressor(level=-1)
+        self._compressor = ZstdCompressor(compression_params=_QUICK)
 
     def begin(self, creation_key: bytes, owner: str, stored: Append) -> None:
         """`stored` is a room that was made or claimed: its checkpoint, and the steps after that."""

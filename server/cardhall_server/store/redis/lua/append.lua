@@ -12,6 +12,7 @@ local refused, k, at = {}, 1, 4
 
 for _, header in ipairs(cmsgpack.unpack(ARGV[3])) do
   local code, epoch, after_seq, count, checkpoint_seq, endings, jobs = unpack(header)
+  checkpoint_seq, endings, jobs = checkpoint_seq or 0, endings or 0, jobs or 0
   local head, steps, last_seq = KEYS[k], KEYS[k + 1], after_seq + count
   local endings_at = at + count + (checkpoint_seq > 0 and 1 or 0)
   local jobs_at, jobs_k = endings_at + 2 * endings, k + (endings > 0 and 3 or 2)
