@@ -154,7 +154,8 @@ class Playthrough(SelfPlay):
 
     def choose(self, seat: Seat, prompt: Prompt) -> Move | None:
         chance, is_offer = self.random.random(), isinstance(prompt, Offer)
-        if self._all_absent or chance < 0.1:
+        # A script's bot would play at random, and such rounds can be very long.
+        if self._all_absent or chance < 0.1 or (self.game.is_script and chance > 0.6):
             return None if is_offer else default_of(self.game, prompt)
         if chance < 0.25 and (move := self._random_move(seat, prompt)):
             return move

@@ -23,6 +23,7 @@ class Replica:
     def __init__(self, driver: Driver, match: Match) -> None:
         """`match` is a stored copy from before the deal."""
         self._driver, self._match, self._steps = driver, match, 0
+        self._checkpoint_step = 0
         self._table = driver.game.begin(driver.deal, stored(match), driver.options)
 
     def check_step(self, events: list[Event]) -> None:
@@ -31,7 +32,9 @@ class Replica:
         for event in _read_back([*events, *prompts], _journal_decoder(driver.game)):
             if not isinstance(event, Prompt):
                 self._table.evolve(event)
-        if self._steps % _CHECKPOINT_STEPS == 0:
+        if self._steps == self._checkpoint_step:
+            # Reading a script's table plays its round again, so that is done ever more seldom.
+            self._checkpoint_step += _CHECKPOINT_STEPS + self._steps * driver.game.is_script
             self._table = _read_back(self._table, _decoder(driver.game.table))
         self._steps += 1
         self.check_table("Change the table in `evolve` alone, and hold to its fields' types.")

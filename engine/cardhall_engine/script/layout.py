@@ -5,9 +5,10 @@ Each change is told in events that name a card only to those who see it.
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from copy import copy
 from itertools import groupby
 from typing import Any, Generic
+
+from msgspec.structs import replace
 
 from cardhall_engine.cards import Cards
 from cardhall_engine.game import Deal
@@ -40,6 +41,7 @@ class Layout(Generic[CardT]):
         self._piles: dict[str, Pile[CardT]] = {}
         self._where: dict[CardT, Pile[CardT]] = {}
         self._events: list[Event] = []
+        self._changed_hands: set[Seat] = set()
         self.hands = [self._deal(seat, hand) for seat, hand in enumerate(deal.hands)]
         self.stock: Pile[CardT] = Pile("stock", None, spread=False)
         if deal.kitty:
@@ -133,7 +135,7 @@ class Layout(Generic[CardT]):
 
     def _fill(self, pile: Pile[CardT], names: Iterable[str]) -> None:
         for name in names:
-            card = copy(self._faces[name])
+            card = replace(self._faces[name])
             self._where[card] = pile
             _append(pile, card)
         pile.is_mixed = False
@@ -160,6 +162,8 @@ class Layout(Generic[CardT]):
             at = () if from_top or source.is_held else (*places,)
             self._events.append(_moved(cards, source, to, at))
         for pile in source, to:
+            if pile.seat is not None:
+                self._changed_hands.add(pile.seat)
             if pile.turned_up or pile.peeked or pile.notes:
                 self._drop_marks(pile, cards)
 
@@ -188,6 +192,8 @@ class Layout(Generic[CardT]):
         self._piles[pile.id] = pile
         if self._is_quiet:
             return
+        if pile.seat is not None:
+            self._changed_hands.add(pile.seat)
         self._events.append(PileChanged(pile.view_for(None), shuffled))
         if pile.seen_by and pile:
             self._events.append(Seen(pile.seen_by, pile.view_for(pile.seen_by[0])))

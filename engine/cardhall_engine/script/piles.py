@@ -89,13 +89,18 @@ class Pile(_Cards[CardT], Generic[CardT]):
 
     def order_for(self, seat: Seat | None) -> Sequence[CardT]:
         """Its cards, in an order that tells that member nothing."""
-        if not self.is_held or self.is_seen_by(seat):
+        if not (self.is_held and (self.turned_up or self.peeked)) or self.is_seen_by(seat):
             return self
         return sorted(self, key=lambda card: (0, card.name) if self.shows(card, seat) else (1, ""))
 
     def view_for(self, seat: Seat | None) -> PileView:
         cards = self.order_for(seat)
-        has_notes = self.notes and cards is self
+        faces: Sequence[str | None] = (None,) * len(self)
+        if self.is_seen_by(seat):
+            faces = [card.name for card in self]
+        elif self.turned_up or self.peeked:
+            faces = [card.name if self.shows(card, seat) else None for card in cards]
+        has_notes = self.notes and (not self.is_held or self.is_seen_by(seat))
         return PileView(
             id=self.id,
             name=self.name,
@@ -103,7 +108,7 @@ class Pile(_Cards[CardT], Generic[CardT]):
             spread=self.spread,
             face_up=self.face_up,
             seen_by=self.seen_by,
-            cards=tuple([card.name if self.shows(card, seat) else None for card in cards]),
+            cards=tuple(faces),
             notes=tuple([self.notes.get(card, "") for card in cards]) if has_notes else (),
         )
 

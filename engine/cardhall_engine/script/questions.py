@@ -107,8 +107,9 @@ class Question:
             fields = asdict(move)
             has_blanks = False
             for field, value in fields.items():
-                fields[field] = name(value)
-                has_blanks |= isinstance(value, Blank)
+                fields[field] = named = name(value)
+                if named is value and isinstance(value, Blank):
+                    has_blanks = True
             if has_blanks:
                 self._add_form(move, fields)
             elif (choice := kind(**fields)) not in self.choices:

@@ -5,7 +5,7 @@ and is run again from those only when a stored table is read.
 """
 
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
-from copy import deepcopy
+from copy import copy, deepcopy
 from types import FrameType
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 from zlib import crc32
@@ -162,13 +162,13 @@ class ScriptTable(game.Table[View], kw_only=True, dict=True):
             hands=[*deal.hands],
             deal=Deal(deal.hands, deal.kitty, deal.first),
             options=options,
-            match=deepcopy(deal.match),
+            match=copy(deal.match),
         )
 
     def __post_init__(self) -> None:
         stored, untold = self.digest, self.untold
         self.run = Run(self.script, self.deal, self.options, self.match)
-        self.digest = 0
+        self.digest, self.hands = 0, [*self.deal.hands]
         self._resume(None)
         try:
             for answer in self.answers:
@@ -221,11 +221,11 @@ class ScriptTable(game.Table[View], kw_only=True, dict=True):
             return
         wait = self.run.wait
         answer: Answer | Cards | None
-        if isinstance(event, Chose) and (event.seat in wait.questions or event.seat in wait.offers):
+        if type(event) is Chose and (event.seat in wait.questions or event.seat in wait.offers):
             answer = event.answer
-        elif isinstance(event, Shuffled) and sorted(event.cards) == sorted(wait.shuffle):
+        elif type(event) is Shuffled and sorted(event.cards) == sorted(wait.shuffle):
             answer = event.cards
-        elif isinstance(event, Rested) and not (wait.questions or wait.shuffle):
+        elif type(event) is Rested and not (wait.questions or wait.shuffle):
             answer = None
         else:
             raise RulesChanged
@@ -262,5 +262,8 @@ class ScriptTable(game.Table[View], kw_only=True, dict=True):
     def _resume(self, value: Any) -> None:
         self._events = self.run.resume(value)
         self.untold = len(self._events)
-        self.hands = [tuple([card.name for card in hand]) for hand in self.run.round.hands]
+        round = self.run.round
+        while round._changed_hands:
+            hand = round.hands[seat := round._changed_hands.pop()]
+            self.hands[seat] = tuple([card.name for card in hand])
         self.digest = crc32(_encode(self._events), self.digest or 0)

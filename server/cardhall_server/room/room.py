@@ -137,8 +137,7 @@ class Room(Loop):
 
     def fold(self, events: list[Event]) -> None:
         for event in events:
-            FOLDS[type(event)](self.state, event, self.now_ms)
-        self.draft += events
+            self.emit(event)
         if self.bots.listeners:
             self.tell_bots(self.bots.hear, events)
 

@@ -4,7 +4,6 @@ Live steps, resumes, replays, exports and reports all come through here.
 A `viewer` is a player's id, or None for someone who only watches.
 """
 
-from collections.abc import Container
 from functools import lru_cache
 from itertools import compress
 from typing import Any
@@ -74,16 +73,14 @@ def _add_secrets(
     step: Step[Record], secrets: Places, public: EventList, private: dict[str | None, EventList]
 ) -> None:
     """Blank them in `public`, and give those who are shown more a list of their own."""
-    shown_more = []
+    shown_more: list[tuple[int, Record, Any, Any]] = []
     for index, at in secrets:
-        record = step.records[index]
-        if isinstance(record, Event):
-            copy: Any = visibility.without_secrets
-            seats: Container[Seat] = visibility.seats_shown_more(record)
-        else:
-            copy, seats = _view_of if type(record) is Shown else _start_of, range(len(step.players))
+        record: Any = step.records[index]
+        copy: Any = _COPY_OF.get(type(record), visibility.without_secrets)
         public[at] = copy(record, None)
-        if seats:
+        if copy is not visibility.without_secrets:
+            shown_more.append((at, record, copy, range(len(step.players))))
+        elif public[at] is not record and (seats := visibility.seats_shown_more(record)):
             shown_more.append((at, record, copy, seats))
     for at, record, copy, seats in shown_more:
         for seat, player in enumerate(step.players):
@@ -240,6 +237,9 @@ def _view_of(shown: Shown, seat: Seat | None) -> ViewChanged:
     if shown.private:
         view |= shown.private[seat]
     return ViewChanged(view)
+
+
+_COPY_OF: dict[type, Any] = {Shown: _view_of, Pool: _start_of}
 
 
 def _seated(at: Occupant | None, score: int) -> Seated | None:
