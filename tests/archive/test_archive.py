@@ -5,20 +5,11 @@ import asyncio
 import pytest
 
 from cardhall_server.archive import plan
-from cardhall_server.database.database import DatabaseAway
+from cardhall_server.database.errors import DatabaseAway
 from cardhall_server.database.tables import rounds
 from cardhall_server.store.base import StoreError, Topic
 from cardhall_server.store.redis import keys, redis_store
-from support.archiving import (
-    SHORT,
-    archive,
-    chat,
-    count,
-    deal,
-    history,
-    match_path,
-    play,
-)
+from support.archiving import SHORT, archive, chat, count, deal, history, match_path, play
 from support.calls import ADMIN_TOKEN
 from support.outbox import jobs
 from support.waiting import until, until_async

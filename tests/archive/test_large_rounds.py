@@ -7,7 +7,7 @@ from sqlalchemy import select
 from zstandard import ZstdCompressor
 
 from cardhall_server.archive import archiver, packing, writing
-from cardhall_server.database.database import DatabaseAway
+from cardhall_server.database.errors import DatabaseAway
 from cardhall_server.database.round_parts import PART_BYTES, Part
 from cardhall_server.database.tables import rounds
 from support.archiving import SHORT, archive, match_path, play

@@ -12,7 +12,8 @@ from sqlalchemy.util import await_only
 
 from cardhall_server.database import database as module
 from cardhall_server.database import migrations, sqlite
-from cardhall_server.database.database import DatabaseAway, lock
+from cardhall_server.database.database import lock
+from cardhall_server.database.errors import DatabaseAway
 from cardhall_server.database.tables import signing_keys
 from cardhall_server.database.url import read_url
 from cardhall_server.settings import BadSetting

@@ -13,7 +13,8 @@ import trustme
 from sqlalchemy import Column, Integer, Table, text
 
 from cardhall_server.database import migrations
-from cardhall_server.database.database import DatabaseAway, lock
+from cardhall_server.database.database import lock
+from cardhall_server.database.errors import DatabaseAway
 from cardhall_server.database.tables import metadata, signing_keys
 from cardhall_server.settings import BadSetting
 from support.postgres import PASSWORD, USER

@@ -8,7 +8,7 @@ from msgspec import msgpack, structs
 from sqlalchemy import select
 
 from cardhall_server.database import tables
-from cardhall_server.database.database import DatabaseAway
+from cardhall_server.database.errors import DatabaseAway
 from cardhall_server.database.tables import deletions, metadata
 from cardhall_server.deletion.deleter import delete_player
 from cardhall_server.matches import queries, removal

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from cardhall_protocol.players import Rating
-from cardhall_server.database.database import DatabaseAway
+from cardhall_server.database.errors import DatabaseAway
 from support.finished import shown
 from support.waiting import until
 

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from cardhall_server.database.database import DatabaseAway
+from cardhall_server.database.errors import DatabaseAway
 from cardhall_server.matchmaking.matchmaker import Matchmaker
 from cardhall_server.store.memory import memory_store
 from support.simulated_players import Lost, SimulatedPlayer, Wire

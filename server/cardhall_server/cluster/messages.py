@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct, msgpack
 
 from cardhall_server.room.aliases import Deletion
+from cardhall_server.runtime.client import Subscription
 from cardhall_server.runtime.sanction_cache import SanctionChange
 from cardhall_server.telemetry.metrics import NodeStats
 
@@ -38,10 +39,7 @@ class ClientCommand(ChannelMessage, tag=2):
 class Resubscribe(ChannelMessage, tag=3):
     """Stands for a `Rejoin`."""
 
-    watch: bool
-    joined_ms: int
-    seq: int
-    epoch: int | None
+    subscription: Subscription
 
 
 class CloseChannel(ChannelMessage, tag=4):
@@ -58,11 +56,7 @@ class Frame(ChannelMessage, tag=5):
 class Subscribed(ChannelMessage, tag=6):
     """The client has joined the room."""
 
-    watch: bool
-    seated: bool
-    joined_ms: int
-    seq: int
-    epoch: int
+    subscription: Subscription
 
 
 class Unsubscribed(ChannelMessage, tag=7):

@@ -1,5 +1,7 @@
 """On a room's owner, the stand-ins for clients that are connected to other nodes."""
 
+from copy import copy
+
 from msgspec import msgpack
 
 from cardhall_protocol.codec import JSON, MSGPACK, read_command
@@ -21,8 +23,8 @@ class RemoteClient(Client):
         self._bus, self._node, self._channel = bus, node, opening.channel
 
     def subscribed(self, room: object, new: Subscription) -> None:
-        fields = new.viewer is None, new.seated, new.joined_ms, new.seq, new.epoch
-        self._bus.send(self._node, messages.Subscribed(self._channel, *fields))
+        # A copy, as a message to this very node is not encoded.
+        self._bus.send(self._node, messages.Subscribed(self._channel, copy(new)))
 
     def unsubscribed(self, code: str, subscription: Subscription, reason: str | None) -> None:
         self._bus.send(self._node, messages.Unsubscribed(self._channel, reason))
@@ -42,5 +44,6 @@ def command_in(message: messages.Command) -> RoomCommand:
     if isinstance(message, messages.HttpCall):
         call: AnyCall = _decode_call(message.call)
         return call
-    since, epoch = message.seq, message.epoch
-    return Rejoin(id=0, watch=message.watch, since=since, epoch=epoch, joined_ms=message.joined_ms)
+    old = message.subscription
+    watch = old.viewer is None
+    return Rejoin(id=0, watch=watch, since=old.seq, epoch=old.epoch, joined_ms=old.joined_ms)

@@ -96,7 +96,7 @@ class RemoteRoom:
         if isinstance(message, messages.Frame):
             self._receive_frame(message.frame, message.urgent)
         elif isinstance(message, messages.Subscribed):
-            self._subscribe(message)
+            self._subscribe(message.subscription)
         elif isinstance(message, messages.Unsubscribed):
             self._unsubscribe(message.reason)
         else:
@@ -133,14 +133,12 @@ class RemoteRoom:
         elif reply.t == "error":
             self._unsubscribe("replaced" if reply.code == Code.FORBIDDEN else "removed")
 
-    def _subscribe(self, new: messages.Subscribed) -> None:
+    def _subscribe(self, new: Subscription) -> None:
         old = self._subscription
         if self._state is State.RESUBSCRIBING and old and old.seated and not new.seated:
             return self._unsubscribe("removed")
-        viewer = None if new.watch else self.client.player
-        self._subscription = Subscription(viewer, new.seated, new.joined_ms, new.seq, new.epoch)
-        self._state = State.CONNECTED
-        return self.client.subscribed(self, self._subscription)
+        self._subscription, self._state = new, State.CONNECTED
+        return self.client.subscribed(self, new)
 
     def _unsubscribe(self, reason: str | None) -> None:
         if self._subscription:
@@ -186,9 +184,7 @@ class RemoteRoom:
         # If the room has come to this node, the channel's messages never leave the process.
         self.connect(registry.lease.node if isinstance(location, LocalRoom) else location)
         self._state = State.RESUBSCRIBING
-        watch = old.viewer is None
-        message = messages.Resubscribe(self._channel, watch, old.joined_ms, old.seq, old.epoch)
-        return self._send(Request(self.client, None), message)
+        return self._send(Request(self.client, None), messages.Resubscribe(self._channel, old))
 
     def _close_channel(self) -> None:
         pending, self._pending = self._pending, []

@@ -11,11 +11,11 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from cardhall_protocol.errors import Code, Refused
 from cardhall_server.database import migrations
+from cardhall_server.database.errors import DatabaseAway, cause_of
 from cardhall_server.database.grants import default_grants, revoke_default_grants
-from cardhall_server.database.sqlite import Outage, Sqlite, cause_of
+from cardhall_server.database.sqlite import Sqlite
 from cardhall_server.database.tables import metadata
 from cardhall_server.database.url import read_url
-from cardhall_server.store.base import StoreError
 from cardhall_server.telemetry.logs import log
 from cardhall_server.telemetry.metrics import Metrics
 
@@ -32,14 +32,6 @@ _alembic_in_use = threading.Lock()
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-
-class DatabaseAway(StoreError):
-    """The database did not answer, or refused. A write may or may not have been made."""
-
-    def __init__(self, cause: str, passing: bool = True) -> None:
-        super().__init__(cause)
-        self.passing = passing
 
 
 class Database:
@@ -73,8 +65,8 @@ class Database:
         except DatabaseAway:
             raise
         except Exception as error:
-            outage = self._kind.outage_of(error) or Outage(cause_of(error), False)
-            raise DatabaseAway(*outage) from error
+            outage = self._kind.outage_of(error) or DatabaseAway(cause_of(error), passing=False)
+            raise outage from error
         self.is_open = True
 
     async def close(self) -> None:
@@ -146,7 +138,7 @@ class Database:
         if not task.done() or task.cancelled():
             raise DatabaseAway(cause_of(TimeoutError()))
         if (error := task.exception()) and (outage := self._kind.outage_of(error)):
-            raise DatabaseAway(*outage) from error
+            raise outage from error
         return task.result()
 
     async def _transact(self, work: Callable[[Connection], T], writing: bool, patient: bool) -> T:

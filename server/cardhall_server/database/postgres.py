@@ -19,7 +19,7 @@ from sqlalchemy import Connection, event
 from sqlalchemy.exc import DBAPIError, DisconnectionError
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from cardhall_server.database.sqlite import Outage, cause_of
+from cardhall_server.database.errors import DatabaseAway, cause_of
 
 _CONNECT_SECONDS = 5
 # For all hosts together, so that a silent one leaves a call the time to reach the next.
@@ -43,13 +43,6 @@ _LASTING_WORDS = re.compile(
     r"|no such database|permission denied|not permitted|certificate|support SSL|channel binding"
     r"|weak sslmode|invalid |unrecognized |unsupported |service (file )?\"|bad value"
 )
-
-
-class _CannotConnect(Exception):
-    """Carries an outage through SQLAlchemy's pool."""
-
-    def __init__(self, outage: Outage) -> None:
-        self.outage = outage
 
 
 class _Connection(psycopg.AsyncConnection[Any]):
@@ -107,17 +100,15 @@ class Postgres:
         for transaction in transactions:
             transaction.cancel()
 
-    def outage_of(self, error: BaseException) -> Outage | None:
-        if isinstance(error, _CannotConnect):
-            return error.outage
+    def outage_of(self, error: BaseException) -> DatabaseAway | None:
         state = getattr(getattr(error, "orig", error), "sqlstate", None) or ""
         if state == _READ_ONLY_STATE:
             self.abandon([])  # after a failover, a new connection may find the new primary
-            return Outage(cause_of(error), True)
+            return DatabaseAway(cause_of(error))
         if state.startswith(_PASSING_STATES + _LASTING_STATES):
-            return Outage(cause_of(error), state.startswith(_PASSING_STATES))
+            return DatabaseAway(cause_of(error), state.startswith(_PASSING_STATES))
         if isinstance(error, DBAPIError) and error.connection_invalidated:
-            return Outage("the connection was lost", True)
+            return DatabaseAway("the connection was lost")
         return None
 
     async def _connect(self) -> _Connection:
@@ -126,11 +117,11 @@ class Postgres:
         except psycopg.Error as error:
             # With several hosts, the last one's failure comes first, and then a list of them all.
             cause = " ".join(str(error).rpartition("All failures were:")[2].split()).lstrip("- ")
-            raise _CannotConnect(Outage(cause, not _LASTING_WORDS.search(cause))) from None
+            raise DatabaseAway(cause, not _LASTING_WORDS.search(cause)) from None
         if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
             await connection.close()
             cause = f"its encoding is {encoding}, and players' names need one with ENCODING 'UTF8'"
-            raise _CannotConnect(Outage(cause, False))
+            raise DatabaseAway(cause, passing=False)
         self._connections = [each for each in self._connections if not each.closed]
         self._connections.append(connection)
         return connection

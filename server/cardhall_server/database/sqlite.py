@@ -5,23 +5,18 @@ import os
 import sqlite3
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import URL, Connection
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import create_async_engine
 
+from cardhall_server.database.errors import DatabaseAway, cause_of
+
 _OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 _BUSY_SECONDS = 5
 _PASSING_CODES = ("BUSY", "LOCKED", "PROTOCOL")
 _LASTING_CODES = ("CANTOPEN", "CORRUPT", "FULL", "IOERR", "NOMEM", "NOTADB", "PERM", "READONLY")
-
-
-class Outage(NamedTuple):
-    """Why the database can't be used, and whether that may pass with nothing mended."""
-
-    cause: str
-    passing: bool
 
 
 class Sqlite:
@@ -72,21 +67,13 @@ class Sqlite:
     def abandon(self, transactions: list[asyncio.Task[Any]]) -> None:
         """They end by themselves. To cancel one would close its connection, and lose a memory."""
 
-    def outage_of(self, error: BaseException) -> Outage | None:
+    def outage_of(self, error: BaseException) -> DatabaseAway | None:
         if isinstance(error, FileNotFoundError | NotADirectoryError) and self._file:
-            return Outage(f"there is no folder {self._file.parent}", False)
+            return DatabaseAway(f"there is no folder {self._file.parent}", passing=False)
         if isinstance(error, OSError):
-            return Outage(cause_of(error), False)
+            return DatabaseAway(cause_of(error), passing=False)
         if isinstance(error, DBAPIError) and isinstance(error.orig, sqlite3.Error):
             code = getattr(error.orig, "sqlite_errorname", "").removeprefix("SQLITE_")
             if code.startswith(_PASSING_CODES + _LASTING_CODES):
-                return Outage(cause_of(error), code.startswith(_PASSING_CODES))
+                return DatabaseAway(cause_of(error), code.startswith(_PASSING_CODES))
         return None
-
-
-def cause_of(error: BaseException) -> str:
-    """The driver's first line. Later ones, and SQLAlchemy's, may quote what was stored."""
-    error = getattr(error, "orig", None) or error
-    if isinstance(error, TimeoutError):
-        return "it did not answer in time"
-    return str(error).partition("\n")[0] or type(error).__name__

@@ -6,7 +6,8 @@ from sqlalchemy import Connection
 
 from cardhall_server.cluster.messages import PlayerDeleted
 from cardhall_server.cluster.router import RoomRouter
-from cardhall_server.database.database import Database, DatabaseAway, lock
+from cardhall_server.database.database import Database, lock
+from cardhall_server.database.errors import DatabaseAway
 from cardhall_server.database.tombstones import DELETIONS_LOCK, add_tombstone, deletions_since
 from cardhall_server.matches import removal
 from cardhall_server.matches.writing import RATINGS_LOCK

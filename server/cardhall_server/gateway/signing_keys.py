@@ -5,7 +5,8 @@ import hashlib
 
 from sqlalchemy import Connection, select
 
-from cardhall_server.database.database import Database, DatabaseAway, insert
+from cardhall_server.database.database import Database, insert
+from cardhall_server.database.errors import DatabaseAway
 from cardhall_server.database.tables import signing_keys
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.settings import BadSetting

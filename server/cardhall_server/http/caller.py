@@ -12,7 +12,8 @@ from starlette.requests import Request as HttpRequest
 
 from cardhall_protocol.codec import MSGPACK
 from cardhall_protocol.errors import Code, Refused
-from cardhall_server.database.database import Database, DatabaseAway, no_database
+from cardhall_server.database.database import Database, no_database
+from cardhall_server.database.errors import DatabaseAway
 from cardhall_server.gateway.admin_token import Verdict, judge_admin_token
 from cardhall_server.gateway.dispatcher import Caller
 from cardhall_server.gateway.origins import is_own_page

@@ -10,7 +10,7 @@ from cardhall_server.database.keys import is_key
 from cardhall_server.database.tables import matches
 from cardhall_server.database.tombstones import deletions_among
 from cardhall_server.player_ids import NO_PERSON
-from cardhall_server.room.aliases import DELETED_NAME, Deletion
+from cardhall_server.room.aliases import Deletion, aliases_in, ids_with, names_with
 from cardhall_server.room.finished_match import FinishedMatch
 
 _LAST_MS = 253_402_300_799_999  # the end of the year 9999
@@ -49,13 +49,10 @@ def without_deleted(db: Connection, found: Sequence[FinishedMatch]) -> list[Fini
 
 
 def with_aliases(match: FinishedMatch, deleted: dict[str, Deletion]) -> FinishedMatch:
-    players, names, ratings = [*match.over.players], [*match.names], {**match.ratings}
-    for seat, player in enumerate(match.over.players):
-        if player in deleted and match.started_ms <= deleted[player].deleted_ms:
-            players[seat], names[seat] = deleted[player].alias, DELETED_NAME
-            ratings.pop(seat, None)
-    over = replace(match.over, players=tuple(players))
-    return replace(match, over=over, names=tuple(names), ratings=ratings)
+    gone, players = aliases_in(deleted, match.started_ms), match.over.players
+    over = replace(match.over, players=ids_with(gone, players))
+    ratings = {seat: change for seat, change in match.ratings.items() if players[seat] not in gone}
+    return replace(match, over=over, names=names_with(gone, players, match.names), ratings=ratings)
 
 
 def rewrite_matches(db: Connection, by_number: Mapping[int, FinishedMatch]) -> None:

@@ -6,7 +6,8 @@ from contextlib import suppress
 from msgspec import Struct, structs
 from sqlalchemy import Connection, delete, func, select
 
-from cardhall_server.database.database import Database, DatabaseAway, insert, lock
+from cardhall_server.database.database import Database, insert, lock
+from cardhall_server.database.errors import DatabaseAway
 from cardhall_server.database.tables import MODERATION_LOCK, admin_actions
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.telemetry.logs import log

@@ -8,7 +8,8 @@ from msgspec import msgpack
 
 from cardhall_server.cluster.messages import SanctionChanged
 from cardhall_server.cluster.router import RoomRouter
-from cardhall_server.database.database import Database, DatabaseAway
+from cardhall_server.database.database import Database
+from cardhall_server.database.errors import DatabaseAway
 from cardhall_server.moderation.sanctions import Sanction, changes_after, set_sanction
 from cardhall_server.runtime.repeating import repeat
 from cardhall_server.runtime.sanction_cache import Kind, SanctionChange

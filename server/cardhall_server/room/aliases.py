@@ -112,13 +112,13 @@ def steps_without(
         dealt = aliases_in(deleted, at_ms if match_started_ms is None else match_started_ms)
         for record in _with_players(kept):
             if "names" in record:
-                record["names"] = _names(dealt, record["players"], record["names"])
+                record["names"] = names_with(dealt, record["players"], record["names"])
             record["players"] = ids_with(dealt, record["players"])
         yield encode([seq, epoch, at_ms, ids_with(seated, players), kept])
 
 
 def pool_with(aliases: Aliases, pool: Pool) -> Pool:
-    names = _names(aliases, pool.players, pool.names)
+    names = names_with(aliases, pool.players, pool.names)
     return replace(pool, players=ids_with(aliases, pool.players), names=names)
 
 
@@ -136,6 +136,6 @@ def _with_players(records: list[Any]) -> list[dict[str, Any]]:
     ]
 
 
-def _names(aliases: Aliases, players: Iterable[str], names: Iterable[str]) -> tuple[str, ...]:
+def names_with(aliases: Aliases, players: Iterable[str], names: Iterable[str]) -> tuple[str, ...]:
     pairs = zip(players, names, strict=True)
     return tuple(DELETED_NAME if player in aliases else name for player, name in pairs)
