@@ -3,6 +3,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from importlib import import_module
 
 import pytest
 from alembic import command
@@ -125,6 +126,7 @@ async def test_a_node_names_what_postgres_refuses(servers, postgres, spoil, caus
 
 
 async def test_a_node_names_a_sqlite_that_is_too_old(servers, tmp_path, monkeypatch):
+    import_module("aiosqlite")  # first, or it would keep the false version for all later tests
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
     monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
 
