@@ -8,12 +8,7 @@ from typing import Any, Protocol
 
 from msgspec import DecodeError, msgpack
 
-from cardhall_server.cluster.messages import (
-    Batch,
-    NodeMessage,
-    read_batch,
-    without_repeats,
-)
+from cardhall_server.cluster.messages import Batch, NodeMessage, read_batch, without_repeats
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease, Phase
 from cardhall_server.store.base import StoreError

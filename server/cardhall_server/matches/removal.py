@@ -15,12 +15,7 @@ from cardhall_server.database.tables import (
 )
 from cardhall_server.matches.leaderboards import Board, update_counts
 from cardhall_server.matches.queries import NEWEST, positions_of
-from cardhall_server.matches.stored import (
-    decode_match,
-    people_of,
-    rewrite_matches,
-    without_deleted,
-)
+from cardhall_server.matches.stored import decode_match, people_of, rewrite_matches, without_deleted
 from cardhall_server.matches.writing import RATINGS_LOCK
 from cardhall_server.runtime.deletion_cache import digest_of
 

@@ -8,13 +8,7 @@ from sqlalchemy import Connection, func, select
 from cardhall_protocol.players import Rating, RatingChange
 from cardhall_server.database.database import insert, lock
 from cardhall_server.database.keys import name_key
-from cardhall_server.database.tables import (
-    ALL_TIME,
-    match_players,
-    matches,
-    profiles,
-    ratings,
-)
+from cardhall_server.database.tables import ALL_TIME, match_players, matches, profiles, ratings
 from cardhall_server.matches.leaderboards import Board, update_counts
 from cardhall_server.matches.queries import rating_in
 from cardhall_server.matches.rating import (

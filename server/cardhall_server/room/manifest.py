@@ -8,16 +8,7 @@ from collections.abc import Mapping
 from functools import cache, cached_property
 from typing import Annotated, Any
 
-from msgspec import (
-    NODEFAULT,
-    UNSET,
-    Struct,
-    defstruct,
-    field,
-    msgpack,
-    structs,
-    to_builtins,
-)
+from msgspec import NODEFAULT, UNSET, Struct, defstruct, field, msgpack, structs, to_builtins
 
 from cardhall_engine.game import Game
 from cardhall_engine.messages import Event, Prompt, SeenBy, tag_of

@@ -6,11 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cardhall_server.room.room import Room
-from cardhall_server.room.rules import (
-    clocks,
-    no_show,
-    seating,
-)
+from cardhall_server.room.rules import clocks, no_show, seating
 from cardhall_server.room.state import RoomState
 from cardhall_server.runtime.context import NodeContext
 from cardhall_server.runtime.lease import Lease

@@ -9,10 +9,7 @@ from cardhall_server.room.aliases import Aliases
 from cardhall_server.room.room import Room
 from cardhall_server.room.roster import use_aliases
 from cardhall_server.room.rules import endings, prompts, readiness, rounds
-from cardhall_server.room.rules.joining import (
-    check_own_seat,
-    player_joining,
-)
+from cardhall_server.room.rules.joining import check_own_seat, player_joining
 from cardhall_server.room.state import RoomState
 
 
