@@ -32,10 +32,10 @@ from support.processes import Processes
 from support.waiting import PATIENCE_SECONDS
 
 FAULTS = [*CLUSTER_FAULTS, *single.FAULTS]
-GAMES = "bluff", "paodekuai", "doudizhu", "hearts", "spades", "holdem"
+GAMES = "bluff", "paodekuai", "doudizhu", "hearts", "spades", "holdem", "euchre", "jumble"
 SEEKERS = 6
 MUST_BE_ZERO = (
-    *("lost", "repeated", "stuck", "errors_logged"),
+    *("lost", "repeated", "leaked", "stuck", "errors_logged"),
     *("matches_lost", "matches_repeated", "ratings_wrong", "rounds_unarchived", "rounds_broken"),
     *("seekers_lost", "seated_twice", "waited_for_database", "backlog_hidden", "backlog_stuck"),
 )
@@ -62,8 +62,8 @@ def main(
 
     First time their replies, with and without an abusive client. At the end compare what every
     client was told with the journal, the replays, and the database's matches and ratings. The exit
-    status is 1 if anything was lost, repeated, wrong or stuck, if a node logged an error, if the
-    metrics hid a backlog, or if the abuse or an absent database slowed the bots too much.
+    status is 1 if anything was lost, repeated, leaked, wrong or stuck, if a node logged an error,
+    if the metrics hid a backlog, or if the abuse or an absent database slowed the bots too much.
     """
     kinds = [fault for fault in FAULTS if any(part in fault.__name__ for part in only.split(","))]
     if not kinds:

@@ -15,7 +15,8 @@ from support.waiting import PATIENCE_SECONDS
 def server_with_the_game(processes, *flags):
     path = os.pathsep.join(filter(None, [rogue.FOLDER, os.environ.get("PYTHONPATH")]))
     program = ["env", f"PYTHONPATH={path}", *CARDHALL]
-    return processes.server("--game", "support.rogue:GAME", *flags, program=program)
+    games = "--game", "support.rogue:GAME", "--game", "support.jumble:GAME"
+    return processes.server(*games, *flags, program=program)
 
 
 def is_expected(line):

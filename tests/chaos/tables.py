@@ -14,6 +14,7 @@ from cardhall_server.room import serialization
 from cardhall_server.room.records import Answered
 from cardhall_server.room.views import step_for
 from chaos.witness import Witness, digest
+from support import jumble
 
 THINK_SECONDS = 1.5
 # Three pauses in a row still fit in the thinking time, and so don't count as waiting.
@@ -21,13 +22,16 @@ PAUSE_SECONDS = 0.2
 
 
 def choose_move(game, room):
+    if game.is_script:
+        return random.choice(room.prompt.choices)
     typed = replace(room.prompt, default=default_of(game, room.prompt))
     return game.bots["normal"](room.view, typed, random)
 
 
 class Table:
     def __init__(self, game):
-        self.game, self.think_seconds = GAMES[game], THINK_SECONDS
+        self.game = jumble.GAME if game == "jumble" else GAMES[game]
+        self.think_seconds = THINK_SECONDS
         self.clients, self.rooms, self.playing = [], [], []
         self.acknowledged, self.witnesses = set(), []
         self.rounds = self.timed_out = 0
@@ -110,6 +114,7 @@ class Table:
             steps_compared=sum(len(witness.told) for witness in self.witnesses),
             lost=len(self.acknowledged - answers.keys()) + untrue,
             repeated=answers.total() - len(answers) + gaps,
+            leaked=sum(witness.leaks for witness in self.witnesses),
             rounds=self.rounds,
             reconnects=sum(client.stats.reconnects for client in self.clients),
         )

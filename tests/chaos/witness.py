@@ -2,6 +2,8 @@
 
 from msgspec import json
 
+from support.jumble import is_leak
+
 
 def digest(step):
     return hash((step.epoch, json.encode(step.events)))
@@ -12,11 +14,12 @@ class Witness:
 
     def __init__(self, client, room):
         self.player, self.token, self.code = client.player, client.token, room.code
-        self.told, self.matches, self.rounds = [], {}, 0
+        self.told, self.matches, self.rounds, self.leaks = [], {}, 0, 0
         fold, replace = room._step, room._replace
 
         def on_step(step):
             self.told.append((step.seq, digest(step)))
+            self.leaks += sum(is_leak(event, room.seat) for event in step.events)
             fold(step)
             self._note_endings(room.state)
 

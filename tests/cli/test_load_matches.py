@@ -48,6 +48,17 @@ def test_without_the_code_it_guesses_its_way_to_a_matchs_end(monkeypatch, proces
     assert result["moves"] > result["wrong_guesses"] > 0
 
 
+@pytest.mark.parametrize("game", ["durak", "blackjack"])
+def test_without_the_code_it_plays_a_script_from_its_prompts(monkeypatch, processes, game):
+    with monkeypatch.context() as at_the_server:
+        at_the_server.setenv("PYTHONPATH", f"{ROOT}/examples")
+        server = processes.server("--dev", "--game", f"{game}:GAME")
+
+    result = loaded(server.url, "--game", game, "--options", "seats=2,match_rounds=1", matches=2)
+
+    assert (result["errors"], result["wrong_guesses"]) == (0, 0)
+
+
 def test_with_the_code_and_a_url_it_does_not_guess(monkeypatch, processes):
     monkeypatch.setenv("PYTHONPATH", EXAMPLES)
     server = processes.server("--dev", "--game", "support.colours:GAME")

@@ -54,6 +54,7 @@ GAME = replace(
 )
 """
 GAMES = "--game", "studio:GAME", "--game", "gin_rummy:GAME", "--game", "support.colours:GAME"
+GAMES += "--game", "durak:GAME", "--game", "duel:GAME"
 TYPESCRIPT = """
 import { connect } from "./cardhall_js/index.js";
 import type { Games } from "./games.js";
@@ -71,6 +72,12 @@ gin.move({ prompt: 1 }, { t: "knock", card: "KS", melds: ["AS"] });
 
 const colours = await client.quickMatch("colours");
 colours.on("offer", (offer) => colours.move(offer, { t: "call" }));
+
+const durak = await client.quickMatch("durak");
+durak.on("your_turn", (turn) =>
+  durak.move(turn, turn.choices[0] ?? { t: "attack", cards: ["6S"] }));
+// @ts-expect-error That is the duel's attack.
+durak.move({ prompt: 1 }, { t: "attack", card: "6S" });
 
 const hearts = await client.quickMatch("hearts");
 hearts.on("snap", (snap) =>
@@ -97,6 +104,9 @@ internal static class Game
         snap,
         new HeartsTrade { Offers = new[] { new StudioOffer { Value = new[] { snap.Worth, 1 } } } });
 
+    public static Task Beat(Room room, ScriptYourTurn turn, ScriptView view) =>
+        room.MoveAsync(turn, new DurakBeat { Card = view.Hand![0], Attack = "6S" });
+
     public static int Pot(HoldemView view) => view.Pot + view.Blinds[1];
 }
 """
@@ -113,7 +123,7 @@ PROJECT = """
 @pytest.fixture(autouse=True)
 def _the_studios_games(tmp_path, monkeypatch):
     (tmp_path / "studio.py").write_text(HEARTS)
-    folders = tmp_path, ROOT / "tests", ROOT / "examples/gin_rummy"
+    folders = tmp_path, ROOT / "tests", ROOT / "examples/gin_rummy", ROOT / "examples"
     monkeypatch.setenv("PYTHONPATH", ":".join(map(str, folders)))
 
 

@@ -12,9 +12,10 @@ from cardhall_client.decoding import read_event
 from cardhall_client.verify import CannotVerify, Inquiry, verify
 from cardhall_engine.games import tricks
 from cardhall_engine.registry import GAMES
-from support import colours
+from support import colours, jumble
 from support.bots import play_defaults
 from support.calls import http_url
+from support.scripts import SCRIPTS
 from support.wire import NO_CLOCKS
 
 QUICK = NO_CLOCKS | {"pause_seconds": 0, "start_seconds": 0, "next_round_seconds": 0}
@@ -90,6 +91,16 @@ async def test_verify_checks_an_own_deck_and_a_shuffle_in_mid_round(servers, mon
     assert verified(record | {"shuffles": [record["shuffles"][0][::-1]]}, tmp_path) == 1
     assert verified(record | {"deck": record["deck"][::-1]}, tmp_path) == 1
     assert verified(record | {"counts": []}, tmp_path) == 1
+
+
+async def test_verify_checks_a_script_that_deals_no_hands(servers, monkeypatch, tmp_path):
+    fireworks = replace(SCRIPTS["fireworks"], min_seats=2, bots=jumble.GAME.bots)
+    monkeypatch.setitem(GAMES, "fireworks", fireworks)
+    server = await servers.start()
+    async with sdk.connect(server.url) as client:
+        record = await record_of(server, client, "fireworks", bot_seconds=0)
+
+    assert (record["counts"], verified(record, tmp_path)) == ([0, 0, 0], 0)
 
 
 async def test_verify_checks_holdem_once_the_match_is_over(servers, tmp_path):

@@ -24,7 +24,7 @@ from support.waiting import until
 
 
 def sound_run(flags):
-    untimed = "--tables 6 --ratio-under inf --pause-under inf --json"
+    untimed = "--tables 8 --ratio-under inf --pause-under inf --json"
     command = [sys.executable, "-m", "chaos", *flags.split(), *untimed.split()]
     environment = os.environ | {"PYTHONPATH": str(ROOT / "tests")}
     run = subprocess.run(command, env=environment, stdout=subprocess.PIPE)

@@ -5,6 +5,8 @@ import signal
 
 import pytest
 
+from cardhall_engine.registry import GAMES
+from support import jumble
 from support.calls import Caller
 from support.peek import STILL, deal_again, play_rounds
 from support.processes import cardhall
@@ -91,6 +93,30 @@ async def test_check_says_which_rooms_a_deploy_would_break_and_only_reads(server
     refused = [entry["object"] for entry in redis.command("ACL LOG")]
     # Each connection asks for INFO, which only reads, and does without it.
     assert {command for command in refused if "client" not in command} == {"info"}
+
+
+async def test_a_room_whose_script_has_changed_is_named_first_and_then_unreadable(
+    servers, redis, monkeypatch
+):
+    monkeypatch.setitem(GAMES, "jumble", jumble.GAME)
+    server = await servers.start(redis=redis.url)
+    table = await server.table("jumble", seats=2, **STILL)
+    await table.play_defaults(1)
+    before = await table[0].do("join", room=table.room)
+    await server.aclose()
+
+    async def join_under(game):
+        monkeypatch.setitem(GAMES, "jumble", game)
+        server = await servers.start(redis=redis.url)
+        reply = await (await server.player(token=table[0].token)).ask("join", room=table.room)
+        await server.aclose()
+        return reply
+
+    flags = "--redis", redis.url, "--rounds", 1
+    checked = await asyncio.to_thread(cardhall, "check", "support.jumble:CHANGED", *flags)
+    assert (checked.returncode, f"{table.room}: " in checked.stdout) == (1, True)
+    assert (await join_under(jumble.CHANGED))["reason"] == "unreadable_room"
+    assert (await join_under(jumble.GAME))["view"] == before["view"]
 
 
 def test_check_tells_a_redis_that_it_cannot_read_from_a_deploy_that_is_safe(redis, monkeypatch):

@@ -15,7 +15,7 @@ def run(monkeypatch, flags):
 
 
 def test_a_single_server_loses_nothing_to_any_of_its_faults(monkeypatch):
-    result, status = run(monkeypatch, f"--only single --faults {len(single.FAULTS)} --tables 6")
+    result, status = run(monkeypatch, f"--only single --faults {len(single.FAULTS)} --tables 8")
 
     assert ({count: result[count] for count in chaos.MUST_BE_ZERO if result[count]}, status) == (
         {},

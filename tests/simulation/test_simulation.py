@@ -1,11 +1,13 @@
 """Seeded lives of a cluster."""
 
 from collections import Counter
+from dataclasses import replace
 
 import msgpack
 import pytest
 
 from cardhall_engine.registry import GAMES
+from cardhall_engine.script.piles import Pile
 from cardhall_protocol.codec import MSGPACK
 from cardhall_protocol.events import MatchOver, RoundOver
 from cardhall_server.room import serialization
@@ -13,7 +15,14 @@ from cardhall_server.room.records import Answered, Pool
 from cardhall_server.room.views import step_for
 from cardhall_server.runtime.subscribers import Subscribers
 from cardhall_server.store.memory.journal import MemoryJournal
-from support.simulation import Simulation
+from support import jumble
+from support.simulation import MATCHES, Simulation
+
+
+@pytest.fixture(autouse=True)
+def _scripts_whose_bots_keep_to_virtual_time(monkeypatch):
+    monkeypatch.setitem(GAMES, "jumble", jumble.GAME)
+    monkeypatch.setitem(GAMES, "euchre", replace(GAMES["euchre"], bots=jumble.GAME.bots))
 
 
 def check(simulation):
@@ -59,6 +68,7 @@ def no_secret_leaked(table, journal, players):
     pools = [record for step in journal for record in step.records if isinstance(record, Pool)]
     for player in players:
         for event in (event for step in player.steps for event in step["events"]):
+            assert not jumble.is_leak(event, player.seat)
             match event:
                 case {"t": "round_start", "hand": [*hand]}:
                     assert tuple(hand) == pools[event["round"] - 1].deal.hands[player.seat]
@@ -147,3 +157,13 @@ def test_a_planted_bug_is_found(plant, monkeypatch):
         return False
 
     assert any(map(fails, range(300)))
+
+
+@pytest.mark.parametrize("game", ["euchre", "jumble"])
+def test_a_planted_leak_in_a_script_is_found(game, monkeypatch):
+    monkeypatch.setattr(Pile, "is_seen_by", lambda pile, seat: True)
+    monkeypatch.setattr(Pile, "shows", lambda pile, card, seat: True)
+    simulation = Simulation([name for name, _ in MATCHES].index(game)).run()
+
+    with pytest.raises(AssertionError, match="is_leak"):
+        check(simulation)

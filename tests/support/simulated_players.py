@@ -140,6 +140,8 @@ class SimulatedPlayer:
 
     def _choose(self):
         prompt, random = self.prompt, self.simulation.random
+        if "choices" in prompt:
+            return random.choice(prompt["choices"])
         if prompt["t"] == "object_now":
             return {"t": "object" if random.random() < 0.2 else "accept"}
         if prompt.get("hints"):

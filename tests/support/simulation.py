@@ -24,6 +24,8 @@ MATCHES = [
     ("hearts", _BRISK),
     ("holdem", {"seats": 2, "rounds": 4, "match_rounds": 2, **_BRISK}),
     ("spades", _BRISK),
+    ("euchre", _BRISK),
+    ("jumble", {"seats": 3, "rounds": 2, **_BRISK}),
 ]
 
 

@@ -5,8 +5,11 @@ import re
 
 import pytest
 
+from cardhall_engine.registry import GAMES
 from support.processes import ROOT
+from support.scripts import SCRIPTS
 from support.waiting import PATIENCE_SECONDS, until
+from support.wire import NO_CLOCKS
 
 
 class App:
@@ -69,6 +72,27 @@ async def test_the_sample_plays_a_round(app, game):
     assert "The shuffle: Fair." in screen["text"]
     await app.press("Leave")
     await app.see("Out of .*: left")
+
+
+async def test_the_sample_plays_a_script_with_no_code_for_it(app, monkeypatch):
+    monkeypatch.setitem(GAMES, "blackjack", SCRIPTS["blackjack"])
+    maker = await app.server.player()
+    options = NO_CLOCKS | {"seats": 1, "pause_seconds": 0, "next_round_seconds": 0}
+    room = await maker.create("blackjack", options=options)
+    await app.launch()
+    await app.press("Join by code", typed=room)
+    await app.press("Ready")
+
+    await app.see("^bet$")
+    await app.driver.call("press", button="+")
+    await app.press("bet")
+
+    # With 21, a player is asked nothing.
+    if "stand" in (await app.see(r"won\.|^stand$"))["buttons"]:
+        await app.press("stand")
+    screen = await app.see(r"won\.")
+    assert "Ada: bet 4, count" in screen["text"]
+    assert re.search(r"^Ada's cards: \w\w, \w\w$", screen["text"], re.M)
 
 
 async def test_the_first_script_of_the_docs_plays_a_round(app):

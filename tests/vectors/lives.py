@@ -7,13 +7,16 @@ from random import Random
 from msgspec import structs
 
 import gin_rummy
+from cardhall_client.decoding import read_event
+from cardhall_client.load.player import Player
 from cardhall_engine.parsing import default_of
 from cardhall_engine.registry import GAMES
 from cardhall_engine.visibility import view_for
 from cardhall_protocol.errors import Refused
 from cardhall_server.room.rules import readiness
-from support import colours
-from support.rooms import PLAYERS, Bench
+from support import colours, jumble
+from support.rooms import PLAYERS, Bench, on_the_wire
+from support.scripts import SCRIPTS
 
 # By a name for each, the game and its options. The server alone has the code of the examples.
 TABLES = {
@@ -25,11 +28,21 @@ TABLES = {
     "colours": ("colours", {"seats": 5, "min_seats": 3, "target": 1}),
     "gin_rummy": ("gin_rummy", {"target": 1}),
     "a studio's hearts": ("hearts", {"target": 1}),
+    "euchre": ("euchre", {"target": 1}),
+    "jumble": ("jumble", {"seats": 3}),
+    "duel": ("duel", {}),
+    "blackjack": ("blackjack", {"seats": 3, "match_rounds": 2}),
 }
 OWN_GAMES = {
     "colours": colours.GAME,
     "gin_rummy": gin_rummy.GAME,
     "a studio's hearts": replace(colours.GAME, name="hearts"),
+    "jumble": jumble.GAME,
+    # With bots that don't search.
+    **{
+        name: replace(SCRIPTS[name], bots=jumble.GAME.bots)
+        for name in ("euchre", "duel", "blackjack")
+    },
 }
 
 
@@ -79,6 +92,10 @@ def _do_something(room, random):
 
 def _move(room, seat, prompt, random):
     game, table = room.state.game, room.state.round.table
+    if game.is_script:
+        asked = read_event(game.name, on_the_wire(prompt), script=True)
+        room.move(seat, Player({}, random).choose(None, asked)[0], prompt.prompt)
+        return
     if prompt.default:
         prompt = structs.replace(prompt, default=default_of(game, prompt))
     if move := game.bots["normal"](view_for(table, seat), prompt, random):

@@ -9,14 +9,14 @@ from cardhall_engine.registry import GAMES
 from support import colours
 from support.waiting import PATIENCE_SECONDS
 from support.wire import NO_CLOCKS
-from vectors.drivers import SDKS, Driver
+from vectors.drivers import SDKS, Driver, as_sent
 from vectors.lives import TABLES, life_of
 from vectors.script import Script
 
 # What the server leaves out of a snapshot, and an SDK fills in.
 DEFAULTS = {"match": 0, "match_round": 0, "last_match": None, "offer": None, "deck": None}
 DEFAULTS |= {"start_deadline_ms": None, "may_sit_out": False, "reveal_after": "round"}
-DEFAULTS |= {"may_shuffle": False}
+DEFAULTS |= {"may_shuffle": False, "script": False}
 # What must come up in each life, or it would prove little.
 MOMENTS = {
     "bluff": {"match_over", "player_left"},
@@ -27,6 +27,10 @@ MOMENTS = {
     "colours": {"match_over", "offer"},
     "gin_rummy": {"match_over", "knocked"},
     "a studio's hearts": {"match_over", "offer"},
+    "euchre": {"match_over", "moved", "facts", "rested"},
+    "jumble": {"match_over", "offer", "seen", "shuffled"},
+    "duel": {"match_over", "told", "shuffled"},
+    "blackjack": {"match_over", "shuffled"},
 }
 
 
@@ -49,6 +53,7 @@ async def test_after_every_step_the_state_is_a_fresh_snapshot(sdk, table, monkey
             async with asyncio.timeout(PATIENCE_SECONDS):
                 while (state := await driver.call("state"))["seq"] < fresh["seq"]:
                     pass
+            state = as_sent(state)
             expected = {name: part for name, part in (DEFAULTS | fresh).items() if name != "t"}
             # To C#, an option that is null is one that is not there.
             state["options"] = dict.fromkeys(fresh["options"]) | state["options"]

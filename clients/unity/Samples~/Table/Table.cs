@@ -12,6 +12,7 @@ namespace Cardhall.Samples
         private readonly Room room;
         private readonly Action<Func<Task>> run;
         private readonly Controls controls;
+        private readonly ScriptControls scriptControls;
         private string news = "";
 
         public Table(Room room, Action<Func<Task>> run)
@@ -19,6 +20,7 @@ namespace Cardhall.Samples
             this.room = room;
             this.run = run;
             controls = new Controls(room, run);
+            scriptControls = new ScriptControls(room, run);
             room.AnyEvent += happened => news = Narrate(happened) ?? news;
             room.ShuffleChecked += check => news += $" The shuffle: {check.Verdict}.";
         }
@@ -31,7 +33,8 @@ namespace Cardhall.Samples
             Gui.Label(Describe(state.View));
             Gui.Label(news);
             Gui.Label(room.SecondsLeft is double left ? $"{Math.Ceiling(left)} s left" : "");
-            controls.Draw();
+            if (state.View is ScriptView view) scriptControls.Draw(view);
+            else controls.Draw();
             using (new GUILayout.HorizontalScope())
             {
                 if (state.Status == "waiting" && state.Seat is int own)
@@ -67,6 +70,8 @@ namespace Cardhall.Samples
             BluffBroomed => "The pile is swept away.",
             DouDizhuLandlord landlord => $"{Name(landlord.Seat)} takes {string.Join(" ", landlord.Kitty)}.",
             Passed passed => $"{Name(passed.Seat)} passes.",
+            ScriptSaid said => scriptControls.Sentence(said.Text, said.Values),
+            ScriptTold told => scriptControls.Sentence(told.Text, told.Values),
             TimedOut late => $"{Name(late.Seat)} ran out of time.",
             Chat chat => $"{Name(chat.Seat)}: {chat.Text}",
             RoundOver { Winners: { Count: 0 } } => "Nobody won.",

@@ -54,6 +54,7 @@ namespace Cardhall.Samples
             }
             if (Gui.Button("Pao De Kuai")) Create(client, "paodekuai", new PaoDeKuaiOptions());
             if (Gui.Button("Dou Dizhu")) Create(client, "doudizhu", new DouDizhuOptions());
+            if (Gui.Button("Euchre")) Create(client, "euchre", new Options());
             using (new GUILayout.HorizontalScope())
             {
                 code = GUILayout.TextField(code, GUILayout.Width(120));
