@@ -137,6 +137,26 @@ async def test_a_move_is_made_part_by_part(sit_at):
     await ada.sees(re.compile(r"You: give king of \w+ → Right\."))
 
 
+async def test_the_declarer_plays_from_the_dummy(server, visit, stacked, monkeypatch):
+    monkeypatch.setitem(GAMES, "bridge", SCRIPTS["bridge"])
+    hands = [" ".join(rank + suit for rank in "23456789TJQKA") for suit in "CDHS"]
+    room, others = await stacked("bridge", hands, sockets=3, first=3)
+    ada = await visit(server, PHONE)
+    await ada.sit(room)
+    await ada.press("Bid 7")
+    await ada.press("Bid 7 ♠")
+    for player in *others, others[0]:
+        while not player.prompt:
+            await player.read()
+        await player.do("move", **player.default_move())
+
+    await ada.pick("ten of diamonds")
+    await ada.press("Play ten of diamonds")
+
+    await expect(ada.page.get_by_role("group", name="Trick").get_by_role("img")).to_have_count(2)
+    await ada.sees("You: play ten of diamonds.")
+
+
 async def test_only_the_pictures_of_cards_are_served(server, caller, monkeypatch):
     monkeypatch.setitem(GAMES, "duel", SCRIPTS["duel"])
     games = (await caller(server).read("/api/games"))["games"]
