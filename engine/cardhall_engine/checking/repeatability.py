@@ -1,5 +1,6 @@
 """Finds rules that would give other events when a server runs them again, for `check`."""
 
+import gc
 import random
 import sys
 from collections.abc import Iterator
@@ -27,12 +28,15 @@ def outside_input_refused() -> Iterator[None]:
         if event == "c_call" and (what := _outside_input(called)) and (line := _author_of(frame)):
             raise Fault("unrepeatable", f"The script {what}, at {line}. {ADVICE}")
 
-    earlier = sys.getprofile()
+    earlier, collects = sys.getprofile(), gc.isenabled()
+    gc.disable()  # its callbacks would seem to be called by the script
     sys.setprofile(watch)
     try:
         yield
     finally:
         sys.setprofile(earlier)
+        if collects:
+            gc.enable()
 
 
 def _outside_input(called: Any) -> str:
