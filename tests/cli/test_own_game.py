@@ -115,7 +115,7 @@ def test_check_reports_a_fault_and_how_to_repeat_it(folder):
         ("eights:GAME", '"seat")] = ()', '"seat")] | None = None', "Write Drew.cards as"),
         ("eights:GAME", 'SeenBy("seat")', 'SeenBy("player")', "Write Drew.cards as"),
         ("eights:GAME", "top: Annotated[Card, FaceUp]", "top: Annotated[Card, SeenBy]", "View.top"),
-        ("eights:GAME", "(hall.Options,", "(hall.Optons,", "line 9"),
+        ("eights:GAME", "(hall.Options,", "(hall.Optons,", "line 11"),
         ("eights:GAME", '"seat")] = ()', '"seat")]', "Drew.cards needs a default"),
     ],
 )

@@ -4,7 +4,8 @@ namespace Cardhall.Driver;
 internal sealed class Bench : IDisposable
 {
     public const string Snapshot = """
-        {"t": "snapshot", "room": "K7PQ2M", "seq": 4, "epoch": 9223372036854775807, "game": "bluff", "options": {},
+        {"t": "snapshot", "room": "K7PQ2M", "seq": 4, "epoch": 9223372036854775807, "game": "bluff",
+         "game_id": "bluff@1", "options": {},
          "private": false, "stacked": false, "closed": false, "round": 1, "status": "playing", "seat": 0,
          "seats": [], "commitment": "", "waiting_for": {"t": "waiting_for", "seats": [0], "deadline_ms": 5020000},
          "prompt": {"t": "your_turn", "to": [0], "moves": ["pass"], "default": {"t": "pass"}, "prompt": 4}}
