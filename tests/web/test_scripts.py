@@ -9,6 +9,7 @@ from cardhall_engine.registry import GAMES
 from cardhall_engine.script import Card, Move, Pile, Result, Round, any_groups, any_number, game
 from support.browser import CORNER, PHONE
 from support.scripts import SCRIPTS
+from support.waiting import until
 from support.wire import NO_CLOCKS
 
 QUICK = NO_CLOCKS | {"bot_seconds": 0, "pause_seconds": 0.01, "next_round_seconds": 0}
@@ -168,3 +169,21 @@ async def test_only_the_pictures_of_cards_are_served(server, caller, monkeypatch
     assert picture.headers["Content-Security-Policy"].startswith("sandbox; default-src 'none'")
     for path in "duel/duel.py", "duel/pictures/bolt.svg", "duel/..%2Fduel.py", "hearts/2C":
         assert (await caller(server).get(f"/pictures/{path}")).status_code == 404
+
+
+async def test_with_dev_one_tab_plays_every_seat_also_after_a_reload(server, visit):
+    room = await (await server.player()).create("euchre", options=QUICK)
+    ada = await visit(server, PHONE)
+    await ada.reaches(room)
+    for part in "form .primary", '[data-key="every"]', '[data-key="ready"]':
+        await ada.page.locator(part).click()
+    state = server.node.registry.rooms[room].room.state
+
+    for seat in range(4):
+        await until(lambda seat=seat: seat in state.round.prompts)
+        if seat == 2:
+            await ada.page.reload()
+        asked = f'.controls[data-key="your_turn {state.round.prompts[seat].prompt}"]'
+        await ada.page.locator(asked).get_by_role("button", name="Pass").click()
+
+    await until(lambda: 0 in state.round.prompts)

@@ -94,6 +94,7 @@ class Games(Struct):
     next: str | None
     database: bool
     client_rooms: bool
+    dev: bool
 
 
 class RoomEntry(Struct):
@@ -130,7 +131,8 @@ class Rounds(Struct):
 async def list_games(caller: HttpCaller, asked: Fields) -> Games:
     """Each game, with its options as JSON Schema."""
     games, has_database = list(map(_game_entry, GAMES.values())), caller.node.database is not None
-    return Games(games, None, has_database, caller.context.settings.client_rooms)
+    settings = caller.context.settings
+    return Games(games, None, has_database, settings.client_rooms, settings.dev)
 
 
 @router.route("GET", "/api/rooms")

@@ -8,7 +8,7 @@ import { read } from "./server.js";
 /** @type {GameEntry[]} */
 let games = [];
 
-/** @returns {Promise<{games: GameEntry[], database: boolean, client_rooms: boolean}>} */
+/** @returns {Promise<{games: GameEntry[], database: boolean, client_rooms: boolean, dev: boolean}>} */
 export async function loadCatalog() {
   const listed = await read("games");
   games = listed.games.map((/** @type {GameEntry} */ game) => {

@@ -32,6 +32,7 @@ import { showTable } from "./table/entering.js";
  * @property {import("./server.js").GameEntry[]} games
  * @property {boolean} keepsPlayers whether the server has a database
  * @property {boolean} makesTables whether a player may open a table
+ * @property {boolean} isDev whether the server was started with `--dev`
  * @property {(destination: Destination) => void} go
  * @property {(children: import("./dom.js").Child) => void} draw does nothing once the screen is left
  * @property {AbortSignal} left
@@ -50,6 +51,7 @@ let leaving = new AbortController();
 let games = [];
 let keepsPlayers = false;
 let makesTables = true;
+let isDev = false;
 const firstToken = takeToken();
 
 /** @param {Destination} destination */
@@ -66,6 +68,7 @@ function show(destination, token = "") {
     games,
     keepsPlayers,
     makesTables,
+    isDev,
     go,
     left,
     draw: (children) => left.aborted || patch(screen, children),
@@ -113,6 +116,7 @@ async function start() {
   try {
     const listed = await loadCatalog();
     [games, keepsPlayers, makesTables] = [listed.games, listed.database, listed.client_rooms];
+    isDev = listed.dev;
   } catch (error) {
     return patch(
       screen,

@@ -105,7 +105,7 @@ export const isRefusal = (error, ...causes) =>
   causes.some((each) => [error.code, error.reason].includes(each));
 
 /** @type {(name: string, token: string) => Promise<Client>} */
-const connectAs = (name, token) =>
+export const connectAs = (name, token) =>
   connect(new URL("ws", document.baseURI), { name, token, patienceMs: Infinity });
 
 /** @type {(code?: string) => Promise<Client>} */

@@ -545,6 +545,7 @@ export default {
   "Choose a partner": "Διάλεξε συμπαίκτη",
   "Change seat": "Άλλαξε θέση",
   "Deal me in": "Μοίρασέ μου",
+  "Play every seat": "Παίξε σε όλες τις θέσεις",
   "Sit out": "Διάλειμμα",
   Before: "Πριν",
   Round: "Γύρος",

@@ -522,6 +522,7 @@ export default {
   "Choose a partner": "选择搭档",
   "Change seat": "换座位",
   "Deal me in": "回到牌局",
+  "Play every seat": "一人操作所有座位",
   "Sit out": "暂时休息",
   Before: "此前",
   Round: "局",

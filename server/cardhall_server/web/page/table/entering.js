@@ -11,6 +11,7 @@ import { BANNED, messageOf } from "../refusals.js";
 import { isRefusal, keys, me, peek, signIn } from "../server.js";
 import { needsSignIn, showSignIn } from "../signing.js";
 import { showClosed } from "./closed.js";
+import { playEverySeat, playsEverySeat } from "./every-seat.js";
 import { isMidMatch } from "./narration.js";
 import { TableScreen } from "./screen.js";
 
@@ -93,8 +94,15 @@ export function showRoom(page, client, room, watch) {
     me.lastTable = room.code;
   }
   history.replaceState(null, "", `#${room.code}${watch ? "/watch" : ""}`);
-  const screen = new TableScreen(page, room, client.token);
+  /** @type {(client: Client, room: Room) => void} */
+  const showSeat = (client, room) => {
+    screen.stop();
+    screen = new TableScreen(page, room, client.token);
+  };
+  const takeAll = () => screen.attempt(playEverySeat(page, { client, room }, showSeat));
+  let screen = new TableScreen(page, room, client.token, page.isDev ? takeAll : null);
   if (!watch) followRating(screen, client);
+  if (!watch && playsEverySeat(room)) takeAll();
   room.on("ended", ({ reason }) => {
     if (page.left.aborted || reason === "closed" || reason === "left") return;
     screen.stop();

@@ -154,6 +154,9 @@ function actions(screen, over) {
       { key: "ready", "data-first": true },
     ),
     seats.includes(null) && !midMatch && game.bots.map(fill),
+    seats.includes(null) &&
+      screen.takeEverySeat &&
+      button(tr`Play every seat`, screen.takeEverySeat, "quiet", { key: "every" }),
     replay,
     !midMatch && !ready && changeSeatButton(screen),
     !over && button(tr`Table rules`, () => screen.showRules(), "quiet.roomy"),

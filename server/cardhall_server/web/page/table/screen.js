@@ -54,8 +54,10 @@ export class TableScreen {
    * @param {Page} page
    * @param {Room} room
    * @param {string} token
+   * @param {(() => void) | null} [takeEverySeat] if this tab may
    */
-  constructor(page, room, token) {
+  constructor(page, room, token, takeEverySeat = null) {
+    this.takeEverySeat = takeEverySeat;
     this.#page = page;
     this.room = room;
     this.takesReports = page.keepsPlayers;
@@ -67,14 +69,15 @@ export class TableScreen {
     this.panel = new Panel(this);
     /** Who has lately sat here, as they can be reported after they have left. */
     this.met = withSeated([], room.state);
-    room.subscribe((state) => {
+    const unsubscribe = room.subscribe((state) => {
       this.met = withSeated(this.met, state);
       this.history.follow(state);
       this.drawSoon();
     });
-    room.on("*", (event) => this.#hear(event));
+    const stopHearing = room.on("*", (event) => this.#hear(event));
 
     const { signal } = this.#stopped;
+    for (const stop of [unsubscribe, stopHearing]) signal.addEventListener("abort", stop);
     const timer = setInterval(() => room.msLeft() === null || this.#draw(), TICK_MS);
     signal.addEventListener("abort", () => clearInterval(timer));
     page.left.addEventListener("abort", () => this.stop());
