@@ -12,9 +12,9 @@ def fill(redis, mib):
     master, random = redis.master, Random(0)
     for _ in range(_STEPS):
         master.command("XADD", "filler:0", "*", "s", random.randbytes(_BYTES_IN_A_STEP))
-    copies = 0
-    while master.command("INFO", "memory")["used_memory"] < mib << 20:
-        master.command("COPY", "filler:0", f"filler:{(copies := copies + 1)}")
+    copies = (mib << 20) // (_STEPS * _BYTES_IN_A_STEP)
+    for number in range(1, copies + 1):
+        master.command("COPY", "filler:0", f"filler:{number}")
     wait_until(lambda: all(server.command("DBSIZE") > copies for server in redis.servers))
     # Until it is rewritten, an append-only file has only the short commands that made the copies.
     for server in redis.servers:
