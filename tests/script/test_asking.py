@@ -3,7 +3,7 @@
 import asyncio
 
 import pytest
-from msgspec import to_builtins
+from msgspec import defstruct, to_builtins
 
 from cardhall_engine import IllegalMove, Position
 from cardhall_engine.script import (
@@ -23,6 +23,10 @@ from cardhall_engine.validation import BadGame
 from cardhall_engine.visibility import copy_for
 
 
+class Unit(Card):
+    wounds: list[int]
+
+
 class Bet(Move):
     chips: int
 
@@ -33,6 +37,13 @@ class GiveAway(Move):
 
 class Knock(Move):
     melds: tuple[tuple[Card, ...], ...]
+
+
+class Swap(Move):
+    card: Card
+    suit: str
+    chips: int | None = None
+    cards: tuple[Card, ...] | None = None
 
 
 def table(rules, *hands, kitty="2S 3S 4S", **about):
@@ -112,6 +123,54 @@ def test_an_unseen_card_is_chosen_by_its_place_whatever_order_the_script_lists_i
     position.move(0, "play", card="stock#0")
 
     assert (places, answers[0].card.name) == (["stock#0", "stock#1", "stock#2"], "4S")
+
+
+def test_neither_forms_nor_their_default_tell_the_order_of_unseen_cards():
+    def choices(t):
+        stock = sorted(t.stock, key=str)
+        return [Swap(card, "H", cards=any_cards(stock, 2)) for card in stock]
+
+    prompt = asking(choices, "AH")[0].prompt(0)
+
+    assert [form.move["card"] for form in prompt.forms] == ["stock#0", "stock#1", "stock#2"]
+    assert (prompt.default.card, prompt.default.cards) == ("stock#0", ("stock#0", "stock#1"))
+
+
+@pytest.mark.parametrize("pick", [tuple, lambda cards: any_cards(cards, 2)])
+def test_places_and_texts_are_read_as_people_type_them(pick):
+    position, answers = asking(lambda t: [Swap(t.stock[0], "H", cards=pick(t.stock[1:]))], "AH")
+
+    position.move(0, "swap", card="Stock #0", suit=" h", cards=["stock# 1", "STOCK#2"])
+
+    assert repr(answers) == "[Swap(card=4S, suit='H', chips=None, cards=(3S, 2S))]"
+
+
+@pytest.mark.parametrize("given", [{"chips": 1}, {"cards": "AH"}])
+def test_a_blank_that_is_left_empty_is_refused(given):
+    def choices(t):
+        return [Swap(t.hands[0][0], "H", any_number(1, 10**12), any_cards(t.hands[0], 1))]
+
+    with pytest.raises(IllegalMove, match=r"`cards` takes 1|`chips` is 1 to"):
+        asking(choices, "AH")[0].move(0, "swap", card="AH", suit="H", **given)
+
+
+@pytest.mark.parametrize("kind", [dict[str, Card], frozenset[Card], tuple[Swap, ...]])
+def test_a_move_may_not_hold_cards_in_a_way_that_would_send_their_faces(kind):
+    lay = defstruct("Lay", [("melds", kind)], bases=(Move,))
+
+    async def rules(t):
+        await t.ask(0, [lay(())])
+
+    with pytest.raises(BadGame, match=r"`Lay\.melds` may be a card"):
+        game(rules, seats=1)
+
+
+def test_a_seat_is_not_offered_the_kind_of_move_that_it_is_asked_for():
+    async def rules(t):
+        await t.ask_and_offer(0, [Bet(1)], {0: [Bet(2)]})
+
+    with pytest.raises(ValueError, match="asked and offered the same kind"):
+        table(rules, "AH")
 
 
 def test_a_hand_is_shuffled_before_another_seat_picks_from_it():
@@ -215,6 +274,8 @@ def test_a_script_may_await_only_its_round():
         ({"seats": 2, "deck": ["AH"]}, "A card is like"),
         ({"seats": 2, "deck": [Card("Imp"), Card("Imp", text="big")]}, "Two different cards"),
         ({"seats": 2, "keep": ["shoe"], "hand": 2}, "deals for itself"),
+        ({"seats": 2, "keep": ["stock"]}, "piles that the script lays"),
+        ({"seats": 2, "deck": [Unit("Imp", [])]}, "Make `wounds` of 'Imp' a tuple"),
     ],
 )
 def test_a_game_that_can_t_be_played_is_refused(about, message):

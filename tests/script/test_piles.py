@@ -42,7 +42,9 @@ async def muddle(t):
             case 3:
                 await t.shuffle(pile)
             case 4 if pile.seat is not None:
-                t.open(pile, random.choice(audiences))
+                if (audience := random.choice(audiences)) in ("others", [0, 2]):
+                    await t.shuffle(pile)
+                t.open(pile, audience)
             case 5 | 6:
                 t.draw(pile, random.choice(piles), 2)
             case _:
@@ -131,6 +133,22 @@ def test_nobody_is_told_where_in_a_hand_a_card_lay():
     assert told("AH") == told("QH")
 
 
+@pytest.mark.parametrize("seen_by", ["nobody", "others", [0, 2]])
+def test_opening_a_shuffled_hand_does_not_sort_it_for_a_seat_that_picks_unseen(seen_by):
+    orders = []
+
+    async def rules(t):
+        await t.shuffle(t.hands[0])
+        orders.append([*t.hands[0]])
+        t.open(t.hands[0], seen_by)
+        orders.append([*t.hands[0]])
+        await t.ask(1, map(Play, t.hands[0]))
+
+    table(rules, "2H 3H 4H 5H 6H 7H", "KH", "QH")
+
+    assert orders[0] == orders[1] != sorted(orders[0], key=str)
+
+
 def test_nothing_follows_a_card_through_a_shuffle():
     async def rules(t):
         t.turn_up(t.stock[0])
@@ -175,6 +193,10 @@ def test_a_kept_pile_is_in_the_next_round_and_puts_off_revealing():
         (lambda t: t.show(cards=[1]), "must be a number, a text"),
         (lambda t: t.pile("stock"), "a name of its own"),
         (lambda t: t.pile("x", seen_by="owner"), "needs a seat"),
+        (lambda t: t.pile("x", 7), "7 is not a seat of this round"),
+        (lambda t: t.pile("x", seen_by=0), "or some seats"),
+        (lambda t: t.peek(7, t.stock.top), "7 is not a seat of this round"),
+        (lambda t: t.open(t.hands[0], "others"), "Shuffle 'hand 0' before"),
         (lambda t: t.result(1, [7]), "7 is not a seat of this round"),
     ],
 )
@@ -183,6 +205,6 @@ def test_a_mistake_is_raised_at_the_author_s_line(mistake, message):
         mistake(t)
 
     with pytest.raises((TypeError, ValueError), match=message) as raised:
-        table(rules, "AH", "KH")
+        table(rules, "AH 2C", "KH")
 
     assert "rules" in [entry.name for entry in raised.traceback]

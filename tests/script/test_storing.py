@@ -4,7 +4,7 @@ import pytest
 from msgspec import ValidationError, msgpack
 
 from cardhall_engine import Position
-from cardhall_engine.script import Pass, Play, game
+from cardhall_engine.script import Move, Pass, Play, any_number, game
 from cardhall_engine.script.table import RulesChanged
 from cardhall_engine.visibility import view_for
 from support.scripts import SCRIPTS, RandomPlay
@@ -73,3 +73,38 @@ def test_a_table_does_not_go_on_under_rules_that_ask_otherwise():
     restore(version()[0])
     with pytest.raises(RulesChanged):
         restore(new)
+
+
+class Bid(Move):
+    tricks: int
+
+
+def bidding(*bids):
+    async def rules(t):
+        while True:
+            await t.ask(0, map(Bid, bids))
+
+    return game(rules, seats=1)
+
+
+def test_a_stored_answer_does_not_come_to_mean_another_move():
+    position, reordered = Position(bidding(1, 2)), bidding(2, 1)
+    events = position.move(0, "bid", tricks=1)
+
+    with pytest.raises(ValidationError, match="the rules gave other events"):
+        msgpack.decode(msgpack.encode(position.table), type=reordered.table)
+    with pytest.raises(RulesChanged):
+        [*map(Position(reordered).table.evolve, events)]
+
+
+def test_a_table_does_not_go_on_under_rules_whose_blanks_differ():
+    position = Position(bidding(any_number(1, 5)))
+    stored = msgpack.encode([position.table, {0: position.prompt(0)}])
+
+    def restore(game):
+        kinds = tuple[game.table, dict[int, game.prompts[0]]]
+        game.check_restored(*msgpack.decode(stored, type=kinds))
+
+    restore(bidding(any_number(1, 5)))
+    with pytest.raises(RulesChanged):
+        restore(bidding(any_number(1, 3)))

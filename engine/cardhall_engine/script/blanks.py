@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, cast
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.script.piles import CardT
@@ -53,8 +53,9 @@ class NumberBlank(Blank, tag="number", frozen=True):
     def sample(self, random: Random) -> int:
         return random.randrange(self.min, self.max + 1, self.step)
 
-    def read(self, field: str, given: int, name: Callable[[Any], Any]) -> int:
-        if given not in range(self.min, self.max + 1, self.step):
+    def read(self, field: str, given: Any, name: Callable[[Any], Any]) -> Any:
+        is_within = isinstance(given, int | float) and self.min <= given <= self.max
+        if not is_within or (given - self.min) % self.step:
             raise IllegalMove("out_of_range", f"`{field}` is {self}.")
         return given
 
@@ -80,18 +81,18 @@ class CardsBlank(Blank, tag="cards", frozen=True):
         return self._take(field, given, [*self.among], name)
 
     def _take(
-        self, field: str, given: tuple[str, ...], left: list[Any], name: Callable[[Any], Any]
+        self, field: str, given: Any, left: list[Any], name: Callable[[Any], Any]
     ) -> tuple[Any, ...]:
         names = [*map(name, left)]
-        if not self.min <= len(given) <= self.max:
+        if given is None or not self.min <= len(given) <= self.max:
             raise IllegalMove("wrong_count", f"`{field}` takes {self._counts()} cards.")
         taken = []
-        for each in given:
-            if each not in names:
+        for typed in given:
+            if (index := index_of(typed, names)) is None:
                 among = " ".join(sorted(map(name, self.among)))
                 raise IllegalMove("not_a_choice", f"Name each card of `{field}` once, of: {among}.")
-            taken.append(left.pop(names.index(each)))
-            names.remove(each)
+            taken.append(left.pop(index))
+            del names[index]
         return tuple(taken)
 
 
@@ -110,7 +111,7 @@ class GroupsBlank(CardsBlank, tag="groups", frozen=True):
 
     def read(self, field: str, given: Any, name: Callable[[Any], Any]) -> Any:
         left = [*self.among]
-        return tuple(self._take(field, group, left, name) for group in given)
+        return tuple(self._take(field, group, left, name) for group in given or ())
 
 
 class Form(Struct, frozen=True):
@@ -118,6 +119,26 @@ class Form(Struct, frozen=True):
 
     move: dict[str, Any]
     blanks: dict[str, NumberBlank | CardsBlank | GroupsBlank]
+
+
+def index_of(typed: Any, among: list[Any]) -> int | None:
+    """Of what a player means: its equal, or else the first that is `loosely` the same."""
+    if typed in among:
+        return among.index(typed)
+    meant = loosely(typed)
+    return next((index for index, each in enumerate(among) if loosely(each) == meant), None)
+
+
+def loosely(value: Any) -> Any:
+    """A move or a field, without its letter case, its spaces and the order of its cards."""
+    if isinstance(value, Struct):
+        return type(value), [*map(loosely, astuple(value))]
+    if isinstance(value, str):
+        return "".join(value.casefold().split())
+    if isinstance(value, tuple | list):
+        items = [*map(loosely, value)]
+        return sorted(items, key=repr) if all(isinstance(i, str | list) for i in items) else items
+    return value
 
 
 def any_number(least: int, most: int, step: int = 1) -> int:

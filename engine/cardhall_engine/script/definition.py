@@ -10,7 +10,7 @@ from pathlib import Path
 from types import GenericAlias
 from typing import Annotated, Any, ClassVar, Literal, get_type_hints
 
-from msgspec import Meta, defstruct
+from msgspec import Meta, defstruct, json
 
 from cardhall_engine.cards import Cards
 from cardhall_engine.game import Bot, Game, Listener
@@ -55,7 +55,9 @@ class ScriptGame(Game):
         """The events were compared as they were folded. This compares what comes of them."""
         asked = table.run.wait.questions
         is_alike = prompts.keys() == asked.keys() and all(
-            prompts[seat].choices == question.choices for seat, question in asked.items()
+            prompts[seat].choices == question.choices
+            and json.encode(prompts[seat].forms) == json.encode(question.forms)
+            for seat, question in asked.items()
         )
         if table.untold or table.run.result or not is_alike:
             raise RulesChanged
@@ -96,6 +98,8 @@ def game(
     faces = _faces([*dealt, *added])
     if keep and hand:
         raise BadGame("A game that keeps piles deals for itself. Leave `hand` out, and `t.draw`.")
+    if isinstance(keep, str) or {"stock", "hand"} & {*keep}:
+        raise BadGame('`keep` is a list of piles that the script lays, such as `["shoe"]`.')
     if hand and not dealt:
         raise BadGame("`hand` is dealt from the `deck`, and this game has none.")
     fewest, most = (seats, seats) if isinstance(seats, int) else seats
@@ -147,6 +151,9 @@ def _faces(cards: Sequence[Any]) -> dict[str, Card]:
     for card in cards:
         if not isinstance(card, Card) or "#" in card.name:
             raise BadGame(f'A card is like `Card("Fire Imp")`, with no # in its name: {card!r}.')
+        for field in card.__struct_fields__:
+            if isinstance(getattr(card, field), list | dict | set):  # all tables would share it
+                raise BadGame(f"Make `{field}` of {card.name!r} a tuple, or another fixed value.")
         first = faces.setdefault(card.name, card)
         if any(getattr(first, f, None) != getattr(card, f) for f in card.__struct_fields__):
             raise BadGame(f"Two different cards are named {card.name!r}.")

@@ -57,6 +57,7 @@ class Layout(Generic[CardT]):
         spread: bool | None = None,
     ) -> Pile[CardT]:
         """Lay a new pile in the middle, or at a seat. One that is seen lies spread out."""
+        self._seat(seat)
         pile: Pile[CardT] = Pile(name, seat, seen_by != "nobody" if spread is None else spread)
         if pile.id in self._piles or pile.id == "stock" or "#" in name:
             raise ValueError(f"Give each pile a name of its own, without a #, and not {name!r}.")
@@ -97,6 +98,7 @@ class Layout(Generic[CardT]):
 
     def peek(self, seat: Seat, cards: CardT | Iterable[CardT]) -> None:
         """Show cards to one seat, until a card enters or leaves their pile."""
+        self._seat(seat)
         for pile, run in self._by_pile(cards):
             pile.peeked += tuple((seat, card) for card in run)
             self._describe(pile)
@@ -109,9 +111,12 @@ class Layout(Generic[CardT]):
 
     def open(self, pile: Pile[CardT], seen_by: Audience = "all") -> None:
         """Change who sees a pile."""
-        if pile.is_held:  # or its order would tell when each card came
-            _set(pile, slice(None), sorted(pile, key=lambda card: card.name))
+        tells_when_cards_came = pile.is_held and not pile.is_mixed and len(pile) > 1
         pile.set_audience(seen_by, self.seats)
+        if tells_when_cards_came and (pile.face_up or pile.is_held):
+            _set(pile, slice(None), sorted(pile, key=lambda card: card.name))
+        elif tells_when_cards_came and pile.seen_by:  # once sorted, its places would tell of faces
+            raise ValueError(f"Shuffle {pile.id!r} before only others than its owner see it.")
         self._describe(pile)
 
     @property
@@ -124,6 +129,11 @@ class Layout(Generic[CardT]):
             return self._where[card]
         except KeyError:
             raise ValueError(f"{card!r} is not a card on the table. Take it from a pile.") from None
+
+    def _seat(self, seat: Any) -> Any:
+        if seat is not None and (type(seat) is not int or seat not in self.seats):
+            raise ValueError(f"{seat!r} is not a seat of this round. They are {self.seats}.")
+        return seat
 
     def _deal(self, seat: Seat, names: Cards) -> Pile[CardT]:
         """Clients know of the hands from `round_start`."""

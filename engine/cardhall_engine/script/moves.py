@@ -8,12 +8,13 @@ from operator import or_
 from types import UnionType
 from typing import Any, Union, get_args, get_origin
 
-from msgspec import defstruct, field, structs
+from msgspec import Struct, defstruct, field, structs
 
 from cardhall_engine import cards as named
 from cardhall_engine.messages import MidTurnMove, Move, tag_of
 from cardhall_engine.script.cards import Card
 from cardhall_engine.script.piles import Pile
+from cardhall_engine.validation import BadGame
 
 
 class Play(Move):
@@ -32,6 +33,12 @@ class Discard(Move):
 def wire_class(kind: type[Move]) -> Any:
     """The class that clients know a move by: the same, with text for each card and pile."""
     fields = structs.fields(kind)
+    for each in fields:
+        if _has_struct_or_pile(_as_named(each.type)):  # it would be sent whole, with hidden faces
+            raise BadGame(
+                f"`{kind.__name__}.{each.name}` may be a card, a pile, a number or a text, "
+                "or a tuple of them, such as `tuple[Card, ...]`."
+            )
     if all(_as_named(each.type) == each.type for each in fields):
         return kind
     return defstruct(
@@ -61,6 +68,12 @@ def _thing_in(hint: Any) -> str:
     if isinstance(origin, type) and issubclass(origin, Card):
         return "card"
     return next(filter(None, map(_thing_in, get_args(hint))), "")
+
+
+def _has_struct_or_pile(hint: Any) -> bool:
+    origin = get_origin(hint) or hint
+    is_one = isinstance(origin, type) and issubclass(origin, Struct | Pile)
+    return is_one or any(map(_has_struct_or_pile, get_args(hint)))
 
 
 def _as_named(hint: Any) -> Any:

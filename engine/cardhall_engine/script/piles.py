@@ -74,7 +74,7 @@ class Pile(_Cards[CardT], Generic[CardT]):
                 self.seen_by = ()
             case "owner" | "others":
                 self.seen_by = tuple(s for s in seats if (s == self.seat) == (audience == "owner"))
-            case str():
+            case str() | int():
                 raise ValueError('`seen_by` is "all", "owner", "others", "nobody", or some seats.')
             case _:
                 self.seen_by = tuple(sorted(audience))

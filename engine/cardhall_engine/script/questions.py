@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from random import Random
 from typing import Any, NamedTuple
 
-from msgspec import json
+from msgspec import Struct, json
 from msgspec.structs import asdict, replace
 
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.messages import Move, Seat, tag_of
-from cardhall_engine.script.blanks import Blank, Form
+from cardhall_engine.script.blanks import Blank, CardsBlank, Form, index_of, loosely
 from cardhall_engine.script.cards import Card
 from cardhall_engine.script.piles import Pile
 
@@ -116,23 +116,21 @@ class Question:
                 self.listed.append(move)
                 self.choices.append(choice)
         self.tags: tuple[str, ...] = (*dict.fromkeys(map(tag_of, map(type, moves))),)
+        starts_with_form = self.blanked and self.blanked[0] is moves[0]
         if name.has_placed:
             self._sort_by_place()
-        if self.blanked and self.blanked[0] is moves[0]:
-            least = asdict(filled(moves[0], lambda blank: blank.least()))
+        if starts_with_form:
+            least = asdict(filled(self.blanked[0], self._least))
             self.default = wire_classes[type(moves[0])](**{f: name(v) for f, v in least.items()})
         else:
             self.default = self.choices[0]
 
     def answer_for(self, move: Move) -> tuple[int | str, Move]:
         """What the journal keeps of a client's move, and the script's own. Raises `IllegalMove`."""
-        if move not in self.choices:
-            alike = (each for each in self.choices if _loosely(each) == _loosely(move))
-            if (listed := next(alike, None)) is None:
-                return json.encode(move).decode(), self.fill_in(move)
-            move = listed
-        index = self.choices.index(move)
-        return index, self.listed[index]
+        if (index := index_of(move, self.choices)) is not None:
+            return index, self.listed[index]
+        chosen = self.fill_in(move)
+        return json.encode(move).decode(), chosen
 
     def read(self, move: Move) -> Move:
         return self.answer_for(move)[1]
@@ -155,8 +153,10 @@ class Question:
     def fill_in(self, move: Move) -> Move:
         given = {"t": tag_of(type(move)), **asdict(move)}
         refusals = []
-        for form, blanked in zip(self.forms, self.blanked, strict=True):
-            if all(given.get(field) == value for field, value in form.move.items()):
+        pairs = [*zip(self.forms, self.blanked, strict=True)]
+        exact = [pair for pair in pairs if all(given.get(f) == v for f, v in pair[0].move.items())]
+        for form, blanked in exact or pairs:
+            if all(loosely(given.get(f)) == loosely(value) for f, value in form.move.items()):
                 try:
                     read = {
                         f: getattr(blanked, f).read(f, given[f], self._name) for f in form.blanks
@@ -172,23 +172,34 @@ class Question:
 
     def _sort_by_place(self) -> None:
         """Or the order in which the script listed unseen cards could give them away."""
-        kinds = [*map(type, self.choices)]
-        pairs = sorted(
-            zip(self.choices, self.listed, strict=True),
-            key=lambda pair: (kinds.index(type(pair[0])), _places_in(pair[0])),
-        )
-        self.choices, self.listed = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+        self.choices, self.listed = _by_place(self.choices, self.listed)
+        self.forms, self.blanked = _by_place(self.forms, self.blanked)
+
+    def _least(self, blank: Blank) -> Any:
+        if isinstance(blank, CardsBlank):
+            among = sorted(blank.among, key=lambda card: _places_in(self._name(card)))
+            blank = replace(blank, among=(*among,))
+        return blank.least()
 
 
-def _loosely(move: Move) -> str:
-    """The same for a move in any letter case, with any spaces, and with its cards in any order."""
-    return "".join(move.fingerprint().casefold().split())
+def _by_place(sent: list[Any], own: list[Move]) -> tuple[list[Any], list[Move]]:
+    kinds = [*map(type, own)]
+    order = sorted(range(len(own)), key=lambda n: (kinds.index(kinds[n]), _places_in(sent[n])))
+    return [sent[n] for n in order], [own[n] for n in order]
 
 
-def _places_in(choice: Move) -> list[tuple[str, int]]:
-    names = (n for v in asdict(choice).values() for n in (v if type(v) is tuple else (v,)))
-    places = (name.partition("#") for name in names if type(name) is str and "#" in name)
-    return [(pile, int(index)) for pile, _, index in places if index.isdigit()]
+def _places_in(value: Any) -> list[tuple[str, int]]:
+    match value:
+        case str():
+            pile, _, index = value.partition("#")
+            return [(pile, int(index))] if index.isdecimal() else []
+        case Struct():
+            return _places_in(asdict(value))
+        case dict():
+            return _places_in((*value.values(),))
+        case tuple():
+            return [place for each in value for place in _places_in(each)]
+    return []
 
 
 def filled(move: Move, value_for: Callable[[Blank], Any]) -> Move:

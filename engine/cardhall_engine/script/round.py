@@ -148,8 +148,10 @@ class Round(Layout[CardT]):
 
         If the script then asks `seat` again, its clock runs on.
         """
-        question = self._question(seat, choices, None)
-        answer: tuple[Seat, MoveT] = await _wait(Wait({seat: question}, self._offers(offers)))
+        question, offered = self._question(seat, choices, None), self._offers(offers)
+        if not self._is_quiet and seat in offered and {*question.tags} & {*offered[seat].tags}:
+            raise ValueError(f"Seat {seat} is asked and offered the same kind of move.")
+        answer: tuple[Seat, MoveT] = await _wait(Wait({seat: question}, offered))
         return answer
 
     def pause(
@@ -236,11 +238,6 @@ class Round(Layout[CardT]):
     def _shuffle(self, pile: Pile[CardT]) -> Generator[Wait, Any, None]:
         names = tuple([card.name for card in pile])
         self._reorder(pile, (yield Wait(shuffle=names)) if names[1:] else names)
-
-    def _seat(self, seat: Any) -> Any:
-        if seat is not None and (type(seat) is not int or seat not in self.seats):
-            raise ValueError(f"{seat!r} is not a seat of this round. They are {self.seats}.")
-        return seat
 
     def _question(self, seat: Seat, choices: Iterable[Move], judge: Judge | None) -> Any:
         if self._is_quiet:

@@ -138,7 +138,7 @@ class ScriptTable(game.Table[View], kw_only=True, dict=True):
     """One round of a script. `game()` makes a subclass for each, with its options and match.
 
     An answer is a seat with its move, the order of a shuffle, or None for the end of a pause.
-    `digest` sums up all events, to show whether the same answers still cause the same ones.
+    `digest` sums up all moves and events, to show whether the answers still give the same ones.
     """
 
     script: ClassVar[Script]
@@ -172,7 +172,7 @@ class ScriptTable(game.Table[View], kw_only=True, dict=True):
         self._resume(None)
         try:
             for answer in self.answers:
-                self._resume(self.run.value_of(answer))
+                self._resume(answer)
         except Exception as error:
             raise RulesChanged from error
         if stored is not None:
@@ -223,6 +223,10 @@ class ScriptTable(game.Table[View], kw_only=True, dict=True):
         answer: Answer | Cards | None
         if type(event) is Chose and (event.seat in wait.questions or event.seat in wait.offers):
             answer = event.answer
+            if event.move is not None:  # or a stored index might have come to mean another move
+                move = self.run.round._public(self.run.value_of(answer)[1])
+                if move != event.move and _encode(move) != _encode(event.move):
+                    raise RulesChanged
         elif type(event) is Shuffled and sorted(event.cards) == sorted(wait.shuffle):
             answer = event.cards
         elif type(event) is Rested and not (wait.questions or wait.shuffle):
@@ -230,7 +234,7 @@ class ScriptTable(game.Table[View], kw_only=True, dict=True):
         else:
             raise RulesChanged
         self.answers.append(answer)
-        self._resume(self.run.value_of(answer))
+        self._resume(answer)
 
     def result(self) -> Result | None:
         return None if self.untold else self.run.result
@@ -259,11 +263,12 @@ class ScriptTable(game.Table[View], kw_only=True, dict=True):
         seconds = self.options.object_seconds if wait.is_objection else self.options.turn_seconds
         return int(seconds * wait.length * 1000)
 
-    def _resume(self, value: Any) -> None:
-        self._events = self.run.resume(value)
+    def _resume(self, answer: Answer | Cards | None) -> None:
+        move = self.run.sent(answer) if isinstance(answer, Answer) else None
+        self._events = self.run.resume(self.run.value_of(answer))
         self.untold = len(self._events)
         round = self.run.round
         while round._changed_hands:
             hand = round.hands[seat := round._changed_hands.pop()]
             self.hands[seat] = tuple([card.name for card in hand])
-        self.digest = crc32(_encode(self._events), self.digest or 0)
+        self.digest = crc32(_encode((move, self._events)), self.digest or 0)
