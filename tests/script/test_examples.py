@@ -5,6 +5,7 @@ import pytest
 from bridge import Bid, score
 from cardhall_engine import IllegalMove, Position, check
 from cardhall_engine.validation import validate
+from go_fish import GAME as GO_FISH
 from support.scripts import SCRIPTS
 
 EUCHRE = "JH JD AH KH QH", "9C TC JC QC KC", "9S TS JS QS KS", "9D TD QD KD AD"
@@ -18,7 +19,7 @@ def play_defaults(position):
         position.move(seat, default.__struct_config__.tag, **fields)
 
 
-@pytest.mark.parametrize("game", SCRIPTS.values(), ids=SCRIPTS)
+@pytest.mark.parametrize("game", [*SCRIPTS.values(), GO_FISH], ids=lambda game: game.name)
 def test_it_passes_the_check(game):
     validate(game)
 
@@ -128,3 +129,27 @@ def test_each_duellist_has_a_deck_of_their_own():
     assert {*table.view(0).hand} <= {"Fire Imp", "Ash Wolf", "Red Dragon", "Bolt"}
     assert {*table.view(1).hand} <= {"Reef Crab", "Sea Snake", "Old Whale", "Bolt"}
     assert [facts["life"] for facts in table.view().seat_facts] == [20, 20]
+
+
+def test_a_catch_in_go_fish_makes_a_book_and_another_turn():
+    table = Position(GO_FISH, "7C 7D 2C", "7H 7S 9C", kitty="2D 3D 4D")
+
+    table.move(0, "ask", asked_seat=1, rank="7")
+    assert len(table.view().pile("books 0").cards) == 4
+    table.move(0, "ask", asked_seat=1, rank="2")
+    assert table.view(1).pile("hand 0").cards == ("2D", None)
+    table.move(0, "ask", asked_seat=1, rank="2")
+
+    assert (table.hand(0), table.to_move) == ("2C 2D 3D", [1])
+
+
+def test_a_card_in_scopa_takes_its_equal_before_a_sum_and_a_sweep_scores():
+    table = Position(SCRIPTS["scopa"], "7D 2C", "7S 3C", kitty="7C AH 2H 4S")
+
+    with pytest.raises(IllegalMove):
+        table.move(0, "capture", card="7D", taken="AH 2H 4S")
+    table.move(0, "capture", card="7D", taken="7C")
+    table.move(1, "capture", card="7S", taken="4S 2H AH")
+    play_defaults(table)
+
+    assert table.result.scores == (2, 2)  # the diamonds and their seven; a sweep and the cards

@@ -9,6 +9,7 @@ import crazy_eights
 import duel
 import durak
 import fireworks
+import scopa
 import script_hearts
 from cardhall_engine.games import euchre
 from cardhall_engine.selfplay import SelfPlay
@@ -24,6 +25,7 @@ SCRIPTS = {
         colours,
         fireworks,
         duel,
+        scopa,
         script_hearts,
     )
 }
