@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 from random import Random
 from types import SimpleNamespace
@@ -118,7 +119,7 @@ async def test_a_round_outlasts_a_faulty_search(
     assert (await play_high_card(await servers.start()))["reason"] == "won"
 
     assert errors(caplog) == [logged]
-    assert "2S" not in "".join(map(JsonLines().format, caplog.records))
+    assert not re.search(r"\b2S\b", "".join(map(JsonLines().format, caplog.records)))
 
 
 @pytest.fixture

@@ -139,7 +139,7 @@ async def test_a_match_of_tricks_says_who_won_it(server, visit, game):
 
     await ada.play_out(by_the_first_cards)
 
-    match = server.node.registry.rooms[room].room.state.last_match
+    match = server.node.registry.rooms[room].room.state.match.last
     heading = ada.result.get_by_role("heading")
     await expect(heading).to_contain_text("the match!")
     for seat, name in enumerate(["You", "Bot 2", "Bot 3", "Bot 4"]):
