@@ -208,3 +208,15 @@ def test_a_mistake_is_raised_at_the_author_s_line(mistake, message):
         table(rules, "AH 2C", "KH")
 
     assert "rules" in [entry.name for entry in raised.traceback]
+
+
+def test_a_stock_that_lacks_some_copies_of_a_card_is_shuffled_again():
+    async def rules(t):
+        t.pile("shoe")
+        await t.ask(0, [Pass()])
+
+    shoe = game(rules, seats=1, deck=deck("23", "S") * 2, keep=["shoe"])
+    kept = {"kept": {"shoe": ("2S",)}}
+    tops = [Position(shoe, match=kept, seed=n).table.run.round.stock.top.name for n in range(600)]
+
+    assert 170 < tops.count("2S") < 230  # a third, and not the sixth that the deal would give

@@ -10,6 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Mount
 
 from cardhall_server.app import create_app
+from cardhall_server.matchmaking import matched_tables
 from cardhall_server.room.rules import no_show
 from cardhall_server.settings import Settings
 from support.calls import JWT_SECRET, studio_token
@@ -158,7 +159,9 @@ async def test_a_cancelled_seek_ends_and_the_next_outlasts_its_socket(servers, c
     assert metrics.matched_tables == 1
 
 
-async def test_a_no_show_is_followed_by_another_table(servers, connect, sdk):
+async def test_a_no_show_is_followed_by_another_table(servers, connect, sdk, monkeypatch):
+    # The wait is cut short below, and so is the late one's hold, which counts from its usual end.
+    monkeypatch.setattr(matched_tables, "_FIRST_HOLD_MS", -no_show.WAIT_MS)
     server = await servers.start()
     ada, late = await connect(sdk, server.url), await server.player("Late")
     seeking = ada.begin("seek", **TABLE)

@@ -6,6 +6,7 @@ and is run again from those only when a stored table is read.
 
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from copy import copy, deepcopy
+from functools import partial
 from types import FrameType
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 from zlib import crc32
@@ -76,18 +77,28 @@ class Run:
 
     def __init__(self, script: Script, deal: Deal, options: Any, match: Any) -> None:
         self._by_tag = script.by_tag
-        self.round: Round[Any] = Round(script.setup, deal, match, getattr(match, "kept", {}))
+        kept = getattr(match, "kept", {})
+        self.round: Round[Any] = Round(script.setup, deal, match, kept)
         self.match = deepcopy(match) if "match" in script.takes else match
         given = {"options": options, "match": self.match}
+        start: Any = partial(script.rules, self.round, *map(given.get, script.takes))
+        has_copies_out = any(not script.setup.copied.isdisjoint(names) for names in kept.values())
         self._rules: Coroutine[Any, Any, Result]
-        self._rules = script.rules(self.round, *map(given.get, script.takes))  # type: ignore[assignment]
+        self._rules = self._after_shuffle(start) if has_copies_out else start()
+        self._own_rules = self._rules
         self.result: Result | None = None
         self.wait = Wait()
+
+    async def _after_shuffle(self, start: Any) -> Result:
+        """The stock lacks the topmost copies of the kept cards, which makes its order uneven."""
+        await self.round.shuffle(self.round.stock)
+        self._own_rules = start()
+        return await self._own_rules
 
     @property
     def frame(self) -> FrameType | None:
         """The script's own, until it ends."""
-        frame: FrameType | None = getattr(self._rules, "cr_frame", None)
+        frame: FrameType | None = getattr(self._own_rules, "cr_frame", None)
         return frame
 
     def resume(self, value: Any) -> list[Event]:
