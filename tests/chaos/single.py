@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import signal
 from collections import Counter
 from types import SimpleNamespace
@@ -18,6 +19,7 @@ from support.live import status_of
 from support.processes import full_disk
 from support.waiting import wait_until
 
+_CUT_WARNING = re.compile(r'\{"time"(?:(?!"ERROR").)*?(?=\{"time")')
 _ENTRIES = "SELECT number, value FROM entries WHERE kind = 'steps' AND name = :code"
 _LOG = "SELECT value FROM log WHERE instr(value, :code)"
 
@@ -54,7 +56,8 @@ class SingleServer:
         self.findings, self.killed_transactions = Counter(), Counter()
 
     def errors_logged(self):
-        lines = self._server.output.splitlines()
+        # A full disk may cut a warning short, and the next record then begins on its line.
+        lines = _CUT_WARNING.sub("", self._server.output).splitlines()
         return [line for line in lines if not (line.startswith("Play at ") or is_harmless(line))]
 
     async def kill_single_server(self):
