@@ -89,7 +89,7 @@ class Run:
         self.result: Result | None = None
         self.wait = Wait()
 
-    async def _after_shuffle(self, start: Any) -> Result:
+    async def _after_shuffle(self, start: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
         """The stock lacks the topmost copies of the kept cards, which makes its order uneven."""
         await self.round.shuffle(self.round.stock)
         self._own_rules = start()
