@@ -47,6 +47,16 @@ def pytest_asyncio_loop_factories(config, item):
 
 
 @pytest.fixture(autouse=True)
+def _games_keep_their_order(monkeypatch):
+    """`monkeypatch` puts a deleted game back last, which would change the lobby of later tests."""
+    order = dict.fromkeys(GAMES)
+    yield
+    monkeypatch.undo()
+    for name in order | GAMES:
+        GAMES[name] = GAMES.pop(name)
+
+
+@pytest.fixture(autouse=True)
 def _no_settings_from_outside(monkeypatch):
     for name in [name for name in os.environ if name.startswith("CARDHALL_")]:
         monkeypatch.delenv(name)

@@ -32,6 +32,8 @@ MOMENTS = {
     "duel": {"match_over", "told", "shuffled"},
     "blackjack": {"match_over", "shuffled"},
 }
+# A ring reveals nothing. Each round of Blackjack has a later shuffle, which only the history has.
+WITH_NO_VERDICT = "ring", "blackjack"
 
 
 @pytest.mark.parametrize("table", TABLES)
@@ -60,7 +62,7 @@ async def test_after_every_step_the_state_is_a_fresh_snapshot(sdk, table, monkey
             assert {name: state[name] for name in expected} == expected
 
     assert {event["t"] for event in driver.news["event"]} >= MOMENTS[table]
-    assert set(driver.news["fair"]) == (set() if table == "ring" else {True})
+    assert set(driver.news["fair"]) == (set() if table in WITH_NO_VERDICT else {True})
 
 
 async def play(driver):

@@ -136,8 +136,9 @@ internal static partial class Checks
     {
         var room = bench.Sit();
         bench.Wire.Push("""
-            {"t": "snapshot", "room": "K7PQ2M", "seq": 4, "epoch": 1, "game": "bluff", "options": {}, "private": false,
-             "stacked": false, "closed": false, "round": 0, "status": "waiting", "seat": 0, "commitment": "", "seats": [
+            {"t": "snapshot", "room": "K7PQ2M", "seq": 4, "epoch": 1, "game": "bluff", "game_id": "bluff@1",
+             "options": {}, "private": false, "stacked": false, "closed": false, "round": 0, "status": "waiting",
+             "seat": 0, "commitment": "", "seats": [
              {"player": "p", "name": "Ada", "bot": false, "ready": true, "connected": true, "autoplay": false,
               "score": 0, "left": false}, null, null]}
             """);
