@@ -109,3 +109,20 @@ def test_a_search_that_has_no_time_left_gives_a_legal_move():
     )
 
     assert move in real.prompt.choices
+
+
+@pytest.mark.parametrize("points", [{"AH": 0, "KH": 1}, {"AH": 1, "KH": 1}], ids=["clear", "same"])
+def test_a_search_stops_early_when_more_play_outs_would_change_nothing(points):
+    runs = []
+
+    async def one_card(t):
+        runs.append(t)
+        return t.result({0: points[(await t.ask(0, map(Play, t.hands[0]))).card.name]})
+
+    script = game(one_card, seats=1, hand=2)
+    position = Position(script, "AH KH")
+
+    move = script.bots["hard"].choose(position.table, 0, position.prompt(0), Random(0))
+
+    assert points[move.card] == 1
+    assert len(runs) < 64

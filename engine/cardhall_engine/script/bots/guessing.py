@@ -5,7 +5,7 @@ can't have been in its hand. Later guesses leave them out, so a failure to follo
 """
 
 from collections.abc import Callable, Iterator
-from itertools import chain, zip_longest
+from itertools import chain, cycle, takewhile, zip_longest
 from random import Random
 from typing import Any, NamedTuple
 
@@ -27,6 +27,8 @@ from cardhall_engine.script.table import Run, Script
 from cardhall_engine.visibility import copy_for
 
 _GUESSES_FOR_A_WORLD = 40
+# A guess costs as much as two play-outs, and those differ more by their own luck than by the world.
+_MOST_WORLDS = 64
 
 
 class World(NamedTuple):
@@ -47,7 +49,7 @@ class Guesser:
         self._wrong_rolls: dict[int, set[str]] = {}  # by step
 
     def worlds(self, has_time: Callable[[], bool]) -> Iterator[World]:
-        """Once new ones are hard to find, it goes through those that it has."""
+        """Once it has enough, or new ones are hard to find, it goes through those again."""
         found: list[World] = []
         world = self._find(has_time)
         if world is None:
@@ -56,9 +58,8 @@ class Guesser:
         while world:
             found.append(world)
             yield world
-            world = self._find(has_time)
-        while found and has_time():
-            yield self._random.choice(found)
+            world = self._find(has_time) if len(found) < _MOST_WORLDS else None
+        yield from takewhile(lambda _: has_time(), cycle(found))
 
     def _find(self, has_time: Callable[[], bool]) -> World | None:
         for _ in range(_GUESSES_FOR_A_WORLD):

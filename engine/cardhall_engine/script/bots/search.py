@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
-from math import sqrt
+from math import ceil, sqrt
 from operator import sub
 from random import Random
 from statistics import fmean, stdev
@@ -25,6 +25,8 @@ _PLAY_OUTS_FOR_A_FILLING = 16  # of a form
 _FEWEST_FILLINGS = 12
 # A choice overrules the rule of thumb if it leads by so many standard errors, in so many worlds.
 _CLEAR_LEAD, _FEWEST_WORLDS = 1.5, 6
+# After each so many worlds, a choice is dropped that trails by so many, or has made no difference.
+_WORLDS_TO_DROP, _HOPELESS = 16, 2.5
 
 
 def searchers(script: Script, rule_of_thumb: RuleOfThumb | None) -> dict[str, Searcher]:
@@ -32,7 +34,7 @@ def searchers(script: Script, rule_of_thumb: RuleOfThumb | None) -> dict[str, Se
 
 
 class Search(Searcher):
-    """One level of a script's bot, which plays out about `play_outs` rounds for a choice."""
+    """One level of a script's bot, which plays out up to `play_outs` rounds for a choice."""
 
     def __init__(self, script: Script, rule_of_thumb: RuleOfThumb | None, play_outs: int) -> None:
         self._script, self._rule_of_thumb, self._play_outs = script, rule_of_thumb, play_outs
@@ -114,11 +116,23 @@ class _Comparison:
         for stage in range(1, stages + 1):
             for world in islice(worlds, max(budget // stages // len(left), 1)):
                 self._play(world, sorted({*left, *kept}))
-                if time_used() >= stage / stages:
+                if (played := len(self._worths[left[0]])) and played % _WORLDS_TO_DROP == 0:
+                    left = self._contenders(left)
+                if time_used() >= stage / stages or len(left) == 1:
                     break
-            left.sort(key=lambda nth: -sum(self._worths[nth]))
-            del left[(len(left) + 1) // 2 :]
-        return self._choices[0 if is_advised and not self._leads_clearly(left[0]) else left[0]]
+            left = self._by_worth(left)[: ceil(len(self._choices) / 2**stage)]
+            if len(left) == 1:
+                break
+        is_overruled = not is_advised or self._lead(left[0], 0) > _CLEAR_LEAD
+        return self._choices[left[0] if is_overruled else 0]
+
+    def _by_worth(self, left: list[int]) -> list[int]:
+        return sorted(left, key=lambda nth: -sum(self._worths[nth]))
+
+    def _contenders(self, left: list[int]) -> list[int]:
+        best, *others = self._by_worth(left)
+        unlike = (nth for nth in others if self._worths[nth] != self._worths[best])
+        return [best, *(nth for nth in unlike if self._lead(best, nth) < _HOPELESS)]
 
     def _play(self, world: World, left: list[int]) -> None:
         seed = self._random.random()
@@ -137,8 +151,9 @@ class _Comparison:
             raise IllegalMove("not_asked", "The seat has no question.")
         return pick_of(self._seat, question, world.run.wait, question.read(choice))
 
-    def _leads_clearly(self, nth: int) -> bool:
-        leads: list[float] = [*map(sub, self._worths[nth], self._worths[0])]
+    def _lead(self, nth: int, other: int) -> float:
+        """Of one choice over another, in standard errors."""
+        leads: list[float] = [*map(sub, self._worths[nth], self._worths[other])]
         if len(leads) < _FEWEST_WORLDS:
-            return False
-        return fmean(leads) > _CLEAR_LEAD * stdev(leads) / sqrt(len(leads))
+            return 0
+        return fmean(leads) * sqrt(len(leads)) / (stdev(leads) or 1e-9)
