@@ -6,6 +6,7 @@ Each change is told in events that name a card only to those who see it.
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import Any, Generic
 
 from msgspec.structs import replace
@@ -21,6 +22,7 @@ from cardhall_engine.script.piles import Audience, CardT, Pile
 _append: Any = list.append
 _delete: Any = list.__delitem__
 _set: Any = list.__setitem__
+_name_of = attrgetter("name")
 
 
 class Layout(Generic[CardT]):
@@ -212,7 +214,7 @@ class Layout(Generic[CardT]):
 
 
 def _moved(cards: list[Any], source: Pile[Any], to: Pile[Any], at: tuple[int, ...]) -> Moved:
-    names = tuple([card.name for card in cards])
+    names = (*map(_name_of, cards),)
     if to.face_up or source.face_up or all(card in source.turned_up for card in cards):
         return Moved(source.id, to.id, len(names), names, at)
     seats = (*sorted({*source.seen_by, *to.seen_by}),)

@@ -125,20 +125,15 @@ class Run:
             return offer
         return question
 
-    def value_of(self, answer: Answer | Cards | None) -> Any:
-        """What the script gets for an answer that a table has stored."""
+    def read(self, answer: Answer | Cards | None) -> tuple[Move | None, Any]:
+        """A stored answer's move as a client sent it, if it is one, and what the script gets."""
         if not isinstance(answer, Answer):
-            return answer
-        question = self.question_for(answer.seat, answer.t)
-        if isinstance(answer.choice, int):
-            return answer.seat, question.listed[answer.choice]
-        return answer.seat, question.fill_in(self.sent(answer))
-
-    def sent(self, answer: Answer) -> Move:
-        """The move as it came from a client."""
-        if isinstance(answer.choice, int):
-            return self.question_for(answer.seat, answer.t).choices[answer.choice]
-        return json.decode(answer.choice, type=self._by_tag[answer.t])
+            return None, answer
+        question, choice = self.question_for(answer.seat, answer.t), answer.choice
+        if isinstance(choice, int):
+            return question.choices[choice], (answer.seat, question.listed[choice])
+        sent = json.decode(choice, type=self._by_tag[answer.t])
+        return sent, (answer.seat, question.fill_in(sent))
 
     def kept(self, names: tuple[str, ...]) -> dict[str, Cards]:
         piles = (pile for pile in self.round._piles.values() if pile.name in names)
@@ -180,6 +175,7 @@ class ScriptTable(game.Table[View], kw_only=True, dict=True):
         stored, untold = self.digest, self.untold
         self.run = Run(self.script, self.deal, self.options, self.match)
         self.digest, self.hands = 0, [*self.deal.hands]
+        self._decided: Chose | None = None
         self._resume(None)
         try:
             for answer in self.answers:
@@ -221,7 +217,8 @@ class ScriptTable(game.Table[View], kw_only=True, dict=True):
         tag = tag_of(type(move))
         choice, chosen = self.run.question_for(seat, tag).answer_for(move)
         public = None if self.run.wait.is_secret else self.run.round._public(chosen)
-        return [Chose(seat, public, Answer(seat, tag, choice))]
+        self._decided = Chose(seat, public, Answer(seat, tag, choice))
+        return [self._decided]
 
     def evolve(self, event: Event) -> None:
         if self.untold:
@@ -234,8 +231,10 @@ class ScriptTable(game.Table[View], kw_only=True, dict=True):
         answer: Answer | Cards | None
         if type(event) is Chose and (event.seat in wait.questions or event.seat in wait.offers):
             answer = event.answer
-            if event.move is not None:  # or a stored index might have come to mean another move
-                move = self.run.round._public(self.run.value_of(answer)[1])
+            # A stored index might have come to mean another move.
+            if event is not self._decided and event.move is not None:
+                _, (_, chosen) = self.run.read(answer)
+                move = self.run.round._public(chosen)
                 if move != event.move and _encode(move) != _encode(event.move):
                     raise RulesChanged
         elif type(event) is Shuffled and sorted(event.cards) == sorted(wait.shuffle):
@@ -275,8 +274,8 @@ class ScriptTable(game.Table[View], kw_only=True, dict=True):
         return int(seconds * wait.length * 1000)
 
     def _resume(self, answer: Answer | Cards | None) -> None:
-        move = self.run.sent(answer) if isinstance(answer, Answer) else None
-        self._events = self.run.resume(self.run.value_of(answer))
+        move, value = self.run.read(answer)
+        self._events = self.run.resume(value)
         self.untold = len(self._events)
         round = self.run.round
         while round._changed_hands:

@@ -38,10 +38,10 @@ def knowledge_of(table: ScriptTable, seat: Seat) -> Knowledge:
     steps = [Step(_seen_by(seat, run.resume(None)))]
     latest: dict[Seat, Step] = {}
     for answer in table.answers:
-        step, value = Step([]), run.value_of(answer)
+        step, (sent, value) = Step([]), run.read(answer)
         if isinstance(answer, Answer):
             step.seat, latest[answer.seat] = answer.seat, step
-            step.own_move = run.sent(answer) if answer.seat == seat else None
+            step.own_move = sent if answer.seat == seat else None
             step.public_move = None if run.wait.is_secret else run.round._public(value[1])
         step.events = _seen_by(seat, run.resume(value))
         for event in step.events:
