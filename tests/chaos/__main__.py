@@ -172,7 +172,7 @@ async def stop(players, stuck):
     playing = [(player, task) for player in players for task in player.playing]
     for player, task in playing:
         if not task.cancel():
-            print(f"A bot had stopped: {task.exception()!r}", file=sys.stderr)
+            print(f"A bot had stopped: {task.exception() or task.result()!r}", file=sys.stderr)
             stuck.add(player)
     await asyncio.wait([task for _, task in playing])
 

@@ -71,6 +71,7 @@ class Table:
                 await room.ready()
             elif isinstance(event, TimedOut):
                 self.timed_out += event.seat == room.seat
+        return f"its last event in {self.game.name} was {event}"
 
     async def _answer(self, room):
         await asyncio.sleep(self.moved_at + self.think_seconds - monotonic())

@@ -194,10 +194,11 @@ export class Room {
 
   /** @param {Api.SnapshotMessage} snapshot */
   _replace(snapshot) {
+    const missed = this.state.room ? missedEnds(this.state, snapshot) : [];
     const fields = Object.entries(completed(snapshot));
     this._update(Object.fromEntries(fields.filter(([name]) => name !== "t" && name !== "id")));
     this.#report(this.#audit.catchUp(this.state));
-    this.#tell([snapshot, ...this.#open()]);
+    this.#tell([snapshot, ...missed, ...this.#open()]);
   }
 
   /** @param {Api.EventsMessage} step */
@@ -252,4 +253,17 @@ export class Room {
       }
     });
   }
+}
+
+/**
+ * A program that gets ready at each `round_over` would lose its seat without them.
+ * @param {Api.RoomState} before
+ * @param {Api.SnapshotMessage} now
+ */
+function missedEnds(before, { status, last_round, last_match }) {
+  if (status !== "waiting") return [];
+  return [
+    ...(last_round && last_round.round !== before.last_round?.round ? [last_round] : []),
+    ...(last_match && last_match.match !== before.last_match?.match ? [last_match] : []),
+  ];
 }

@@ -24,8 +24,9 @@ class Room:
 
     Iterate over it for its events, which end when this player is out of the room.
 
-    A `Snapshot` comes first, and again whenever missed steps can't be had; an open prompt and an
-    open offer follow it. `state` is kept current, so it may be ahead of the event in hand.
+    A `Snapshot` comes first, and again whenever missed steps can't be had. An open prompt and an
+    open offer follow it, or between rounds a `RoundOver` and a `MatchOver` that were missed.
+    `state` is kept current, so it may be ahead of the event in hand.
     """
 
     def __init__(self, ask: Ask, snapshot: Snapshot) -> None:
@@ -35,6 +36,7 @@ class Room:
         self._promised: set[int | None] = set()  # seats to which a bot is on its way
         self._events: asyncio.Queue[Any] = asyncio.Queue()
         self._ended: BaseException | None = None
+        self.state = snapshot
         self._replace(snapshot)
 
     @property
@@ -173,9 +175,10 @@ class Room:
         return commands.Join(room=self.code, watch=watch, since=state.seq, epoch=state.epoch)
 
     def _replace(self, snapshot: Snapshot) -> None:
+        missed = _missed_ends(self.state, snapshot)
         self.state = mirror.typed(snapshot)
         faults = self._audit.catch_up(snapshot)
-        for news in *faults, copy.deepcopy(snapshot), snapshot.prompt, snapshot.offer:
+        for news in *faults, copy.deepcopy(snapshot), *missed, snapshot.prompt, snapshot.offer:
             if news is not None:
                 self._events.put_nowait(news)
         if snapshot.closed:
@@ -202,3 +205,13 @@ class Room:
         if self._ended is None:
             self._ended = error or StopAsyncIteration()
             self._events.put_nowait(self._ended)
+
+
+def _missed_ends(before: Snapshot, now: Snapshot) -> list[object]:
+    """A program that gets ready at each `RoundOver` would lose its seat without them."""
+    round, match, missed = now.last_round, now.last_match, list[object]()
+    if round and round.round != (before.last_round and before.last_round.round):
+        missed.append(round)
+    if match and match.match != (before.last_match and before.last_match.match):
+        missed.append(match)
+    return missed if now.status == "waiting" else []

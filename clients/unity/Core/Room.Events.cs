@@ -49,8 +49,10 @@ namespace Cardhall
         internal void Replace(RoomState snapshot)
         {
             if (snapshot.Round > 0) BeforeFirstDeal?.Invoke(this);
+            var before = State;
             Become(snapshot);
             mailbox.Post(() => mailbox.Tell(Snapshot, snapshot));
+            if (snapshot.Status == "waiting") RaiseMissedEnds(before, snapshot);
             if (snapshot.Prompt is Prompt open) mailbox.Post(() => Raise(open));
             if (snapshot.Offer is Offer offered) mailbox.Post(() => Raise(offered));
             Report(audit.CatchUp(snapshot));
@@ -87,6 +89,15 @@ namespace Cardhall
             EndReason = reason;
             if (State.Prompt is not null || State.Offer is not null) Become(State with { Prompt = null, Offer = null });
             mailbox.Post(() => mailbox.Tell(Ended, reason));
+        }
+
+        /// <summary>A program that gets ready at each RoundOver would lose its seat without them.</summary>
+        private void RaiseMissedEnds(RoomState before, RoomState now)
+        {
+            if (now.LastRound is RoundOver round && round.Round != before.LastRound?.Round)
+                mailbox.Post(() => Raise(round));
+            if (now.LastMatch is MatchOver match && match.Match != before.LastMatch?.Match)
+                mailbox.Post(() => Raise(match));
         }
 
         private void Report(IEnumerable<ShuffleCheck> checks)
