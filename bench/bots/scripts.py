@@ -19,6 +19,9 @@ SCRIPTS = {
     "blackjack": ("blackjack", 1),
     "fireworks": ("fireworks", 3),
     "duel": ("duel", 2),
+    "colours": ("colours", 2),
+    "go_fish": ("go_fish", 2),
+    "scopa": ("scopa", 2),
     "script_hearts": ("script_hearts", 4),
 }
 

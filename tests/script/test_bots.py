@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from cardhall_engine import Position
-from cardhall_engine.script import Play, deck, game
+from cardhall_engine.script import Move, Play, deck, game
 from cardhall_engine.script.bots.guessing import Guesser
 from cardhall_engine.script.bots.knowledge import knowledge_of
 from cardhall_engine.selfplay import open_prompts
@@ -126,3 +126,23 @@ def test_a_search_stops_early_when_more_play_outs_would_change_nothing(points):
 
     assert points[move.card] == 1
     assert len(runs) < 64
+
+
+def test_what_a_hand_must_hold_is_learnt():
+    ranks = "2345"
+
+    class Name(Move):
+        rank: str
+
+    async def naming(t):
+        for _ in ranks:
+            await t.ask(1, [Name(card.rank) for card in t.hands[1]])
+        await t.ask(0, map(Play, t.hands[0]))
+
+    position = Position(game(naming, seats=2, hand=5), "AC AD AH AS KC", "2C 3C 4C 5C 6C")
+    for rank in ranks:
+        position.move(1, "name", rank=rank)
+
+    worlds = worlds_of(position.table, 0, 3)
+
+    assert [{card.rank for card in world.hands[1]} >= {*ranks} for world in worlds] == [True] * 3

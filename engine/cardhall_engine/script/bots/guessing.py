@@ -2,9 +2,13 @@
 
 When the rules don't allow what a seat was seen to do, the cards that they would have had it play
 can't have been in its hand. Later guesses leave them out, so a failure to follow suit is learnt.
+
+What a hand must hold is found by hill climbing: the guess that has got furthest through the round
+is tried again, with some cards changed near the step at which it failed.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import chain, cycle, takewhile, zip_longest
 from random import Random
 from typing import Any, NamedTuple
@@ -19,14 +23,14 @@ from cardhall_engine.script.blanks import Blank, CardsBlank, GroupsBlank
 from cardhall_engine.script.bots.knowledge import Knowledge, Step
 from cardhall_engine.script.bots.notes import bans_from_notes
 from cardhall_engine.script.bots.picks import Pick, pick_of
-from cardhall_engine.script.bots.tracing import Bans, Impossible, Slot, Trace, faces_for
+from cardhall_engine.script.bots.tracing import Bans, Impossible, Likely, Slot, Trace, faces_for
 from cardhall_engine.script.cards import Card
 from cardhall_engine.script.events import Moved, PileChanged, PileView, Seen
 from cardhall_engine.script.questions import Question, random_move
 from cardhall_engine.script.table import Run, Script
 from cardhall_engine.visibility import copy_for
 
-_GUESSES_FOR_A_WORLD = 40
+_GUESSES_WITH_NO_GAIN = 80
 # A guess costs as much as two play-outs, and those differ more by their own luck than by the world.
 _MOST_WORLDS = 64
 
@@ -40,6 +44,14 @@ class World(NamedTuple):
     run: Run
 
 
+class _Guess(NamedTuple):
+    """How many steps went as the seat saw them, and with which cards."""
+
+    steps: int
+    trace: Trace
+    faces: dict[Slot, str]
+
+
 class Guesser:
     """Guesses worlds for one choice of a bot, and learns from each guess that fails."""
 
@@ -47,6 +59,7 @@ class Guesser:
         self._script, self._knowledge, self._random = script, knowledge, random
         self._bans: Bans = bans_from_notes(knowledge, script.setup.faces)
         self._wrong_rolls: dict[int, set[str]] = {}  # by step
+        self._best: _Guess | None = None
 
     def worlds(self, has_time: Callable[[], bool]) -> Iterator[World]:
         """Once it has enough, or new ones are hard to find, it goes through those again."""
@@ -62,20 +75,41 @@ class Guesser:
         yield from takewhile(lambda _: has_time(), cycle(found))
 
     def _find(self, has_time: Callable[[], bool]) -> World | None:
-        for _ in range(_GUESSES_FOR_A_WORLD):
-            if has_time() and (world := self.guess()):
+        """The first guess is all new, so that worlds that are easy to find are independent."""
+        likely: Likely = {}
+        failures = 0
+        while failures < _GUESSES_WITH_NO_GAIN and has_time():
+            self._steps, self._faces, world = 0, dict[Slot, str](), None
+            with suppress(Impossible, IllegalMove):
+                world = self._play(Trace(self._knowledge, self._bans, likely, self._random))
+            gain = self._steps - (self._best.steps if self._best else 0)
+            if self._steps and gain >= 0:
+                self._best = _Guess(self._steps, self._trace, self._faces)
+            if world:
                 return world
+            failures = 0 if gain > 0 else failures + 1
+            likely = self._near(self._best) if self._best else {}
         return None
 
-    def guess(self) -> World | None:
-        try:
-            return self._play(Trace(self._knowledge, self._bans, self._random))
-        except (Impossible, IllegalMove):
-            return None
+    def _near(self, guess: _Guess) -> Likely:
+        """Its hands so far, with a change that may get past the step at which it failed."""
+        (steps, trace, faces), random = guess, self._random
+        held, chosen = trace.held[: steps + 1], trace.chosen[steps : steps + 1]
+        likely = {slot.number: faces[slot] for slot in chain(*held) if slot in faces}
+        if any(chosen) and random.random() < 0.5:
+            slot, others = random.choice(chosen[0])
+            other = random.choice((others[-1], random.choice(others)))  # often the card just drawn
+            return likely | {slot.number: faces.get(other, ""), other.number: slot.face or ""}
+        recent = held[-random.choice((1, 2 * len(self._knowledge.counts))) :]
+        if hands := [hand for hand in recent if hand]:
+            hand = random.choice(hands)
+            for slot in random.choices(hand, k=random.choice((1, 2, 2 * len(hand)))):
+                likely.pop(slot.number, None)
+        return likely
 
     def _play(self, trace: Trace) -> World | None:
         knowledge, answers, is_alike = self._knowledge, list[Any](), True
-        self._trace, self._faces = trace, dict[Slot, str]()
+        self._trace = trace
         deal, match = self._deal()
         run = Run(self._script, deal, knowledge.options, match)
         for number, step in enumerate(knowledge.steps):
@@ -92,6 +126,7 @@ class Guesser:
             if is_roll and [copy_for(event, knowledge.seat) for event in events] != step.events:
                 self._wrong_rolls[number].add(value[0])
             is_alike &= self._compare(step, number, events)
+            self._steps += is_alike
         return World(deal, match, answers, run) if is_alike else None
 
     def _deal(self) -> tuple[Deal, Any]:
@@ -183,6 +218,9 @@ class Guesser:
     def _compare(self, step: Step, number: int, events: list[Any]) -> bool:
         """Whether the seat is told the same. Raises if the rounds have gone different ways."""
         is_alike = self._compare_notes(step, number, events)
+        if len(extra := _cards_shown_leaving(events) - _cards_shown_leaving(step.events)) == 1:
+            ((pile, face),) = extra  # of several, as in a meld, some may well have been there
+            self._ban((number, pile), face)
         if [*map(type, events)] != [*map(type, step.events)]:
             raise Impossible
         for event, real in zip(events, step.events, strict=True):
@@ -209,6 +247,11 @@ class Guesser:
 
     def _ban(self, where: Any, face: str) -> None:
         self._bans[where] = self._bans.get(where, frozenset()) | {face}
+
+
+def _cards_shown_leaving(events: list[Any]) -> set[tuple[str, str]]:
+    """Each with its pile. One that leaves only in a guess can't have been there."""
+    return {(e.source, face) for e in events if type(e) is Moved for face in e.cards}
 
 
 def _faces_in(pile: PileView) -> list[str]:

@@ -4,6 +4,7 @@ It needs no rules. `guessing.py` then has the rules judge the guess.
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import count
 from random import Random
 
 from cardhall_engine.messages import Seat
@@ -13,6 +14,8 @@ from cardhall_engine.script.events import Moved, PileChanged, PileView, Seen, Vi
 # The faces that can't lie somewhere: at a step, in any place of a pile; or at a step's nth event,
 # in one place of the pile that it describes.
 Bans = dict[tuple[int, str] | tuple[int, int, int], frozenset[str]]
+# Faces that did well in an earlier guess, by the number of their slot.
+Likely = dict[int, str]
 
 
 class Impossible(Exception):
@@ -20,12 +23,15 @@ class Impossible(Exception):
 
 
 class Slot:
-    """A card from a deal or a shuffle to the next shuffle. Its face may never be shown."""
+    """A card from a deal or a shuffle to the next shuffle. Its face may never be shown.
 
-    __slots__ = ("banned", "face")
+    It has the same `number` in every guess. It gets its `likely` face, if nothing is against that.
+    """
 
-    def __init__(self, face: str | None = None) -> None:
-        self.face = face
+    __slots__ = ("banned", "face", "likely", "number")
+
+    def __init__(self, face: str | None = None, number: int = -1, likely: str = "") -> None:
+        self.face, self.number, self.likely = face, number, likely
         self.banned: frozenset[str] = frozenset()
 
 
@@ -33,17 +39,22 @@ class Trace:
     """One guess at the way that each card took.
 
     `laid` has, by step, the slots that came into each pile by a shuffle or from off the table.
+    `held` has, by step, the mover's hidden cards.
+    `chosen` has, by step, each slot that was taken for a card, with all that might have been.
     `played` has, by step, the slots that left the mover's hidden cards before it next answered.
     `described` has the slots of the pile that a step's nth event describes.
     """
 
-    def __init__(self, knowledge: Knowledge, bans: Bans, random: Random) -> None:
+    def __init__(self, knowledge: Knowledge, bans: Bans, likely: Likely, random: Random) -> None:
         self._seat, self._random = knowledge.seat, random
+        self._likely, self._numbers = likely, count()
         hands = View.at_deal(knowledge.seat, knowledge.hand, knowledge.counts).piles
         self._views = {hand.id: hand for hand in hands}
-        self._piles = {hand.id: [*map(Slot, hand.cards)] for hand in hands}
+        self._piles = {hand.id: [*map(self._slot, hand.cards)] for hand in hands}
         self.hands = [[*slots] for slots in self._piles.values()]
         self.laid: list[dict[str, list[Slot]]] = []
+        self.held: list[list[Slot]] = []
+        self.chosen: list[list[tuple[Slot, list[Slot]]]] = []
         self.played: list[list[Slot]] = []
         self.described: dict[tuple[int, int], list[Slot]] = {}
         self._shuffles: list[tuple[list[Slot], list[Slot]]] = []
@@ -55,8 +66,9 @@ class Trace:
                     slot.banned |= bans[number, id]
             self.laid.append({})
             self.played.append([])
-            if step.seat is not None:
-                self._held[step.seat] = [*self._hidden_at(step.seat)], number
+            self.chosen.append([])
+            self.held.append([] if step.seat is None else [*self._hidden_at(step.seat)])
+            self._held[step.seat] = self.held[-1], number
             for nth, event in enumerate(step.events):
                 if isinstance(event, Moved):
                     self._move(event)
@@ -67,6 +79,10 @@ class Trace:
                         slot.banned |= bans.get((number, nth, place), frozenset())
         for before, after in reversed(self._shuffles):
             self._find_all([slot.face for slot in after if slot.face], before)
+
+    def _slot(self, face: str | None = None) -> Slot:
+        number = next(self._numbers)
+        return Slot(face, number, self._likely.get(number, ""))
 
     def _hidden_at(self, seat: Seat) -> Iterable[Slot]:
         piles = (id for id, view in self._views.items() if seat in view.seen_by)
@@ -92,7 +108,7 @@ class Trace:
     def _describe(self, view: PileView, shuffled: bool) -> None:
         slots, before = self._piles.setdefault(view.id, []), self._views.get(view.id)
         self._views[view.id] = view
-        new = [Slot() for _ in view.cards[0 if shuffled else len(slots) :]]
+        new = [self._slot() for _ in view.cards[0 if shuffled else len(slots) :]]
         if shuffled:
             self._shuffles.append(([*slots], new))
             slots.clear()
@@ -122,10 +138,21 @@ class Trace:
         for slots in places:
             free = slots if not face else [s for s in slots if not s.face and face not in s.banned]
             if free:
-                slot = self._random.choice(free)
+                slot = self._random.choice(self._likeliest(face, free) if face else free)
                 slot.face = slot.face or face
+                self.chosen[-1].append((slot, [*free]))
                 return slot
         raise Impossible
+
+    def _likeliest(self, face: str, free: Sequence[Slot]) -> Sequence[Slot]:
+        """Those from a shuffle that still has such a card to give, and else those from none."""
+        for before, after in reversed(self._shuffles):
+            came = [slot for slot in free if slot in after]
+            if came and sum(s.face == face for s in before) > sum(s.face == face for s in after):
+                free = came
+                break
+            free = [slot for slot in free if slot not in came] or free
+        return [s for s in free if s.likely == face] or [s for s in free if not s.likely] or free
 
 
 def _is_held(view: PileView) -> bool:
@@ -150,7 +177,12 @@ def faces_for(slots: Sequence[Slot], faces: Iterable[str], random: Random) -> li
     random.shuffle(left)
     chosen = {slot: slot.face for slot in slots if slot.face}
     guessed: list[Slot] = []
-    for slot in sorted((s for s in slots if not s.face), key=lambda slot: -len(slot.banned)):
+    for slot in slots:
+        if slot.likely and not slot.face and slot.likely in left and slot.likely not in slot.banned:
+            left.remove(slot.likely)
+            chosen[slot] = slot.likely
+            guessed.append(slot)
+    for slot in sorted((s for s in slots if s not in chosen), key=lambda slot: -len(slot.banned)):
         if not left:
             raise Impossible
         face = next((face for face in reversed(left) if face not in slot.banned), None)
