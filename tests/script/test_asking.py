@@ -1,6 +1,7 @@
 """The questions that a script asks, and what a client may answer."""
 
 import asyncio
+from random import Random
 
 import pytest
 from msgspec import defstruct, to_builtins
@@ -19,6 +20,7 @@ from cardhall_engine.script import (
     deck,
     game,
 )
+from cardhall_engine.script.questions import random_move
 from cardhall_engine.validation import BadGame
 from cardhall_engine.visibility import copy_for
 
@@ -44,6 +46,11 @@ class Swap(Move):
     suit: str
     chips: int | None = None
     cards: tuple[Card, ...] | None = None
+
+
+class Split(Move):
+    front: tuple[Card, ...]
+    back: tuple[Card, ...]
 
 
 def table(rules, *hands, kitty="2S 3S 4S", **about):
@@ -152,6 +159,35 @@ def test_a_blank_that_is_left_empty_is_refused(given):
 
     with pytest.raises(IllegalMove, match=r"`cards` takes 1|`chips` is 1 to"):
         asking(choices, "AH")[0].move(0, "swap", card="AH", suit="H", **given)
+
+
+def splitting(t):
+    return [Split(any_cards(t.hands[0], 1, 3), any_cards(t.hands[0][:2], 1))]
+
+
+def test_a_card_goes_into_one_blank_of_a_move_and_its_copy_into_another():
+    position, answers = asking(splitting, "AH 2C AH")
+    assert to_builtins(position.prompt(0).default) == {
+        "t": "split",
+        "front": ("2C",),
+        "back": ("AH",),
+    }
+
+    with pytest.raises(IllegalMove, match="Name each card of `front` once, of: AH AH"):
+        position.move(0, "split", front="2C", back="2C")
+
+    position.move(0, "split", front="AH", back="AH")
+    assert answers[0].front != answers[0].back
+
+
+def test_a_bot_s_play_out_puts_no_card_into_two_blanks():
+    hand, random = deck("A"), Random(0)
+    choices = [Split(any_cards(hand, 0, 4), any_cards(hand, 1, 4))]
+
+    moves = [random_move(choices, None, random) for _ in range(100)]
+
+    assert all(move.back and {*move.front}.isdisjoint(move.back) for move in moves)
+    assert {len(move.front) for move in moves} == {0, 1, 2, 3}
 
 
 @pytest.mark.parametrize("kind", [dict[str, Card], frozenset[Card], tuple[Swap, ...]])

@@ -8,9 +8,10 @@ from random import Random
 from typing import Any, cast
 
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import asdict, astuple, replace
 
 from cardhall_engine.errors import IllegalMove
+from cardhall_engine.messages import Move
 from cardhall_engine.script.piles import CardT
 
 
@@ -75,7 +76,8 @@ class CardsBlank(Blank, tag="cards", frozen=True):
         return self.among[: self.min]
 
     def sample(self, random: Random) -> Any:
-        return tuple(random.sample(self.among, random.randint(self.min, self.max)))
+        most = min(self.max, len(self.among))
+        return tuple(random.sample(self.among, random.randint(self.min, most)))
 
     def read(self, field: str, given: Any, name: Callable[[Any], Any]) -> Any:
         return self._take(field, given, [*self.among], name)
@@ -119,6 +121,30 @@ class Form(Struct, frozen=True):
 
     move: dict[str, Any]
     blanks: dict[str, NumberBlank | CardsBlank | GroupsBlank]
+
+
+def filled(move: Move, value_for: Callable[[str, Any], Any]) -> Move:
+    """With a value for each field that is a blank, and no card in two. Raises `IllegalMove`."""
+    blanks = [(field, value) for field, value in asdict(move).items() if isinstance(value, Blank)]
+    if not blanks:
+        return move
+    values: dict[str, Any] = {}
+    taken: set[Any] = set()
+    for field, blank in sorted(blanks, key=lambda pair: _cards_to_spare(pair[1])):
+        if taken and isinstance(blank, CardsBlank):
+            blank = replace(blank, among=tuple(card for card in blank.among if card not in taken))
+            if _cards_to_spare(blank) < 0:
+                raise IllegalMove("wrong_count", f"Leave {blank.min} cards for `{field}`.")
+        values[field] = value = value_for(field, blank)
+        if isinstance(blank, CardsBlank):
+            taken.update(*value if isinstance(blank, GroupsBlank) else [value])
+    return replace(move, **values)
+
+
+def _cards_to_spare(blank: Blank) -> int:
+    if not isinstance(blank, CardsBlank):
+        return 0
+    return len(blank.among) - (0 if isinstance(blank, GroupsBlank) else blank.min)
 
 
 def index_of(typed: Any, among: list[Any]) -> int | None:

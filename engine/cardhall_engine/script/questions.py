@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.messages import Move, Seat, tag_of
-from cardhall_engine.script.blanks import Blank, CardsBlank, Form, index_of, loosely
+from cardhall_engine.script.blanks import Blank, CardsBlank, Form, filled, index_of, loosely
 from cardhall_engine.script.cards import Card
 from cardhall_engine.script.piles import Pile
 
@@ -158,13 +158,10 @@ class Question:
         for form, blanked in exact or pairs:
             if all(loosely(given.get(f)) == loosely(value) for f, value in form.move.items()):
                 try:
-                    read = {
-                        f: getattr(blanked, f).read(f, given[f], self._name) for f in form.blanks
-                    }
+                    chosen = filled(blanked, lambda f, blank: blank.read(f, given[f], self._name))
                 except IllegalMove as refusal:
                     refusals.append(refusal)
                 else:
-                    chosen = replace(blanked, **read)
                     if self.judge:
                         self.judge(chosen)
                     return chosen
@@ -175,7 +172,7 @@ class Question:
         self.choices, self.listed = _by_place(self.choices, self.listed)
         self.forms, self.blanked = _by_place(self.forms, self.blanked)
 
-    def _least(self, blank: Blank) -> Any:
+    def _least(self, _: str, blank: Blank) -> Any:
         if isinstance(blank, CardsBlank):
             among = sorted(blank.among, key=lambda card: _places_in(self._name(card)))
             blank = replace(blank, among=(*among,))
@@ -202,20 +199,15 @@ def _places_in(value: Any) -> list[tuple[str, int]]:
     return []
 
 
-def filled(move: Move, value_for: Callable[[Blank], Any]) -> Move:
-    blanks = {field: value for field, value in asdict(move).items() if isinstance(value, Blank)}
-    return replace(move, **{f: value_for(blank) for f, blank in blanks.items()}) if blanks else move
-
-
 def random_move(moves: list[Move], judge: Judge | None, random: Random) -> Move:
     """Any legal move, for a bot's play-outs. If the rules refuse what was tried, the default."""
     chosen = random.choice(moves)
-    move = filled(chosen, lambda blank: blank.sample(random))
-    if judge and move is not chosen:
-        try:
+    try:
+        move = filled(chosen, lambda _, blank: blank.sample(random))
+        if judge and move is not chosen:
             judge(move)
-        except IllegalMove:
-            return filled(moves[0], lambda blank: blank.least())
+    except IllegalMove:
+        return filled(moves[0], lambda _, blank: blank.least())
     return move
 
 

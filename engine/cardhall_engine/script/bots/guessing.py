@@ -19,7 +19,7 @@ from cardhall_engine.cards import Cards
 from cardhall_engine.errors import IllegalMove
 from cardhall_engine.game import Deal
 from cardhall_engine.messages import Move, tag_of
-from cardhall_engine.script.blanks import Blank, CardsBlank, GroupsBlank
+from cardhall_engine.script.blanks import Blank, CardsBlank, GroupsBlank, filled
 from cardhall_engine.script.bots.knowledge import Knowledge, Step
 from cardhall_engine.script.bots.notes import bans_from_notes
 from cardhall_engine.script.bots.picks import Pick, pick_of
@@ -190,12 +190,8 @@ class Guesser:
         yield from (move for move in question.listed if tag_of(type(move)) == told["t"])
         for move in question.blanked:
             if tag_of(type(move)) == told["t"]:
-                values = {
-                    field: self._fill(run, blank, told[field], played)
-                    for field, blank in asdict(move).items()
-                    if isinstance(blank, Blank)
-                }
-                yield replace(move, **values)
+                with suppress(IllegalMove):
+                    yield filled(move, lambda f, blank: self._fill(run, blank, told[f], played))
 
     def _fill(self, run: Run, blank: Blank, told: Any, played: Cards) -> Any:
         """Each card is the one that all were told of, or else one that then left the hand."""
