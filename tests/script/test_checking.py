@@ -48,7 +48,11 @@ def found(fault):
     ids=["a fact names it", "a fact", "a seat's fact", "a value", "a sentence", "a choice"],
 )
 def test_what_gives_a_hidden_card_away_is_a_leak(fault):
-    assert found(fault).kind == "leak"
+    fault = found(fault)
+
+    assert fault.kind == "leak"
+    assert f"before {__file__}, line" in fault.finding
+    assert "`t.tell`" in fault.finding
 
 
 @pytest.mark.parametrize(
@@ -81,6 +85,16 @@ def test_rules_that_would_not_repeat_are_found_at_their_line(fault, finding):
 
     assert (fault.kind, finding in fault.finding) == ("unrepeatable", True), fault
     assert f"{__file__}, line" in fault.finding
+
+
+def test_choices_that_change_are_found_even_if_their_moves_are_secret():
+    async def rules(t):
+        await t.ask(0, [Guess(str(next(TURNS)))], secret=True)
+        await t.ask(1, [Pass()])
+        return t.result(winners=[0])
+
+    with pytest.raises(Fault, match=f"unrepeatable: .* before {__file__}, line"):
+        check(game(rules, seats=2), rounds=1)
 
 
 def test_a_shuffle_that_is_not_awaited_is_an_error():

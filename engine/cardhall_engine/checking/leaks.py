@@ -9,12 +9,12 @@ from msgspec import Struct
 from cardhall_engine.cards import Card, Cards
 from cardhall_engine.checking.card_finder import card_set
 from cardhall_engine.checking.fault import Fault
+from cardhall_engine.checking.repeatability import waiting_line
 from cardhall_engine.driver import Driver
 from cardhall_engine.messages import Event, FaceUp, Seat, SeenBy, Shuffled
+from cardhall_engine.script.table import ScriptTable
 from cardhall_engine.selfplay import open_prompts
 from cardhall_engine.visibility import copy_for, marks_of, seats_shown_more, view_for
-
-ADVICE = "Keep it in the table or in an event's `SeenBy` field; or mark it `FaceUp`."
 
 
 class LeakDetector:
@@ -85,7 +85,17 @@ class LeakDetector:
                 name for name in fields if min(leaked) in card_set(self._game, fields[name])
             )
             where = f"{type(sent).__name__}.{name}"
-            raise Fault("leak", f"{where} shows {min(leaked)} to {who(seat)}. {ADVICE}")
+            finding = f"{where} shows {min(leaked)} to {who(seat)}."
+            raise Fault("leak", f"{finding} {advice_for(self._driver.table)}")
+
+
+def advice_for(table: Any) -> str:
+    if isinstance(table, ScriptTable):
+        return (
+            f"The script does so before {waiting_line(table)}. "
+            "If that is meant, use `t.turn_up`, `t.peek`, `t.show_to` or `t.tell`."
+        )
+    return "Keep it in the table or in an event's `SeenBy` field; or mark it `FaceUp`."
 
 
 def marked(sent: Any, mark: Any) -> list[Any]:

@@ -44,6 +44,8 @@ class Replica:
         _compare(driver.match, match, "Change the match in `carry_over` alone, with no chance.")
 
     def check_table(self, advice: str) -> None:
+        if self._driver.game.is_script and self._driver.table != self._table:
+            raise RulesChanged
         _compare(self._driver.table, self._table, advice)
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from cardhall_engine.cards import Card, Cards
 from cardhall_engine.checking.card_finder import swapped
 from cardhall_engine.checking.fault import Fault
-from cardhall_engine.checking.leaks import ADVICE, marked, who
+from cardhall_engine.checking.leaks import advice_for, marked, who
 from cardhall_engine.checking.recovery import differing_fields
 from cardhall_engine.checking.steps import Step
 from cardhall_engine.driver import Driver
@@ -132,11 +132,13 @@ class Replays:
             if replay.result and replay.game.reveal_after == "round":
                 if _outline(original) != _outline(replayed):
                     return None
-            elif not self._is_alike(original, replayed, number):
+            elif not self._is_alike(original, replayed, number, replay.table):
                 return None
         return replay.match if replay.result == self._driver.result else None
 
-    def _is_alike(self, original: list[Struct], replayed: list[Struct], number: int) -> bool:
+    def _is_alike(
+        self, original: list[Struct], replayed: list[Struct], number: int, table: Any
+    ) -> bool:
         """False if they differ in a way that the game declares. Any other difference is a leak."""
         if _outline(original) != _outline(replayed):
             return False
@@ -147,7 +149,7 @@ class Replays:
                 return False
             for name in one.__struct_fields__:
                 if getattr(one, name) != getattr(other, name):
-                    raise self._fault(f"{type(one).__name__}.{name}", number, ADVICE)
+                    raise self._fault(f"{type(one).__name__}.{name}", number, advice_for(table))
         return True
 
     def _fault(self, where: str, number: int, advice: str) -> Fault:
