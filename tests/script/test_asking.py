@@ -307,6 +307,8 @@ def test_a_script_may_await_only_its_round():
     ("about", "message"),
     [
         ({"seats": (3, 2)}, "`seats` is a number"),
+        ({"seats": (2, 8), "hand": 7}, "52 cards can't give 8 `seats` a `hand` of 7 each"),
+        ({"seats": 2, "teams": 3}, "`teams` is how many sides there are, from 1 to 2"),
         ({"seats": 2, "deck": ["AH"]}, "A card is like"),
         ({"seats": 2, "deck": [Card("Imp"), Card("Imp", text="big")]}, "Two different cards"),
         ({"seats": 2, "keep": ["shoe"], "hand": 2}, "deals for itself"),

@@ -105,6 +105,10 @@ def game(
     fewest, most = (seats, seats) if isinstance(seats, int) else seats
     if not 1 <= fewest <= most <= 16:
         raise BadGame(f"`seats` is a number from 1 to 16, or the fewest and the most, not {seats}.")
+    if not 0 <= hand * most <= len(dealt):
+        raise BadGame(f"{len(dealt)} cards can't give {most} `seats` a `hand` of {hand} each.")
+    if teams is not None and not 1 <= teams <= fewest:
+        raise BadGame(f"`teams` is how many sides there are, from 1 to {fewest}, not {teams}.")
     takes = _parameters(rules)
     rounds = rounds if rounds is not None else 0 if target else 1
     prefix = name.title().replace("_", "")  # a schema tells classes apart by their names
