@@ -123,6 +123,13 @@ def test_a_wrong_move_is_told_what_would_be_right_and_changes_nothing(t, fields,
     assert repr(answers) == "[Knock(melds=((5H, 5C),))]"
 
 
+def test_of_many_choices_a_refusal_names_those_of_the_kind_that_was_tried():
+    position, _ = asking(lambda t: [*map(Bet, range(30)), Play(t.hands[0][0])], "AH KH")
+
+    with pytest.raises(IllegalMove, match=r'one of: {"t":"play","card":"AH"}, {"t":"bet".*, …'):
+        position.move(0, "play", card="KH")
+
+
 def test_an_unseen_card_is_chosen_by_its_place_whatever_order_the_script_lists_it_in():
     position, answers = asking(lambda t: map(Play, sorted(t.stock, key=str)), "AH")
 

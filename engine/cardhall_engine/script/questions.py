@@ -135,12 +135,15 @@ class Question:
     def read(self, move: Move) -> Move:
         return self.answer_for(move)[1]
 
-    def _refusal(self) -> IllegalMove:
+    def _refusal(self, tag: str) -> IllegalMove:
         blanks = (
             f.move | {name: str(blank) for name, blank in f.blanks.items()} for f in self.forms
         )
         each = [json.encode(choice).decode() for choice in (*blanks, *self.choices)]
-        more = ", …" if each[_MOST_NAMED_IN_A_REFUSAL:] else "."
+        more = "."
+        if each[_MOST_NAMED_IN_A_REFUSAL:]:
+            each.sort(key=lambda choice: json.decode(choice)["t"] != tag)
+            more = ", …"
         listed = ", ".join(each[:_MOST_NAMED_IN_A_REFUSAL])
         return IllegalMove("not_a_choice", f"Choose one of: {listed}{more}")
 
@@ -165,7 +168,7 @@ class Question:
                     if self.judge:
                         self.judge(chosen)
                     return chosen
-        raise refusals[0] if len(refusals) == 1 else self._refusal()
+        raise refusals[0] if len(refusals) == 1 else self._refusal(given["t"])
 
     def _sort_by_place(self) -> None:
         """Or the order in which the script listed unseen cards could give them away."""
