@@ -1,5 +1,6 @@
 """Writing a script: `cardhall new`, `serve --reload`, and what `check` says."""
 
+import asyncio
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from cardhall_client import Refused, connect
 from support.processes import CARDHALL, cardhall, free_port
 from support.waiting import PATIENCE_SECONDS, wait_until
 
@@ -64,6 +66,30 @@ def test_the_server_picks_up_edits_also_after_a_broken_one(rules):
         finally:
             up.terminate()
     assert up.wait(PATIENCE_SECONDS) == 0
+
+
+@pytest.mark.parametrize("flags", [["--dev"], ["--dev", "--reload"]])
+def test_only_a_server_for_editing_logs_the_message_of_the_rules_exception(rules, flags):
+    edit(rules, "following or hand", "following")
+    port, log = free_port(), Path("log")
+    command = [*CARDHALL, "serve", *flags, "--game", "short_whist:GAME", "--port", str(port)]
+
+    async def deal():
+        async with connect(f"ws://127.0.0.1:{port}/ws", name="Ada") as client:
+            room = await client.join(game="short_whist")
+            await room.fill_with_bots()
+            with pytest.raises(Refused):
+                await room.ready()
+
+    with log.open("w") as out, subprocess.Popen(command, stdout=out, stderr=out) as up:
+        try:
+            wait_until(lambda: "ws://" in log.read_text())
+            asyncio.run(deal())
+            wait_until(lambda: "short_whist.py:21" in log.read_text())
+        finally:
+            up.terminate()
+
+    assert ("needs at least one choice" in log.read_text()) == ("--reload" in flags)
 
 
 def test_check_finds_the_order_of_a_set(rules):

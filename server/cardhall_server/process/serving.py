@@ -18,6 +18,7 @@ from cardhall_server.app import app_for
 from cardhall_server.database.url import read_url
 from cardhall_server.gateway.close_reasons import CLOSE_TIMEOUT_SECONDS
 from cardhall_server.node import Node, rooms_file_of
+from cardhall_server.process import reloading
 from cardhall_server.process.garbage import collect_garbage
 from cardhall_server.process.http_protocol import HttpProtocol
 from cardhall_server.process.listening import BACKLOG, address_of
@@ -41,7 +42,7 @@ async def serve(
     liveness_check: Callable[[], Coroutine[None, None, None]] | None,
 ) -> None:
     """Serve until SIGINT or SIGTERM, or until the node fails. `liveness_check` runs meanwhile."""
-    start_logging(settings.log_level.name)
+    start_logging(settings.log_level.name, settings.dev and reloading.is_child())
     stop, hurry, loop = asyncio.Event(), asyncio.Event(), asyncio.get_running_loop()
 
     def interrupt() -> None:

@@ -9,13 +9,19 @@ log = logging.getLogger("cardhall")
 _NOT_EXTRA = {*vars(logging.makeLogRecord({})), "message", "color_message"}
 _MOST_FRAMES = 50  # a recursion has a thousand
 _to_json = json.JSONEncoder(default=str).encode
+_quotes_games = False
 
 
 def log_fault(event: str, error: BaseException, **fields: object) -> None:
+    if _quotes_games and "game" in fields:
+        fields["text"] = str(error)
     log.error(event, extra=fields | describe(error))
 
 
-def start_logging(level: str) -> None:
+def start_logging(level: str, quotes_games: bool = False) -> None:
+    """With `quotes_games`, a game's exception is logged with its message, for its author."""
+    global _quotes_games
+    _quotes_games = quotes_games
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines())
     # Only warnings from libraries: httpx, for one, would log the webhook's URL with its secrets.
