@@ -104,10 +104,12 @@ def test_check_finds_the_order_of_a_set(rules):
     assert "short_whist.py, line 22" in checked.stdout
 
 
-def test_check_shows_the_author_s_line_alone(rules):
+@pytest.mark.parametrize("command", ["check", "simulate"])
+def test_an_exception_shows_the_author_s_line_alone(rules, command):
     edit(rules, "t.move(play.card, trick)", "t.move(play.card.name, trick)")
 
-    checked = cardhall("check", "short_whist:GAME", "--rounds", 1)
+    ran = cardhall(command, "short_whist:GAME", "--rounds", 1)
 
-    assert "t.move(play.card.name, trick)" in checked.stderr
-    assert "cardhall_engine" not in checked.stderr
+    assert (ran.returncode, ran.stderr.count("  File ")) == (1, 1)
+    assert "t.move(play.card.name, trick)" in ran.stderr
+    assert "cardhall_engine" not in ran.stderr

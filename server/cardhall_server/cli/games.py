@@ -17,6 +17,7 @@ from rich.progress import Progress
 from typer import Argument, Exit, Option
 
 import cardhall_engine
+import cardhall_server
 from cardhall_client.load.plan import options_in
 from cardhall_engine import Fault, Game, Options, check
 from cardhall_engine.limits import MOST_CALL_MS, CutOff
@@ -97,9 +98,9 @@ def check_game(asked: CheckFlags) -> None:
 def _print_own_lines(error: BaseException) -> None:
     """Its traceback, without Cardhall's lines if the game has any."""
     report = traceback.TracebackException.from_exception(error)
-    engine = str(Path(cardhall_engine.__file__).parent)
+    ours = str(Path(cardhall_engine.__file__).parent), str(Path(cardhall_server.__file__).parent)
     report.stack[:] = [
-        at for at in report.stack if not at.filename.startswith(engine)
+        at for at in report.stack if not at.filename.startswith(ours)
     ] or report.stack
     report.print()
 
@@ -124,6 +125,11 @@ def simulate(asked: SimulateFlags) -> None:
                 advance()
     except Endless as error:
         raise BadGame(f"{error} Try `cardhall check {asked.game}`.") from None
+    except BadGame:
+        raise
+    except Exception as error:
+        _print_own_lines(error)
+        raise Exit(1) from None
     bots = list(map(partial(_record, asked.rounds), levels, wins, scores))
     report = {"game": game.name, "rounds": asked.rounds, "bots": bots}
     if matches:
