@@ -302,6 +302,14 @@ def test_a_script_takes_its_own_options_and_values_that_last():
     assert (position.match.totals, position.winners) == ((15, 0), (0,))
 
 
+def test_a_script_that_gives_no_result_is_named():
+    async def rules(t):
+        pass
+
+    with pytest.raises(TypeError, match=rf"`rules` \({__file__}, line \d+\) must end with"):
+        table(rules, "AH")
+
+
 def test_a_script_may_await_only_its_round():
     async def rules(t):
         await asyncio.sleep(0)

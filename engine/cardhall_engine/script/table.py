@@ -7,8 +7,8 @@ and is run again from those only when a stored table is read.
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from copy import copy, deepcopy
 from functools import partial
-from types import FrameType
-from typing import Annotated, Any, ClassVar, NamedTuple, Self
+from types import CoroutineType, FrameType
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, cast
 from zlib import crc32
 
 from msgspec import json, msgpack
@@ -110,7 +110,9 @@ class Run:
             self.wait = wait
         except StopIteration as end:
             if not isinstance(end.value, Result):
-                raise TypeError("A script ends with `return t.result(...)`.") from None
+                code = cast("CoroutineType[Any, Any, Result]", self._own_rules).cr_code
+                where = f"`{code.co_name}` ({code.co_filename}, line {code.co_firstlineno})"
+                raise TypeError(f"{where} must end with `return t.result(...)`.") from None
             self.result, self.wait = end.value, Wait()
         if self.round._unawaited:
             raise TypeError(self.round._unawaited)
