@@ -90,6 +90,21 @@ def test_a_move_is_read_as_people_type_it():
     assert [card.name for card in answers[0].cards] == ["AH", "TC"]
 
 
+def test_a_card_that_the_script_adds_beside_its_deck_can_be_played():
+    coin = Card("Gold Coin")
+
+    async def rules(t):
+        t.add([coin], t.hands[0])
+        await t.ask(0, map(Play, t.hands[0]))
+        return t.result(winners=[0])
+
+    position = table(rules, "AH", deck=deck(), cards=[coin])
+
+    position.move(0, "play", card="gold coin")
+
+    assert position.result.winners == (0,)
+
+
 def same_rank(knock):
     if any(len({card.rank for card in meld}) > 1 for meld in knock.melds):
         raise IllegalMove("no_meld", "A meld has one rank.")

@@ -12,7 +12,7 @@ from typing import Annotated, Any, ClassVar, Literal, get_type_hints
 
 from msgspec import Meta, defstruct, json
 
-from cardhall_engine.cards import Cards
+from cardhall_engine.cards import Cards, card_reader
 from cardhall_engine.game import Bot, Game, Listener
 from cardhall_engine.messages import MidTurnMove, Move, Pass, Prompt, Seat, tag_of
 from cardhall_engine.options import MatchOptions
@@ -45,7 +45,7 @@ class ScriptGame(Game):
     own_moves: Mapping[str, type[Move]]
 
     def card_reader(self) -> Callable[[str], str]:
-        read = super().card_reader()
+        read = card_reader(tuple(card.name for card in self.cards))
         return lambda text: text.strip() if "#" in text else read(text)
 
     def is_out(self, match: Any, seat: Seat, options: Any) -> bool:
