@@ -120,9 +120,14 @@ class Position:
 
     def _deal(self, hands: tuple[Typed, ...], kitty: Typed, first: Seat | None) -> None:
         driver = self._driver
-        deal = Deal(tuple(map(_cards, hands)) or ((),) * driver.options.seats, _cards(kitty))
+        held = tuple(map(self._cards, hands)) or ((),) * driver.options.seats
+        deal = Deal(held, self._cards(kitty))
         is_stacked = hands or (kitty and driver.game.is_script)
         driver.begin(replace(deal if is_stacked else driver.shuffled_deal(), first=first))
+
+    def _cards(self, typed: Typed) -> Cards:
+        names, game = typed.split() if isinstance(typed, str) else typed, self._driver.game
+        return tuple(map(game.card_reader(), names) if game.is_script else names)
 
     def _play(self, events: list[Event]) -> list[Event]:
         self._driver.folded = []
@@ -132,10 +137,6 @@ class Position:
     def _prompts(self) -> list[Prompt]:
         # Asked afresh, since a test may have changed the table.
         return [] if self.result else self.table.prompts()
-
-
-def _cards(typed: Typed) -> Cards:
-    return tuple(typed.split() if isinstance(typed, str) else typed)
 
 
 def _split(value: Any, kind: inspect.Type) -> Any:

@@ -90,6 +90,13 @@ def test_a_move_is_read_as_people_type_it():
     assert [card.name for card in answers[0].cards] == ["AH", "TC"]
 
 
+def test_a_position_reads_its_cards_as_people_type_them():
+    assert asking(lambda t: [Pass()], "ah 10c")[0].hand(0) == "AH TC"
+
+    with pytest.raises(IllegalMove, match="'ZZ' is not a card of this game"):
+        asking(lambda t: [Pass()], "ZZ")
+
+
 def test_a_card_that_the_script_adds_beside_its_deck_can_be_played():
     coin = Card("Gold Coin")
 
