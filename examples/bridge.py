@@ -48,7 +48,9 @@ async def bridge(t: Round) -> Result:
         seat for seat, bid in bids if seat % 2 == side and bid.strain == contract.strain
     )
     leader, dummy, taken = t.after(declarer), t.after(declarer, 2), 0
-    t.show(bidder_seat=None, declarer_seat=declarer)
+    t.show(bidder_seat=None)
+    t.show(declarer, declarer=True)
+    t.show(dummy, dummy=True)
 
     trick, played = t.pile("trick", seen_by="all"), t.pile("played")
     for number in range(13):
@@ -64,7 +66,8 @@ async def bridge(t: Round) -> Result:
         ]
         leader = order[power.index(max(power))]
         taken += leader % 2 == side
-        t.show(tricks=f"{taken} of {contract.level + 6}")
+        t.say("{seat} takes the trick", seat=leader)
+        t.show(declarer, tricks=f"{taken} of {contract.level + 6}")
         t.move(trick, played)
     points = score(contract, doubled, taken - 6 - contract.level)
     return t.result(abs(points), [seat for seat in t.seats if (seat % 2 == side) == (points > 0)])

@@ -84,4 +84,5 @@ async def duel(t: Round[Spell]) -> Result:
     return t.result(winners=[seat for seat in t.seats if life[seat] > 0])
 
 
-GAME = game(duel, seats=2, cards=[*FIRE, *WATER, BOLT], on_leave="forfeit")
+WORDS = {"en": {"attack": "attack with"}}
+GAME = game(duel, seats=2, cards=[*FIRE, *WATER, BOLT], on_leave="forfeit", translations=WORDS)

@@ -46,6 +46,7 @@ async def durak(t: Round) -> Result:
     playing = t.order()
     while len(playing) > 1:
         attacker, defender, *others = playing
+        t.show(defender_seat=defender)
         hand, takes = t.hands[defender], False
         room = min(6, len(hand))
         leads = [lead for rank in RANKS for lead in attacks_by(attacker, rank, room)]
@@ -81,4 +82,7 @@ def rule_of_thumb(t: Round, seat: int, choices: list[Move]) -> Move | None:
     return min(covers, key=lambda m: (m.card.suit == trump, RANKS.find(m.card.rank)), default=None)
 
 
-GAME = game(durak, seats=(2, 5), deck=deck(RANKS), hand=6, rule_of_thumb=rule_of_thumb)
+WORDS = {"en": {"attack": "attack with", "beat": "beat with"}}
+GAME = game(
+    durak, seats=(2, 5), deck=deck(RANKS), hand=6, rule_of_thumb=rule_of_thumb, translations=WORDS
+)

@@ -83,4 +83,5 @@ async def scopa(t: Round) -> Result:
     return t.result(points)
 
 
-GAME = game(scopa, seats=(2, 4), deck=deck("A234567JQK"), hand=3, target=11)
+WORDS = {"en": {"capture": "capture with"}}
+GAME = game(scopa, seats=(2, 4), deck=deck("A234567JQK"), hand=3, target=11, translations=WORDS)
