@@ -5,7 +5,7 @@ import type { ScriptGame } from "./script-types.js";
 
 export type * from "./protocol.js";
 export type * from "./script-types.js";
-export type { ScriptView, Shuffled } from "./script-types.js";
+export type { ScriptView } from "./script-types.js";
 
 /** Any game, as far as all games are alike. */
 export interface AnyGame {

@@ -2,7 +2,7 @@
 
 import { withItem } from "./lists.js";
 
-/** @import {Facts, Moved, Pile, PileChanged, ScriptGame, ScriptView} from "./index.js" */
+/** @import {Facts, ScriptMoved, Pile, ScriptPileView, ScriptGame, ScriptView} from "./index.js" */
 
 /** @type {import("./games.js").Folding} */
 export const script = {
@@ -40,10 +40,7 @@ export const script = {
   },
 };
 
-/**
- * With the fields that a server leaves out when they have their defaults.
- * @type {(pile: PileChanged["pile"]) => Pile}
- */
+/** @type {(pile: ScriptPileView) => Pile} */
 export const wholePile = (pile) => ({
   ...{ seat: null, spread: false, face_up: false, seen_by: [], cards: [], notes: [] },
   ...pile,
@@ -55,7 +52,7 @@ const unseen = (count) => Array(count).fill(null);
 /** @type {(view: ScriptView, id: string) => Pile} */
 const pileOf = (view, id) => /** @type {Pile} */ (view.piles.find((pile) => pile.id === id));
 
-/** @type {(view: ScriptView, moved: Moved) => ScriptView} */
+/** @type {(view: ScriptView, moved: ScriptMoved) => ScriptView} */
 function move(view, { source, to, count, at = [], cards = [], hidden = [] }) {
   const faces = cards.length ? cards : hidden.length ? hidden : unseen(count);
   const from = pileOf(view, source);
@@ -77,8 +74,6 @@ function put(view, pile) {
   return { ...view, piles, counts, hand };
 }
 
-/** @type {(facts: Facts, changes?: Record<string, Facts[string] | null> | null) => Facts} */
+/** @type {(facts: Facts, changes?: Facts | null) => Facts} */
 const updated = (facts, changes) =>
-  /** @type {Facts} */ (
-    Object.fromEntries(Object.entries({ ...facts, ...changes }).filter(([, is]) => is !== null))
-  );
+  Object.fromEntries(Object.entries({ ...facts, ...changes }).filter(([, is]) => is !== null));

@@ -24,12 +24,14 @@ class Face(Struct, omit_defaults=True):
 class ScriptEntry(Struct):
     """A script's `cards`, in the order of a hand, and its `translations` by language.
 
-    `fields` says, by move, which fields hold a "card" or a "pile".
+    `fields` says, by move, which fields hold a "card" or a "pile". `teams` is how many sides sit in
+    turn, or 0 if each seat plays alone.
     """
 
     cards: list[Face]
     fields: dict[str, dict[str, str]]
     translations: dict[str, dict[str, str]]
+    teams: int
 
 
 def script_entry(game: Game) -> ScriptEntry | None:
@@ -40,9 +42,10 @@ def script_entry(game: Game) -> ScriptEntry | None:
         for c in game.cards
     ]
     fields = {tag: things_in(move) for tag, move in game.own_moves.items()}
-    return ScriptEntry(
-        cards, fields, {code: {**words} for code, words in game.translations.items()}
-    )
+    translations = {code: {**words} for code, words in game.translations.items()}
+    teams = game.match.teams(game.options())
+    has_partners = any(len(team) > 1 for team in teams)
+    return ScriptEntry(cards, fields, translations, len(teams) if has_partners else 0)
 
 
 def _url_of(game: Game, card: str, picture: str) -> str:

@@ -28,4 +28,9 @@ export const translationsOf = (script) =>
  * @type {(name: string) => ScriptEntry}
  */
 export const scriptOf = (name) =>
-  games.find(({ game }) => game === name)?.script ?? { cards: [], fields: {}, translations: {} };
+  games.find(({ game }) => game === name)?.script ?? {
+    cards: [],
+    fields: {},
+    translations: {},
+    teams: 0,
+  };

@@ -22,6 +22,7 @@ import { tr } from "./language.js";
  * @property {Face[]} cards in the order of a hand
  * @property {Record<string, Record<string, "card" | "pile">>} fields by move
  * @property {Record<string, Record<string, string>>} translations by language
+ * @property {number} teams how many sides sit in turn, or 0 if each seat plays alone
  */
 
 /** @typedef {{name: string} & Partial<Record<"rank" | "suit" | "title" | "text" | "colour" | "picture", string>>} Face */

@@ -568,6 +568,7 @@ export default {
   "{0}: pick {1}.": "{0}：请选 {1}。",
   "{0}: pick a pile.": "{0}：请选一个牌堆。",
   "{0}: pick the other card.": "{0}：请再选一张牌。",
+  "Out of turn, you may: {0}.": "不必等轮到你，现在可以：{0}。",
   "{0}: pick a card.": "{0}：请选一张牌。",
   Less: "减少",
   More: "增加",

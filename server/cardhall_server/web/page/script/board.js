@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { tr } from "../language.js";
+import { colourOf } from "./faces.js";
 import { isHand, liesSpread, pileAt, showsAny } from "./piles.js";
 import { capitalized } from "./wording.js";
 
@@ -17,11 +18,13 @@ function factList({ wording, state }, facts, own = {}) {
     .map(([name, value]) => {
       const isSecret = Object.hasOwn(own, name);
       const props = { key: name, "data-badge": value === true, "data-secret": isSecret };
+      const colour = colourOf(value, wording);
       return h(
         "li",
         { ...props, title: isSecret ? tr`Only you see this` : null },
         capitalized(wording.name(name)),
         value !== true && [" ", h("b", { key: String(value) }, wording.value(name, value, state))],
+        colour && h("span.swatch", { "--colour": colour }),
       );
     });
   return items.length > 0 && h("ul.shown", {}, items);
@@ -31,8 +34,12 @@ function factList({ wording, state }, facts, own = {}) {
 const canBePicked = ({ picking }, { id, cards }) =>
   picking.offers(id) || picking.offers(`${id}#${cards.length - 1}`);
 
-/** An empty pile keeps its place if its cards would be seen. @type {(table: Table, pile: Pile) => boolean} */
-const isDrawn = (table, pile) => pile.cards.length > 0 || pile.face_up || canBePicked(table, pile);
+/** An empty pile keeps its place if its cards would be seen, but for a seat's stack. @param {Pile} pile */
+const keepsPlace = ({ face_up, spread, seat }) => face_up && (spread || seat === null);
+
+/** @type {(table: Table, pile: Pile) => boolean} */
+const isDrawn = (table, pile) =>
+  pile.cards.length > 0 || keepsPlace(pile) || canBePicked(table, pile);
 
 /** A seat with its facts and piles. @type {(table: Table, view: ScriptView, seat: number, portrait: HTMLElement) => HTMLElement} */
 function place(table, view, seat, portrait) {

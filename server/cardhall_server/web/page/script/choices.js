@@ -106,8 +106,11 @@ export function fit(option, picks) {
     let taken, isEnded;
     do {
       taken = take(left, unused, slot.max);
-      isEnded =
-        left[0] === BREAK && (taken.length >= slot.min || (slot.t === "groups" && !taken.length));
+      const mayEnd =
+        slot.t === "groups"
+          ? taken.length >= slot.min || !taken.length
+          : taken.length >= slot.min && taken.length < slot.max;
+      isEnded = left[0] === BREAK && mayEnd;
       if (isEnded) left.shift();
       if (taken.length) groups.push(taken);
     } while (slot.t === "groups" && isEnded && taken.length);

@@ -22,18 +22,20 @@ const MOST_NUMBER_BUTTONS = 8;
 const distinct = (items) =>
   items.filter((item, at) => items.findIndex((other) => isSame(item, other)) === at);
 
+/** Such as "call or play". @type {(table: Table, fits: Fit[]) => string} */
+const kindsOf = ({ wording }, fits) =>
+  listed(distinct(fits.map(({ option }) => wording.name(option.move.t))), "disjunction");
+
 /** @param {Table} table */
-export function question({ picking, wording }) {
+export function question(table) {
+  const { picking, wording, state } = table;
+  if (!state.prompt) return tr`Out of turn, you may: ${kindsOf(table, picking.fits())}.`;
   const open = picking.fits().filter(({ slot }) => slot);
   const slots = open.flatMap(({ slot }) => slot ?? []);
   if (!slots.length) return tr`Your turn.`;
-  const moves = listed(
-    distinct(open.map(({ option }) => wording.name(option.move.t))),
-    "disjunction",
-  );
   const least = Math.min(...slots.map(({ min }) => min));
   const most = Math.max(...slots.map(({ max }) => max));
-  const verb = capitalized(moves);
+  const verb = capitalized(kindsOf(table, open));
   if (slots.some(({ t }) => t === "groups")) return tr`${verb}: pick the cards of each group.`;
   if (least < most) return tr`${verb}: pick ${least} to ${most} cards.`;
   if (most > 1) return tr`${verb}: pick ${cardCount(most)}.`;
@@ -122,6 +124,12 @@ function byNumber(one, other) {
   return isNaN(first) || isNaN(second) ? +isNaN(second) - +isNaN(first) : first - second;
 }
 
+/** @type {(values: unknown[], ranks: unknown[]) => unknown[]} */
+const inOrder = (values, ranks) =>
+  values.every((value) => ranks.includes(value))
+    ? ranks.filter((rank) => values.includes(rank))
+    : values.sort(byNumber);
+
 /**
  * The values of the first field in which moves of one kind differ. That of the last makes the move.
  * @type {(table: Table, alike: Whole[]) => Child}
@@ -133,7 +141,7 @@ function nextPart(table, alike) {
   const fields = Object.keys(first).filter((field) => !wording.kindOf(t, field));
   const field = fields.find((each) => valuesOf(each).length > 1);
   if (!field) return finish(table, alike[0], true);
-  const values = valuesOf(field).sort(byNumber);
+  const values = inOrder(valuesOf(field), wording.ranks);
   const withValue = (/** @type {unknown} */ value) =>
     alike.filter(({ move }) => isSame(move[field], value));
   const blank = values.length === alike.length && evenlySpaced(values);

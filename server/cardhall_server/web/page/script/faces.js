@@ -6,7 +6,7 @@ import { isCard } from "../words.js";
 
 /** @import {Wording} from "./wording.js" */
 
-const LONGEST_INDEX = 2;
+const WIDEST_INDEX = 8;
 
 /** The browser's own colours of these names glare on the cloth. */
 const SHADES = new Map([
@@ -32,6 +32,9 @@ function titleOf(name, wording) {
   return wording.text(face?.title || (face?.suit && face.rank) || name);
 }
 
+/** In letters, of which a Chinese character takes two. @param {string} title */
+const widthOf = (title) => title.replaceAll(/\p{Script=Han}/gu, "xx").length;
+
 /**
  * Whether a card can't be told by its corner, so that no other may cover it.
  * @type {(name: string | null, wording: Wording) => boolean}
@@ -39,7 +42,7 @@ function titleOf(name, wording) {
 export const isWordy = (name, wording) =>
   name !== null &&
   !isStandard(name, wording) &&
-  (titleOf(name, wording).length > LONGEST_INDEX || Boolean(wording.faces.get(name)?.text));
+  (widthOf(titleOf(name, wording)) > WIDEST_INDEX || Boolean(wording.faces.get(name)?.text));
 
 /** @type {(name: string | null, wording: Wording) => Element} */
 export function faceOf(name, wording) {
@@ -52,10 +55,10 @@ export function faceOf(name, wording) {
     picture = "",
   } = wording.faces.get(name) ?? {};
   const title = titleOf(name, wording);
-  const props = { "aria-hidden": true, "--colour": shade(colour) };
+  const props = { "aria-hidden": true, "--colour": shade(colour), "--letters": widthOf(title) };
   const image = picture && h("img", { src: picture, alt: "", draggable: "false" });
   if (!isWordy(name, wording)) {
-    const edge = h("small", {}, wording.text(suit));
+    const edge = suit && h("small", {}, wording.text(suit));
     return h("span.card.numbered", props, h("b", {}, title), image || h("i", {}, title), edge);
   }
   return h(

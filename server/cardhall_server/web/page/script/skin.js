@@ -2,6 +2,7 @@
 
 import { card } from "../cards.js";
 import { h } from "../dom.js";
+import { tr } from "../language.js";
 import { centreOf, flyCards } from "../table/motion.js";
 import { cardCount } from "../words.js";
 import { board } from "./board.js";
@@ -12,7 +13,7 @@ import { heldHand, isHand, liesSpread } from "./piles.js";
 import { Story, facesOf } from "./story.js";
 import { Wording } from "./wording.js";
 
-/** @import {Moved, Pile, RoomState, ScriptView} from "../../cardhall_js/index.js" */
+/** @import {ScriptMoved, Pile, RoomState, ScriptView} from "../../cardhall_js/index.js" */
 
 /**
  * All that is needed to draw a script's table.
@@ -45,6 +46,11 @@ export function scriptSkin(script) {
     row: (cards, style) => rowOf([...cards].sort(byHandOrder(wording)), style, wording),
     centre: () => null,
     board: (state, seats) => board(table(state), seats),
+
+    role({ seat: own }, seat) {
+      const isPartner = own !== null && seat !== own && (seat - own) % script.teams === 0;
+      return script.teams > 1 && isPartner ? tr`your partner` : undefined;
+    },
 
     holdings(state, seat) {
       const hand = viewOf(state).piles[seat];
@@ -86,7 +92,7 @@ const centreOfPile = (id) =>
   centreOf(`[data-seat="${Number(id.split(" ").at(-1))}"] .portrait`) ??
   centreOf(".middle");
 
-/** @type {(moved: Moved, wording: Wording) => void} */
+/** @type {(moved: ScriptMoved, wording: Wording) => void} */
 function travel(moved, wording) {
   const start = centreOfPile(moved.source);
   const cards = facesOf(moved).map((face) => () => faceOf(face, wording));

@@ -7,7 +7,7 @@ import { faceAt, withCards } from "./choices.js";
 import { isHand } from "./piles.js";
 import { capitalized } from "./wording.js";
 
-/** @import {Choice, EventOf, FactsShown, Moved, Pile, RoomState, ScriptView} from "../../cardhall_js/index.js" */
+/** @import {Choice, EventOf, ScriptFactsShown, ScriptMoved, Pile, RoomState, ScriptView} from "../../cardhall_js/index.js" */
 /** @import {Wording} from "./wording.js" */
 
 /**
@@ -23,7 +23,7 @@ const START = { seq: 0, trick: [], sayings: {} };
 /** @type {(view: ScriptView, id: string) => Pile | undefined} */
 const pileOf = (view, id) => view.piles.find((pile) => pile.id === id);
 
-/** @type {(moved: Moved) => (string | null)[]} */
+/** @type {(moved: ScriptMoved) => (string | null)[]} */
 export const facesOf = ({ cards, hidden, count }) =>
   cards?.length ? [...cards] : hidden?.length ? [...hidden] : Array(count).fill(null);
 
@@ -83,7 +83,7 @@ export class Story {
 
   /**
    * A move with its cards' faces. One that was hidden may be shown by where it went next.
-   * @type {(move: Choice, seat: number, before: ScriptView, untold: Moved[]) => Choice}
+   * @type {(move: Choice, seat: number, before: ScriptView, untold: ScriptMoved[]) => Choice}
    */
   #revealed(move, seat, before, untold) {
     /** @type {(string | null)[]} */
@@ -106,7 +106,7 @@ export class Story {
     });
   }
 
-  /** @type {(moved: Moved, view: ScriptView, state: RoomState) => string} */
+  /** @type {(moved: ScriptMoved, view: ScriptView, state: RoomState) => string} */
   #moved(moved, view, state) {
     const [from, to] = [pileOf(view, moved.source), pileOf(view, moved.to)];
     const faces = facesOf(moved);
@@ -119,7 +119,7 @@ export class Story {
     return isNews ? tr`${this.#wording.pile(to, state)}: ${cards}.` : "";
   }
 
-  /** @type {(shown: FactsShown, state: RoomState) => string} */
+  /** @type {(shown: ScriptFactsShown, state: RoomState) => string} */
   #facts({ seat = null, facts, own }, state) {
     const words = listed(
       Object.entries({ ...facts, ...own }).flatMap(([name, value]) =>

@@ -35,6 +35,8 @@ export class Wording {
     this.faces = new Map(script.cards.map((face) => [face.name, face]));
     this.#translations = translationsOf(script);
     this.#fields = script.fields;
+    /** @type {unknown[]} In the order of a hand. */
+    this.ranks = [...new Set(script.cards.map(({ rank }) => rank))];
     /** Whether it has the standard cards. */
     this.hasSuits = script.cards.some(({ name }) => isCard(name));
   }
@@ -90,6 +92,7 @@ export class Wording {
     if (typeof value === "number") return isSeat(name) ? nameAt(state, value) : amount(value);
     if (typeof value !== "string") return tr`none`;
     if (this.faces.has(value)) return this.card(value);
+    if (value === "T" && this.hasSuits) return "10";
     return this.suit(value) ? `${this.suit(value)} ${SUIT_NAMES[value]}` : this.text(value);
   }
 
@@ -121,12 +124,18 @@ export class Wording {
    */
   move({ t, ...fields }, state) {
     const [things, values] = /** @type {string[][]} */ ([[], []]);
+    let isAfterName = false;
     for (const [field, value] of Object.entries(fields)) {
       const [kind, all] = [this.kindOf(t, field), /** @type {any[]} */ ([value].flat(2))];
       const piles = state.view?.piles.filter(({ id }) => all.includes(id)) ?? [];
       if (kind === "card") things.push(this.cards(all.filter((card) => card !== "")));
       else if (kind === "pile") things.push(listed(piles.map((pile) => this.pile(pile, state))));
-      else if (value !== null) values.push(this.value(field, value, state));
+      else if (value !== null) {
+        // A name may end in a number, as in "ask Bot 2 (6)".
+        const words = this.value(field, value, state);
+        values.push(isAfterName ? `(${words})` : words);
+        isAfterName = isSeat(field);
+      }
     }
     return [this.name(t), things.filter(Boolean).join(" → "), ...values].filter(Boolean).join(" ");
   }

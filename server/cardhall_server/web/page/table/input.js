@@ -16,10 +16,12 @@ const firstCard = () =>
  */
 export function keepFocus(promptIsNew) {
   const lost = byKeyboard && document.activeElement === document.body;
+  const first = document.querySelector("[data-first]") ?? firstCard();
   // The next key of one who is going through their hand is meant for a card.
   const browsing = byKeyboard && document.activeElement?.closest(".hand");
-  if (!(promptIsNew || lost) || browsing || isBusyElsewhere()) return;
-  const first = document.querySelector("[data-first]") ?? firstCard();
+  const isOnTheTable =
+    first?.matches(".pile [data-lit]") && !document.querySelector(".hand [data-lit]");
+  if (!(promptIsNew || lost) || (browsing && !isOnTheTable) || isBusyElsewhere()) return;
   if (first instanceof HTMLElement) first.focus({ preventScroll: true });
 }
 

@@ -31,6 +31,9 @@ const SHUFFLE = "cardhall.shuffle";
 /** In a script, the first to answer may make any move. @param {RoomState} state */
 const isObjecting = ({ prompt, script }) => prompt?.t === "object_now" && !script;
 
+/** A script's skin words its offers too. @param {RoomState} state */
+const isAsked = ({ prompt, offer, script }) => Boolean(prompt || (offer && script));
+
 export class TableScreen {
   hand = new Hand(() => this.#chose());
   /** @type {Record<string, any>} What the game's controls remember while a prompt is open. */
@@ -213,7 +216,7 @@ export class TableScreen {
     if (isNew) [this.#asked, this.notes, this.problem] = [asked, {}, ""];
     this.hand.hold(state.status === "playing" ? (state.view?.hand ?? []) : [], this.skin.ranks);
     this.skin.prepare?.(this);
-    const mood = isObjecting(state) ? "objecting" : state.prompt ? "asked" : "calm";
+    const mood = isObjecting(state) ? "objecting" : isAsked(state) ? "asked" : "calm";
     const call = this.call();
     document.title = `${call && `${call} · `}${this.game.title} · Cardhall`;
     callFromDialog(call);
@@ -301,7 +304,7 @@ export class TableScreen {
     if (state.closed) return tr`This table has closed.`;
     if (state.seat !== null && state.seats[state.seat]?.autoplay)
       return tr`A bot is playing for you.`;
-    if (state.prompt) return this.skin.question(state.prompt, state);
+    if (isAsked(state)) return this.skin.question(state.prompt, state);
     if (state.seats[state.seat ?? -1]?.sitting_out) return tr`You sit out from the next deal on.`;
     const seconds = this.#secondsToGetReady();
     if (seconds !== null) {

@@ -1,5 +1,6 @@
 // Choosing a seat or a partner, and sitting out.
 
+import { scriptOf } from "../catalog.js";
 import { openDialog } from "../dialogs.js";
 import { button, h } from "../dom.js";
 import { tr } from "../language.js";
@@ -9,7 +10,8 @@ import { nameAt } from "./narration.js";
 /** @import {TableScreen} from "./screen.js" */
 
 /** Partners sit opposite each other. @param {RoomState} state */
-const hasPartners = ({ game_id }) => game_id.startsWith("cardhall:spades");
+const hasPartners = ({ game, game_id, seats }) =>
+  game_id.startsWith("cardhall:spades") || scriptOf(game).teams * 2 === seats.length;
 
 /** @type {(state: RoomState, seat: number) => string} */
 function placeInWords(state, seat) {
