@@ -10,6 +10,7 @@ import busy
 import console as lists
 import machine
 import players as pages
+import searching
 import stores as storing
 import typer
 import uvloop
@@ -89,6 +90,12 @@ def games(runs: int = 3) -> None:
         },
         errors=errors,
     )
+
+
+@app.command()
+def searches(game: str = "euchre", tables: int = 200, turns: int = 3, seconds: int = 10) -> None:
+    """People's reply times on a node with tables of a script's hard bots, and on one without."""
+    _print(**searching.report(game, tables, turns, seconds))
 
 
 @app.command()
