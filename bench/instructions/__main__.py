@@ -35,10 +35,12 @@ def main(
     lines = [f"{name:10}{count:9,}" for name, count in now.items()]
     if earlier:
         then = earlier[0]
-        ratios = {name: round(now[name] / then[name], 3) for name in games}
+        ratios = {name: round(now[name] / then[name], 3) for name in then}
         result |= {"revision": revision, "per_move_at_revision": then, "to_revision": ratios}
         lines = [
             f"{line}  {ratios[name]:.3f} of the {then[name]:,} at {revision}"
+            if name in then
+            else f"{line}  not in {revision}"
             for line, name in zip(lines, games, strict=True)
         ]
     print(json.dumps(result) if as_json else "\n".join(lines))
@@ -58,7 +60,7 @@ def _count(pythons: list[Path], games: list[str], moves: int) -> list[dict[str, 
     with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         jobs = zip(*product(pythons, games, [moves]), strict=True)
         counts = pool.map(instructions_a_move, *jobs)
-        return [{game: next(counts) for game in games} for _ in pythons]
+        return [{game: count for game in games if (count := next(counts))} for _ in pythons]
 
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)

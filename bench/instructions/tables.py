@@ -11,6 +11,7 @@ from unittest.mock import patch
 from cardhall_client import Room, connect, link
 from cardhall_client.load.player import Player
 from cardhall_engine.registry import GAMES
+from cardhall_protocol.errors import Code, Refused
 from instructions.server import CountedServer, counted_server
 
 # So many moves share a commit: about as many as in 5 ms at a node with 10,000 players.
@@ -21,11 +22,19 @@ _OPTIONS = {"pause_seconds": 0, "next_round_seconds": 0}
 Table = list[Room]
 
 
-def instructions_a_move(python: Path, game: str, moves: int) -> int:
-    """Deals, readies and checkpoints are counted too, and shared among the moves."""
+def instructions_a_move(python: Path, game: str, moves: int) -> int | None:
+    """Deals, readies and checkpoints are counted too, and shared among the moves.
+
+    It is None if that Python's Cardhall has no such game.
+    """
     # A server of its own, so that a game's count doesn't depend on which others are counted.
     with counted_server(python) as server:
-        return asyncio.run(_count(server, game, moves))
+        try:
+            return asyncio.run(_count(server, game, moves))
+        except Refused as refusal:
+            if refusal.code != Code.UNKNOWN_GAME:
+                raise
+            return None
 
 
 async def _count(server: CountedServer, game: str, moves: int) -> int:

@@ -38,6 +38,10 @@ class Refused(Exception):
         self.reason = reason
         self.retry_after_ms = retry_after_ms
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """For pickle, so that it can be raised in a pool of processes."""
+        return Refused, (self.code, str(self)), vars(self)
+
     @staticmethod
     def of(error: Error) -> "Refused":
         return Refused(error.code, error.message, error.reason, error.retry_after_ms)

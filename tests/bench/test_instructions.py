@@ -33,3 +33,13 @@ def test_an_unknown_game_is_refused_with_those_that_there_are():
 
     assert run.returncode == 2
     assert "There is no game snap. Choose of bluff, " in run.stderr
+
+
+def test_a_game_that_a_revision_lacks_is_counted_with_no_ratio():
+    command = [RUN, "3ba690c", "--game", "euchre", "--moves", "20", "--json"]
+
+    run = subprocess.run(command, capture_output=True, text=True)
+
+    assert run.returncode == 0, run.stderr
+    result = json.loads(run.stdout)
+    assert (list(result["per_move"]), result["to_revision"]) == (["euchre"], {})

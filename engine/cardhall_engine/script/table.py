@@ -68,8 +68,8 @@ class Script(NamedTuple):
 class RulesChanged(ValueError):
     """Running a script again did not give the events that were stored."""
 
-    def __init__(self) -> None:
-        super().__init__("the rules gave other events than those that were stored")
+    def __str__(self) -> str:
+        return "the rules gave other events than those that were stored"
 
 
 class Run:
