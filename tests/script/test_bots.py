@@ -6,10 +6,11 @@ from random import Random
 import pytest
 
 from cardhall_engine import Position
-from cardhall_engine.script import Move, Play, deck, game
+from cardhall_engine.messages import tag_of
+from cardhall_engine.script import Move, Pass, Play, deck, game
 from cardhall_engine.script.bots.guessing import Guesser
 from cardhall_engine.script.bots.knowledge import knowledge_of
-from cardhall_engine.selfplay import open_prompts
+from cardhall_engine.selfplay import SelfPlay, open_prompts
 from cardhall_engine.visibility import copy_for, view_for
 from support.scripts import SCRIPTS, RandomPlay
 
@@ -146,3 +147,26 @@ def test_what_a_hand_must_hold_is_learnt():
     worlds = worlds_of(position.table, 0, 3)
 
     assert [{card.rank for card in world.hands[1]} >= {*ranks} for world in worlds] == [True] * 3
+
+
+@pytest.mark.parametrize(("points_for_a_pass", "tag"), [(0, "play"), (1, "pass")])
+def test_a_bot_plays_a_card_unless_a_pass_is_clearly_better(points_for_a_pass, tag):
+    async def play_or_pass(t):
+        move = await t.ask(0, [Pass(), *map(Play, t.hands[0])])
+        return t.result({0: points_for_a_pass * (move == Pass())})
+
+    script = game(play_or_pass, seats=1, hand=2)
+    position = Position(script, "AH KH")
+
+    move = script.bots["normal"].choose(position.table, 0, position.prompt(0), Random(0))
+
+    assert tag_of(type(move)) == tag
+
+
+def test_bots_that_may_always_draw_still_end_a_round():
+    colours = SCRIPTS["colours"]
+    table = SelfPlay(colours, colours.options(seats=2), ["normal"] * 2, Random(2))
+
+    table.play_round()
+
+    assert len(table.table.answers) < 150

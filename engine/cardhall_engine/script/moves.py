@@ -61,6 +61,12 @@ def things_in(kind: type[Move]) -> dict[str, str]:
     return {name: thing for name, thing in things.items() if thing}
 
 
+@cache
+def names_a_card(kind: type[Move]) -> bool:
+    """Whether a script's move is one like `Play(card)`, and not one like `Pass()`."""
+    return "card" in things_in(kind).values()
+
+
 def _thing_in(hint: Any) -> str:
     origin = get_origin(hint) or hint
     if origin is Pile:

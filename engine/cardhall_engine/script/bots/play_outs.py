@@ -10,6 +10,7 @@ from cardhall_engine.messages import Move, Pass, Seat
 from cardhall_engine.script.bots.guessing import World
 from cardhall_engine.script.bots.knowledge import Knowledge
 from cardhall_engine.script.bots.picks import Pick
+from cardhall_engine.script.moves import names_a_card
 from cardhall_engine.script.questions import random_move
 from cardhall_engine.script.round import Round
 from cardhall_engine.script.table import Run, Script
@@ -18,6 +19,8 @@ from cardhall_engine.script.table import Run, Script
 RuleOfThumb = Callable[[Round[Any], Seat, list[Any]], Move | None]
 
 _MOST_STEPS = 600
+# A round seldom ends if seats draw or pass as often as they play. So they mostly play, if they can.
+_CHANCE_OF_A_CARD = 0.9
 
 
 class PlayOuts:
@@ -50,7 +53,10 @@ class PlayOuts:
         seat, (moves, judge) = next(iter(wait.questions.items()))
         if self._rule and (move := self._rule(run.round, seat, moves)):
             return seat, random_move([move], judge, random)
-        if type(moves[0]) is Pass and random.random() < 0.5:
+        with_a_card = [move for move in moves if names_a_card(type(move))]
+        if 0 < len(with_a_card) < len(moves) and random.random() < _CHANCE_OF_A_CARD:
+            moves = with_a_card
+        elif type(moves[0]) is Pass and random.random() < 0.5:
             return seat, moves[0]
         return seat, random_move(moves, judge, random)
 

@@ -16,6 +16,7 @@ from cardhall_engine.script.bots.guessing import Guesser, World
 from cardhall_engine.script.bots.knowledge import knowledge_of
 from cardhall_engine.script.bots.picks import Pick, pick_of
 from cardhall_engine.script.bots.play_outs import PlayOuts, RuleOfThumb
+from cardhall_engine.script.moves import names_a_card
 from cardhall_engine.script.questions import Question
 from cardhall_engine.script.table import Script, ScriptTable
 
@@ -23,7 +24,7 @@ _PLAY_OUTS = {"normal": 32, "hard": 512}
 _MOST_CHOICES = 24
 _PLAY_OUTS_FOR_A_FILLING = 16  # of a form
 _FEWEST_FILLINGS = 12
-# A choice overrules the rule of thumb if it leads by so many standard errors, in so many worlds.
+# A choice overrules a favoured one if it leads by so many standard errors, in so many worlds.
 _CLEAR_LEAD, _FEWEST_WORLDS = 1.5, 6
 # After each so many worlds, a choice is dropped that trails by so many, or has made no difference.
 _WORLDS_TO_DROP, _HOPELESS = 16, 2.5
@@ -58,18 +59,20 @@ class Search(Searcher):
         choices += [None] * is_offer
         if len(choices) == 1 or budget < 2:
             return random.choice(choices)
+        with_a_card = _with_a_card(question, choices)
         knowledge = knowledge_of(table, seat)
         worlds = Guesser(self._script, knowledge, random).worlds(lambda: time_used() < 1)
         if (first := next(worlds, None)) is None:
-            return random.choice(choices)
+            return random.choice(with_a_card or choices)
         advised = None if is_offer else self._advice(first, seat, question)
         if len(choices) > _MOST_CHOICES:
             choices = [choices[0], *random.sample(choices[1:], _MOST_CHOICES - 1)]
         if advised:
             choices = [advised, *(choice for choice in choices if choice != advised)]
         play_outs = PlayOuts(self._script, self._rule_of_thumb, knowledge)
+        favoured = [0] if advised else [n for n, each in enumerate(choices) if each in with_a_card]
         comparison = _Comparison(play_outs, seat, choices, random)
-        return comparison.best(chain([first], worlds), budget, time_used, bool(advised))
+        return comparison.best(chain([first], worlds), budget, time_used, favoured)
 
     def _choices_of(self, question: Question, budget: int, random: Random) -> list[Move]:
         """The seat's prompt has them. The real table tells only which it refuses, as to anyone."""
@@ -94,6 +97,13 @@ class Search(Searcher):
         return choice if choice in real.choices else None
 
 
+def _with_a_card(question: Question, choices: list[Move | None]) -> list[Move | None]:
+    """The choices that play a card, if there are others too, such as to draw or to pass."""
+    tags = {tag_of(type(move)) for move in question.moves if names_a_card(type(move))}
+    found = [choice for choice in choices if choice and tag_of(type(choice)) in tags]
+    return [*found] if len(found) < len(choices) else []
+
+
 class _Comparison:
     """What some choices were worth, each in the same worlds and with the same luck."""
 
@@ -105,17 +115,22 @@ class _Comparison:
         self._worths: dict[int, list[float]] = {nth: [] for nth in range(len(choices))}
 
     def best(
-        self, worlds: Iterator[World], budget: int, time_used: Callable[[], float], is_advised: bool
+        self,
+        worlds: Iterator[World],
+        budget: int,
+        time_used: Callable[[], float],
+        favoured: list[int],
     ) -> Move | None:
         """Successive halving: each stage has the same budget, and half the choices of the last.
 
-        If the first choice `is_advised`, it stays to the end, and only a clear lead beats it.
+        The best of the `favoured` choices stays to the end, and only a clear lead beats it.
         """
-        left, kept = [*self._worths], [0] * is_advised
+        left, kept = [*self._worths], favoured[:1]
         stages = (len(left) - 1).bit_length()
         for stage in range(1, stages + 1):
             for world in islice(worlds, max(budget // stages // len(left), 1)):
-                self._play(world, sorted({*left, *kept}))
+                self._play(world, tried := sorted({*left, *kept}))
+                kept = self._by_worth([nth for nth in tried if nth in favoured])[:1]
                 if (played := len(self._worths[left[0]])) and played % _WORLDS_TO_DROP == 0:
                     left = self._contenders(left)
                 if time_used() >= stage / stages or len(left) == 1:
@@ -123,8 +138,8 @@ class _Comparison:
             left = self._by_worth(left)[: ceil(len(self._choices) / 2**stage)]
             if len(left) == 1:
                 break
-        is_overruled = not is_advised or self._lead(left[0], 0) > _CLEAR_LEAD
-        return self._choices[left[0] if is_overruled else 0]
+        is_overruled = not kept or left[0] in favoured or self._lead(left[0], *kept) > _CLEAR_LEAD
+        return self._choices[left[0] if is_overruled else kept[0]]
 
     def _by_worth(self, left: list[int]) -> list[int]:
         return sorted(left, key=lambda nth: -sum(self._worths[nth]))
