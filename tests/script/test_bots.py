@@ -170,3 +170,30 @@ def test_bots_that_may_always_draw_still_end_a_round():
     table.play_round()
 
     assert len(table.table.answers) < 150
+
+
+def test_a_card_that_the_rules_lay_down_may_be_the_one_just_drawn():
+    async def pairs(t):
+        laid, hand = t.pile("pairs", seen_by="all"), t.hands[1]
+        for draws in 0, 1:
+            await t.ask(1, [Pass()])
+            t.draw(t.stock, hand, draws)
+            if len(aces := [card for card in hand if card.rank == "A"]) == 2:
+                t.move(aces, laid)
+        await t.ask(0, map(Play, t.hands[0]))
+
+    position = Position(game(pairs, seats=2, hand=3), "2C 3C 4C", "AC 5D 6D", kitty="AH")
+    position.move(1, "pass")
+    position.move(1, "pass")
+
+    worlds = worlds_of(position.table, 0, 3)
+
+    assert [sorted(map(str, world.piles["pairs"])) for world in worlds] == [["AC", "AH"]] * 3
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_guesses_are_found_late_in_a_round_whose_moves_tell_much(seed):
+    play = RandomPlay(SCRIPTS["go_fish"], seed, seats=2)
+    assert len([*islice(play.steps(), 36)]) == 36
+
+    assert [len(worlds_of(play.table, seat, 1)) for seat in (0, 1)] == [1, 1]

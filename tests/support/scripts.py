@@ -9,6 +9,7 @@ import crazy_eights
 import duel
 import durak
 import fireworks
+import go_fish
 import scopa
 import script_hearts
 from cardhall_engine.games import euchre
@@ -25,6 +26,7 @@ SCRIPTS = {
         colours,
         fireworks,
         duel,
+        go_fish,
         scopa,
         script_hearts,
     )

@@ -217,7 +217,7 @@ async def test_a_rank_is_asked_for_as_players_say_it(sit_at):
 
 @pytest.mark.parametrize(
     ("script", "seats"),
-    [(go_fish.GAME, 6), (SCRIPTS["fireworks"], 5), (SPIES, 6)],
+    [(SCRIPTS["go_fish"], 6), (SCRIPTS["fireworks"], 5), (SPIES, 6)],
     ids=["go_fish", "fireworks", "spies"],
 )
 async def test_nothing_is_covered_at_a_full_table(sit_at, script, seats):

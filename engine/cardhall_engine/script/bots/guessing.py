@@ -100,12 +100,22 @@ class Guesser:
             slot, others = random.choice(chosen[0])
             other = random.choice((others[-1], random.choice(others)))  # often the card just drawn
             return likely | {slot.number: faces.get(other, ""), other.number: slot.face or ""}
+        if any(held[steps:]) and (named := self._faces_named_at(steps)) and random.random() < 0.8:
+            slot = random.choice((held[steps][-1], random.choice(held[steps])))
+            face = random.choice(named)
+            return {n: each for n, each in likely.items() if each != face} | {slot.number: face}
         recent = held[-random.choice((1, 2 * len(self._knowledge.counts))) :]
         if hands := [hand for hand in recent if hand]:
             hand = random.choice(hands)
             for slot in random.choices(hand, k=random.choice((1, 2, 2 * len(hand)))):
                 likely.pop(slot.number, None)
         return likely
+
+    def _faces_named_at(self, number: int) -> list[str]:
+        """A seat that names a rank or a suit may have to hold a card of it."""
+        words = [*(self._knowledge.steps[number].public_move or {}).values()]
+        faces = self._script.setup.faces.values()
+        return [card.name for card in faces if card.rank in words or card.suit in words]
 
     def _play(self, trace: Trace) -> World | None:
         knowledge, answers, is_alike = self._knowledge, list[Any](), True

@@ -46,7 +46,7 @@ class Trace:
     """
 
     def __init__(self, knowledge: Knowledge, bans: Bans, likely: Likely, random: Random) -> None:
-        self._seat, self._random = knowledge.seat, random
+        self._seat, self._steps, self._random = knowledge.seat, knowledge.steps, random
         self._likely, self._numbers = likely, count()
         hands = View.at_deal(knowledge.seat, knowledge.hand, knowledge.counts).piles
         self._views = {hand.id: hand for hand in hands}
@@ -97,6 +97,8 @@ class Trace:
                 _pin(slot, face)
             elif self._seat in view.seen_by:
                 slot = next(slot for slot in reversed(source) if slot.face == face)
+            elif moved.cards and not _names(self._steps[step].public_move, face):
+                slot = self._find(face, source)  # the rules took it, perhaps as soon as it came
             else:
                 # A seat's move can name only the cards that it had then.
                 slot = self._find(face, [s for s in source if s in held], source)
@@ -157,6 +159,15 @@ class Trace:
 
 def _is_held(view: PileView) -> bool:
     return bool(view.seen_by) and view.seat in (None, *view.seen_by)
+
+
+def _names(value: object, face: str | None) -> bool:
+    """Whether a move, as all were told it, has the card in one of its fields."""
+    if isinstance(value, dict):
+        value = [*value.values()]
+    if isinstance(value, list | tuple):
+        return any(_names(each, face) for each in value)
+    return value == face
 
 
 def _pin(slot: Slot, face: str | None) -> None:
