@@ -136,4 +136,6 @@ def test_simulate_repeats_itself_and_accounts_for_every_round():
     assert first == second
     assert sum(bot["win_rate"] for bot in bots) == pytest.approx(1)
     assert all(bot["interval"][0] < bot["win_rate"] < bot["interval"][1] for bot in bots)
-    assert "--bots takes 3 of" in cardhall("simulate", "doudizhu", "--bots", "a,b,c").stderr
+    assert "no bot 'a'" in cardhall("simulate", "doudizhu", "--bots", "a,b,c").stderr
+    two_for_three = "simulate", "bluff", "--bots", "hard,hard", "--options", "seats=3"
+    assert "--bots takes 3 of" in cardhall(*two_for_three).stderr

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from cardhall_engine import Position
+from cardhall_engine import IllegalMove, Position
 from cardhall_engine.messages import tag_of
-from cardhall_engine.script import Move, Pass, Play, deck, game
+from cardhall_engine.script import Card, Move, Pass, Play, any_cards, deck, game
 from cardhall_engine.script.bots.guessing import Guesser
 from cardhall_engine.script.bots.knowledge import knowledge_of
 from cardhall_engine.selfplay import SelfPlay, open_prompts
@@ -149,8 +149,9 @@ def test_what_a_hand_must_hold_is_learnt():
     assert [{card.rank for card in world.hands[1]} >= {*ranks} for world in worlds] == [True] * 3
 
 
+@pytest.mark.parametrize("effort", [1, 0.25])
 @pytest.mark.parametrize(("points_for_a_pass", "tag"), [(0, "play"), (1, "pass")])
-def test_a_bot_plays_a_card_unless_a_pass_is_clearly_better(points_for_a_pass, tag):
+def test_a_bot_plays_a_card_unless_a_pass_is_clearly_better(points_for_a_pass, tag, effort):
     async def play_or_pass(t):
         move = await t.ask(0, [Pass(), *map(Play, t.hands[0])])
         return t.result({0: points_for_a_pass * (move == Pass())})
@@ -158,9 +159,49 @@ def test_a_bot_plays_a_card_unless_a_pass_is_clearly_better(points_for_a_pass, t
     script = game(play_or_pass, seats=1, hand=2)
     position = Position(script, "AH KH")
 
-    move = script.bots["normal"].choose(position.table, 0, position.prompt(0), Random(0))
+    move = script.bots["normal"].choose(position.table, 0, position.prompt(0), Random(0), effort)
 
     assert tag_of(type(move)) == tag
+
+
+class Lay(Move):
+    cards: tuple[Card, ...]
+
+
+@pytest.mark.parametrize("rule", [None, lambda t, seat, choices: choices[-1]], ids=["no", "rule"])
+def test_the_rules_never_get_a_move_from_a_play_out_that_their_judge_refuses(rule):
+    laid_ranks = []
+
+    def judge(move):
+        if move != Pass() and len({card.rank for card in move.cards}) > 1:
+            raise IllegalMove("no_pair", "Lay a pair.")
+
+    async def pairs(t):
+        for seat in t.order() * 2:
+            move = await t.ask(seat, [Pass(), Lay(any_cards(t.hands[seat], 2))], judge=judge)
+            if move != Pass():
+                laid_ranks.append({card.rank for card in move.cards})
+        return t.result({0: 0, 1: 0})
+
+    script = game(pairs, seats=2, hand=3, rule_of_thumb=rule)
+    position = Position(script, "2C AC AH", "3C 4C 5C")
+
+    script.bots["normal"].choose(position.table, 0, position.prompt(0), Random(0))
+
+    assert {*map(len, laid_ranks)} == {1}
+
+
+def test_a_bot_follows_a_rule_of_thumb_that_gives_a_form():
+    async def lay_or_play(t):
+        await t.ask(0, [*map(Play, t.hands[0]), Lay(any_cards(t.hands[0], 2))])
+        return t.result({0: 0})
+
+    script = game(lay_or_play, seats=1, hand=2, rule_of_thumb=lambda t, seat, choices: choices[-1])
+    position = Position(script, "AH KH")
+
+    move = script.bots["normal"].choose(position.table, 0, position.prompt(0), Random(0))
+
+    assert sorted(move.cards) == ["AH", "KH"]
 
 
 def test_bots_that_may_always_draw_still_end_a_round():
@@ -189,6 +230,24 @@ def test_a_card_that_the_rules_lay_down_may_be_the_one_just_drawn():
     worlds = worlds_of(position.table, 0, 3)
 
     assert [sorted(map(str, world.piles["pairs"])) for world in worlds] == [["AC", "AH"]] * 3
+
+
+def test_a_card_that_a_move_names_is_not_one_drawn_after_it():
+    async def refill(t):
+        pile = t.pile("discards", seen_by="all")
+        for _ in range(10):
+            moves = await t.ask_all({seat: map(Play, t.hands[seat]) for seat in t.seats})
+            for seat in t.seats:
+                t.draw(t.stock, t.hands[seat])
+                t.move(moves[seat].card, pile)
+
+    play = RandomPlay(game(refill, seats=4, hand=3), seed=0)
+    assert len([*islice(play.steps(), 30)]) == 30
+    guesses = iter([True] * 5)
+
+    guesser = Guesser(play.table.script, knowledge_of(play.table, 0), Random(0))
+
+    assert len([*guesser.worlds(lambda: next(guesses, False))]) == 5
 
 
 @pytest.mark.parametrize("seed", range(3))

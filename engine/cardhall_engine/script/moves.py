@@ -61,9 +61,13 @@ def things_in(kind: type[Move]) -> dict[str, str]:
     return {name: thing for name, thing in things.items() if thing}
 
 
-@cache
-def names_a_card(kind: type[Move]) -> bool:
+def names_a_card(move: Move) -> bool:
     """Whether a script's move is one like `Play(card)`, and not one like `Pass()`."""
+    return _has_a_card_field(move.__class__)
+
+
+@cache
+def _has_a_card_field(kind: type[Move]) -> bool:
     return "card" in things_in(kind).values()
 
 

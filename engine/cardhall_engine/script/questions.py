@@ -202,9 +202,11 @@ def _places_in(value: Any) -> list[tuple[str, int]]:
     return []
 
 
-def random_move(moves: list[Move], judge: Judge | None, random: Random) -> Move:
-    """Any legal move, for a bot's play-outs. If the rules refuse what was tried, the default."""
-    chosen = random.choice(moves)
+def random_move(
+    moves: list[Move], judge: Judge | None, random: Random, among: list[Move] | None = None
+) -> Move:
+    """Any legal move, or one `among` some, for bots. If the rules refuse it, the default."""
+    chosen = random.choice(among or moves)
     try:
         move = filled(chosen, lambda _, blank: blank.sample(random))
         if judge and move is not chosen:

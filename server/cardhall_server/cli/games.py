@@ -111,7 +111,9 @@ def simulate(asked: SimulateFlags) -> None:
     levels = re.findall(r"[^,\s]+", asked.bots.lower())
     options = _options(game, asked.options, len(levels))
     levels = levels or [game.levels[-1], *game.levels[:1] * (options.seats - 1)]
-    if len(levels) != options.seats or not set(levels) <= set(game.levels):
+    if unknown := [level for level in levels if level not in game.levels]:
+        raise BadGame(f"There is no bot {unknown[0]!r}. --bots takes: {', '.join(game.levels)}.")
+    if len(levels) != options.seats:
         raise BadGame(f"--bots takes {options.seats} of: {', '.join(game.levels)}.")
     wins, scores = [0] * len(levels), [0] * len(levels)
     matches: list[list[bool]] = []

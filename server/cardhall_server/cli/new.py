@@ -22,8 +22,10 @@ def new(typed: Annotated[str, Argument(metavar="NAME", help="Such as crazy_eight
     folder = Path(name)
     if folder.exists():
         raise BadGame(f"{folder.absolute()} is there already. Choose another name.")
-    if name in (*GAMES, "game") or keyword.iskeyword(name) or find_spec(name):
+    if name in (*GAMES, "game") or keyword.iskeyword(name):
         raise BadGame(f"Python or Cardhall has a use for the name {name}. Choose another.")
+    if module := find_spec(name):
+        raise BadGame(f"There is a module {name} already ({module.origin}). Choose another name.")
     values = {"name": name, "title": name.replace("_", " ").title()}
     try:
         folder.mkdir()

@@ -52,11 +52,11 @@ class PlayOuts:
             return None
         seat, (moves, judge) = next(iter(wait.questions.items()))
         if self._rule and (move := self._rule(run.round, seat, moves)):
-            return seat, random_move([move], judge, random)
-        with_a_card = [move for move in moves if names_a_card(type(move))]
+            return seat, random_move(moves, judge, random, among=[move])
+        with_a_card = [move for move in moves if names_a_card(move)]
         if 0 < len(with_a_card) < len(moves) and random.random() < _CHANCE_OF_A_CARD:
-            moves = with_a_card
-        elif type(moves[0]) is Pass and random.random() < 0.5:
+            return seat, random_move(moves, judge, random, among=with_a_card)
+        if type(moves[0]) is Pass and random.random() < 0.5:
             return seat, moves[0]
         return seat, random_move(moves, judge, random)
 

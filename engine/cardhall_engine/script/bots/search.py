@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
-from math import ceil, sqrt
+from math import ceil, inf, sqrt
 from operator import sub
 from random import Random
 from statistics import fmean, stdev
@@ -26,6 +26,7 @@ _PLAY_OUTS_FOR_A_FILLING = 16  # of a form
 _FEWEST_FILLINGS = 12
 # A choice overrules a favoured one if it leads by so many standard errors, in so many worlds.
 _CLEAR_LEAD, _FEWEST_WORLDS = 1.5, 6
+_FEWEST_WINS = 3  # in fewer worlds, it must be ahead in each, and in at least so many
 # After each so many worlds, a choice is dropped that trails by so many, or has made no difference.
 _WORLDS_TO_DROP, _HOPELESS = 16, 2.5
 
@@ -64,13 +65,12 @@ class Search(Searcher):
         worlds = Guesser(self._script, knowledge, random).worlds(lambda: time_used() < 1)
         if (first := next(worlds, None)) is None:
             return random.choice(with_a_card or choices)
-        advised = None if is_offer else self._advice(first, seat, question)
+        advised = [] if is_offer else self._advised(first, seat, choices)
         if len(choices) > _MOST_CHOICES:
             choices = [choices[0], *random.sample(choices[1:], _MOST_CHOICES - 1)]
-        if advised:
-            choices = [advised, *(choice for choice in choices if choice != advised)]
+        choices = [*advised[:1], *(choice for choice in choices if choice not in advised[:1])]
         play_outs = PlayOuts(self._script, self._rule_of_thumb, knowledge)
-        favoured = [0] if advised else [n for n, each in enumerate(choices) if each in with_a_card]
+        favoured = [nth for nth, each in enumerate(choices) if each in (advised or with_a_card)]
         comparison = _Comparison(play_outs, seat, choices, random)
         return comparison.best(chain([first], worlds), budget, time_used, favoured)
 
@@ -85,21 +85,22 @@ class Search(Searcher):
                 choices += [move] * (move not in choices)
         return choices or [question.default]
 
-    def _advice(self, world: World, seat: Seat, real: Question) -> Move | None:
-        """The listed choice that the rule of thumb makes in a guessed world."""
+    def _advised(self, world: World, seat: Seat, choices: list[Move | None]) -> list[Move | None]:
+        """What the rule of thumb chooses in a guessed world. For a form, that is any filling."""
         guessed: Question | None = world.run.wait.questions.get(seat)
         if not (self._rule_of_thumb and guessed):
-            return None
-        move = self._rule_of_thumb(world.run.round, seat, guessed.moves)
-        if move is None or move not in guessed.listed:
-            return None
-        choice = guessed.choices[guessed.listed.index(move)]
-        return choice if choice in real.choices else None
+            return []
+        if (move := self._rule_of_thumb(world.run.round, seat, guessed.moves)) is None:
+            return []
+        if move in guessed.listed:
+            return [each for each in choices if each == guessed.choices[guessed.listed.index(move)]]
+        return [each for each in choices if each and tag_of(type(each)) == tag_of(type(move))]
 
 
 def _with_a_card(question: Question, choices: list[Move | None]) -> list[Move | None]:
     """The choices that play a card, if there are others too, such as to draw or to pass."""
-    tags = {tag_of(type(move)) for move in question.moves if names_a_card(type(move))}
+    moves: list[Move] = question.moves
+    tags = {tag_of(type(move)) for move in moves if names_a_card(move)}
     found = [choice for choice in choices if choice and tag_of(type(choice)) in tags]
     return [*found] if len(found) < len(choices) else []
 
@@ -170,5 +171,5 @@ class _Comparison:
         """Of one choice over another, in standard errors."""
         leads: list[float] = [*map(sub, self._worths[nth], self._worths[other])]
         if len(leads) < _FEWEST_WORLDS:
-            return 0
+            return inf if len(leads) >= _FEWEST_WINS and min(leads) > 0 else 0
         return fmean(leads) * sqrt(len(leads)) / (stdev(leads) or 1e-9)

@@ -97,7 +97,7 @@ class Trace:
                 _pin(slot, face)
             elif self._seat in view.seen_by:
                 slot = next(slot for slot in reversed(source) if slot.face == face)
-            elif moved.cards and not _names(self._steps[step].public_move, face):
+            elif moved.cards and not _may_name(self._steps[step].public_move, face):
                 slot = self._find(face, source)  # the rules took it, perhaps as soon as it came
             else:
                 # A seat's move can name only the cards that it had then.
@@ -161,13 +161,13 @@ def _is_held(view: PileView) -> bool:
     return bool(view.seen_by) and view.seat in (None, *view.seen_by)
 
 
-def _names(value: object, face: str | None) -> bool:
-    """Whether a move, as all were told it, has the card in one of its fields."""
+def _may_name(value: object, face: str | None) -> bool:
+    """Whether a move, as all were told it, may have the card. A hidden card or move is None."""
     if isinstance(value, dict):
         value = [*value.values()]
     if isinstance(value, list | tuple):
-        return any(_names(each, face) for each in value)
-    return value == face
+        return any(_may_name(each, face) for each in value)
+    return value in (face, None)
 
 
 def _pin(slot: Slot, face: str | None) -> None:
