@@ -93,7 +93,8 @@ class Search(Searcher):
         if (move := self._rule_of_thumb(world.run.round, seat, guessed.moves)) is None:
             return []
         if move in guessed.listed:
-            return [each for each in choices if each == guessed.choices[guessed.listed.index(move)]]
+            choice = guessed.choices[guessed.listed.index(move)]
+            return [choice] if choice in choices else []
         return [each for each in choices if each and tag_of(type(each)) == tag_of(type(move))]
 
 
