@@ -102,6 +102,9 @@ async def by_touch(person, buttons):
     while (part := await person.page.evaluate(FIRST_OF, NEXT)) == "[data-lit]":
         await person.page.locator(part).last.tap(position=CORNER)
     await person.page.locator(part).last.tap()
+    # The next prompt's button may take this one's place at once, and the page ignores the second
+    # tap of a double one. A tap on the margin in between makes the next one a single tap.
+    await person.page.touchscreen.tap(1, 300)
 
 
 async def by_keyboard(person, buttons):
